@@ -1,0 +1,113 @@
+import type { html, Token } from "parse5";
+
+export interface Text {
+  readonly type: "text" | "comment";
+  readonly data: string;
+}
+
+/**
+ * An element, or one of two stand-ins that hold elements but match no selector:
+ * the document (`#document`) and a run of siblings (`#run`).
+ */
+export interface Element {
+  readonly type: "element";
+  /** As parse5 gives it: lower case, except in SVG. */
+  readonly tag: string;
+  readonly namespace: html.NS;
+  readonly attrs: readonly Token.Attribute[];
+  readonly children: readonly Node[];
+  /** What a `template` holds. It is never searched. */
+  readonly content: Element | undefined;
+  readonly parent: Element | undefined;
+  /** The neighbouring element siblings. */
+  readonly previous: Element | undefined;
+  readonly next: Element | undefined;
+  /** The place among element siblings, from 1. */
+  readonly position: number;
+  /** The descendants are `page.elements` from `index + 1` up to, but not including, `end`. */
+  readonly index: number;
+  readonly end: number;
+  readonly page: Page;
+}
+
+export type Node = Element | Text;
+
+export interface Page {
+  /** What the user called the page; it appears in messages. */
+  readonly name: string;
+  /** The address that the user gave, if any. */
+  readonly url: string | undefined;
+  readonly source: string;
+  readonly quirks: boolean;
+  readonly document: Element;
+  /** Every element, in document order. */
+  readonly elements: readonly Element[];
+}
+
+export type Writable<T> = { -readonly [K in keyof T]: T[K] };
+
+export function isStandIn(element: Element): boolean {
+  return element.tag.startsWith("#");
+}
+
+/** The value of an attribute, named in lower case. */
+export function attribute(element: Element, name: string): string | undefined {
+  const inHtml = element.namespace === "http://www.w3.org/1999/xhtml";
+  for (const attr of element.attrs) if ((inHtml ? attr.name : attr.name.toLowerCase()) === name) return attr.value;
+  return undefined;
+}
+
+export function classNames(element: Element): string[] {
+  return attribute(element, "class")?.match(/\S+/g) ?? [];
+}
+
+export function childElements(element: Element): Element[] {
+  return element.children.filter((child) => child.type === "element");
+}
+
+export function descendants(element: Element): Element[] {
+  return element.page.elements.slice(element.index + 1, element.end);
+}
+
+/** From the parent up to `html`. */
+export function ancestors(element: Element): Element[] {
+  const found: Element[] = [];
+  for (let above = element.parent; above?.parent; above = above.parent) found.push(above);
+  return found;
+}
+
+/** Whether `inner` is `outer` or lies inside it. */
+export function contains(outer: Element, inner: Element): boolean {
+  return outer === inner || (outer.index < inner.index && inner.index < outer.end);
+}
+
+/** The smallest element that contains all the given ones. */
+export function commonAncestor(elements: readonly Element[]): Element {
+  let common = elements[0]!;
+  for (const element of elements) while (common.parent && !contains(common, element)) common = common.parent;
+  return common;
+}
+
+/** Numbers and links the elements below `root`, and appends them to `elements`. */
+export function indexTree(root: Writable<Element>, page: Page, elements: Element[]): void {
+  const open: { element: Writable<Element>; child: number; last?: Writable<Element> }[] = [{ element: root, child: 0 }];
+  root.page = page;
+  root.index = elements.length - 1;
+  for (let top = open.at(-1); top; top = open.at(-1)) {
+    const node: Writable<Node> | undefined = top.element.children[top.child++];
+    if (node === undefined) {
+      top.element.end = elements.length;
+      open.pop();
+    } else if (node.type === "element") {
+      node.page = page;
+      node.parent = top.element;
+      node.previous = top.last;
+      node.next = undefined;
+      node.position = (top.last?.position ?? 0) + 1;
+      node.index = elements.push(node) - 1;
+      if (top.last) top.last.next = node;
+      top.last = node;
+      open.push({ element: node, child: 0 });
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import type { Element, Page } from "../dom/tree.ts";
+import type { Json, Literal, Op, Schema } from "../schema/tree.ts";
+import type { Mark } from "../values/mark.ts";
+
+/**
+ * The wanted output. A typed list shows its first items, in order. A list of marks shows any of its items,
+ * in page order. `null` says that a field is absent; a key that is left out says nothing.
+ */
+export type ExampleData = Literal | Mark | readonly ExampleData[] | { readonly [key: string]: ExampleData };
+
+export interface Example {
+  readonly page: Page;
+  readonly data: ExampleData;
+}
+
+export interface InduceOptions {
+  /** Unlabelled pages of the same site. */
+  readonly samples?: readonly Page[];
+  /** Write only what ssc-gen runs the same. */
+  readonly portable?: boolean;
+  /** The main struct's name. */
+  readonly name?: string;
+  /** By path, elements that a field must not read, or that no record of a list (`teas[]`) may hold. */
+  readonly rejected?: ReadonlyMap<string, readonly Element[]>;
+  /** By path, the `selector` of the candidate to take in place of the best one. */
+  readonly chosen?: ReadonlyMap<string, string>;
+  readonly signal?: AbortSignal;
+}
+
+/** One way to read a field that fits every example. */
+export interface Choice {
+  /** How the node is found, for people: a CSS selector, or the steps to a label or a column. */
+  readonly selector: string;
+  readonly ops: readonly Op[];
+  readonly cost: number;
+  readonly reasons: readonly string[];
+}
+
+/** The page on which good candidates read different values: one more example there settles it. */
+export interface Disagreement {
+  readonly page: string;
+  readonly readings: readonly { readonly selector: string; readonly value: Json }[];
+}
+
+export interface FieldReport {
+  /** `title`, `steps[]`, `teas[]` for the records of a list, `teas[].name`; a top-level list is `[]`. */
+  readonly path: string;
+  /** The one in the schema comes first. */
+  readonly choices: readonly Choice[];
+  /** On how many of the samples the field has a value. */
+  readonly matched: number;
+  readonly risks: readonly string[];
+  readonly disagreement?: Disagreement;
+}
+
+export interface Induction {
+  /** The fields that were learnt, if any. It has been run on every example, and gives them back. */
+  readonly schema?: Schema;
+  readonly fields: readonly FieldReport[];
+  /** An error for each field that was not learnt, and warnings. */
+  readonly diagnostics: readonly Diagnostic[];
+}

@@ -1,0 +1,61 @@
+import type { Span } from "../diagnostics/diagnostic.ts";
+
+export type Literal = string | number | boolean | null;
+export type Json = Literal | readonly Json[] | { readonly [key: string]: Json };
+
+/** One step of a pipeline, a predicate, or a line in the block of either. It mirrors its KDL node. */
+export interface Op {
+  readonly name: string;
+  readonly args: readonly Literal[];
+  readonly props?: Readonly<Record<string, Literal>>;
+  /** `fallback {}` has an empty block. In `css { "a"; "b" }` each selector is the name of a child. */
+  readonly children?: readonly Op[];
+  readonly span?: Span;
+}
+
+export interface Field {
+  /** The node's name: `price`, or a special field such as `@split-doc`. */
+  readonly name: string;
+  /** The name of a `@check`, or the text of a `@doc`. */
+  readonly args?: readonly Literal[];
+  /** `key` is the output key where the name cannot give it; `shape` is what the examples looked like. */
+  readonly props?: Readonly<Record<string, Literal>>;
+  readonly ops: readonly Op[];
+  /** Printed on the line above. */
+  readonly comment?: string;
+  readonly span?: Span;
+}
+
+export type StructKind = "item" | "list" | "flat" | "table" | "dict" | "raw";
+
+export interface Struct {
+  readonly name: string;
+  readonly kind: StructKind;
+  /** `url` is an example's address; `absent=#null` gives a table's missing rows as null; `keep-order` is for `flat`. */
+  readonly props?: Readonly<Record<string, Literal>>;
+  /** Special and ordinary fields, as written. */
+  readonly fields: readonly Field[];
+  readonly span?: Span;
+}
+
+/** A named value, or a named block of operations. */
+export interface Define {
+  readonly name: string;
+  readonly value: Literal | readonly Op[];
+  readonly span?: Span;
+}
+
+/** A schema file as plain data. The last struct is the main one. */
+export interface Schema {
+  readonly doc?: string;
+  readonly defines: readonly Define[];
+  readonly structs: readonly Struct[];
+}
+
+export function op(name: string, ...args: Literal[]): Op {
+  return { name, args };
+}
+
+export function block(name: string, ...children: Op[]): Op {
+  return { name, args: [], children };
+}

@@ -1,0 +1,16 @@
+import type { Element } from "../dom/tree.ts";
+
+/** An example value whose node is known, because someone pointed at it. */
+export class Mark {
+  readonly element: Element;
+  /** The wanted output: the element's text, a part of it, an attribute, a number or a date. */
+  readonly value: string | number;
+  /** The attribute that holds the value, when the text does not. */
+  readonly attribute: string | undefined;
+
+  constructor(element: Element, value: string | number, attribute?: string) {
+    this.element = element;
+    this.value = value;
+    this.attribute = attribute;
+  }
+}
