@@ -59,15 +59,19 @@ interface Place {
   /** The path to the nearest block, and the nearest class name. Inline markup does not change it. */
   readonly slot: number;
   readonly name: string;
+  readonly inFrame: boolean;
 }
 
-const ROOT: Place = { path: 0, slot: 0, name: "" };
+const ROOT: Place = { path: 0, slot: 0, name: "", inFrame: false };
+/** Breadcrumbs and links to other pages vary from page to page, but stand on every kind of page. */
+const FRAME = new Set(["nav", "footer"]);
 
 function placeOf(element: Element, parent: Place): Place {
   const path = hash(element.tag, parent.path);
   const own = element.tag === "body" || element.tag === "html" ? undefined : classNames(element)[0];
   const name = own === undefined ? parent.name : withoutNumbers(own);
-  return { path, name, slot: own !== undefined || isBlock(element) ? hash(name, path) : parent.slot };
+  const slot = own !== undefined || isBlock(element) ? hash(name, path) : parent.slot;
+  return { path, slot, name, inFrame: parent.inFrame || FRAME.has(element.tag) };
 }
 
 export function fingerprint(page: Page): Fingerprint {
@@ -80,7 +84,7 @@ export function fingerprint(page: Page): Fingerprint {
     features.add(place.path);
     for (const name of namesOf(element)) features.add(hash(name, place.path));
     const opaque = isSilent(element) || element.tag === "svg" || element.tag === "title";
-    const text = opaque ? "" : normalizeSpace(ownText(element));
+    const text = opaque || place.inFrame ? "" : normalizeSpace(ownText(element));
     if (text) {
       const before = slots.get(place.slot);
       slots.set(place.slot, { text: hash(text, before?.text), length: (before?.length ?? 0) + text.length });

@@ -1,9 +1,9 @@
 import { MAX_FEATURES, type Fingerprint } from "./fingerprint.ts";
 
-/** Pages of one real site shared 0.56 or more of their structure; sites with one theme and the same plugins, up to 0.27. */
-const SAME_SITE = 0.42;
+/** On real sites, pages of one site share over half of their structure; sites with one theme and the same plugins, less. */
+const SAME_SITE = 0.48;
 /** Two pages of one kind differ in their optional parts; a list and a detail page share little but a heading. */
-const SAME_KIND = 0.42;
+const SAME_KIND = 0.47;
 
 /** The share of their structural features that two pages have in common (Jaccard), estimated from the smallest hashes. */
 function structureLikeness({ features: a }: Fingerprint, { features: b }: Fingerprint): number {
