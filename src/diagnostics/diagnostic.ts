@@ -35,10 +35,13 @@ export class SelbyError extends Error {
   override readonly name = "SelbyError";
   readonly code: string;
   readonly diagnostic: Diagnostic;
+  /** Everything to report, when one pass found several faults. */
+  readonly diagnostics: readonly Diagnostic[];
 
-  constructor(code: string, message: string, details: DiagnosticDetails = {}) {
+  constructor(code: string, message: string, details: DiagnosticDetails = {}, all?: readonly Diagnostic[]) {
     super(message);
     this.code = code;
     this.diagnostic = error(code, message, details);
+    this.diagnostics = all ?? [this.diagnostic];
   }
 }

@@ -1,0 +1,9 @@
+import { VERSION } from "../../io/version.ts";
+import type { Outcome } from "../command.ts";
+
+const FORMATS = { kdl: 2, schema: 1, entries: 1, batchIndex: 1 };
+
+export async function action(): Promise<Outcome> {
+  const formats = Object.entries(FORMATS).map(([name, version]) => `${name} ${version}`);
+  return { display: `selby ${VERSION}\nformats: ${formats.join(", ")}\n`, json: { version: VERSION, formats: FORMATS } };
+}

@@ -1,0 +1,138 @@
+import { once } from "node:events";
+import { constants } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { reasonOf, sourceLine } from "../io/read.ts";
+import { renderDiagnostic, terminalOf, type Terminal } from "../io/terminal.ts";
+import { WholeFile } from "../io/write.ts";
+import type { Context, Outcome } from "./command.ts";
+
+const CLEAN_UP_MS = 2000;
+
+function diagnosticsOf(thrown: unknown): readonly Diagnostic[] {
+  if (thrown instanceof SelbyError) return thrown.diagnostics;
+  if (process.env.SELBY_DEBUG) console.error(thrown);
+  return [error("internal", String(thrown), { hint: "This is a bug in selby. SELBY_DEBUG=1 shows where it happened." })];
+}
+
+function inKeyOrder({ code, level, message, hint, file, line, col, field }: Diagnostic): Diagnostic {
+  return { code, level, message, hint, file, line, col, field };
+}
+
+function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((done) => stream.write("", done));
+}
+
+/** One run of a command: where its result and diagnostics go, and how it ends. */
+export class Invocation implements Context {
+  readonly json: boolean;
+  readonly stdout: Terminal;
+  readonly stderr: Terminal = terminalOf(process.stderr);
+  readonly #interruption = new AbortController();
+  readonly signal: AbortSignal = this.#interruption.signal;
+  readonly #file: WholeFile | undefined;
+  /** Only `--json` needs them again. */
+  readonly #diagnostics: Diagnostic[] = [];
+  readonly #cleanUps: (() => unknown)[] = [];
+  #firstError: Diagnostic | undefined;
+  #documentPrinted = false;
+
+  constructor(json: boolean, outputFile?: string) {
+    this.json = json;
+    this.#file = outputFile === undefined || outputFile === "-" ? undefined : new WholeFile(outputFile);
+    this.stdout = terminalOf(this.#file ? {} : process.stdout);
+  }
+
+  async write(text: string): Promise<void> {
+    this.signal.throwIfAborted();
+    if (this.#file) this.#file.write(text);
+    else if (!this.json && !process.stdout.write(text)) await once(process.stdout, "drain");
+  }
+
+  report(diagnostic: Diagnostic): void {
+    if (diagnostic.level === "error") this.#firstError ??= diagnostic;
+    if (this.json) return void this.#diagnostics.push(inKeyOrder(diagnostic));
+    const { file, line } = diagnostic;
+    process.stderr.write(renderDiagnostic(this.stderr, diagnostic, file !== undefined && line ? sourceLine(file, line) : undefined));
+  }
+
+  onInterrupt(cleanUp: () => unknown): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  /** Does the work, delivers its outcome and ends the process. */
+  async perform(work: () => Promise<Outcome>): Promise<void> {
+    this.#watchProcess();
+    try {
+      await this.#deliver(await work());
+    } catch (thrown) {
+      this.#fail(thrown);
+    }
+    if (!this.signal.aborted) await this.#exit();
+  }
+
+  async #deliver({ output, display, json, summary, diagnostics = [] }: Outcome): Promise<void> {
+    // A signal that came during synchronous work is still waiting for its turn, and must come before the file is replaced.
+    await sleep(1);
+    this.signal.throwIfAborted();
+    if (output !== undefined) await this.write(output);
+    if (display !== undefined && !this.json) await this.write(display);
+    if (summary && !this.json) process.stderr.write(summary);
+    for (const diagnostic of diagnostics) this.report(diagnostic);
+    if (display !== undefined && this.json) this.#file?.write(this.#document(json));
+    if ((output ?? display) !== undefined) this.#file?.commit();
+    this.#printDocument(json);
+  }
+
+  #fail(thrown: unknown): void {
+    if (this.signal.aborted) return;
+    this.#firstError = undefined;
+    for (const diagnostic of diagnosticsOf(thrown)) this.report(diagnostic);
+    this.#printDocument();
+  }
+
+  #document(keys?: object): string {
+    const fault = this.#firstError && { code: this.#firstError.code, message: this.#firstError.message };
+    return `${JSON.stringify({ ok: !fault, error: fault, ...keys, diagnostics: this.#diagnostics }, null, 2)}\n`;
+  }
+
+  #printDocument(keys?: object): void {
+    if (this.json && !this.#documentPrinted) process.stdout.write(this.#document(keys));
+    this.#documentPrinted = true;
+  }
+
+  async #exit(): Promise<void> {
+    await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+    if (!this.signal.aborted) process.exit(this.#exitCode());
+  }
+
+  #exitCode(): number {
+    return !this.#firstError ? 0 : this.#firstError.code === "usage" ? 2 : 1;
+  }
+
+  async #interrupt(name: "SIGINT" | "SIGTERM"): Promise<void> {
+    const code = 128 + constants.signals[name];
+    if (this.signal.aborted) process.exit(code);
+    if (this.json) this.#fail(new SelbyError("interrupted", `stopped by ${name}`));
+    this.#interruption.abort();
+    const pending = [...this.#cleanUps.map(async (cleanUp) => cleanUp()), ...(this.json ? [flushed(process.stdout)] : [])];
+    await Promise.race([Promise.allSettled(pending), sleep(CLEAN_UP_MS)]);
+    process.exit(code);
+  }
+
+  #watchProcess(): void {
+    process.on("exit", () => this.#file?.discard());
+    for (const name of ["SIGINT", "SIGTERM"] as const) process.on(name, () => void this.#interrupt(name));
+    process.on("uncaughtException", (thrown) => {
+      this.#fail(thrown);
+      void this.#exit();
+    });
+    process.stderr.on("error", () => {});
+    process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
+      // A reader that has seen enough, as `head` does, is no failure.
+      if (cause.code === "EPIPE") process.exit(this.#exitCode());
+      process.stderr.write(renderDiagnostic(this.stderr, error("file-unwritable", `cannot write standard output: ${reasonOf(cause)}`)));
+      process.exit(1);
+    });
+  }
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { VERSION } from "../io/version.ts";
+import type { CommandSpec } from "./command.ts";
+import { COMMANDS } from "./commands/index.ts";
+import { Invocation } from "./invocation.ts";
+import { outputOption } from "./options.ts";
+
+function examples(lines: readonly string[]): string {
+  return `\nExample${lines.length > 1 ? "s" : ""}:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+}
+
+function declare(program: Command, spec: CommandSpec): void {
+  const command = program.command(spec.name).description(spec.summary).addHelpText("after", examples(spec.examples));
+  for (const [syntax, description] of Object.entries(spec.arguments ?? {})) command.argument(syntax, description);
+  for (const option of spec.options) command.addOption(option);
+  command.option("--json", "print one JSON document, on failure too").action(() => {
+    const options = command.opts<{ json?: boolean; output?: string }>();
+    const invocation = new Invocation(options.json === true, spec.options.includes(outputOption) ? options.output : undefined);
+    return invocation.perform(async () => (await spec.load()).action(command.args, options as never, invocation));
+  });
+}
+
+function usageError(fault: CommanderError, words: readonly string[]): SelbyError {
+  const [message = "", suggestion] = fault.code === "commander.help" ? ["name a command"] : fault.message.replace(/^error: /, "").split("\n");
+  const command = COMMANDS.find(({ name }) => name === words[0]);
+  return new SelbyError("usage", message, { hint: suggestion?.replace(/^\(|\)$/g, "") ?? `See selby ${command ? `${command.name} ` : ""}--help.` });
+}
+
+const program = new Command("selby")
+  .description("Selectors by example: learn, run, check and repair web-scraping schemas.")
+  .version(VERSION, "-V, --version", "print the version")
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({ outputError: () => {} })
+  .addHelpText("after", examples(['selby infer tart.html --field title="Onion tart" -o recipe.kdl', "selby run recipe.kdl pages/ --format csv"]));
+for (const spec of COMMANDS) declare(program, spec);
+
+try {
+  await program.parseAsync();
+} catch (fault) {
+  if (!(fault instanceof CommanderError)) throw fault;
+  const words = process.argv.slice(2);
+  if (fault.exitCode !== 0) await new Invocation(words.includes("--json")).perform(() => Promise.reject(usageError(fault, words)));
+}

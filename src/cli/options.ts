@@ -1,0 +1,70 @@
+import { InvalidArgumentError, Option } from "commander";
+import { formatBytes, LIMITS } from "../io/limits.ts";
+
+const UNITS: Readonly<Record<string, number>> = { "": 1, k: 1024, m: 1024 ** 2 };
+const LARGEST_PAGE = 2 * LIMITS.pageBytes;
+const DAY = 86_400;
+
+function size(text: string): number {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)\s*(?:([km])i?)?b?$/.exec(text.toLowerCase()) ?? [];
+  const bytes = Math.floor(Number(amount) * UNITS[unit]!);
+  if (bytes >= 1 && bytes <= LARGEST_PAGE) return bytes;
+  throw new InvalidArgumentError(`Give a size such as 50000, 500k or 2M, up to ${formatBytes(LARGEST_PAGE)}.`);
+}
+
+function seconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= DAY) return Number(text);
+  throw new InvalidArgumentError(`Give a number of seconds, above 0 and up to ${DAY}.`);
+}
+
+function address(text: string): string {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError("Give a whole address, such as https://shop.example/teas.");
+}
+
+/** A parser for an option that takes a whole number. */
+export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : ""}.`);
+  };
+}
+
+/** An option that may be given several times. Its value is a list, or `undefined`. */
+export function repeated(flags: string, description: string): Option {
+  return new Option(flags, `${description} (repeats)`).argParser((value: string, earlier?: string[]) => [...(earlier ?? []), value]);
+}
+
+/** The frame writes the file of a command that lists this option. */
+export const outputOption: Option = new Option("-o, --output <file>", "write the result to a file, whole or not at all");
+
+export const workersOption: Option = new Option("--workers <n>", "threads that work on pages (default: by the input's size)").argParser(wholeNumber(1, 256));
+
+export const pageTimeoutOption: Option = new Option("--page-timeout <seconds>", `time limit for the work on one page (default: ${LIMITS.pageSeconds})`)
+  .argParser(seconds)
+  .helpGroup("Pages:");
+
+/** Gives `SchemaOptions`. */
+export const schemaOptions: readonly Option[] = [new Option("--import-root <folder>", "where the schema's imports may lie (default: its own folder)")];
+
+/** Gives `NetworkOptions`. */
+export const networkOptions: readonly Option[] = [
+  new Option("--allow-private-hosts", "also fetch from addresses that are not public"),
+  new Option("--timeout <seconds>", `time limit for one download (default: ${LIMITS.requestSeconds})`).argParser(seconds),
+  new Option("--max-body <size>", "size limit for one download, unpacked (default: as for a page)").argParser(size),
+  new Option("--user-agent <text>", "the User-Agent header"),
+  new Option("--session-file <file>", "JSON with headers and cookies for the origin asked for"),
+].map((option) => option.helpGroup("URLs:"));
+
+/** Gives `PageOptions`, for every command that takes a PAGE. */
+export const pageOptions: readonly Option[] = [
+  ...[
+    new Option("--pages <file>", "a list of pages: JSON, JSON Lines, CSV, or one path a line"),
+    new Option("--url <address>", "the page's address, for its relative links").argParser(address),
+    new Option("--max-page-size <size>", `size limit for one page, unpacked (default: ${formatBytes(LIMITS.pageBytes)})`).argParser(size),
+  ].map((option) => option.helpGroup("Pages:")),
+  ...networkOptions,
+];
+
+/** The description of a PAGE argument. */
+export const PAGE = "a file (.gz too), a folder, a glob, a WARC file, an http(s) URL, or - for standard input";

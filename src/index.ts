@@ -1,0 +1,2 @@
+export { SelbyError, type Diagnostic } from "./diagnostics/diagnostic.ts";
+export type { Json } from "./schema/tree.ts";

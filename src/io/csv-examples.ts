@@ -1,0 +1,106 @@
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import type { Json } from "../schema/tree.ts";
+import type { Row, Sheet } from "./csv-read.ts";
+import { parseJsonValues, type Located } from "./json.ts";
+import { LIMITS } from "./limits.ts";
+
+interface Column {
+  readonly path: readonly string[];
+  read(row: Row): Json;
+}
+
+/** A dot that joins two keys, unlike those in "No.", "Avg. price" and "1.5 kg". */
+const JOINING_DOT = /(?<=[^\s.\d])\.(?=[^\s.])|(?<=\d)\.(?=[^\s.\d])/;
+/** The apostrophe that keeps a spreadsheet from reading a cell as a formula. */
+const FORMULA_GUARD = /^'(?=[=+\-@\t\r＝＋－＠])/;
+
+function invalid(message: string, { span }: Row, hint?: string): SelbyError {
+  return new SelbyError("csv-invalid", message, { ...span, hint });
+}
+
+function textAt({ cells }: Row, column: number): string {
+  return (cells[column] ?? "").trim().replace(FORMULA_GUARD, "");
+}
+
+function isJsonList(text: string): boolean {
+  try {
+    return text.startsWith("[") && Array.isArray(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}
+
+function columnAt({ header, rows }: Sheet, at: number): Column {
+  const name = textAt(header, at);
+  const path = name === "data.page" ? ["page"] : name.split(JOINING_DOT);
+  if (path.length > LIMITS.nesting) throw new SelbyError("limit-nesting", `a column is nested more than ${LIMITS.nesting} deep`, header.span);
+  const holdsLists = rows.every((row) => textAt(row, at) === "" || isJsonList(textAt(row, at)));
+  const read = (row: Row): Json => {
+    const text = textAt(row, at);
+    return text === "" ? null : holdsLists ? parseJsonValues(text, "a cell").map(({ value }) => value) : text;
+  };
+  return { path, read };
+}
+
+function columnsOf(sheet: Sheet): Column[] {
+  const { header, rows, pageColumn } = sheet;
+  const stray = rows.find((row) => row.cells.some((_, at) => textAt(row, at) !== "" && textAt(header, at) === ""));
+  if (stray) throw invalid("a value stands in a column that has no name", stray, "Name the column, or put quotes round a value that holds the separator.");
+  return header.cells.flatMap((_, at) => (at === pageColumn || textAt(header, at) === "" ? [] : [columnAt(sheet, at)]));
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Builds the record of some rows. The columns below `listPath` make a list, with a record for each row. */
+function recordOf(rows: readonly Row[], columns: readonly Column[], depth: number, listPath?: readonly string[]): Json {
+  if (listPath?.length === depth) {
+    return rows.filter((row) => columns.some((column) => column.read(row) !== null)).map((row) => recordOf([row], columns, depth));
+  }
+  const fields = [...groupBy(columns, ({ path }) => path[depth]!)].map(([key, group]): [string, Json] => [
+    key,
+    group[0]!.path.length === depth + 1 ? group[0]!.read(rows[0]!) : recordOf(rows, group, depth + 1, listPath?.[depth] === key ? listPath : undefined),
+  ]);
+  return Object.fromEntries(fields);
+}
+
+/** Several rows for a page are a top-level list, unless all that differs between them lies under one dotted name. */
+function listPathOf(pages: readonly Row[][], columns: readonly Column[]): string[] | undefined {
+  if (pages.every((rows) => rows.length === 1)) return undefined;
+  const varies = (column: Column): boolean => pages.some((rows) => new Set(rows.map((row) => JSON.stringify(column.read(row)))).size > 1);
+  const parents = columns.filter(varies).map(({ path }) => path.slice(0, -1));
+  const [first = []] = parents;
+  const split = first.findIndex((key, depth) => parents.some((parent) => parent[depth] !== key));
+  return split < 0 ? first : first.slice(0, split);
+}
+
+function checkNames(columns: readonly Column[], header: Row): void {
+  const leaves = new Set<string>();
+  const branches = new Set(columns.flatMap(({ path }) => path.map((_, depth) => path.slice(0, depth).join("."))));
+  for (const name of columns.map(({ path }) => path.join("."))) {
+    if (leaves.has(name) || branches.has(name)) throw invalid(`two columns are named ${JSON.stringify(name)}`, header, "Rename one of them.");
+    leaves.add(name);
+  }
+}
+
+/** A sheet's rows as entries, one for each page. It undoes what CSV output does to nested keys and lists. */
+export function examplesInSheet(sheet: Sheet): Located[] {
+  const columns = columnsOf(sheet);
+  if (columns.length === 0) throw invalid("there is no column beside page", sheet.header, "Add a column for each field.");
+  checkNames(columns, sheet.header);
+  const pages = groupBy(sheet.rows, (row) => textAt(row, sheet.pageColumn));
+  const listPath = listPathOf([...pages.values()], columns);
+  return [...pages].map(([page, rows]) => ({ value: { page, data: recordOf(rows, columns, 0, listPath) }, span: rows[0]!.span }));
+}
+
+/** A sheet's `page` and `url` columns as entries. */
+export function pagesInSheet({ header, rows, pageColumn }: Sheet): Located[] {
+  const urlColumn = header.cells.findIndex((name) => name.trim().toLowerCase() === "url");
+  return rows.map((row) => ({ value: { page: textAt(row, pageColumn), url: textAt(row, urlColumn) || null }, span: row.span }));
+}

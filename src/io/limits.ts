@@ -1,0 +1,18 @@
+const MIB = 1024 * 1024;
+
+/** The defaults and ceilings of what is read from outside. `docs/limits.md` states each one. */
+export const LIMITS = {
+  pageBytes: 16 * MIB,
+  schemaBytes: MIB,
+  entriesBytes: 64 * MIB,
+  /** Of arrays and objects in an entries file, and of the steps of a `--field` path. */
+  nesting: 32,
+  pageSeconds: 10,
+  workerHeapMib: 1024,
+  requestSeconds: 30,
+  redirects: 10,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  return bytes % MIB === 0 ? `${bytes / MIB} MiB` : `${bytes} bytes`;
+}

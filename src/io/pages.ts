@@ -1,0 +1,144 @@
+import { statSync, type Stats } from "node:fs";
+import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { parsePage } from "../dom/parse.ts";
+import type { Page } from "../dom/tree.ts";
+import type { NetworkOptions } from "./http.ts";
+import { LIMITS } from "./limits.ts";
+import { readBytes, STDIN, tooLarge, type SizeLimit } from "./read.ts";
+
+/** A page that has not been read yet, as plain data that can be sent to a worker thread. */
+export type PageRef = {
+  /** The page as the user gave it. */
+  readonly name: string;
+  /** The address that the user gave. */
+  readonly url?: string;
+} & (
+  | { readonly kind: "file"; readonly path: string }
+  | { readonly kind: "url"; readonly address: string }
+  | { readonly kind: "bytes"; readonly bytes: Uint8Array; readonly charset?: string }
+  /** A source that gave no page. Loading it throws, so it fails in its turn like any other page. */
+  | { readonly kind: "failed"; readonly fault: Diagnostic }
+);
+
+/** The options that say which pages to read and how, named as the command line's flags are. */
+export interface PageOptions extends NetworkOptions {
+  /** A file of entries. */
+  readonly pages?: string;
+  readonly url?: string;
+  readonly maxPageSize?: number;
+}
+
+export interface PageBytes {
+  readonly bytes: Uint8Array;
+  readonly url?: string;
+  readonly charset?: string;
+}
+
+const PAGE_FILE = /\.(html?|xhtml|warc)(\.gz)?$/i;
+/** What macOS leaves beside each file on a foreign disk or in an archive. */
+const RESOURCE_FORKS = "**/._*";
+
+export function isUrl(argument: string): boolean {
+  return /^https?:\/\//i.test(argument);
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a PAGE argument names one page by itself, as a folder, a glob and a WARC file do not. */
+export function isSinglePage(argument: string): boolean {
+  if (argument === STDIN || isUrl(argument)) return true;
+  const stats = statOf(argument);
+  return (stats ? !stats.isDirectory() : !/[*?[{]/.test(argument)) && !/\.warc(\.gz)?$/i.test(argument);
+}
+
+export function pageSizeLimit({ maxPageSize = LIMITS.pageBytes }: PageOptions): SizeLimit {
+  return { bytes: maxPageSize, code: "limit-page-size", hint: "--max-page-size raises the limit, up to 32 MiB." };
+}
+
+/** The files below a folder whose names fit, sorted, with the folder in front as it was given. */
+export async function filesIn(folder: string, names: RegExp): Promise<string[]> {
+  const { glob } = await import("tinyglobby");
+  const found = await glob("**", { cwd: folder, dot: true, ignore: RESOURCE_FORKS });
+  const prefix = /[/\\]$/.test(folder) ? folder : `${folder}/`;
+  return found.filter((file) => names.test(file)).sort().map((file) => prefix + file);
+}
+
+async function filesMatching(pattern: string): Promise<string[]> {
+  const { glob } = await import("tinyglobby");
+  const found = await glob(pattern, { onlyFiles: false, expandDirectories: false, absolute: pattern.startsWith("/") });
+  const files = await Promise.all(found.sort().map(async (path) => (path.endsWith("/") ? filesIn(path, PAGE_FILE) : [path])));
+  return [...new Set(files.flat())];
+}
+
+/** The pages that one file holds. */
+async function* pagesInFile(ref: PageRef & { kind: "file" }, _options: PageOptions): AsyncGenerator<PageRef> {
+  yield ref;
+}
+
+async function* pagesOfArgument(name: string, options: PageOptions): AsyncGenerator<PageRef> {
+  const { url } = options;
+  if (isUrl(name)) return yield { kind: "url", name, url, address: name };
+  if (name === STDIN) return yield { kind: "bytes", name, url, bytes: await readBytes(STDIN, pageSizeLimit(options)) };
+  const stats = statOf(name);
+  const paths = stats?.isDirectory() ? await filesIn(name, PAGE_FILE) : !stats && /[*?[{]/.test(name) ? await filesMatching(name) : [name];
+  if (paths.length === 0) {
+    const message = stats ? `${name} holds no .html, .htm, .xhtml or .warc file` : `no file matches ${name}`;
+    yield { kind: "failed", name, fault: error("no-pages", message, { file: name }) };
+  }
+  for (const path of paths) yield* pagesInFile({ kind: "file", name: path, url, path }, options);
+}
+
+/** The pages that PAGE arguments and `--pages` name, in order. Nothing is read until it is asked for. */
+export async function* listPages(args: readonly string[], options: PageOptions = {}): AsyncGenerator<PageRef> {
+  for (const argument of args) yield* pagesOfArgument(argument, options);
+  if (options.pages === undefined) return;
+  const { readEntries } = await import("./entries.ts");
+  for (const { ref } of await readEntries(options.pages, "pages")) {
+    const addressed = { ...ref, url: ref.url ?? options.url };
+    if (addressed.kind === "file") yield* pagesInFile(addressed, options);
+    else yield addressed;
+  }
+}
+
+async function gunzipped(bytes: Uint8Array, name: string, limit: SizeLimit): Promise<Uint8Array> {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  const { gunzipSync } = await import("node:zlib");
+  try {
+    return gunzipSync(bytes, { maxOutputLength: limit.bytes });
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(name, limit);
+    throw new SelbyError("file-unreadable", `cannot unpack ${name}: ${(cause as Error).message}`, { file: name });
+  }
+}
+
+async function rawBytes(ref: PageRef, options: PageOptions): Promise<PageBytes> {
+  if (ref.kind === "failed") throw new SelbyError(ref.fault.code, ref.fault.message, ref.fault);
+  if (ref.kind === "bytes") return ref;
+  if (ref.kind === "file") return { bytes: await readBytes(ref.path, pageSizeLimit(options), ref.name) };
+  const { download } = await import("./http.ts");
+  return download(ref.address, { ...options, maxBody: options.maxBody ?? options.maxPageSize });
+}
+
+/** Reads or downloads a page, and unpacks it if it is gzipped. */
+export async function readPage(ref: PageRef, options: PageOptions = {}): Promise<PageBytes> {
+  const { bytes, url, charset } = await rawBytes(ref, options);
+  return { bytes: await gunzipped(bytes, ref.name, pageSizeLimit(options)), url: ref.url ?? url, charset };
+}
+
+export async function loadPage(ref: PageRef, options: PageOptions = {}): Promise<Page> {
+  const { bytes, url, charset } = await readPage(ref, options);
+  return parsePage(bytes, { name: ref.name, url, charset });
+}
+
+/** Every page that the arguments name, for work that needs them all at once. The first bad one throws. */
+export async function loadPages(args: readonly string[], options: PageOptions = {}): Promise<Page[]> {
+  const pages: Page[] = [];
+  for await (const ref of listPages(args, options)) pages.push(await loadPage(ref, options));
+  return pages;
+}

@@ -1,0 +1,91 @@
+import { isUtf8 } from "node:buffer";
+import { createReadStream, readFileSync, statSync } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { decode } from "../dom/parse.ts";
+import { formatBytes } from "./limits.ts";
+
+/** The argument that stands for standard input. */
+export const STDIN = "-";
+
+export interface SizeLimit {
+  readonly bytes: number;
+  readonly code: string;
+  readonly hint?: string;
+}
+
+export function tooLarge(file: string, { bytes, code, hint }: SizeLimit): SelbyError {
+  return new SelbyError(code, `${file} is larger than ${formatBytes(bytes)}`, { file, hint });
+}
+
+/** The system's words for a failed call, such as "permission denied". */
+export function reasonOf(cause: unknown): string {
+  const { errno, message } = cause as NodeJS.ErrnoException;
+  return (errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || message;
+}
+
+export function unreadable(file: string, cause: unknown): SelbyError {
+  if (cause instanceof SelbyError) return cause;
+  const { code } = cause as NodeJS.ErrnoException;
+  if (code === "ENOENT" || code === "ENOTDIR") return new SelbyError("file-not-found", `${file} does not exist`, { file, hint: "Check the path." });
+  return new SelbyError("file-unreadable", `cannot read ${file}: ${code === "EISDIR" ? "it is a folder" : reasonOf(cause)}`, { file });
+}
+
+/** Gathers a stream, and gives up as soon as it passes the limit. */
+export async function collect(stream: AsyncIterable<Uint8Array>, name: string, limit: SizeLimit): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > limit.bytes) throw tooLarge(name, limit);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** A regular file's bytes. `name` is what messages call it. */
+export function readFileBytes(path: string, limit: SizeLimit, name: string = path): Buffer {
+  try {
+    if (statSync(path).size > limit.bytes) throw tooLarge(name, limit);
+    return readFileSync(path);
+  } catch (cause) {
+    throw unreadable(name, cause);
+  }
+}
+
+let stdinTaken = false;
+
+function takeStdin(): AsyncIterable<Uint8Array> {
+  if (stdinTaken) throw new SelbyError("usage", "standard input can stand for one argument only", { hint: "Give the others as files." });
+  stdinTaken = true;
+  return process.stdin;
+}
+
+/** The bytes of a file, a pipe or standard input. */
+export async function readBytes(path: string, limit: SizeLimit, name: string = path): Promise<Buffer> {
+  try {
+    if (path === STDIN) return await collect(takeStdin(), name, limit);
+    return statSync(path).isFile() ? readFileBytes(path, limit, name) : await collect(createReadStream(path), name, limit);
+  } catch (cause) {
+    throw unreadable(name, cause);
+  }
+}
+
+/** Kept to quote from: a pipe cannot be read twice, and `-o` may have replaced the file. */
+const textsRead = new Map<string, string>();
+
+/** A text file that is not a page: in the encoding of its byte order mark, else UTF-8, else Windows-1252. */
+export function textOfFile(file: string, bytes: Buffer): string {
+  const text = decode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
+  textsRead.set(file, text);
+  return text;
+}
+
+export async function readText(path: string, limit: SizeLimit): Promise<string> {
+  return textOfFile(path, await readBytes(path, limit));
+}
+
+/** A line of a text file that was read before. */
+export function sourceLine(file: string, line: number): string | undefined {
+  return textsRead.get(file)?.split(/\r\n?|\n/, line)[line - 1];
+}

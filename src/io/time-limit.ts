@@ -1,0 +1,23 @@
+import { createContext, Script } from "node:vm";
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { LIMITS } from "./limits.ts";
+
+let sandbox: { work?: () => unknown } | undefined;
+const call = new Script("work()");
+
+/** Runs one page's synchronous work, and throws `limit-time` if it takes too long. It also stops a regex or a selector midway. */
+export function withTimeLimit<T>(page: string, work: () => T, seconds: number = LIMITS.pageSeconds): T {
+  sandbox ??= createContext({});
+  sandbox.work = work;
+  try {
+    return call.runInContext(sandbox, { timeout: Math.ceil(seconds * 1000), displayErrors: false }) as T;
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw cause;
+    throw new SelbyError("limit-time", `${page} took longer than ${seconds} s`, {
+      file: page,
+      hint: "Look for a regex or a selector that backtracks, or raise --page-timeout.",
+    });
+  } finally {
+    sandbox.work = undefined;
+  }
+}

@@ -1,0 +1,67 @@
+import { closeSync, fchmodSync, fsyncSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { reasonOf } from "./read.ts";
+
+/** A file that is written piece by piece beside its target, and takes its place in one step. */
+export class WholeFile {
+  readonly #name: string;
+  #open: { fd: number; move?: { from: string; to: string } } | undefined;
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  write(text: string | Uint8Array): void {
+    this.#attempt(() => writeFileSync(this.#descriptor(), text));
+  }
+
+  commit(): void {
+    this.#attempt(() => {
+      const fd = this.#descriptor();
+      const move = this.#open?.move;
+      if (move) {
+        fsyncSync(fd);
+        renameSync(move.from, move.to);
+      }
+      this.#open = undefined;
+      closeSync(fd);
+    });
+  }
+
+  /** Leaves the target as it was. After `commit` it does nothing. */
+  discard(): void {
+    if (!this.#open) return;
+    closeSync(this.#open.fd);
+    if (this.#open.move) rmSync(this.#open.move.from, { force: true });
+    this.#open = undefined;
+  }
+
+  #descriptor(): number {
+    if (this.#open) return this.#open.fd;
+    const old = statSync(this.#name, { throwIfNoEntry: false });
+    // A device or a pipe cannot be replaced, only written to.
+    if (old && !old.isFile()) return (this.#open = { fd: openSync(this.#name, "w") }).fd;
+    const to = old ? realpathSync(this.#name) : this.#name;
+    const from = join(dirname(to), `.${basename(to).slice(0, 40)}.${Math.random().toString(36).slice(2)}.tmp`);
+    this.#open = { fd: openSync(from, "wx"), move: { from, to } };
+    if (old) fchmodSync(this.#open.fd, old.mode);
+    return this.#open.fd;
+  }
+
+  #attempt(step: () => void): void {
+    try {
+      step();
+    } catch (cause) {
+      this.discard();
+      throw new SelbyError("file-unwritable", `cannot write ${this.#name}: ${reasonOf(cause)}`, { file: this.#name });
+    }
+  }
+}
+
+/** Writes a file whole or not at all. An old file's mode is kept, and a symbolic link is written through. */
+export function writeWhole(path: string, content: string | Uint8Array): void {
+  const file = new WholeFile(path);
+  file.write(content);
+  file.commit();
+}
