@@ -1,0 +1,53 @@
+import { resolveLink } from "../dom/address.ts";
+import { normalizeSpace } from "../dom/text.ts";
+import { attribute, type Element } from "../dom/tree.ts";
+import { Mark } from "../values/mark.ts";
+import { lineOf } from "./content.ts";
+import { wordsOf } from "./words.ts";
+
+const AMOUNT = String.raw`\d[\d.,'\s]*`;
+const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|SEK|NOK|DKK|PLN|CZK|kr\.?|zł|Kč|Ft|руб\.?|円|元)`;
+
+/** Kinds of value that name a field when the markup does not. */
+const TYPES: readonly (readonly [string, RegExp])[] = [
+  ["price", new RegExp(`^(?:\\p{L}+ )?(?:${CURRENCY} ?${AMOUNT}|${AMOUNT}(?:,-)? ?${CURRENCY})$`, "u")],
+  ["date", /^(?:\p{L}+,? )?(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)|\p{L}{3,9}\.?[ -]\d\d?(?:st|nd|rd|th)?,?[ -]\d{4}|\d\d?(?:st|nd|rd|th|\.)?[ -]\p{L}{3,9}\.?,?[ -](?:\d{4}|\d\d))(?![\d-]).{0,14}$/u],
+  ["email", /^[^\s@]+@[^\s@]+\.\p{L}+$/u],
+  ["rating", /^[★☆]+$|^\d(?:[.,]\d+)? ?(?:\/ ?|out of )(?:5|10)\b/],
+  ["availability", /^(?:in stock|out of stock|sold out)$/i],
+];
+
+export function typeOf(text: string): string | undefined {
+  return text.length > 60 ? undefined : TYPES.find(([, pattern]) => pattern.test(text))?.[0];
+}
+
+/** Whether a text says anything: a lone bullet or dash does not. */
+export function isWorded(text: string): boolean {
+  return /[\p{L}\p{N}★]/u.test(text);
+}
+
+export function textMark(element: Element, text = lineOf(element)): Mark | undefined {
+  return isWorded(text) ? new Mark(element, text) : undefined;
+}
+
+export function attributeMark(element: Element, name: string): Mark | undefined {
+  const value = normalizeSpace(attribute(element, name) ?? "");
+  return isWorded(value) ? new Mark(element, value, name) : undefined;
+}
+
+/** The address in an attribute, absolute where the page says enough to make it so. */
+export function addressMark(element: Element, name: string): Mark | undefined {
+  const link = attribute(element, name)?.trim();
+  return link && !/^(#$|javascript:|data:)/i.test(link) ? new Mark(element, resolveLink(link, element.page) ?? link, name) : undefined;
+}
+
+/** A lazy image keeps a placeholder in `src`. Icons and tracking pixels are no one's data. */
+export function imageMark(image: Element): Mark | undefined {
+  if (Number.parseInt(attribute(image, "width") ?? "", 10) <= 32) return undefined;
+  return ["data-src", "data-lazy-src", "data-original", "src"].map((name) => addressMark(image, name)).find(Boolean);
+}
+
+/** Whether an element shows a price that no longer holds. */
+export function isStruck(element: Element): boolean {
+  return /^(del|s|strike)$/.test(element.tag) || wordsOf(element).some((word) => /^(old|was|strike|strikethrough|struck|compare|rrp|msrp)$/.test(word));
+}
