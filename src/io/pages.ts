@@ -35,6 +35,7 @@ export interface PageBytes {
 }
 
 const PAGE_FILE = /\.(html?|xhtml|warc)(\.gz)?$/i;
+const WARC_FILE = /\.warc(\.gz)?$/i;
 /** What macOS leaves beside each file on a foreign disk or in an archive. */
 const RESOURCE_FORKS = "**/._*";
 
@@ -54,7 +55,7 @@ function statOf(path: string): Stats | undefined {
 export function isSinglePage(argument: string): boolean {
   if (argument === STDIN || isUrl(argument)) return true;
   const stats = statOf(argument);
-  return (stats ? !stats.isDirectory() : !/[*?[{]/.test(argument)) && !/\.warc(\.gz)?$/i.test(argument);
+  return (stats ? !stats.isDirectory() : !/[*?[{]/.test(argument)) && !WARC_FILE.test(argument);
 }
 
 export function pageSizeLimit({ maxPageSize = LIMITS.pageBytes }: PageOptions): SizeLimit {
@@ -77,8 +78,10 @@ async function filesMatching(pattern: string): Promise<string[]> {
 }
 
 /** The pages that one file holds. */
-async function* pagesInFile(ref: PageRef & { kind: "file" }, _options: PageOptions): AsyncGenerator<PageRef> {
-  yield ref;
+async function* pagesInFile(ref: PageRef & { kind: "file" }, options: PageOptions): AsyncGenerator<PageRef> {
+  if (!WARC_FILE.test(ref.path)) return yield ref;
+  const { pagesInWarc } = await import("./warc.ts");
+  yield* pagesInWarc(ref.path, ref.name, pageSizeLimit(options));
 }
 
 async function* pagesOfArgument(name: string, options: PageOptions): AsyncGenerator<PageRef> {
