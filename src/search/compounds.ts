@@ -1,0 +1,137 @@
+import { memo } from "../dom/memo.ts";
+import { childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
+import { classAtom, isAnchor, mayBeImplied, nameAtoms, positionAtoms, tagAtom, type Atom } from "./atoms.ts";
+import { COSTS } from "./costs.ts";
+import { openingLabel, wholeLabel } from "./labels.ts";
+import { compound, type Compound, type Step } from "./path.ts";
+import { tokenKind } from "./tokens.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+const MAX_NAMES = 7;
+const MAX_RIVALS = 6;
+/** An element with more descendants than this is not described by what it holds. */
+const MAX_HOLDER_SIZE = 200;
+
+/** A few siblings with the same tag, on both sides: what a selector may have to tell the element from. */
+function rivalsOf(element: Element): Element[] {
+  const rivals: Element[] = [];
+  for (const side of ["previous", "next"] as const) {
+    let other = element[side];
+    for (let seen = 0; other && seen < MAX_RIVALS; other = other[side], seen++) if (other.tag === element.tag) rivals.push(other);
+  }
+  return rivals;
+}
+
+function wordedClassesWithin(element: Element): Set<string> {
+  const inner = element.end - element.index > MAX_HOLDER_SIZE ? [] : descendants(element);
+  return new Set(inner.flatMap(classNames).filter((name) => tokenKind(name) === "word"));
+}
+
+/** `:not()` atoms for what its rivals carry or hold and it does not. */
+export function exclusionAtoms(element: Element, rivals: readonly Element[], vocabulary: Vocabulary): Atom[] {
+  const own = new Set(nameAtoms(element, vocabulary).map(({ css }) => css));
+  const held = wordedClassesWithin(element);
+  const carried = rivals.flatMap((rival) => nameAtoms(rival, vocabulary)).filter(({ kind, css }) => !own.has(css) && kind !== "word" && COSTS[kind].cost < COSTS.position.cost);
+  const inner = rivals.flatMap((rival) => [...wordedClassesWithin(rival)]).filter((name) => !held.has(name));
+  return [
+    ...[...new Set(carried.map(({ css }) => css))].slice(0, 4).map((css): Atom => ({ css: `:not(${css})`, kind: "not" })),
+    ...[...new Set(inner)].slice(0, 3).map((name): Atom => ({ css: `:not(:has(${classAtom(name).css}))`, kind: "notHas" })),
+  ];
+}
+
+/** `:has()` atoms for a named thing at the start of the element, such as the icon of a line. */
+function iconAtoms(element: Element, goal: Element, vocabulary: Vocabulary): Atom[] {
+  const first = childElements(element)[0];
+  if (!first || contains(first, goal) || first.end - first.index > 6) return [];
+  return [first, ...descendants(first)]
+    .flatMap((part) => nameAtoms(part, vocabulary).filter(isAnchor))
+    .slice(0, 3)
+    .map(({ css, token }) => ({ css: `:has(${css})`, kind: "icon", token }));
+}
+
+/** An anchor to the left of an element, and the element that the anchor describes. */
+export interface Extension {
+  readonly steps: readonly Step[];
+  readonly from: Element;
+}
+
+export interface CompoundSource {
+  /** The ways to describe the element that is to be selected. `narrowing` are further atoms to try on it. */
+  targets(goal: Element, narrowing: readonly Atom[]): Compound[];
+  /** The ways to lead to an element from its ancestors inside `scope`, and from their earlier siblings. */
+  extensions(element: Element, scope: Element): readonly Extension[];
+}
+
+/** `labels` says whether a selector may lean on the page's text. */
+export function compoundSource(vocabulary: Vocabulary, labels: boolean): CompoundSource {
+  const names = memo((element: Element) => nameAtoms(element, vocabulary).slice(0, MAX_NAMES));
+
+  const plain = memo((element: Element): Compound[] => {
+    if (mayBeImplied(element)) return [];
+    const [tag, own] = [tagAtom(element), names(element)];
+    const best = own.slice(0, 4).filter(({ kind }) => kind !== "word");
+    return [
+      compound(tag),
+      // A bare `[name=…]` does not tell a reader that it is metadata.
+      ...(element.tag === "meta" ? [] : own.map((atom) => compound(atom))),
+      ...own.map((atom) => compound(element.tag === "meta" ? { ...tag, kind: "free" } : tag, atom)),
+      ...best.flatMap((atom, at) => best.slice(at + 1).map((other) => compound(atom, other))),
+    ];
+  });
+
+  const narrowed = (element: Element, atoms: readonly Atom[]): Compound[] => {
+    if (mayBeImplied(element)) return [];
+    const bases = [tagAtom(element), ...names(element).slice(0, 2).filter(({ kind }) => kind !== "word")];
+    // Only a tag makes `:nth-of-type` mean the same to every engine.
+    return atoms.flatMap((atom) => bases.slice(0, atom.css.includes("of-type") || atom.label ? 1 : undefined).map((base) => compound(base, atom)));
+  };
+
+  const described = memo((element: Element): Compound[] => [
+    ...plain(element),
+    ...narrowed(element, [...positionAtoms(element), ...exclusionAtoms(element, rivalsOf(element), vocabulary), ...(labels ? openingLabel(element, vocabulary) : [])]),
+  ]);
+
+  const asLabel = (element: Element): Compound[] => {
+    if (!labels) return [];
+    const atoms = wholeLabel(element, vocabulary);
+    return atoms.map((atom) => compound({ ...tagAtom(element), kind: "free" }, atom));
+  };
+
+  /** Steps that end in a sibling combinator and lead to the element. */
+  const fromSiblings = memo((element: Element): Extension[] => {
+    const { previous } = element;
+    if (!previous) return [];
+    const adjacent = [...asLabel(previous), ...plain(previous).filter(({ atoms }) => atoms.length === 1)];
+    const found = adjacent.map((anchor): Extension => ({ steps: [{ compound: anchor, combinator: "+" }], from: previous }));
+    let heading: Element | undefined = previous;
+    for (let gap = 0; heading && gap < 8 && !/^h[2-6]$/.test(heading.tag); gap++) heading = heading.previous;
+    if (heading && /^h[2-6]$/.test(heading.tag)) {
+      for (const anchor of asLabel(heading)) found.push({ steps: [{ compound: anchor, combinator: "~" }], from: heading });
+    }
+    return found;
+  });
+
+  const extensions = memo((element: Element) => memo((scope: Element): Extension[] => {
+    const within = ({ from }: Extension): boolean => from !== scope && contains(scope, from);
+    const found = fromSiblings(element).filter(within);
+    let depth = 0;
+    for (let above = element.parent; above && above.index > scope.index && above.tag !== "html"; above = above.parent, depth++) {
+      const from = above;
+      // Far ancestors only help by their names.
+      const anchors = depth < 6 ? [...described(from), ...narrowed(from, iconAtoms(from, element, vocabulary))] : plain(from).filter(({ atoms }) => atoms.length === 1);
+      for (const anchor of anchors) {
+        found.push({ steps: [{ compound: anchor, combinator: " " }], from });
+        if (depth === 0) found.push({ steps: [{ compound: anchor, combinator: ">" }], from });
+      }
+      if (depth > 3 || mayBeImplied(from)) continue;
+      const bridge: Step = { compound: compound({ ...tagAtom(from), kind: "free" }), combinator: " " };
+      for (const sibling of fromSiblings(from).filter(within)) found.push({ steps: [...sibling.steps, bridge], from: sibling.from });
+    }
+    return found;
+  }));
+
+  return {
+    targets: (goal, narrowing) => [...described(goal), ...narrowed(goal, [...narrowing, ...iconAtoms(goal, goal, vocabulary)]), ...asLabel(goal)],
+    extensions: (element, scope) => extensions(element)(scope),
+  };
+}

@@ -1,0 +1,170 @@
+import { memo } from "../dom/memo.ts";
+import { isStandIn, type Element } from "../dom/tree.ts";
+import { isAnchor, type Atom } from "./atoms.ts";
+import { compoundSource, type Extension } from "./compounds.ts";
+import { COSTS, total, type Charge } from "./costs.ts";
+import { compoundMatches, narrow } from "./match.ts";
+import { atomsOf, lackCharges, pathCharges, pathCss, stepCost, type Path } from "./path.ts";
+import { CostQueue } from "./queue.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+/** An element to build selectors for. */
+export interface Seed {
+  readonly goal: Element;
+  readonly scope: Element;
+  /** What choosing this element costs, before any selector. */
+  readonly charges: readonly Charge[];
+  /** Further atoms to try on the goal. */
+  readonly narrowing?: readonly Atom[];
+}
+
+/** What a path selects in each scope. */
+export type Matches = readonly (readonly Element[])[];
+
+/** `hopeless`: it has lost a goal, and no further step brings it back. `loose`: it still selects too much. */
+export type Verdict<T> = "hopeless" | "loose" | { readonly charges: readonly Charge[]; readonly result: T };
+
+export interface Quest<S extends Seed, T> {
+  readonly seeds: readonly S[];
+  readonly scopes: readonly Element[];
+  readonly vocabulary: Vocabulary;
+  /** Whether a selector may lean on the page's text. */
+  readonly labels: boolean;
+  /** Its verdict must depend on the matches alone. */
+  readonly judge: (matches: Matches, seed: S) => Verdict<T>;
+  readonly allows?: (path: Path) => boolean;
+  /** How much dearer than the best a path may be and still be wanted. */
+  readonly slack: number;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface Found<S extends Seed, T> {
+  readonly seed: S;
+  readonly path: Path;
+  readonly matches: Matches;
+  readonly charges: readonly Charge[];
+  readonly cost: number;
+  readonly result: T;
+}
+
+/** A path that has been tried, and may grow to the left. */
+interface Stem<S> {
+  readonly seed: S;
+  readonly path: Path;
+  readonly matches: Matches;
+  readonly cost: number;
+  readonly lack: number;
+  readonly extensions: readonly Priced[];
+}
+
+interface Priced extends Extension {
+  readonly cost: number;
+}
+
+/** A path to try: a lone target, or a stem with its next cheapest extension. */
+type Trial<S> = { readonly cost: number } & ({ readonly seed: S; readonly path: Path } | { readonly stem: Stem<S>; readonly rank: number });
+
+const MAX_STEPS = 4;
+/** Budgets count steps, not seconds, so that the same input gives the same selectors. */
+const MAX_TRIALS = 6000;
+const TRIALS_ONCE_FOUND = 1500;
+const TRIALS_PER_PAUSE = 500;
+/** Paths that select the same elements from the same anchor grow alike, so only the cheapest few do. */
+const MAX_TWINS = 2;
+
+/** Lets the event loop turn, so that a signal can arrive. */
+export async function pause(signal: AbortSignal | undefined): Promise<void> {
+  if (!signal) return;
+  await new Promise((resume) => setImmediate(resume));
+  signal.throwIfAborted();
+}
+
+function fingerprint(matches: Matches): number {
+  let hash = 0;
+  for (const list of matches) {
+    for (const { index } of list) hash = (hash * 31 + index + 1) % 281_474_976_710_597;
+    hash = (hash * 31) % 281_474_976_710_597;
+  }
+  return hash;
+}
+
+function size(matches: Matches): number {
+  return matches.reduce((sum, { length }) => sum + length, 0);
+}
+
+function canExtend({ steps }: Path, extension: Extension): boolean {
+  const joined = [...extension.steps, ...steps];
+  const count = (test: (step: (typeof joined)[number]) => boolean): number => joined.filter(test).length;
+  return joined.length <= MAX_STEPS && count(({ combinator }) => combinator === "~" || combinator === "+") <= 1 && count(({ compound }) => compound.atoms.some(({ label }) => label)) <= 1;
+}
+
+/** Searches best first, from each goal leftwards, for the selectors that the judge accepts. Cheapest first. */
+export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Found<S, T>[]> {
+  const { scopes, vocabulary } = quest;
+  const source = compoundSource(vocabulary, quest.labels);
+  const priced = memo((extensions: readonly Extension[]): Priced[] =>
+    extensions.map((extension) => ({ ...extension, cost: extension.steps.reduce((sum, step) => sum + stepCost(step), 0) })).sort((a, b) => a.cost - b.cost));
+  const memory = memo((_: S) => ({ tried: new Set<string>(), verdicts: new Map<number, Verdict<T>>(), twins: new Map<string, number>() }));
+  const queue = new CostQueue<Trial<S>>();
+  const found: Found<S, T>[] = [];
+  let bound = Infinity;
+
+  const enqueue = (stem: Stem<S>, rank: number): void => {
+    const extension = stem.extensions[rank];
+    if (extension) queue.push({ cost: stem.cost + extension.cost, stem, rank });
+  };
+
+  const visit = (seed: S, path: Path, from: Element, cost: number, stem?: Stem<S>): void => {
+    const { tried, verdicts, twins } = memory(seed);
+    const css = pathCss(path);
+    if (tried.has(css) || quest.allows?.(path) === false) return;
+    tried.add(css);
+    const matches = scopes.map((scope, at) => (stem ? narrow(stem.matches[at]!, path, scope) : compoundMatches(path.steps[0]!.compound, scope)));
+    const narrows = !stem || size(matches) < size(stem.matches);
+    const leadsOn = !path.rooted && path.steps[0]!.combinator === ">";
+    // A step that excludes nothing here is only worth having as the path's anchor or name, or as a way to a further step.
+    const mayMend = stem !== undefined && stem.lack > 0 && path.steps[0]!.compound.atoms.some(isAnchor);
+    if (!narrows && !leadsOn && !mayMend) return;
+    const lacks = lackCharges(path, vocabulary, seed.scope.parent !== undefined);
+    const useful = narrows || total(lacks) < stem.lack;
+    if (!useful && !leadsOn) return;
+
+    const print = fingerprint(matches);
+    const verdict = verdicts.get(print) ?? quest.judge(matches, seed);
+    verdicts.set(print, verdict);
+    if (verdict === "hopeless") return;
+    if (verdict !== "loose" && useful) {
+      const charges = [...pathCharges(path), ...seed.charges, ...lacks, ...verdict.charges];
+      found.push({ seed, path, matches, charges, cost: total(charges), result: verdict.result });
+      bound = Math.min(bound, total(charges) + quest.slack);
+    }
+
+    const twin = `${print} ${from.index} ${total(lacks)} ${atomsOf(path).some(({ label }) => label)}`;
+    twins.set(twin, (twins.get(twin) ?? 0) + 1);
+    if (path.rooted || twins.get(twin)! > MAX_TWINS) return;
+    const grown: Stem<S> = { seed, path, matches, cost, lack: total(lacks), extensions: priced(source.extensions(from, seed.scope)) };
+    if (path.steps.length < MAX_STEPS) enqueue(grown, 0);
+    const root = isStandIn(seed.scope) ? seed.scope.parent : seed.scope;
+    if (from.parent === root) visit(seed, { ...path, rooted: true }, from, cost + COSTS.child.cost, grown);
+  };
+
+  for (const seed of quest.seeds) {
+    for (const compound of source.targets(seed.goal, seed.narrowing ?? [])) {
+      queue.push({ cost: total(seed.charges) + compound.cost, seed, path: { steps: [{ compound, combinator: " " }], rooted: false } });
+    }
+  }
+  for (let trials = 1; trials <= (found.length > 0 ? TRIALS_ONCE_FOUND : MAX_TRIALS); trials++) {
+    const trial = queue.pop();
+    if (!trial || trial.cost > bound) break;
+    if (trials % TRIALS_PER_PAUSE === 1) await pause(quest.signal);
+    if ("seed" in trial) {
+      visit(trial.seed, trial.path, trial.seed.goal, trial.cost);
+      continue;
+    }
+    const { stem, rank } = trial;
+    const extension = stem.extensions[rank]!;
+    enqueue(stem, rank + 1);
+    if (canExtend(stem.path, extension)) visit(stem.seed, { steps: [...extension.steps, ...stem.path.steps], rooted: false }, extension.from, trial.cost, stem);
+  }
+  return found.filter(({ cost }) => cost <= bound).sort((a, b) => a.cost - b.cost);
+}

@@ -1,0 +1,51 @@
+import { normalizeSpace, textOf } from "../dom/text.ts";
+import { classNames, type Element } from "../dom/tree.ts";
+import { cssString } from "../selector/print.ts";
+import type { Atom } from "./atoms.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+/** Words of the template that say what a value is. */
+export interface Label {
+  /** Without its closing colon. */
+  readonly text: string;
+  /** `whole`: the element holds the label alone. `start`: the label and a colon open the element's text. */
+  readonly extent: "whole" | "start";
+}
+
+const MAX_LENGTH = 40;
+/** An element with more descendants than this is no label and no labelled row. */
+const MAX_SIZE = 40;
+const LABEL_TAGS = new Set(["th", "dt", "label", "legend", "caption", "summary"]);
+
+function shortText(element: Element): string {
+  return element.end - element.index > MAX_SIZE ? "" : normalizeSpace(textOf(element));
+}
+
+export function hasLabel(element: Element, { text, extent }: Label): boolean {
+  const own = shortText(element);
+  return own.startsWith(text) && (extent === "whole" ? /^ ?[:：]?$/ : /^ ?[:：]/).test(own.slice(text.length));
+}
+
+function labelAtom(label: Label, certain: boolean, vocabulary: Vocabulary): Atom[] {
+  const { text } = label;
+  const isWorded = text.length <= MAX_LENGTH && /\p{L}/u.test(text) && text.split(" ").length <= 5;
+  if (!isWorded || vocabulary.quotes(text) || (!certain && /\d/.test(text))) return [];
+  const kind = certain || vocabulary.named(text).length > 0 ? "label" : "looseLabel";
+  return [{ css: `:contains(${cssString(text)})`, kind, token: text, label }];
+}
+
+/** The element's whole text, as the label of what follows it or of its own link. */
+export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
+  if (element.tag === "h1") return [];
+  const own = shortText(element);
+  const text = own.replace(/ ?[:：]$/, "");
+  const certain = text !== own || LABEL_TAGS.has(element.tag) || classNames(element).some((name) => /label|(?:^|[-_])(?:key|term)$/i.test(name));
+  const opensPair = element.tag === "td" && !element.previous && element.next?.next === undefined;
+  return element.tag === "td" && !certain && !opensPair ? [] : labelAtom({ text, extent: "whole" }, certain, vocabulary);
+}
+
+/** The words before a colon at the start of the element's text, as in `Publisher: Tern Books`. */
+export function openingLabel(element: Element, vocabulary: Vocabulary): Atom[] {
+  const text = /^([^:：\d][^:：]*?) ?[:：](?!\/\/)./u.exec(shortText(element))?.[1];
+  return text === undefined ? [] : labelAtom({ text, extent: "start" }, true, vocabulary);
+}

@@ -1,0 +1,146 @@
+import type { Element, Page } from "../dom/tree.ts";
+import { selectAll } from "../selector/query.ts";
+import { toXPath } from "../selector/xpath.ts";
+import { exclusionAtoms } from "./compounds.ts";
+import { charge, reasons, total, type Charge } from "./costs.ts";
+import { explore, type Matches, type Verdict } from "./explore.ts";
+import { fullPath, lineage, type FullPathOptions } from "./full-path.ts";
+import { atomsOf, isAnchored, pathCharges, pathCss, type Path } from "./path.ts";
+import { vocabularyOf } from "./vocabulary.ts";
+
+export type Family = "absolute" | "id-anchored" | "relative";
+
+export interface Candidate {
+  readonly family: Family;
+  readonly css: string;
+  readonly xpath: string;
+  /** Lower lasts longer. */
+  readonly cost: number;
+  readonly reasons: readonly string[];
+}
+
+export interface SelectorQuery {
+  /** On one page or several. Each candidate selects exactly these on their pages. */
+  readonly goals: readonly Element[];
+  /** Unlabelled pages of the same site: a candidate that fails there costs more. */
+  readonly samples?: readonly Page[];
+  /** Elements that no candidate may select. */
+  readonly exclude?: readonly Element[];
+  readonly idAttributes?: readonly string[];
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A selector list, with what it costs. */
+interface Draft {
+  readonly css: string;
+  readonly charges: readonly Charge[];
+}
+
+const MAX_RELATIVE = 5;
+const SLACK = 10;
+const MISSING_ON_SAMPLES = 16;
+/** Past this many goals, one selector for each would not be read by anyone. */
+const MAX_UNION = 8;
+
+function union(drafts: readonly Draft[]): Draft {
+  const distinct = [...new Map(drafts.map((draft) => [draft.css, draft])).values()];
+  return { css: distinct.map(({ css }) => css).join(", "), charges: distinct.flatMap(({ charges }) => charges) };
+}
+
+function drafted(path: Path): Draft {
+  return { css: pathCss(path), charges: [...pathCharges(path), ...(isAnchored(path) ? [] : [charge("unanchored")])] };
+}
+
+/** One path for all goals, open at the depths where they differ; then one path for each. */
+function* fullPaths(goals: readonly Element[], idAttributes: readonly string[]): Generator<Draft> {
+  for (const implied of [false, true]) {
+    const pathOf = (goal: Element, options?: FullPathOptions): Path => fullPath(goal, goal.page.document, { idAttributes, implied, ...options });
+    const isIdentified = (path: Path): boolean => idAttributes.length === 0 || atomsOf(path).some(({ key }) => key?.startsWith("["));
+    const lines = goals.map((goal) => lineage(goal, goal.page.document));
+    const marks = (step: Element | undefined): string | undefined => step && pathCss(fullPath(step, step.parent!, { idAttributes }));
+    const isOpen = (depth: number): boolean => {
+      const first = marks(lines[0]![depth]);
+      return [...new Set(lines.map((line) => line[depth]))].some((step) => marks(step) !== first);
+    };
+    const shared = pathOf(goals[0]!, { isOpen });
+    if (isIdentified(shared)) yield drafted(shared);
+    const each = goals.map((goal) => pathOf(goal));
+    if (each.some(isIdentified)) yield union(each.map(drafted));
+  }
+}
+
+/** A single goal should match once on a sample; several, at least once. */
+function sampleCharges(counts: readonly number[], single: boolean): Charge[] {
+  const failed = counts.filter((count) => count === 0 || (single && count > 1)).length;
+  if (counts.length === 0) return [];
+  return [{ cost: (MISSING_ON_SAMPLES * failed) / counts.length, reason: `holds on ${counts.length - failed} of ${counts.length} samples` }];
+}
+
+async function relativePaths(goals: readonly Element[], query: SelectorQuery, single: boolean): Promise<Draft[]> {
+  const { samples = [], exclude = [], signal } = query;
+  const pages = [...new Set(query.goals.map(({ page }) => page))];
+  const [wanted, allowed, excluded] = [new Set(goals), new Set(query.goals), new Set(exclude)];
+  const judge = (matches: Matches): Verdict<undefined> => {
+    const own = matches.slice(0, pages.length).flat();
+    if (own.filter((element) => wanted.has(element)).length < wanted.size) return "hopeless";
+    const elsewhere = matches.slice(pages.length);
+    if (own.some((element) => !allowed.has(element)) || elsewhere.flat().some((element) => excluded.has(element))) return "loose";
+    return { charges: sampleCharges(elsewhere.map(({ length }) => length), single), result: undefined };
+  };
+  const vocabulary = vocabularyOf(undefined, []);
+  const goal = goals[0]!;
+  const seeds = [{ goal, scope: goal.page.document, charges: [], narrowing: exclusionAtoms(goal, exclude.slice(0, 8), vocabulary) }];
+  const scopes = [...pages, ...samples].map(({ document }) => document);
+  const found = await explore({ seeds, scopes, vocabulary, labels: false, judge, slack: SLACK, signal });
+  return found.map(({ path, charges }) => ({ css: pathCss(path), charges }));
+}
+
+/** The shortest end of the goal's full path that is enough. */
+function* pathEnds(goal: Element): Generator<Draft> {
+  for (const implied of [false, true]) {
+    const { steps } = fullPath(goal, goal.page.document, { implied });
+    for (let from = steps.length - 1; from > 0; from--) yield drafted({ steps: steps.slice(from), rooted: false });
+  }
+}
+
+function firstThat<T>(items: Iterable<T>, test: (item: T) => boolean): T[] {
+  for (const item of items) if (test(item)) return [item];
+  return [];
+}
+
+/** Selectors that select exactly the goals, best first, from every family that has one. */
+export async function searchSelectors(query: SelectorQuery): Promise<Candidate[]> {
+  const { samples = [], exclude = [], idAttributes = ["id"] } = query;
+  const goals = [...new Set(query.goals)];
+  const [wanted, excluded] = [new Set(goals), new Set(exclude)];
+  const pages = [...new Set(goals.map(({ page }) => page))];
+  const single = pages.length === goals.length;
+  if (goals.length === 0 || goals.some((goal) => excluded.has(goal))) return [];
+
+  const selected = (css: string, from: readonly Page[]): Element[] => from.flatMap(({ document }) => selectAll(document, css));
+  const isClean = ({ css }: Draft): boolean => selected(css, pages).every((element) => wanted.has(element)) && !selected(css, samples).some((element) => excluded.has(element));
+  const isExact = (draft: Draft): boolean => isClean(draft) && selected(draft.css, pages).length === goals.length;
+  const sampled = ({ css, charges }: Draft): Draft => ({
+    css,
+    charges: [...charges, ...sampleCharges(samples.map(({ document }) => selectAll(document, css).length), single)],
+  });
+
+  let relative = await relativePaths(goals, query, single);
+  if (relative.length === 0 && goals.length <= MAX_UNION) {
+    const parts: Draft[] = [];
+    for (const goal of goals) {
+      if (parts.some(({ css }) => selected(css, [goal.page]).includes(goal))) continue;
+      const searched = goals.length > 1 ? await relativePaths([goal], { ...query, samples: [] }, single) : [];
+      parts.push(...(searched.length > 0 ? searched.slice(0, 1) : firstThat(pathEnds(goal), isClean)));
+    }
+    relative = parts.length > 0 ? [sampled(union(parts))] : [];
+  }
+  const families: [Family, Draft[]][] = [
+    ["relative", relative.slice(0, MAX_RELATIVE).filter(isExact)],
+    ["id-anchored", idAttributes.length > 0 ? firstThat(fullPaths(goals, idAttributes.map((name) => name.toLowerCase())), isExact).map(sampled) : []],
+    ["absolute", firstThat(fullPaths(goals, []), isExact).map(sampled)],
+  ];
+  return families
+    .flatMap(([family, drafts]) => drafts.map(({ css, charges }) => ({ family, css, xpath: toXPath(css), cost: Math.round(total(charges) * 10) / 10, reasons: reasons(charges) })))
+    .sort((a, b) => a.cost - b.cost);
+}

@@ -1,0 +1,55 @@
+import { wordsOf } from "./tokens.ts";
+
+/** Words that pages and people use for the same thing. */
+const SYNONYMS: readonly (readonly string[])[] = [
+  "title name headline heading",
+  "author byline creator writer contributor user username member",
+  "description summary excerpt intro lead standfirst abstract snippet teaser subtitle dek",
+  "image img photo picture thumbnail thumb",
+  "price cost amount",
+  "date time published posted datetime",
+  "step instruction direction method preparation",
+  "body paragraph text content article message entry",
+  "url link href permalink",
+  "rating star score",
+  "brand maker manufacturer vendor",
+  "tag keyword category topic",
+  "location place city address",
+  "stock availability",
+].map((group) => group.split(" "));
+
+function singular(word: string): string {
+  return word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<!s)s$/, "") : word;
+}
+
+/** What the user's own words say about the tokens of a page. */
+export interface Vocabulary {
+  /** The words of a token that resemble the field's name. */
+  named(token: string): string[];
+  /** How much of the field's name some tokens cover, from 0 to 1; nothing when there is no name. */
+  coverage(tokens: readonly string[]): number | undefined;
+  /** Whether a token or a label repeats an example's value, and so is data. */
+  quotes(text: string): boolean;
+}
+
+/** `values` are those of all fields: no selector may lean on any of them. */
+export function vocabularyOf(name: string | undefined, values: readonly string[]): Vocabulary {
+  const own = wordsOf(name ?? "").map(singular);
+  const senses = own.map((word) => new Set([word, ...(SYNONYMS.find((group) => group.includes(word)) ?? [])]));
+  const fits = (sense: ReadonlySet<string>, word: string): boolean =>
+    sense.has(singular(word)) || [...sense].some((known) => known.length >= 6 && word.includes(known));
+  const slug = (text: string): string => ` ${wordsOf(text).join(" ")} `;
+  const slugs = [...new Set(values.filter((value) => value.length <= 200).map(slug))].filter((value) => /\S{3}/.test(value) && !/^[\d ]+$/.test(value));
+  return {
+    named: (token) => wordsOf(token).filter((word) => senses.some((sense) => fits(sense, word))),
+    coverage(tokens) {
+      if (senses.length === 0) return undefined;
+      const words = tokens.flatMap(wordsOf);
+      return senses.filter((sense) => words.some((word) => fits(sense, word))).length / senses.length;
+    },
+    quotes(text) {
+      const words = slug(text);
+      return slugs.some((value) => words.includes(value) && !own.includes(value.trim()));
+    },
+  };
+}
