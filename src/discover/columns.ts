@@ -1,150 +1,151 @@
 import { isCell } from "../dom/table.ts";
-import { isBlock, normalizeSpace, ownText } from "../dom/text.ts";
+import { isBlock } from "../dom/text.ts";
 import { attribute, descendants, type Element } from "../dom/tree.ts";
 import { Mark } from "../values/mark.ts";
-import { lineOf, ownSize, sizeOf } from "./content.ts";
-import { factsIn } from "./facts.ts";
+import { columnOf, firstMarks, valuesOf, type Column } from "./column.ts";
+import { lineOf, ownLine, ownSize, sizeOf, withWrappers } from "./content.ts";
+import { factsIn, readsAsLabel } from "./facts.ts";
+import { salePrices } from "./prices.ts";
 import { nthOf, placesIn, type Series, type Slot } from "./slots.ts";
-import { commonest, groupBy, share, sum } from "./tally.ts";
-import { addressMark, attributeMark, imageMark, isWorded, textMark, typeOf } from "./values.ts";
+import { commonest, groupBy, ranked, share, sum } from "./tally.ts";
+import { addressMark, attributeMark, imageMark, isWorded, ratingMark, textMark, typeOf } from "./values.ts";
 import { signatureOf, wordsOf } from "./words.ts";
-
-export interface Column {
-  readonly reads: "text" | "link" | "image" | "list";
-  /** By record number. Only a list has more than one mark in a record. */
-  readonly marks: ReadonlyMap<number, readonly Mark[]>;
-  readonly label?: string;
-}
 
 interface Context {
   readonly records: number;
-  /** Labels and their values, which are read apart from the rest. */
+  /** What is read apart from the rest: labels, their values, sale prices, and records within records. */
   readonly taken: ReadonlySet<Element>;
-  /** Elements whose own text is read after labels. */
-  readonly labelled: ReadonlySet<Element>;
+  /** The parents of those, whose whole text would say it all again. */
+  readonly opened: ReadonlySet<Element | undefined>;
 }
 
-/** A slot that fewer records fill is an accident of their content. */
+/** A place that fewer records fill is an accident of their content. */
 const MIN_FILL = 0.1;
-const EMPHASIS = /^(b|i|u|em|strong|mark|sup|sub|font|code|span)$/;
 
-function column(reads: Column["reads"], slot: Slot, read: (element: Element) => Mark | undefined): Column {
-  const marks = new Map<number, Mark[]>();
-  for (const [record, element] of slot) {
-    const mark = read(element);
-    if (mark) marks.set(record, [mark]);
-  }
-  return { reads, marks };
+function hasText(element: Element): boolean {
+  return sizeOf(element) > 0;
 }
 
-export function valuesOf({ marks }: Column): string[] {
-  return [...marks.values()].map((cell) => cell.map(({ value }) => value).join("\n"));
+/** The label that stands alone before the value in every record. */
+function labelBefore(elements: readonly Element[]): string | undefined {
+  const labels = elements.map((element) => withWrappers(element).at(-1)!).map(({ previous, next }) => (previous && !previous.previous && !next ? previous : undefined));
+  const [first] = labels;
+  return first && readsAsLabel(first) && labels.length > 1 && labels.every((label) => label && lineOf(label) === lineOf(first)) ? lineOf(first) : undefined;
 }
 
-/** Takes off a `Label:` that every value starts with, and keeps it as the column's name. */
-function withoutLabel(texts: Column): Column {
+/** A `Label:` that every text starts with is taken off, and names the column. */
+function textColumn(slot: Slot, read: (element: Element) => string = lineOf): Column {
+  const texts = columnOf("text", slot, (element) => textMark(element, read(element)));
   const values = valuesOf(texts);
-  const label = /^\p{L}[^:：]{0,30}[:：] ?(?!\/\/)/u.exec(values[0] ?? "")?.[0];
-  if (!label || values.length < 2 || !values.every((value) => value.startsWith(label) && value !== label)) return texts;
-  return { ...texts, label, marks: new Map([...texts.marks].map(([record, [mark]]) => [record, [new Mark(mark!.element, `${mark!.value}`.slice(label.length))]])) };
+  const label = /^\p{L}[^:：]{0,30}(?:: |：)/u.exec(values[0] ?? "")?.[0];
+  if (!label || values.length < 2 || !values.every((value) => value.startsWith(label))) return { ...texts, label: labelBefore(firstMarks(texts).map(({ element }) => element)) };
+  return { ...columnOf("text", slot, (element) => textMark(element, read(element).slice(label.length))), label };
 }
 
-function textColumn(slot: Slot): Column {
-  return withoutLabel(column("text", slot, (element) => textMark(element)));
-}
-
-function ownLine(element: Element): string {
-  return normalizeSpace(ownText(element)).replace(/^[|·•»–—,:-]+ | [|·•»–—,-]+$/g, "");
+/** The text of elements that hold nothing else; where it is cut short or says "2 days ago", the attribute that has it whole. */
+function leafColumn(slot: Slot): Column {
+  const elements = [...slot.values()];
+  const isCut = elements.some((element) => /(\.\.\.|…)$/.test(lineOf(element)));
+  const isVague = elements[0]!.tag === "time" && share(elements, (element) => typeOf(lineOf(element)) === "date") < 0.5;
+  const name = isCut ? "title" : isVague ? "datetime" : undefined;
+  return name && elements.every((element) => attribute(element, name)) ? columnOf("text", slot, (element) => attributeMark(element, name)) : textColumn(slot);
 }
 
 /** The first link in each element, if most have one. */
 function linksWithin(slot: Slot): Column[] {
-  const links = column("link", slot, (element) => [element, ...descendants(element)].map((inner) => (inner.tag === "a" ? addressMark(inner, "href") : undefined)).find(Boolean));
-  return links.marks.size >= 0.6 * [...slot.values()].filter((element) => sizeOf(element) > 0).length ? [links] : [];
+  const linksIn = (element: Element): Mark[] => [element, ...descendants(element)].flatMap((inner) => (inner.tag === "a" ? (addressMark(inner, "href") ?? []) : []));
+  const links = columnOf("link", slot, (element) => ranked(linksIn(element), (mark) => Number(hasText(mark.element)))[0]);
+  return links.marks.size >= 0.6 * [...slot.values()].filter(hasText).length ? [links] : [];
 }
 
-/** What an element says in attributes alone: a link, a picture, microdata, or a rating drawn as stars. */
+/** What elements say in attributes alone: a link, a picture, microdata, or a rating drawn as stars. */
 function attributeColumns(slot: Slot): Column[] {
-  const [first] = slot.values();
-  if (first!.tag === "a") return [column("link", slot, (element) => addressMark(element, "href"))];
-  if (first!.tag === "img") return [column("image", slot, imageMark)];
-  if (attribute(first!, "itemprop") && sizeOf(first!) === 0) return [column("text", slot, (element) => attributeMark(element, "content"))];
-  if (!wordsOf(first!).some((word) => /^(rating|stars?)$/.test(word)) || /\d/.test(lineOf(first!))) return [];
-  const name = first!.attrs.find(({ name, value }) => /^(aria-label|title|data-(rating|score|value|stars))$/.test(name) && /\d/.test(value))?.name;
-  return name ? [column("text", slot, (element) => attributeMark(element, name))] : [];
+  const first = [...slot.values()][0]!;
+  if (first.tag === "a") return [columnOf("link", slot, (element) => addressMark(element, "href"))];
+  if (first.tag === "img") return [columnOf("image", slot, imageMark)];
+  if (attribute(first, "itemprop") && attribute(first, "content") && !hasText(first)) return [columnOf("text", slot, (element) => attributeMark(element, "content"))];
+  return ratingMark(first) && !/\d/.test(lineOf(first)) ? [{ ...columnOf("text", slot, ratingMark), label: "rating" }] : [];
 }
 
+/** Tags and bullet points are a list within the record. Of anything else that repeats, the first speaks for all. */
 function seriesColumns(series: Series, context: Context): Column[] {
   const items = [...series.values()].flat();
-  if (series.size < MIN_FILL * context.records) return [];
-  const isList = items[0]!.tag === "li" || (share(items, (item) => sizeOf(item) > 0 && sizeOf(item) < 40 && item.end - item.index <= 2) > 0.9 && signatureOf(items[0]!) !== items[0]!.tag);
-  if (!isList) return columnsAt(nthOf(series, 0), context);
-  return [{ reads: "list", marks: new Map([...series].map(([record, elements]) => [record, elements.flatMap((element) => textMark(element) ?? [])] as const).filter(([, marks]) => marks.length > 0)) }];
-}
-
-function varies(texts: readonly string[]): boolean {
-  return new Set(texts.filter(isWorded)).size > 1;
-}
-
-/** Whether a child slot is a value of its own, not a word that is stressed or linked within a sentence. */
-function standsApart(child: Slot, filled: number): boolean {
-  const elements = [...child.values()].filter((element) => sizeOf(element) > 0);
-  const [first] = elements;
-  if (!first) return false;
-  if (wordsOf(first).some((word) => /^(badge|flag|tag|pill)$/.test(word))) return true;
-  return elements.length >= 0.8 * filled && !(EMPHASIS.test(signatureOf(first)) && !elements.every(isAtEdge));
+  const isTag = (item: Element): boolean => hasText(item) && sizeOf(item) < 40 && item.end - item.index <= 2 && (signatureOf(item) !== item.tag || /tags/.test(signatureOf(item.parent!)));
+  if (items[0]!.tag !== "li" && share(items, isTag) < 0.9) return columnsAt(nthOf(series, 0), context);
+  const marks = new Map([...series].map(([record, elements]) => [record, elements.flatMap((element) => textMark(element) ?? [])] as const).filter(([, found]) => found.length > 0));
+  return marks.size < MIN_FILL * context.records ? [] : [{ reads: "list", marks }];
 }
 
 function isAtEdge(element: Element): boolean {
-  const siblings = element.parent!.children.filter((node) => (node.type === "element" ? sizeOf(node) > 0 : node.type === "text" && isWorded(node.data)));
+  const siblings = element.parent!.children.filter((node) => (node.type === "element" ? hasText(node) : node.type === "text" && isWorded(node.data)));
   return siblings[0] === element || siblings.at(-1) === element;
+}
+
+/** Whether a child is a value of its own, rather than words that are stressed or linked within a sentence or a title. */
+function standsApart(child: Slot, parents: readonly Element[]): boolean {
+  const elements = [...child.values()].filter(hasText);
+  const first = elements[0]!;
+  if (wordsOf(first).some((word) => /^(badge|flag|tag|pill)$/.test(word))) return true;
+  if (elements.length < 0.8 * parents.length || (/^(a|h[1-6])$/.test(parents[0]!.tag) && !isBlock(first))) return false;
+  return !/^(b|i|u|em|strong|mark|sup|sub|font|code|span)$/.test(signatureOf(first)) || elements.every(isAtEdge);
+}
+
+function isParagraph(element: Element): boolean {
+  return signatureOf(element) === element.tag ? element.tag !== "li" && !descendants(element).some(isBlock) : element.tag === "p";
+}
+
+/** How elements with text in their children are read: as one value, by their children, or by those and their own text. */
+function readingOf(parents: readonly Element[], children: readonly Slot[], series: readonly Series[]): "whole" | "parts" | "own" {
+  if (share(parents, (element) => sizeOf(element) < 30 && typeOf(lineOf(element)) === "price") > 0.9) return "whole";
+  const own = parents.map(ownLine).filter(isWorded);
+  const isRemark = own.length < 0.3 * parents.length && children.some(({ size }) => size >= parents.length);
+  const isLabel = new Set(own).size === 1 && own.length >= 0.9 * parents.length;
+  if (own.length > 0 && !isRemark && !isLabel) {
+    return series.length === 0 && own.length > 0.8 * parents.length && children.every((child) => standsApart(child, parents)) ? "own" : "whole";
+  }
+  const prose = series.flatMap((child) => [...child.values()].flat()).filter(isParagraph);
+  if (sum(prose, sizeOf) > 0.5 * sum(parents, sizeOf)) return "whole";
+  const isUneven = children.filter(({ size }) => size >= 0.9 * parents.length).length < 2 && children.every(({ size }) => size < parents.length);
+  return isUneven && isCell(parents[0]!) && parents[0]!.end - parents[0]!.index < 12 ? "whole" : "parts";
 }
 
 function columnsAt(slot: Slot, context: Context, isRoot = false): Column[] {
   if (slot.size < MIN_FILL * context.records) return [];
-  const filled = [...slot.values()].filter((element) => sizeOf(element) > 0);
+  const filled = [...slot.values()].filter(hasText);
   const { slots, series } = placesIn(slot, (element) => context.taken.has(element));
-  const parts = (): Column[] => [...slots.flatMap((child) => columnsAt(child, context)), ...series.flatMap((child) => seriesColumns(child, context))];
   const attributes = attributeColumns(slot);
-  const whole = (): Column[] => [textColumn(slot), ...(attributes.length > 0 ? attributes : linksWithin(slot))];
-  if (filled.length === 0 || filled.some((element) => context.labelled.has(element))) return [...attributes, ...parts()];
-
-  const texted = slots.filter((child) => [...child.values()].some((element) => sizeOf(element) > 0));
-  if (texted.length + series.length === 0) return [...(filled.some((element) => ownSize(element) > 0) ? [textColumn(slot)] : []), ...attributes, ...parts()];
-  if (share(filled, (element) => typeOf(lineOf(element)) === "price") > 0.9) return whole();
-  const own = filled.map(ownLine);
-  if (varies(own) || (share(own, isWorded) > 0 && share(own, isWorded) < 0.9)) {
-    const apart = series.length === 0 && share(own, isWorded) > 0.8 && texted.every((child) => standsApart(child, filled.length));
-    if (apart || isRoot) return [withoutLabel(column("text", slot, (element) => textMark(element, ownLine(element)))), ...attributes, ...parts()];
-    return whole();
-  }
-  const loose = sum(series.flatMap((child) => [...child.values()].flat()).filter((element) => isProse(element)), sizeOf);
-  if (!isRoot && loose > 0.5 * sum(filled, sizeOf)) return whole();
-  const steady = texted.filter((child) => child.size >= 0.9 * filled.length);
-  if (isCell(filled[0]!) && (steady.length === 0 || (steady.length === 1 && steady[0]!.size < filled.length)) && filled[0]!.end - filled[0]!.index < 12) return whole();
-  return [...attributes, ...parts()];
+  const parts = (): Column[] => [...attributes, ...slots.flatMap((child) => columnsAt(child, context)), ...series.flatMap((child) => seriesColumns(child, context))];
+  if (filled.length === 0 || filled.some((element) => context.opened.has(element))) return parts();
+  const children = slots.filter((child) => [...child.values()].some(hasText));
+  if (children.length + series.length === 0) return filled.some((element) => ownSize(element) > 0) ? [leafColumn(slot), ...parts()] : parts();
+  const reading = readingOf(filled, children, series);
+  if (reading === "parts") return parts();
+  if (reading === "own" || (isRoot && filled[0]!.tag !== "a")) return [textColumn(slot, ownLine), ...parts()];
+  return [textColumn(slot), ...(attributes.length > 0 ? attributes : linksWithin(slot))];
 }
 
-function isProse(element: Element): boolean {
-  return signatureOf(element) === element.tag ? element.tag !== "li" && !descendants(element).some(isBlock) : element.tag === "p";
-}
-
-function startOf({ marks }: Column, roots: readonly Element[]): number {
-  return commonest([...marks].slice(0, 20).map(([record, [mark]]) => mark!.element.index - roots[record]!.index)) ?? 0;
+/** Values that follow the same label in many records, wherever in the record it stands. */
+function labelledColumns(roots: readonly Element[]): { columns: Column[]; labels: Element[] } {
+  const facts = roots.flatMap((root, record) => factsIn(root).map((fact) => ({ ...fact, record })));
+  const common = [...groupBy(facts, ({ label }) => label).values()]
+    .map((group) => [...groupBy(group, ({ record }) => record).values()].map(([first]) => first!))
+    .filter(({ length }) => length >= Math.max(2, 0.3 * roots.length));
+  const columns = common.flatMap((group) => {
+    const texts: Column = { reads: "text", marks: new Map(group.map(({ record, mark }) => [record, [mark]])) };
+    const holders = new Map(group.filter(({ mark, labelElement }) => mark.element !== labelElement.parent).map(({ record, mark }) => [record, mark.element]));
+    return [texts, ...linksWithin(holders)].map((column) => ({ ...column, label: group[0]!.label }));
+  });
+  return { columns, labels: common.flat().map(({ labelElement }) => labelElement) };
 }
 
 /** Every column of some records, in page order. Many say nothing, or the same as another. */
 export function columnsOf(roots: readonly Element[]): Column[] {
-  const facts = roots.flatMap((root, record) => factsIn(root).map((fact) => ({ ...fact, record })));
-  const common = [...groupBy(facts, ({ label }) => label).values()].filter((group) => new Set(group.map(({ record }) => record)).size >= Math.max(2, 0.3 * roots.length));
-  const labelled = new Set(common.flat().flatMap(({ labelElement, mark }) => (mark.element === labelElement.parent ? [mark.element] : [])));
-  const taken = new Set(common.flat().flatMap(({ labelElement, mark }) => (labelled.has(mark.element) ? [labelElement] : [labelElement, mark.element])));
-  const fromFacts = common.flatMap((group): Column[] => {
-    const firsts = [...groupBy(group, ({ record }) => record)].map(([record, [fact]]) => [record, fact!.mark] as const);
-    const links = linksWithin(new Map(firsts.flatMap(([record, { element }]) => (labelled.has(element) ? [] : [[record, element] as const]))));
-    return [{ reads: "text" as const, marks: new Map(firsts.map(([record, mark]) => [record, [mark]])) }, ...links].map((found) => ({ ...found, label: group[0]!.label }));
-  });
-  const columns = [...fromFacts, ...columnsAt(new Map(roots.entries()), { records: roots.length, taken, labelled }, true)].filter(({ marks }) => marks.size > 0);
-  const starts = new Map(columns.map((found) => [found, startOf(found, roots)]));
-  return columns.sort((a, b) => starts.get(a)! - starts.get(b)!);
+  const prices = Object.entries(salePrices(roots) ?? {}).map(([label, marks]): Column => ({ reads: "text", marks, label }));
+  const { columns: labelled, labels } = labelledColumns(roots);
+  const apart = [...labels, ...[...prices, ...labelled].flatMap(firstMarks).map(({ element }) => element)].map((element) => withWrappers(element).at(-1)!);
+  const opened = new Set(apart.map(({ parent }) => parent));
+  const taken = new Set([...roots, ...apart.filter((element) => !opened.has(element)).flatMap((element) => [element, ...descendants(element)])]);
+  const placed = columnsAt(new Map(roots.entries()), { records: roots.length, taken, opened }, true);
+  const startOf = ({ marks }: Column): number => commonest([...marks].slice(0, 20).map(([record, [mark]]) => mark!.element.index - roots[record]!.index))!;
+  return ranked([...prices, ...labelled, ...placed].filter(({ marks }) => marks.size > 0), (column) => -startOf(column));
 }

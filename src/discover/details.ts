@@ -1,21 +1,20 @@
 import { memo } from "../dom/memo.ts";
 import { ancestors, attribute, type Element, type Page } from "../dom/tree.ts";
 import type { Mark } from "../values/mark.ts";
-import { inFrame, lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
+import { inFrame, lineOf, linkShare, ownSize, sizeOf, withinAny, withWrappers } from "./content.ts";
 import { factsIn } from "./facts.ts";
 import { valueLists } from "./lists.ts";
 import { linkedDataFields, metaFields, type Field } from "./metadata.ts";
-import { classWord, freeName, microdataName, snakeCase, withWrappers } from "./names.ts";
+import { classWord, freeName, microdataName, ROLES, snakeCase } from "./names.ts";
+import { isStruck } from "./prices.ts";
 import { groupBy, ranked, share } from "./tally.ts";
-import { addressMark, attributeMark, imageMark, isStruck, textMark, typeOf } from "./values.ts";
+import { addressMark, attributeMark, imageMark, textMark, typeOf } from "./values.ts";
 import { signatureOf, wordsOf } from "./words.ts";
 
 const MAX_LISTS = 6;
 const MAX_LOOSE_FIELDS = 9;
 const MAX_TEXT = 1200;
 
-/** Class words for what pages of any subject tend to say about it. */
-const ROLES = /^(title|name|subtitle|author|byline|summary|description|intro|excerpt|standfirst|lead|price|date|published|rating|brand|sku|stock|availability|category|location|address)$/;
 const DISCUSSION = /^(comments?|reviews|respond|replies)$/;
 
 /** The short texts and the kinds of element that a page has. */
@@ -35,16 +34,9 @@ export function headlineOf(page: Page): Element | undefined {
   return ranked(headings, (heading) => Number(!inFrame(heading)) + Number(linkShare(heading) < 1) + Number(title !== undefined && title.children.some((text) => text.type === "text" && text.data.trim().startsWith(lineOf(heading)))))[0];
 }
 
-/** Marks the elements within the given ones. */
-function coverage(page: Page, roots: readonly Element[]): (element: Element) => boolean {
-  const covered = new Uint8Array(page.elements.length);
-  for (const root of roots) if (!covered[root.index] || root.tag === "#run") covered.fill(1, root.index + Number(root.tag === "#run"), root.end);
-  return ({ index }) => covered[index] === 1;
-}
-
 /** The fields that a page labels itself, so that they are the same field on any page that has them. */
 export function labelledFields(page: Page, records: readonly Element[] = []): Field[] {
-  const skips = coverage(page, [...records, ...discussionsOf(page)]);
+  const skips = withinAny(page, [...records, ...discussionsOf(page)]);
   const facts = factsIn(page.document).filter(({ labelElement }) => !skips(labelElement) && !inFrame(labelElement) && !isInSentence(labelElement));
   return [...groupBy(facts, ({ label }) => snakeCase(label))].flatMap(([name, [fact, ...more]]): Field[] => (name && more.length < 2 ? [[name, fact!.mark]] : []));
 }
@@ -78,15 +70,15 @@ function looseField(element: Element, headline: Element | undefined, others: rea
   const near = [...chain, ...ancestors(chain.at(-1)!).slice(0, 1).filter((above) => sizeOf(above) < sizeOf(element) + 25)];
   const type = chain.some(({ tag }) => tag === "time") ? "date" : typeOf(`${mark.value}`);
   const byline = /author/.test(`${attribute(element, "rel")} ${attribute(element, "href")}`) ? "author" : undefined;
-  const role = byline ?? near.flatMap((above) => wordsOf(above).toReversed()).filter((word) => ROLES.test(word)).find((word, _, words) => word !== "name" || words.length === 1);
+  const role = byline ?? near.flatMap((above) => wordsOf(above).toReversed()).filter((word) => ROLES.has(word)).find((word, _, words) => word !== "name" || words.length === 1);
   const fixed = isFixed(element, others);
   const varies = others.length > 0 && !fixed && others.every((page) => inventoryOf(page).kinds.has(signatureOf(element)));
-  const worded = chain.map((above) => classWord(above)).find(Boolean);
+  const worded = classWord(chain);
   const isByline = role === "author" || role === "byline";
   const evidence = 2 * Number(property !== undefined) + 2 * Number(type !== undefined) + Number(role !== undefined) * (isByline ? 3 : 1.5) + Number(varies) * (worded ? 1.5 : 0.8) + 0.5 * Number(worded !== undefined);
   if (evidence < 0.8 || (fixed && !property && !isByline && !type)) return undefined;
   const owner = property === "name" ? ancestors(element).map(microdataName).find(Boolean) : undefined;
-  const name = type === "price" && chain.some(isStruck) ? "old_price" : (owner ?? property ?? type ?? (isByline ? "author" : (worded ?? role)) ?? "text");
+  const name = type === "price" && isStruck(element) ? "old_price" : (owner ?? property ?? type ?? (isByline ? "author" : (worded ?? role)) ?? "text");
   const distance = Math.abs(element.index - (headline?.index ?? element.index)) * (element.index < (headline?.index ?? 0) ? 4 : 1);
   return { name, mark, score: evidence - Math.log10(10 + distance) / 2 };
 }
@@ -132,9 +124,9 @@ export function detailFields(page: Page, others: readonly Page[], records: reado
   const read = [...records, ...discussionsOf(page), ...(title ? [title.element] : [])];
   const factElements = facts.flatMap(([, value]) => [value].flat().map(({ element }) => element));
   const factRows = new Set(factElements.flatMap((element) => [element, element.parent!]));
-  const skips = coverage(page, read);
+  const skips = withinAny(page, read);
   const lists = valueLists(page, skips).filter(({ items }) => share(items, (item) => isFixed(item, others)) < 0.8 && share(items, (item) => factRows.has(item)) < 0.6).slice(0, MAX_LISTS);
-  const loose = looseFields(page, others, coverage(page, [...read, ...labels, ...factElements, ...lists.flatMap(({ items }) => items).filter((item) => sizeOf(item.parent!) > 200)]));
+  const loose = looseFields(page, others, withinAny(page, [...read, ...labels, ...factElements, ...lists.flatMap(({ items }) => items).filter((item) => sizeOf(item.parent!) > 200)]));
   const meta = metaFields(page);
   const hasImage = [...meta, ...loose].some(([name]) => name === "image");
   const listed = lists.sort((a, b) => a.items[0]!.index - b.items[0]!.index).map(({ name, items }): Field => [name, items.flatMap((item) => textMark(item) ?? [])]);

@@ -1,18 +1,22 @@
 import { setImmediate } from "node:timers/promises";
-import { attribute, type Element, type Page } from "../dom/tree.ts";
+import { ancestors, attribute, type Element, type Page } from "../dom/tree.ts";
 import type { Example, ExampleData } from "../induce/types.ts";
 import type { Mark } from "../values/mark.ts";
-import { inFrame, lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
+import { listName, nameColumns } from "./column-names.ts";
+import { inFrame, lineOf, linkShare, ownSize, sizeOf, withinAny } from "./content.ts";
 import { detailFields, headlineOf, labelledFields } from "./details.ts";
-import { freeName, listName, nameColumns } from "./names.ts";
-import { mainRecords, type Records } from "./records.ts";
-import { ranked, share, spread, sum } from "./tally.ts";
+import { declaresSubject } from "./metadata.ts";
+import { freeName } from "./names.ts";
+import { firstOf, mainRecords, type Records } from "./records.ts";
+import { ranked, spread, sum } from "./tally.ts";
 import { addressMark, textMark } from "./values.ts";
 import { wordsOf } from "./words.ts";
 
 export interface DiscoverOptions {
   readonly signal?: AbortSignal;
 }
+
+type Standing = "list" | "field" | "none";
 
 /** So many pages are looked at, and so many become examples. */
 const MAX_STUDIED = 6;
@@ -31,19 +35,31 @@ function nextPage(page: Page): Mark | undefined {
 /** The part of a page's own text, outside its frame and its links, that the records hold. */
 function recordShare(page: Page, { roots }: Records): number {
   const inside = sum(roots, sizeOf);
-  const inRecords = new Uint8Array(page.elements.length);
-  for (const root of roots) inRecords.fill(1, root.index, root.end);
-  const outside = sum(page.elements, (element) => (inRecords[element.index] || inFrame(element) || linkShare(element) === 1 ? 0 : ownSize(element)));
+  const inRecords = withinAny(page, roots);
+  const outside = sum(page.elements, (element) => (inRecords(element) || inFrame(element) || linkShare(element) === 1 ? 0 : ownSize(element)));
   return inside / (inside + outside);
 }
 
+/** Comments and carousels accompany a page's subject. */
 function isAside({ roots }: Records): boolean {
-  return share(roots, (root) => inFrame(root) || wordsOf(root).includes("comment")) > 0.5;
+  const first = firstOf(roots[0]!);
+  return [first, ...ancestors(first).slice(0, 3)].flatMap(wordsOf).some((word) => /^(comments?|carousel|slider|swiper)$/.test(word));
+}
+
+/** What a page's records are to it: all that it is about, one of its fields, or nothing of note. */
+function standingOf(page: Page, records: Records): Standing {
+  const held = recordShare(page, records);
+  const isRich = records.columns.length > 2;
+  const isTable = isRich && records.roots.length > 3 && records.roots[0]!.tag === "tr";
+  if (isAside(records)) return held > 0.8 ? "list" : "none";
+  if (declaresSubject(page) && !isTable && !(isRich && held > 0.8)) return isRich && held > 0.25 ? "field" : "none";
+  if (held > (isTable ? 0.25 : isRich ? 0.4 : 0.6)) return "list";
+  return isTable || (isRich && held > 0.2) ? "field" : "none";
 }
 
 function listData(page: Page, records: Records): ExampleData {
   const headline = headlineOf(page);
-  const title = headline && !records.roots.some(({ index, end }) => headline.index >= index && headline.index < end) ? textMark(headline) : undefined;
+  const title = headline && !withinAny(page, records.roots)(headline) ? textMark(headline) : undefined;
   const next = nextPage(page);
   const name = freeName(listName(records.roots), new Set(["title", "next_page"]));
   return { ...(title && { title }), [name]: recordData(records), ...(next && { next_page: next }) };
@@ -68,14 +84,14 @@ function detailExamples(page: Page, others: readonly Page[], records: Records | 
  * the records of a list page, or the fields of a page about one thing. Pages with no data give no example.
  */
 export async function discover(pages: readonly Page[], { signal }: DiscoverOptions = {}): Promise<Example[]> {
-  const studied: { page: Page; records: Records | undefined; held: number }[] = [];
+  const studied: { page: Page; records: Records | undefined; standing: Standing }[] = [];
   for (const page of spread(pages, MAX_STUDIED)) {
     await setImmediate();
     signal?.throwIfAborted();
     const records = mainRecords(page);
-    studied.push({ page, records, held: records ? recordShare(page, records) : 0 });
+    studied.push({ page, records, standing: records ? standingOf(page, records) : "none" });
   }
-  const listings = studied.filter(({ records, held }) => records && held >= 0.5 && !(isAside(records) && held < 0.9));
+  const listings = studied.filter(({ standing }) => standing === "list");
   if (listings.length > 0 && listings.length >= studied.length / 2) {
     const { page, records } = ranked(listings, (listing) => listing.records!.score)[0]!;
     return [{ page, data: listData(page, records!) }];
@@ -83,5 +99,5 @@ export async function discover(pages: readonly Page[], { signal }: DiscoverOptio
   const [first] = studied;
   if (!first) return [];
   const others = studied.map(({ page }) => page).filter(({ source }) => source !== first.page.source);
-  return detailExamples(first.page, others, first.records && first.held >= 0.25 && first.records.columns.length > 2 && !isAside(first.records) ? first.records : undefined);
+  return detailExamples(first.page, others, first.standing === "none" ? undefined : first.records);
 }

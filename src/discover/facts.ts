@@ -19,7 +19,7 @@ const MAX_VALUE = 400;
 const LABEL_WORDS = /^(label|key|term)$/;
 const SHEET_WORDS = /^(specs?|specifications?|attributes|properties|facts|characteristics|infobox)$/;
 
-function readsAsLabel(element: Element): boolean {
+export function readsAsLabel(element: Element): boolean {
   return sizeOf(element) <= MAX_LABEL && /^[^\p{L}\p{N}]?\p{L}/u.test(lineOf(element)) && lineOf(element).split(" ").length <= 5;
 }
 

@@ -32,7 +32,7 @@ function listKey(item: Element): string {
   const holder = ancestors(item).find(isNamed) ?? item.parent!;
   const place = `${signatureOf(holder)} ${item.parent!.tag} ${signatureOf(item)}`;
   // In running text, each list is its own subject.
-  const inProse = item.tag === "li" && classWord(item) === undefined && sizeOf(holder) > 0 && isProse(holder === item.parent ? holder.parent! : holder);
+  const inProse = item.tag === "li" && classWord([item]) === undefined && sizeOf(holder) > 0 && isProse(holder === item.parent ? holder.parent! : holder);
   return inProse ? `${place} ${item.parent!.index}` : place;
 }
 
@@ -44,8 +44,8 @@ function nameOf(items: readonly Element[]): string {
   const first = items[0]!;
   const heading = headingBefore(first);
   const title = heading && lineOf(heading).split(" ").length <= 3 ? snakeCase(lineOf(heading)) : undefined;
-  const own = microdataName(first) ?? classWord(first);
-  const held = ancestors(first).slice(0, 3).map((above) => microdataName(above) ?? classWord(above)).find(Boolean);
+  const own = microdataName(first) ?? classWord([first]);
+  const held = ancestors(first).slice(0, 3).map((above) => microdataName(above) ?? classWord([above])).find(Boolean);
   if (first.tag === "p" && !own) return items.some((item, at) => at > 0 && item.previous && isHeading(item.previous)) ? "paragraphs" : (title ?? "paragraphs");
   return own ? plural(own) : (title ?? held ?? "items");
 }

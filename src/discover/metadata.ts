@@ -31,6 +31,12 @@ export function metaFields(page: Page): Field[] {
   });
 }
 
+/** Whether a page says of itself that it is about one thing. */
+export function declaresSubject(page: Page): boolean {
+  const isTyped = (meta: Element): boolean => attribute(meta, "property") === "og:type" && /article|product|recipe|book|video/i.test(attribute(meta, "content") ?? "");
+  return page.elements.some(isTyped) || linkedDataFields(page).length > 2;
+}
+
 type Thing = Readonly<Record<string, unknown>>;
 
 /** Types that describe the site and its furniture rather than the page's subject. */
@@ -74,5 +80,7 @@ export function linkedDataFields(page: Page): Field[] {
   const scripts = page.elements.filter((element) => element.tag === "script" && /ld\+json/i.test(attribute(element, "type") ?? ""));
   const subjects = scripts.flatMap((script) =>
     thingsIn(script).filter((thing) => [thing["@type"]].flat().some((type) => typeof type === "string" && !FURNITURE.test(type))).map((thing) => fieldsOfThing(thing, script)));
-  return ranked(subjects, ({ length }) => length)[0] ?? [];
+  // Many things of a like size are the entries of a list, and none of them is the subject.
+  const [fullest = [], , third = []] = ranked(subjects, ({ length }) => length);
+  return third.length < 0.7 * fullest.length ? fullest : [];
 }

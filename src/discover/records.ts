@@ -1,10 +1,12 @@
 import { columnHeadings, isCell } from "../dom/table.ts";
-import { childElements, descendants, type Element, type Page } from "../dom/tree.ts";
-import { columnsOf, valuesOf, type Column } from "./columns.ts";
-import { inFrame, lineOf, sizeOf } from "./content.ts";
+import { ancestors, childElements, descendants, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { firstMarks, valuesOf, type Column } from "./column.ts";
+import { columnsOf } from "./columns.ts";
+import { inFrame, isHidden, lineOf, sizeOf } from "./content.ts";
 import { repeatedGroups } from "./groups.ts";
 import { ranked, share, spread, sum } from "./tally.ts";
-import { wordsOf } from "./words.ts";
+import { typeOf } from "./values.ts";
+import { signatureOf, wordsOf } from "./words.ts";
 
 export interface Records {
   readonly roots: readonly Element[];
@@ -16,8 +18,15 @@ export interface Records {
 const FINALISTS = 14;
 const SAMPLE = 40;
 const MAX_COLUMNS = 24;
+/** What is left of a score for each sign of a menu or a layout: bare links, short ones, cells, a hidden panel. */
+const DOUBT = 0.35;
 const ADVERT_WORDS = /^(ads?|advert|advertisement|sponsored|promoted)$/;
 const ADVERT_LABELS = /^(ad|advertisement|sponsored|promoted|anzeige|gesponsert|annonce|sponsorisé|publicité|patrocinado|anuncio|реклама|广告|広告)$/i;
+
+/** A record, or the head of one that spans siblings. */
+export function firstOf(root: Element): Element {
+  return isStandIn(root) ? childElements(root)[0]! : root;
+}
 
 function isAdvert(root: Element): boolean {
   return wordsOf(root).some((word) => ADVERT_WORDS.test(word)) || descendants(root).some((inner) => sizeOf(inner) > 0 && sizeOf(inner) < 14 && !isCell(inner) && ADVERT_LABELS.test(lineOf(inner)));
@@ -49,8 +58,8 @@ function informs(column: Column, records: number): boolean {
   const values = valuesOf(column);
   if (new Set(values).size > 1) return true;
   if (column.reads !== "text") return false;
-  const { element } = [...column.marks.values()][0]![0]!;
-  return column.label !== undefined || (isCell(element) && element.end === element.index + 1) || /\d/.test(values[0]!) || (values.length <= 0.7 * records && element.tag !== "a" && element.parent?.tag !== "a");
+  const { element } = firstMarks(column)[0]!;
+  return column.label !== undefined || (isCell(element) && element.end === element.index + 1) || /\d/.test(values[0]!) || (values.length <= 0.7 * records && ![element, element.parent!].some(({ tag }) => tag === "a" || tag === "button"));
 }
 
 function usefulColumns(roots: readonly Element[]): Column[] {
@@ -60,31 +69,52 @@ function usefulColumns(roots: readonly Element[]): Column[] {
   return all.filter((column) => kept.includes(column));
 }
 
-/** Those that have at least half of what most have. The others are headings, totals and banners. */
+/** Those that have a fair part of what most have. The others are headings, totals and banners. */
 function wellFilled(roots: readonly Element[], columns: readonly Column[]): Element[] {
   const usual = columns.filter(({ marks }) => marks.size >= 0.7 * roots.length);
-  return roots.filter((_, record) => usual.length > 0 && share(usual, ({ marks }) => marks.has(record)) > 0.4);
+  return roots.filter((_, record) => usual.filter(({ marks }) => marks.has(record)).length > Math.min(1, 0.4 * usual.length));
 }
 
 /** Text counts for less as a record grows, so that two halves of a layout do not beat twenty short rows. */
 function bulk(group: readonly Element[]): number {
-  return sum(group, (member) => Math.min(sizeOf(member), 2000) ** 0.8 * (inFrame(member) ? 0.1 : 1)) * Math.log2(Math.min(group.length, 30)) ** 0.5;
+  return sum(group, (member) => Math.min(sizeOf(member), 2000) ** 0.8) * Math.log2(Math.min(group.length, 30)) ** 0.5;
+}
+
+/** Paragraphs and the sections of an article repeat too, but have no link, date or price in the same place each time. */
+function isProse(roots: readonly Element[], steady: readonly Column[]): boolean {
+  const first = firstOf(roots[0]!);
+  const anchored = steady.some((column) => column.reads === "link" || column.label !== undefined || share(valuesOf(column), (value) => typeOf(value) !== undefined) > 0.7);
+  return !anchored && first.tag !== "tr" && (first.tag === "p" || sum(roots, sizeOf) / roots.length > (roots[0] === first && roots.length > 3 ? 600 : 150));
 }
 
 /** How much the members read as records: several columns that vary, are well filled, and hold most of the text. */
 function quality(group: readonly Element[]): number {
   const roots = spread(group, SAMPLE);
   const columns = usefulColumns(roots).filter((column) => new Set(valuesOf(column)).size > 1);
-  const weight = (column: Column): number => (column.marks.size / roots.length) ** 2 * (column.reads === "link" ? 0.5 : 1);
-  const width = sum(columns, weight);
-  const read = sum(columns.filter(({ reads, marks }) => (reads === "text" || reads === "list") && marks.size >= roots.length / 2), (column) => valuesOf(column).join("").replace(/\s/g, "").length);
-  return Math.min(width, 5) ** 1.5 * (width < 1.8 ? 0.3 : 1) * Math.min(1, read / sum(roots, sizeOf)) * (isCell(roots[0]!) ? 0.5 : 1);
+  const steady = columns.filter(({ marks }) => marks.size >= 0.75 * roots.length);
+  if (steady.length < 2 || isProse(roots, steady)) return 0;
+  const texts = columns.filter(({ reads, marks }) => (reads === "text" || reads === "list") && marks.size >= roots.length / 2);
+  const width = sum(columns, ({ reads, marks }) => (marks.size / roots.length) ** 2 * (reads === "text" ? 1 : 0.5));
+  const read = Math.min(1, sum(texts, (column) => valuesOf(column).join("").replace(/\s/g, "").length) / sum(roots, sizeOf));
+  const doubts = [width < 1.8, width < 1.8 && sum(roots, sizeOf) / roots.length < 20, isCell(roots[0]!), ancestors(roots[0]!).some(isHidden)];
+  return (Math.min(width, 5) * read) ** 1.5 * DOUBT ** doubts.filter(Boolean).length;
+}
+
+function isContent(group: readonly Element[]): boolean {
+  return share(spread(group, SAMPLE), (member) => inFrame(firstOf(member))) < 0.8;
+}
+
+/** Replies within a comment are records like it. */
+function withNested(roots: readonly Element[]): readonly Element[] {
+  const kinds = new Set(roots.map(signatureOf).filter((signature) => signature.includes(".")));
+  const isReply = (inner: Element, root: Element): boolean => kinds.has(signatureOf(inner)) && inner.children.length > 1 && signatureOf(childElements(inner)[0] ?? inner) === signatureOf(childElements(root)[0]!);
+  return roots.flatMap((root) => [root, ...descendants(root).filter((inner) => isReply(inner, root))]);
 }
 
 /** The page's main list of records, if it repeats anything. */
 export function mainRecords(page: Page): Records | undefined {
   const promise = (group: readonly Element[]): number => bulk(group) * Math.min(4, sum(group, ({ index, end }) => end - index) / group.length);
-  const finalists = ranked(repeatedGroups(page), promise).slice(0, FINALISTS).map(genuine).filter(({ length }) => length > 1);
+  const finalists = ranked(repeatedGroups(page).filter(isContent), promise).slice(0, FINALISTS).map(genuine).map(withNested).filter(({ length }) => length > 1);
   const [best] = ranked(finalists.map((group) => ({ group, score: bulk(group) * quality(group) })), ({ score }) => score);
   if (!best?.score) return undefined;
   const found = usefulColumns(best.group);

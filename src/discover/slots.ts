@@ -1,6 +1,6 @@
 import { rowCells } from "../dom/table.ts";
-import { attribute, type Element } from "../dom/tree.ts";
-import { ownSize, sizeOf, visibleChildren } from "./content.ts";
+import { attribute, childElements, type Element } from "../dom/tree.ts";
+import { isHidden, ownSize, sizeOf, visibleChildren } from "./content.ts";
 import { commonest, groupBy, ranked, share } from "./tally.ts";
 import { kindClasses, signatureOf } from "./words.ts";
 
@@ -19,17 +19,19 @@ interface Placed {
 const MAX_VARIANTS = 48;
 /** More like siblings than this are a list, even when every record has as many. */
 const MAX_POSITIONS = 12;
-const MEANINGFUL = /^(a|del|s|strike|time|tr|td|th|li|h[1-6])$/;
+const MEANINGFUL = /^(del|s|strike|time|tr|td|th|li|h[1-6])$/;
 
 /** Steps through wrappers that say nothing, because editors and templates add them to some records only. */
 function unwrapped(element: Element): Element {
   const children = visibleChildren(element).filter(({ tag }) => tag !== "br");
-  const isWrapper = children.length === 1 && signatureOf(element) === element.tag && !MEANINGFUL.test(element.tag) && ownSize(element) === 0;
+  const isWrapper = children.length === 1 && signatureOf(element) === element.tag && !MEANINGFUL.test(element.tag) && attribute(element, "href") === undefined && ownSize(element) === 0;
   return isWrapper ? unwrapped(children[0]!) : element;
 }
 
+/** Editors leave empty links behind; one with a class may be laid over its card. */
 function carriesValue(element: Element): boolean {
-  return sizeOf(element) > 0 || element.end > element.index + 1 || element.tag === "a" || element.tag === "img" || element.attrs.length > 0;
+  if (sizeOf(element) > 0 || childElements(element).some(({ tag }) => tag !== "br")) return true;
+  return element.tag === "img" || signatureOf(element) !== element.tag;
 }
 
 function placedIn(parent: Element, record: number): Placed[] {
@@ -67,7 +69,7 @@ export function nthOf(series: Series, position: number): Slot {
 
 /** Lines up the children of a slot's elements across the records. */
 export function placesIn(slot: Slot, skips: (element: Element) => boolean): { slots: Slot[]; series: Series[] } {
-  const placed = [...slot].flatMap(([record, element]) => placedIn(element, record)).filter(({ element }) => !skips(element));
+  const placed = [...slot].flatMap(([record, element]) => placedIn(element, record)).filter(({ element }) => !skips(element) && !isHidden(element));
   const places = { slots: [] as Slot[], series: [] as Series[] };
   for (const group of joinVariants([...groupBy(placed, ({ key }) => key).values()])) {
     const series: Series = new Map([...groupBy(group, ({ record }) => record)].map(([record, items]) => [record, items.map(({ element }) => element)]));

@@ -47,7 +47,10 @@ export function imageMark(image: Element): Mark | undefined {
   return ["data-src", "data-lazy-src", "data-original", "src"].map((name) => addressMark(image, name)).find(Boolean);
 }
 
-/** Whether an element shows a price that no longer holds. */
-export function isStruck(element: Element): boolean {
-  return /^(del|s|strike)$/.test(element.tag) || wordsOf(element).some((word) => /^(old|was|strike|strikethrough|struck|compare|rrp|msrp)$/.test(word));
+/** A rating that is drawn as stars keeps its number in an attribute, or at the end of a class. */
+export function ratingMark(element: Element): Mark | undefined {
+  if (!wordsOf(element).some((word) => /^(rating|stars?)$/.test(word)) && !/\bstars?\b/i.test(attribute(element, "aria-label") ?? "")) return undefined;
+  const holder = element.attrs.find(({ name, value }) => /^(aria-label|title|data-(rating|score|value|stars))$/.test(name) && /\d/.test(value));
+  const inClass = /(?:stars?|rating)[-_ ]+(\d\d?|one|two|three|four|five)(?:\s|$)/i.exec(attribute(element, "class") ?? "")?.[1];
+  return holder ? attributeMark(element, holder.name) : inClass === undefined ? undefined : new Mark(element, inClass, "class");
 }

@@ -1,0 +1,41 @@
+import { descendants, type Element } from "../dom/tree.ts";
+import type { Mark } from "../values/mark.ts";
+import { isHidden, lineOf, ownLine, sizeOf, withWrappers } from "./content.ts";
+import { groupBy, ranked } from "./tally.ts";
+import { textMark, typeOf } from "./values.ts";
+import { signatureOf, wordsOf } from "./words.ts";
+
+const STRUCK_WORDS = /^(old|was|before|original|previous|strike|strikethrough|struck|through|compare|rrp|msrp)$/;
+
+/** Whether an element shows a price that no longer holds. */
+export function isStruck(element: Element): boolean {
+  return withWrappers(element).some((above) => /^(del|s|strike)$/.test(above.tag) || wordsOf(above).some((word) => STRUCK_WORDS.test(word)));
+}
+
+/** Each price within an element, as the marks that could stand for it: its innermost element, then that one's wrappers. */
+function pricesIn(root: Element): Mark[][] {
+  const isPrice = (element: Element): boolean => sizeOf(element) > 0 && sizeOf(element) < 30 && typeOf(lineOf(element)) === "price";
+  return descendants(root).flatMap((element) => {
+    if (isHidden(element) || sizeOf(element) === 0) return [];
+    if (!isPrice(element)) return typeOf(ownLine(element)) === "price" ? [[textMark(element, ownLine(element))!]] : [];
+    return descendants(element).some(isPrice) ? [] : [withWrappers(element, root).map((above) => textMark(above)!)];
+  });
+}
+
+/** Of each record's choices, the one whose kind of element the most records have, so that one selector reads them all. */
+function alike(choices: readonly (readonly Mark[] | undefined)[]): Map<number, Mark[]> {
+  const kinds = groupBy(choices.flatMap((marks) => marks ?? []), ({ element }) => signatureOf(element));
+  const worth = ({ element }: Mark): number => kinds.get(signatureOf(element))!.length + (signatureOf(element) === element.tag ? 0 : 0.5);
+  return new Map(choices.flatMap((marks, record) => (marks ? [[record, ranked(marks, worth).slice(0, 1)] as const] : [])));
+}
+
+/**
+ * A record on sale has other markup than the rest, so prices do not line up by place.
+ * Where some are struck out, this gives what one pays today and what it was, by record.
+ */
+export function salePrices(roots: readonly Element[]): { price: Map<number, Mark[]>; old_price: Map<number, Mark[]> } | undefined {
+  const prices = roots.map(pricesIn);
+  const pick = (struck: boolean): Map<number, Mark[]> => alike(prices.map((found) => found.find(([mark]) => isStruck(mark!.element) === struck)));
+  const sale = { price: pick(false), old_price: pick(true) };
+  return sale.old_price.size > 0 && sale.price.size >= roots.length / 2 ? sale : undefined;
+}
