@@ -8,8 +8,8 @@ const EACH = Symbol("[]");
 
 type Draft = Literal | Draft[] | Map<string, Draft>;
 
-/** A key runs up to a dot, `[]`, `=` or `:=`. A backslash makes the next character part of it. */
-const KEY = /(?:\\[^]|(?!\[\]|:=)[^.=\\])+/y;
+/** A key runs up to `[]`, `=`, `:=` or a dot that has a word after it. A backslash makes the next character part of it. */
+const KEY = /(?:\\[^]|(?!\[\]|:=|\.(?!\s|:?=|\[\]))[^=\\])+/y;
 
 function mistake(field: string, problem: string, hint: string): SelbyError {
   return new SelbyError("usage", `--field ${JSON.stringify(field)} ${problem}`, { hint });
@@ -33,7 +33,7 @@ function parseField(field: string): { path: Step[]; value: Literal } {
   do {
     KEY.lastIndex = at;
     const key = KEY.exec(field)?.[0] ?? "";
-    if (key.trim() !== "") path.push(key.trim().replace(/\\([^])/g, "$1"));
+    if (key.trim() !== "") path.push(key.trimStart().replace(/\\([^])|\s+$/g, "$1"));
     else if (at > 0 || !field.startsWith("[]")) throw malformed();
     at += key.length;
     while (take("[]")) path.push(EACH);
