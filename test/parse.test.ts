@@ -29,12 +29,14 @@ const SCRAPS = [
   "&#x1F600;", "<!--", "-->", "--!>", "<![CDATA[", "]]>", "<!DOCTYPE html>", "<?x", "</", "/>", " id=", " CLASS", ' a="1"', " a='2'", " xlink:href=x",
 ];
 const scraps = fc.array(fc.constantFrom(...SCRAPS), { maxLength: 4 }).map((parts) => parts.join(""));
-const attribute = fc.tuple(fc.constantFrom(" a", " Href", "\ndata-x", "/b", "c"), fc.constantFrom('"', "'", ""), scraps).map(([name, quote, value]) => `${name}=${quote}${value}${quote}`);
+const attribute = fc.tuple(fc.constantFrom(" a", " Href", "\ndata-x", "/b", "c", " x.y", " a ", " aé"), fc.constantFrom('"', "'", ""), scraps).map(([name, quote, value]) => `${name}=${quote}${value}${quote}`);
 const tag = fc.tuple(fc.constantFrom("<", "<", "</"), fc.constantFrom(...TAGS), fc.array(attribute, { maxLength: 3 }), fc.constantFrom(">", ">", ">", "/>", " >", ""));
 const soup = fc.array(fc.oneof(scraps, tag.map((parts) => parts.flat().join(""))), { maxLength: 30, size: "max" }).map((parts) => parts.join(""));
 
 test("builds stock parse5's tree from any tag soup", () => {
-  fc.assert(fc.property(soup, assertSameTree), { seed: 5, numRuns: Number(process.env.SELBY_FUZZ_RUNS ?? 5000) });
+  // A NUL turns the reader of plain tags off, so each input is tried without them too.
+  const property = fc.property(soup, (source) => [source, source.replaceAll("\0", "")].forEach(assertSameTree));
+  fc.assert(property, { seed: 5, numRuns: Number(process.env.SELBY_FUZZ_RUNS ?? 4000) });
 });
 
 test("builds stock parse5's tree from a page longer than its buffer", () => {

@@ -4,7 +4,7 @@ import { html } from "parse5";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { createAdapter } from "./adapter.ts";
 import { limited } from "./limits.ts";
-import { FastParser } from "./tokenizer.ts";
+import { parseDocument } from "./tokenizer.ts";
 import { indexTree, type Element, type Page } from "./tree.ts";
 
 export interface ParseOptions {
@@ -46,7 +46,7 @@ function sourceOf(bytes: Uint8Array, name: string, charset?: string): string {
 export function parsePage(input: string | Uint8Array, { name = "page", url, charset }: ParseOptions = {}): Page {
   const source = typeof input === "string" ? input : sourceOf(input, name, charset);
   const treeAdapter = limited(createAdapter(), name, source.length);
-  const document = FastParser.parse(source.replace(/\r\n?/g, "\n"), { treeAdapter });
+  const document = parseDocument(source, treeAdapter);
   const elements: Element[] = [];
   const page: Page = { name, url, source, document, elements, quirks: treeAdapter.getDocumentMode(document) === html.DOCUMENT_MODE.QUIRKS };
   indexTree(document, page, elements);
