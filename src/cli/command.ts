@@ -11,6 +11,8 @@ export interface CommandSpec {
   /** Every command gets `--json` besides. */
   readonly options: readonly Option[];
   readonly examples: readonly string[];
+  /** For work that can compute for long without yielding: it runs on a thread of its own, and has no terminal to talk to. */
+  readonly isolated?: true;
   load(): Promise<{ readonly action: Action<never> }>;
 }
 

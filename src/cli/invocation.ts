@@ -2,14 +2,15 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import { reasonOf, sourceLine } from "../io/read.ts";
+import { reasonOf } from "../io/reason.ts";
+import { sourceLine } from "../io/sources.ts";
 import { renderDiagnostic, terminalOf, type Terminal } from "../io/terminal.ts";
 import { WholeFile } from "../io/write.ts";
 import type { Context, Outcome } from "./command.ts";
 
 const CLEAN_UP_MS = 2000;
 
-function diagnosticsOf(thrown: unknown): readonly Diagnostic[] {
+export function diagnosticsOf(thrown: unknown): readonly Diagnostic[] {
   if (thrown instanceof SelbyError) return thrown.diagnostics;
   if (process.env.SELBY_DEBUG) console.error(thrown);
   return [error("internal", String(thrown), { hint: "This is a bug in selby. SELBY_DEBUG=1 shows where it happened." })];

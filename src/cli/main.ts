@@ -18,7 +18,10 @@ function declare(program: Command, spec: CommandSpec): void {
   command.option("--json", "print one JSON document, on failure too").action(() => {
     const options = command.opts<{ json?: boolean; output?: string }>();
     const invocation = new Invocation(options.json === true, spec.options.includes(outputOption) ? options.output : undefined);
-    return invocation.perform(async () => (await spec.load()).action(command.args, options as never, invocation));
+    return invocation.perform(async () => {
+      if (spec.isolated) return (await import("./isolate.ts")).isolate(spec.name, command.args, options, invocation);
+      return (await spec.load()).action(command.args, options as never, invocation);
+    });
   });
 }
 

@@ -4,7 +4,8 @@ import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { VERSION } from "./version.ts";
 import { publicConnector } from "./address-guard.ts";
 import { LIMITS } from "./limits.ts";
-import { collect, reasonOf } from "./read.ts";
+import { collect } from "./read.ts";
+import { reasonOf } from "./reason.ts";
 import { readSession } from "./session.ts";
 
 export interface NetworkOptions {

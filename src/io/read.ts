@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream, readFileSync, statSync } from "node:fs";
-import { getSystemErrorMap } from "node:util";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { decode } from "../dom/parse.ts";
 import { formatBytes } from "./limits.ts";
+import { reasonOf } from "./reason.ts";
+import { textsRead } from "./sources.ts";
 
 /** The argument that stands for standard input. */
 export const STDIN = "-";
@@ -16,12 +17,6 @@ export interface SizeLimit {
 
 export function tooLarge(file: string, { bytes, code, hint }: SizeLimit): SelbyError {
   return new SelbyError(code, `${file} is larger than ${formatBytes(bytes)}`, { file, hint });
-}
-
-/** The system's words for a failed call, such as "permission denied". */
-export function reasonOf(cause: unknown): string {
-  const { errno, message } = cause as NodeJS.ErrnoException;
-  return (errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || message;
 }
 
 export function unreadable(file: string, cause: unknown): SelbyError {
@@ -71,9 +66,6 @@ export async function readBytes(path: string, limit: SizeLimit, name: string = p
   }
 }
 
-/** Kept to quote from: a pipe cannot be read twice, and `-o` may have replaced the file. */
-const textsRead = new Map<string, string>();
-
 /** A text file that is not a page: in the encoding of its byte order mark, else UTF-8, else Windows-1252. */
 export function textOfFile(file: string, bytes: Buffer): string {
   const text = decode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
@@ -83,9 +75,4 @@ export function textOfFile(file: string, bytes: Buffer): string {
 
 export async function readText(path: string, limit: SizeLimit): Promise<string> {
   return textOfFile(path, await readBytes(path, limit));
-}
-
-/** A line of a text file that was read before. */
-export function sourceLine(file: string, line: number): string | undefined {
-  return textsRead.get(file)?.split(/\r\n?|\n/, line)[line - 1];
 }

@@ -1,0 +1,28 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { textsRead } from "../io/sources.ts";
+import type { Context } from "./command.ts";
+import { COMMANDS } from "./commands/index.ts";
+import { diagnosticsOf } from "./invocation.ts";
+import type { Assignment, Message } from "./isolate.ts";
+
+const { command, args, options, ...surroundings } = workerData as Assignment;
+
+function send(message: Message): void {
+  parentPort!.postMessage(message);
+}
+
+// The thread just ends with the process, so there is nothing to abort or to clean up.
+const context: Context = {
+  ...surroundings,
+  signal: new AbortController().signal,
+  onInterrupt: () => {},
+  write: async (text) => send({ kind: "write", text }),
+  report: (diagnostic) => send({ kind: "report", diagnostic, texts: diagnostic.line ? textsRead : undefined }),
+};
+
+// Standard input is left alone unless the command reads it: in a shell loop it is the loop's.
+process.stdin.once("newListener", () => send({ kind: "stdin" }));
+
+const { action } = await COMMANDS.find(({ name }) => name === command)!.load();
+const outcome = await action(args, options as never, context).catch((thrown: unknown) => ({ diagnostics: diagnosticsOf(thrown) }));
+send({ kind: "done", outcome, texts: textsRead });

@@ -1,0 +1,42 @@
+import { Worker } from "node:worker_threads";
+import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { builtFile } from "../io/built.ts";
+import { textsRead } from "../io/sources.ts";
+import type { Context, Outcome } from "./command.ts";
+
+export interface Assignment extends Pick<Context, "json" | "stdout" | "stderr"> {
+  readonly command: string;
+  readonly args: string[];
+  readonly options: object;
+}
+
+export type Message = {
+  /** The files that the message's diagnostics may quote. */
+  readonly texts?: ReadonlyMap<string, string>;
+} & (
+  | { readonly kind: "stdin" }
+  | { readonly kind: "write"; readonly text: string }
+  | { readonly kind: "report"; readonly diagnostic: Diagnostic }
+  | { readonly kind: "done"; readonly outcome: Outcome }
+);
+
+/**
+ * Runs a command's action on a thread of its own. Signals reach only the main thread, and only when it is idle,
+ * so this is what lets them end work that never yields. It also turns an exhausted heap into a diagnostic.
+ */
+export function isolate(command: string, args: string[], options: object, context: Context): Promise<Outcome> {
+  const workerData: Assignment = { command, args, options, json: context.json, stdout: context.stdout, stderr: context.stderr };
+  const worker = new Worker(builtFile("command.worker.js"), { workerData, stdin: true });
+  return new Promise((resolve, reject) => {
+    worker.on("message", (message: Message) => {
+      for (const [file, text] of message.texts ?? []) textsRead.set(file, text);
+      if (message.kind === "stdin") process.stdin.pipe(worker.stdin!);
+      else if (message.kind === "write") context.write(message.text).catch(reject);
+      else if (message.kind === "report") context.report(message.diagnostic);
+      else resolve(message.outcome);
+    });
+    worker.on("error", (cause: NodeJS.ErrnoException) => {
+      reject(cause.code === "ERR_WORKER_OUT_OF_MEMORY" ? new SelbyError("limit-memory", `selby ${command} ran out of memory`, { hint: "Give it fewer pages." }) : cause);
+    });
+  });
+}
