@@ -2,11 +2,11 @@ import { columnHeadings, isCell, rowCells } from "../dom/table.ts";
 import { ancestors, attribute, contains, type Element } from "../dom/tree.ts";
 import { valuesOf, type Column } from "./column.ts";
 import { lineOf, sizeOf, withWrappers } from "./content.ts";
+import { roleWords } from "./markup.ts";
 import { classWord, freeName, microdataName, plural, snakeCase } from "./names.ts";
 import { firstOf } from "./records.ts";
 import { commonest, share, spread } from "./tally.ts";
 import { typeOf } from "./values.ts";
-import { wordsOf } from "./words.ts";
 
 /** A column, with one of its values to judge it by. */
 interface Sample {
@@ -42,7 +42,7 @@ function ownName({ column, element }: Sample, root: Element): string {
   const chain = withWrappers(element, root);
   const values = spread(valuesOf(column), 20);
   const type = chain.some(({ tag }) => tag === "time") ? "date" : commonest(values.map(typeOf));
-  const worded = classWord(column.reads === "list" ? [...chain, element.parent!] : chain, wordsOf(root));
+  const worded = classWord(column.reads === "list" ? [...chain, element.parent!] : chain, roleWords(root));
   const property = chain.map(microdataName).find(Boolean);
   if (property) return property;
   if (type) return worded?.includes(type) ? worded : type;
@@ -89,13 +89,16 @@ export function nameColumns(columns: readonly Column[], roots: readonly Element[
     names.set(sample, name);
     taken.add(name);
   }
+  // With nothing else to name a record, its first plain text does.
+  const plain = samples.find((sample) => names.get(sample) === "text" && sample.column.marks.size === roots.length);
+  if (plain && ![...taken].some((name) => /title|name|headline|author|^text_/.test(name)) && (taken.has("url") || taken.has("price"))) names.set(plain, "title");
   return new Map(samples.map((sample) => [names.get(sample)!, sample.column]));
 }
 
 /** What to call a list of records: `products` for `li.product-card`. */
 export function listName(roots: readonly Element[]): string {
   const root = firstOf(roots[0]!);
-  const words = [attribute(root, "itemtype")?.split("/").at(-1)?.toLowerCase() ?? "", ...[root, ...ancestors(root).slice(0, 2)].flatMap((element) => wordsOf(element).toReversed())];
+  const words = [attribute(root, "itemtype")?.split("/").at(-1)?.toLowerCase() ?? "", ...[root, ...ancestors(root).slice(0, 2)].flatMap((element) => roleWords(element).toReversed())];
   const word = words.find((candidate) => RECORD_WORDS.test(candidate));
   return word ? plural(word) : root.tag === "tr" ? "rows" : "items";
 }

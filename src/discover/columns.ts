@@ -1,15 +1,15 @@
 import { isCell } from "../dom/table.ts";
 import { isBlock } from "../dom/text.ts";
 import { attribute, descendants, type Element } from "../dom/tree.ts";
-import { Mark } from "../values/mark.ts";
+import type { Mark } from "../values/mark.ts";
 import { columnOf, firstMarks, valuesOf, type Column } from "./column.ts";
 import { lineOf, ownLine, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { factsIn, readsAsLabel } from "./facts.ts";
+import { hasRole, isBare, signatureOf } from "./markup.ts";
 import { salePrices } from "./prices.ts";
 import { nthOf, placesIn, type Series, type Slot } from "./slots.ts";
 import { commonest, groupBy, ranked, share, sum } from "./tally.ts";
 import { addressMark, attributeMark, imageMark, isWorded, ratingMark, textMark, typeOf } from "./values.ts";
-import { signatureOf, wordsOf } from "./words.ts";
 
 interface Context {
   readonly records: number;
@@ -70,7 +70,7 @@ function attributeColumns(slot: Slot): Column[] {
 /** Tags and bullet points are a list within the record. Of anything else that repeats, the first speaks for all. */
 function seriesColumns(series: Series, context: Context): Column[] {
   const items = [...series.values()].flat();
-  const isTag = (item: Element): boolean => hasText(item) && sizeOf(item) < 40 && item.end - item.index <= 2 && (signatureOf(item) !== item.tag || /tags/.test(signatureOf(item.parent!)));
+  const isTag = (item: Element): boolean => hasText(item) && sizeOf(item) < 40 && item.end - item.index <= 2 && (!isBare(item) || /tags/.test(signatureOf(item.parent!)));
   if (items[0]!.tag !== "li" && share(items, isTag) < 0.9) return columnsAt(nthOf(series, 0), context);
   const marks = new Map([...series].map(([record, elements]) => [record, elements.flatMap((element) => textMark(element) ?? [])] as const).filter(([, found]) => found.length > 0));
   return marks.size < MIN_FILL * context.records ? [] : [{ reads: "list", marks }];
@@ -85,13 +85,13 @@ function isAtEdge(element: Element): boolean {
 function standsApart(child: Slot, parents: readonly Element[]): boolean {
   const elements = [...child.values()].filter(hasText);
   const first = elements[0]!;
-  if (wordsOf(first).some((word) => /^(badge|flag|tag|pill)$/.test(word))) return true;
+  if (hasRole(first, /^(badge|flag|tag|pill)$/)) return true;
   if (elements.length < 0.8 * parents.length || (/^(a|h[1-6])$/.test(parents[0]!.tag) && !isBlock(first))) return false;
   return !/^(b|i|u|em|strong|mark|sup|sub|font|code|span)$/.test(signatureOf(first)) || elements.every(isAtEdge);
 }
 
 function isParagraph(element: Element): boolean {
-  return signatureOf(element) === element.tag ? element.tag !== "li" && !descendants(element).some(isBlock) : element.tag === "p";
+  return isBare(element) ? element.tag !== "li" && !descendants(element).some(isBlock) : element.tag === "p";
 }
 
 /** How elements with text in their children are read: as one value, by their children, or by those and their own text. */
@@ -99,7 +99,7 @@ function readingOf(parents: readonly Element[], children: readonly Slot[], serie
   if (share(parents, (element) => sizeOf(element) < 30 && typeOf(lineOf(element)) === "price") > 0.9) return "whole";
   const own = parents.map(ownLine).filter(isWorded);
   const isRemark = own.length < 0.3 * parents.length && children.some(({ size }) => size >= parents.length);
-  const isLabel = new Set(own).size === 1 && own.length >= 0.9 * parents.length;
+  const isLabel = new Set(own).size === 1 && parents.every((element) => sizeOf(element) > ownSize(element));
   if (own.length > 0 && !isRemark && !isLabel) {
     return series.length === 0 && own.length > 0.8 * parents.length && children.every((child) => standsApart(child, parents)) ? "own" : "whole";
   }

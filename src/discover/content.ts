@@ -1,15 +1,9 @@
 import { memo } from "../dom/memo.ts";
-import { blockText, isBlock, isSilent, normalizeSpace, ownText } from "../dom/text.ts";
-import { attribute, childElements, classNames, contains, isStandIn, type Element, type Page } from "../dom/tree.ts";
-import { namesOf, splitWords } from "./words.ts";
+import { blockText, isSilent, normalizeSpace, ownText } from "../dom/text.ts";
+import { childElements, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { sum } from "./tally.ts";
 
 const CONTROLS = new Set(["head", "svg", "select", "textarea", "dialog"]);
-const FRAME_TAGS = new Set(["nav", "aside", "footer", "menu", "button", "label"]);
-const FRAME_ROLES = /^(navigation|banner|contentinfo|complementary|menu|menubar|dialog|search)$/;
-const FRAME_WORDS = new Set(
-  `nav navbar navigation menu megamenu submenu dropdown sidebar footer masthead breadcrumb breadcrumbs pagination pager cookie cookies consent
-   modal popup newsletter share sharing social related recommended recommendations similar upsell upsells facet facets filters`.split(/\s+/),
-);
 
 interface Measures {
   /** By element index: the characters that a reader sees, without white space. */
@@ -23,7 +17,7 @@ function isUnseen(element: Element): boolean {
 }
 
 export function ownSize(element: Element): number {
-  return element.children.reduce((sum, child) => sum + (child.type === "text" ? child.data.replace(/\s+/g, "").length : 0), 0);
+  return sum(element.children, (child) => (child.type === "text" ? child.data.replace(/\s+/g, "").length : 0));
 }
 
 const measuresOf: (page: Page) => Measures = memo(({ elements }) => {
@@ -41,7 +35,7 @@ const measuresOf: (page: Page) => Measures = memo(({ elements }) => {
 });
 
 export function sizeOf(element: Element): number {
-  if (isStandIn(element)) return childElements(element).reduce((sum, child) => sum + sizeOf(child), ownSize(element));
+  if (isStandIn(element)) return sum(childElements(element), sizeOf) + ownSize(element);
   return measuresOf(element.page).size[element.index] ?? 0;
 }
 
@@ -77,34 +71,4 @@ export function withinAny(page: Page, roots: readonly Element[]): (element: Elem
     if (!covered[start]) covered.fill(1, start, root.end);
   }
   return ({ index }) => covered[index] === 1;
-}
-
-/** Whether a reader never sees the element: it is for screen readers, or switched off by its own style. */
-export function isHidden(element: Element): boolean {
-  return classNames(element).some((name) => /^(sr-only|visually-?hidden|screen-reader-text)$/.test(name)) || /display:\s*none/i.test(attribute(element, "style") ?? "");
-}
-
-function looksLikeFrame(element: Element): boolean {
-  if (FRAME_TAGS.has(element.tag) || FRAME_ROLES.test(attribute(element, "role") ?? "")) return true;
-  const names = namesOf(element).map(splitWords).filter((words) => !words.some((word) => /^(no|has|with|without|tag|category)$/.test(word)));
-  return isBlock(element) && names.flat().some((word) => FRAME_WORDS.has(word));
-}
-
-const frameOf: (page: Page) => Uint8Array = memo((page) => {
-  const frame = new Uint8Array(page.elements.length);
-  const unlinked = (element: Element): number => sizeOf(element) * (1 - linkShare(element));
-  const landmarks = page.elements.filter(({ tag }) => tag === "main" || tag === "h1").slice(0, 4);
-  for (const element of page.elements) {
-    if (frame[element.index]) continue;
-    // Layout wrappers carry names such as `has-sidebar`, and hold the content all the same.
-    const holdsContent = (): boolean =>
-      linkShare(element) < 0.7 && (unlinked(element) > 0.6 * unlinked(page.elements[0]!) + 200 || landmarks.some((landmark) => contains(element, landmark)));
-    if (isUnseen(element) || (element.index > 0 && element.tag !== "body" && looksLikeFrame(element) && !holdsContent())) frame.fill(1, element.index, element.end);
-  }
-  return frame;
-});
-
-/** Whether an element is part of what a site puts round every page: menus, sidebars, footers and teasers. */
-export function inFrame(element: Element): boolean {
-  return frameOf(element.page)[element.index] === 1;
 }

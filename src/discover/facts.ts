@@ -1,11 +1,11 @@
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, textAfter } from "../dom/text.ts";
-import { ancestors, childElements, type Element } from "../dom/tree.ts";
+import { ancestors, childElements, contains, type Element, type Page } from "../dom/tree.ts";
 import type { Mark } from "../values/mark.ts";
 import { lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
+import { hasRole, roleWords, signatureOf } from "./markup.ts";
 import { share } from "./tally.ts";
 import { isWorded, textMark, typeOf } from "./values.ts";
-import { wordsOf } from "./words.ts";
 
 /** A value with the label that the page gives it. */
 export interface Fact {
@@ -20,7 +20,7 @@ const LABEL_WORDS = /^(label|key|term)$/;
 const SHEET_WORDS = /^(specs?|specifications?|attributes|properties|facts|characteristics|infobox)$/;
 
 export function readsAsLabel(element: Element): boolean {
-  return sizeOf(element) <= MAX_LABEL && /^[^\p{L}\p{N}]?\p{L}/u.test(lineOf(element)) && lineOf(element).split(" ").length <= 5;
+  return sizeOf(element) <= MAX_LABEL && /^[^\p{L}\p{N}]?\p{L}[^:：]*[:：]?$/u.test(lineOf(element)) && lineOf(element).split(" ").length <= 5;
 }
 
 function filledChildren(element: Element): Element[] {
@@ -30,18 +30,19 @@ function filledChildren(element: Element): Element[] {
 /** Rows of two, where the left names the right. A list of names and prices has one type of value all the way down. */
 const isFactSheet: (holder: Element) => boolean = memo((holder) => {
   const rows = filledChildren(holder).map(filledChildren).filter(({ length }) => length > 1);
-  const named = [holder, ...ancestors(holder).slice(0, 2)].flatMap(wordsOf).some((word) => SHEET_WORDS.test(word));
+  const named = [holder, ...ancestors(holder).slice(0, 2)].flatMap(roleWords).some((word) => SHEET_WORDS.test(word));
   if (rows.length < 2 || !(named || (holder.tag === "tbody" && holder.previous?.tag !== "thead"))) return false;
   const labelled = share(rows, (row) => row.length === 2 && readsAsLabel(row[0]!) && linkShare(row[0]!) === 0 && row[1]!.tag !== "th") === 1;
-  const types = new Set(rows.map((row) => typeOf(lineOf(row[1]!)) ?? (/^[\d.,]+$/.test(lineOf(row[1]!)) ? "number" : row)));
+  // The first row may be a header.
+  const types = new Set(rows.slice(Number(rows.length > 3)).map(([, value]) => typeOf(lineOf(value!)) ?? lineOf(value!).replace(/\d[\d.,]*/g, "0")));
   return labelled && new Set(rows.map((row) => lineOf(row[0]!))).size === rows.length && (named || (types.size > 1 && share(rows, (row) => linkShare(row[1]!) > 0) < 0.8));
 });
 
 function isLabel(element: Element): boolean {
   const { parent, tag } = element;
   if (!parent?.parent || !readsAsLabel(element) || sizeOf(parent) === sizeOf(element)) return false;
-  if (tag === "dt" || /[:：]$/.test(lineOf(element)) || wordsOf(element).some((word) => LABEL_WORDS.test(word))) return true;
-  if (tag === "b" || tag === "strong") if (/^\s*[:：]/.test(textAfter(element))) return true;
+  if (tag === "dt" || /[:：]$/.test(lineOf(element)) || (/^(b|strong)$/.test(tag) && /^\s*[:：]/.test(textAfter(element)))) return true;
+  if (hasRole(element, LABEL_WORDS) && element.next && signatureOf(element.next) !== signatureOf(element)) return true;
   if (element.position > 2 || parent.children.length > 9) return false;
   const [first, second, third] = filledChildren(parent);
   return first === element && !third && second !== undefined && ((tag === "th" && second.tag === "td") || isFactSheet(parent.parent));
@@ -51,12 +52,35 @@ function valueAfter(label: Element): Mark | undefined {
   const line = normalizeSpace(textAfter(label)).replace(/^[:：] ?/, "");
   let next = label.next;
   while (next && sizeOf(next) === 0 && next.tag !== label.tag && !/^(br|dd|td)$/.test(next.tag)) next = next.next;
-  if (isWorded(line) && ownSize(label.parent!) > 0 && (!next || line !== lineOf(next))) return textMark(label.parent!, line);
+  const runsOn = ownSize(label.parent!) > 0 || (!label.previous && sizeOf(label.parent!) <= sizeOf(label) + line.length);
+  if (isWorded(line) && runsOn && (!next || line !== lineOf(next))) return textMark(label.parent!, line);
   return next && !/[:：]$/.test(lineOf(next)) && !/^(ul|ol|table|dl|dt)$/.test(next.tag) ? textMark(next) : undefined;
 }
 
+const pageFacts: (page: Page) => readonly Fact[] = memo((page) => findFacts(page.document));
+
+/** Facts whose label has no element of its own, as in `<li>Weight: 310 g</li>`. */
+export function inlineFacts(page: Page): Fact[] {
+  return page.elements.flatMap((element) => {
+    const [first] = element.children;
+    const label = first?.type === "text" && /^(li|p|div|span|td)$/.test(element.tag) ? /^(\p{L}[^:：.,]{1,29})(?:: |：)/u.exec(`${normalizeSpace(first.data)} `) : null;
+    const mark = label && sizeOf(element) < 90 && lineOf(element).split(/: |：/).length === 2 ? textMark(element, lineOf(element).slice(label[0].length)) : undefined;
+    return mark && label![1]!.split(" ").length <= 4 ? [{ label: label![1]!, labelElement: element, mark }] : [];
+  });
+}
+
+/** Whether elements are the rows of one fact sheet, each with a label of its own, and so not records. */
+export function areFactRows(rows: readonly Element[]): boolean {
+  const facts = rows.map(factsIn);
+  return share(facts, ({ length }) => length === 1) > 0.7 && new Set(facts.flat().map(({ label }) => label)).size > 0.7 * rows.length;
+}
+
+export function factsIn(root: Element): readonly Fact[] {
+  return root.parent ? findFacts(root) : pageFacts(root.page);
+}
+
 /** The labelled values within an element: table rows, definition lists, and text after a label. */
-export function factsIn(root: Element): Fact[] {
+function findFacts(root: Element): Fact[] {
   const facts: Fact[] = [];
   for (let at = root.index + 1; at < root.end; at++) {
     const element = root.page.elements[at]!;
@@ -66,5 +90,6 @@ export function factsIn(root: Element): Fact[] {
       if (mark && `${mark.value}`.length <= MAX_VALUE) facts.push({ label: lineOf(element), labelElement: element, mark });
     }
   }
-  return facts;
+  // A label whose value holds more labels is a heading.
+  return facts.filter(({ labelElement, mark }, at) => mark.element === labelElement.parent || !facts[at + 1] || !contains(mark.element, facts[at + 1]!.labelElement));
 }

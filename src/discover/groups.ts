@@ -2,8 +2,9 @@ import { columnHeadings } from "../dom/table.ts";
 import { childElements, type Element, type Page } from "../dom/tree.ts";
 import { siblingRuns } from "../dom/views.ts";
 import { sizeOf, visibleChildren } from "./content.ts";
+import { inFrame } from "./frame.ts";
+import { kindClasses, signatureOf } from "./markup.ts";
 import { commonest, groupBy, share } from "./tally.ts";
-import { kindClasses, signatureOf } from "./words.ts";
 
 const SHAPE_DEPTH = 3;
 const MIN_LIKENESS = 0.45;
@@ -41,9 +42,10 @@ function certainKey(element: Element): string | Element {
 
 /** Elements with different keys are never of one kind. */
 function familyKey(element: Element): string {
-  if (element.tag !== "tr") return element.tag;
+  // Hand-written layouts give a sidebar and the content one shape, and tell them apart by id alone.
+  if (element.tag !== "tr") return `${element.tag} ${inFrame(element)}`;
   const headed = element.parent?.parent?.children.some((child) => child.type === "element" && child.tag === "thead");
-  return `tr ${childElements(element).length > 1} ${headed ? columnHeadings(element).length : ""}`;
+  return `tr ${childElements(element).length > 1} ${sizeOf(childElements(element)[0] ?? element) > 0 || childElements(element).length > 2} ${headed ? columnHeadings(element).length : ""}`;
 }
 
 function intoKinds(elements: readonly Element[]): Element[][] {

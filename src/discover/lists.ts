@@ -1,8 +1,10 @@
-import { ancestors, attribute, contains, type Element, type Page } from "../dom/tree.ts";
-import { inFrame, lineOf, linkShare, sizeOf } from "./content.ts";
+import { memo } from "../dom/memo.ts";
+import { ancestors, attribute, contains, descendants, type Element, type Page } from "../dom/tree.ts";
+import { lineOf, linkShare, sizeOf } from "./content.ts";
+import { headingsBefore, inFrame } from "./frame.ts";
+import { isBare, roleWords, signatureOf } from "./markup.ts";
 import { classWord, microdataName, plural, snakeCase } from "./names.ts";
 import { groupBy, ranked, share, sum } from "./tally.ts";
-import { signatureOf } from "./words.ts";
 
 /** Like elements that each hold one value: features, steps, tags, paragraphs. */
 export interface ValueList {
@@ -10,50 +12,54 @@ export interface ValueList {
   readonly items: readonly Element[];
 }
 
-const MIN_PROSE = 200;
-
-function isHeading(element: Element): boolean {
-  return /^h[2-6]$/.test(element.tag);
-}
+const PROSE = "paragraphs";
+/** Class words that name a list better than the heading above it does. */
+const ITEM_WORDS = /^(feature|highlight|benefit|tag|genre|size|colou?r|author|ingredient|instruction|direction|step|note|requirement|skill|answer|question)s?$/;
+/** An item with more elements than this is a record or a section. */
+const MAX_ITEM = 60;
 
 function isNamed(element: Element): boolean {
-  return signatureOf(element) !== element.tag || attribute(element, "id") !== undefined;
+  return !isBare(element) || attribute(element, "id") !== undefined;
 }
 
-/** The heading that an element stands under, looked for among its nearest neighbours only. */
-function headingBefore(element: Element): Element | undefined {
-  const { elements } = element.page;
-  return elements.slice(Math.max(0, element.index - 30), element.index).findLast((before) => isHeading(before) && sizeOf(before) > 0 && !contains(before, element));
+function isItem(element: Element): boolean {
+  if (/^(li|p|tr)$/.test(element.tag)) return true;
+  const hasTwin = [element.previous, element.next].some((sibling) => sibling && signatureOf(sibling) === signatureOf(element));
+  return hasTwin && !isBare(element) && !/^(h[1-6]|t[dh])$/.test(element.tag);
 }
 
-/** Items of one list share a key, also where subheadings split the list into several `ul`. */
+const isRunningText: (holder: Element) => boolean = memo((holder) =>
+  sum(holder.children, (child) => (child.type === "element" && child.tag === "p" ? sizeOf(child) : 0)) > 0.3 * sizeOf(holder));
+
+/** Items of one list share a key, also where subheadings split the list into several. In running text, each list is a subject of its own. */
 function listKey(item: Element): string {
+  const parent = item.parent!;
   if (attribute(item, "itemprop")) return `${item.tag} ${attribute(item, "itemprop")}`;
-  const holder = ancestors(item).find(isNamed) ?? item.parent!;
-  const place = `${signatureOf(holder)} ${item.parent!.tag} ${signatureOf(item)}`;
-  // In running text, each list is its own subject.
-  const inProse = item.tag === "li" && classWord([item]) === undefined && sizeOf(holder) > 0 && isProse(holder === item.parent ? holder.parent! : holder);
-  return inProse ? `${place} ${item.parent!.index}` : place;
+  const holder = ancestors(item).find(isNamed) ?? parent;
+  const standsAlone = item.tag === "li" && !classWord([item, parent]) && isRunningText(parent.parent!);
+  return `${signatureOf(holder)} ${parent.tag} ${signatureOf(item)} ${standsAlone ? parent.index : ""}`;
 }
 
-function isProse(holder: Element): boolean {
-  return sum(holder.children, (child) => (child.type === "element" && child.tag === "p" ? sizeOf(child) : 0)) > 0.3 * sizeOf(holder);
+/** The nearest heading; for a list in several parts, the one above its subheadings. */
+function headingName(items: readonly Element[]): string | undefined {
+  const headings = headingsBefore(items[0]!).filter(({ tag }) => tag !== "h1").toReversed();
+  const [heading] = items[0]!.parent === items.at(-1)!.parent ? headings : ranked(headings.slice(0, 2), ({ tag }) => -Number(tag[1]));
+  return heading && lineOf(heading).split(" ").length <= 3 ? snakeCase(lineOf(heading)) : undefined;
 }
 
 function nameOf(items: readonly Element[]): string {
   const first = items[0]!;
-  const heading = headingBefore(first);
-  const title = heading && lineOf(heading).split(" ").length <= 3 ? snakeCase(lineOf(heading)) : undefined;
-  const own = microdataName(first) ?? classWord([first]);
-  const held = ancestors(first).slice(0, 3).map((above) => microdataName(above) ?? classWord([above])).find(Boolean);
-  if (first.tag === "p" && !own) return items.some((item, at) => at > 0 && item.previous && isHeading(item.previous)) ? "paragraphs" : (title ?? "paragraphs");
-  return own ? plural(own) : (title ?? held ?? "items");
+  const near = [first, ...ancestors(first).slice(0, 3)];
+  const property = near.slice(0, 3).filter((element) => attribute(element, "itemscope") === undefined).map(microdataName).find(Boolean);
+  const word = near.flatMap((element) => roleWords(element).toReversed()).find((candidate) => ITEM_WORDS.test(candidate));
+  if (word ?? property) return plural(word ?? property!);
+  if (first.tag !== "p") return headingName(items) ?? plural(classWord(near.slice(0, 2)) ?? "item");
+  const isOneSection = !first.page.elements.slice(first.index, items.at(-1)!.index).some(({ tag }) => tag === "h2");
+  return (isOneSection ? headingName(items) : undefined) ?? PROSE;
 }
 
-/** A block with several blocks in it is a record or a section, not a value. */
 function holdsOneValue(item: Element): boolean {
-  const inner = item.page.elements.slice(item.index + 1, Math.min(item.end, item.index + 60));
-  return item.end - item.index < 60 && !inner.some(({ tag }) => /^(li|time|h[12]|table|article)$/.test(tag));
+  return item.end - item.index < MAX_ITEM && !descendants(item).some(({ tag }) => /^(li|time|h[12]|table|article)$/.test(tag));
 }
 
 function outermost(items: readonly Element[]): Element[] {
@@ -65,18 +71,19 @@ function outermost(items: readonly Element[]): Element[] {
 function worth(items: readonly Element[]): number {
   const first = items[0]!;
   const marked = attribute(first, "itemprop") ? 3 : first.tag === "li" ? 2 : 1;
-  return marked * Math.sqrt(Math.min(sum(items, sizeOf), 1000)) * Math.log2(Math.min(items.length, 8)) * (1.05 - sum(items, linkShare) / items.length);
+  return marked * Math.sqrt(Math.min(sum(items, sizeOf), 1000)) * Math.log2(Math.min(items.length, 8)) * (1.1 - sum(items, linkShare) / items.length);
+}
+
+function repeats(list: ValueList, better: ValueList): boolean {
+  const [ours, theirs] = [list.items[0]!, better.items[0]!];
+  return (list.name === PROSE && better.name === PROSE) || ((contains(ours, theirs) || contains(theirs, ours)) && list.items.length === better.items.length);
 }
 
 /** The lists of values in a page's content, the most promising first. */
-export function valueLists(page: Page, skips: (element: Element) => boolean): ValueList[] {
-  const candidates = page.elements.filter((element) =>
-    sizeOf(element) > 0 && !inFrame(element) && !skips(element) && !isHeading(element) && (element.tag === "li" || element.tag === "p" || (isNamed(element) && hasTwin(element))));
-  const lists = [...groupBy(candidates, listKey).values()].map(outermost).filter((items) =>
-    items.length > 1 && share(items, holdsOneValue) > 0.8 && new Set(items.map(lineOf)).size > 0.6 * items.length && (items[0]!.tag !== "p" || isNamed(items[0]!) || sum(items, sizeOf) > MIN_PROSE));
-  return ranked(lists, worth).map((items) => ({ name: nameOf(items), items }));
-}
-
-function hasTwin(element: Element): boolean {
-  return [element.previous, element.next].some((sibling) => sibling && signatureOf(sibling) === signatureOf(element)) && signatureOf(element) !== element.tag;
+export function valueLists(page: Page, skips: (element: Element) => boolean, count: number): ValueList[] {
+  const candidates = page.elements.filter((element) => sizeOf(element) > 0 && !inFrame(element) && !skips(element) && isItem(element));
+  const groups = [...groupBy(candidates, listKey).values()].map(outermost).filter((items) =>
+    items.length > 1 && share(items, holdsOneValue) > 0.8 && new Set(items.map(lineOf)).size > 0.6 * items.length && (items[0]!.tag !== "p" || sum(items, sizeOf) > 60));
+  const lists = ranked(groups, worth).slice(0, 3 * count).map((items) => ({ name: nameOf(items), items }));
+  return lists.filter((list, at) => !lists.slice(0, at).some((better) => repeats(list, better))).slice(0, count);
 }

@@ -25,7 +25,7 @@ export function metaFields(page: Page): Field[] {
   const metas = page.elements.filter(({ tag }) => tag === "meta");
   return META.flatMap(([name, keys]): Field[] => {
     const found = keys.flatMap((key) => metas.filter((meta) => [attribute(meta, "property"), attribute(meta, "name")].some((given) => given?.toLowerCase() === key)));
-    const marks = found.flatMap((meta) => (name === "image" ? addressMark : attributeMark)(meta, "content") ?? []);
+    const marks = found.flatMap((meta) => (name === "image" ? addressMark(meta, "content") : attributeMark(meta, "content")) ?? []);
     const mark = marks.find(({ value }) => name === "image" || !/^https?:/.test(`${value}`));
     return mark ? [[name, mark]] : [];
   });
@@ -41,7 +41,8 @@ type Thing = Readonly<Record<string, unknown>>;
 
 /** Types that describe the site and its furniture rather than the page's subject. */
 const FURNITURE = /^(WebSite|WebPage|CollectionPage|Organization|BreadcrumbList|ImageObject|SiteNavigationElement|Person|ItemList)$/;
-const PLUMBING = /^(@.*|mainEntityOfPage|isPartOf|potentialAction|publisher|inLanguage|thumbnailUrl|review|comment|video|url|bestRating|worstRating|priceValidUntil)$/;
+/** Properties that are there for crawlers, and say nothing about the subject. */
+export const PLUMBING = /^(@.*|mainEntityOfPage|isPartOf|potentialAction|publisher|inLanguage|thumbnailUrl|review|comment|video|url|bestRating|worstRating|priceValidUntil|interactionType|representativeOfPage)$/;
 /** The keys of which one stands for a nested thing: an author is its name, a step is its text. */
 const PRINCIPAL = ["text", "name", "url"];
 
@@ -67,7 +68,7 @@ function fieldsOfThing(thing: Thing, script: Element, nested = false): Field[] {
   return Object.entries(thing).flatMap(([key, value]): Field[] => {
     const name = snakeCase(key);
     const items: unknown[] = [value].flat();
-    if (!name || PLUMBING.test(key)) return [];
+    if (!name || PLUMBING.test(key) || items.some((item) => isThing(item) && "itemListElement" in item)) return [];
     if (isThing(items[0]) && (key === "offers" || scalarOf(items[0]) === undefined)) return nested ? [] : fieldsOfThing(items[0], script, true);
     const marks = items.map(scalarOf).flatMap((scalar) => (scalar === undefined ? [] : [new Mark(script, scalar)]));
     if (marks.length === 0 || (nested && key === "name")) return [];

@@ -1,5 +1,6 @@
 import { attribute, type Element } from "../dom/tree.ts";
-import { meaningfulNames, splitWords } from "./words.ts";
+import { wordsOf } from "../search/tokens.ts";
+import { roleNames } from "./markup.ts";
 
 const MAX_WORDS = 4;
 
@@ -12,7 +13,7 @@ const FILLER = wordSet(
   `wrap wrapper container inner outer box block row col column cell item items element field fields views view content contents value text
    link links list main primary secondary left right top bottom center small large big has the component module info data detail details
    meta entry single card tile grid inline hidden visible header footer body section group line bold italic muted clearfix font icon button
-   btn mobile desktop narrow wide fluid custom default extra heading headings style styles div span table odd even only page layout node`,
+   btn mobile desktop narrow wide fluid custom default extra heading headings style styles div span table odd even only page layout node root label`,
 );
 
 /** Words for what pages of any subject tend to say about it. They are trusted above other class words. */
@@ -25,15 +26,15 @@ const SYMBOLS: Readonly<Record<string, string>> = { "#": "number", "№": "numbe
 
 /** A label as a key. Accents come off Latin letters; other scripts stay as they are. */
 export function snakeCase(label: string): string | undefined {
-  const spelt = label.replace(/[#№%]/g, (symbol) => ` ${SYMBOLS[symbol]} `).replace(/\(s\)|['’]/g, "");
-  const name = splitWords(spelt.normalize("NFKD").replace(/(?<=[a-z])\p{M}+/giu, "").normalize("NFC")).slice(0, MAX_WORDS).join("_");
+  const spelt = label.replace(/[#№%]/g, (symbol) => ` ${SYMBOLS[symbol]} `).replace(/\((s|\d+)\)|['’]/g, "");
+  const name = wordsOf(spelt.normalize("NFKD").replace(/(?<=[a-z])\p{M}+/giu, "").normalize("NFC")).slice(0, MAX_WORDS).join("_");
   return /\p{L}/u.test(name) ? name.replace(/^\d/, "n$&") : undefined;
 }
 
 /** The telling words in the classes of some elements, without those that only repeat their `context`, as `product` in `product-price`. */
 export function classWord(elements: readonly Element[], context: readonly string[] = []): string | undefined {
   const isTelling = (word: string): boolean => word.length > 2 && !/\d/.test(word) && !FILLER.has(word) && !context.includes(word);
-  const names = elements.flatMap(meaningfulNames).map((name) => splitWords(name.replace(/--.*/, "").split("__").at(-1)!).filter(isTelling).slice(-2));
+  const names = elements.flatMap(roleNames).map((name) => wordsOf(name.replace(/--.*|_+$/, "").split(/__|(?<=^[A-Z][a-zA-Z]+)_/).at(-1)!).filter(isTelling).slice(-2));
   return (names.find((words) => words.some((word) => ROLES.has(word))) ?? names.find(({ length }) => length > 0))?.join("_");
 }
 

@@ -1,15 +1,15 @@
+import { isStruck } from "../dom/prominence.ts";
 import { descendants, type Element } from "../dom/tree.ts";
 import type { Mark } from "../values/mark.ts";
-import { isHidden, lineOf, ownLine, sizeOf, withWrappers } from "./content.ts";
+import { lineOf, ownLine, sizeOf, withWrappers } from "./content.ts";
+import { isHidden } from "./frame.ts";
+import { hasRole, isBare, signatureOf } from "./markup.ts";
 import { groupBy, ranked } from "./tally.ts";
 import { textMark, typeOf } from "./values.ts";
-import { signatureOf, wordsOf } from "./words.ts";
 
-const STRUCK_WORDS = /^(old|was|before|original|previous|strike|strikethrough|struck|through|compare|rrp|msrp)$/;
-
-/** Whether an element shows a price that no longer holds. */
-export function isStruck(element: Element): boolean {
-  return withWrappers(element).some((above) => /^(del|s|strike)$/.test(above.tag) || wordsOf(above).some((word) => STRUCK_WORDS.test(word)));
+/** Whether a price no longer holds. */
+export function isOldPrice(element: Element): boolean {
+  return withWrappers(element).some((above) => isStruck(above) || hasRole(above, /^(before|original|previous|compare|rrp|msrp)$/));
 }
 
 /** Each price within an element, as the marks that could stand for it: its innermost element, then that one's wrappers. */
@@ -25,7 +25,7 @@ function pricesIn(root: Element): Mark[][] {
 /** Of each record's choices, the one whose kind of element the most records have, so that one selector reads them all. */
 function alike(choices: readonly (readonly Mark[] | undefined)[]): Map<number, Mark[]> {
   const kinds = groupBy(choices.flatMap((marks) => marks ?? []), ({ element }) => signatureOf(element));
-  const worth = ({ element }: Mark): number => kinds.get(signatureOf(element))!.length + (signatureOf(element) === element.tag ? 0 : 0.5);
+  const worth = ({ element }: Mark): number => kinds.get(signatureOf(element))!.length + (isBare(element) ? 0 : 0.5);
   return new Map(choices.flatMap((marks, record) => (marks ? [[record, ranked(marks, worth).slice(0, 1)] as const] : [])));
 }
 
@@ -35,7 +35,7 @@ function alike(choices: readonly (readonly Mark[] | undefined)[]): Map<number, M
  */
 export function salePrices(roots: readonly Element[]): { price: Map<number, Mark[]>; old_price: Map<number, Mark[]> } | undefined {
   const prices = roots.map(pricesIn);
-  const pick = (struck: boolean): Map<number, Mark[]> => alike(prices.map((found) => found.find(([mark]) => isStruck(mark!.element) === struck)));
+  const pick = (struck: boolean): Map<number, Mark[]> => alike(prices.map((found) => found.find(([mark]) => isOldPrice(mark!.element) === struck)));
   const sale = { price: pick(false), old_price: pick(true) };
   return sale.old_price.size > 0 && sale.price.size >= roots.length / 2 ? sale : undefined;
 }

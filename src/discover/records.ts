@@ -1,24 +1,37 @@
+import { regionOf } from "../dom/prominence.ts";
 import { columnHeadings, isCell } from "../dom/table.ts";
-import { ancestors, childElements, descendants, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { childElements, descendants, isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { firstMarks, valuesOf, type Column } from "./column.ts";
 import { columnsOf } from "./columns.ts";
-import { inFrame, isHidden, lineOf, sizeOf } from "./content.ts";
+import { lineOf, linkShare, sizeOf, withinAny } from "./content.ts";
+import { areFactRows } from "./facts.ts";
+import { inFrame } from "./frame.ts";
 import { repeatedGroups } from "./groups.ts";
+import { hasRole, signatureOf } from "./markup.ts";
 import { ranked, share, spread, sum } from "./tally.ts";
 import { typeOf } from "./values.ts";
-import { signatureOf, wordsOf } from "./words.ts";
 
 export interface Records {
   readonly roots: readonly Element[];
   readonly columns: readonly Column[];
+  /** The records with the adverts, headers and totals among them. */
+  readonly extent: readonly Element[];
   readonly score: number;
+}
+
+interface Rated {
+  readonly all: readonly Element[];
+  readonly group: readonly Element[];
+  readonly quality: number;
 }
 
 /** So many groups get a close look, each through so many of its members. */
 const FINALISTS = 14;
 const SAMPLE = 40;
 const MAX_COLUMNS = 24;
-/** What is left of a score for each sign of a menu or a layout: bare links, short ones, cells, a hidden panel. */
+/** More labelled rows than this are a glossary, whose terms are data. */
+const MAX_FACTS = 80;
+/** What is left of a score for each sign of a menu or a layout: bare links, short ones, submenus, cells, a hidden panel. */
 const DOUBT = 0.35;
 const ADVERT_WORDS = /^(ads?|advert|advertisement|sponsored|promoted)$/;
 const ADVERT_LABELS = /^(ad|advertisement|sponsored|promoted|anzeige|gesponsert|annonce|sponsorisé|publicité|patrocinado|anuncio|реклама|广告|広告)$/i;
@@ -29,7 +42,7 @@ export function firstOf(root: Element): Element {
 }
 
 function isAdvert(root: Element): boolean {
-  return wordsOf(root).some((word) => ADVERT_WORDS.test(word)) || descendants(root).some((inner) => sizeOf(inner) > 0 && sizeOf(inner) < 14 && !isCell(inner) && ADVERT_LABELS.test(lineOf(inner)));
+  return hasRole(root, ADVERT_WORDS) || descendants(root).some((inner) => sizeOf(inner) > 0 && sizeOf(inner) < 14 && !isCell(inner) && ADVERT_LABELS.test(lineOf(inner)));
 }
 
 /** A first row of plain cells is a header when it has no digit and no link, and the rows below do. */
@@ -87,16 +100,20 @@ function isProse(roots: readonly Element[], steady: readonly Column[]): boolean 
   return !anchored && first.tag !== "tr" && (first.tag === "p" || sum(roots, sizeOf) / roots.length > (roots[0] === first && roots.length > 3 ? 600 : 150));
 }
 
+function isSubmenu(root: Element): boolean {
+  return share(descendants(root).filter(({ tag }) => tag === "li"), (item) => linkShare(item) > 0.9) > 0.7 && linkShare(root) > 0.6;
+}
+
 /** How much the members read as records: several columns that vary, are well filled, and hold most of the text. */
 function quality(group: readonly Element[]): number {
   const roots = spread(group, SAMPLE);
   const columns = usefulColumns(roots).filter((column) => new Set(valuesOf(column)).size > 1);
   const steady = columns.filter(({ marks }) => marks.size >= 0.75 * roots.length);
-  if (steady.length < 2 || isProse(roots, steady)) return 0;
+  if (steady.length < 2 || isProse(roots, steady) || (group.length < MAX_FACTS && areFactRows(roots))) return 0;
   const texts = columns.filter(({ reads, marks }) => (reads === "text" || reads === "list") && marks.size >= roots.length / 2);
   const width = sum(columns, ({ reads, marks }) => (marks.size / roots.length) ** 2 * (reads === "text" ? 1 : 0.5));
   const read = Math.min(1, sum(texts, (column) => valuesOf(column).join("").replace(/\s/g, "").length) / sum(roots, sizeOf));
-  const doubts = [width < 1.8, width < 1.8 && sum(roots, sizeOf) / roots.length < 20, isCell(roots[0]!), ancestors(roots[0]!).some(isHidden)];
+  const doubts = [width < 1.8, width < 1.8 && sum(roots, sizeOf) / roots.length < 20, share(roots, isSubmenu) > 0.3, isCell(roots[0]!), regionOf(firstOf(roots[0]!)) === "hidden"];
   return (Math.min(width, 5) * read) ** 1.5 * DOUBT ** doubts.filter(Boolean).length;
 }
 
@@ -111,13 +128,25 @@ function withNested(roots: readonly Element[]): readonly Element[] {
   return roots.flatMap((root) => [root, ...descendants(root).filter((inner) => isReply(inner, root))]);
 }
 
-/** The page's main list of records, if it repeats anything. */
+/** A row of a grid has several columns too, but its cards are the records. */
+function wraps(outer: Rated, inner: Rated): boolean {
+  if (inner.group.length < 1.5 * outer.group.length || inner.quality < 0.45 * Math.min(outer.quality, 8)) return false;
+  const isWithin = withinAny(outer.group[0]!.page, outer.group);
+  return sum(inner.group.filter((member) => isWithin(firstOf(member))), sizeOf) > 0.8 * sum(outer.group, sizeOf);
+}
+
+/** The page's main list of records, if it has one. */
 export function mainRecords(page: Page): Records | undefined {
   const promise = (group: readonly Element[]): number => bulk(group) * Math.min(4, sum(group, ({ index, end }) => end - index) / group.length);
-  const finalists = ranked(repeatedGroups(page).filter(isContent), promise).slice(0, FINALISTS).map(genuine).map(withNested).filter(({ length }) => length > 1);
-  const [best] = ranked(finalists.map((group) => ({ group, score: bulk(group) * quality(group) })), ({ score }) => score);
-  if (!best?.score) return undefined;
+  const rated = ranked(repeatedGroups(page).filter(isContent), promise).slice(0, FINALISTS).flatMap((all): Rated[] => {
+    const group = withNested(genuine(all));
+    return group.length > 1 ? [{ all, group, quality: quality(group) }] : [];
+  }).filter((candidate) => candidate.quality > 0);
+  const scoreOf = (candidate: Rated): number => bulk(candidate.group) * candidate.quality;
+  const [best] = ranked(rated.filter((outer) => !rated.some((inner) => wraps(outer, inner))), scoreOf);
+  if (!best) return undefined;
   const found = usefulColumns(best.group);
   const roots = wellFilled(best.group, found);
-  return roots.length < 2 ? undefined : { roots, columns: roots.length === best.group.length ? found : usefulColumns(roots), score: best.score };
+  const columns = roots.length === best.group.length ? found : usefulColumns(roots);
+  return roots.length > 1 && columns.length > 0 ? { roots, columns, extent: best.all, score: scoreOf(best) } : undefined;
 }

@@ -1,8 +1,9 @@
 import { rowCells } from "../dom/table.ts";
 import { attribute, childElements, type Element } from "../dom/tree.ts";
-import { isHidden, ownSize, sizeOf, visibleChildren } from "./content.ts";
+import { ownSize, sizeOf, visibleChildren } from "./content.ts";
+import { isHidden } from "./frame.ts";
+import { isBare, kindClasses, signatureOf } from "./markup.ts";
 import { commonest, groupBy, ranked, share } from "./tally.ts";
-import { kindClasses, signatureOf } from "./words.ts";
 
 /** One place of a template: by record number, the element that stands there. */
 export type Slot = ReadonlyMap<number, Element>;
@@ -24,14 +25,14 @@ const MEANINGFUL = /^(del|s|strike|time|tr|td|th|li|h[1-6])$/;
 /** Steps through wrappers that say nothing, because editors and templates add them to some records only. */
 function unwrapped(element: Element): Element {
   const children = visibleChildren(element).filter(({ tag }) => tag !== "br");
-  const isWrapper = children.length === 1 && signatureOf(element) === element.tag && !MEANINGFUL.test(element.tag) && attribute(element, "href") === undefined && ownSize(element) === 0;
+  const isWrapper = children.length === 1 && isBare(element) && !MEANINGFUL.test(element.tag) && attribute(element, "href") === undefined && ownSize(element) === 0;
   return isWrapper ? unwrapped(children[0]!) : element;
 }
 
 /** Editors leave empty links behind; one with a class may be laid over its card. */
 function carriesValue(element: Element): boolean {
   if (sizeOf(element) > 0 || childElements(element).some(({ tag }) => tag !== "br")) return true;
-  return element.tag === "img" || signatureOf(element) !== element.tag;
+  return element.tag === "img" || !isBare(element);
 }
 
 function placedIn(parent: Element, record: number): Placed[] {

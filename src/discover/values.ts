@@ -3,7 +3,6 @@ import { normalizeSpace } from "../dom/text.ts";
 import { attribute, type Element } from "../dom/tree.ts";
 import { Mark } from "../values/mark.ts";
 import { lineOf } from "./content.ts";
-import { wordsOf } from "./words.ts";
 
 const AMOUNT = String.raw`\d[\d.,'\s]*`;
 const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|SEK|NOK|DKK|PLN|CZK|kr\.?|zł|Kč|Ft|руб\.?|円|元)`;
@@ -49,7 +48,7 @@ export function imageMark(image: Element): Mark | undefined {
 
 /** A rating that is drawn as stars keeps its number in an attribute, or at the end of a class. */
 export function ratingMark(element: Element): Mark | undefined {
-  if (!wordsOf(element).some((word) => /^(rating|stars?)$/.test(word)) && !/\bstars?\b/i.test(attribute(element, "aria-label") ?? "")) return undefined;
+  if (!/rating|\bstars?\b/i.test(attribute(element, "class") ?? "") && !/\bstars?\b/i.test(attribute(element, "aria-label") ?? "")) return undefined;
   const holder = element.attrs.find(({ name, value }) => /^(aria-label|title|data-(rating|score|value|stars))$/.test(name) && /\d/.test(value));
   const inClass = /(?:stars?|rating)[-_ ]+(\d\d?|one|two|three|four|five)(?:\s|$)/i.exec(attribute(element, "class") ?? "")?.[1];
   return holder ? attributeMark(element, holder.name) : inClass === undefined ? undefined : new Mark(element, inClass, "class");

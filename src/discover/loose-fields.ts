@@ -1,0 +1,97 @@
+import { regionOf } from "../dom/prominence.ts";
+import { ancestors, attribute, contains, type Element, type Page } from "../dom/tree.ts";
+import { wordsOf } from "../search/tokens.ts";
+import type { Mark } from "../values/mark.ts";
+import { lineOf, linkShare, ownSize, sizeOf, withWrappers } from "./content.ts";
+import { isFixed, MAX_TEXT, varies } from "./contrast.ts";
+import { headlineOf, inFrame } from "./frame.ts";
+import { hasRole, signatureOf } from "./markup.ts";
+import { PLUMBING, type Field } from "./metadata.ts";
+import { classWord, microdataName, ROLES } from "./names.ts";
+import { isOldPrice } from "./prices.ts";
+import { groupBy, ranked } from "./tally.ts";
+import { addressMark, attributeMark, imageMark, ratingMark, textMark, typeOf } from "./values.ts";
+
+const MAX_FIELDS = 9;
+/** Texts of no known role are offered only while a page has fewer fields than this. */
+const FEW_FIELDS = 6;
+const NAMELESS = "text";
+
+interface Candidate {
+  readonly name: string;
+  readonly mark: Mark;
+  readonly isKnown: boolean;
+  readonly score: number;
+}
+
+function markOf(element: Element): Mark | undefined {
+  const property = attribute(element, "itemprop");
+  if (property === undefined) return sizeOf(element) > 0 ? textMark(element) : ratingMark(element);
+  const owner = ancestors(element).map((above) => attribute(above, "itemtype")).find(Boolean);
+  if (PLUMBING.test(property) || /(Image|Video)Object|ListItem/.test(owner ?? "")) return undefined;
+  if (element.tag === "img") return imageMark(element);
+  return element.tag === "link" ? addressMark(element, "href") : (textMark(element) ?? attributeMark(element, "content"));
+}
+
+/** The `name` of an author or a brand goes by its owner's name. */
+function propertyOf(element: Element): string | undefined {
+  const property = attribute(element, "itemscope") === undefined ? microdataName(element) : undefined;
+  return (property === "name" ? ancestors(element).map(microdataName).find(Boolean) : undefined) ?? property;
+}
+
+function isByline(element: Element, chain: readonly Element[]): boolean {
+  const near = [...chain, chain.at(-1)!.parent!].filter((above) => sizeOf(above) < sizeOf(element) + 40);
+  const links = chain.some((above) => /\bauthors?\b/.test(`${attribute(above, "rel")} ${attribute(above, "href")}`));
+  return sizeOf(element) < 50 && (links || near.some((above) => hasRole(above, /^(author|autor|auteur|byline)$/)));
+}
+
+/** Every box on a page has a `title`; the subject's shares a word with the headline. */
+function echoesHeadline(element: Element): boolean {
+  const headline = headlineOf(element.page);
+  return !headline || wordsOf(lineOf(element)).some((word) => word.length > 3 && wordsOf(lineOf(headline)).includes(word));
+}
+
+/** What the markup or the value says that an element is, and how sure that is. */
+function identify(element: Element, mark: Mark): readonly [name: string, evidence: number] {
+  const chain = withWrappers(element);
+  const property = propertyOf(element);
+  const type = mark.attribute && !property ? "rating" : chain.some(({ tag }) => tag === "time") ? "date" : typeOf(`${mark.value}`);
+  const worded = classWord(chain);
+  if (type === "price" && isOldPrice(element)) return ["old_price", 3];
+  if (property) return [property, 3];
+  if (type) return [type, 3];
+  if (isByline(element, chain)) return ["author", 3 + linkShare(element) / 2];
+  const role = worded?.split("_").findLast((word) => ROLES.has(word));
+  if (role && (!/^(title|name)$/.test(role) || echoesHeadline(element))) return [worded!, 2];
+  return sizeOf(element) > 80 ? ["summary", 0.6] : worded ? [worded, 0.5] : [NAMELESS, 0];
+}
+
+function candidateOf(element: Element, others: readonly Page[]): Candidate[] {
+  const mark = markOf(element);
+  if (!mark) return [];
+  const [name, evidence] = identify(element, mark);
+  const headline = headlineOf(element.page);
+  const distance = Math.abs(element.index - (headline ?? element).index) * (headline && element.index < headline.index ? 4 : 1);
+  const isHeading = /^h[1-6]$/.test(element.tag) && evidence < 3 && !varies(element, others);
+  // One author or one price may well be on every page.
+  if ((evidence < 3 && isFixed(element, others)) || (isHeading && others.length > 0) || (evidence < 2 && linkShare(element) === 1)) return [];
+  const contrast = others.length > 0 ? Number(varies(element, others)) : 0.7 * Number(!isHeading);
+  const score = evidence + contrast - Math.log10(10 + distance) + 1 - Number(regionOf(element) === "hidden");
+  return score > 0.3 ? [{ name, mark, isKnown: evidence > 0.5, score }] : [];
+}
+
+/** Single values that no label names: those with microdata, a telling class or type, or a text that differs between pages. */
+export function looseFields(page: Page, others: readonly Page[], skips: (element: Element) => boolean, known: number): Field[] {
+  const units = page.elements.filter((element) =>
+    !skips(element) && !inFrame(element) && sizeOf(element) <= MAX_TEXT && (ownSize(element) > 0 || attribute(element, "itemprop") !== undefined || ratingMark(element)));
+  const kinds = groupBy(units, (element) => [...withWrappers(element), element.parent!].map(signatureOf).join(" "));
+  const candidates = [...kinds.values()].filter(({ length }) => length <= 3).flat().flatMap((element) => candidateOf(element, others));
+  const kept: Candidate[] = [];
+  for (const candidate of ranked(candidates, ({ score }) => score)) {
+    const { name, mark } = candidate;
+    const clashes = (other: Candidate): boolean =>
+      (other.name === name && name !== NAMELESS) || other.mark.value === mark.value || contains(mark.element, other.mark.element) || contains(other.mark.element, mark.element);
+    if (kept.length < (candidate.isKnown ? MAX_FIELDS : FEW_FIELDS - known) && !kept.some(clashes)) kept.push(candidate);
+  }
+  return ranked(kept, ({ mark }) => -mark.element.index).map(({ name, mark }) => [name, mark]);
+}

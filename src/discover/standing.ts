@@ -1,0 +1,50 @@
+import { ancestors, type Element, type Page } from "../dom/tree.ts";
+import { lineOf, linkShare, ownSize, sizeOf, withinAny } from "./content.ts";
+import { factsIn } from "./facts.ts";
+import { headingsBefore, headlineOf, inFrame } from "./frame.ts";
+import { hasRole } from "./markup.ts";
+import { declaresSubject, linkedDataFields } from "./metadata.ts";
+import { firstOf, type Records } from "./records.ts";
+import { sum } from "./tally.ts";
+import { typeOf } from "./values.ts";
+
+/** What a page's records are to it: all that it is about, one of its fields, or nothing of note. */
+export type Standing = "list" | "field" | "none";
+
+function ownContent(elements: readonly Element[]): number {
+  return sum(elements, (element) => (inFrame(element) || linkShare(element) === 1 ? 0 : ownSize(element)));
+}
+
+/** The records' part of the page's text, without its frame and its loose links. */
+function heldBy({ extent }: Records, page: Page): number {
+  const isWithin = withinAny(page, extent);
+  const inside = sum(extent, sizeOf);
+  return inside / (inside + ownContent(page.elements.filter((element) => !isWithin(element))));
+}
+
+/** Comments and carousels accompany a page's subject. */
+function isAside(first: Element): boolean {
+  return [first, ...ancestors(first).slice(0, 3)].some((element) => hasRole(element, /^(comments?|carousel|slider|swiper)$/));
+}
+
+/** Whether the page describes a thing before its records begin: by a price, some facts, or a text that a new heading ends. */
+function opensWithSubject(first: Element): boolean {
+  const { page } = first;
+  const start = headlineOf(page)?.index;
+  const lead = page.elements.slice(start, first.index).filter((element) => !inFrame(element));
+  const facts = factsIn(page.document).filter(({ labelElement }) => labelElement.index > (start ?? 0) && labelElement.index < first.index && !inFrame(labelElement));
+  const isPriced = lead.some((element) => sizeOf(element) < 20 && linkShare(element) === 0 && typeOf(lineOf(element)) === "price");
+  return facts.length > 3 || (start !== undefined && (isPriced || (ownContent(lead) > 200 && headingsBefore(first).some(({ tag }) => tag !== "h1"))));
+}
+
+export function standingOf(records: Records): Standing {
+  const first = firstOf(records.roots[0]!);
+  const held = heldBy(records, first.page);
+  const isRich = records.columns.length > 2;
+  const isTable = isRich && records.roots.length > 3 && first.tag === "tr";
+  if (isAside(first)) return held > 0.6 && !opensWithSubject(first) && !declaresSubject(first.page) ? "list" : "none";
+  if (isRich && held > 0.85 && linkedDataFields(first.page).length === 0) return "list";
+  const hasSubject = opensWithSubject(first) || (!isTable && declaresSubject(first.page));
+  if (!hasSubject && held > (isTable ? 0.25 : isRich ? 0.4 : 0.5)) return "list";
+  return isTable || (isRich ? held > 0.2 : held > 0.6) ? "field" : "none";
+}
