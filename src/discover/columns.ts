@@ -140,8 +140,10 @@ function labelledColumns(roots: readonly Element[]): { columns: Column[]; labels
 
 /** Every column of some records, in page order. Many say nothing, or the same as another. */
 export function columnsOf(roots: readonly Element[]): Column[] {
-  const prices = Object.entries(salePrices(roots) ?? {}).map(([label, marks]): Column => ({ reads: "text", marks, label }));
-  const { columns: labelled, labels } = labelledColumns(roots);
+  // A record's own values end where a record within it, such as a reply, begins.
+  const spans = roots.map((root, at) => ({ ...root, end: Math.min(root.end, (roots[at + 1]?.index ?? Infinity) + 1) }));
+  const prices = Object.entries(salePrices(spans) ?? {}).map(([label, marks]): Column => ({ reads: "text", marks, label }));
+  const { columns: labelled, labels } = labelledColumns(spans);
   const apart = [...labels, ...[...prices, ...labelled].flatMap(firstMarks).map(({ element }) => element)].map((element) => withWrappers(element).at(-1)!);
   const opened = new Set(apart.map(({ parent }) => parent));
   const taken = new Set([...roots, ...apart.filter((element) => !opened.has(element)).flatMap((element) => [element, ...descendants(element)])]);

@@ -8,6 +8,8 @@ const CONTROLS = new Set(["head", "svg", "select", "textarea", "dialog"]);
 interface Measures {
   /** By element index: the characters that a reader sees, without white space. */
   readonly size: Uint32Array;
+  /** Those of them that stand directly in the element. */
+  readonly own: Uint32Array;
   /** Those of them that are in links. */
   readonly linked: Uint32Array;
 }
@@ -16,27 +18,32 @@ function isUnseen(element: Element): boolean {
   return isSilent(element) || CONTROLS.has(element.tag);
 }
 
-export function ownSize(element: Element): number {
+function countOwn(element: Element): number {
   return sum(element.children, (child) => (child.type === "text" ? child.data.replace(/\s+/g, "").length : 0));
 }
 
 const measuresOf: (page: Page) => Measures = memo(({ elements }) => {
   const size = new Uint32Array(elements.length);
+  const own = Uint32Array.from(elements, (element) => (isUnseen(element) ? 0 : countOwn(element)));
   const linked = new Uint32Array(elements.length);
   for (const element of elements.toReversed()) {
     const { index, parent } = element;
-    size[index] = isUnseen(element) ? 0 : size[index]! + ownSize(element);
+    size[index] = isUnseen(element) ? 0 : size[index]! + own[index]!;
     if (element.tag === "a" || size[index] === 0) linked[index] = size[index];
     if (!parent?.parent) continue;
     size[parent.index]! += size[index];
     linked[parent.index]! += linked[index]!;
   }
-  return { size, linked };
+  return { size, own, linked };
 });
+
+export function ownSize(element: Element): number {
+  return isStandIn(element) ? countOwn(element) : measuresOf(element.page).own[element.index]!;
+}
 
 export function sizeOf(element: Element): number {
   if (isStandIn(element)) return sum(childElements(element), sizeOf) + ownSize(element);
-  return measuresOf(element.page).size[element.index] ?? 0;
+  return measuresOf(element.page).size[element.index]!;
 }
 
 /** The part of an element's text that is in links, from 0 to 1. */

@@ -16,6 +16,8 @@ export interface Fact {
 
 const MAX_LABEL = 40;
 const MAX_VALUE = 400;
+/** No fact sheet is longer, and the search for one ends here. */
+const MAX_FACTS = 500;
 const LABEL_WORDS = /^(label|key|term)$/;
 const SHEET_WORDS = /^(specs?|specifications?|attributes|properties|facts|characteristics|infobox)$/;
 
@@ -82,7 +84,7 @@ export function factsIn(root: Element): readonly Fact[] {
 /** The labelled values within an element: table rows, definition lists, and text after a label. */
 function findFacts(root: Element): Fact[] {
   const facts: Fact[] = [];
-  for (let at = root.index + 1; at < root.end; at++) {
+  for (let at = root.index + 1; at < root.end && facts.length < MAX_FACTS; at++) {
     const element = root.page.elements[at]!;
     if (sizeOf(element) === 0) at = element.end - 1;
     else if (isLabel(element)) {
