@@ -23,7 +23,14 @@ await build({
   external: ["piscina", "bullmq", "ioredis", "undici", "zod", "@modelcontextprotocol/sdk"],
   banner: { js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);' },
 });
-await build({ ...common, entryPoints: { ...entriesEnding(".client.ts") }, platform: "browser", target: "es2022" });
+await build({
+  ...common,
+  entryPoints: ["main.ts", "studio.css", "index.html"].map((file) => `src/studio/client/${file}`),
+  outdir: "dist/studio",
+  loader: { ".html": "copy" },
+  platform: "browser",
+  target: "es2022",
+});
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
 }

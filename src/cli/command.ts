@@ -45,4 +45,6 @@ export interface Outcome {
   /** For standard error, before the diagnostics. */
   readonly summary?: string;
   readonly diagnostics?: readonly Diagnostic[];
+  /** The command has started a server, and goes on until a signal ends it. */
+  readonly serves?: true;
 }

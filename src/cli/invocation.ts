@@ -65,7 +65,9 @@ export class Invocation implements Context {
   async perform(work: () => Promise<Outcome>): Promise<void> {
     this.#watchProcess();
     try {
-      await this.#deliver(await work());
+      const outcome = await work();
+      await this.#deliver(outcome);
+      if (outcome.serves) return;
     } catch (thrown) {
       this.#fail(thrown);
     }
