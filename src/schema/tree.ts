@@ -10,6 +10,8 @@ export interface Op {
   readonly props?: Readonly<Record<string, Literal>>;
   /** `fallback {}` has an empty block. In `css { "a"; "b" }` each selector is the name of a child. */
   readonly children?: readonly Op[];
+  /** Its whole number is written as a float: `fallback 0.0` fits `to-float`, and `fallback 0` does not. */
+  readonly decimal?: true;
   readonly span?: Span;
 }
 
@@ -45,10 +47,18 @@ export interface Define {
   readonly span?: Span;
 }
 
+/** A `json` node. `jsonify` needs its name; its body only gives ssc-gen type hints, and is kept without annotations. */
+export interface JsonDeclaration {
+  readonly name: string;
+  readonly body: readonly Op[];
+  readonly span?: Span;
+}
+
 /** A schema file as plain data. The last struct is the main one. */
 export interface Schema {
   readonly doc?: string;
   readonly defines: readonly Define[];
+  readonly json?: readonly JsonDeclaration[];
   readonly structs: readonly Struct[];
 }
 
@@ -58,4 +68,24 @@ export function op(name: string, ...args: Literal[]): Op {
 
 export function block(name: string, ...children: Op[]): Op {
   return { name, args: [], children };
+}
+
+export function isSpecial(field: Field): boolean {
+  return field.name.startsWith("@");
+}
+
+/** A struct's special field, such as `@split-doc`. */
+export function special(struct: Struct, name: string): Field | undefined {
+  return struct.fields.find((field) => field.name === name);
+}
+
+/** The operations and all that their blocks hold, in written order. */
+export function allOps(ops: readonly Op[]): Op[] {
+  return ops.flatMap((step) => [step, ...allOps(step.children ?? [])]);
+}
+
+/** A pipeline's fallback, and the operations before it. Those after it never run. */
+export function splitAtFallback(ops: readonly Op[]): { steps: readonly Op[]; fallback: Op | undefined } {
+  const at = ops.findIndex(({ name }) => name === "fallback");
+  return { steps: at < 0 ? ops : ops.slice(0, at), fallback: ops[at] };
 }

@@ -1,0 +1,128 @@
+import type { Json } from "./tree.ts";
+
+/** Deeper literals are passed over: writing them out again would overflow the stack. */
+const MAX_DEPTH = 512;
+
+const STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"`;
+const TOKEN = new RegExp(String.raw`[\s,:]*(?:${STRING}|[{}[\]]|-?\d[\d.eE+-]*|true|false|null)`, "y");
+/** A bracket after a name, a call or an index is a subscript. */
+const OPENING = /\{|(?<![\w$)\]])\[/g;
+const FLAW = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*|,(?=\s*[}\]])`, "g");
+
+/** The outermost stretches of balanced brackets that hold nothing but JSON's tokens, in one pass. */
+function literalSpans(text: string): [start: number, end: number][] {
+  const spans: [number, number][] = [];
+  OPENING.lastIndex = 0;
+  for (let opening = OPENING.exec(text); opening; opening = OPENING.exec(text)) {
+    const open = [opening.index];
+    let resume = (TOKEN.lastIndex = opening.index + 1);
+    for (let from = resume; open.length > 0 && TOKEN.test(text); from = TOKEN.lastIndex) {
+      const last = text[TOKEN.lastIndex - 1];
+      // If the script goes on with something else, what looked like a string may be code between two strings.
+      resume = last === '"' ? from + 1 : TOKEN.lastIndex;
+      if ((last === "{" || last === "[") && open.push(resume - 1) > MAX_DEPTH) return spans;
+      if (last !== "}" && last !== "]") continue;
+      const start = open.pop()!;
+      while (spans.length > 0 && spans.at(-1)![0] > start) spans.pop();
+      spans.push([start, resume]);
+    }
+    OPENING.lastIndex = resume;
+  }
+  return spans;
+}
+
+/** Escapes raw line ends, drops trailing commas, and quotes integers that a double would round. */
+function mend(token: string): string {
+  if (token === ",") return "";
+  if (token.startsWith('"')) return token.replace(/\\[^"\\/bfnrtu]|\\.|[^ -\uffff]/g, (flaw) => (/^\\["\\/bfnrtu]/.test(flaw) ? flaw : JSON.stringify(flaw.at(-1)).slice(1, -1)));
+  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
+}
+
+function tryParse(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A text that is one JSON value and nothing else. */
+export function parseJson(text: string): Json | undefined {
+  if (/^\s*[{[]/.test(text) && literalSpans(text)[0]?.[0] !== text.search(/\S/)) return undefined;
+  const value = tryParse(text);
+  return value !== undefined && /\d{16}/.test(text) ? tryParse(text.replace(FLAW, mend)) : value;
+}
+
+function parseLiteral(text: string): Json | undefined {
+  return (/\d{16}/.test(text) ? undefined : tryParse(text)) ?? tryParse(text.replace(FLAW, mend));
+}
+
+const MAX_CACHED_TEXTS = 256;
+const MAX_CACHED_LENGTH = 8_000_000;
+const cache = new Map<string, readonly Json[]>();
+let cachedLength = 0;
+
+/** The objects and arrays in a text that is JSON, or a script with JSON literals. Many fields may ask for one script. */
+export function jsonValues(text: string): readonly Json[] {
+  let values = cache.get(text);
+  if (values) return values;
+  values = literalSpans(text).map(([start, end]) => parseLiteral(text.slice(start, end))).filter((value) => value !== undefined);
+  cachedLength += text.length;
+  if (cache.size >= MAX_CACHED_TEXTS || cachedLength > MAX_CACHED_LENGTH) {
+    cache.clear();
+    cachedLength = text.length;
+  }
+  cache.set(text, values);
+  return values;
+}
+
+export function isJsonArray(value: Json | undefined): value is readonly Json[] {
+  return Array.isArray(value);
+}
+
+export function member(value: Json | undefined, key: string): Json | undefined {
+  if (isJsonArray(value)) return /^\d+$/.test(key) ? value[Number(key)] : undefined;
+  return typeof value === "object" && value !== null && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+/** A key or an index; `null` is `*`. */
+export type JsonStep = string | null;
+
+export function parseJsonPath(path: string): JsonStep[] {
+  const steps = path === "" ? [] : [...`${path}.`.matchAll(/((?:\\[^]|[^.])*)\./g)];
+  return steps.map(([, step]) => (step === "*" ? null : step!.replace(/\\([^])/g, "$1")));
+}
+
+/** A key as one step of a path. */
+export function escapeJsonKey(key: string): string {
+  return key.replace(/[.*\\]/g, "\\$&");
+}
+
+/** JSON-LD writes one value or an array of them as it likes, so each step takes both. */
+function follow(value: Json, step: JsonStep): readonly Json[] {
+  if (step === null) return isJsonArray(value) ? value : [value];
+  let found = member(value, step);
+  if (isJsonArray(value) && !/^\d+$/.test(step)) found = member(value.find((item) => (member(item, step) ?? null) !== null), step);
+  else if (!isJsonArray(value) && step === "0") found ??= value;
+  return found === undefined ? [] : [found];
+}
+
+function firstOfType(root: Json, type: string): Json | undefined {
+  const queue = [root];
+  for (const value of queue) {
+    const types = follow(member(value, "@type") ?? null, null);
+    if (types.some((name) => name === type || (typeof name === "string" && name.endsWith(`/${type}`)))) return value;
+    if (typeof value === "object" && value !== null) for (const child of Object.values(value)) if (typeof child === "object") queue.push(child);
+  }
+  return undefined;
+}
+
+/** What a path leads to in the first literal that has it. Scalars come as strings, the rest as JSON text, and null not at all. */
+export function jsonGetAll(text: string, path: readonly JsonStep[], type?: string): string[] {
+  for (const literal of jsonValues(text)) {
+    const root = type === undefined ? literal : (firstOfType(literal, type) ?? null);
+    const found = path.reduce<readonly Json[]>((values, step) => values.flatMap((value) => follow(value, step)), [root]).filter((value) => value !== null);
+    if (found.length > 0) return found.map((value) => (typeof value === "string" ? value : JSON.stringify(value)));
+  }
+  return [];
+}
