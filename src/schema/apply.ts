@@ -3,7 +3,16 @@ import { parsePage } from "../dom/parse.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { isElement, isList, type Scope, type Step, type Value } from "./operations/rule.ts";
 import { OPERATIONS, type Operations } from "./operations/table.ts";
+import { fallbackValue } from "./operations/values.ts";
 import { splitAtFallback, type Op } from "./tree.ts";
+
+/** What a pipeline does after a failure, if it has this fallback. */
+export function recovery(fallback: Op): Step {
+  return (_, scope) => {
+    scope.caught = true;
+    return fallbackValue(fallback);
+  };
+}
 
 /** Turns pipelines into functions. It remembers each operation, since candidate pipelines share most of theirs. */
 export function pipelineCompiler(operations: Operations): (ops: readonly Op[]) => Step {
@@ -14,7 +23,7 @@ export function pipelineCompiler(operations: Operations): (ops: readonly Op[]) =
   const compile = memo((pipeline: readonly Op[]): Step => {
     const { steps: ops, fallback } = splitAtFallback(pipeline);
     const steps = ops.map(compileOp);
-    const recover = fallback && compileOp(fallback);
+    const recover = fallback && recovery(fallback);
     return (input, scope) => {
       let value = input;
       for (let at = 0; at < steps.length; at++) {
@@ -27,12 +36,9 @@ export function pipelineCompiler(operations: Operations): (ops: readonly Op[]) =
         }
         scope.read = undefined;
         if (ops[at]!.name === "css" && ops[at + 1]?.name === "to-bool") value = null;
-        else if (recover) {
-          scope.caught = true;
-          return recover(input, scope);
-        } else {
+        else {
           scope.failed = ops[at];
-          return undefined;
+          return recover?.(input, scope);
         }
       }
       return value;

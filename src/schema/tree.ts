@@ -89,3 +89,6 @@ export function splitAtFallback(ops: readonly Op[]): { steps: readonly Op[]; fal
   const at = ops.findIndex(({ name }) => name === "fallback");
   return { steps: at < 0 ? ops : ops.slice(0, at), fallback: ops[at] };
 }
+
+/** What a schema's JSON form starts with. */
+export const SCHEMA_FORMAT = { format: "selby-schema", version: 1 } as const;

@@ -12,7 +12,7 @@ export interface Scope {
   /** The values of `@init`. */
   readonly shared?: ReadonlyMap<string, Value>;
   nest?(struct: string, input: Value): Value | undefined;
-  /** The operation that failed, if no fallback caught it. */
+  /** The last operation that failed. */
   failed?: Op | undefined;
   caught?: boolean;
   /** The furthest link of a selector block or a `first-of` that fired, from 0. */
@@ -20,7 +20,7 @@ export interface Scope {
   /** The last elements that the pipeline held. */
   read?: Element | readonly Element[] | undefined;
   /** A link that `resolve-url` could not make absolute. */
-  unresolved?: string;
+  unresolved?: string | undefined;
 }
 
 /** Gives `undefined` when it fails, which hands over to the fallback. */
@@ -83,7 +83,7 @@ export function textArgument({ args }: Op, at = 0): string {
   return String(args[at] ?? "");
 }
 
-export function textProperty({ props }: Op, name: string): string | undefined {
+export function textProperty({ props }: Pick<Op, "props">, name: string): string | undefined {
   const value: Literal | undefined = props?.[name];
   return typeof value === "string" ? value : undefined;
 }

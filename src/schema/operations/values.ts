@@ -45,7 +45,7 @@ function compileFirstOf({ children = [] }: Op, compileBlock: (ops: readonly Op[]
         noteLink(scope, at);
         return value;
       }
-      Object.assign(scope, { link, read, caught, failed: undefined });
+      Object.assign(scope, { link, read, caught });
     }
     return empty;
   };
@@ -151,8 +151,8 @@ export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
     usage: "fallback #null, fallback {}",
     summary: "The result if any operation before it fails. `{}` is the empty list.",
     args: ["literal"], required: 0, block: "empty", takes: ["any"], gives: "same",
-    // Its pipeline runs it only after a failure.
-    compile: (op) => () => fallbackValue(op),
+    // With no failure there is nothing to do.
+    compile: () => (input) => input,
   },
 };
 

@@ -1,0 +1,146 @@
+import { didYouMean } from "../diagnostics/closest.ts";
+import { error, warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { PREDICATES } from "./operations/predicates.ts";
+import { textArgument, type Operation } from "./operations/rule.ts";
+import type { Operations } from "./operations/table.ts";
+import { fallbackValue } from "./operations/values.ts";
+import { checkSignature } from "./signature.ts";
+import type { Op, Schema } from "./tree.ts";
+import { describePattern, describeType, fitsPattern, typeFrom, type Type, type TypePattern } from "./types.ts";
+
+/** What a pipeline can name, and where its faults go. */
+export interface Surroundings {
+  readonly schema: Schema;
+  readonly operations: Operations;
+  /** The structs above this one. */
+  readonly structs: ReadonlyMap<string, { readonly isList: boolean }>;
+  /** The entries of `@init` so far. */
+  readonly shared: ReadonlyMap<string, Type | undefined>;
+  readonly diagnostics: Diagnostic[];
+}
+
+const FALLBACK_EXAMPLES: Readonly<Partial<Record<Type["base"], string>>> = { string: '"" or #null', int: "0 or #null", float: "0.0 or #null", bool: "#false" };
+
+function report(around: Surroundings, code: string, op: Op, message: string, hint: string | undefined): undefined {
+  around.diagnostics.push(error(code, message, { ...op.span, hint }));
+  return undefined;
+}
+
+function reportUnknown(around: Surroundings, op: Op, what: "operation" | "predicate"): undefined {
+  if (op.name.startsWith("xpath")) return report(around, "unsupported", op, `${op.name} is not supported: selby runs no XPath`, "Use css; closest and preceding step outside an element.");
+  const known = [...(what === "operation" ? around.operations : PREDICATES).keys(), ...around.schema.defines.map(({ name }) => name)];
+  let hint = didYouMean(op.name, known) ?? "docs/language.md lists them all.";
+  if (known.includes(op.name)) hint = "A scalar define stands in for an argument; only a block define stands alone.";
+  else if (PREDICATES.has(op.name)) hint = `${op.name} is a predicate: put it in filter { } or assert { }.`;
+  return report(around, `${what}-unknown`, op, `There is no ${what} ${JSON.stringify(op.name)}`, hint);
+}
+
+function fitsInput(around: Surroundings, op: Op, takes: readonly TypePattern[], input: Type | undefined): boolean {
+  if (!input || takes.some((pattern) => fitsPattern(input, pattern))) return true;
+  const wouldFit = (type: Type): boolean => takes.some((pattern) => fitsPattern(type, pattern));
+  let hint = "Check the operations before it.";
+  if (wouldFit({ ...input, list: !input.list })) hint = input.list ? "Take one member with first, or use a list struct to treat each." : "Use css-all or split to get a list.";
+  else if (input.base === "element") hint = 'Read the element first, with text or attr "name".';
+  report(around, "type-mismatch", op, `${op.name} needs ${takes.map(describePattern).join(" or ")}, but gets ${describeType(input)}`, hint);
+  return false;
+}
+
+function checkPredicates(around: Surroundings, ops: readonly Op[], subject: Type | undefined, host: string): void {
+  for (const op of ops) {
+    const predicate = PREDICATES.get(op.name) ?? reportUnknown(around, op, "predicate");
+    if (!predicate) continue;
+    around.diagnostics.push(...checkSignature(op, predicate));
+    if (predicate.assertOnly && host !== "assert") report(around, "operation-misplaced", op, `${op.name} cannot stand in ${host}`, "It belongs in assert { }.");
+    else fitsInput(around, op, predicate.takes, subject);
+    if (predicate.block) checkPredicates(around, op.children ?? [], subject, host);
+  }
+}
+
+/** A `match` that starts a field of a table, whose subject is the row's label. */
+export function checkMatch(around: Surroundings, op: Op, label: Type | undefined): void {
+  around.diagnostics.push(...checkSignature(op, around.operations.get("match")!));
+  checkPredicates(around, op.children ?? [], label, "match");
+}
+
+function checkReference(around: Surroundings, op: Op): boolean {
+  const name = textArgument(op);
+  const [kind, declared] = op.name === "nested" ? ["struct", around.schema.structs] : ["json", around.schema.json ?? []];
+  const found = declared.find((node) => node.name === name);
+  const jsonBelow = found?.span && op.span && found.span.file === op.span.file && found.span.line > op.span.line;
+  if (found && (kind === "struct" ? around.structs.has(name) : !jsonBelow)) return true;
+  if (found) report(around, "name-unknown", op, `The ${kind} ${name} is not declared above its use`, "Move it up. A struct cannot nest itself.");
+  else report(around, "name-unknown", op, `There is no ${kind} ${JSON.stringify(name)}`, didYouMean(name, declared.map((node) => node.name)) ?? `Declare it above: ${kind} ${name} { }`);
+  return false;
+}
+
+/** Whether a value of the type is an array in the output. */
+export function isArray(type: Type, structs: Surroundings["structs"]): boolean {
+  return type.list || (type.structs?.every((name) => structs.get(name)?.isList) ?? false);
+}
+
+function checkFallback(around: Surroundings, op: Op, type: Type): Type {
+  const value = fallbackValue(op);
+  const base = typeof value === "number" ? (op.decimal || !Number.isInteger(value) ? "float" : "int") : typeof value === "boolean" ? "bool" : typeof value;
+  const fits = value === null ? ["string", "int", "float"].includes(type.base) : Array.isArray(value) || (base === type.base && !type.list);
+  const example = (type.list ? undefined : FALLBACK_EXAMPLES[type.base]) ?? "{}";
+  if (!fits) report(around, "fallback-type", op, `This fallback does not fit ${describeType(type)}`, `Write fallback ${example}.`);
+  return { ...type, fallbacks: [...(type.fallbacks ?? []), value] };
+}
+
+function checkTries(around: Surroundings, op: Op, input: Type | undefined): Type | undefined {
+  const types = (op.children ?? []).map((attempt) => {
+    if (attempt.name === "try" && attempt.args.length === 0 && attempt.children?.length) return checkPipeline(around, attempt.children, input);
+    return report(around, "argument-invalid", attempt, "first-of holds only try { operations }", "Put each alternative in a try { } of its own.");
+  });
+  const [first] = types;
+  if (!first || !types.every((type) => type !== undefined)) return undefined;
+  const kindOf = (type: Type): string => `${type.base} ${isArray(type, around.structs)}`;
+  const odd = types.findIndex((type) => kindOf(type) !== kindOf(first));
+  if (odd >= 0) return report(around, "type-mismatch", op.children![odd]!, `This try gives ${describeType(types[odd]!)}, unlike the first, which gives ${describeType(first)}`, "Make all give the same type.");
+  return {
+    ...first,
+    structs: first.structs && [...new Set(types.flatMap(({ structs = [] }) => structs))],
+    nullable: first.list && types.some(({ nullable }) => nullable),
+    fallbacks: types.flatMap(({ fallbacks = [] }) => fallbacks).filter(Array.isArray),
+  };
+}
+
+function resultOf({ gives, takes }: Operation, input: Type | undefined): Type | undefined {
+  if (gives === "same") return input;
+  if (gives === "member") return input && { base: input.base, list: false, nullable: input.nullable };
+  const maps = takes.some((pattern) => pattern.endsWith("*"));
+  return maps ? input && { ...typeFrom(gives), list: input.list } : typeFrom(gives);
+}
+
+function checkOp(around: Surroundings, op: Op, input: Type | undefined): Type | undefined {
+  if (op.name.startsWith("@")) {
+    around.diagnostics.push(...checkSignature(op, {}));
+    if (around.shared.has(op.name.slice(1))) return around.shared.get(op.name.slice(1));
+    const hint = didYouMean(op.name, [...around.shared.keys()].map((name) => `@${name}`)) ?? `Declare it above: @init { ${op.name.slice(1)} { ... } }`;
+    return report(around, "name-unknown", op, `There is no ${op.name} in an @init above`, hint);
+  }
+  const operation = around.operations.get(op.name) ?? reportUnknown(around, op, "operation");
+  if (!operation) return undefined;
+  if (op.name === "match") return report(around, "operation-misplaced", op, "match only starts a field of a table struct", "Use filter { } or assert { } here.");
+  const faults = checkSignature(op, operation);
+  around.diagnostics.push(...faults);
+  if (op.name === "first-of") return checkTries(around, op, input);
+  const fits = fitsInput(around, op, operation.takes, input);
+  if (operation.block === "predicates") checkPredicates(around, op.children ?? [], fits && input ? { ...input, list: input.list && op.name !== "filter" } : undefined, op.name);
+  const type = resultOf(operation, fits ? input : undefined);
+  if (faults.length > 0) return operation.refine ? undefined : type;
+  if ((op.name === "nested" || op.name === "jsonify") && !checkReference(around, op)) return undefined;
+  if (op.name === "fallback") return type && checkFallback(around, op, type);
+  return type && (operation.refine?.(op, type) ?? type);
+}
+
+/** The type of a pipeline's result. It is unknown after a fault, so that one mistake gives one error. */
+export function checkPipeline(around: Surroundings, ops: readonly Op[], input: Type | undefined): Type | undefined {
+  let type = input;
+  const types = ops.map((op) => (type = checkOp(around, op, type)));
+  const fallback = ops.findIndex(({ name }) => name === "fallback");
+  const dead = fallback < 0 ? undefined : ops[fallback + 1];
+  if (!dead) return type;
+  around.diagnostics.push(warning("operation-unreachable", `${dead.name} never runs, because it stands after a fallback`, { ...dead.span, hint: "Put the fallback last." }));
+  return types[fallback];
+}
