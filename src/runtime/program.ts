@@ -57,8 +57,8 @@ export class Program {
     const struct = this.structs.get(name ?? "");
     if (struct) return struct;
     const names = [...this.structs.keys()];
-    if (name === undefined) throw new SelbyError("struct-unknown", "The schema has no struct", { hint: "Add one, or write a schema with selby infer." });
-    throw new SelbyError("struct-unknown", `The schema has no struct ${JSON.stringify(name)}`, { hint: didYouMean(name, names) ?? `It has ${names.join(", ")}.` });
+    if (name === undefined) throw new SelbyError("struct-unknown", "the schema has no struct", { hint: "Add one, or write a schema with selby infer." });
+    throw new SelbyError("struct-unknown", `the schema has no struct ${JSON.stringify(name)}`, { hint: didYouMean(name, names) ?? `It has ${names.join(", ")}.` });
   }
 
   /** The paths that `trace` can report. One that two tries of a `first-of` share is listed for each. */
@@ -80,7 +80,7 @@ export class Program {
     if (trace) for (const reading of cursor.readings(value)) trace(reading);
     if (value === undefined) throw cursor.error();
     if (isEmptyValue(value) && !run.warnings.has("other-page-kind")) {
-      run.warn("page-empty", "", "The page gives nothing at all", "It may be of another kind, be filled in by a script, or have changed; try selby health.");
+      run.warn("page-empty", "", "the page gives nothing at all", "It may be of another kind, be filled in by a script, or have changed; try selby health.");
     }
     return { value, warnings: [...run.warnings.values()], partial: run.partial };
   }
@@ -134,18 +134,17 @@ export function programOf(tree: Schema, options: ProgramOptions = {}): Compilati
   return hasErrors(diagnostics) ? { diagnostics } : { program: new Program(schema, structs, operations), diagnostics };
 }
 
-/** Reads, checks and compiles a schema. Faults come back as diagnostics, each with its line of the source. */
+/** Reads, checks and compiles a schema. Faults come back as diagnostics. */
 export async function compileSchema(source: string | Uint8Array, options: LoadOptions & ProgramOptions = {}): Promise<Compilation> {
   options.signal?.throwIfAborted();
   // Loaded late, so that callers who already have a tree never wait for the KDL parser.
   const { loadSchema } = await import("../schema/load.ts");
-  const { schema, diagnostics: faults, sources } = await loadSchema(source, options);
+  const { schema, diagnostics: faults } = await loadSchema(source, options);
   const { program, diagnostics: found } = schema ? programOf(schema, options) : { program: undefined, diagnostics: [] };
   const all = [...faults, ...found];
   if (schema?.structs.length === 0 && schema.defines.length === 0 && !schema.json && all.length === 0) {
-    all.push(error("schema-empty", "The schema is empty", { file: options.file, line: 1, col: 1, hint: "Add a struct, or write a schema with selby infer." }));
+    all.push(error("schema-empty", "the schema is empty", { file: options.file, line: 1, col: 1, hint: "Add a struct, or write a schema with selby infer." }));
   }
-  const lines = new Map([...sources].map(([file, text]) => [file, text.split(/\r\n?|\n/)]));
-  const diagnostics = inOrder(all).map((each) => ({ ...each, source: lines.get(each.file)?.[(each.line ?? 0) - 1] }));
+  const diagnostics = inOrder(all);
   return hasErrors(diagnostics) ? { diagnostics } : { program, diagnostics };
 }

@@ -88,7 +88,7 @@ export class Cursor implements Scope {
     const { failed, path, page } = this;
     const reason = failed?.name === "assert" && failed.args.length > 0 ? textArgument(failed) : `${printOps([failed!]).slice(0, 200)} ${failed!.name === "css" ? "has no match" : "failed"}`;
     const hint = "If the value may be absent, end the field with a fallback. If the site has changed, try selby repair.";
-    return new SelbyError("field-failed", `${path || "The struct"} fails on ${page.name}: ${reason}`, { ...failed!.span, hint, ...(path !== "" && { field: path }) });
+    return new SelbyError("field-failed", `${path || "the struct"} fails on ${page.name}: ${reason}`, { ...failed!.span, hint, ...(path !== "" && { field: path }) });
   }
 }
 
@@ -136,7 +136,7 @@ export class StructRun {
     const { guard } = this.plan;
     if (!guard || !isElement(document)) return false;
     if (guard.content.some((css) => selectFirst(document, css)) || !guard.frame.every((css) => selectFirst(document, css))) return false;
-    this.caller.run.warn("other-page-kind", "", "The page has the site's frame but none of the expected content", "It may be an error page, a sign-in wall or another kind of page.");
+    this.caller.run.warn("other-page-kind", "", "the page has the site's frame but none of the expected content", "It may be an error page, a sign-in wall or another kind of page.");
     return true;
   }
 
@@ -149,7 +149,7 @@ export class StructRun {
     if (value === undefined) this.failure ??= cursor;
     if (cursor.caught) cursor.run.partial = true;
     if (cursor.unresolved !== undefined) {
-      cursor.run.warn("url-unresolved", cursor.path, `The link ${JSON.stringify(cursor.unresolved.slice(0, 100))} cannot be made absolute`, "Give the page's address, with --url or in its entry.");
+      cursor.run.warn("url-unresolved", cursor.path, `the link ${JSON.stringify(cursor.unresolved.slice(0, 100))} cannot be made absolute`, "Give the page's address, with --url or in its entry.");
     }
     return value;
   }

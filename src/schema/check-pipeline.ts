@@ -68,8 +68,8 @@ function checkReference(around: Surroundings, op: Op): boolean {
   const found = declared.find((node) => node.name === name);
   const jsonBelow = found?.span && op.span && found.span.file === op.span.file && found.span.line > op.span.line;
   if (found && (kind === "struct" ? around.structs.has(name) : !jsonBelow)) return true;
-  if (found) report(around, "name-unknown", op, `The ${kind} ${name} is not declared above its use`, "Move it up. A struct cannot nest itself.");
-  else report(around, "name-unknown", op, `There is no ${kind} ${JSON.stringify(name)}`, didYouMean(name, declared.map((node) => node.name)) ?? `Declare it above: ${kind} ${name} { }`);
+  if (found) report(around, "name-unknown", op, `the ${kind} ${name} is not declared above its use`, "Move it up. A struct cannot nest itself.");
+  else report(around, "name-unknown", op, `there is no ${kind} ${JSON.stringify(name)}`, didYouMean(name, declared.map((node) => node.name)) ?? `Declare it above: ${kind} ${name} { }`);
   return false;
 }
 
@@ -83,7 +83,7 @@ function checkFallback(around: Surroundings, op: Op, type: Type): Type {
   const base = typeof value === "number" ? (op.decimal || !Number.isInteger(value) ? "float" : "int") : typeof value === "boolean" ? "bool" : typeof value;
   const fits = value === null ? ["string", "int", "float"].includes(type.base) : Array.isArray(value) || (base === type.base && !type.list);
   const example = (type.list ? undefined : FALLBACK_EXAMPLES[type.base]) ?? "{}";
-  if (!fits) report(around, "fallback-type", op, `This fallback does not fit ${describeType(type)}`, `Write fallback ${example}.`);
+  if (!fits) report(around, "fallback-type", op, `this fallback does not fit ${describeType(type)}`, `Write fallback ${example}.`);
   return { ...type, fallbacks: [...(type.fallbacks ?? []), value] };
 }
 
@@ -96,7 +96,7 @@ function checkTries(around: Surroundings, op: Op, input: Type | undefined): Type
   if (!first || !types.every((type) => type !== undefined)) return undefined;
   const kindOf = (type: Type): string => `${type.base} ${isArray(type, around.structs)}`;
   const odd = types.findIndex((type) => kindOf(type) !== kindOf(first));
-  if (odd >= 0) return report(around, "type-mismatch", op.children![odd]!, `This try gives ${describeType(types[odd]!)}, unlike the first, which gives ${describeType(first)}`, "Make all give the same type.");
+  if (odd >= 0) return report(around, "type-mismatch", op.children![odd]!, `this try gives ${describeType(types[odd]!)}, unlike the first, which gives ${describeType(first)}`, "Make all give the same type.");
   return {
     ...first,
     structs: first.structs && [...new Set(types.flatMap(({ structs = [] }) => structs))],
@@ -117,7 +117,7 @@ function checkOp(around: Surroundings, op: Op, input: Type | undefined): Type | 
     around.diagnostics.push(...checkSignature(op, {}));
     if (around.shared.has(op.name.slice(1))) return around.shared.get(op.name.slice(1));
     const hint = didYouMean(op.name, [...around.shared.keys()].map((name) => `@${name}`)) ?? `Declare it above: @init { ${op.name.slice(1)} { ... } }`;
-    return report(around, "name-unknown", op, `There is no ${op.name} in an @init above`, hint);
+    return report(around, "name-unknown", op, `there is no ${op.name} in an @init above`, hint);
   }
   const operation = around.operations.get(op.name) ?? reportUnknown(around, op, "operation");
   if (!operation) return undefined;

@@ -70,10 +70,10 @@ class StructChecker {
     for (const name of needs) {
       const field = special(this.struct, name);
       if (field) this.checkField(field, name === needs[0] ? this.document : name === "@rows" ? ELEMENT : this.record());
-      else this.report("struct-incomplete", this.struct, `The ${kind} struct ${this.struct.name} needs ${name}`, `Add ${name} { ... }.`);
+      else this.report("struct-incomplete", this.struct, `the ${kind} struct ${this.struct.name} needs ${name}`, `Add ${name} { ... }.`);
     }
     for (const field of fields.filter((each) => !isSpecial(each))) {
-      if (kind === "dict") this.around.diagnostics.push(warning("field-misplaced", `A dict struct ignores the field ${field.name}`, { ...field.span, hint: "Remove it." }));
+      if (kind === "dict") this.around.diagnostics.push(warning("field-misplaced", `a dict struct ignores the field ${field.name}`, { ...field.span, hint: "Remove it." }));
       if (kind === "table") this.checkTableField(field);
       else this.checkField(field, needs.length > 0 ? this.record() : this.document);
     }
@@ -97,7 +97,7 @@ class StructChecker {
   private checkProps({ name, props = {}, span }: Struct | Field, kinds: Signature["props"] = {}): void {
     for (const [key, value] of Object.entries(props)) {
       if (Object.hasOwn(kinds, key)) this.around.diagnostics.push(...checkSignature({ name, args: [], props: { [key]: value }, span }, { props: kinds }));
-      else this.around.diagnostics.push(warning("property-unknown", `The property ${key} has no effect`, { ...span, hint: didYouMean(key, Object.keys(kinds)) ?? "Remove it." }));
+      else this.around.diagnostics.push(warning("property-unknown", `the property ${key} has no effect`, { ...span, hint: didYouMean(key, Object.keys(kinds)) ?? "Remove it." }));
     }
   }
 
@@ -110,7 +110,7 @@ class StructChecker {
       for (const spelling of names) taken.set(spelling, name);
       if (twin !== undefined && name !== "@request") this.report("name-duplicate", field, `${name} clashes with the earlier ${twin}`, "Rename or remove one of them.");
       if (isSpecial(field) && !allowed.includes(name)) {
-        this.report("field-misplaced", field, `A${this.struct.kind === "item" ? "n" : ""} ${this.struct.kind} struct has no ${name}`, this.misplacedHint(name, allowed));
+        this.report("field-misplaced", field, `a${this.struct.kind === "item" ? "n" : ""} ${this.struct.kind} struct has no ${name}`, this.misplacedHint(name, allowed));
       } else if (!isSpecial(field) && !isFieldName(name)) {
         this.report("name-invalid", field, `${JSON.stringify(name)} cannot name a field`, `Use letters a-z, digits, - and _, and add key=${JSON.stringify(name)} for the output.`);
       } else if (name !== "@request") {
@@ -183,7 +183,7 @@ export function checkSchema(schema: Schema, operations: Operations): { structs: 
   const { diagnostics } = expanded;
   for (const struct of expanded.structs) {
     const { name, kind, span } = struct;
-    if (structs.has(name)) diagnostics.push(error("name-duplicate", `There are two structs named ${name}`, { ...span, hint: "Rename one of them; imported files share the names." }));
+    if (structs.has(name)) diagnostics.push(error("name-duplicate", `there are two structs named ${name}`, { ...span, hint: "Rename one of them; imported files share the names." }));
     if (!/^[A-Za-z_][\w-]*$/.test(name)) diagnostics.push(error("name-invalid", `${JSON.stringify(name)} cannot name a struct`, { ...span, hint: "Use a name such as ProductPage." }));
     const checker = new StructChecker(struct, { schema, operations, structs, diagnostics });
     checker.check();

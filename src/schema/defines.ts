@@ -10,7 +10,7 @@ export const MAX_NESTING = 64;
 const MAX_TEXT = 100_000;
 
 export function schemaTooLarge(what: string, span: Op["span"]): SelbyError {
-  return new SelbyError("limit-schema", `The schema ${what}`, { ...span });
+  return new SelbyError("limit-schema", `the schema ${what}`, { ...span });
 }
 
 function isBlock(value: Define["value"]): value is readonly Op[] {
@@ -37,7 +37,7 @@ class Expander {
   add({ name, value, span }: Define): void {
     if (this.scalars.has(name) || this.blocks.has(name)) this.diagnostics.push(error("name-duplicate", `${name} is defined twice`, { ...span, hint: "Rename or remove one of them." }));
     if (isBlock(value) && !/^[A-Z_][A-Z0-9_-]*$/.test(name)) {
-      this.diagnostics.push(error("name-invalid", `The name of a block define is in capitals, unlike ${name}`, { ...span, hint: `Write ${name.toUpperCase()}.` }));
+      this.diagnostics.push(error("name-invalid", `the name of a block define is in capitals, unlike ${name}`, { ...span, hint: `Write ${name.toUpperCase()}.` }));
     }
     if (isBlock(value)) this.blocks.set(name, value);
     else this.scalars.set(name, this.interpolate(String(value), span));
@@ -68,9 +68,9 @@ class Expander {
       const body = this.blocks.get(op.name);
       if (!body) return this.substitute(op, rules.get(op.name) ?? {}, [...within, ""]);
       this.used.add(op.name);
-      if (op.args.length > 0 || op.children) this.diagnostics.push(error("argument-invalid", `The define ${op.name} takes no arguments`, { ...op.span, hint: "Put ; after its name." }));
+      if (op.args.length > 0 || op.children) this.diagnostics.push(error("argument-invalid", `the define ${op.name} takes no arguments`, { ...op.span, hint: "Put ; after its name." }));
       if (!within.includes(op.name)) return this.expand(body, rules, [...within, op.name]);
-      this.diagnostics.push(error("define-cycle", `The define ${op.name} uses itself`, { ...op.span, hint: "Write its operations out." }));
+      this.diagnostics.push(error("define-cycle", `the define ${op.name} uses itself`, { ...op.span, hint: "Write its operations out." }));
       return [];
     });
   }
@@ -103,6 +103,6 @@ export function expandDefines(schema: Schema, operations: Operations): { structs
   // An imported file may hold defines for other schemas too.
   const file = schema.structs.at(-1)?.span?.file;
   const unused = schema.defines.filter(({ name, span }) => !expander.used.has(name) && span?.file === file && structs.length > 0);
-  const warnings = unused.map(({ name, span }) => warning("define-unused", `The define ${name} is never used`, { ...span, hint: "Use it or remove it." }));
+  const warnings = unused.map(({ name, span }) => warning("define-unused", `the define ${name} is never used`, { ...span, hint: "Use it or remove it." }));
   return { structs, diagnostics: [...expander.diagnostics, ...warnings] };
 }

@@ -1,6 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { error, SelbyError, type Diagnostic, type Span } from "../diagnostics/diagnostic.ts";
-import { decode } from "../dom/parse.ts";
+import { decodeText } from "../dom/parse.ts";
 import { schemaTooLarge } from "./defines.ts";
 import { parseSchema, type Declaration } from "./parse.ts";
 import type { Schema } from "./tree.ts";
@@ -28,8 +27,6 @@ export interface Loaded {
   /** Missing if a file could not be read, since checking the rest would only report what that file holds. */
   readonly schema?: Schema;
   readonly diagnostics: readonly Diagnostic[];
-  /** The text of each file that was read. */
-  readonly sources: ReadonlyMap<string | undefined, string>;
 }
 
 const MAX_LENGTH = 2 ** 20;
@@ -38,7 +35,7 @@ const MAX_FILES = 256;
 class FileSet {
   readonly declarations: Declaration[] = [];
   readonly diagnostics: Diagnostic[] = [];
-  readonly sources = new Map<string | undefined, string>();
+  private readonly files = new Set<string | undefined>();
   complete = true;
   private readonly options: LoadOptions;
 
@@ -48,7 +45,7 @@ class FileSet {
 
   /** `chain` is the files that led to this one. */
   async add(text: string, file: string | undefined, chain: readonly (string | undefined)[]): Promise<void> {
-    this.sources.set(file, text);
+    this.files.add(file);
     const { declarations, diagnostics } = parseSchema(text, file);
     for (const diagnostic of diagnostics) this.diagnostics.push(diagnostic);
     this.complete &&= declarations !== undefined;
@@ -66,7 +63,7 @@ class FileSet {
       loaded = await loader(path, span.file);
     } catch (cause) {
       const known = cause instanceof SelbyError ? cause.diagnostic : undefined;
-      const message = `Cannot import ${JSON.stringify(path)}: ${cause instanceof Error ? cause.message : String(cause)}`;
+      const message = `cannot import ${JSON.stringify(path)}: ${cause instanceof Error ? cause.message : String(cause)}`;
       this.diagnostics.push(error(known?.code ?? "import-failed", message, { ...span, hint: known?.hint ?? "The path is relative to the importing file." }));
       this.complete = false;
       return;
@@ -74,14 +71,14 @@ class FileSet {
       signal?.throwIfAborted();
     }
     if (chain.includes(loaded.file)) this.diagnostics.push(error("import-cycle", `${JSON.stringify(path)} imports this file in turn`, { ...span, hint: "Move what both need to a third file." }));
-    else if (this.sources.size >= MAX_FILES) throw schemaTooLarge(`imports more than ${MAX_FILES} files`, span);
-    else if (!this.sources.has(loaded.file)) await this.add(textOf(loaded.source, loaded.file), loaded.file, chain);
+    else if (this.files.size >= MAX_FILES) throw schemaTooLarge(`imports more than ${MAX_FILES} files`, span);
+    else if (!this.files.has(loaded.file)) await this.add(textOf(loaded.source, loaded.file), loaded.file, chain);
   }
 }
 
 function textOf(source: string | Uint8Array, file: string | undefined): string {
   if (source.length > MAX_LENGTH) throw schemaTooLarge("is larger than 1 MiB", { file, line: 1, col: 1 });
-  return (typeof source === "string" ? source : decode(source, isUtf8(source) ? "utf-8" : "windows-1252")).replace(/^\ufeff/, "");
+  return (typeof source === "string" ? source : decodeText(source)).replace(/^\ufeff/, "");
 }
 
 function schemaOf(declarations: readonly Declaration[]): Schema {
@@ -98,14 +95,14 @@ function schemaOf(declarations: readonly Declaration[]): Schema {
 /** Reads KDL with its imports spliced in, or what `export --to json` wrote. */
 export async function loadSchema(source: string | Uint8Array, options: LoadOptions = {}): Promise<Loaded> {
   const files = new FileSet(options);
-  const { diagnostics, sources } = files;
+  const { diagnostics } = files;
   try {
     const text = textOf(source, options.file);
-    if (/^\s*\{/.test(text)) return { schema: (await import("./stored.ts")).readStored(text, options.file), diagnostics, sources };
+    if (/^\s*\{/.test(text)) return { schema: (await import("./stored.ts")).readStored(text, options.file), diagnostics };
     await files.add(text, options.file, []);
-    return { schema: files.complete ? schemaOf(files.declarations) : undefined, diagnostics, sources };
+    return { schema: files.complete ? schemaOf(files.declarations) : undefined, diagnostics };
   } catch (cause) {
-    if (cause instanceof SelbyError) return { diagnostics: [...diagnostics, cause.diagnostic], sources };
+    if (cause instanceof SelbyError) return { diagnostics: [...diagnostics, cause.diagnostic] };
     throw cause;
   }
 }

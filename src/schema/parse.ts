@@ -62,7 +62,7 @@ class Reader {
     const written = String(node.getTag() ?? type ?? "item");
     if (written === "rest") return this.report("unsupported", op, "REST structs are not supported: selby reads HTML", "Move it to a file of its own.");
     const kind = STRUCT_KINDS.find((each) => each === written);
-    if (!kind) return this.report("struct-invalid", op, `There is no kind of struct ${JSON.stringify(written)}`, didYouMean(written, STRUCT_KINDS) ?? `The kinds are ${STRUCT_KINDS.join(", ")}.`);
+    if (!kind) return this.report("struct-invalid", op, `there is no kind of struct ${JSON.stringify(written)}`, didYouMean(written, STRUCT_KINDS) ?? `The kinds are ${STRUCT_KINDS.join(", ")}.`);
     const fields = (op.children ?? []).map(({ children: ops = [], args, decimal: _, ...rest }, at): Field => {
       const comment = commentAbove(node.children!.nodes[at]!);
       return { ...rest, ...(args.length > 0 && { args }), ops, ...(comment !== undefined && { comment }) };

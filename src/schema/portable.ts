@@ -104,7 +104,7 @@ function structFindings(struct: CheckedStruct): Finding[] {
   for (const field of struct.fields) {
     const last = field.ops.at(-1);
     if (field.props?.key !== undefined) findings.push([field, "ssc-gen ignores key, and makes the output key from the name", "Use a snake_case key."]);
-    if (field.name === "@pre-validate" && last?.name === "css") findings.push([last, "In ssc-gen a bare css with no match passes @pre-validate", 'Write assert { css "..." }.']);
+    if (field.name === "@pre-validate" && last?.name === "css") findings.push([last, "in ssc-gen a bare css with no match passes @pre-validate", 'Write assert { css "..." }.']);
     if (field.name === "@guard") findings.push([field, "ssc-gen has no @guard", WITHOUT]);
     else if (field.name === "@init") findings.push(...field.ops.flatMap(({ children = [] }) => pipelineFindings(children)));
     else findings.push(...pipelineFindings(field.ops));

@@ -27,5 +27,5 @@ export function readStored(text: string, file: string | undefined): Schema {
   if (data) return data.schema;
   const { path, message } = error.issues[0]!;
   const reason = path.length > 0 ? `${path.join(".")}: ${message}` : "it is not valid JSON";
-  throw new SelbyError("schema-format", `This is not a schema in version ${SCHEMA_FORMAT.version} of the JSON form (${reason})`, { file, hint: "Export it again with selby export --to json." });
+  throw new SelbyError("schema-format", `this is not a schema in version ${SCHEMA_FORMAT.version} of the JSON form (${reason})`, { file, hint: "Export it again with selby export --to json." });
 }
