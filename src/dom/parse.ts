@@ -52,3 +52,8 @@ export function parsePage(input: string | Uint8Array, { name = "page", url, char
   indexTree(document, page, elements);
   return page;
 }
+
+/** A text that is not a page: in the encoding of its byte order mark, else UTF-8, else Windows-1252. */
+export function decodeText(bytes: Uint8Array): string {
+  return decode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
+}

@@ -1,7 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream, readFileSync, statSync } from "node:fs";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { decode } from "../dom/parse.ts";
+import { decodeText } from "../dom/parse.ts";
 import { formatBytes } from "./limits.ts";
 import { reasonOf } from "./reason.ts";
 import { textsRead } from "./sources.ts";
@@ -66,9 +65,8 @@ export async function readBytes(path: string, limit: SizeLimit, name: string = p
   }
 }
 
-/** A text file that is not a page: in the encoding of its byte order mark, else UTF-8, else Windows-1252. */
 export function textOfFile(file: string, bytes: Buffer): string {
-  const text = decode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
+  const text = decodeText(bytes);
   textsRead.set(file, text);
   return text;
 }
