@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { COMMANDS } from "../src/cli/commands/index.ts";
 import { ROOT } from "./support/cli.ts";
 
-const PURE = ["diagnostics", "dom", "selector", "schema", "runtime", "search", "values", "induce", "discover", "repair", "robustness", "export"];
+const PURE = ["diagnostics", "dom", "selector", "schema", "runtime", "search", "values", "induce", "discover", "repair", "robustness", "export", "library"];
 const LAYERS = [...PURE, "io", "batch", "workbench", "index.ts", "repl", "studio", "mcp", "cli"];
 
 const read = (file: string) => readFileSync(join(ROOT, file), "utf8");

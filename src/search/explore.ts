@@ -16,6 +16,8 @@ export interface Seed {
   readonly charges: readonly Charge[];
   /** Further atoms to try on the goal. */
   readonly narrowing?: readonly Atom[];
+  /** Whether the scope already says what the value is, as a column does, so that the path need not. */
+  readonly named?: boolean;
 }
 
 /** What a path selects in each scope. */
@@ -125,7 +127,7 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     // A step that excludes nothing here is only worth having as the path's anchor or name, or as a way to a further step.
     const mayMend = stem !== undefined && stem.lack > 0 && path.steps[0]!.compound.atoms.some(isAnchor);
     if (!narrows && !leadsOn && !mayMend) return;
-    const lacks = lackCharges(path, vocabulary, seed.scope.parent !== undefined);
+    const lacks = seed.named ? [] : lackCharges(path, vocabulary, seed.scope.parent !== undefined);
     const useful = narrows || total(lacks) < stem.lack;
     if (!useful && !leadsOn) return;
 

@@ -1,7 +1,11 @@
 import type { CommandSpec } from "../command.ts";
+import { infer } from "./infer.ts";
+import { select } from "./select.ts";
 import { version } from "./version.ts";
 
 /** In the order of `selby --help`. */
 export const COMMANDS: readonly CommandSpec[] = [
+  infer,
+  select,
   version,
 ];

@@ -1,0 +1,49 @@
+import { SelbyError } from "../../diagnostics/diagnostic.ts";
+import type { Example, FieldReport } from "../../induce/types.ts";
+import { loadExamples } from "../../io/entries.ts";
+import { loadPages, type PageOptions } from "../../io/pages.ts";
+import { renderTable, type Terminal } from "../../io/terminal.ts";
+import { inferOn } from "../../library/inference.ts";
+import type { Action } from "../command.ts";
+import { parseFields } from "../fields.ts";
+import { loadSamples } from "../samples.ts";
+
+interface Options extends PageOptions {
+  readonly field?: string[];
+  readonly examples?: string;
+  readonly sample?: string[];
+  readonly partial?: boolean;
+  readonly portable?: boolean;
+  readonly name?: string;
+}
+
+async function typedExample(args: readonly string[], fields: readonly string[], options: Options): Promise<Example[]> {
+  const data = parseFields(fields);
+  const [page, other] = await loadPages(args, options);
+  if (!page || other) throw new SelbyError("usage", "--field shows the values of one page", { hint: "Name the other pages with --sample, or label several with --examples." });
+  return [{ page, data }];
+}
+
+function fieldTable(terminal: Terminal, fields: readonly FieldReport[], samples: number): string {
+  const rows = fields.map(({ path, choices, matched, risks }) => [
+    path || "(value)",
+    { text: choices[0]!.selector, style: "cyan" as const },
+    samples > 0 ? `${matched}/${samples}` : "-",
+    { text: risks[0] ?? "", style: "yellow" as const },
+  ]);
+  return rows.length > 0 ? renderTable(terminal, ["field", "selector", "samples", "risk"], rows) : "";
+}
+
+export const action: Action<Options> = async (args, options, context) => {
+  if (args.length === 0 && options.examples === undefined && options.pages === undefined) {
+    throw new SelbyError("usage", "there is no page to learn from", { hint: "Name a page and its values, as in: selby infer tart.html --field title=…" });
+  }
+  const examples = options.field ? await typedExample(args, options.field, options) : options.examples === undefined ? [] : await loadExamples(options.examples, options);
+  // `--url` is the address of the page that was named, not of the samples.
+  const named = options.field ? [] : await loadSamples(args, examples.length > 0 ? { ...options, url: undefined } : options, context);
+  const samples = [...named, ...(await loadSamples(options.sample ?? [], { ...options, url: undefined, pages: undefined }, context))];
+  const { partial, portable, name } = options;
+  const { schema, fields, diagnostics } = await inferOn(examples, samples, { partial, portable, name, signal: context.signal });
+  const described = fields.map(({ choices: [best], ...field }) => ({ ...field, selector: best!.selector, cost: best!.cost, reasons: best!.reasons }));
+  return { output: schema, json: { schema, samples: samples.length, fields: described }, summary: fieldTable(context.stderr, fields, samples.length), diagnostics };
+};

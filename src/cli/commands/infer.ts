@@ -1,0 +1,25 @@
+import { Option } from "commander";
+import type { CommandSpec } from "../command.ts";
+import { outputOption, PAGE, pageOptions, repeated } from "../options.ts";
+
+export const infer: CommandSpec = {
+  name: "infer",
+  summary: "learn a schema from example values, or discover one from pages alone",
+  arguments: { "[page...]": `the page that --field shows, or pages to discover fields on: ${PAGE}` },
+  options: [
+    repeated("--field <name=value>", "a value on the page: title=…, price:=12.5, steps[]=…, teas[].name=…"),
+    new Option("--examples <file>", "pages with their values: JSON, JSON Lines, CSV or TSV").conflicts("field"),
+    repeated("--sample <page>", "an unlabelled page of the same site"),
+    new Option("--partial", "write the fields that could be learnt, and warn of the others"),
+    new Option("--portable", "write only what ssc-gen runs the same"),
+    new Option("--name <name>", "the main struct's name (default: Page)"),
+    outputOption,
+    ...pageOptions,
+  ],
+  examples: [
+    `selby infer tart.html --field title="Onion tart" --field 'steps[]=Slice the onions.' --sample 'pages/*' -o recipe.kdl`,
+    "selby infer --examples examples.json -o teas.kdl",
+    "selby infer pages/ -o found.kdl",
+  ],
+  load: () => import("../actions/infer.ts"),
+};

@@ -1,0 +1,35 @@
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import type { Page } from "../dom/tree.ts";
+import { listPages, loadPage, type PageOptions, type PageRef } from "../io/pages.ts";
+import type { Context } from "./command.ts";
+
+/** More pages than this teach nothing more, and would all have to stay in memory. */
+const MAX_SAMPLES = 50;
+
+/** An even spread of unlabelled pages. One that cannot be read is left out with a warning, unless none can. */
+export async function loadSamples(args: readonly string[], options: PageOptions, context: Context): Promise<Page[]> {
+  if (args.length === 0 && options.pages === undefined) return [];
+  let refs: PageRef[] = [];
+  let [seen, stride] = [0, 1];
+  for await (const ref of listPages(args, options)) {
+    if (seen++ % stride === 0) refs.push(ref);
+    if (refs.length <= MAX_SAMPLES) continue;
+    refs = refs.filter((_, at) => at % 2 === 0);
+    stride *= 2;
+  }
+  const pages: Page[] = [];
+  const faults: SelbyError[] = [];
+  for (const ref of refs) {
+    context.signal.throwIfAborted();
+    try {
+      pages.push(await loadPage(ref, options));
+    } catch (cause) {
+      // A name that is no file is a slip on the command line, not a bad page.
+      if (!(cause instanceof SelbyError) || cause.code === "file-not-found") throw cause;
+      faults.push(cause);
+    }
+  }
+  if (pages.length === 0 && faults[0]) throw faults[0];
+  for (const { diagnostic } of faults) context.report({ ...diagnostic, level: "warning" });
+  return pages;
+}

@@ -1,0 +1,72 @@
+import { escapeRegex } from "../schema/regex.ts";
+import { isPortableSelector } from "../schema/portable.ts";
+import { block, op, type Op } from "../schema/tree.ts";
+import type { Label } from "../search/labels.ts";
+import { compound, pathCss, stepsCss, type Path } from "../search/path.ts";
+
+/** The operations that find what a path selects, and the same in words. */
+export interface Finding {
+  readonly selector: string;
+  readonly finding: readonly Op[];
+}
+
+export interface FindingStyle {
+  readonly portable: boolean;
+  /** Whether the scope is a record and not the page. */
+  readonly inRecord: boolean;
+}
+
+/** Some of ssc-gen's backends let a selector match the record itself, and others let it name the record's ancestors. */
+function scoped(css: string, { portable, inRecord }: FindingStyle): string {
+  return portable && inRecord && !css.startsWith(":scope") ? `:scope ${css}` : css;
+}
+
+function labelRegex({ text, extent }: Label): string {
+  const colon = /^[ -~]*$/.test(text) ? ":" : "[:：]";
+  const words = text.split(" ").map(escapeRegex).join("\\s+");
+  return extent === "whole" ? `^\\s*${words}[\\s${colon.replace(/[[\]]/g, "")}]*$` : `^\\s*${words}\\s*${colon}`;
+}
+
+export function labelStep({ steps }: Path): number {
+  return steps.findIndex((step) => step.compound.atoms.some(({ label }) => label));
+}
+
+/** The steps that lead to the labelled element, without the label. */
+export function labelledElements(path: Path): Path {
+  const at = labelStep(path);
+  const bare = compound(...path.steps[at]!.compound.atoms.filter(({ label }) => !label));
+  return { ...path, steps: [...path.steps.slice(0, at), { compound: bare, combinator: " " }] };
+}
+
+export function labelOf(path: Path): Label | undefined {
+  return path.steps[labelStep(path)]?.compound.atoms.find(({ label }) => label)?.label;
+}
+
+/** A filter tells `Weight` from `Shipping weight`, which `:contains` cannot. */
+function byLabel(path: Path, style: FindingStyle): Finding {
+  const at = labelStep(path);
+  const [label, { combinator }, rest] = [labelOf(path)!, path.steps[at]!, stepsCss(path.steps.slice(at + 1))];
+  const holders = pathCss(labelledElements(path));
+  const onward = combinator === " " ? scoped(rest, { ...style, inRecord: true }) : `:scope ${combinator} ${rest}`;
+  return {
+    selector: `${holders} ${JSON.stringify(label.text)}${rest && `${combinator === " " ? "" : ` ${combinator}`} ${rest}`}`,
+    finding: [op("css-all", scoped(holders, style)), block("filter", op("text-re", labelRegex(label))), op("first"), ...(rest ? [op("css", onward)] : [])],
+  };
+}
+
+function needsContains(path: Path, portable: boolean): boolean {
+  return portable && /[+~]/.test(path.steps[labelStep(path)]!.combinator);
+}
+
+export function findingOne(path: Path, style: FindingStyle): Finding {
+  if (labelStep(path) >= 0 && !needsContains(path, style.portable)) return byLabel(path, style);
+  return { selector: pathCss(path), finding: [op("css", scoped(pathCss(path), style))] };
+}
+
+export function findingAll(paths: readonly Path[], style: FindingStyle): Finding {
+  return { selector: paths.map(pathCss).join(", "), finding: [op("css-all", paths.map((path) => scoped(pathCss(path), style)).join(", "))] };
+}
+
+export function isPortablePath(path: Path): boolean {
+  return isPortableSelector(pathCss(path));
+}

@@ -1,0 +1,44 @@
+import { isStandIn, type Element } from "../dom/tree.ts";
+import { op } from "../schema/tree.ts";
+import { isAnchor, nameAtoms } from "../search/atoms.ts";
+import { explore, type Matches, type Verdict } from "../search/explore.ts";
+import { compoundMatches } from "../search/match.ts";
+import { compound } from "../search/path.ts";
+import { findingOne, isPortablePath } from "./finding.ts";
+import { failure, type Lesson, type Rule, type Task, type Way } from "./rule.ts";
+
+const MAX_SEEDS = 20;
+/** With more elements than this that could be the sign, one with no likeness to the name would be a guess. */
+const MAX_UNNAMED = 1;
+
+/** Learns a field that is true where some element is present. */
+export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
+  const vocabulary = lesson.vocabulary(task.name);
+  const [set, unset] = [task.shown.filter(({ data }) => data === true), task.shown.filter(({ data }) => data !== true)];
+  const scope = set[0]?.scope;
+  const signsOf = (element: Element): string[] =>
+    nameAtoms(element, vocabulary)
+      .filter((atom) => isAnchor(atom) && unset.every((example) => compoundMatches(compound(atom), example.scope).length === 0))
+      .flatMap(({ token }) => token ?? []);
+  const signs = scope ? scope.page.elements.slice(scope.index + 1, scope.end).filter((element) => signsOf(element).length > 0) : [];
+  const named = signs.filter((element) => (vocabulary.coverage(signsOf(element)) ?? 0) > 0);
+  const goals = named.length > 0 ? named : unset.length > 0 && signs.length <= MAX_UNNAMED ? signs : [];
+  const judge = (matches: Matches): Verdict<undefined> =>
+    set.some((_, at) => matches[at]!.length === 0) ? "hopeless" : unset.some((_, at) => matches[set.length + at]!.length > 0) ? "loose" : { charges: [], result: undefined };
+  const found = await explore({
+    seeds: goals.slice(0, MAX_SEEDS).map((goal) => ({ goal, scope: scope!, charges: [] })),
+    scopes: [...set, ...unset].map((example) => example.scope),
+    vocabulary,
+    labels: false,
+    judge,
+    allows: lesson.portable ? isPortablePath : undefined,
+    slack: 4,
+    signal: lesson.signal,
+  });
+  const ways = found.slice(0, 5).map(({ seed, path, charges, cost }): Way => {
+    const style = { portable: lesson.portable, inRecord: !isStandIn(seed.scope) };
+    return { ...findingOne(path, style), reading: [op("to-bool")], charges, cost, paths: [path], goal: seed.goal };
+  });
+  if (ways[0]) return { kind: "flag", task, ways, chain: ways.slice(0, 1), cost: ways[0].cost };
+  return failure(task, "selector-not-found", "no element is there exactly where this is true", "Show one example where it is true and one where it is false, or ask for the text that says so.");
+}

@@ -1,0 +1,63 @@
+import { regionOf } from "../dom/prominence.ts";
+import { ancestors, attribute, type Element, type Page } from "../dom/tree.ts";
+import { op, type Field } from "../schema/tree.ts";
+import { isAnchor, nameAtoms, type Atom } from "../search/atoms.ts";
+import { atomsOf, pathCss } from "../search/path.ts";
+import { cssAttribute } from "../selector/print.ts";
+import { selectFirst } from "../selector/query.ts";
+import type { Lesson, Rule, Way } from "./rule.ts";
+
+const MAX_FRAME = 3;
+const MAX_CONTENT = 6;
+
+/** Kinds of atom that every page of a site has, whatever its kind. */
+const EVERYWHERE: ReadonlySet<Atom["kind"]> = new Set(["heading", "openGraph", "metadata"]);
+
+function isSpecific({ paths, goal }: Way): boolean {
+  return regionOf(goal) === "content" && paths.length > 0 && paths.every((path) => atomsOf(path).some((atom) => isAnchor(atom) && !EVERYWHERE.has(atom.kind)));
+}
+
+/** The ways that start from the page itself. */
+function pageWays(rule: Rule): Way[] {
+  if (rule.kind === "object") return [...rule.members.values()].flatMap(pageWays);
+  return rule.kind === "failure" ? [] : [...rule.chain];
+}
+
+/** Names from the outermost parts of the site's frame. A redesign changes at least one of them. */
+function frameNames(page: Page, lesson: Lesson): string[] {
+  const isEdge = (element: Element): boolean => regionOf(element) === "frame" || /^(?:header|footer)$/.test(attribute(element, "id") ?? "");
+  const named = page.elements.filter(isEdge).flatMap((element) =>
+    nameAtoms(element, lesson.vocabulary(undefined)).filter(({ css, kind }) => /^[.#]/.test(css) && kind !== "perPage" && kind !== "stateClass").slice(0, 1));
+  return [...new Set(named.map(({ css }) => css))];
+}
+
+/** The nearest named box round an element, unless it also holds the frame, as a page's outer wrappers do. */
+function boxName(element: Element, lesson: Lesson): string[] {
+  const holdsFrame = (box: Element): boolean => box.page.elements.slice(box.index, box.end).some((inner) => inner.tag === "nav" || inner.tag === "main");
+  const boxes = [element, ...ancestors(element)].filter((box) => box.tag !== "body" && box.tag !== "html").slice(0, 4);
+  return boxes.filter((box) => !holdsFrame(box)).flatMap((box) => nameAtoms(box, lesson.vocabulary(undefined)).filter(isAnchor)).slice(0, 1).map(({ css }) => css);
+}
+
+/** What the page says of its own kind, which a restyling keeps. */
+function declaredKind(page: Page): string[] {
+  const type = selectFirst(page.document, 'meta[property="og:type"]');
+  const name = ["content", "value"].find((candidate) => type && attribute(type, candidate));
+  return name && attribute(type!, name) !== "website" ? [`meta[property="og:type"]${cssAttribute(name, "=", attribute(type!, name)!)}`] : [];
+}
+
+/**
+ * An error page has an `h1` too. Where a field leans on something that every page has, a guard tells a page of
+ * another kind, whose frame is the same and whose content is not, from a restyled one, whose frame changed too.
+ */
+export function guardOf(rule: Rule, pages: readonly Page[], lesson: Lesson): Field | undefined {
+  const ways = pageWays(rule);
+  if (lesson.portable || rule.kind !== "object" || ways.every(isSpecific)) return undefined;
+  const matches = (css: string, page: Page): boolean => selectFirst(page.document, css) !== undefined;
+  const shared = frameNames(pages[0]!, lesson).slice(0, 200).filter((css) => pages.every((page) => matches(css, page)));
+  const frame = [...new Set([shared[0], shared[shared.length >> 1], shared.at(-1)])].flatMap((css) => css ?? []).slice(0, MAX_FRAME);
+  const boxes = ways.filter((way) => !isSpecific(way) && regionOf(way.goal) === "content").flatMap(({ goal }) => boxName(goal, lesson));
+  const own = ways.filter(isSpecific).flatMap(({ paths }) => paths.map(pathCss));
+  const content = [...new Set([...boxes.slice(0, 2), ...own])].slice(0, MAX_CONTENT - 1);
+  if (frame.length === 0 || !pages.every((page) => content.some((css) => matches(css, page)))) return undefined;
+  return { name: "@guard", ops: [op("frame", ...frame), op("content", ...content, ...declaredKind(pages[0]!))] };
+}

@@ -1,0 +1,64 @@
+import { memo } from "../dom/memo.ts";
+import { regionOf } from "../dom/prominence.ts";
+import { attribute, classNames, type Element } from "../dom/tree.ts";
+import { stemOf, tokenKind, wordsOf } from "../search/tokens.ts";
+
+/** The names that an element shares with others of its kind. On one page, hashed and utility classes count too. */
+export const looksOf = memo((element: Element): readonly string[] => {
+  const id = attribute(element, "id");
+  const classes = classNames(element).flatMap((name) => {
+    const kind = tokenKind(name);
+    return kind === "state" ? [] : kind === "perPage" ? (stemOf(name) ?? []) : name.replace(/(?<=^[a-z]+)\d$/i, "");
+  });
+  const roles = ["itemprop", "data-testid"].flatMap((name) => attribute(element, name)?.replace(/\d+/g, "") ?? []);
+  return [...classes, ...roles, ...(id && tokenKind(id) === "word" && !/\d/.test(id) && classes.length === 0 ? [id] : [])];
+});
+
+type Resemblance = "bare" | "same" | "wider" | "oneBare" | "other";
+
+function resemblance(element: Element, model: Element): Resemblance {
+  const [own, wanted] = [looksOf(element), looksOf(model)];
+  if (own.length === 0 || wanted.length === 0) return own.length === wanted.length ? "bare" : "oneBare";
+  const [extra, lacking] = [own.filter((name) => !wanted.includes(name)), wanted.filter((name) => !own.includes(name))];
+  if (extra.length === 0 && lacking.length === 0) return "same";
+  const isWorded = (names: readonly string[]): boolean => names.some((name) => tokenKind(name) === "word" && !/--/.test(name));
+  return extra.length === own.length || (isWorded(extra) && isWorded(lacking)) ? "other" : "wider";
+}
+
+const ADVERT_WORDS = new Set("ad ads advert adverts advertisement advertising sponsor sponsored promo promoted".split(" "));
+
+function isAdvert(element: Element): boolean {
+  return classNames(element).some((name) => wordsOf(name).some((word) => ADVERT_WORDS.has(word)));
+}
+
+/** How each level compares, from the two elements up to their common ancestor; nothing when the tags or depths differ. */
+function levels(element: Element, model: Element): Resemblance[] | undefined {
+  const found: Resemblance[] = [];
+  let [own, wanted]: (Element | undefined)[] = [element, model];
+  for (; own && wanted && own !== wanted; [own, wanted] = [own.parent, wanted.parent]) {
+    if (own.tag !== wanted.tag) return undefined;
+    found.push(isAdvert(own) && !isAdvert(wanted) ? "other" : resemblance(own, wanted));
+  }
+  return own === wanted ? found : undefined;
+}
+
+const AS_SIBLING: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: -0.2, other: -0.5 };
+const AS_COUSIN: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: 0.1, other: -0.6 };
+
+/**
+ * How surely an element belongs to the same list as an example, from 1 to -1, going by the markup round them.
+ * `fill` is the share of the example record's fields that it holds too, for lists of records.
+ */
+export function kinship(element: Element, model: Element, fill?: () => number): number {
+  if (element === model) return 1;
+  if (regionOf(element) !== regionOf(model) || (isAdvert(element) && !isAdvert(model))) return -1;
+  const line = levels(element, model);
+  const own = element.tag === model.tag ? resemblance(element, model) : "other";
+  const filled = fill?.();
+  // What a record holds says more than its own class, which may only stripe the rows.
+  const self = filled === undefined ? AS_SIBLING[own] : filled === 0 ? -1 : own === "same" ? Math.min(1, 2 * filled - 0.3) : 2.5 * filled - 1.5;
+  if (!line) return Math.min(self, own === "same" || own === "wider" ? 0.5 : filled === undefined ? -0.4 : 0);
+  const isBare = line.length > 1 && line.every((level) => level === "bare");
+  const stripes = (level: Resemblance, at: number): number => (filled !== undefined && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level]);
+  return Math.min(self, isBare && filled === undefined ? 0.5 : 1, ...line.slice(1).map(stripes));
+}

@@ -1,0 +1,56 @@
+import { pause } from "../search/explore.ts";
+import { isAbsent, isList, isRecord, memberPath, type ExampleRecord } from "./data.ts";
+import { learnFlag } from "./flag.ts";
+import { learnRecords } from "./records.ts";
+import { failure, type Lesson, type Rule, type Task } from "./rule.ts";
+import type { ExampleData } from "./types.ts";
+import { learnValue } from "./value.ts";
+import { learnValueList } from "./value-list.ts";
+
+function formOf(data: ExampleData): string {
+  return isList(data) ? "a list" : isRecord(data) ? "a record" : typeof data === "boolean" ? "true or false" : "one value";
+}
+
+/** The one form that the values have, or a failure that names two of them. */
+function commonForm(task: Task, values: readonly ExampleData[]): string | Rule {
+  const [form, other] = new Set(values.map(formOf));
+  if (other) return failure(task, "examples-disagree", `it is ${form} in one example and ${other} in another`, "Give it the same form in every example.");
+  return form ?? failure(task, "example-empty", "no example shows a value", "Add an example of a page, or a record, that has one.");
+}
+
+async function learnObject(task: Task, lesson: Lesson): Promise<Rule> {
+  const records = task.shown.flatMap(({ data }) => (isRecord(data) ? [data] : []));
+  const members = new Map<string, Rule>();
+  for (const key of new Set(records.flatMap(Object.keys))) {
+    const shown = task.shown.flatMap(({ scope, data }) =>
+      !isRecord(data) ? { scope, data: null } : Object.hasOwn(data, key) ? { scope, data: (data as ExampleRecord)[key]! } : []);
+    const silent = task.shown.flatMap(({ scope, data }) => (isRecord(data) && !Object.hasOwn(data, key) ? scope : []));
+    members.set(key, await learn({ path: memberPath(task.path, key), name: key, shown, others: [...silent.slice(0, 24), ...task.others] }, lesson));
+  }
+  const costs = [...members.values()].map(({ cost }) => cost);
+  const failures = [...members.values()].filter(({ kind }) => kind === "failure").reduce((sum, { cost }) => sum + cost, 0);
+  return { kind: "object", task, members, cost: failures + costs.reduce((sum, cost) => sum + cost, 0) / costs.length };
+}
+
+function learnList(given: Task, lesson: Lesson): Promise<Rule> | Rule {
+  // Blank records, such as a spreadsheet's empty rows, cannot be found on a page.
+  const lists = given.shown.map(({ scope, data }) => ({ scope, data: isList(data) ? data.filter((item) => !isAbsent(item)) : [] }));
+  const task = { ...given, path: `${given.path}[]`, shown: lists.toSorted((a, b) => Math.min(2, b.data.length) - Math.min(2, a.data.length)) };
+  const form = commonForm(task, lists.flatMap(({ data }) => data));
+  if (typeof form !== "string") return form;
+  if (form === "true or false") return failure(task, "examples-disagree", "a list cannot hold true or false alone", "Make each item a record with a named flag.");
+  return form === "one value" ? learnValueList(task, lesson) : learnRecords(task, lesson, learn);
+}
+
+/** The form of the examples decides what is learnt: a value, a flag, an object, a list of values or a list of records. */
+export async function learn(task: Task, lesson: Lesson): Promise<Rule> {
+  await pause(lesson.signal);
+  const values = task.shown.map(({ data }) => data);
+  const shown = values.filter((data) => !isAbsent(data));
+  // A record of nulls still names its fields, and each of them gets its own message.
+  const form = commonForm(task, shown.length > 0 ? shown : values.filter((data) => isRecord(data) && Object.keys(data).length > 0));
+  if (typeof form !== "string") return form;
+  if (form === "a list") return learnList(task, lesson);
+  if (form === "a record") return learnObject(task, lesson);
+  return form === "one value" ? learnValue(task, lesson) : learnFlag(task, lesson);
+}

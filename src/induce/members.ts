@@ -1,0 +1,147 @@
+import { memo } from "../dom/memo.ts";
+import { contains, type Element } from "../dom/tree.ts";
+import type { Atom } from "../search/atoms.ts";
+import { exclusionAtoms } from "../search/compounds.ts";
+import { total, type Charge } from "../search/costs.ts";
+import { explore, type Found, type Matches, type Seed, type Verdict } from "../search/explore.ts";
+import { inside, withTag } from "../search/match.ts";
+import { isMarked } from "./data.ts";
+import { EVIDENCE, inRecords, isRejected, missingCharge, rejectedBy } from "./evidence.ts";
+import { isPortablePath } from "./finding.ts";
+import type { Lesson, Task } from "./rule.ts";
+import type { ExampleData } from "./types.ts";
+
+export type ListTask = Task<readonly ExampleData[]>;
+
+/** One guess at what a list's members are. */
+export interface MemberSeed extends Seed {
+  /** For each example, and each item that it shows, the elements that could be that item. */
+  readonly seats: readonly (readonly ReadonlySet<Element>[])[];
+  /** How surely an element belongs to the same list as one that does, from 1 to -1. */
+  weigh(element: Element, model: Element): number;
+  /** How much of the list an element is: one record, or the length of a text. */
+  mass(element: Element): number;
+  /** Whether the schema drops this element after selecting it, as it does a blank one. */
+  skips(element: Element): boolean;
+  /** What the members that nobody labelled say against the guess. */
+  doubts(members: readonly Element[]): Charge[];
+}
+
+/** A list must be right as a whole, so one lost or foreign member already costs most of what many do. */
+const LOST = { any: 9, share: 14 };
+const FOREIGN = { any: 9, share: 14 };
+const SHORTER = 6;
+const SLACK = 9;
+
+/** The matches that are the examples' items; `loose` while others stand before or between them. */
+function seated(list: readonly Element[], seats: readonly ReadonlySet<Element>[], anywhere: boolean): Element[] | "hopeless" | "loose" {
+  const taken: Element[] = [];
+  for (const element of list) {
+    if (taken.length === seats.length) break;
+    if (seats[taken.length]!.has(element)) taken.push(element);
+  }
+  if (taken.length < seats.length) return "hopeless";
+  return (seats.length === 0 ? list.length === 0 : anywhere || taken.every((element, at) => element === list[at])) ? taken : "loose";
+}
+
+/** Elements like a model that could continue its list. Like ones that a typed list passes over show where it does not reach. */
+const kinOf = memo((seed: MemberSeed) => memo((model: Element) => memo((scope: Element): ReadonlyMap<Element, number> => {
+  const alike = inside(withTag(model.page, model.tag), scope).filter((element) => !seed.skips(element));
+  return new Map(alike.map((element) => [element, seed.weigh(element, model)] as const).filter(([, weight]) => weight > 0));
+})));
+
+interface Extent {
+  readonly lost: number;
+  readonly foreign: number;
+  readonly mass: number;
+}
+
+/** How far a selection is from the set of elements that are like its first members. */
+function extentOf(list: readonly Element[], taken: readonly Element[], scope: Element, seed: MemberSeed, anywhere: boolean, rejected: readonly Element[]): Extent {
+  const models = [...new Set([taken[0]!, taken[Math.min(1, taken.length - 1)]!, taken.at(-1)!])];
+  const [selected, shown] = [new Set(list), new Set(taken)];
+  const nests = taken.some((element, at) => at > 0 && contains(taken[at - 1]!, element));
+  let [worst, against, mass] = [0, 0, 0];
+  let outer: Element | undefined;
+  for (const element of list) {
+    const isInner = !nests && outer !== undefined && contains(outer, element);
+    if (!isInner) outer = element;
+    const weight = shown.has(element) ? 1 : isInner ? -1 : Math.max(...models.map((model) => seed.weigh(element, model)));
+    worst = Math.max(worst, -weight);
+    against += Math.max(0, -weight);
+    if (weight >= 0) mass += seed.mass(element);
+  }
+  const kin = kinOf(seed)(models[0]!)(scope);
+  const passedOver = anywhere ? [] : [...kin.keys()].filter((element) => element.index < taken.at(-1)!.index && !selected.has(element));
+  const isFenced = passedOver.some(({ parent }) => !taken.some((element) => element.parent === parent));
+  let [surest, missed] = [0, 0];
+  for (const [element, weight] of kin) {
+    if (selected.has(element) || passedOver.includes(element) || isRejected(element, rejected)) continue;
+    const isLikePassed = passedOver.slice(-3).some((other) => seed.weigh(element, other) > weight);
+    const counted = isLikePassed ? 0 : isFenced && element.parent !== models[0]!.parent ? weight / 3 : weight;
+    surest = Math.max(surest, counted);
+    missed += counted;
+  }
+  return {
+    lost: LOST.any * surest + (LOST.share * missed) / (missed + list.length),
+    foreign: FOREIGN.any * worst + (FOREIGN.share * against) / list.length,
+    mass,
+  };
+}
+
+function judgeOf(task: ListTask, seeds: readonly MemberSeed[], partial: boolean, lesson: Lesson): (matches: Matches, seed: MemberSeed) => Verdict<undefined> {
+  const { shown, others } = task;
+  const rejected = rejectedBy(task, lesson);
+  const anywhere = isMarked(shown[0]!.data);
+  const massOf = (seed: MemberSeed): number => [...kinOf(seed)(seed.goal)(seed.scope)].reduce((sum, [element, weight]) => sum + (weight >= 0.5 ? seed.mass(element) : 0), 0);
+  const largest = Math.max(...seeds.map(massOf));
+  const missingWeight = inRecords(task) || partial ? EVIDENCE.missingOnPages / 4 : EVIDENCE.missingOnPages;
+
+  return (matches, seed) => {
+    const lists = matches.map((list) => list.filter((element) => !seed.skips(element)));
+    const seatings = shown.map((_, at) => (partial && at > 0 && lists[at]!.length === 0 ? [] : seated(lists[at]!, seed.seats[at]!, anywhere)));
+    if (seatings.some((seating, at) => seating === "hopeless" && (!partial || at === 0))) return "hopeless";
+    if (seatings.some((seating) => typeof seating === "string") || lists.some((list) => list.some((element) => isRejected(element, rejected)))) return "loose";
+    const extents = (seatings as Element[][]).flatMap((taken, at) => (taken.length > 0 ? extentOf(lists[at]!, taken, shown[at]!.scope, seed, anywhere, rejected) : []));
+    const elsewhere = lists.slice(shown.length);
+    // On a sample, the first member stands in for the examples.
+    const sampled = elsewhere.flatMap((list, at) => (list.length > 0 ? extentOf(list, list.slice(0, 1), others[at]!, seed, false, rejected) : []));
+    const worst = (side: "lost" | "foreign"): number =>
+      Math.max(...extents.map((extent) => extent[side])) + sampled.reduce((sum, extent) => sum + extent[side], 0) / (2 * Math.max(1, sampled.length));
+    const charges = [
+      { cost: worst("lost"), reason: worst("lost") > 4 ? "leaves out elements that look like the examples" : "" },
+      { cost: worst("foreign"), reason: worst("foreign") > 4 ? "takes in elements that look unlike the examples" : "" },
+      { cost: SHORTER * Math.max(0, Math.log(largest / extents[0]!.mass)), reason: "" },
+      ...missingCharge(elsewhere.length - sampled.length, elsewhere.length, missingWeight),
+      ...seed.doubts(lists.flatMap((list) => list.slice(0, 40))),
+    ];
+    return { charges, result: undefined };
+  };
+}
+
+/** Atoms that leave out what stands before or between the examples' items, or what the user rejected. */
+export function passingAtoms(goal: Element, task: ListTask, lesson: Lesson): Atom[] {
+  const earlier = goal.previous?.tag === goal.tag;
+  const skipsFirst: Atom[] = earlier && goal.position <= 4 ? [{ css: goal.position === 2 ? ":not(:first-child)" : `:nth-child(n+${goal.position})`, kind: "position" }] : [];
+  const rejected = rejectedBy(task, lesson).slice(0, 8).map((element) => {
+    let like = element;
+    while (like.parent && like.tag !== goal.tag) like = like.parent;
+    return like.parent ? like : element;
+  });
+  return [...skipsFirst, ...exclusionAtoms(goal, rejected, lesson.vocabulary(task.name))];
+}
+
+/** Selectors for a list whose first members are the examples' items, and which ends where the look-alikes do. */
+export async function findMembers<S extends MemberSeed>(task: ListTask, seeds: readonly S[], partial: boolean, lesson: Lesson): Promise<Found<S, undefined>[]> {
+  if (seeds.length === 0) return [];
+  return explore({
+    seeds: seeds.toSorted((a, b) => total(a.charges) - total(b.charges)),
+    scopes: [...task.shown.map(({ scope }) => scope), ...task.others],
+    vocabulary: lesson.vocabulary(task.name),
+    labels: true,
+    judge: judgeOf(task, seeds, partial, lesson),
+    allows: lesson.portable ? isPortablePath : undefined,
+    slack: SLACK,
+    signal: lesson.signal,
+  });
+}

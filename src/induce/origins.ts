@@ -1,0 +1,83 @@
+import { cellUnder, columnHeadings, isCell, rowCells } from "../dom/table.ts";
+import { ancestors, attribute, commonAncestor, contains, type Element } from "../dom/tree.ts";
+import { applyOps } from "../schema/apply.ts";
+import { op, type Op } from "../schema/tree.ts";
+import { isAnchor, nameAtoms, tagAtom } from "../search/atoms.ts";
+import { charge, COSTS, type Charge } from "../search/costs.ts";
+import type { Vocabulary } from "../search/vocabulary.ts";
+import { locate, type Wanted } from "../values/spots.ts";
+import type { Lesson } from "./rule.ts";
+
+/** A step from a record to another element, from which a selector goes on: a cell, an ancestor or a heading. */
+export interface Origin {
+  readonly ops: readonly Op[];
+  readonly charges: readonly Charge[];
+  /** Whether the step already says what the value is. */
+  readonly named: boolean;
+}
+
+const HERE: Origin = { ops: [], charges: [], named: false };
+const COLUMN: Charge = { cost: 5, reason: "a column stays under its heading when columns move" };
+const INHERITED: Charge = { cost: 6, reason: "it is inherited from outside the record" };
+
+export function moveTo({ ops }: Origin, scope: Element): Element | undefined {
+  return ops.length === 0 ? scope : (applyOps(ops, scope) as Element | undefined);
+}
+
+function hasSpans(row: Element): boolean {
+  const table = ancestors(row).find(({ tag }) => tag === "table")!;
+  return table.page.elements.slice(table.index, table.end).some((cell) => isCell(cell) && Number(attribute(cell, "rowspan")) > 1);
+}
+
+function cellOrigins(row: Element, wanted: Wanted, lesson: Lesson, vocabulary: Vocabulary): Origin[] {
+  const cells = rowCells(row);
+  return cells.flatMap((cell, column) => {
+    if (!cell || cells[column - 1] === cell || locate(wanted, cell, lesson.site).length === 0) return [];
+    const above = (columnHeadings(row)[column] ?? []).filter((heading) => heading.length <= 60 && /[\p{L}#%]/u.test(heading) && !lesson.quotes(heading));
+    const headings = [above.slice(-1), above].find((names) => names.length > 0 && cellUnder(row, names) === cell);
+    const unnamed = vocabulary.coverage(headings ?? []) === 0 ? [charge("unnamed")] : [];
+    // A heading with digits is often a year or a week, which the next page changes.
+    const dated = headings?.some((heading) => /\d/.test(heading)) ? [charge("looseLabel")] : [];
+    return [
+      ...(headings ? [{ ops: [op("cell", ...headings)], charges: [COLUMN, ...unnamed, ...dated], named: true }] : []),
+      ...(hasSpans(row) ? [{ ops: [op("cell", column + 1)], charges: [charge("position", `column ${column + 1}`)], named: true }] : []),
+    ];
+  });
+}
+
+/** The cheapest selectors with which a step from the scope arrives at `target`. */
+function stepsTo(target: Element, name: string, scope: Element, vocabulary: Vocabulary): Origin[] {
+  const tag = tagAtom(target);
+  const atoms = [tag, ...nameAtoms(target, vocabulary).filter(({ kind }) => COSTS[kind].cost <= COSTS.utilityClass.cost)];
+  return atoms
+    .map((atom): Origin => {
+      const isHeading = name === "preceding" && /^h\d$/.test(target.tag);
+      const unanchored = isAnchor(atom) || isHeading ? [] : [charge("unanchored")];
+      return { ops: [op(name, atom.css)], charges: [INHERITED, charge(atom.kind, atom.css), ...unanchored], named: name === "preceding" };
+    })
+    .filter((origin) => moveTo(origin, scope) === target)
+    .slice(0, 3);
+}
+
+function outerOrigins(scope: Element, wanted: Wanted, lesson: Lesson, vocabulary: Vocabulary): Origin[] {
+  const outside = locate(wanted, scope.page.document, lesson.site).filter(({ element }) => !contains(scope, element));
+  const distance = ({ element }: { element: Element }): number => Math.abs(element.index - scope.index) * (element.index < scope.index ? 1 : 4);
+  const nearest = [...new Set(outside.sort((a, b) => distance(a) - distance(b)).map(({ element }) => element))].slice(0, 3);
+  const origins = nearest.flatMap((element) => {
+    const shared = commonAncestor([element, scope]);
+    const before = [element, ...ancestors(element)].filter((holder) => holder.end <= scope.index + 1 && !contains(holder, scope)).slice(0, 3);
+    return [
+      ...(shared.tag === "html" || shared.tag === "body" || !shared.parent ? [] : stepsTo(shared, "closest", scope, vocabulary)),
+      ...before.flatMap((holder) => stepsTo(holder, "preceding", scope, vocabulary)),
+    ];
+  });
+  return [...new Map(origins.map((origin) => [JSON.stringify(origin.ops), origin])).values()];
+}
+
+/** Where to start looking for a value of this scope. `inherited` says that some record does not hold its own. */
+export function originsOf(scope: Element, wanted: Wanted, inherited: boolean, lesson: Lesson, vocabulary: Vocabulary): Origin[] {
+  if (lesson.portable || !scope.parent) return [HERE];
+  const row = scope.tag === "#run" ? scope.page.elements[scope.index + 1]! : scope;
+  const cells = row.tag === "tr" ? cellOrigins(row, wanted, lesson, vocabulary) : [];
+  return [HERE, ...cells, ...(inherited ? outerOrigins(scope, wanted, lesson, vocabulary) : [])];
+}

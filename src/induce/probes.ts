@@ -1,0 +1,74 @@
+import { memo } from "../dom/memo.ts";
+import { isCell, rowCells } from "../dom/table.ts";
+import { childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
+import { applyOps } from "../schema/apply.ts";
+import { classAtom, tagAtom, type Atom } from "../search/atoms.ts";
+import { lineage } from "../search/full-path.ts";
+import { tokenKind } from "../search/tokens.ts";
+import { oddnessTo } from "../values/oddness.ts";
+import { valueOf } from "../values/spots.ts";
+import { looksOf } from "./kinship.ts";
+import type { Lesson } from "./rule.ts";
+import type { Leaf } from "./seating.ts";
+import { allowedReaders } from "./value-ways.ts";
+
+/** What an example record holds, as a quick test for other records before their fields are learnt. */
+export interface Probes {
+  /** The share of the example's values for which an element has something of the same kind in the same place. */
+  readonly fill: ((element: Element) => number) | undefined;
+  /** `:has()` atoms that say the same in CSS. */
+  readonly atoms: readonly Atom[];
+}
+
+const MAX_PROBED = 20;
+const MAX_SEARCHED = 400;
+
+/** The elements of another record that stand where `target` does in the example's. */
+function counterparts(record: Element, root: Element, target: Element): Element[] {
+  let found = [record];
+  for (const step of lineage(target, root)) {
+    const column = isCell(step) ? rowCells(step.parent!).indexOf(step) : -1;
+    const inStep = (parent: Element): Element[] => {
+      const cell = rowCells(parent)[column];
+      // A cell that spans more columns than the example's is a heading or a note.
+      if (column >= 0) return cell && cell.tag === step.tag && (rowCells(parent)[column + 1] === cell) <= (rowCells(step.parent!)[column + 1] === step) && (column === 0 || rowCells(parent)[column - 1] !== cell) ? [cell] : [];
+      return childElements(parent).filter(({ tag }) => tag === step.tag);
+    };
+    const next = found.flatMap(inStep).slice(0, MAX_PROBED);
+    // Inline markup round a value comes and goes.
+    if (next.length > 0 || !/^(?:b|i|em|strong|font|span|u|p)$/.test(step.tag) || looksOf(step).length > 0) found = next;
+  }
+  const name = looksOf(target).find((look) => tokenKind(look) === "word");
+  if (found.length > 0 || name === undefined || record.end - record.index > MAX_SEARCHED) return found;
+  return descendants(record).filter((element) => looksOf(element).includes(name));
+}
+
+function holdingAtoms(root: Element, target: Element): Atom[] {
+  if (target === root) return [];
+  const [child] = lineage(target, root);
+  const names = classNames(target).filter((name) => tokenKind(name) === "word").slice(0, 1).map((name) => classAtom(name).css);
+  const inner = [...names, tagAtom(target).css, `> ${tagAtom(child!).css}`, ...(target.tag === "td" || child!.tag === "td" ? ["> td + td"] : [])];
+  return inner.map((css) => ({ css: `:has(${css})`, kind: "has" }));
+}
+
+export function probesOf(root: Element, leaves: readonly Leaf[], lesson: Lesson): Probes {
+  const probes = leaves.flatMap((leaf) => {
+    const within = leaf.spots.filter(({ element }) => contains(root, element));
+    const [best] = within
+      .toSorted((a, b) => Number(b.whole) - Number(a.whole) || b.element.index - a.element.index)
+      .slice(0, 4)
+      .flatMap((spot) => allowedReaders(spot, leaf.wanted, { ...lesson, portable: false }).slice(0, 1).map(({ ops }) => ({ target: spot.element, ops, whole: spot.whole })));
+    return best ? { ...best, oddness: oddnessTo([valueOf(leaf.wanted)]) } : [];
+  });
+  const fill = memo((record: Element): number => {
+    const scores = probes.map(({ target, ops, oddness, whole }) =>
+      Math.max(0, ...counterparts(record, root, target).map((element) => {
+        const value = applyOps(ops, element, lesson);
+        if (value === undefined) return whole ? 0 : 0.3;
+        return value === "" ? 0 : oddness(value) >= 0.8 ? 0.25 : 1;
+      })));
+    return scores.reduce((sum, score) => sum + score, 0) / scores.length;
+  });
+  const atoms = probes.flatMap(({ target }) => holdingAtoms(root, target));
+  return { fill: probes.length > 0 ? fill : undefined, atoms: [...new Map(atoms.map((atom) => [atom.css, atom])).values()].slice(0, 8) };
+}

@@ -1,0 +1,36 @@
+import { error, hasErrors, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import type { Page } from "../dom/tree.ts";
+import { induce } from "../induce/induce.ts";
+import type { Example, FieldReport, InduceOptions } from "../induce/types.ts";
+import { printSchema } from "../schema/print.ts";
+
+export interface InferenceOptions extends Pick<InduceOptions, "portable" | "name" | "signal"> {
+  /** Give the schema of the fields that were learnt, and warn of the others. */
+  readonly partial?: boolean;
+}
+
+export interface Inference {
+  /** KDL text, unless `diagnostics` holds an error. */
+  readonly schema?: string;
+  readonly fields: readonly FieldReport[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+async function discovered(pages: readonly Page[], signal: AbortSignal | undefined): Promise<Example[]> {
+  const { discover } = await import("../discover/discover.ts");
+  return discover(pages, { signal });
+}
+
+/** Learns from the examples or, when there are none, from what discovery finds on the samples. */
+export async function inferOn(given: readonly Example[], samples: readonly Page[], options: InferenceOptions): Promise<Inference> {
+  const examples = given.length > 0 ? given : await discovered(samples, options.signal);
+  if (examples.length === 0) {
+    const hint = "Type a value or two, as in --field title=…. If a script fills the page, save it after it has rendered.";
+    return { fields: [], diagnostics: [error("nothing-discovered", "no records or fields were found", { hint, file: samples[0]?.name })] };
+  }
+  const { schema, fields, diagnostics: found } = await induce(examples, { ...options, samples });
+  // Nobody asked for a discovered field, so one that cannot be learnt is no failure.
+  const isLenient = schema !== undefined && (options.partial === true || given.length === 0);
+  const diagnostics = isLenient ? found.map((diagnostic): Diagnostic => ({ ...diagnostic, level: "warning" })) : found;
+  return { ...(schema && !hasErrors(diagnostics) && { schema: printSchema(schema) }), fields, diagnostics };
+}

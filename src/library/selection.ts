@@ -1,0 +1,42 @@
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import type { Page } from "../dom/tree.ts";
+import { fullPath } from "../search/full-path.ts";
+import { pathCss } from "../search/path.ts";
+import { searchSelectors, type Candidate } from "../search/select.ts";
+import { goalsOn, type Pointers } from "../values/goals.ts";
+
+export interface SelectionOptions extends Pointers {
+  /** The attributes that identify an element in the id-anchored family. Default: `id`. */
+  readonly idAttributes?: readonly string[];
+  readonly signal?: AbortSignal;
+}
+
+export interface Selection {
+  /** Best first. Each selects exactly the goal nodes. */
+  readonly candidates: readonly Candidate[];
+  /** Where else a text stands, with a selector for each place. */
+  readonly otherHits: readonly { readonly page: string; readonly css: string; readonly attribute?: string; readonly context: string }[];
+}
+
+const MAX_OTHER_HITS = 20;
+
+export async function selectOn(pages: readonly Page[], samples: readonly Page[], options: SelectionOptions): Promise<Selection> {
+  if ([options.text, options.css, options.html].every((pointers) => !pointers?.length)) {
+    throw new SelbyError("usage", "no node is named", { hint: "Point at one with a text, a selector or an HTML fragment." });
+  }
+  const { goals, excluded, otherHits } = goalsOn(pages, samples, options);
+  const unlabelled = [...pages.filter((page) => !goals.some((goal) => goal.page === page)), ...samples];
+  const candidates = await searchSelectors({ goals, samples: unlabelled, exclude: excluded, idAttributes: options.idAttributes, signal: options.signal });
+  if (candidates.length === 0) {
+    throw new SelbyError("selector-not-found", "no selector matches these nodes and nothing else on every page", { hint: "Give one page at a time, or fewer nodes." });
+  }
+  return {
+    candidates,
+    otherHits: otherHits.slice(0, MAX_OTHER_HITS).map(({ element, attribute, context }) => ({
+      page: element.page.name,
+      css: pathCss(fullPath(element, element.page.document)),
+      ...(attribute !== undefined && { attribute }),
+      context,
+    })),
+  };
+}

@@ -1,0 +1,105 @@
+import { editDistance } from "../diagnostics/closest.ts";
+import { parsePage } from "../dom/parse.ts";
+import { regionOf } from "../dom/prominence.ts";
+import { blockText, isSilent, normalizeSpace, textOf } from "../dom/text.ts";
+import { attribute, classNames, contains, type Element, type Page } from "../dom/tree.ts";
+import { fold, spellings, squash, straighten } from "./fold.ts";
+import { locate, type Spot } from "./spots.ts";
+import { pieceAt, textIndex, textLength } from "./text-index.ts";
+
+export interface Hit {
+  readonly element: Element;
+  /** The attribute that holds the text, when the element's own text does not. */
+  readonly attribute?: string;
+  /** The whole text, or attribute value, that the hit stands in. */
+  readonly value: string;
+  /** The hit with a little of what surrounds it. */
+  readonly context: string;
+}
+
+const CONTEXT_LENGTH = 40;
+const REGION_RANKS = { content: 0, frame: 1, head: 2, hidden: 3 } as const;
+
+function around(value: string, text: string): string {
+  const at = Math.max(0, straighten(value).toLowerCase().indexOf(fold(text).toLowerCase()));
+  const [start, end] = [Math.max(0, at - CONTEXT_LENGTH), at + text.length + CONTEXT_LENGTH];
+  return (start > 0 ? "…" : "") + value.slice(start, end) + (end < value.length ? "…" : "");
+}
+
+/** Text nodes that hold the text inside a word, which is no value but is worth showing to someone who searches. */
+function insideWords(page: Page, text: string): Spot[] {
+  const { text: all, pieces } = textIndex(page);
+  const wanted = squash(text);
+  const owners = new Set<Element>();
+  for (let at = wanted ? all.indexOf(wanted) : -1; at >= 0; at = all.indexOf(wanted, at + wanted.length)) {
+    const piece = pieces[pieceAt(page, at)]!;
+    if (fold(piece.raw).toLowerCase().includes(fold(text).toLowerCase())) owners.add(piece.owner);
+  }
+  return [...owners].map((element) => ({ element, source: "text", whole: false }));
+}
+
+/** The deepest elements that hold a text, in their text or an attribute. Visible, whole and main-content hits come first. */
+export function findText(page: Page, text: string): Hit[] {
+  const located = locate(text, page.document).filter(({ source, whole }) => source === "text" || source === "attribute" || (source === "pruned" && whole));
+  const spots = located.some(({ source }) => source !== "attribute") ? located : [...insideWords(page, text), ...located];
+  const holders = new Map(spots.filter(({ source }) => source !== "attribute").map((spot) => [spot.element, spot]));
+  const wrappers = new Set([...holders.keys()].flatMap((element) => (element.parent && textLength(element.parent) === textLength(element) ? element.parent : [])));
+  const hits = [...[...holders.values()].filter(({ element }) => !wrappers.has(element)), ...spots.filter(({ source }) => source === "attribute")].map((spot) => {
+    const { element, attribute: name, whole } = spot;
+    const value = normalizeSpace(name === undefined ? blockText(element) || textOf(element) : attribute(element, name)!);
+    const region = regionOf(element);
+    const otherCase = !spellings(text).some((spelling) => fold(value).includes(fold(spelling)));
+    const rank = 32 * Number(name !== undefined) + 16 * Number(region === "head" || region === "hidden") + 8 * Number(!whole) + 2 * REGION_RANKS[region] + Number(otherCase);
+    return { rank, hit: { element, ...(name !== undefined && { attribute: name }), value, context: around(value, text) } };
+  });
+  return hits.sort((a, b) => a.rank - b.rank || a.hit.element.index - b.hit.element.index).map(({ hit }) => hit);
+}
+
+/** The elements that an HTML fragment shows: the same tag, at least its attributes and classes, and its text if it has any. */
+export function findFragment(page: Page, html: string): Element[] {
+  // Inside a template, a lone cell or row keeps its tag.
+  const content = parsePage(`<template>${html}`).elements.find(({ tag }) => tag === "template")!.content!;
+  const model = content.children.find((child) => child.type === "element");
+  if (!model) return [];
+  const text = squash(textOf(model));
+  const hasAttributes = (element: Element): boolean =>
+    model.attrs.every(({ name, value }) =>
+      name === "class" ? classNames(model).every((token) => classNames(element).includes(token)) : attribute(element, name.toLowerCase()) === value);
+  const found = page.elements.filter((element) =>
+    element.tag === model.tag && hasAttributes(element) && (text === "" || ((isSilent(element) || textLength(element) === text.length) && squash(textOf(element)) === text)));
+  const innermost = found.filter((element, at) => text === "" || !found[at + 1] || !contains(element, found[at + 1]!));
+  return innermost.sort((a, b) => REGION_RANKS[regionOf(a)] - REGION_RANKS[regionOf(b)]);
+}
+
+const COMPARED_LENGTH = 80;
+
+function trigrams(text: string): Set<string> {
+  const padded = ` ${text} `;
+  return new Set(Array.from({ length: padded.length - 2 }, (_, at) => padded.slice(at, at + 3)));
+}
+
+/** The text in a scope that is most like a value that is not there, if any is like it at all. */
+export function closestText(scope: Element, value: string): string | undefined {
+  const wanted = squash(value).slice(0, COMPARED_LENGTH);
+  const grams = trigrams(wanted);
+  const { text, starts, ends } = textIndex(scope.page);
+  const likely = scope.page.elements.slice(Math.max(0, scope.index), scope.end).flatMap((element) => {
+    const own = text.slice(starts[element.index], Math.min(ends[element.index]!, starts[element.index]! + COMPARED_LENGTH));
+    const shared = own.length > 3 * wanted.length + 10 ? 0 : [...trigrams(own)].filter((gram) => grams.has(gram)).length;
+    return shared > 0 ? [{ element, own, share: shared / Math.max(grams.size, own.length) }] : [];
+  });
+  const [best] = likely
+    .sort((a, b) => b.share - a.share)
+    .slice(0, 50)
+    .map(({ element, own }) => ({ element, distance: editDistance(wanted, own) / Math.max(wanted.length, own.length) }))
+    .sort((a, b) => a.distance - b.distance || Math.abs(textLength(a.element) - value.length) - Math.abs(textLength(b.element) - value.length));
+  return best && best.distance <= 0.6 ? around(normalizeSpace(blockText(best.element)), value.slice(0, COMPARED_LENGTH)) : undefined;
+}
+
+/** What to tell someone whose value is not on the page. */
+export function notFoundHint(scope: Element, value: string): string {
+  const closest = closestText(scope, value);
+  return closest === undefined
+    ? "If a script adds this value, save the page after it has rendered."
+    : `The closest text is ${JSON.stringify(closest)}. Correct the example, or mark the node.`;
+}

@@ -1,0 +1,54 @@
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { contains, type Element, type Page } from "../dom/tree.ts";
+import { selectAll } from "../selector/query.ts";
+import { findFragment, findText, notFoundHint, type Hit } from "./find.ts";
+
+/** How a user points at nodes. Each text and fragment names one node of a page; a selector names all that it matches. */
+export interface Pointers {
+  readonly text?: readonly string[];
+  readonly css?: readonly string[];
+  readonly html?: readonly string[];
+  /** Selectors for nodes that are not meant. */
+  readonly not?: readonly string[];
+}
+
+export interface Goals {
+  readonly goals: readonly Element[];
+  readonly excluded: readonly Element[];
+  /** The places of a text that were passed over. */
+  readonly otherHits: readonly Hit[];
+}
+
+/** The nodes that are meant, on whichever pages have them. Throws if a pointer finds nothing on any. */
+export function goalsOn(pages: readonly Page[], samples: readonly Page[], { text = [], css = [], html = [], not = [] }: Pointers): Goals {
+  const excluded = [...pages, ...samples].flatMap(({ document }) => not.flatMap((selector) => selectAll(document, selector)));
+  const goals = new Set<Element>();
+  const hits: Hit[] = [];
+  const isAllowed = (element: Element): boolean => !excluded.some((other) => other.page === element.page && contains(other, element));
+  // The same text given twice means its next place.
+  const firstFree = (elements: readonly Element[]): Element[] => [elements.find((element) => !goals.has(element)) ?? elements[0] ?? []].flat();
+  const take = (find: (page: Page) => readonly Element[], fault: (where: string, file: string) => SelbyError): void => {
+    const found = pages.flatMap(find);
+    if (found.length === 0) throw fault(pages.length > 1 ? "any of the pages" : pages[0]!.name, pages[0]!.name);
+    for (const element of found) goals.add(element);
+  };
+
+  for (const value of text) {
+    const find = (page: Page): Element[] => {
+      const found = findText(page, value).filter(({ element }) => isAllowed(element));
+      hits.push(...found.slice(0, 1000));
+      return firstFree(found.map(({ element }) => element));
+    };
+    take(find, (where, file) => new SelbyError("value-not-found", `${JSON.stringify(value)} is not on ${where}`, { file, hint: notFoundHint(pages[0]!.document, value) }));
+  }
+  for (const selector of css) {
+    const hint = "Write the selector for the page as it was saved, or point with --text.";
+    take((page) => selectAll(page.document, selector).filter(isAllowed), (where, file) => new SelbyError("node-not-found", `${selector} matches nothing on ${where}`, { file, hint }));
+  }
+  for (const fragment of html) {
+    const hint = "Give one element. Its tag, attributes and text must be those of the saved page.";
+    take((page) => firstFree(findFragment(page, fragment).filter(isAllowed)), (where, file) => new SelbyError("node-not-found", `that HTML is not on ${where}`, { file, hint }));
+  }
+  const inOrder = [...goals].sort((a, b) => pages.indexOf(a.page) - pages.indexOf(b.page) || a.index - b.index);
+  return { goals: inOrder, excluded, otherHits: hits.filter(({ element }) => !goals.has(element)) };
+}

@@ -1,0 +1,88 @@
+import { escapeRegex } from "../schema/regex.ts";
+import { op, type Op } from "../schema/tree.ts";
+
+/** Operations that cut a value out of a longer text. They quote what stands round it, never the value. */
+export interface Cut {
+  readonly ops: readonly Op[];
+  readonly cost: number;
+}
+
+interface Fragment {
+  readonly regex: string;
+  readonly cost: number;
+}
+
+/** Whether a text repeats an example's value. */
+type Quotes = (text: string) => boolean;
+
+const DELIMITER = /[|•·–—:;,/()[\]-]/;
+
+/** A word beside the value is likely to be the template's when it is a small word or a label, and data when it is a name. */
+function wordCost(word: string, isLabel: boolean): number {
+  return isLabel || !/^\p{Lu}/u.test(word) ? 0.5 : 3;
+}
+
+function leftEdges(before: string, quotes: Quotes): Fragment[] {
+  if (before === "") return [{ regex: "^", cost: 0 }];
+  const [, word = "", gap = ""] = /([\p{L}\p{M}]*)([^\p{L}\p{M}\p{N}]*)$/u.exec(before.slice(-40))!;
+  const edges: Fragment[] = [];
+  if (word && !quotes(word)) {
+    const cost = wordCost(word, /[:：.#=]/.test(gap) || before === word + gap);
+    edges.push({ regex: (/^[a-z]/i.test(word) && word.length < 4 ? "\\b" : "") + escapeRegex(word + gap), cost });
+  }
+  if (gap.trim()) edges.push({ regex: escapeRegex(gap), cost: 1 }, { regex: `.*${escapeRegex(gap)}`, cost: 1.5 });
+  if (/^\S+ $/.test(before)) edges.push({ regex: "^\\S+ ", cost: 2.5 });
+  const digits = /^\d+([^\p{L}\p{N}]+)$/u.exec(before);
+  return digits ? [...edges, { regex: `^\\d+${escapeRegex(digits[1]!)}`, cost: 0.5 }] : edges;
+}
+
+function rightEdges(after: string, quotes: Quotes): Fragment[] {
+  if (after === "") return [{ regex: "$", cost: 0 }];
+  const [, gap = "", word = ""] = /^([^\p{L}\p{M}\p{N}]*)([\p{L}\p{M}]*)/u.exec(after.slice(0, 40))!;
+  const edges: Fragment[] = [];
+  // A unit may be singular on the next page.
+  const stem = word.length > 3 ? escapeRegex(gap + word.replace(/e?s$/, "")) : `${escapeRegex(gap + word)}${/[a-z]$/i.test(word) ? "\\b" : ""}`;
+  if (word && !quotes(word)) edges.push({ regex: stem, cost: wordCost(word, /^[:：]/.test(after.slice(gap.length + word.length))) + Number(DELIMITER.test(gap)) });
+  if (gap.trim()) edges.push({ regex: escapeRegex(gap.replace(/(?<=[,;:]) $/, "")), cost: 1 });
+  if (/^ \S+$/.test(after)) edges.push({ regex: " \\S+$", cost: 2.5 });
+  if (/^ \d/.test(after)) edges.push({ regex: " \\d", cost: 3 });
+  return edges;
+}
+
+/** What values of this kind look like: `\d+/\d+/\d+` for a date, `\$\d[\d.,]*` for a price. */
+function kindPattern(value: string): string | undefined {
+  if (!/\d/.test(value) || value.length > 40) return undefined;
+  const amount = /^([^\p{L}\p{N}]*)\d[\d.,]*(?<=\d)( ?[^\p{N}\s]{0,5})$/u.exec(value);
+  if (amount && !/^\d+$/.test(value) && !/\d\.\d+\.\d/.test(value)) return `${escapeRegex(amount[1]!)}\\d(?:[\\d.,]*\\d)?${escapeRegex(amount[2]!)}`;
+  return value.replace(/(\d+)|([\p{L}\p{M}]+)|./gsu, (part, digits?: string, letters?: string) =>
+    digits ? "\\d+" : letters ? (/^[a-z]+$/i.test(letters) ? "[A-Za-z]+" : "[^\\W\\d]+") : part === " " ? part : escapeRegex(part));
+}
+
+function affixes(before: string, after: string, quotes: Quotes): Cut[] {
+  const isFixed = (affix: string, words: number): boolean => !/\d/.test(affix) && affix.trim().split(" ").length <= words && !quotes(affix);
+  if (after === "" && isFixed(before, /[:：] ?$/.test(before) ? 4 : 1)) return [{ ops: [op("rm-prefix", before)], cost: /[:：] ?$|^\W+$/.test(before) ? -3 : -1 }];
+  return before === "" && /^[^\p{L}\p{N}]+$/u.test(after) ? [{ ops: [op("rm-suffix", after)], cost: -3 }] : [];
+}
+
+/** The ways to cut the part from `start` to `end` out of texts like this one. Not all of them will give it back. */
+export function cutsOf(text: string, start: number, end: number, quotes: Quotes): Cut[] {
+  const [before, value, after] = [text.slice(0, start), text.slice(start, end), text.slice(end)];
+  const [lefts, rights] = [leftEdges(before, quotes), rightEdges(after, quotes)];
+  const open: Fragment = { regex: "", cost: 1 };
+  const kind = kindPattern(value);
+  const cuts: Cut[] = affixes(before, after, quotes);
+  const add = (left: Fragment, capture: string, right: Fragment, cost: number): void => {
+    cuts.push({ ops: [op("re", `${left.regex}(${capture})${right.regex}`)], cost: left.cost + right.cost + cost });
+  };
+  for (const left of [...lefts, open]) {
+    for (const right of [...rights, open]) {
+      if (kind) add(left, kind, right, /\p{L}/u.test(value) ? 1.5 : 0);
+      if (!value.includes(" ") && (left !== open || right !== open)) add(left, "\\S+", right, /\d/.test(value) ? 1 : 2.5);
+      if (left === open || right === open) continue;
+      // A page's title ends in the site's name, and may hold the same delimiter itself.
+      add(left, ".+", right, 0.25);
+      if (after !== "") add(left, ".+?", right, / [|–—-] /.test(after.slice(0, 3)) ? 0.5 : 0);
+    }
+  }
+  return cuts.sort((a, b) => a.cost - b.cost);
+}

@@ -1,0 +1,76 @@
+import { memo } from "../dom/memo.ts";
+import { isStruck } from "../dom/prominence.ts";
+import { classNames, type Element, type Page } from "../dom/tree.ts";
+import { op, type Op } from "../schema/tree.ts";
+import { classAtom, tagAtom } from "../search/atoms.ts";
+import type { Charge } from "../search/costs.ts";
+import { tokenKind } from "../search/tokens.ts";
+import type { Spot } from "./spots.ts";
+import { textLength } from "./text-index.ts";
+
+/** Operations that turn an element into a value, and what leaning on them costs. */
+export interface Reader {
+  readonly ops: readonly Op[];
+  readonly charges: readonly Charge[];
+}
+
+export const NORMALIZE = op("normalize-space");
+
+function reader(cost: number, reason: string, ...ops: Op[]): Reader {
+  return { ops, charges: cost === 0 ? [] : [{ cost, reason }] };
+}
+
+/** Attributes that exist to hold a value. Others repeat one, for now. */
+const VALUE_ATTRIBUTES = new Set(["href", "src", "content", "datetime", "value", "srcset", "poster", "action"]);
+const LAZY_ATTRIBUTE = /^data-(?:lazy-?)?(?:src|original|lazy|url|image|img|echo)(?:-?(?:src|url))?$/;
+
+/** Where the page's images keep their address until a script loads them. */
+const lazyAttributes = memo((page: Page): string[] => {
+  const names = page.elements.flatMap(({ tag, attrs }) => (tag === "img" ? attrs.map(({ name }) => name) : []));
+  return [...new Set(names)].filter((name) => LAZY_ATTRIBUTE.test(name)).slice(0, 3);
+});
+
+function attributeSources(element: Element, name: string): Reader[] {
+  const cost = VALUE_ATTRIBUTES.has(name) || LAZY_ATTRIBUTE.test(name) ? 0 : /^(?:data-|alt$|title$|aria-label$)/.test(name) ? 4 : 6;
+  const isLink = /(?:^|-)(?:href|src|srcset|url|poster|action|original|lazy)$/.test(name);
+  const plain = reader(cost, `the ${name} attribute only repeats a value, and may stop doing so`, op("attr", name), isLink ? op("trim") : NORMALIZE);
+  const lazy = element.tag === "img" && (name === "src" || LAZY_ATTRIBUTE.test(name)) ? lazyAttributes(element.page) : [];
+  if (lazy.length === 0) return [plain];
+  return [reader(0, "", op("attr", ...lazy, "src"), op("first"), op("trim")), { ...plain, charges: [{ cost: 3, reason: "other images on the page load lazily" }] }];
+}
+
+function nameOf(element: Element, fits: (name: string) => boolean): string | undefined {
+  const name = classNames(element).find(fits);
+  return name === undefined ? undefined : classAtom(name).css;
+}
+
+/** A selector for the page's struck-out figures, if it has any. */
+const struckSelector = memo((page: Page): string => {
+  const struck = page.elements.filter((element) => isStruck(element) && textLength(element) > 0 && textLength(element) < 40);
+  const names = struck.map((element) => nameOf(element, (name) => isStruck({ ...element, tag: "span", attrs: [{ name: "class", value: name }] })) ?? element.tag);
+  return [...new Set(names)].slice(0, 3).join(", ");
+});
+
+function texts(cost: number, reason: string, ...before: Op[]): Reader[] {
+  return [reader(cost, reason, ...before, op("text"), NORMALIZE), reader(cost + 0.5, reason, ...before, op("text", "block"), NORMALIZE)];
+}
+
+function prunedSources(removed: readonly Element[]): Reader[] {
+  const worded = removed.map((element) => nameOf(element, (name) => tokenKind(name) === "word"));
+  const names = [...new Set(removed.map((element, at) => worded[at] ?? tagAtom(element).css))];
+  const cost = names.length + (worded.every(Boolean) ? 2 : 4);
+  return [
+    ...(names.length <= 6 ? texts(cost, "parts of the element are left out by name", op("css-remove", names.join(", "))) : []),
+    reader(4, "only the element's own text is read", op("text", "own"), NORMALIZE),
+    reader(2.5, "only the element's paragraphs are read", op("css-all", ":scope > p"), op("text"), op("join", " "), NORMALIZE),
+  ];
+}
+
+/** The ways to get, from a spot's element, a string that holds the value. */
+export function sourcesOf({ element, source, attribute, removed }: Spot, hasDigits: boolean): Reader[] {
+  if (source === "attribute") return attributeSources(element, attribute!);
+  if (source === "after") return [reader(2, "the value has no element of its own", op("text", "after"), NORMALIZE)];
+  if (source === "pruned") return prunedSources(removed!);
+  const struck = hasDigits ? struckSelector(element.page) : "";
+  return [...texts(0, ""), ...(struck ? texts(1, "struck-out figures are left out", op("css-remove", struck)).slice(0, 1) : [])];
+}
