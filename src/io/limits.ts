@@ -7,6 +7,7 @@ export const LIMITS = {
   entriesBytes: 64 * MIB,
   /** Of arrays and objects in an entries file, and of the steps of a `--field` path. */
   nesting: 32,
+  resultLength: 64 * MIB,
   pageSeconds: 10,
   workerHeapMib: 1024,
   requestSeconds: 30,

@@ -84,10 +84,19 @@ async function* pagesInFile(ref: PageRef & { kind: "file" }, options: PageOption
   yield* pagesInWarc(ref.path, ref.name, pageSizeLimit(options));
 }
 
+async function pageOnStdin(options: PageOptions): Promise<PageRef> {
+  try {
+    return { kind: "bytes", name: STDIN, url: options.url, bytes: await readBytes(STDIN, pageSizeLimit(options)) };
+  } catch (thrown) {
+    if (!(thrown instanceof SelbyError) || thrown.code === "usage") throw thrown;
+    return { kind: "failed", name: STDIN, fault: thrown.diagnostic };
+  }
+}
+
 async function* pagesOfArgument(name: string, options: PageOptions): AsyncGenerator<PageRef> {
   const { url } = options;
   if (isUrl(name)) return yield { kind: "url", name, url, address: name };
-  if (name === STDIN) return yield { kind: "bytes", name, url, bytes: await readBytes(STDIN, pageSizeLimit(options)) };
+  if (name === STDIN) return yield await pageOnStdin(options);
   const stats = statOf(name);
   const paths = stats?.isDirectory() ? await filesIn(name, PAGE_FILE) : !stats && /[*?[{]/.test(name) ? await filesMatching(name) : [name];
   if (paths.length === 0) {

@@ -1,0 +1,53 @@
+import { didYouMean } from "../../diagnostics/closest.ts";
+import { SelbyError } from "../../diagnostics/diagnostic.ts";
+import type { ExtractOptions, PageResult } from "../../io/extract-page.ts";
+import { extractAll } from "../../io/extract.ts";
+import { formatEntries, type Format, type ResultEntry } from "../../io/formats.ts";
+import { isSinglePage, listPages, type PageRef } from "../../io/pages.ts";
+import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
+import type { Json } from "../../schema/tree.ts";
+import type { Context, Outcome } from "../command.ts";
+import { Tally } from "../tally.ts";
+
+interface Options extends ExtractOptions, SchemaOptions {
+  readonly format?: Format;
+}
+
+/** Past this many pages, warnings are only counted on standard error. The entries still carry them. */
+const MOST_PAGES_WARNED_OF = 20;
+
+function entryOf({ name: page, url }: PageRef, result: PageResult): ResultEntry {
+  if ("fault" in result) return { page, error: { code: result.fault.code, message: result.fault.message } };
+  const { json, warnings } = result;
+  return { page, ...(url !== undefined && url !== page && { url }), data: JSON.parse(json) as Json, ...(warnings.length > 0 && { warnings }) };
+}
+
+function requireCheck(name: string, known: readonly string[]): void {
+  if (known.includes(name)) return;
+  throw new SelbyError("check-unknown", `the struct has no @check ${JSON.stringify(name)}`, { hint: didYouMean(name, known) ?? `It has ${known.join(", ") || "none"}.` });
+}
+
+export async function action([schema, ...pages]: string[], options: Options, context: Context): Promise<Outcome> {
+  if (pages.length === 0 && options.pages === undefined) throw new SelbyError("usage", "name a page, or give --pages", { hint: "See selby run --help." });
+  const { program, struct, diagnostics } = await loadProgram(schema!, options);
+  if (options.check !== undefined) requireCheck(options.check, program.checks(struct));
+  for (const diagnostic of diagnostics) context.report(diagnostic);
+
+  const tally = new Tally();
+  const kept: ResultEntry[] = [];
+  async function* entries(): AsyncGenerator<ResultEntry> {
+    for await (const [ref, result] of extractAll(program, listPages(pages, options), { ...options, struct })) {
+      const entry = entryOf(ref, result);
+      if ("fault" in result) context.report(result.fault);
+      else if (context.json || tally.warned < MOST_PAGES_WARNED_OF) for (const warning of result.warnings) context.report({ file: ref.name, ...warning });
+      tally.add(entry);
+      if (context.json) kept.push(entry);
+      yield entry;
+    }
+  }
+
+  const single = pages.length === 1 && options.pages === undefined && isSinglePage(pages[0]!);
+  for await (const text of formatEntries(entries(), options.format ?? (single ? "value" : "jsonl"))) await context.write(text);
+  // All of the output is written by now. Unless some page gave data, it must not replace an old file.
+  return { output: tally.failed < tally.pages ? "" : undefined, json: { entries: kept, summary: tally }, summary: String(tally) };
+}

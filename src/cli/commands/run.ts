@@ -1,0 +1,21 @@
+import { Option } from "commander";
+import { FORMATS } from "../../io/formats.ts";
+import type { CommandSpec } from "../command.ts";
+import { outputOption, PAGE, pageOptions, pageTimeoutOption, schemaOptions, workersOption } from "../options.ts";
+
+export const run: CommandSpec = {
+  name: "run",
+  summary: "extract data from pages with a schema",
+  arguments: { "<schema>": "a KDL file or -; SCHEMA:Struct runs another struct than the last", "[page...]": PAGE },
+  options: [
+    new Option("--format <format>", "value for one file, URL or -, else jsonl").choices(FORMATS),
+    new Option("--check <name>", "run this @check instead of the fields"),
+    workersOption,
+    outputOption,
+    ...schemaOptions,
+    ...pageOptions,
+    pageTimeoutOption,
+  ],
+  examples: ["selby run recipe.kdl tart.html", "selby run recipe.kdl pages/ --format csv -o recipes.csv"],
+  load: () => import("../actions/run.ts"),
+};

@@ -1,0 +1,44 @@
+import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { parsePage } from "../dom/parse.ts";
+import type { Program } from "../runtime/program.ts";
+import { LIMITS } from "./limits.ts";
+import type { PageBytes, PageOptions } from "./pages.ts";
+import { withTimeLimit } from "./time-limit.ts";
+
+export interface ExtractOptions extends PageOptions {
+  readonly struct?: string;
+  /** The `@check` to run in place of the fields. */
+  readonly check?: string;
+  readonly pageTimeout?: number;
+  readonly workers?: number;
+}
+
+/** The data travels as JSON text, whose size can be checked before it leaves a worker thread. */
+export type PageResult = { readonly json: string; readonly warnings: readonly Diagnostic[] } | { readonly fault: Diagnostic };
+
+function resultTooLarge(page: string): SelbyError {
+  return new SelbyError("limit-result-size", `the result for ${page} is too large`, { file: page, hint: "Look for a field that reads the same text many times." });
+}
+
+/** Whatever went wrong with one page, as its result. */
+export function failure(page: string, thrown: unknown): PageResult {
+  if (thrown instanceof SelbyError) return { fault: thrown.diagnostic };
+  if (thrown instanceof RangeError && /^Invalid (string|array) length/.test(thrown.message)) return { fault: resultTooLarge(page).diagnostic };
+  return { fault: error("internal", `${page}: ${String(thrown)}`, { file: page, hint: "This is a bug in selby." }) };
+}
+
+/** Parses a page and runs a program on it, within the time limit. */
+export function extractPage(program: Program, name: string, { bytes, url, charset }: PageBytes, { struct, check, pageTimeout }: ExtractOptions): PageResult {
+  const work = (): PageResult => {
+    const page = parsePage(bytes, { name, url, charset });
+    const { value, warnings } = check === undefined ? program.run(page, { struct }) : { value: program.check(page, check, { struct }), warnings: [] };
+    const json = JSON.stringify(value);
+    if (json.length > LIMITS.resultLength) throw resultTooLarge(name);
+    return { json, warnings };
+  };
+  try {
+    return withTimeLimit(name, work, pageTimeout);
+  } catch (thrown) {
+    return failure(name, thrown);
+  }
+}

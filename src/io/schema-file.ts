@@ -1,0 +1,73 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { compileSchema, type Compilation, type Program } from "../runtime/program.ts";
+import type { Loader } from "../schema/load.ts";
+import { LIMITS } from "./limits.ts";
+import { readFileBytes, readText, STDIN, textOfFile, type SizeLimit } from "./read.ts";
+
+export interface SchemaOptions {
+  /** The folder in which imports must lie. By default it is the schema's own. */
+  readonly importRoot?: string;
+  readonly portable?: boolean;
+}
+
+export interface SchemaFile extends Compilation {
+  readonly file: string;
+  /** The name after the colon, if the argument has one. */
+  readonly struct: string | undefined;
+  readonly source: string;
+}
+
+export interface LoadedProgram extends SchemaFile {
+  readonly program: Program;
+}
+
+const SIZE: SizeLimit = { bytes: LIMITS.schemaBytes, code: "limit-file-size" };
+
+function real(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return resolve(path);
+  }
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** Loads the imports of the schema `main`. A path is judged after its symbolic links are followed. */
+export function fileLoader(main: string, importRoot?: string): Loader {
+  const mainPath = main === STDIN ? resolve(real("."), STDIN) : real(main);
+  const root = importRoot === undefined ? dirname(mainPath) : real(importRoot);
+  return (written, from = main) => {
+    const path = real(resolve(dirname(from === main ? mainPath : from), written.replaceAll("\\", "/")));
+    if (!isInside(root, path)) {
+      const folder = importRoot ?? "the schema's folder";
+      throw new SelbyError("import-outside", `it lies outside ${folder}`, { hint: "Move it there, or name a folder that holds both with --import-root." });
+    }
+    const file = path === mainPath ? main : relative(".", path);
+    if (existsSync(path) && !statSync(path).isFile()) throw new SelbyError("file-unreadable", `${file} is not a plain file`);
+    return { file, source: textOfFile(file, readFileBytes(path, SIZE, file)) };
+  };
+}
+
+/** Reads and compiles a `SCHEMA[:Struct]` argument. The schema's faults come back as diagnostics; a file that cannot be read throws. */
+export async function readSchema(argument: string, { importRoot, portable }: SchemaOptions = {}): Promise<SchemaFile> {
+  const [, file = argument, struct] = (!existsSync(argument) && /^(.+):([^:/\\.]+)$/s.exec(argument)) || [];
+  const source = await readText(file, SIZE);
+  return { file, struct, source, ...(await compileSchema(source, { file, loader: fileLoader(file, importRoot), portable })) };
+}
+
+/** Like `readSchema`, for work that needs the program: any error is thrown, with all the diagnostics. */
+export async function loadProgram(argument: string, options: SchemaOptions = {}): Promise<LoadedProgram> {
+  const { program, ...schema } = await readSchema(argument, options);
+  if (!program) {
+    const first: Diagnostic = schema.diagnostics.find(({ level }) => level === "error")!;
+    throw new SelbyError(first.code, first.message, first, schema.diagnostics);
+  }
+  program.struct(schema.struct);
+  return { ...schema, program };
+}
