@@ -68,7 +68,7 @@ test("wrong usage exits with 2, and is a document under --json", async () => {
   const folder = workspace(FILES);
   const run = ["run", "s.kdl", "a.html"];
   for (const args of [[], ["rnu"], ["run"], ["run", "s.kdl"], ["run", "-", "-"], [...run, "--nope"], [...run, "--format", "xml"], [...run, "--workers", "0"], [...run, "--url", "/a"]]) {
-    const { code, stdout } = await folder.selby(...args, "--json");
+    const { code, stdout } = await folder.pipe(FILES["s.kdl"], ...args, "--json");
     assert.deepEqual([code, JSON.parse(stdout).error.code], [2, "usage"], args.join(" "));
   }
 });
