@@ -1,7 +1,7 @@
 import { VERSION } from "../../io/version.ts";
 import type { Outcome } from "../command.ts";
 
-const FORMATS = { kdl: 2, schema: 1, entries: 1, batchIndex: 1 };
+const FORMATS = { kdl: 2, schema: 1, entries: 1, batchIndex: 1, work: 1 };
 
 export async function action(): Promise<Outcome> {
   const formats = Object.entries(FORMATS).map(([name, version]) => `${name} ${version}`);

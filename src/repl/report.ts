@@ -1,0 +1,121 @@
+import type { Element } from "../dom/tree.ts";
+import type { Cell } from "../io/terminal.ts";
+import type { Json } from "../schema/tree.ts";
+import { searchSelectors, type Candidate } from "../search/select.ts";
+import { cellText, disagreementOf, readsOf, reportOf, samplesOf, tablesOf, type Table } from "../workbench/result.ts";
+import { fieldsOf, hasRecords, lookUp, pathOf, spotsOn } from "../workbench/work.ts";
+import { excerpt, nodeCells } from "./nodes.ts";
+import { counted, type Session } from "./session.ts";
+
+const MAX_PAGES_SHOWN = 8;
+
+function valueCell(value: Json): Cell {
+  return value === null ? { text: "null", style: "dim" } : excerpt(cellText(value));
+}
+
+export function pathNamed({ bench }: Session, name: string): string {
+  const { group, field } = lookUp(bench.work, name);
+  return pathOf(group, field);
+}
+
+/** What a field reads on the current page; if it reads nothing there, its marks. */
+function goalsOf(session: Session, name: string): readonly Element[] {
+  const { bench, page } = session;
+  const read = readsOf(bench.result, pathNamed(session, name), page);
+  const { group, field = group.fields[0]! } = lookUp(bench.work, name);
+  return read.length > 0 ? read : field.spots.map(({ element }) => element);
+}
+
+/** Selectors for a field's nodes that work on their own, outside the schema. */
+export function candidatesOf(session: Session, name: string, signal: AbortSignal): Promise<Candidate[]> {
+  const goals = goalsOf(session, name);
+  return searchSelectors({ goals, samples: samplesOf(session.bench.work, goals.map(({ page }) => page)), signal });
+}
+
+/** One line each. A selector is never cut to fit, because it is there to be copied. */
+export function showCandidates(session: Session, candidates: readonly Candidate[]): void {
+  for (const { family, cost, css } of candidates) session.say(`  ${family.padEnd(11)} ${cost.toFixed(1).padStart(5)}  ${css}`);
+}
+
+export function showMatches(session: Session, name: string, limit: number): void {
+  const { bench, page } = session;
+  const { group, field = group.fields.find((member) => member.name === group.list!.lead)! } = lookUp(bench.work, name);
+  const marked = new Set(spotsOn(page, field.spots).map(({ element }) => element));
+  const matches = readsOf(bench.result, pathOf(group, field), page).map((element) => ({ element, attribute: field.attribute, field: field.name }));
+  session.listed = matches;
+  session.table([], matches.slice(0, limit).map((match, place) => [place + 1, ...nodeCells(match), { text: marked.has(match.element) ? "marked" : "", style: "green" }]));
+  session.more(matches.length, limit, `matches ${field.name}`);
+}
+
+/** What one field gives on each open page. */
+function showValues(session: Session, name: string): void {
+  const { work, result } = session.bench;
+  const table = tablesOf(work, result).find(({ fields }) => fields.some((field) => field.name === name));
+  if (!table || result.kdl === "") return;
+  const column = table.fields.findIndex((field) => field.name === name);
+  const rows = work.pages.slice(0, MAX_PAGES_SHOWN).map((page): Cell[] => {
+    const values = table.rows.filter((row) => row.page === page).map(({ cells }) => cells[column]!);
+    const label: Cell = { text: `  ${page.name}`, style: "dim" };
+    if (!lookUp(work, name).group.list) return [label, valueCell(values[0] ?? null)];
+    const filled = values.filter((value) => value !== null).length;
+    return [label, filled < values.length ? `${filled} of ${values.length}` : counted(filled, "value"), excerpt(values.slice(0, 20).map(cellText).join(" | "))];
+  });
+  session.table([], rows);
+  session.more(work.pages.length, MAX_PAGES_SHOWN, "preview");
+}
+
+/** What could not be learnt, and the question that one more mark would settle. */
+export function showDoubts(session: Session): void {
+  const { work, result } = session.bench;
+  for (const diagnostic of result.diagnostics) session.screen.warn(diagnostic);
+  const open = disagreementOf(work, result);
+  if (!open) return;
+  const place = work.pages.findIndex(({ name }) => name === open.page) + 1;
+  session.say(`Good selectors for ${open.name} disagree on ${open.page}. To settle it, mark the right value there (page ${place}).`, "yellow");
+  session.table([], open.readings.map(({ selector, value }) => [{ text: `  ${selector}`, style: "cyan" }, valueCell(value)]));
+}
+
+/** After a step on one field: its selectors, and what they extract. */
+export async function showField(session: Session, name: string, signal: AbortSignal): Promise<void> {
+  const { work, result } = session.bench;
+  if (!fieldsOf(work).some((field) => field.name === name)) return showFields(session);
+  session.lastField = name;
+  const { group } = lookUp(work, name);
+  const path = pathNamed(session, name);
+  for (const each of hasRecords(group) ? [pathOf(group), path] : [path]) {
+    session.say(`${each}  ${reportOf(result, each)?.choices[0]?.selector ?? "(not learnt)"}`, each === path ? "bold" : undefined);
+  }
+  const candidates = await candidatesOf(session, name, signal);
+  showCandidates(session, candidates.filter(({ family }, place) => candidates.findIndex((other) => other.family === family) === place));
+  showValues(session, name);
+  for (const risk of reportOf(result, path)?.risks ?? []) session.say(`  risk: ${risk}`, "yellow");
+  showDoubts(session);
+}
+
+export function showFields(session: Session): void {
+  const { work, result } = session.bench;
+  if (work.groups.length === 0) return session.say("No fields yet.", "dim");
+  const row = (path: string, type: string): Cell[] => {
+    const found = work.pages.filter((page) => readsOf(result, path, page).length > 0).length;
+    const selector = reportOf(result, path)?.choices[0]?.selector;
+    return [path, type, selector === undefined ? { text: "not learnt", style: "red" } : { text: selector, style: "cyan" }, `${found} of ${work.pages.length}`];
+  };
+  const rows = work.groups.flatMap((group) => [
+    ...(hasRecords(group) ? [row(pathOf(group), "records")] : []),
+    ...group.fields.map((field) => row(pathOf(group, field), field.type + (field.attribute === undefined ? "" : ` @${field.attribute}`))),
+  ]);
+  session.table(["field", "type", "selector", "pages"], rows);
+  showDoubts(session);
+}
+
+export function showTable(session: Session, { fields, rows }: Table, perPage: number): void {
+  const { pages } = session.bench.work;
+  const lines = pages.flatMap((page): Cell[][] => {
+    const own = rows.filter((row) => row.page === page);
+    const label = (place: number): Cell[] => (pages.length > 1 ? [{ text: place === 0 ? page.name : "", style: "dim" }] : []);
+    const note = own.length === 0 ? "none" : own.length > perPage ? `… ${own.length - perPage} more` : undefined;
+    const shown = own.slice(0, perPage).map(({ cells }, place) => [...label(place), ...cells.map(valueCell)]);
+    return note === undefined ? shown : [...shown, [...label(shown.length), { text: note, style: "dim" }]];
+  });
+  session.table([...(pages.length > 1 ? ["page"] : []), ...fields.map(({ name }) => name)], lines);
+}

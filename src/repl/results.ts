@@ -1,0 +1,75 @@
+import { printable } from "../io/terminal.ts";
+import { reportOf, requireSchema, tablesOf } from "../workbench/result.ts";
+import { candidatesOf, pathNamed, showCandidates, showFields, showMatches, showTable } from "./report.ts";
+import type { Command } from "./session.ts";
+import { misuse } from "./words.ts";
+
+const PREVIEW_ROWS = 10;
+const MAX_MATCHES = 200;
+
+export const RESULTS: readonly Command[] = [
+  {
+    name: "fields",
+    syntax: "",
+    summary: "list the fields with their selectors",
+    examples: [],
+    run: showFields,
+  },
+  {
+    name: "matches",
+    syntax: "NAME",
+    summary: "list what a field matches on this page, with numbers for reject",
+    examples: ["matches name"],
+    run: (session, [name]) => showMatches(session, name!, MAX_MATCHES),
+  },
+  {
+    name: "selectors",
+    syntax: "NAME",
+    summary: "rank absolute, id-anchored and relative selectors for a field's nodes, with XPath",
+    examples: ["selectors price"],
+    async run(session, [name], signal) {
+      for (const candidate of await candidatesOf(session, name!, signal)) {
+        showCandidates(session, [candidate]);
+        session.say(`${" ".repeat(21)}${candidate.xpath}`, "dim");
+      }
+    },
+  },
+  {
+    name: "why",
+    syntax: "NAME",
+    summary: "explain the choice of a selector, beside the other candidates",
+    examples: ["why price", "why items"],
+    run(session, [name]) {
+      const { choices = [], risks = [] } = reportOf(session.bench.result, pathNamed(session, name!)) ?? {};
+      if (choices.length === 0) return showFields(session);
+      choices.forEach(({ selector, cost, reasons }, place) => {
+        session.say(`${place + 1}  ${selector}  (cost ${cost.toFixed(1)}${place === 0 ? ", in the schema" : ""})`, place === 0 ? "bold" : undefined);
+        for (const reason of reasons) session.say(`     ${reason}`, "dim");
+      });
+      for (const risk of risks) session.say(`risk: ${risk}`, "yellow");
+      if (choices.length > 1) session.say(`A lower cost outlives more redesigns. pick ${name} N takes another.`, "dim");
+    },
+  },
+  {
+    name: "preview",
+    syntax: "[ROWS]",
+    summary: `show what the schema extracts from every open page, ${PREVIEW_ROWS} rows of each`,
+    examples: ["preview", "preview all"],
+    run(session, [rows = String(PREVIEW_ROWS)]) {
+      const { work, result } = session.bench;
+      if (!/^([1-9]\d*|all)$/.test(rows)) throw misuse(`${rows} is not a number of rows`, "Give a number, or all.");
+      requireSchema(result);
+      tablesOf(work, result).forEach((table, place) => {
+        if (place > 0) session.say("");
+        showTable(session, table, rows === "all" ? Infinity : Number(rows));
+      });
+    },
+  },
+  {
+    name: "schema",
+    syntax: "",
+    summary: "print the KDL schema",
+    examples: [],
+    run: ({ screen, bench }) => screen.write(requireSchema(bench.result).split("\n").map(printable).join("\n")),
+  },
+];

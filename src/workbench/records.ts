@@ -1,0 +1,59 @@
+import { contains, type Element, type Page } from "../dom/tree.ts";
+import { spotsOn, type Group, type Matches, type Spot } from "./work.ts";
+
+/** The elements of one record, as a range of indexes into the page's elements. */
+export interface Extent {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** For each element, in page order, its largest ancestor that holds none of the others. */
+function separateAncestors(elements: readonly Element[]): Element[] {
+  const sorted = elements.toSorted((a, b) => a.index - b.index);
+  if (sorted.length < 2) return sorted;
+  return sorted.map((element, place) => {
+    const neighbours = [sorted[place - 1], sorted[place + 1]];
+    let top = element;
+    while (!neighbours.some((other) => other && contains(top.parent!, other))) top = top.parent!;
+    return top;
+  });
+}
+
+/** Where siblings stand between all the heads, as a `dd` does between each two `dt`, they belong to the head before them. */
+function extentsOf(heads: readonly Element[]): Extent[] {
+  const gaps = heads.slice(1).flatMap((head, place) => (head.parent === heads[place]!.parent ? [head.position - heads[place]!.position - 1] : []));
+  const trailing = gaps.reduce((least, gap) => Math.min(least, gap), gaps[0] ?? 0);
+  return heads.map((head) => {
+    let last = head;
+    for (let step = 0; step < trailing && last.next; step++) last = last.next;
+    return { start: head.index, end: last.end };
+  });
+}
+
+/** The records of a list on a page: the largest separate ancestors of its matches and of its leading field's marks. */
+export function recordsOn(page: Page, group: Group, matches: Matches): Extent[] {
+  const lead = group.fields.find(({ name }) => name === group.list!.lead)!;
+  const marks = spotsOn(page, lead.spots).map(({ element }) => element);
+  // A match that holds two marks was several records.
+  const matched = matches(lead.name, page).filter((match) => marks.filter((mark) => contains(match, mark)).length < 2);
+  const unmatched = marks.filter((mark) => !matched.some((match) => contains(match, mark) || contains(mark, match)));
+  return extentsOf(separateAncestors([...new Set([...matched, ...unmatched])]));
+}
+
+/** The place of the record that holds an element, or -1. */
+export function recordOf(records: readonly Extent[], { index }: Element): number {
+  return records.findLastIndex(({ start, end }) => start <= index && index < end);
+}
+
+/** Numbers a list's spots on a page by their records. Spots that lie in none keep their company. */
+export function regroup(group: Group, page: Page, records: readonly Extent[]): Group {
+  const numbers = new Map<string, number>();
+  const place = (spot: Spot): Spot => {
+    if (spot.element.page !== page) return spot;
+    const found = recordOf(records, spot.element);
+    const key = found >= 0 ? `in ${found}` : spot.record === undefined ? `at ${spot.element.index}` : `with ${spot.record}`;
+    if (!numbers.has(key)) numbers.set(key, numbers.size);
+    return { ...spot, record: numbers.get(key) };
+  };
+  return { ...group, fields: group.fields.map((field) => ({ ...field, spots: field.spots.map(place), rejected: field.rejected.map(place) })) };
+}
