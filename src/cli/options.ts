@@ -17,7 +17,7 @@ function seconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds, above 0 and up to ${DAY}.`);
 }
 
-function address(text: string): string {
+export function address(text: string): string {
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
   throw new InvalidArgumentError("Give a whole address, such as https://shop.example/teas.");
 }

@@ -1,20 +1,20 @@
 import type { Element, Node } from "./tree.ts";
 
 /** Elements whose content is not part of the text around them. */
-const SILENT = new Set(["script", "style", "template", "noscript", "iframe", "noembed", "noframes", "rt", "rp"]);
+export const SILENT_TAGS: ReadonlySet<string> = new Set(["script", "style", "template", "noscript", "iframe", "noembed", "noframes", "rt", "rp"]);
 
 /** Elements that a browser starts a line or a cell for. */
-const BLOCKS = new Set(
+export const BLOCK_TAGS: ReadonlySet<string> = new Set(
   `address article aside blockquote br caption center dd details dialog div dl dt fieldset figcaption figure footer form
    h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol option p pre section summary table tbody td tfoot th thead tr ul`.split(/\s+/),
 );
 
 export function isSilent(element: Element): boolean {
-  return SILENT.has(element.tag);
+  return SILENT_TAGS.has(element.tag);
 }
 
 export function isBlock(element: Element): boolean {
-  return BLOCKS.has(element.tag);
+  return BLOCK_TAGS.has(element.tag);
 }
 
 function gather(nodes: readonly Node[], blockEdge: string): string {

@@ -1,0 +1,12 @@
+import { Option } from "commander";
+import type { CommandSpec } from "../command.ts";
+import { schemaOptions } from "../options.ts";
+
+export const check: CommandSpec = {
+  name: "check",
+  summary: "check schemas' syntax, names and types, without a page",
+  arguments: { "<schema...>": "a KDL file, a folder of them, or - for standard input" },
+  options: [new Option("--portable", "also name each line that ssc-gen would reject or read differently"), ...schemaOptions],
+  examples: ["selby check recipe.kdl", "selby check schemas/ --portable --json"],
+  load: () => import("../actions/check.ts"),
+};

@@ -1,0 +1,171 @@
+import { format, type Node } from "kdljs";
+import { error, SelbyError, warning, type Diagnostic } from "../../diagnostics/diagnostic.ts";
+import type { CheckedStruct, CheckedStructs } from "../../schema/check.ts";
+import { outputKey } from "../../schema/keys.ts";
+import { selectorsOf } from "../../schema/operations/elements.ts";
+import { textArgument } from "../../schema/operations/rule.ts";
+import { fallbackValue } from "../../schema/operations/values.ts";
+import { joinPath, outputsOf, rootPath, type Output } from "../../schema/outline.ts";
+import { escapeUnprintable } from "../../schema/print.ts";
+import { block, op as operation, special, splitAtFallback, type Literal, type Op } from "../../schema/tree.ts";
+import { apply, node, refuse } from "./nodes.ts";
+import { toBranches } from "./selector.ts";
+import { BLOCK_TEXT, staysTrimmed, TRANSFORMS } from "./transforms.ts";
+
+const LANGUAGE_VERSION = "2026-07-15";
+
+/** Where in the output a part of the schema stands, and the selector of the records that it runs in. */
+interface Place {
+  readonly path: string;
+  readonly rows: readonly string[];
+  readonly span: Op["span"];
+}
+
+const REASONS: Readonly<Record<string, string>> = {
+  "css-all": "scrape-kdl has no list of plain values, and cannot pick from a list",
+  filter: "scrape-kdl cannot filter elements",
+  css: "scrape-kdl has one selector for a field, and cannot go on from its first match",
+};
+
+function refuseOp(op: Op): never {
+  return refuse(REASONS[op.name] ?? `scrape-kdl has nothing like ${op.name === "text" || op.name === "raw" ? `${op.name} ${textArgument(op)}`.trim() : op.name}`);
+}
+
+function readerOf(op: Op): Node[] {
+  const mode = textArgument(op);
+  if (op.name === "text" && mode === "") return [node("value", ["text"])];
+  if (op.name === "text" && mode === "block") return [node("value", ["html"]), ...BLOCK_TEXT];
+  if (op.name === "raw" && mode === "inner") return [node("value", ["html"])];
+  if (op.name === "attr") return op.args.length === 1 ? [node("value", ["attr"], { name: mode.toLowerCase() }), ...(mode === "class" ? [apply("normalize-whitespace")] : [])] : refuse("scrape-kdl reads one attribute for a field");
+  if (op.name !== "to-bool") refuseOp(op);
+  return [node("value", ["text"]), apply("regex-replace", { pattern: "^.*", flags: "s", replacement: "true", count: 1 }), apply("parse-bool")];
+}
+
+class Exporter {
+  readonly diagnostics: Diagnostic[] = [];
+  private readonly structs: CheckedStructs;
+  private readonly url: string;
+
+  constructor(structs: CheckedStructs, url: string) {
+    this.structs = structs;
+    this.url = url;
+  }
+
+  warn(code: string, { path, span }: Place, message: string): void {
+    this.diagnostics.push(warning(code, `${path || "the schema"}: ${message}`, { ...span, ...(path !== "" && { field: path }) }));
+  }
+
+  /** A part's nodes; or none, and an error with the reason. */
+  attempt({ path, span }: Place, write: () => Node[]): Node[] {
+    const mark = this.diagnostics.length;
+    try {
+      return write();
+    } catch (cause) {
+      if (!(cause instanceof SelbyError)) throw cause;
+      const errors = this.diagnostics.splice(mark).filter(({ level }) => level === "error");
+      this.diagnostics.push(...errors, error(cause.code, `${path || "the schema"} cannot be exported: ${cause.message}`, { ...span, ...(path !== "" && { field: path }) }));
+      return [];
+    }
+  }
+
+  /** The pipeline with the first link of each chain. A `try` that gives an empty string has failed. */
+  private firstLinks(ops: readonly Op[], place: Place): Op[] {
+    return ops.flatMap((op) => {
+      const chain = op.name === "first-of" || op.name === "css" || op.name === "css-all" ? op.children : undefined;
+      if (!chain) return op;
+      if (chain.length > 1) this.warn("export-first-link", place, "only the first link of its fallback chain is exported");
+      if (op.name !== "first-of") return operation(op.name, selectorsOf(op)[0]!);
+      const { steps, fallback } = splitAtFallback(this.firstLinks(chain[0]!.children!, place));
+      if (fallback && fallbackValue(fallback) !== null) refuse("its first try has a fallback of its own");
+      const givesText = !/^(css|css-all|nested|split|to-.*)$/.test(steps.at(-1)?.name ?? "css");
+      return givesText ? [...steps, block("assert", operation("ne", ""))] : steps;
+    });
+  }
+
+  private select(op: Op, place: Place): string[] {
+    return toBranches(textArgument(op), place.rows, () => this.warn("export-scope", place, "the records' selector stands in for :scope, which holds while records do not nest"));
+  }
+
+  private checkSpecials(struct: CheckedStruct, place: Place): void {
+    if (struct.kind !== "item" && struct.kind !== "list") refuse(struct.kind === "table" ? "scrape-kdl cannot find a row by its label" : `scrape-kdl has no ${struct.kind} struct`);
+    for (const name of ["@guard", "@pre-validate"]) {
+      const field = special(struct, name);
+      if (field) this.warn("export-guard-dropped", { ...place, span: field.span }, `its ${name} is dropped, so a page of another kind may give values`);
+    }
+  }
+
+  members(struct: CheckedStruct, place: Place): Node[] {
+    this.checkSpecials(struct, place);
+    return outputsOf(struct, this.structs).flatMap((output) => {
+      const inner = { ...place, path: joinPath(place.path, output.step), span: output.field.span };
+      return this.attempt(inner, () => [this.member(output, inner)]);
+    });
+  }
+
+  collection(key: string, struct: CheckedStruct, place: Place): Node {
+    const [split, next] = this.firstLinks(splitAtFallback(special(struct, "@split-doc")?.ops ?? []).steps, place);
+    if (struct.kind !== "list") refuse(struct.kind === "item" ? "scrape-kdl has no nested object" : `scrape-kdl has no ${struct.kind} struct`);
+    if (split?.name !== "css-all") refuse("its records are not found by one selector");
+    if (next) refuseOp(next);
+    const rows = this.select(split, place);
+    const members = this.members(struct, { ...place, rows });
+    return members.length > 0 ? node("collection", [key], {}, [node("select", [rows.join(", ")]), ...members]) : refuse("none of its fields can be");
+  }
+
+  private member(output: Output, place: Place): Node {
+    if (!/^[a-z][a-z0-9_]*$/.test(output.key)) refuse("scrape-kdl's keys are in snake_case and start with a letter");
+    const { steps, fallback } = splitAtFallback(output.field.ops);
+    const ops = this.firstLinks(steps, place);
+    const nested = ops.find(({ name }) => name === "nested");
+    if (!nested) return this.field(output, ops, fallback, place);
+    if (ops.length > 1) refuse("scrape-kdl cannot run a struct on the first match of a selector; put the selector in its @split-doc");
+    return this.collection(output.key, this.structs.get(textArgument(nested))!, place);
+  }
+
+  private field({ key, type }: Output, ops: readonly Op[], fallback: Op | undefined, place: Place): Node {
+    const picksFirst = ops[0]?.name === "css-all" && ops[1]?.name === "first";
+    const [selector, reader, ...rest] = picksFirst ? [operation("css", textArgument(ops[0]!)), ...ops.slice(2)] : ops;
+    if (/^(text|attr|raw)$/.test(selector?.name ?? "")) refuse("a field of scrape-kdl cannot read the record's own element");
+    if (selector?.name !== "css" || !reader) refuseOp(ops.find(({ name }) => name === "filter") ?? selector ?? fallback!);
+    const missing = reader.name === "to-bool" && !picksFirst ? false : fallback && fallbackValue(fallback);
+    if (Array.isArray(missing)) refuse("scrape-kdl has no empty list as a default");
+    const select = node("select", [this.select(selector, place).join(", ")], { match: "first" });
+    const transforms = [...readerOf(reader), ...this.transforms(rest, missing === null, place)];
+    const mayBeNull = missing === null && transforms.at(-1)!.values[0] === "regex-capture";
+    const properties: Record<string, Literal> = { type: type.base + (type.list ? "[]" : mayBeNull ? "?" : "") };
+    if (missing === undefined) properties.required = true;
+    else if (missing !== null) properties.default = missing as Literal;
+    return node("field", [key], properties, [select, ...transforms, ...("default" in properties ? [node("on-error", ["default"])] : [])]);
+  }
+
+  private transforms(ops: readonly Op[], nullFallback: boolean, place: Place): Node[] {
+    const base = (): string => {
+      this.warn("export-fixed-base", place, `its links are resolved against ${this.url} on every page`);
+      return this.url;
+    };
+    let trimmed = false;
+    return ops.flatMap((op, at) => {
+      if (ops[at - 1]?.name === "split" && op.name !== "join") refuse("scrape-kdl's transforms do not map over a list");
+      const nodes = (TRANSFORMS[op.name] ?? refuseOp)(op, { trimmed, endsInNull: nullFallback && at === ops.length - 1, base });
+      trimmed = staysTrimmed(op, trimmed);
+      return nodes;
+    });
+  }
+}
+
+/** The fields that scrape-kdl can state exactly, if there are any, and an error for each of the others. */
+export function toScrapeKdl(main: CheckedStruct, structs: CheckedStructs, url: string | undefined): { output?: string; diagnostics: Diagnostic[] } {
+  if (!url || !/^https?:\/\//i.test(url)) {
+    return { diagnostics: [error("export-no-url", "scrape-kdl needs the page's http(s) address, and the schema stores none", { ...main.span, hint: "Give it with --url." })] };
+  }
+  const exporter = new Exporter(structs, url);
+  const place: Place = { path: rootPath(main), rows: ["html"], span: main.span };
+  const key = outputKey(main.name).replace(/^_+/, "").replace(/^(?![a-z])/, "page");
+  if (main.isList) exporter.warn("export-list-key", place, `scrape-kdl always gives an object, so the list stands under the key ${key}`);
+  const members = exporter.attempt(place, () => (main.isList ? [exporter.collection(key, main, place)] : exporter.members(main, place)));
+  const source = node("source", ["html"], {}, [node("fetch", [], { mode: "http", url: url.replace(/[{}]/g, "$&$&") })]);
+  const extractor = node("extractor", [key.replaceAll("_", "-")], { version: LANGUAGE_VERSION, "language-version": LANGUAGE_VERSION }, [source, ...members]);
+  // kdljs leaves some characters bare that KDL forbids.
+  const output = members.length > 0 ? format([extractor]).split("\n").map(escapeUnprintable).join("\n") : undefined;
+  return { output, diagnostics: exporter.diagnostics };
+}

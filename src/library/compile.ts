@@ -1,0 +1,79 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import type { Page } from "../dom/tree.ts";
+import { exportSchema, type Exported, type ExportOptions } from "../export/export.ts";
+import { withTimeLimit } from "../io/time-limit.ts";
+import { HealthCheck, type HealthReport } from "../runtime/health.ts";
+import { compileSchema, type Program as CheckedProgram, type ProgramOptions, type RunResult } from "../runtime/program.ts";
+import type { LoadOptions } from "../schema/load.ts";
+import type { Json } from "../schema/tree.ts";
+import { pageOf, type PageInput } from "./page.ts";
+
+export type CompileOptions = LoadOptions & ProgramOptions;
+
+export interface RunOptions {
+  /** By default, the last. */
+  readonly struct?: string;
+  /** The time limit for one page, in seconds. Default: 10. */
+  readonly pageTimeout?: number;
+  readonly signal?: AbortSignal;
+}
+
+/** A compiled schema. It never changes and keeps nothing between pages, so any number of runs may share it. */
+export interface Program {
+  /** Rejects with a `SelbyError` when a field without a fallback fails, or the page is past a limit. */
+  run(page: PageInput, options?: RunOptions): Promise<RunResult>;
+  /** Runs the `@check` of that name. */
+  check(page: PageInput, name: string, options?: RunOptions): Promise<boolean>;
+  export(options: ExportOptions): Promise<Exported>;
+}
+
+export interface CompileResult {
+  /** Missing if there is an error. */
+  readonly program?: Program;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const checked = new WeakMap<Program, CheckedProgram>();
+
+/** One page's work, after a turn of the event loop in which an abort can arrive. */
+async function onPage<T>(input: PageInput, name: string, { signal, pageTimeout }: RunOptions, work: (page: Page) => T): Promise<T> {
+  await nextTurn();
+  signal?.throwIfAborted();
+  return withTimeLimit(name, () => work(pageOf(input, name)), pageTimeout);
+}
+
+/**
+ * Checks and compiles a schema: KDL, or what `export --to json` wrote. Its faults come back as diagnostics.
+ * @example
+ * const { program } = await compile('struct Page { title { css "h1"; text } }');
+ * const { value } = await program.run("<h1>Onion tart</h1>");
+ */
+export async function compile(source: string | Uint8Array, options: CompileOptions = {}): Promise<CompileResult> {
+  const { program: inner, diagnostics } = await compileSchema(source, options);
+  if (!inner) return { diagnostics };
+  const program = Object.freeze<Program>({
+    run: (input, given = {}) => onPage(input, "the page", given, (page) => inner.run(page, { struct: given.struct })),
+    check: (input, name, given = {}) => onPage(input, "the page", given, (page) => inner.check(page, name, given)),
+    export: (given) => exportSchema(inner, given),
+  });
+  checked.set(program, inner);
+  return { program, diagnostics };
+}
+
+export interface HealthOptions extends RunOptions {
+  /** They are replayed, and show what shape each field's values should have. */
+  readonly examples?: readonly { readonly page: PageInput; readonly data: Json }[];
+}
+
+/** How each field of a program fares on the pages. They are read one at a time, and none is kept. */
+export async function health(program: Program, pages: Iterable<PageInput> | AsyncIterable<PageInput>, options: HealthOptions = {}): Promise<HealthReport> {
+  const check = new HealthCheck(checked.get(program)!, options.struct);
+  const take = (input: PageInput, name: string, work: (page: Page) => void): Promise<void> =>
+    onPage(input, name, options, work).catch((cause: unknown) => check.addFailure(cause));
+  for (const [at, { page, data }] of (options.examples ?? []).entries()) await take(page, `example ${at + 1}`, (parsed) => check.addExample(parsed, data));
+  let count = 0;
+  // A lone page is iterable too, by its characters or bytes.
+  for await (const page of typeof pages === "string" || pages instanceof Uint8Array ? [pages] : pages) await take(page, `page ${++count}`, (parsed) => check.add(parsed));
+  return check.report();
+}
