@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { COMMANDS } from "../src/cli/commands/index.ts";
 import { ROOT } from "./support/cli.ts";
 
-const PURE = ["diagnostics", "dom", "selector", "schema", "runtime", "search", "values", "induce", "discover", "repair", "robustness", "export", "library"];
-const LAYERS = [...PURE, "io", "batch", "workbench", "index.ts", "repl", "studio", "mcp", "cli"];
+const PURE = ["diagnostics", "dom", "selector", "schema", "runtime", "search", "values", "induce", "discover", "repair", "robustness", "export"];
+const LAYERS = [...PURE, "io", "library", "batch", "workbench", "index.ts", "repl", "studio", "mcp", "cli"];
 
 const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
 const sources = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" })

@@ -32,7 +32,7 @@ function reportUnknown(around: Surroundings, op: Op, what: "operation" | "predic
   let hint = didYouMean(op.name, known) ?? "docs/language.md lists them all.";
   if (known.includes(op.name)) hint = "A scalar define stands in for an argument; only a block define stands alone.";
   else if (PREDICATES.has(op.name)) hint = `${op.name} is a predicate: put it in filter { } or assert { }.`;
-  return report(around, `${what}-unknown`, op, `There is no ${what} ${JSON.stringify(op.name)}`, hint);
+  return report(around, what === "operation" ? "operation-unknown" : "predicate-unknown", op, `There is no ${what} ${JSON.stringify(op.name)}`, hint);
 }
 
 function fitsInput(around: Surroundings, op: Op, takes: readonly TypePattern[], input: Type | undefined): boolean {

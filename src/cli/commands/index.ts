@@ -1,4 +1,7 @@
 import type { CommandSpec } from "../command.ts";
+import { check } from "./check.ts";
+import { exportCommand } from "./export.ts";
+import { health } from "./health.ts";
 import { infer } from "./infer.ts";
 import { select } from "./select.ts";
 import { repl } from "./repl.ts";
@@ -11,7 +14,10 @@ export const COMMANDS: readonly CommandSpec[] = [
   infer,
   select,
   run,
+  check,
+  health,
   repl,
   studio,
+  exportCommand,
   version,
 ];
