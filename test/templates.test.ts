@@ -35,7 +35,7 @@ test("the order of the pages changes nothing", () => {
 
 test("a thousand templates that share their outline stay apart, and each finds its own pages", () => {
   const word = (n: number) => n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[Number(digit)]);
-  const site = (n: number, page: number) => `<body>${[..."abcdefgh"].map((part) => `<div class="${word(n)}-${part}">${part}${page}</div>`).join("")}`;
+  const site = (n: number, page: number) => `<body>${"abcdefgh".split("").map((part) => `<div class="${word(n)}-${part}">${part}${page}</div>`).join("")}`;
   const groups = grouped([0, 1].flatMap((page) => Array.from({ length: 1000 }, (_, n): [string, string] => [word(n), site(n, page)])));
   assert.equal(groups.filter((group) => group.length === 2 && group[0] === group[1]).length, 1000);
 });

@@ -1,8 +1,10 @@
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { parsePage } from "../dom/parse.ts";
 import type { Program } from "../runtime/program.ts";
+import type { Json } from "../schema/tree.ts";
+import type { ResultEntry } from "./formats.ts";
 import { LIMITS } from "./limits.ts";
-import type { PageBytes, PageOptions } from "./pages.ts";
+import type { PageBytes, PageOptions, PageRef } from "./pages.ts";
 import { withTimeLimit } from "./time-limit.ts";
 
 export interface ExtractOptions extends PageOptions {
@@ -25,6 +27,12 @@ export function failure(page: string, thrown: unknown): PageResult {
   if (thrown instanceof SelbyError) return { fault: thrown.diagnostic };
   if (thrown instanceof RangeError && /^Invalid (string|array) length/.test(thrown.message)) return { fault: resultTooLarge(page).diagnostic };
   return { fault: error("internal", `${page}: ${String(thrown)}`, { file: page, hint: "This is a bug in selby." }) };
+}
+
+export function entryOf({ name: page, url }: Pick<PageRef, "name" | "url">, result: PageResult): ResultEntry {
+  if ("fault" in result) return { page, error: { code: result.fault.code, message: result.fault.message } };
+  const { json, warnings } = result;
+  return { page, ...(url !== undefined && url !== page && { url }), data: JSON.parse(json) as Json, ...(warnings.length > 0 && { warnings }) };
 }
 
 /** Parses a page and runs a program on it, within the time limit. */

@@ -1,11 +1,10 @@
 import { didYouMean } from "../../diagnostics/closest.ts";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
-import type { ExtractOptions, PageResult } from "../../io/extract-page.ts";
+import { entryOf, type ExtractOptions } from "../../io/extract-page.ts";
 import { extractAll } from "../../io/extract.ts";
 import { formatEntries, type Format, type ResultEntry } from "../../io/formats.ts";
-import { isSinglePage, listPages, type PageRef } from "../../io/pages.ts";
+import { isSinglePage, listPages } from "../../io/pages.ts";
 import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
-import type { Json } from "../../schema/tree.ts";
 import type { Context, Outcome } from "../command.ts";
 import { Tally } from "../tally.ts";
 
@@ -15,12 +14,6 @@ interface Options extends ExtractOptions, SchemaOptions {
 
 /** Past this many pages, warnings are only counted on standard error. The entries still carry them. */
 const MOST_PAGES_WARNED_OF = 20;
-
-function entryOf({ name: page, url }: PageRef, result: PageResult): ResultEntry {
-  if ("fault" in result) return { page, error: { code: result.fault.code, message: result.fault.message } };
-  const { json, warnings } = result;
-  return { page, ...(url !== undefined && url !== page && { url }), data: JSON.parse(json) as Json, ...(warnings.length > 0 && { warnings }) };
-}
 
 function requireCheck(name: string, known: readonly string[]): void {
   if (known.includes(name)) return;

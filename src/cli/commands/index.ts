@@ -1,4 +1,5 @@
 import type { CommandSpec } from "../command.ts";
+import { batch, worker } from "./batch.ts";
 import { check } from "./check.ts";
 import { exportCommand } from "./export.ts";
 import { health } from "./health.ts";
@@ -16,6 +17,8 @@ export const COMMANDS: readonly CommandSpec[] = [
   run,
   check,
   health,
+  batch,
+  worker,
   repl,
   studio,
   exportCommand,

@@ -1,0 +1,45 @@
+import { fingerprint, packFingerprint } from "../discover/templates/fingerprint.ts";
+import { addressOf } from "../dom/address.ts";
+import { parsePage } from "../dom/parse.ts";
+import type { Page } from "../dom/tree.ts";
+import { entryOf, extractPage } from "../io/extract-page.ts";
+import { withTimeLimit } from "../io/time-limit.ts";
+import { programOf, type Program } from "../runtime/program.ts";
+import type { Schema } from "../schema/tree.ts";
+import { faultOf, type Job, type JobPage, type Reply, type Results } from "./jobs.ts";
+import { learnGroup } from "./learn.ts";
+
+/** Learning a group may take as long as so many pages. */
+const LEARNING_PAGES = 30;
+
+/** Pages come group by group, so the last schema is nearly always the next one too. */
+let last: { readonly schema: string; readonly program: Program } | undefined;
+
+function programFor(schema: string): Program {
+  if (last?.schema !== schema) last = { schema, program: programOf(JSON.parse(schema) as Schema).program! };
+  return last.program;
+}
+
+function survey(page: Page): Results["fingerprint"] {
+  const address = addressOf(page);
+  return { print: packFingerprint(fingerprint(page)), host: address && new URL(address).hostname };
+}
+
+async function perform(job: Job): Promise<Reply> {
+  const page = job.pages[0]!;
+  const parsed = <T>(given: JobPage, work: (page: Page) => T): T => withTimeLimit(given.name, () => work(parsePage(given.bytes, given)), job.seconds);
+  switch (job.kind) {
+    case "fingerprint":
+      return { value: parsed(page, survey) };
+    case "learn":
+      return { value: await learnGroup(job.pages.map((given) => parsed(given, (tree) => tree)), job.labels, job.seconds * LEARNING_PAGES) };
+    case "extract": {
+      const entry = entryOf(page, extractPage(programFor(job.schema), page.name, page, { pageTimeout: job.seconds }));
+      return "error" in entry ? { error: entry.error } : { value: entry };
+    }
+  }
+}
+
+export default function runJob(job: Job): Promise<Reply> {
+  return perform(job).catch((cause: unknown) => ({ error: faultOf(cause) }));
+}

@@ -1,0 +1,73 @@
+import { isList, isRecord } from "../io/json.ts";
+import type { Json } from "../schema/tree.ts";
+
+export interface FieldFill {
+  /** In how many pages or records the field has a value, and of how many. */
+  filled: number;
+  of: number;
+}
+
+export type SampleRow = ReadonlyMap<string, string>;
+
+/** Tables and dictionaries take their keys from the page, so there may be no end to them. */
+const MAX_FIELDS = 200;
+const SAMPLE_ROWS = 5;
+const CELL_LENGTH = 120;
+
+function isEmpty(value: Json): boolean {
+  return value === null || value === "" || (typeof value === "object" && Object.values(value).length === 0);
+}
+
+function isRecords(value: Json): value is readonly Json[] {
+  return isList(value) && value.some(isRecord);
+}
+
+function below(path: string, key: string): string {
+  return path === "" ? key : `${path}.${key}`;
+}
+
+function leaves(value: Json, path: string): [string, Json][] {
+  return isRecord(value) ? Object.entries(value).flatMap(([key, inner]) => leaves(inner, below(path, key))) : [[path, value]];
+}
+
+function cell(value: Json): string {
+  const text = isList(value) ? value.slice(0, CELL_LENGTH).map(cell).join(" · ") : isRecord(value) ? JSON.stringify(value) : String(value ?? "");
+  // Joining the characters makes a copy; a slice would keep the whole value alive.
+  return Array.from(text.slice(0, CELL_LENGTH * 2)).slice(0, CELL_LENGTH).join("") + (text.length > CELL_LENGTH ? "…" : "");
+}
+
+/** What a group's data looks like: how often each field is filled, and the first rows. Its size does not grow with the pages. */
+export class Fill {
+  readonly #filled = new Map<string, { filled: number; scope: string }>();
+  /** How many pages (under the empty path) and records of each list there were. */
+  readonly #totals = new Map<string, number>();
+  readonly samples: SampleRow[] = [];
+  /** A page with no list counts as one. */
+  rows = 0;
+
+  add(data: Json): void {
+    this.#count(data, "");
+    const fields = leaves(data, "");
+    const [path, records] = fields.find((field): field is [string, readonly Json[]] => isRecords(field[1])) ?? ["", [null]];
+    this.rows += records.length;
+    for (const record of records.slice(0, SAMPLE_ROWS - this.samples.length)) {
+      const cells = fields.flatMap((field) => (field[1] === records ? leaves(record, `${path}[]`) : [field]));
+      this.samples.push(new Map(cells.slice(0, MAX_FIELDS).map(([name, value]) => [name || "value", cell(value)])));
+    }
+  }
+
+  /** By path, such as `title` or `teas[].price`. */
+  fields(): Map<string, FieldFill> {
+    return new Map([...this.#filled].map(([path, { filled, scope }]) => [path || "value", { filled, of: this.#totals.get(scope)! }]));
+  }
+
+  #count(record: Json, scope: string): void {
+    this.#totals.set(scope, (this.#totals.get(scope) ?? 0) + 1);
+    for (const [path, value] of leaves(record, scope)) {
+      const name = isList(value) ? `${path}[]` : path;
+      if (!this.#filled.has(name) && this.#filled.size >= MAX_FIELDS) continue;
+      this.#filled.set(name, { filled: (this.#filled.get(name)?.filled ?? 0) + Number(!isEmpty(value)), scope });
+      if (isRecords(value)) for (const inner of value) this.#count(inner, name);
+    }
+  }
+}
