@@ -4,15 +4,17 @@ import { commonAncestor, contains, type Element } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { isSameValue } from "../values/fold.ts";
+import { Mark } from "../values/mark.ts";
 import { oddnessTo } from "../values/oddness.ts";
 import type { Reader } from "../values/sources.ts";
 import { locate, valueOf, type Spot, type Wanted } from "../values/spots.ts";
 import { textLength } from "../values/text-index.ts";
+import { kinshipOfMarks } from "./column.ts";
 import { isAbsent, leavesOf, mismatches } from "./data.ts";
 import { embeddedWays } from "./embedded.ts";
 import { cachedRead, placeCharges, valueCharges } from "./evidence.ts";
 import { findingAll } from "./finding.ts";
-import { kinship, looksOf } from "./kinship.ts";
+import { looksOf } from "./kinship.ts";
 import { findMembers, passingAtoms, type ListTask, type MemberSeed } from "./members.ts";
 import { chainOf, resultOf, shortlist, vote } from "./ranking.ts";
 import type { Lesson, Rule, Way } from "./rule.ts";
@@ -52,6 +54,7 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
   const { scope, data } = task.shown[0]!;
   const items = data as readonly Wanted[];
   const read = cachedRead(lesson);
+  const weigh = kinshipOfMarks(items.flatMap((item) => (item instanceof Mark ? item.element : [])));
   const oddness = oddnessTo(task.shown.flatMap((example) => leavesOf(example.data).map(valueOf)));
   const readersAt = (at: number, spot: Spot): Reader[] => allowedReaders(spot, items[at]!, lesson).filter(mapsOverLists).slice(0, MAX_READERS);
   const borrowed = likeliest(spots[0]![1] ?? [], scope).slice(0, 3).flatMap((spot) => readersAt(1, spot));
@@ -70,7 +73,7 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
       charges: [...reader.charges, ...placeCharges(goal, scope), ...(spot.source === "text" && wrapsInline(goal) ? [INLINE] : [])],
       narrowing: passingAtoms(goal, task, lesson),
       seats: seatsOf(reader),
-      weigh: kinship,
+      weigh,
       mass: (element) => String(read(reader.ops, element) ?? "").length,
       skips: (element) => read(reader.ops.slice(0, 2), element) === undefined,
       doubts: (members) => [

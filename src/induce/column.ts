@@ -1,0 +1,41 @@
+import { memo } from "../dom/memo.ts";
+import { isCell } from "../dom/table.ts";
+import { ancestors, childElements, commonAncestor, type Element } from "../dom/tree.ts";
+import { tokenKind } from "../search/tokens.ts";
+import { kinship, looksOf } from "./kinship.ts";
+
+const childrenOf = memo(childElements);
+
+/** The way from an element's row down to it, when rows are `depth` levels below the root. */
+function wayFromRow(element: Element, depth: number): Element[] {
+  return [element, ...ancestors(element)].reverse().slice(depth);
+}
+
+/** What stands in a row where `way` leads in its own. */
+function counterpart(row: Element | undefined, way: readonly Element[]): Element | undefined {
+  return way.slice(1).reduce<Element | undefined>((above, { position }) => above && childrenOf(above)[position - 1], row);
+}
+
+/** Whether an element's like siblings are more of the same, as the cards in a row of a grid are, and not other columns. */
+function repeats(element: Element): boolean {
+  return element.tag === "li" || (!isCell(element) && looksOf(element).some((name) => tokenKind(name) === "word"));
+}
+
+/**
+ * `kinship` for a list of marks. Marks may be any items, so unlike typed ones they do not show that nothing lies between them.
+ * But two marks at the same place in two rows mean a column, and then the look-alikes elsewhere in each row are foreign.
+ */
+export function kinshipOfMarks([first, second]: readonly Element[]): (element: Element, model: Element) => number {
+  if (!first || !second) return kinship;
+  const depth = ancestors(commonAncestor([first, second])).length + 1;
+  const wayTo = memo((element: Element) => wayFromRow(element, depth));
+  if (counterpart(wayTo(second)[0], wayTo(first)) !== second) return kinship;
+  return (element, model) => {
+    const weight = kinship(element, model);
+    const [own, wanted] = [wayTo(element), wayTo(model)];
+    const parting = own.find((step, level) => level > 0 && step.position !== wanted[level]?.position);
+    if (weight <= 0 || !parting || repeats(parting)) return weight;
+    const rival = counterpart(own[0], wanted);
+    return rival?.tag === element.tag && rival !== element && kinship(rival, model) >= weight ? -1 : weight;
+  };
+}
