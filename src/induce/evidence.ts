@@ -2,9 +2,11 @@ import { memo } from "../dom/memo.ts";
 import { isStruck, regionOf } from "../dom/prominence.ts";
 import { ancestors, attribute, contains, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
+import { shapeOf } from "../schema/shape.ts";
 import { op, type Op } from "../schema/tree.ts";
 import { charge, type Charge } from "../search/costs.ts";
 import type { Oddness } from "../values/oddness.ts";
+import { textLength } from "../values/text-index.ts";
 import type { Lesson, Task } from "./rule.ts";
 
 /** What unlabelled pages and records say against a candidate, at most. */
@@ -26,6 +28,16 @@ export function placeCharges(element: Element, scope: Element): Charge[] {
   return (region === "frame" || region === "hidden") && !(scope.parent && regionOf(scope) === region) ? [charge(region)] : [];
 }
 
+/** Someone who types a text saw it on the page; an address or a number is the same wherever it stands. */
+export function unseenCharges(element: Element, value: string | number): Charge[] {
+  return regionOf(element) === "head" && shapeOf(value) === "text" ? [charge("unseen")] : [];
+}
+
+/** Fields with equal values in the examples have an element each, in the order of the fields. */
+export function claimCharges(element: Element, { claimed = [] }: Task<unknown>): Charge[] {
+  return claimed.some((other) => contains(other, element) || contains(element, other)) ? [{ cost: 5, reason: "another field with the same value reads it" }] : [];
+}
+
 export type Read = (ops: readonly Op[], element: Element) => unknown;
 
 /** Reads each element once for each pipeline. A blank or a failure is `undefined`. */
@@ -45,6 +57,11 @@ function readsStruck(element: Element, ops: readonly Op[]): boolean {
   return within || isStruck(element) || ancestors(element).slice(0, 2).some(isStruck);
 }
 
+/** Whether all of an element's text is one link. */
+function isWholeLink(element: Element): boolean {
+  return element.end - element.index < SMALL && descendants(element).some((inner) => inner.tag === "a" && textLength(inner) === textLength(element));
+}
+
 const withBlockText = memo((ops: readonly Op[]) => ops.map((step) => (step.name === "text" && step.args.length === 0 ? op("text", "block") : step)));
 
 /** What the values that a pipeline reads on unlabelled elements say against it. `model` is an example's element. */
@@ -54,7 +71,8 @@ export function valueCharges(elements: readonly Element[], ops: readonly Op[], m
   const odd = elements.map((element) => (struckIsOdd && readsStruck(element, ops) ? 1 : oddness(read(ops, element))));
   const cost = (EVIDENCE.oddShare * odd.reduce((sum, value) => sum + value, 0)) / odd.length + EVIDENCE.oddest * Math.max(...odd);
   const glues = ops.some(({ name, args }) => name === "text" && args.length === 0) && elements.some((element) => element.end - element.index > 1 && read(ops, element) !== read(withBlockText(ops), element));
-  return [{ cost, reason: Math.max(...odd) >= 0.8 ? "elsewhere it reads values unlike the examples" : "" }, ...(glues ? [{ cost: 1, reason: "" }] : [])];
+  const outgrows = isWholeLink(model) && model.tag !== "a" && elements.some((element) => !isWholeLink(element) && descendants(element).some(({ tag }) => tag === "a"));
+  return [...(outgrows ? [{ cost: 3, reason: "" }] : []), { cost, reason: Math.max(...odd) >= 0.8 ? "elsewhere it reads values unlike the examples" : "" }, ...(glues ? [{ cost: 1, reason: "" }] : [])];
 }
 
 export function missingCharge(missing: number, of: number, weight: number): Charge[] {

@@ -1,5 +1,5 @@
 import { regionOf } from "../dom/prominence.ts";
-import { ancestors, attribute, type Element, type Page } from "../dom/tree.ts";
+import { ancestors, attribute, descendants, type Element, type Page } from "../dom/tree.ts";
 import { op, type Field } from "../schema/tree.ts";
 import { isAnchor, nameAtoms, type Atom } from "../search/atoms.ts";
 import { atomsOf, pathCss } from "../search/path.ts";
@@ -25,10 +25,12 @@ function pageWays(rule: Rule): Way[] {
 
 /** Names from the outermost parts of the site's frame. A redesign changes at least one of them. */
 function frameNames(page: Page, lesson: Lesson): string[] {
-  const isEdge = (element: Element): boolean => regionOf(element) === "frame" || /^(?:header|footer)$/.test(attribute(element, "id") ?? "");
-  const named = page.elements.filter(isEdge).flatMap((element) =>
-    nameAtoms(element, lesson.vocabulary(undefined)).filter(({ css, kind }) => /^[.#]/.test(css) && kind !== "perPage" && kind !== "stateClass").slice(0, 1));
-  return [...new Set(named.map(({ css }) => css))];
+  const nameOf = (element: Element): string[] =>
+    nameAtoms(element, lesson.vocabulary(undefined)).filter(({ css, kind }) => /^[.#]/.test(css) && kind !== "perPage" && kind !== "stateClass").slice(0, 1).map(({ css }) => css);
+  const edges = page.elements.filter((element) => regionOf(element) === "frame" && regionOf(element.parent!) === "content");
+  // An error page often has no sidebar.
+  const outer = edges.filter((edge) => edge.tag !== "aside" && !/side|related|crumb/i.test(nameOf(edge).join()));
+  return [...new Set(outer.flatMap((edge) => [edge, ...descendants(edge).slice(0, 4)].flatMap(nameOf).slice(0, 2)))];
 }
 
 /** The nearest named box round an element, unless it also holds the frame, as a page's outer wrappers do. */

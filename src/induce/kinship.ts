@@ -27,8 +27,10 @@ function resemblance(element: Element, model: Element): Resemblance {
 
 const ADVERT_WORDS = new Set("ad ads advert adverts advertisement advertising sponsor sponsored promo promoted".split(" "));
 
+export const advertClasses = memo((element: Element): string[] => classNames(element).filter((name) => wordsOf(name).some((word) => ADVERT_WORDS.has(word))));
+
 function isAdvert(element: Element): boolean {
-  return classNames(element).some((name) => wordsOf(name).some((word) => ADVERT_WORDS.has(word)));
+  return advertClasses(element).length > 0;
 }
 
 /** How each level compares, from the two elements up to their common ancestor; nothing when the tags or depths differ. */

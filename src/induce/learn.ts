@@ -1,4 +1,7 @@
+import { regionOf } from "../dom/prominence.ts";
+import { classNames, type Element } from "../dom/tree.ts";
 import { pause } from "../search/explore.ts";
+import { locate } from "../values/spots.ts";
 import { isAbsent, isList, isRecord, memberPath, type ExampleRecord } from "./data.ts";
 import { learnFlag } from "./flag.ts";
 import { learnRecords } from "./records.ts";
@@ -18,6 +21,20 @@ function commonForm(task: Task, values: readonly ExampleData[]): string | Rule {
   return form ?? failure(task, "example-empty", "no example shows a value", "Add an example of a page, or a record, that has one.");
 }
 
+/** Where several fields show the same value in every example, the elements of the others: by order if there is one for each. */
+function claimedFrom(task: Task, key: string, learnt: ReadonlyMap<string, Rule>, lesson: Lesson): Element[] {
+  const records = task.shown.flatMap(({ data }) => (isRecord(data) ? [data] : []));
+  const value = records[0]![key];
+  if ((typeof value !== "string" && typeof value !== "number") || !isRecord(task.shown[0]!.data)) return [];
+  const twins = Object.keys(records[0]!).filter((other) => records.every((record) => record[other] === record[key]));
+  if (twins.length < 2) return [];
+  const spots = locate(value, task.shown[0]!.scope, lesson.site).filter(({ element, source, whole }) => source === "text" && whole && regionOf(element) === "content");
+  const places = spots.map(({ element }) => element).filter((element) => !spots.some((spot) => spot.element.parent === element));
+  const isNamed = (element: Element): boolean => twins.some((twin) => (lesson.vocabulary(twin).coverage(classNames(element)) ?? 0) > 0);
+  if (places.length === twins.length && !places.some(isNamed)) return places.toSpliced(twins.indexOf(key), 1);
+  return twins.flatMap((twin) => learnt.get(twin) ?? []).flatMap((rule) => (rule.kind === "value" ? rule.chain[0]!.goal : []));
+}
+
 async function learnObject(task: Task, lesson: Lesson): Promise<Rule> {
   const records = task.shown.flatMap(({ data }) => (isRecord(data) ? [data] : []));
   const members = new Map<string, Rule>();
@@ -25,7 +42,7 @@ async function learnObject(task: Task, lesson: Lesson): Promise<Rule> {
     const shown = task.shown.flatMap(({ scope, data }) =>
       !isRecord(data) ? { scope, data: null } : Object.hasOwn(data, key) ? { scope, data: (data as ExampleRecord)[key]! } : []);
     const silent = task.shown.flatMap(({ scope, data }) => (isRecord(data) && !Object.hasOwn(data, key) ? scope : []));
-    members.set(key, await learn({ path: memberPath(task.path, key), name: key, shown, others: [...silent.slice(0, 24), ...task.others] }, lesson));
+    members.set(key, await learn({ path: memberPath(task.path, key), name: key, shown, others: [...silent.slice(0, 24), ...task.others], claimed: claimedFrom(task, key, members, lesson) }, lesson));
   }
   const costs = [...members.values()].map(({ cost }) => cost);
   const failures = [...members.values()].filter(({ kind }) => kind === "failure").reduce((sum, { cost }) => sum + cost, 0);

@@ -1,13 +1,15 @@
 import { memo } from "../dom/memo.ts";
-import { contains, type Element } from "../dom/tree.ts";
-import type { Atom } from "../search/atoms.ts";
+import { childElements, classNames, contains, type Element } from "../dom/tree.ts";
+import { classAtom, type Atom } from "../search/atoms.ts";
 import { exclusionAtoms } from "../search/compounds.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { explore, type Found, type Matches, type Seed, type Verdict } from "../search/explore.ts";
 import { inside, withTag } from "../search/match.ts";
+import type { Path } from "../search/path.ts";
 import { isMarked } from "./data.ts";
 import { EVIDENCE, inRecords, isRejected, missingCharge, rejectedBy } from "./evidence.ts";
-import { isPortablePath } from "./finding.ts";
+import { isPortablePath, labelStep } from "./finding.ts";
+import { advertClasses } from "./kinship.ts";
 import type { Lesson, Task } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
 
@@ -128,7 +130,15 @@ export function passingAtoms(goal: Element, task: ListTask, lesson: Lesson): Ato
     while (like.parent && like.tag !== goal.tag) like = like.parent;
     return like.parent ? like : element;
   });
-  return [...skipsFirst, ...exclusionAtoms(goal, rejected, lesson.vocabulary(task.name))];
+  const adverts = [...new Set((goal.parent ? childElements(goal.parent) : []).flatMap(advertClasses))].filter((name) => !classNames(goal).includes(name)).slice(0, 4);
+  const skipsAdverts: Atom[] = adverts.length > 1 ? [{ css: adverts.map((name) => `:not(${classAtom(name).css})`).join(""), kind: "not" }] : [];
+  return [...skipsFirst, ...skipsAdverts, ...exclusionAtoms(goal, rejected, lesson.vocabulary(task.name))];
+}
+
+/** A list's label is written as `:contains`, which also holds of every box round the label: only a heading is safe. */
+function isHeadedSafely(path: Path): boolean {
+  const step = path.steps[labelStep(path)];
+  return !step || (step !== path.steps.at(-1) && /^(?:h[2-6]|dt|th|b|strong|span|p|label|legend|li|tr)$/.test(step.compound.atoms[0]!.css));
 }
 
 /** Selectors for a list whose first members are the examples' items, and which ends where the look-alikes do. */
@@ -140,7 +150,7 @@ export async function findMembers<S extends MemberSeed>(task: ListTask, seeds: r
     vocabulary: lesson.vocabulary(task.name),
     labels: true,
     judge: judgeOf(task, seeds, partial, lesson),
-    allows: lesson.portable ? isPortablePath : undefined,
+    allows: (path) => isHeadedSafely(path) && (!lesson.portable || isPortablePath(path)),
     slack: SLACK,
     signal: lesson.signal,
   });

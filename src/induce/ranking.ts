@@ -1,5 +1,5 @@
 import { memo } from "../dom/memo.ts";
-import type { Element } from "../dom/tree.ts";
+import { contains, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { isAnchor } from "../search/atoms.ts";
 import { COSTS } from "../search/costs.ts";
@@ -78,6 +78,10 @@ function isSafeLink(way: Way): boolean {
   return way.cost <= MAX_LINK_COST && !isRisky && way.paths.every(isAnchored) && atoms.every(({ kind }) => COSTS[kind].cost < COSTS.looseLabel.cost);
 }
 
+function isNamed({ charges, goal }: Way): boolean {
+  return goal.tag !== "title" && charges.every(({ reason }) => reason !== COSTS.unnamed.because);
+}
+
 /** Whether `later` can match where `earlier` does not. */
 function outlives(later: Way, earlier: Way): boolean {
   const own = later.paths.flatMap(atomsOf).map(({ css }) => css);
@@ -89,13 +93,15 @@ function outlives(later: Way, earlier: Way): boolean {
 export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[] {
   const chain = ways.slice(0, 1);
   const [best] = chain as [Way];
-  const isPlain = ({ finding }: Way): boolean => finding.length === 1 && /^css/.test(finding[0]!.name);
+  const isPlain = ({ finding }: Way): boolean => finding.length === 1 && finding[0]!.name.startsWith("css");
   // Where absence is a right answer, a looser link would fill it with something else.
   if (inRecords(task) || !isPlain(best) || task.shown.some(({ data }) => isAbsent(data))) return chain;
   const scopes = [...task.shown.map(({ scope }) => scope), ...task.others];
   for (const way of ways.slice(1)) {
     const readsAlike = JSON.stringify(way.reading) === JSON.stringify(best.reading);
-    if (chain.length >= MAX_LINKS || !isPlain(way) || !isSafeLink(way) || (lesson.portable && !readsAlike) || !chain.every((link) => outlives(way, link))) continue;
+    // Another element may hold the same value by chance, unless its name says that it is the same thing.
+    const isSameThing = contains(way.goal, best.goal) || contains(best.goal, way.goal) || (isNamed(way) && !task.claimed?.length);
+    if (chain.length >= MAX_LINKS || !isSameThing || !isPlain(way) || !isSafeLink(way) || (lesson.portable && !readsAlike) || !chain.every((link) => outlives(way, link))) continue;
     const agrees = (scope: Element, at: number): boolean => {
       const [own, given] = [resultKey(way, scope, lesson), chain.map((link) => resultKey(link, scope, lesson)).find(Boolean)];
       return own === (given ?? own) || (at >= task.shown.length && own === "");

@@ -25,6 +25,8 @@ export interface Task<Data = ExampleData> {
   readonly shown: readonly Shown<Data>[];
   /** Scopes of the same kind that nobody labelled: sample pages, and a list's other records. */
   readonly others: readonly Element[];
+  /** Elements that hold this value too, and that belong to other fields. */
+  readonly claimed?: readonly Element[];
 }
 
 /** One way to get a value, a list of values or the records of a list. */

@@ -1,6 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { isBlock } from "../dom/text.ts";
-import { commonAncestor, contains, type Element } from "../dom/tree.ts";
+import { commonAncestor, contains, descendants, type Element } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { isSameValue } from "../values/fold.ts";
@@ -30,6 +30,7 @@ const MAX_SEEDS = 10;
 const MAX_READERS = 3;
 const UNION: Charge = { cost: 5, reason: "the items come in more than one kind of markup" };
 const INLINE: Charge = { cost: 4, reason: "an item's inline wrapper often covers only part of it" };
+const CONTAINER: Charge = { cost: 6, reason: "it looks like the list itself, with one item in it" };
 const DROP_BLANKS = block("filter", op("ne", ""));
 
 /** These work on one element, or give several strings for it, so they cannot follow `css-all`. */
@@ -44,11 +45,17 @@ function listReading(ops: readonly Op[]): Op[] {
   return [...source, ...ops.slice(0, spaced + 1), ...(spaced >= 0 ? [DROP_BLANKS] : []), ...ops.slice(spaced + 1)];
 }
 
-function wrapsInline(element: Element): boolean {
-  const { parent } = element;
-  const isItem = (outer: Element): boolean => isBlock(outer) && textLength(outer) === textLength(element);
-  return !isBlock(element) && element.tag !== "a" && parent !== undefined && isItem(parent) && textLength(element) > 20;
+/** An item's text often fills several nested elements. The one to take is the item, not its inline wrapper or its list. */
+function levelCharges(element: Element, shown: number): Charge[] {
+  const fills = (other: Element): boolean => textLength(other) === textLength(element);
+  if (!isBlock(element)) return element.tag !== "a" && isBlock(element.parent!) && fills(element.parent!) && textLength(element) > 20 ? [INLINE] : [];
+  const isItem = ({ tag }: Element): boolean => tag === "li" || tag === "p" || tag === "a";
+  const isList = /^(?:ul|ol|dl|table)$/.test(element.tag) || (shown === 1 && !isItem(element) && descendants(element).some((inner) => isItem(inner) && fills(inner)));
+  return isList ? [CONTAINER] : [];
 }
+
+/** The operations that get an item's text, before anything is cut from it or converted. */
+const sourceOf = memo(({ ops }: Reader) => ops.slice(0, /^(?:normalize-space|trim)$/.test(ops[1]?.name ?? "") ? 2 : 1));
 
 function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: Lesson): ItemSeed[] {
   const { scope, data } = task.shown[0]!;
@@ -70,12 +77,12 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
       goal,
       scope,
       reader,
-      charges: [...reader.charges, ...placeCharges(goal, scope), ...(spot.source === "text" && wrapsInline(goal) ? [INLINE] : [])],
+      charges: [...reader.charges, ...placeCharges(goal, scope), ...(spot.source === "text" ? levelCharges(goal, items.length) : [])],
       narrowing: passingAtoms(goal, task, lesson),
       seats: seatsOf(reader),
-      weigh,
-      mass: (element) => String(read(reader.ops, element) ?? "").length,
-      skips: (element) => read(reader.ops.slice(0, 2), element) === undefined,
+      weigh: kinship,
+      mass: (element) => Math.max(1, textLength(element)),
+      skips: (element) => read(sourceOf(reader), element) === undefined,
       doubts: (members) => [
         ...valueCharges(members, reader.ops, goal, oddness, read).map(({ cost, reason }) => ({ cost: cost / 3, reason })),
         ...(members.some((member) => read(reader.ops, member) === undefined) ? [{ cost: 30, reason: "some items cannot be read" }] : []),
@@ -130,7 +137,7 @@ async function unionWays(task: ListTask, seeds: readonly ItemSeed[], lesson: Les
     const own = inner(items[places[0]!]!).map((goal): ItemSeed => ({
       ...seed,
       goal,
-      charges: wrapsInline(goal) ? [INLINE] : [],
+      charges: levelCharges(goal, 2),
       narrowing: [],
       seats: [places.map((at) => seed.seats[0]![at]!)],
       skips: (element) => seed.skips(element),

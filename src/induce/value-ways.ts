@@ -13,7 +13,7 @@ import { oddnessTo } from "../values/oddness.ts";
 import { readersOf } from "../values/readers.ts";
 import type { Reader } from "../values/sources.ts";
 import { locate, valueOf, type Spot, type Wanted } from "../values/spots.ts";
-import { cachedRead, EVIDENCE, inRecords, isRejected, missingCharge, placeCharges, rejectedBy, valueCharges, type Read } from "./evidence.ts";
+import { cachedRead, claimCharges, unseenCharges, EVIDENCE, inRecords, isRejected, missingCharge, placeCharges, rejectedBy, valueCharges, type Read } from "./evidence.ts";
 import { findingOne, isPortablePath } from "./finding.ts";
 import { moveTo, originsOf, type Origin } from "./origins.ts";
 import type { Lesson, Task, Way } from "./rule.ts";
@@ -62,7 +62,7 @@ function seedsOf(task: ValueTask, spots: readonly (readonly Spot[])[], scope: El
     const readers = all.filter((reader, at) => all.findIndex(({ ops }) => ops === reader.ops) === at);
     if (readers.length === 0) return [];
     // The seed pays for its cheapest reader now, so that the search takes seeds in a fair order.
-    const charges = [...origin.charges, ...placeCharges(goal, scope), { cost: Math.min(...readers.map((reader) => total(reader.charges))), reason: "" }];
+    const charges = [...origin.charges, ...placeCharges(goal, scope), ...unseenCharges(goal, valueOf(wanted)), ...claimCharges(goal, task), { cost: Math.min(...readers.map((reader) => total(reader.charges))), reason: "" }];
     const narrowing = exclusionAtoms(goal, rejectedBy(task, lesson).slice(0, 8), lesson.vocabulary(task.name));
     return [{ goal, scope, charges, readers, narrowing, named: origin.named }];
   });

@@ -30,7 +30,7 @@ const CLASS_KINDS: Readonly<Record<TokenKind, CostKind>> = {
 
 /** Kinds that say what an element is, and so stop matching when it is gone. */
 const ANCHORS: ReadonlySet<CostKind> = new Set([
-  "heading", "openGraph", "metadata", "microdata", "testId", "label", "wordClass", "relation", "linkPath", "dataAttribute", "wordId", "stem", "word", "icon",
+  "heading", "openGraph", "metadata", "microdata", "commonProperty", "testId", "label", "wordClass", "relation", "linkPath", "dataAttribute", "wordId", "stem", "word", "icon",
 ]);
 
 export function isAnchor({ kind }: Atom): boolean {
@@ -61,6 +61,12 @@ export function tagAtom({ tag, parent }: Element): Atom {
   return { css: cssName(tag), kind, key: tag.toLowerCase(), token: Object.hasOwn(TAG_MEANINGS, tag) ? TAG_MEANINGS[tag] : tag };
 }
 
+/** As an anchor, a tag that marks an item or the main heading says no more than any other. */
+export function anchorTagAtom(element: Element): Atom {
+  const atom = tagAtom(element);
+  return atom.kind === "itemTag" ? { ...atom, kind: "tag" } : atom;
+}
+
 export function classAtom(name: string, kind: CostKind = CLASS_KINDS[tokenKind(name)]): Atom {
   return { css: `.${cssName(name)}`, kind, key: `.${name.toLowerCase()}`, token: name };
 }
@@ -78,7 +84,9 @@ const headingSlug: (page: Page) => string = memo((page) => {
 function kindOf(token: string, element: Element, vocabulary: Vocabulary): TokenKind {
   const heading = headingSlug(element.page);
   const repeatsHeading = heading.includes(" ") && wordsOf(token).join(" ").includes(heading);
-  return repeatsHeading || vocabulary.quotes(token) ? "perPage" : tokenKind(token);
+  if (repeatsHeading || vocabulary.quotes(token)) return "perPage";
+  // A short or common word is a real name where the user chose it too.
+  return vocabulary.isOwnWord(token) ? "word" : tokenKind(token);
 }
 
 const MAX_CLASSES = 24;
@@ -90,7 +98,7 @@ function classAtoms(element: Element, vocabulary: Vocabulary): Atom[] {
     const stem = kind === "generated" || kind === "perPage" ? stemOf(name) : undefined;
     if (stem && !vocabulary.quotes(stem)) atoms.push(attributeAtom("class", "*=", stem, "stem"));
     const words = kind === "word" || stem ? vocabulary.named(name).filter((word) => word.length > 3 && name.includes(word)) : [];
-    return [...atoms, ...words.map((word) => attributeAtom("class", "*=", word.replace(/s$/, ""), "word"))];
+    return [...atoms, ...words.map((word) => attributeAtom("class", "*=", word.replace(/(?<=.{8})s$/, ""), "word"))];
   });
 }
 
@@ -119,6 +127,7 @@ const PRESENT = /^(?:data-[a-z-]+|href|datetime|itemscope|colspan|bgcolor|id)$/;
 
 function valueKind(element: Element, name: string, value: string): CostKind | undefined {
   if (element.tag === "meta" && (name === "property" || name === "name")) return value.startsWith("og:") ? "openGraph" : "metadata";
+  if (name === "itemprop" && (value === "name" || value === "url")) return "commonProperty";
   if (name === "itemprop" || name === "itemtype" || name === "property") return "microdata";
   if (name === "rel") return /nofollow|noopener|noreferrer/.test(value) ? undefined : "relation";
   if (!DESCRIBING.test(name) || !/^[\p{L}][\p{L}\p{M} _:./-]{1,40}$/u.test(value) || /^(?:true|false)$/.test(value)) return undefined;
@@ -133,7 +142,7 @@ function attributeAtoms(element: Element, name: string, value: string, vocabular
   const kind = value && value.length < 80 ? valueKind(element, name, value) : undefined;
   // An attribute that repeats the element's text is data, as much as one that repeats an example.
   const isData = (): boolean => kindOf(value, element, vocabulary) === "perPage" || (/^[A-Z]| /.test(value) && textOf(element).includes(value));
-  if (kind && (COSTS[kind].cost <= COSTS.relation.cost || !isData())) atoms.push(attributeAtom(name, "=", value, kind));
+  if (kind && ((kind !== "dataAttribute" && kind !== "attribute") || !isData())) atoms.push(attributeAtom(name, "=", value, kind));
   const stem = TEST_ID.test(name) && !kind ? stemOf(value) : undefined;
   if (stem) atoms.push(attributeAtom(name, "^=", stem, "stem"));
   if (PRESENT.test(name) && tokenKind(name) !== "generated") {

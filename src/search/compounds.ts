@@ -1,6 +1,7 @@
 import { memo } from "../dom/memo.ts";
+import { regionOf } from "../dom/prominence.ts";
 import { childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
-import { classAtom, isAnchor, mayBeImplied, nameAtoms, positionAtoms, tagAtom, type Atom } from "./atoms.ts";
+import { anchorTagAtom, classAtom, isAnchor, isBareTag, mayBeImplied, nameAtoms, positionAtoms, tagAtom, type Atom } from "./atoms.ts";
 import { COSTS } from "./costs.ts";
 import { openingLabel, wholeLabel } from "./labels.ts";
 import { compound, type Compound, type Step } from "./path.ts";
@@ -86,7 +87,7 @@ export function compoundSource(vocabulary: Vocabulary, labels: boolean): Compoun
     return atoms.flatMap((atom) => bases.slice(0, atom.css.includes("of-type") || atom.label ? 1 : undefined).map((base) => compound(base, atom)));
   };
 
-  const described = memo((element: Element): Compound[] => [
+  const described = memo((element: Element): Compound[] => element.tag === "meta" ? plain(element) : [
     ...plain(element),
     ...narrowed(element, [...positionAtoms(element), ...exclusionAtoms(element, rivalsOf(element), vocabulary), ...(labels ? openingLabel(element, vocabulary) : [])]),
   ]);
@@ -100,8 +101,8 @@ export function compoundSource(vocabulary: Vocabulary, labels: boolean): Compoun
   /** Steps that end in a sibling combinator and lead to the element. */
   const fromSiblings = memo((element: Element): Extension[] => {
     const { previous } = element;
-    if (!previous) return [];
-    const adjacent = [...asLabel(previous), ...plain(previous).filter(({ atoms }) => atoms.length === 1)];
+    if (!previous || regionOf(previous) === "head") return [];
+    const adjacent = [...asLabel(previous), compound({ ...tagAtom(previous), kind: "tag" }), ...names(previous).map((atom) => compound(atom))];
     const found = adjacent.map((anchor): Extension => ({ steps: [{ compound: anchor, combinator: "+" }], from: previous }));
     let heading: Element | undefined = previous;
     for (let gap = 0; heading && gap < 8 && !/^h[2-6]$/.test(heading.tag); gap++) heading = heading.previous;
@@ -119,7 +120,7 @@ export function compoundSource(vocabulary: Vocabulary, labels: boolean): Compoun
       const from = above;
       // Far ancestors only help by their names.
       const anchors = depth < 6 ? [...described(from), ...narrowed(from, iconAtoms(from, element, vocabulary))] : plain(from).filter(({ atoms }) => atoms.length === 1);
-      for (const anchor of anchors) {
+      for (const anchor of anchors.map((found) => (found.atoms.length === 1 && isBareTag(found.atoms[0]!) ? compound(anchorTagAtom(from)) : found))) {
         found.push({ steps: [{ compound: anchor, combinator: " " }], from });
         if (depth === 0) found.push({ steps: [{ compound: anchor, combinator: ">" }], from });
       }

@@ -7,6 +7,7 @@ export const COSTS = {
   openGraph: { cost: 1, because: "written for crawlers, so restyling leaves it alone" },
   metadata: { cost: 2, because: "written for crawlers, so restyling leaves it alone" },
   microdata: { cost: 3, because: "often dropped, but seldom moved to another value" },
+  commonProperty: { cost: 5, because: "many things on one page have this property" },
   testId: { cost: 3, because: "put there to be found by programs" },
   landmark: { cost: 3, because: "the tag says what its content is" },
   label: { cost: 3, because: "a label stays with its value when rows move" },
@@ -35,11 +36,12 @@ export const COSTS = {
 
   step: { cost: 1, because: "each step is one more thing to change" },
   child: { cost: 1, because: "a new wrapper breaks a child step" },
-  sibling: { cost: 3, because: "an inserted element breaks a sibling step" },
+  sibling: { cost: 5, because: "an inserted element breaks a sibling step" },
   unanchored: { cost: 8, because: "tags alone keep matching after a change, often something else" },
   unnamed: { cost: 3, because: "nothing in it resembles the field's name" },
   crowded: { cost: 5, because: "also matches other values, which would stand in for a missing one" },
   frame: { cost: 6, because: "stands in navigation, a sidebar or a footer" },
+  unseen: { cost: 4, because: "metadata often words a text differently from the page" },
   hidden: { cost: 6, because: "is not shown on the page" },
 } as const satisfies Record<string, { cost: number; because: string }>;
 

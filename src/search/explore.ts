@@ -4,7 +4,7 @@ import { isAnchor, type Atom } from "./atoms.ts";
 import { compoundSource, type Extension } from "./compounds.ts";
 import { COSTS, total, type Charge } from "./costs.ts";
 import { compoundMatches, narrow } from "./match.ts";
-import { atomsOf, lackCharges, pathCharges, pathCss, stepCost, type Path } from "./path.ts";
+import { atomsOf, compound, lackCharges, pathCharges, pathCss, stepCost, type Compound, type Path } from "./path.ts";
 import { CostQueue } from "./queue.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -70,6 +70,7 @@ const MAX_STEPS = 4;
 /** Budgets count steps, not seconds, so that the same input gives the same selectors. */
 const MAX_TRIALS = 6000;
 const TRIALS_ONCE_FOUND = 1500;
+const MAX_FOUND = 200;
 const TRIALS_PER_PAUSE = 500;
 /** Paths that select the same elements from the same anchor grow alike, so only the cheapest few do. */
 const MAX_TWINS = 2;
@@ -94,10 +95,25 @@ function size(matches: Matches): number {
   return matches.reduce((sum, { length }) => sum + length, 0);
 }
 
+/** Whether one of the atoms alone selects the same, and says as much. */
+function isPadded({ atoms }: Compound, count: number, scopes: readonly Element[]): boolean {
+  const alone = atoms.length > 1 && atoms[0]!.kind !== "free" ? atoms.filter((atom) => atom.key && (isAnchor(atom) || !atoms.some(isAnchor))) : [];
+  return alone.some((atom) => size(scopes.map((scope) => compoundMatches(compound(atom), scope))) === count);
+}
+
 function canExtend({ steps }: Path, extension: Extension): boolean {
   const joined = [...extension.steps, ...steps];
   const count = (test: (step: (typeof joined)[number]) => boolean): number => joined.filter(test).length;
-  return joined.length <= MAX_STEPS && count(({ combinator }) => combinator === "~" || combinator === "+") <= 1 && count(({ compound }) => compound.atoms.some(({ label }) => label)) <= 1;
+  return joined.length <= MAX_STEPS && count(({ combinator }) => combinator === "~" || combinator === "+") <= 1 && count((step) => step.compound.atoms.some(({ label }) => label)) <= 1;
+}
+
+/** Leaves out each path that only adds atoms to a cheaper one with the same matches. */
+function withoutPadding<S extends Seed, T>(found: readonly Found<S, T>[]): Found<S, T>[] {
+  const facts = found.map(({ path, matches }) => ({ print: fingerprint(matches), atoms: atomsOf(path).map(({ css }) => css) }));
+  return found.filter((_, at) => {
+    const { print, atoms } = facts[at]!;
+    return !facts.slice(0, at).some((cheaper) => cheaper.print === print && cheaper.atoms.every((css) => atoms.includes(css)));
+  });
 }
 
 /** Searches best first, from each goal leftwards, for the selectors that the judge accepts. Cheapest first. */
@@ -122,6 +138,7 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     if (tried.has(css) || quest.allows?.(path) === false) return;
     tried.add(css);
     const matches = scopes.map((scope, at) => (stem ? narrow(stem.matches[at]!, path, scope) : compoundMatches(path.steps[0]!.compound, scope)));
+    if (!stem && isPadded(path.steps[0]!.compound, size(matches), scopes)) return;
     const narrows = !stem || size(matches) < size(stem.matches);
     const leadsOn = !path.rooted && path.steps[0]!.combinator === ">";
     // A step that excludes nothing here is only worth having as the path's anchor or name, or as a way to a further step.
@@ -151,8 +168,8 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
   };
 
   for (const seed of quest.seeds) {
-    for (const compound of source.targets(seed.goal, seed.narrowing ?? [])) {
-      queue.push({ cost: total(seed.charges) + compound.cost, seed, path: { steps: [{ compound, combinator: " " }], rooted: false } });
+    for (const target of source.targets(seed.goal, seed.narrowing ?? [])) {
+      queue.push({ cost: total(seed.charges) + target.cost, seed, path: { steps: [{ compound: target, combinator: " " }], rooted: false } });
     }
   }
   for (let trials = 1; trials <= (found.length > 0 ? TRIALS_ONCE_FOUND : MAX_TRIALS); trials++) {
@@ -168,5 +185,5 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     enqueue(stem, rank + 1);
     if (canExtend(stem.path, extension)) visit(stem.seed, { steps: [...extension.steps, ...stem.path.steps], rooted: false }, extension.from, trial.cost, stem);
   }
-  return found.filter(({ cost }) => cost <= bound).sort((a, b) => a.cost - b.cost);
+  return withoutPadding(found.filter(({ cost }) => cost <= bound).sort((a, b) => a.cost - b.cost).slice(0, MAX_FOUND));
 }

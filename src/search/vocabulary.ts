@@ -26,6 +26,7 @@ function singular(word: string): string {
 export interface Vocabulary {
   /** The words of a token that resemble the field's name. */
   named(token: string): string[];
+  isOwnWord(token: string): boolean;
   /** How much of the field's name some tokens cover, from 0 to 1; nothing when there is no name. */
   coverage(tokens: readonly string[]): number | undefined;
   /** Whether a token or a label repeats an example's value, and so is data. */
@@ -42,6 +43,7 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
   const slugs = [...new Set(values.filter((value) => value.length <= 200).map(slug))].filter((value) => /\S{3}/.test(value) && !/^[\d ]+$/.test(value));
   return {
     named: (token) => wordsOf(token).filter((word) => senses.some((sense) => fits(sense, word))),
+    isOwnWord: (token) => own.includes(token),
     coverage(tokens) {
       if (senses.length === 0) return undefined;
       const words = tokens.flatMap(wordsOf);

@@ -54,8 +54,9 @@ function compoundTest(tokens: readonly Selector[]): string {
   const tests = tokens.flatMap((token) => {
     if (token.type === SelectorType.Attribute) return attributeTest(token);
     if (token.type !== SelectorType.Pseudo) return [];
+    const place = typeof token.data === "string" ? token.data : "";
     // Straight after the node test, a number is the place among siblings with that tag.
-    return token.name === "nth-of-type" && tokens.length === 2 && /^\d+$/.test(String(token.data)) ? `position()=${String(token.data)}` : pseudoTest(token, nodeTest);
+    return token.name === "nth-of-type" && tokens.length === 2 && Number(place) > 0 ? `position()=${place}` : pseudoTest(token, nodeTest);
   });
   return nodeTest + tests.map((test) => `[${test}]`).join("");
 }
