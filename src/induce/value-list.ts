@@ -80,7 +80,7 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
       charges: [...reader.charges, ...placeCharges(goal, scope), ...(spot.source === "text" ? levelCharges(goal, items.length) : [])],
       narrowing: passingAtoms(goal, task, lesson),
       seats: seatsOf(reader),
-      weigh: kinship,
+      weigh,
       mass: (element) => Math.max(1, textLength(element)),
       skips: (element) => read(sourceOf(reader), element) === undefined,
       doubts: (members) => [
