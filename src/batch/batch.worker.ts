@@ -34,7 +34,8 @@ async function perform(job: Job): Promise<Reply> {
     case "learn":
       return { value: await learnGroup(job.pages.map((given) => parsed(given, (tree) => tree)), job.labels, job.seconds * LEARNING_PAGES) };
     case "extract": {
-      const entry = entryOf(page, extractPage(programFor(job.schema), page.name, page, { pageTimeout: job.seconds }));
+      const program = programFor(job.schema);
+      const entry = entryOf(page, withTimeLimit(page.name, () => extractPage(program, page.name, page, {}), job.seconds));
       return "error" in entry ? { error: entry.error } : { value: entry };
     }
   }

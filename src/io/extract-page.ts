@@ -4,7 +4,7 @@ import type { Program } from "../runtime/program.ts";
 import type { Json } from "../schema/tree.ts";
 import type { ResultEntry } from "./formats.ts";
 import { LIMITS } from "./limits.ts";
-import type { PageBytes, PageOptions, PageRef } from "./pages.ts";
+import { readPage, type PageBytes, type PageOptions, type PageRef } from "./pages.ts";
 import { withTimeLimit } from "./time-limit.ts";
 
 export interface ExtractOptions extends PageOptions {
@@ -15,6 +15,12 @@ export interface ExtractOptions extends PageOptions {
   readonly workers?: number;
 }
 
+/** Some pages, and the time that they have together. */
+export interface Shift {
+  readonly refs: readonly PageRef[];
+  readonly seconds: number;
+}
+
 /** The data travels as JSON text, whose size can be checked before it leaves a worker thread. */
 export type PageResult = { readonly json: string; readonly warnings: readonly Diagnostic[] } | { readonly fault: Diagnostic };
 
@@ -23,7 +29,7 @@ function resultTooLarge(page: string): SelbyError {
 }
 
 /** Whatever went wrong with one page, as its result. */
-export function failure(page: string, thrown: unknown): PageResult {
+export function failure(page: string, thrown: unknown): { fault: Diagnostic } {
   if (thrown instanceof SelbyError) return { fault: thrown.diagnostic };
   if (thrown instanceof RangeError && /^Invalid (string|array) length/.test(thrown.message)) return { fault: resultTooLarge(page).diagnostic };
   return { fault: error("internal", `${page}: ${String(thrown)}`, { file: page, hint: "This is a bug in selby." }) };
@@ -35,18 +41,32 @@ export function entryOf({ name: page, url }: Pick<PageRef, "name" | "url">, resu
   return { page, ...(url !== undefined && url !== page && { url }), data: JSON.parse(json) as Json, ...(warnings.length > 0 && { warnings }) };
 }
 
-/** Parses a page and runs a program on it, within the time limit. */
-export function extractPage(program: Program, name: string, { bytes, url, charset }: PageBytes, { struct, check, pageTimeout }: ExtractOptions): PageResult {
-  const work = (): PageResult => {
+/** Parses a page and runs a program on it, with no time limit. */
+export function extractPage(program: Program, name: string, { bytes, url, charset }: PageBytes, { struct, check }: ExtractOptions): PageResult {
+  try {
     const page = parsePage(bytes, { name, url, charset });
     const { value, warnings } = check === undefined ? program.run(page, { struct }) : { value: program.check(page, check, { struct }), warnings: [] };
     const json = JSON.stringify(value);
-    if (json.length > LIMITS.resultLength) throw resultTooLarge(name);
-    return { json, warnings };
-  };
-  try {
-    return withTimeLimit(name, work, pageTimeout);
+    return json.length > LIMITS.resultLength ? failure(name, resultTooLarge(name)) : { json, warnings };
   } catch (thrown) {
     return failure(name, thrown);
   }
+}
+
+/** Gives the results of the pages that are done when the time is up. They share one timer, since each timer is a thread of its own. */
+export async function extractWithin(program: Program, { refs, seconds }: Shift, options: ExtractOptions): Promise<PageResult[]> {
+  const pages = await Promise.allSettled(refs.map((ref) => readPage(ref, options)));
+  const results: PageResult[] = [];
+  const work = (): void => {
+    for (const [at, page] of pages.entries()) {
+      const { name } = refs[at]!;
+      results.push(page.status === "fulfilled" ? extractPage(program, name, page.value, options) : failure(name, page.reason));
+    }
+  };
+  try {
+    withTimeLimit(refs[0]!.name, work, seconds);
+  } catch (thrown) {
+    if (!(thrown instanceof SelbyError)) throw thrown;
+  }
+  return results;
 }

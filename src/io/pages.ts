@@ -84,20 +84,21 @@ async function* pagesInFile(ref: PageRef & { kind: "file" }, options: PageOption
   yield* pagesInWarc(ref.path, ref.name, pageSizeLimit(options));
 }
 
-async function pageOnStdin(options: PageOptions): Promise<PageRef> {
+/** Reads a page now, for a source that must be read only once: a pipe, or a URL. */
+export async function inMemory(ref: PageRef, options: PageOptions): Promise<PageRef> {
   try {
-    return { kind: "bytes", name: STDIN, url: options.url, bytes: await readBytes(STDIN, pageSizeLimit(options)) };
+    return { kind: "bytes", name: ref.name, ...(await readPage(ref, options)) };
   } catch (thrown) {
     if (!(thrown instanceof SelbyError) || thrown.code === "usage") throw thrown;
-    return { kind: "failed", name: STDIN, fault: thrown.diagnostic };
+    return { kind: "failed", name: ref.name, fault: thrown.diagnostic };
   }
 }
 
 async function* pagesOfArgument(name: string, options: PageOptions): AsyncGenerator<PageRef> {
   const { url } = options;
   if (isUrl(name)) return yield { kind: "url", name, url, address: name };
-  if (name === STDIN) return yield await pageOnStdin(options);
   const stats = statOf(name);
+  if (name === STDIN || stats?.isFIFO() || stats?.isCharacterDevice()) return yield await inMemory({ kind: "file", name, url, path: name }, options);
   const paths = stats?.isDirectory() ? await filesIn(name, PAGE_FILE) : !stats && /[*?[{]/.test(name) ? await filesMatching(name) : [name];
   if (paths.length === 0) {
     const message = stats ? `${name} holds no .html, .htm, .xhtml or .warc file` : `no file matches ${name}`;

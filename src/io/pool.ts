@@ -18,7 +18,8 @@ export class Pool<Job, Result> {
       maxThreads: threads,
       workerData: shared,
       recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: LIMITS.workerHeapMib },
+      // With room for several pages in the young generation, their trees die there and are never copied.
+      resourceLimits: { maxOldGenerationSizeMb: LIMITS.workerHeapMib, maxYoungGenerationSizeMb: 96 },
     });
   }
 

@@ -5,6 +5,11 @@ import { LIMITS } from "./limits.ts";
 let sandbox: { work?: () => unknown } | undefined;
 const call = new Script("work()");
 
+export function tookTooLong(page: string, seconds: number): SelbyError {
+  const hint = "Look for a regex or a selector that backtracks, or raise --page-timeout.";
+  return new SelbyError("limit-time", `${page} took longer than ${seconds} s`, { file: page, hint });
+}
+
 /** Runs one page's synchronous work, and throws `limit-time` if it takes too long. It also stops a regex or a selector midway. */
 export function withTimeLimit<T>(page: string, work: () => T, seconds: number = LIMITS.pageSeconds): T {
   sandbox ??= createContext({});
@@ -13,10 +18,7 @@ export function withTimeLimit<T>(page: string, work: () => T, seconds: number = 
     return call.runInContext(sandbox, { timeout: Math.ceil(seconds * 1000), displayErrors: false }) as T;
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw cause;
-    throw new SelbyError("limit-time", `${page} took longer than ${seconds} s`, {
-      file: page,
-      hint: "Look for a regex or a selector that backtracks, or raise --page-timeout.",
-    });
+    throw tookTooLong(page, seconds);
   } finally {
     sandbox.work = undefined;
   }

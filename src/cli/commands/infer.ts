@@ -21,5 +21,6 @@ export const infer: CommandSpec = {
     "selby infer --examples examples.json -o teas.kdl",
     "selby infer pages/ -o found.kdl",
   ],
+  isolated: true,
   load: () => import("../actions/infer.ts"),
 };
