@@ -1,7 +1,7 @@
 import { isCell } from "../dom/table.ts";
 import { isBlock } from "../dom/text.ts";
 import { attribute, descendants, type Element } from "../dom/tree.ts";
-import type { Mark } from "../values/mark.ts";
+import { Mark } from "../values/mark.ts";
 import { columnOf, firstMarks, valuesOf, type Column } from "./column.ts";
 import { lineOf, ownLine, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { factsIn, readsAsLabel } from "./facts.ts";
@@ -35,7 +35,8 @@ function labelBefore(elements: readonly Element[]): string | undefined {
 
 /** A `Label:` that every text starts with is taken off, and names the column. */
 function textColumn(slot: Slot, read: (element: Element) => string = lineOf): Column {
-  const texts = columnOf("text", slot, (element) => textMark(element, read(element)));
+  // A dash that stands for nothing is still what a selector reads there.
+  const texts = columnOf("text", slot, (element) => (read(element) === "" ? undefined : new Mark(element, read(element))));
   const values = valuesOf(texts);
   const label = /^\p{L}[^:：]{0,30}(?:: |：)/u.exec(values[0] ?? "")?.[0];
   if (!label || values.length < 2 || !values.every((value) => value.startsWith(label))) return { ...texts, label: labelBefore(firstMarks(texts).map(({ element }) => element)) };

@@ -5,10 +5,11 @@ import type { Mark } from "../values/mark.ts";
 import { listName, nameColumns } from "./column-names.ts";
 import { lineOf, withinAny } from "./content.ts";
 import { detailFields, labelledValues } from "./details.ts";
+import { embeddedList } from "./embedded.ts";
 import { headlineOf } from "./frame.ts";
 import { freeName } from "./names.ts";
 import { mainRecords, type Records } from "./records.ts";
-import { standingOf, type Standing } from "./standing.ts";
+import { isShell, standingOf, type Standing } from "./standing.ts";
 import { ranked, spread } from "./tally.ts";
 import { addressMark, textMark } from "./values.ts";
 
@@ -51,11 +52,11 @@ function detailExamples(page: Page, others: readonly Page[], records: Records | 
   const fields = new Map<string, ExampleData>(detailFields(page, others, records?.roots ?? []));
   if (records) fields.set(freeName(listName(records.roots), fields), recordData(records));
   if (fields.size === 0) return [];
-  const examples = [{ page, data: Object.fromEntries(fields) }];
+  const examples = [{ page, data: Object.fromEntries(fields), complete: true }];
   for (const other of others) {
     const added = examples.length < MAX_EXAMPLES ? additions(other, page, fields) : [];
     const data = Object.fromEntries(added);
-    if (Object.keys(data).length > 0) examples.push({ page: other, data });
+    if (Object.keys(data).length > 0) examples.push({ page: other, data, complete: true });
     for (const [name, value] of added) if (value !== null) fields.set(name, value);
   }
   return examples;
@@ -76,10 +77,12 @@ export async function discover(pages: readonly Page[], { signal }: DiscoverOptio
   const listings = studied.filter(({ standing }) => standing === "list");
   if (listings.length > 0 && listings.length >= studied.length / 2) {
     const { page, records } = ranked(listings, (listing) => listing.records!.score)[0]!;
-    return [{ page, data: listData(page, records!) }];
+    return [{ page, data: listData(page, records!), complete: true }];
   }
   const [first] = studied;
   if (!first) return [];
+  const drawn = first.standing === "none" && isShell(first.page) ? embeddedList(first.page) : undefined;
+  if (drawn) return [{ page: first.page, data: { [drawn.name]: drawn.records }, complete: true }];
   const others = studied.map(({ page }) => page).filter(({ source }) => source !== first.page.source);
   return detailExamples(first.page, others, first.standing === "none" ? undefined : first.records);
 }

@@ -36,7 +36,7 @@ const frameOf = memo((page: Page) => {
     opens("frame", element) || WIDGET_TAGS.test(element.tag) || (isBlock(element) && (hasRole(element, WIDGET_WORDS) || isTeaser(element)));
   // A wrapper is often named after the sidebar beside the content, and broken markup puts whole pages into a menu.
   const holdsContent = (element: Element): boolean =>
-    linkShare(element) < 0.7 && (unlinkedSize(element) > 0.6 * unlinkedSize(page.elements[0]!) + 200 || landmarks.some((landmark) => contains(element, landmark)));
+    unlinkedSize(element) > 0.6 * unlinkedSize(page.elements[0]!) + 200 || (linkShare(element) < 0.7 && landmarks.some((landmark) => contains(element, landmark)));
   return withinAny(page, page.elements.filter((element) => isSilent(element) || (looksLikeFrame(element) && !holdsContent(element))));
 });
 

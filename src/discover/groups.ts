@@ -76,6 +76,8 @@ function runsFrom(heads: readonly Element[]): Element[] | undefined {
   const patternOf = (gap: readonly Element[]): string => gap.find((sibling) => sizeOf(sibling) > 0)?.tag ?? "";
   const usual = commonest(gaps.map(patternOf));
   if (!usual || share(gaps, (gap) => patternOf(gap) === usual) < 0.6) return undefined;
+  // With its partner before the first head and none after the last, this is the tail of each record.
+  if (heads[0]!.previous?.tag === usual && patternOf(gaps.at(-1)!) !== usual) return undefined;
   // The last record has no head after it to end it, so it takes no more than the others do.
   const longest = Math.max(...new Set(gaps.map((gap, at) => (heads[at + 1]?.parent === heads[at]!.parent ? gap.length : 0))));
   const inside = new Set(gaps.flatMap((gap) => gap.slice(0, longest)));

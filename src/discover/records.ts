@@ -9,7 +9,7 @@ import { inFrame } from "./frame.ts";
 import { repeatedGroups } from "./groups.ts";
 import { hasRole, signatureOf } from "./markup.ts";
 import { ranked, share, spread, sum } from "./tally.ts";
-import { typeOf } from "./values.ts";
+import { isWorded, typeOf } from "./values.ts";
 
 export interface Records {
   readonly roots: readonly Element[];
@@ -31,7 +31,7 @@ const SAMPLE = 40;
 const MAX_COLUMNS = 24;
 /** More labelled rows than this are a glossary, whose terms are data. */
 const MAX_FACTS = 80;
-/** What is left of a score for each sign of a menu or a layout: bare links, short ones, submenus, cells, a hidden panel. */
+/** What is left of a score for each sign of a menu or a layout: bare links, short ones, submenus or inputs, cells, a hidden panel. */
 const DOUBT = 0.35;
 const ADVERT_WORDS = /^(ads?|advert|advertisement|sponsored|promoted)$/;
 const ADVERT_LABELS = /^(ad|advertisement|sponsored|promoted|anzeige|gesponsert|annonce|sponsorisé|publicité|patrocinado|anuncio|реклама|广告|広告)$/i;
@@ -69,6 +69,7 @@ function repeats(column: Column, earlier: Column): boolean {
 /** A table's cell is data even when all rows agree; elsewhere such a text is a label or a button, unless few records have it. */
 function informs(column: Column, records: number): boolean {
   const values = valuesOf(column);
+  if (!values.some(isWorded)) return false;
   if (new Set(values).size > 1) return true;
   if (column.reads !== "text") return false;
   const { element } = firstMarks(column)[0]!;
@@ -100,6 +101,10 @@ function isProse(roots: readonly Element[], steady: readonly Column[]): boolean 
   return !anchored && first.tag !== "tr" && (first.tag === "p" || sum(roots, sizeOf) / roots.length > (roots[0] === first && roots.length > 3 ? 600 : 150));
 }
 
+function isFormRow(root: Element): boolean {
+  return linkShare(root) === 0 && descendants(root).some(({ tag }) => tag === "label");
+}
+
 function isSubmenu(root: Element): boolean {
   return share(descendants(root).filter(({ tag }) => tag === "li"), (item) => linkShare(item) > 0.9) > 0.7 && linkShare(root) > 0.6;
 }
@@ -113,7 +118,7 @@ function quality(group: readonly Element[]): number {
   const texts = columns.filter(({ reads, marks }) => (reads === "text" || reads === "list") && marks.size >= roots.length / 2);
   const width = sum(columns, ({ reads, marks }) => (marks.size / roots.length) ** 2 * (reads === "text" ? 1 : 0.5));
   const read = Math.min(1, sum(texts, (column) => valuesOf(column).join("").replace(/\s/g, "").length) / sum(roots, sizeOf));
-  const doubts = [width < 1.8, width < 1.8 && sum(roots, sizeOf) / roots.length < 20, share(roots, isSubmenu) > 0.3, isCell(roots[0]!), regionOf(firstOf(roots[0]!)) === "hidden"];
+  const doubts = [width < 1.8, width < 1.8 && sum(roots, sizeOf) / roots.length < 20, share(roots, (root) => isSubmenu(root) || isFormRow(root)) > 0.3, isCell(roots[0]!), regionOf(firstOf(roots[0]!)) === "hidden"];
   return (Math.min(width, 5) * read) ** 1.5 * DOUBT ** doubts.filter(Boolean).length;
 }
 

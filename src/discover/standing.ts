@@ -1,9 +1,10 @@
 import { ancestors, type Element, type Page } from "../dom/tree.ts";
 import { lineOf, linkShare, ownSize, sizeOf, withinAny } from "./content.ts";
+import { linkedDataFields } from "./embedded.ts";
 import { factsIn } from "./facts.ts";
 import { headingsBefore, headlineOf, inFrame } from "./frame.ts";
 import { hasRole } from "./markup.ts";
-import { declaresSubject, linkedDataFields } from "./metadata.ts";
+import { declaresSubject } from "./metadata.ts";
 import { firstOf, type Records } from "./records.ts";
 import { sum } from "./tally.ts";
 import { typeOf } from "./values.ts";
@@ -35,6 +36,11 @@ function opensWithSubject(first: Element): boolean {
   const facts = factsIn(page.document).filter(({ labelElement }) => labelElement.index > (start ?? 0) && labelElement.index < first.index && !inFrame(labelElement));
   const isPriced = lead.some((element) => sizeOf(element) < 20 && linkShare(element) === 0 && typeOf(lineOf(element)) === "price");
   return facts.length > 3 || (start !== undefined && (isPriced || (ownContent(lead) > 200 && headingsBefore(first).some(({ tag }) => tag !== "h1"))));
+}
+
+/** Whether a page shows next to nothing until its scripts have run, and names no subject. */
+export function isShell(page: Page): boolean {
+  return ownContent(page.elements) < 200 && !declaresSubject(page);
 }
 
 export function standingOf(records: Records): Standing {

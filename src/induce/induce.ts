@@ -34,7 +34,7 @@ function lessonOf(examples: readonly Example[], { portable = false, rejected, ch
   const values = examples.flatMap(({ data }) => leavesOf(data).slice(0, MAX_QUOTABLE)).slice(0, 4 * MAX_QUOTABLE).map((leaf) => String(valueOf(leaf)));
   const vocabularies = new Map<string | undefined, Vocabulary>();
   const vocabulary = (name: string | undefined): Vocabulary => vocabularies.get(name) ?? vocabularies.set(name, vocabularyOf(name, values)).get(name)!;
-  return { site: siteOf(examples, values), portable, rejected, chosen, signal, vocabulary, quotes: (text) => vocabulary(undefined).quotes(text) };
+  return { site: siteOf(examples, values), complete: examples.every(({ complete }) => complete), portable, rejected, chosen, signal, vocabulary, quotes: (text) => vocabulary(undefined).quotes(text) };
 }
 
 /** The rule without its failures and the given paths; nothing if nothing is left. */

@@ -6,7 +6,8 @@ import { total, type Charge } from "../search/costs.ts";
 import { explore, type Found, type Matches, type Seed, type Verdict } from "../search/explore.ts";
 import { inside, withTag } from "../search/match.ts";
 import type { Path } from "../search/path.ts";
-import { isMarked } from "./data.ts";
+import { Mark } from "../values/mark.ts";
+import { isMarked, leavesOf } from "./data.ts";
 import { EVIDENCE, inRecords, isRejected, missingCharge, rejectedBy } from "./evidence.ts";
 import { isPortablePath, labelStep } from "./finding.ts";
 import { advertClasses } from "./kinship.ts";
@@ -91,6 +92,12 @@ function extentOf(list: readonly Element[], taken: readonly Element[], scope: El
   };
 }
 
+/** When the examples show a whole list, nothing is lost, and every other member is foreign. */
+function extentOfComplete(list: readonly Element[], taken: readonly Element[], seed: MemberSeed): Extent {
+  const extra = 1 - taken.length / list.length;
+  return { lost: 0, foreign: extra > 0 ? 2 * FOREIGN.any + FOREIGN.share * extra : 0, mass: taken.reduce((sum, element) => sum + seed.mass(element), 0) };
+}
+
 function judgeOf(task: ListTask, seeds: readonly MemberSeed[], partial: boolean, lesson: Lesson): (matches: Matches, seed: MemberSeed) => Verdict<undefined> {
   const { shown, others } = task;
   const rejected = rejectedBy(task, lesson);
@@ -104,7 +111,10 @@ function judgeOf(task: ListTask, seeds: readonly MemberSeed[], partial: boolean,
     const seatings = shown.map((_, at) => (partial && at > 0 && lists[at]!.length === 0 ? [] : seated(lists[at]!, seed.seats[at]!, anywhere)));
     if (seatings.some((seating, at) => seating === "hopeless" && (!partial || at === 0))) return "hopeless";
     if (seatings.some((seating) => typeof seating === "string") || lists.some((list) => list.some((element) => isRejected(element, rejected)))) return "loose";
-    const extents = (seatings as Element[][]).flatMap((taken, at) => (taken.length > 0 ? extentOf(lists[at]!, taken, shown[at]!.scope, seed, anywhere, rejected) : []));
+    const extents = (seatings as Element[][]).flatMap((taken, at) => {
+      if (taken.length === 0) return [];
+      return lesson.complete ? extentOfComplete(lists[at]!, taken, seed) : extentOf(lists[at]!, taken, shown[at]!.scope, seed, anywhere, rejected);
+    });
     const elsewhere = lists.slice(shown.length);
     // On a sample, the first member stands in for the examples.
     const sampled = elsewhere.flatMap((list, at) => (list.length > 0 ? extentOf(list, list.slice(0, 1), others[at]!, seed, false, rejected) : []));
@@ -121,11 +131,19 @@ function judgeOf(task: ListTask, seeds: readonly MemberSeed[], partial: boolean,
   };
 }
 
+/** The elements that hold a mark of a list. */
+const holdersOf = memo((data: readonly ExampleData[]): ReadonlySet<Element> => {
+  const holders = new Set<Element>();
+  for (const leaf of leavesOf(data)) for (let above = leaf instanceof Mark ? leaf.element : undefined; above && !holders.has(above); above = above.parent) holders.add(above);
+  return holders;
+});
+
 /** Atoms that leave out what stands before or between the examples' items, or what the user rejected. */
 export function passingAtoms(goal: Element, task: ListTask, lesson: Lesson): Atom[] {
   const earlier = goal.previous?.tag === goal.tag;
   const skipsFirst: Atom[] = earlier && goal.position <= 4 ? [{ css: goal.position === 2 ? ":not(:first-child)" : `:nth-child(n+${goal.position})`, kind: "position" }] : [];
-  const rejected = rejectedBy(task, lesson).slice(0, 8).map((element) => {
+  const unmarked = lesson.complete ? childElements(goal.parent!).filter((sibling) => sibling.tag === goal.tag && !holdersOf(task.shown[0]!.data).has(sibling)) : [];
+  const rejected = [...rejectedBy(task, lesson), ...unmarked].slice(0, 8).map((element) => {
     let like = element;
     while (like.parent && like.tag !== goal.tag) like = like.parent;
     return like.parent ? like : element;

@@ -9,6 +9,8 @@ import type { ExampleData, InduceOptions } from "./types.ts";
 
 /** What one induction knows throughout. */
 export interface Lesson extends ReadContext, Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
+  /** The examples' lists show all their items. */
+  readonly complete: boolean;
   vocabulary(name: string | undefined): Vocabulary;
 }
 

@@ -1,3 +1,4 @@
+import { isCell } from "../dom/table.ts";
 import { childElements, contains, type Element } from "../dom/tree.ts";
 import { inside } from "../search/match.ts";
 import { locate, type Spot, type Wanted } from "../values/spots.ts";
@@ -76,7 +77,11 @@ function runsIn(parent: Element, leaves: readonly Leaf[]): Core[] {
 export function coresOf(leaves: readonly Leaf[], scope: Element, layout: Layout): Core[] {
   const holders = holdersOf(leaves, scope);
   if (layout === "wrapped") return holders.filter((holder) => holder.index > scope.index && !NEVER_A_RECORD.has(holder.tag)).map((first) => ({ first, last: first }));
-  return holders.flatMap((holder) => (holder.tag === "tr" ? [] : runsIn(holder, leaves)));
+  // Cells are never a run, but a record whose later rows are bare is a run of one row.
+  return holders.flatMap((holder) => {
+    const row = isCell(holder) ? holder.parent! : holder;
+    return row.tag === "tr" ? { first: row, last: row } : runsIn(holder, leaves);
+  });
 }
 
 function tagLine(element: Element): string {

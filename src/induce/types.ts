@@ -12,6 +12,8 @@ export type ExampleData = Literal | Mark | readonly ExampleData[] | { readonly [
 export interface Example {
   readonly page: Page;
   readonly data: ExampleData;
+  /** Its lists of marks show all their items, so what they pass over is better left out. */
+  readonly complete?: boolean;
 }
 
 export interface InduceOptions {

@@ -1,0 +1,92 @@
+import { memo } from "../dom/memo.ts";
+import { normalizeSpace, ownText } from "../dom/text.ts";
+import { attribute, type Element, type Page } from "../dom/tree.ts";
+import { jsonValues } from "../schema/json.ts";
+import type { Json } from "../schema/tree.ts";
+import { jsonSources } from "../values/embedded.ts";
+import { Mark } from "../values/mark.ts";
+import type { Field } from "./metadata.ts";
+import { snakeCase } from "./names.ts";
+import { groupBy, ranked } from "./tally.ts";
+
+type Thing = { readonly [key: string]: Json };
+
+/** Types that describe the site and its furniture rather than the page's subject. */
+const FURNITURE = /^(WebSite|WebPage|CollectionPage|SearchResultsPage|Organization|BreadcrumbList|ImageObject|SiteNavigationElement|Person|ItemList)$/;
+/** Properties that are there for crawlers, and say nothing about the subject. */
+export const PLUMBING =
+  /^(@.*|__.*|mainEntityOfPage|isPartOf|potentialAction|publisher|inLanguage|thumbnailUrl|review|comment|video|url|bestRating|worstRating|priceValidUntil|interactionType|representativeOfPage)$/;
+/** The keys of which one stands for a nested thing: an author is its name, a step is its text. */
+const PRINCIPAL = ["text", "name", "url"];
+const MAX_KEYS = 20;
+
+function isThing(value: Json | undefined): value is Thing {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function itemsOf(value: Json | undefined): readonly Json[] {
+  return Array.isArray(value) ? (value as readonly Json[]) : value === undefined ? [] : [value];
+}
+
+function markOf(value: Json, script: Element): Mark | undefined {
+  const plain = isThing(value) ? PRINCIPAL.map((key) => value[key]).find(Boolean) : value;
+  const scalar = typeof plain === "string" ? normalizeSpace(plain) : plain;
+  return typeof scalar === "number" || (typeof scalar === "string" && scalar !== "") ? new Mark(script, scalar) : undefined;
+}
+
+/** A thing's values, with those of its offer, rating and the like beside them. */
+function fieldsOf(thing: Thing, script: Element, depth = 0): Field[] {
+  return Object.entries(thing).flatMap(([key, value]): Field[] => {
+    const name = snakeCase(key);
+    const items = itemsOf(value);
+    const [first] = items;
+    if (!name || PLUMBING.test(key) || items.some((item) => isThing(item) && "itemListElement" in item)) return [];
+    if (isThing(first) && (key === "offers" || !markOf(first, script))) return depth > 0 ? [] : fieldsOf(first, script, depth + 1);
+    const marks = items.flatMap((item) => markOf(item, script) ?? []);
+    if (marks.length === 0 || (depth > 0 && key === "name")) return [];
+    return [[name, marks.length > 1 && key !== "image" ? marks : marks[0]!]];
+  });
+}
+
+/** The properties of the page's subject in JSON-LD. */
+export const linkedDataFields: (page: Page) => readonly Field[] = memo((page) => {
+  const scripts = page.elements.filter((element) => element.tag === "script" && /ld\+json/i.test(attribute(element, "type") ?? ""));
+  const subjects = scripts.flatMap((script) => {
+    const tops = jsonValues(ownText(script)).flatMap(itemsOf).filter(isThing);
+    const things = tops.flatMap((top) => [top, top["@graph"], top.mainEntity].flatMap(itemsOf)).filter(isThing);
+    return things.filter((thing) => itemsOf(thing["@type"]).some((type) => typeof type === "string" && !FURNITURE.test(type))).map((thing) => fieldsOf(thing, script));
+  });
+  // Many things of a like size are the entries of a list, and none of them is the subject.
+  const [fullest = [], , third = []] = ranked(subjects, ({ length }) => length);
+  return third.length < 0.7 * fullest.length ? fullest : [];
+});
+
+/** The single values of an entry. An `ItemList` keeps each of its own under `item`. */
+function entryOf(thing: Thing, script: Element): Map<string, Mark> {
+  const entry = isThing(thing.item) ? thing.item : thing;
+  const url = entry.url === undefined ? undefined : markOf(entry.url, script);
+  return new Map([...fieldsOf(entry, script), ...(url ? [["url", url] as const] : [])].filter((field): field is [string, Mark] => field[1] instanceof Mark));
+}
+
+/** The names that most entries have, with values that differ. */
+function sharedNames(entries: readonly ReadonlyMap<string, Mark>[]): string[] {
+  const byName = groupBy(entries.flatMap((entry) => [...entry]), ([name]) => name);
+  const shared = [...byName].filter(([, cells]) => cells.length >= entries.length / 2 && new Set(cells.map(([, { value }]) => value)).size > 1);
+  return shared.map(([name]) => name).slice(0, MAX_KEYS);
+}
+
+/** The fullest list of like objects in a page's scripts: what a page that is drawn by its scripts is going to show. */
+export function embeddedList(page: Page): { name: string; records: Record<string, Mark | null>[] } | undefined {
+  const lists = jsonSources(page).filter(({ element }) => element.tag === "script").flatMap(({ element, nodes }) =>
+    nodes.flatMap(({ value, step, parent }) => {
+      const things = itemsOf(value);
+      const isTrail = isThing(parent?.value) && parent.value["@type"] === "BreadcrumbList";
+      if (things.length < 3 || !things.every(isThing) || step === "@graph" || isTrail) return [];
+      const entries = things.map((thing) => entryOf(thing, element));
+      return { step, entries, names: sharedNames(entries) };
+    }));
+  const [best] = ranked(lists.filter(({ names }) => names.length > 2), ({ entries, names }) => Math.min(entries.length, 30) * names.length);
+  if (!best) return undefined;
+  const name = (typeof best.step === "string" && best.step !== "itemListElement" ? snakeCase(best.step) : undefined) ?? "items";
+  return { name, records: best.entries.map((entry) => Object.fromEntries(best.names.map((key) => [key, entry.get(key) ?? null]))) };
+}
