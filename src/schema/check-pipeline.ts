@@ -128,7 +128,7 @@ function checkOp(around: Surroundings, op: Op, input: Type | undefined): Type | 
   const fits = fitsInput(around, op, operation.takes, input);
   if (operation.block === "predicates") checkPredicates(around, op.children ?? [], fits && input ? { ...input, list: input.list && op.name !== "filter" } : undefined, op.name);
   const type = resultOf(operation, fits ? input : undefined);
-  if (faults.length > 0) return operation.refine ? undefined : type;
+  if (faults.length > 0) return undefined;
   if ((op.name === "nested" || op.name === "jsonify") && !checkReference(around, op)) return undefined;
   if (op.name === "fallback") return type && checkFallback(around, op, type);
   return type && (operation.refine?.(op, type) ?? type);

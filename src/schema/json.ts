@@ -15,16 +15,17 @@ function literalSpans(text: string): [start: number, end: number][] {
   OPENING.lastIndex = 0;
   for (let opening = OPENING.exec(text); opening; opening = OPENING.exec(text)) {
     const open = [opening.index];
+    let tooDeep = false;
     let resume = (TOKEN.lastIndex = opening.index + 1);
     for (let from = resume; open.length > 0 && TOKEN.test(text); from = TOKEN.lastIndex) {
       const last = text[TOKEN.lastIndex - 1];
       // If the script goes on with something else, what looked like a string may be code between two strings.
       resume = last === '"' ? from + 1 : TOKEN.lastIndex;
-      if ((last === "{" || last === "[") && open.push(resume - 1) > MAX_DEPTH) return spans;
+      if (last === "{" || last === "[") tooDeep ||= open.push(resume - 1) > MAX_DEPTH;
       if (last !== "}" && last !== "]") continue;
       const start = open.pop()!;
       while (spans.length > 0 && spans.at(-1)![0] > start) spans.pop();
-      spans.push([start, resume]);
+      if (!tooDeep) spans.push([start, resume]);
     }
     OPENING.lastIndex = resume;
   }

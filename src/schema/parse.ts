@@ -107,8 +107,9 @@ export function parseSchema(source: string, file?: string): { declarations?: Dec
     const declarations = parse(source, { storeLocations: true }).nodes.flatMap((node) => reader.declarations(node));
     return { declarations, diagnostics: reader.diagnostics };
   } catch (cause) {
-    if (cause instanceof RangeError) throw schemaTooLarge(`nests more than ${MAX_NESTING} deep`, reader.span({ line: 1, column: 1 }));
     if (!(cause instanceof InvalidKdlError)) throw cause;
+    // The parser recurses, and wraps the overflow of its stack.
+    if (cause.cause instanceof RangeError) throw schemaTooLarge(`nests more than ${MAX_NESTING} deep`, reader.span({ line: 1, column: 1 }));
     const lines = source.split("\n");
     const diagnostics = Array.from(cause.flat(), ({ message, start = { line: lines.length, column: 1 } }) =>
       error("kdl-syntax", message.replace(/ at (\d+:\d+|end of input)$/, ""), { ...reader.span(start), hint: syntaxHint(message, lines[start.line - 1] ?? "") }));

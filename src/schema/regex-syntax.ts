@@ -67,7 +67,7 @@ class Parser {
   }
 
   private skipComments(): void {
-    while (this.take(/\(\?#[^)]*\)/y) || (this.flags.includes("x") && this.take(/[\t-\r ]+|#[^\n]*/y)));
+    while (this.take(/\(\?#[^)]*\)/y) || (this.flags.includes("x") && this.take(/[\t-\r ]+|#(?:[^\n\\]|\\[^])*/y)));
   }
 
   private choice(): RegexNode {
