@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { health, type HealthOptions } from "../src/index.ts";
+import { health, type HealthOptions, type Json } from "../src/index.ts";
 import { workspace } from "./support/cli.ts";
 import { programFor } from "./support/schema.ts";
 
@@ -45,7 +45,7 @@ test("a field that fails a page does not hide the others", async () => {
 });
 
 test("examples are replayed, and say what shape a field has", async () => {
-  const data = { title: "Greens", teas: [{ name: "Sencha" }, { price: null }] };
+  const data: Json = { title: "Greens", teas: [{ name: "Sencha" }, { price: null }] };
   assert.deepEqual(await verdicts([GOOD], [{ page: GOOD, data }]), []);
   assert.deepEqual(await verdicts([GOOD.replace("Greens", "2024-03-05")], [{ page: GOOD, data }]), ["error field-broken title"]);
   assert.deepEqual(await verdicts([GOOD], [{ page: GOOD, data: { teas: [{ name: "Bancha" }], sku: "a" } }]), ["error example-differs sku", "error example-differs teas[].name"]);

@@ -51,7 +51,8 @@ function checkPredicates(around: Surroundings, ops: readonly Op[], subject: Type
     if (!predicate) continue;
     around.diagnostics.push(...checkSignature(op, predicate));
     if (predicate.assertOnly && host !== "assert") report(around, "operation-misplaced", op, `${op.name} cannot stand in ${host}`, "It belongs in assert { }.");
-    else fitsInput(around, op, predicate.takes, subject);
+    // A number is compared with a length, which a list has too.
+    else fitsInput(around, op, typeof op.args[0] === "number" ? ["string", "list"] : predicate.takes, subject);
     if (predicate.block) checkPredicates(around, op.children ?? [], subject, host);
   }
 }

@@ -108,7 +108,7 @@ class StructChecker {
       const names = isSpecial(field) ? [name === "@check" ? `${name} ${String(args[0])}` : name] : [...spellings(name), `=${keyOf(field)}`];
       const twin = names.map((spelling) => taken.get(spelling)).find((other) => other !== undefined);
       for (const spelling of names) taken.set(spelling, name);
-      if (twin !== undefined && name !== "@request") this.report("name-duplicate", field, `${name} clashes with the earlier ${twin}`, "Rename or remove one of them.");
+      if (twin !== undefined && name !== "@request" && name !== "@doc") this.report("name-duplicate", field, `${name} clashes with the earlier ${twin}`, "Rename or remove one of them.");
       if (isSpecial(field) && !allowed.includes(name)) {
         this.report("field-misplaced", field, `a${this.struct.kind === "item" ? "n" : ""} ${this.struct.kind} struct has no ${name}`, this.misplacedHint(name, allowed));
       } else if (!isSpecial(field) && !isFieldName(name)) {

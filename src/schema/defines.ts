@@ -47,7 +47,7 @@ class Expander {
     let length = text.length;
     return text.replace(/\{\{([A-Z_][A-Z0-9_-]*)\}\}/g, (reference, name: string) => {
       const value = this.scalars.get(name);
-      if (value === undefined) this.diagnostics.push(error("name-unknown", `${reference} names no earlier define`, { ...span, hint: "Define it above this line." }));
+      if (value === undefined) this.diagnostics.push(warning("name-unknown", `${reference} names no earlier define, and stays as it is`, { ...span, hint: "Define it above this line." }));
       if ((length += value?.length ?? 0) > MAX_TEXT) throw schemaTooLarge(`has a define of more than ${MAX_TEXT} characters`, span);
       this.used.add(name);
       return value ?? reference;

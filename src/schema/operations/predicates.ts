@@ -24,7 +24,7 @@ function comparing(subject: "string" | "text" | "attr", comparison: Comparison):
   const named = subject === "attr";
   return {
     usage: `${subject === "string" ? "" : `${subject}-`}${comparison}${named ? ' "name"' : ""} ${comparison === "re" ? '"regex"' : '"text"...'}`,
-    summary: `The ${{ string: "string", text: "element's untrimmed text", attr: "attribute is there and" }[subject]} ${says}.`,
+    summary: `The ${{ string: "string", text: "element's untrimmed text", attr: "attribute is not empty, and" }[subject]} ${says}.`,
     args: [...(named ? (["string"] as const) : []), comparison === "re" ? "regex" : "string"],
     ...(comparison !== "re" && { repeats: true }),
     takes: [subject === "string" ? "string" : "element"],
@@ -32,7 +32,7 @@ function comparing(subject: "string" | "text" | "attr", comparison: Comparison):
       const holds: TextTest = test(op.args.slice(Number(named)).map(String));
       const name = textArgument(op).toLowerCase();
       return (input) => {
-        const text = subject === "string" ? input : !isElement(input) ? undefined : named ? attributeValue(input, name) : textOf(input);
+        const text = subject === "string" ? input : !isElement(input) ? undefined : named ? attributeValue(input, name) || undefined : textOf(input);
         return isString(text) && holds(text);
       };
     },
@@ -114,7 +114,7 @@ export const PREDICATES: ReadonlyMap<string, Predicate> = new Map(Object.entries
   },
   "has-attr": {
     usage: 'has-attr "name"...',
-    summary: "One of the attributes is there and is not empty.",
+    summary: "One of the attributes is there and not empty.",
     args: ["string"], repeats: true, takes: ["element"],
     compile: ({ args }) => (input) => isElement(input) && args.some((name) => attributeValue(input, String(name).toLowerCase())),
   },
