@@ -103,9 +103,11 @@ test("portable names each line that ssc-gen would reject or read differently", a
     f { css-all "a"; text; filter { or { eq "a"; eq "b" } } }
     g { css-all "a"; text; unique }
     @guard { frame "a"; content "b" }
+    h { css-remove "b"; text }
+    i { css-remove "b"; text }
   }`;
   assert.deepEqual(await faults(source), []);
-  assert.deepEqual(await faults(source, { portable: true }), [3, 4, 5, 6, 7, 8, 9].map((line) => `${line} not-portable`));
+  assert.deepEqual(await faults(source, { portable: true }), [3, 4, 5, 6, 7, 8, 9, 10].map((line) => `${line} not-portable`));
 });
 
 test("knows which selectors all of ssc-gen's backends read alike", () => {

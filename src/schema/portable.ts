@@ -5,7 +5,7 @@ import type { CheckedStruct, CheckedStructs } from "./check.ts";
 import { selectorsOf } from "./operations/elements.ts";
 import { textArgument } from "./operations/rule.ts";
 import { OPERATIONS } from "./operations/table.ts";
-import { allOps, special, type Op } from "./tree.ts";
+import { allOps, isSpecial, special, type Field, type Op } from "./tree.ts";
 
 const PLAIN_PSEUDOS = new Set("root contains first-child last-child only-child nth-child nth-last-child".split(" "));
 
@@ -72,6 +72,7 @@ function findingsOf(op: Op): Finding[] {
     }
   }
   if (/^(re|re-(all|any|sub)|(text|attr)-re)$/.test(name)) findings.push(...regexFindings(op, textArgument(op, Number(name === "attr-re"))));
+  if (name === "css-remove") findings.push([op, "ssc-gen's css-remove takes the elements from later fields too", "Move the field to the end of the last struct."]);
   if (name === "or") findings.push([op, "ssc-gen reads or as and", "Write not { not { a }; not { b } }."]);
   if (name === "unique" && op.props?.["keep-order"] !== true) findings.push([op, "ssc-gen's unique gives a random order", "Add keep-order=#true."]);
   if ((name === "attr-eq" || name === "attr-re") && args[0] === "class") findings.push([op, `ssc-gen's ${name} does not work on class`, "Use a selector."]);
@@ -94,7 +95,8 @@ export function isPortable(ops: readonly Op[]): boolean {
   return pipelineFindings(ops).length === 0;
 }
 
-function structFindings(struct: CheckedStruct): Finding[] {
+/** `closing` is the field that runs last of all, which may remove what it likes. */
+function structFindings(struct: CheckedStruct, closing: Field | undefined): Finding[] {
   const findings: Finding[] = [];
   if (struct.props?.absent === null) findings.push([struct, "ssc-gen ignores absent=#null, and leaves out the key of a missing row", "Find each row with filter, in an item struct."]);
   if (struct.kind === "flat" && struct.props?.["keep-order"] !== true) findings.push([struct, "ssc-gen's flat struct gives a random order", "Add keep-order=#true."]);
@@ -107,12 +109,14 @@ function structFindings(struct: CheckedStruct): Finding[] {
     if (field.name === "@pre-validate" && last?.name === "css") findings.push([last, "in ssc-gen a bare css with no match passes @pre-validate", 'Write assert { css "..." }.']);
     if (field.name === "@guard") findings.push([field, "ssc-gen has no @guard", WITHOUT]);
     else if (field.name === "@init") findings.push(...field.ops.flatMap(({ children = [] }) => pipelineFindings(children)));
-    else findings.push(...pipelineFindings(field.ops));
+    else findings.push(...pipelineFindings(field.ops.map((op) => (field === closing && op.name === "css-remove" ? { ...op, name: "css" } : op))));
   }
   return findings;
 }
 
 /** An error for each line that ssc-gen would reject or read differently. */
 export function checkPortable(structs: CheckedStructs): Diagnostic[] {
-  return [...structs.values()].flatMap(structFindings).map(([{ span }, message, hint]) => error("not-portable", message, { ...span, hint }));
+  const all = [...structs.values()];
+  const closing = all.at(-1)?.fields.findLast((field) => !isSpecial(field));
+  return all.flatMap((struct) => structFindings(struct, closing)).map(([{ span }, message, hint]) => error("not-portable", message, { ...span, hint }));
 }
