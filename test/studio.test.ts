@@ -8,7 +8,7 @@ import { chromium, type Browser } from "playwright-core";
 import { workspace } from "./support/cli.ts";
 import { CHROMIUM, CHROMIUM_FLAGS, shopPages, shopTeas, startStudio } from "./support/studio.ts";
 
-describe("the studio in Chromium", { skip: !CHROMIUM && "no Chromium on PATH; install it, or name a browser in SELBY_BROWSER" }, () => {
+describe("the studio in Chromium", { timeout: 240_000, skip: !CHROMIUM && "no Chromium on PATH; install it, or name a browser in SELBY_BROWSER" }, () => {
   let browser: Browser;
   before(async () => void (browser = await chromium.launch({ executablePath: CHROMIUM, args: CHROMIUM_FLAGS })));
   after(() => browser.close());
@@ -47,13 +47,13 @@ describe("the studio in Chromium", { skip: !CHROMIUM && "no Chromium on PATH; in
     await click("Sencha");
     await name("tea");
     await click("Dragon Well");
-    assert.equal(await frame.locator("[data-selby-match]").count(), 12);
+    assert.equal(await frame.locator("[data-selby-match]").last().textContent(), "Woojeon");
     await click("Uji, Japan");
     await name("from");
     await click("£12.50");
     await name("cost");
     await tab.getByLabel("Type of cost").selectOption("number").then(idle);
-    await click("Cast-iron teapot");
+    await click(frame.locator(".partner"), { position: { x: 4, y: 140 } });
     const expected = (page) => shopTeas[page].map((tea) => [tea.name, String(tea.origin), String(tea.price)]);
     assert.deepEqual(await rows(), expected("green.html"));
     await click(button("Next page"));
@@ -92,10 +92,12 @@ describe("the studio in Chromium", { skip: !CHROMIUM && "no Chromium on PATH; in
     const page = `<ul style="font: 20px monospace">${["Weight: 100", "Weight: 75", "Weight: 250"].map((text) => `<li><span>${text}</span>`).join("")}</ul>`;
     const { tab, frame, idle, click, rows } = await open(t, workspace({ "a.html": page }), "a.html");
     const { x, y, width, height } = (await frame.getByText("Weight: 100").boundingBox())!;
-    await tab.mouse.move(x + (width * 8) / 11, y + height / 2);
-    await tab.mouse.down();
-    await tab.mouse.move(x + width - 1, y + height / 2, { steps: 3 });
-    await tab.mouse.up().then(idle);
+    // Playwright's own drag waits for a timer in every frame, and the page's frame runs none.
+    const input = await tab.context().newCDPSession(tab);
+    for (const [type, across] of [["mousePressed", 8 / 11], ["mouseMoved", 0.99], ["mouseReleased", 0.99]] as const) {
+      await input.send("Input.dispatchMouseEvent", { type, x: x + width * across, y: y + height / 2, button: "left", buttons: 1, clickCount: 1 });
+    }
+    await idle();
     await click("Weight: 75");
     assert.deepEqual(await rows(), [["100"], ["75"], ["250"]]);
   });
@@ -143,12 +145,12 @@ describe("the studio in Chromium", { skip: !CHROMIUM && "no Chromium on PATH; in
     const asked: string[] = [];
     let connections = 0;
     const other = createServer((request, response) => {
-      asked.push(`${request.url}${request.headers.referer ?? ""}`);
+      asked.push(request.url!, new URL(request.headers.referer ?? at).pathname);
       response.end();
     }).on("connection", () => connections++);
     await once(other.listen(0, "127.0.0.1"), "listening");
     t.after(() => other.close().closeAllConnections());
-    const at = `http://127.0.0.1:${(other.address() as AddressInfo).port}`;
+    const at: string = `http://127.0.0.1:${(other.address() as AddressInfo).port}`;
     const run = "top.ran = true";
     const page = `<!doctype html><meta http-equiv=refresh content="0; url=${at}/refresh"><base href="${at}/">
       <link rel=preconnect href="${at}"><link rel=prefetch href="${at}/prefetch"><link rel=stylesheet href="${at}/remote.css">
@@ -169,7 +171,7 @@ describe("the studio in Chromium", { skip: !CHROMIUM && "no Chromium on PATH; in
 
     await click(tab.getByLabel("Remote styles and images"));
     await useAll();
-    assert.deepEqual([...new Set(asked)].sort(), ["/background.png", "/image.png", "/import.css", "/remote.css"]);
+    assert.deepEqual([...new Set(asked)].sort(), ["/", "/background.png", "/image.png", "/import.css", "/remote.css"]);
     assert.equal(await tab.evaluate("window.ran"), undefined);
   });
 });

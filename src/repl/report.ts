@@ -1,7 +1,7 @@
 import type { Element } from "../dom/tree.ts";
 import type { Cell } from "../io/terminal.ts";
 import type { Json } from "../schema/tree.ts";
-import { searchSelectors, type Candidate } from "../search/select.ts";
+import { searchSelectors, type Candidate, type Family } from "../search/select.ts";
 import { cellText, disagreementOf, readsOf, reportOf, samplesOf, tablesOf, type Table } from "../workbench/result.ts";
 import { fieldsOf, hasRecords, lookUp, pathOf, spotsOn } from "../workbench/work.ts";
 import { excerpt, nodeCells } from "./nodes.ts";
@@ -35,6 +35,17 @@ export function candidatesOf(session: Session, name: string, signal: AbortSignal
 /** One line each. A selector is never cut to fit, because it is there to be copied. */
 export function showCandidates(session: Session, candidates: readonly Candidate[]): void {
   for (const { family, cost, css } of candidates) session.say(`  ${family.padEnd(11)} ${cost.toFixed(1).padStart(5)}  ${css}`);
+}
+
+const FAMILIES: readonly Family[] = ["relative", "id-anchored", "absolute"];
+const MAX_UNION_LENGTH = 160;
+
+/** The best of each family. A list with gaps needs one full path for each item, and those are left to `selectors`. */
+function showFamilies(session: Session, name: string, candidates: readonly Candidate[]): void {
+  const best = candidates.filter(({ family }, place) => candidates.findIndex((other) => other.family === family) === place);
+  const brief = (css: string): string => (css.length > MAX_UNION_LENGTH ? css.replace(/, html .*/s, () => `, … (selectors ${name})`) : css);
+  showCandidates(session, best.map((candidate) => ({ ...candidate, css: brief(candidate.css) })));
+  for (const family of FAMILIES) if (!best.some((candidate) => candidate.family === family)) session.say(`  ${family.padEnd(11)}   none`, "dim");
 }
 
 export function showMatches(session: Session, name: string, limit: number): void {
@@ -85,8 +96,7 @@ export async function showField(session: Session, name: string, signal: AbortSig
   for (const each of hasRecords(group) ? [pathOf(group), path] : [path]) {
     session.say(`${each}  ${reportOf(result, each)?.choices[0]?.selector ?? "(not learnt)"}`, each === path ? "bold" : undefined);
   }
-  const candidates = await candidatesOf(session, name, signal);
-  showCandidates(session, candidates.filter(({ family }, place) => candidates.findIndex((other) => other.family === family) === place));
+  showFamilies(session, name, await candidatesOf(session, name, signal));
   showValues(session, name);
   for (const risk of reportOf(result, path)?.risks ?? []) session.say(`  risk: ${risk}`, "yellow");
   showDoubts(session);

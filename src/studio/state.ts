@@ -5,7 +5,7 @@ import { hasRecords, pathOf, spotsOn, type Field, type Group } from "../workbenc
 import type { Workbench } from "../workbench/workbench.ts";
 import type { FieldView, FindingView, GroupView, State, TableView } from "./protocol.ts";
 
-const MAX_CHOICES = 5;
+const MAX_CHOICES = 4;
 const MAX_ROWS = 200;
 const MAX_CELL_LENGTH = 300;
 

@@ -102,9 +102,11 @@ function unmark(work: Work, name: string, spot: Spot): Work {
   return isSingle ? withGroup(changed, group, { fields: unchosen(group.fields) }) : changed;
 }
 
-/** Says that a field must not read an element. On one of the field's own marks, it takes the mark back. */
-export function reject(name: string, element: Element): Edit {
+/** Says that a field must not read an element, or a list not hold it. On one of the field's own marks, it takes the mark back. */
+export function reject(fieldOrList: string, element: Element): Edit {
   return (work, matches) => {
+    const { group, field } = lookUp(work, fieldOrList);
+    const name = field?.name ?? group.list!.lead;
     const marked = fieldNamed(work, name).spots.find(overlaps(element));
     if (marked) return unmark(work, name, marked);
     return respot(work, matches, name, element.page, ({ rejected }) => ({ rejected: [...rejected, { element }], chosen: undefined }));

@@ -6,10 +6,11 @@ import type { Disagreement, FieldReport } from "../induce/types.ts";
 import { isList, isRecord } from "../io/json.ts";
 import { withTimeLimit } from "../io/time-limit.ts";
 import { programOf, type Program, type Reading } from "../runtime/program.ts";
+import { keyOf as outputKey } from "../schema/keys.ts";
 import { printSchema } from "../schema/print.ts";
-import type { Json } from "../schema/tree.ts";
+import type { Json, Schema, Struct } from "../schema/tree.ts";
 import { constraintsOf, examplesOf } from "./examples.ts";
-import { hasRecords, keyOf, lookUp, pathOf, type Field, type Group, type Matches, type Work } from "./work.ts";
+import { hasRecords, keyOf, lookUp, namesOf, pathOf, type Field, type Group, type Matches, type Work } from "./work.ts";
 
 /** What the schema gives on one page. */
 export interface Extraction {
@@ -38,6 +39,12 @@ export function samplesOf({ pages }: Work, marked: readonly Page[]): Page[] {
   return pages.filter((page) => !marked.includes(page)).slice(0, MAX_SAMPLES);
 }
 
+/** The inducer orders fields as the examples first show them, but a record may be marked in part. Special fields stay first. */
+function inOrder(schema: Schema, names: readonly string[]): Schema {
+  const sorted = (struct: Struct): Struct => ({ ...struct, fields: struct.fields.toSorted((a, b) => names.indexOf(outputKey(a)) - names.indexOf(outputKey(b))) });
+  return { ...schema, structs: schema.structs.map(sorted) };
+}
+
 function extract(program: Program, page: Page): Extraction {
   const reads = new Map<string, Element[]>();
   const trace = ({ path, value, elements }: Reading): void => {
@@ -56,14 +63,14 @@ export async function resultOf(work: Work, signal?: AbortSignal): Promise<Result
   // The reports hold disagreements too, and only one of them is put to the user.
   const diagnostics = all.filter(({ code }) => code !== "candidates-disagree");
   if (!schema) return { ...NOTHING, reports, diagnostics };
-  const program = programOf(schema).program!;
+  const program = programOf(inOrder(schema, namesOf(work))).program!;
   const extractions: Extraction[] = [];
   for (const page of work.pages) {
     await setImmediate();
     signal?.throwIfAborted();
     extractions.push(withTimeLimit(page.name, () => extract(program, page)));
   }
-  return { kdl: printSchema(schema), reports, diagnostics, extractions };
+  return { kdl: printSchema(program.schema), reports, diagnostics, extractions };
 }
 
 export function requireSchema({ kdl }: Result): string {

@@ -49,7 +49,7 @@ const ICONS = {
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   list: "M9 6h11M9 12h11M9 18h11M4 6h.5M4 12h.5M4 18h.5",
-  help: "M9 9a3 3 0 115 2.2c-1 .8-2 1.3-2 2.8M12 18v.1",
+  help: "M9.5 9.5a2.5 2.5 0 114 2c-.9.6-1.5 1-1.5 2M12 17v.1M22 12a10 10 0 11-20 0 10 10 0 0120 0",
   plus: "M12 5v14M5 12h14",
   warning: "M12 3l10 18H2zM12 10v5M12 18v.1",
 } as const;

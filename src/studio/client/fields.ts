@@ -145,7 +145,7 @@ export class FieldsPanel {
       iconButton("trash", `Delete ${name}`, { click: send({ do: "drop", name }) }),
     ];
     const warnings = risks.map((risk) => notice("warning", risk));
-    return h("div", { class: "details" }, h("div", { class: "reading" }, ...reading), ...warnings, ...candidates, h("footer", {}, ...tools));
+    return h("div", { class: "details" }, h("div", { class: "reading" }, ...reading), h("div", { class: "tools" }, ...tools), ...warnings, ...candidates);
   }
 
   #disagreement(): Child {

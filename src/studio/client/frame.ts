@@ -3,7 +3,8 @@ import type { ViewNode } from "../protocol.ts";
 /** How the client lights up elements. The server strips these attributes from the page, so it cannot forge them. */
 export type Light = "match" | "mark" | "rejected" | "record" | "suggested";
 
-const HUES = [250, 150, 28, 325, 200, 50, 0, 285];
+/** In OKLCH, so that all are equally bright. */
+const HUES = [280, 160, 55, 345, 225, 110, 315, 190];
 
 export function hueOf(place: number): number {
   return HUES[place % HUES.length]!;
@@ -14,14 +15,14 @@ const LIGHTS = `
   * { cursor: crosshair !important; user-select: text !important; scroll-behavior: auto !important; transition: none !important; }
   :where(html) { background: white; }
   ${HUES.map((hue) => `[data-selby-match="${hue}"], [data-selby-mark="${hue}"] { --selby-hue: ${hue}; }`).join("\n")}
-  [data-selby-record] { outline: 1px dashed hsl(250 40% 55% / 0.75) !important; outline-offset: 2px !important; }
-  [data-selby-match] {
-    outline: 1px solid hsl(var(--selby-hue) 70% 50% / 0.8) !important; outline-offset: 0 !important;
-    box-shadow: inset 0 0 0 100vmax hsl(var(--selby-hue) 90% 55% / 0.14) !important;
+  [data-selby-record] { outline: 1px dashed oklch(0.6 0.08 280 / 0.8) !important; outline-offset: 2px !important; }
+  [data-selby-match]:not(:has(> [data-selby-mark]:only-child), [data-selby-mark]) {
+    outline: 1px solid oklch(0.62 0.16 var(--selby-hue) / 0.7) !important; outline-offset: 1px !important;
+    box-shadow: inset 0 0 0 100vmax oklch(0.7 0.16 var(--selby-hue) / 0.16) !important;
   }
   [data-selby-mark] {
-    outline: 2.5px solid hsl(var(--selby-hue) 75% 48%) !important; outline-offset: 0 !important;
-    box-shadow: inset 0 0 0 100vmax hsl(var(--selby-hue) 90% 55% / 0.24) !important;
+    outline: 2px solid oklch(0.56 0.18 var(--selby-hue)) !important; outline-offset: 1px !important;
+    box-shadow: inset 0 0 0 100vmax oklch(0.7 0.16 var(--selby-hue) / 0.3) !important;
   }
   [data-selby-rejected] { outline: 2px dashed hsl(0 75% 50%) !important; text-decoration: line-through hsl(0 75% 50%) !important; }
   [data-selby-suggested] { outline: 2px dashed hsl(250 85% 60%) !important; box-shadow: inset 0 0 0 100vmax hsl(250 90% 60% / 0.14) !important; }

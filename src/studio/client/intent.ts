@@ -26,11 +26,13 @@ function placeOf(element: Element): string {
   return place;
 }
 
-/** The match that is the element, or that wraps it and nothing else, as a cell does its link. */
+/** The lit element that is this one, or a wrapper or child with the same text, as a cell and its link are. */
 function litAround(frame: PageFrame, element: Element, ids: readonly number[]): Element | undefined {
   const text = element.textContent?.trim();
-  for (let at: Element | null = element; at && at.textContent?.trim() === text; at = at.parentElement) if (ids.includes(frame.id(at))) return at;
-  return undefined;
+  let outer = element;
+  while (text && outer.parentElement?.textContent?.trim() === text) outer = outer.parentElement;
+  const holds = (lit: Element | undefined): boolean => lit === element || (!!text && !!lit && outer.contains(lit) && lit.textContent?.trim() === text);
+  return ids.map((id) => frame.element(id)).find(holds);
 }
 
 function onLit(frame: PageFrame, field: FieldView, { element, partial }: Pointing): Intent | undefined {
@@ -38,7 +40,7 @@ function onLit(frame: PageFrame, field: FieldView, { element, partial }: Pointin
   const marked = litAround(frame, element, field.marks);
   const lit = marked ?? litAround(frame, element, field.matches);
   if (lit && partial) return { do: "mark", element: lit, name, label: `Take this part as ${name}` };
-  if (lit) return { do: "reject", element: lit, name, label: marked ? `Unmark ${name}` : `Not ${name}` };
+  if (lit) return { do: "reject", element: lit, name, label: marked ? `Unmark ${name}` : `Reject from ${name}` };
   const rejected = litAround(frame, element, field.rejected);
   return rejected && { do: "mark", element: rejected, name, label: `Mark as ${name} after all` };
 }
@@ -52,9 +54,12 @@ export function intentOf(frame: PageFrame, groups: readonly GroupView[], pointin
     const intent = onLit(frame, field, pointing);
     if (intent) return intent;
   }
+  const record = element.closest("[data-selby-record]");
+  const list = groups.find(({ records }) => records?.matches.includes(frame.id(element)))?.records;
+  if (list && aimed === undefined && !element.querySelector("[data-selby-mark]")) return { do: "reject", element, name: list.name, label: "Reject this record" };
   const place = placeOf(element);
   const isTwin = (id: number): boolean => placeOf(frame.element(id) ?? frame.document.documentElement) === place;
-  const twin = element.closest("[data-selby-record]") ? undefined : fields.findLast(({ marks }) => marks.some(isTwin));
-  const name = aimed ?? twin?.name;
+  const lacks = ({ matches }: FieldView): boolean => !record || !matches.some((id) => record.contains(frame.element(id) ?? null));
+  const name = aimed ?? fields.findLast((field) => field.marks.some(isTwin) && lacks(field))?.name;
   return name === undefined ? fresh : { do: "mark", element, name, label: `Add to ${name}` };
 }

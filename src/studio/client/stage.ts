@@ -147,7 +147,7 @@ export class Stage {
     const intent = this.#intent(this.#cursor, this.#shift);
     const { left, top, width, height } = intent.element.getBoundingClientRect();
     Object.assign(cursor.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
-    cursor.style.setProperty("--hue", String(intent.do === "reject" ? 0 : intent.name === undefined ? 215 : this.#store.hue(intent.name)));
+    cursor.style.setProperty("--hue", String(intent.do === "reject" ? 25 : intent.name === undefined ? 250 : this.#store.hue(intent.name)));
     cursor.classList.toggle("below", top < 26);
     cursor.classList.toggle("leftward", left > byId("viewport").clientWidth - 220);
     fill(byId("cursor-label"), h("strong", {}, intent.label), describe(intent.element));
