@@ -1,5 +1,6 @@
 import type { CommandSpec } from "../command.ts";
 import { batch, worker } from "./batch.ts";
+import { bench } from "./bench.ts";
 import { check } from "./check.ts";
 import { exportCommand } from "./export.ts";
 import { health } from "./health.ts";
@@ -17,6 +18,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   run,
   check,
   health,
+  bench,
   batch,
   worker,
   repl,

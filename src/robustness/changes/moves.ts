@@ -1,0 +1,41 @@
+import { childElements, type Element, type Node } from "../../dom/tree.ts";
+import type { Truth } from "../truth.ts";
+import { slotOf, type Dice } from "./dice.ts";
+import type { Edits } from "./edits.ts";
+import { columnTables, holdsValue, isContainer, looseRows, rowsOf, type Row } from "./rows.ts";
+
+const MOVED = 0.4;
+
+/** The parent's children, with each of two rows in the other's place. */
+function swap(edits: Edits, one: Row, other: Row): void {
+  const parent = one[0]!.parent!;
+  const moved = new Set([...one, ...other]);
+  const placed = (child: Element): Row => (child === one[0] ? other : child === other[0] ? one : moved.has(child) ? [] : [child]);
+  edits.orders.set(parent, parent.children.flatMap<Node>((child) => (child.type === "element" ? placed(child) : child)));
+}
+
+function pickTwo<T>(dice: Dice, slot: number, firsts: readonly T[], seconds: readonly T[]): [T, T] | undefined {
+  const one = dice.pick(slot, firsts);
+  const other = dice.pick(`other ${slot}`, seconds.filter((second) => second !== one));
+  return one !== undefined && other !== undefined ? [one, other] : undefined;
+}
+
+export function moveRows(truth: Truth, dice: Dice, edits: Edits): void {
+  for (const parent of truth.page.elements) {
+    if (truth.held(parent) === 0 || !isContainer(truth, parent) || !dice.chance(slotOf(parent), MOVED)) continue;
+    const all = rowsOf(truth, parent);
+    const rows = looseRows(truth, all);
+    // Two lone children may be a label and its value, and what stands among a list's items may head them.
+    if (all.length < 3 || rows.length < all.length) continue;
+    const movable = rows.filter(([head]) => head!.tag !== "tr" || childElements(head!).some(({ tag }) => tag === "td"));
+    const pair = pickTwo(dice, slotOf(parent), movable.filter((row) => holdsValue(truth, row)), movable);
+    if (pair) swap(edits, ...pair);
+  }
+  for (const lines of columnTables(truth)) {
+    const slot = slotOf(lines[0]![0]!);
+    const last = lines.at(-1)!.map((cell): Row => [cell]);
+    const columns = looseRows(truth, last).map((row) => last.indexOf(row));
+    const pair = dice.chance(slot, MOVED) ? pickTwo(dice, slot, columns, columns) : undefined;
+    if (pair) for (const cells of lines) swap(edits, [cells[pair[0]]!], [cells[pair[1]]!]);
+  }
+}
