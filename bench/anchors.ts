@@ -1,0 +1,71 @@
+// Usage: npm run bench:anchors -- CORPUS...
+// How each kind of anchor of the cost table fares: for each field, the cheapest selector that leans on that kind and on plain tags alone.
+import type { Element } from "../src/dom/tree.ts";
+import { selectorCells } from "../src/robustness/cases.ts";
+import type { Cell } from "../src/robustness/score.ts";
+import { sharesOf } from "../src/robustness/shares.ts";
+import type { Target } from "../src/robustness/targets.ts";
+import { append } from "../src/robustness/truth.ts";
+import { compoundSource } from "../src/search/compounds.ts";
+import { COSTS, total, type CostKind } from "../src/search/costs.ts";
+import { atomsOf, pathCharges, pathCss, type Path } from "../src/search/path.ts";
+import { vocabularyOf, type Vocabulary } from "../src/search/vocabulary.ts";
+import { selectAll, selectFirst } from "../src/selector/query.ts";
+import { corpora, holdersOf, learntCases, printTable, triple } from "./labelled.ts";
+
+const MAX_HOLDERS = 12;
+const PLAIN: ReadonlySet<CostKind> = new Set(["tag", "itemTag", "free"]);
+
+/** The one kind that a path leans on, `tag` for tags alone, or nothing for a mixture. */
+function kindOf(path: Path): CostKind | undefined {
+  const kinds = new Set(atomsOf(path).map(({ kind }) => kind).filter((kind) => !PLAIN.has(kind)));
+  return kinds.size > 1 ? undefined : ([...kinds][0] ?? "tag");
+}
+
+/** The search's own paths to an element, with at most one anchor to its left. */
+function pathsTo(goal: Element, vocabulary: Vocabulary): Path[] {
+  const source = compoundSource(vocabulary, true);
+  const lefts = [[], ...source.extensions(goal, goal.page.document).map(({ steps }) => steps)];
+  return source.targets(goal, []).flatMap((compound) => lefts.map((left): Path => ({ steps: [...left, { compound, combinator: " " }], rooted: false })));
+}
+
+function fits(css: string, { goals, isList }: Target): boolean {
+  const { document } = goals[0]!.page;
+  const found = isList ? selectAll(document, css) : [selectFirst(document, css)];
+  return found.length === goals.length && found.every((element, at) => element === goals[at]);
+}
+
+function cheapestByKind(targets: readonly Target[], vocabulary: Vocabulary): Map<CostKind, { css: string; target: Target }> {
+  const candidates = targets
+    .flatMap((target) => pathsTo(target.goals[0]!, vocabulary).map((path) => ({ target, path, kind: kindOf(path) })))
+    .flatMap(({ target, path, kind }) => (kind ? { target, kind, css: pathCss(path), cost: total(pathCharges(path)) } : []))
+    .sort((a, b) => a.cost - b.cost);
+  const best = new Map<CostKind, { css: string; target: Target }>();
+  for (const { kind, css, target } of candidates) if (!best.has(kind) && fits(css, target)) best.set(kind, { css, target });
+  return best;
+}
+
+/** For each case and kind, the cells of each field that has such a selector. */
+async function measure(corpus: string): Promise<Map<CostKind, Cell[][]>[]> {
+  const cases: Map<CostKind, Cell[][]>[] = [];
+  for await (const [{ examples: [example], expected }, { columns, targets }] of learntCases(corpus)) {
+    const cells = new Map<CostKind, Cell[][]>();
+    const values = [...columns.values()].map((column) => column(example!.data)).flat().filter((value) => typeof value === "string");
+    for (const [field, column] of columns) {
+      const holders = [...holdersOf(field, column, example!).slice(0, MAX_HOLDERS), ...targets.filter((target) => target.field === field)];
+      const vocabulary = vocabularyOf(field.replace(/\[\]/g, "").split(".").at(-1), values);
+      for (const [kind, { css, target }] of cheapestByKind(holders, vocabulary)) append(cells, kind, selectorCells(css, target, column, expected));
+    }
+    cases.push(cells);
+  }
+  return cases;
+}
+
+const suites: [string, Map<CostKind, Cell[][]>[]][] = [];
+for (const [name, corpus] of corpora()) suites.push([name, await measure(corpus)]);
+const kinds = [...new Set(suites.flatMap(([, cases]) => cases.flatMap((cells) => [...cells.keys()])))].sort((a, b) => COSTS[a].cost - COSTS[b].cost || a.localeCompare(b));
+const rows = kinds.map((kind) => [kind, COSTS[kind].cost, ...suites.flatMap(([, cases]) => {
+  const own = cases.map((cells) => cells.get(kind) ?? []);
+  return [own.flat().length, triple(sharesOf(own.map((fields) => fields.flat())))];
+})]);
+printTable("Right / wrong / missing, in percent", ["anchor", "cost", ...suites.flatMap(([name]) => ["fields", name])], rows);
