@@ -1,8 +1,6 @@
 import { memo } from "../dom/memo.ts";
-import { isCell } from "../dom/table.ts";
 import { ancestors, childElements, commonAncestor, type Element } from "../dom/tree.ts";
-import { tokenKind } from "../search/tokens.ts";
-import { kinship, looksOf } from "./kinship.ts";
+import { kinship } from "./kinship.ts";
 
 const childrenOf = memo(childElements);
 
@@ -14,11 +12,6 @@ function wayFromRow(element: Element, depth: number): Element[] {
 /** What stands in a row where `way` leads in its own. */
 function counterpart(row: Element | undefined, way: readonly Element[]): Element | undefined {
   return way.slice(1).reduce<Element | undefined>((above, { position }) => above && childrenOf(above)[position - 1], row);
-}
-
-/** Whether an element's like siblings are more of the same, as the cards in a row of a grid are, and not other columns. */
-function repeats(element: Element): boolean {
-  return element.tag === "li" || (!isCell(element) && looksOf(element).some((name) => tokenKind(name) === "word"));
 }
 
 /**
@@ -34,7 +27,8 @@ export function kinshipOfMarks([first, second]: readonly Element[]): (element: E
     const weight = kinship(element, model);
     const [own, wanted] = [wayTo(element), wayTo(model)];
     const parting = own.find((step, level) => level > 0 && step.position !== wanted[level]?.position);
-    if (weight <= 0 || !parting || repeats(parting)) return weight;
+    // The first items of two lists are no column.
+    if (weight <= 0 || !parting || parting.tag === "li") return weight;
     const rival = counterpart(own[0], wanted);
     return rival?.tag === element.tag && rival !== element && kinship(rival, model) >= weight ? -1 : weight;
   };
