@@ -7,7 +7,7 @@ import { explore, type Found, type Matches, type Seed, type Verdict } from "../s
 import { inside, withTag } from "../search/match.ts";
 import type { Path } from "../search/path.ts";
 import { Mark } from "../values/mark.ts";
-import { isMarked, leavesOf } from "./data.ts";
+import { isMarked, isRecord, leavesOf } from "./data.ts";
 import { EVIDENCE, inRecords, isRejected, missingCharge, rejectedBy } from "./evidence.ts";
 import { isPortablePath, labelStep } from "./finding.ts";
 import { advertClasses } from "./kinship.ts";
@@ -103,7 +103,8 @@ function judgeOf(task: ListTask, seeds: readonly MemberSeed[], partial: boolean,
   const rejected = rejectedBy(task, lesson);
   const anywhere = isMarked(shown[0]!.data);
   const massOf = (seed: MemberSeed): number => [...kinOf(seed)(seed.goal)(seed.scope)].reduce((sum, [element, weight]) => sum + (weight >= 0.5 ? seed.mass(element) : 0), 0);
-  const largest = Math.max(...seeds.map(massOf));
+  // One typed value does not say that a longer list elsewhere is the better one.
+  const largest = shown[0]!.data.length > 1 || isRecord(shown[0]!.data[0]) ? Math.max(...seeds.map(massOf)) : 0;
   const missingWeight = inRecords(task) || partial ? EVIDENCE.missingOnPages / 4 : EVIDENCE.missingOnPages;
 
   return (matches, seed) => {

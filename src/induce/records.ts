@@ -1,9 +1,10 @@
 import type { Element } from "../dom/tree.ts";
+import { chainOf } from "./chain.ts";
 import { isAbsent, isMarked, leavesOf } from "./data.ts";
 import { embeddedRecords } from "./embedded.ts";
 import { spread } from "./evidence.ts";
 import type { ListTask } from "./members.ts";
-import { chainOf, resultKey, resultOf, shortlist, vote } from "./ranking.ts";
+import { resultKey, resultOf, shortlist, vote } from "./ranking.ts";
 import { leavesOfTask, plansOf, recordWays, type Leaves, type RecordWay } from "./record-ways.ts";
 import { rulesIn, type Learner, type Lesson, type RecordsRule, type Rule, type Shown, type Task, type Way } from "./rule.ts";
 import { layouts, noSelector, notFound } from "./value.ts";

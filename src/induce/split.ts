@@ -1,4 +1,5 @@
 import { blockText } from "../dom/text.ts";
+import { contains } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { total } from "../search/costs.ts";
@@ -32,17 +33,18 @@ export async function splitWays(task: ListTask, lesson: Lesson): Promise<Way[]> 
 
   const [first] = task.shown.toSorted((a, b) => b.data.length - a.data.length);
   const found = holdersOf(first!).flatMap(({ element, attribute, source }) =>
-    readings(attribute, source).filter((ops) => (applyOps(ops, element) as unknown[] | undefined)?.[1] !== undefined && startsList(applyOps(ops, element), first!.data)));
-  const [reading] = found;
+    readings(attribute, source).filter((ops) => (applyOps(ops, element) as unknown[] | undefined)?.[1] !== undefined && startsList(applyOps(ops, element), first!.data)).map((ops) => ({ ops, element })));
+  const reading = found[0]?.ops;
   if (!reading || (lesson.portable && reading[0]!.args.length > 0 && reading[0]!.name === "text")) return [];
 
   const shown = [first!, ...task.shown.filter((example) => example !== first)].flatMap((example) => {
     if (example.data.length === 0) return { scope: example.scope, data: null };
     const elements = locate(example.data[0] as Wanted, example.scope, lesson.site).map(({ element }) => element);
-    const holder = elements.find((element) => startsList(applyOps(reading, element), example.data));
+    const holder = example === first ? found[0]!.element : elements.find((element) => startsList(applyOps(reading, element), example.data));
     const whole = holder && (reading[0]!.args[0] === "block" ? blockText(holder) : applyOps(reading.slice(0, 1), holder));
     return typeof whole === "string" ? { scope: example.scope, data: whole } : [];
   });
   const ways = await valueWays({ ...task, shown }, lesson, false);
-  return ways.map((way) => ({ ...way, reading, charges: [...way.charges, SPLIT], cost: total([...way.charges, SPLIT]) }));
+  const isHolder = ({ goal }: Way): boolean => contains(goal, found[0]!.element) || contains(found[0]!.element, goal) || first!.data.length > 1;
+  return ways.filter(isHolder).map((way) => ({ ...way, reading, charges: [...way.charges, SPLIT], cost: total([...way.charges, SPLIT]) }));
 }

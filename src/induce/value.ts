@@ -1,10 +1,11 @@
 import { isEmbedded } from "../values/embedded.ts";
 import { notFoundHint } from "../values/find.ts";
 import { locate, valueOf, type Wanted } from "../values/spots.ts";
+import { chainOf } from "./chain.ts";
 import { isAbsent, mismatches } from "./data.ts";
 import { embeddedWays } from "./embedded.ts";
 import { spread } from "./evidence.ts";
-import { chainOf, resultOf, shortlist, vote } from "./ranking.ts";
+import { resultOf, shortlist, vote } from "./ranking.ts";
 import { failure, type Failure, type Lesson, type Rule, type Shown, type Task, type Way } from "./rule.ts";
 import { valueWays, type ValueTask } from "./value-ways.ts";
 

@@ -70,7 +70,7 @@ const MAX_STEPS = 4;
 /** Budgets count steps, not seconds, so that the same input gives the same selectors. */
 const MAX_TRIALS = 6000;
 const TRIALS_ONCE_FOUND = 1500;
-const MAX_FOUND = 200;
+const MAX_FOUND = 300;
 const TRIALS_PER_PAUSE = 500;
 /** Paths that select the same elements from the same anchor grow alike, so only the cheapest few do. */
 const MAX_TWINS = 2;
