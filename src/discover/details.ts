@@ -2,7 +2,6 @@ import { memo } from "../dom/memo.ts";
 import { childElements, type Element, type Page } from "../dom/tree.ts";
 import type { Mark } from "../values/mark.ts";
 import { ownSize, sizeOf, withinAny } from "./content.ts";
-import { isFixed } from "./contrast.ts";
 import { linkedDataFields } from "./embedded.ts";
 import { factsIn, inlineFacts, type Fact } from "./facts.ts";
 import { headlineOf, inFrame } from "./frame.ts";
@@ -69,8 +68,8 @@ function visibleFields(page: Page, others: readonly Page[], records: readonly El
   const facts = [...labelledValues(page, others, records)];
   const factRows = new Set(facts.flatMap(([, { labelElement }]) => [labelElement, labelElement.parent!, labelElement.parent!.parent!]));
   const read = [...records, ...discussionsOf(page), ...(title ? [title.element] : [])];
-  const lists = valueLists(page, withinAny(page, read), 2 * MAX_LISTS)
-    .filter(({ items }) => share(items, (item) => isFixed(item, others)) < 0.8 && share(items, (item) => factRows.has(item)) < 0.6)
+  const lists = valueLists(page, others, withinAny(page, read), 2 * MAX_LISTS)
+    .filter(({ items }) => share(items, (item) => factRows.has(item)) < 0.6)
     .slice(0, MAX_LISTS)
     .sort((a, b) => a.items[0]!.index - b.items[0]!.index);
   const listed = lists.flatMap(({ items }) => items).filter((item) => item.tag === "li" || sizeOf(item.parent!) > 200);
@@ -78,7 +77,7 @@ function visibleFields(page: Page, others: readonly Page[], records: readonly El
   const skips = withinAny(page, [...read, ...listed, ...labels, ...facts.map(([, { mark }]) => mark.element)]);
   return [
     ...(title ? [["title", title] as const] : []),
-    ...looseFields(page, others, skips, facts.length + lists.length),
+    ...looseFields(page, others, skips, facts.length + lists.length).filter(([name]) => !facts.some(([label]) => label === name)),
     ...facts.map(([name, { mark }]): Field => [name, mark]),
     ...lists.map(({ name, items }): Field => [name, items.flatMap((item) => textMark(item) ?? [])]),
   ];

@@ -1,6 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { ancestors, attribute, contains, descendants, type Element, type Page } from "../dom/tree.ts";
 import { lineOf, linkShare, sizeOf } from "./content.ts";
+import { isFixed } from "./contrast.ts";
 import { headingsBefore, inFrame } from "./frame.ts";
 import { isBare, roleWords, signatureOf } from "./markup.ts";
 import { classWord, microdataName, plural, snakeCase } from "./names.ts";
@@ -31,13 +32,23 @@ function isItem(element: Element): boolean {
 const isRunningText: (holder: Element) => boolean = memo((holder) =>
   sum(holder.children, (child) => (child.type === "element" && child.tag === "p" ? sizeOf(child) : 0)) > 0.3 * sizeOf(holder));
 
+/** Whether an item is in a list that the writer put between paragraphs. */
+function isInRunningText(item: Element): boolean {
+  return item.tag === "li" && !classWord([item, item.parent!]) && isRunningText(item.parent!.parent!);
+}
+
+/** A list that every page has word for word is the site's. One under a heading that no other page has is this page's alone. */
+function isField(items: readonly Element[], others: readonly Page[]): boolean {
+  const heading = isInRunningText(items[0]!) && others.length > 0 ? headingsBefore(items[0]!).at(-1) : undefined;
+  return share(items, (item) => isFixed(item, others)) < 0.8 && (!heading || others.some((page) => isFixed(heading, [page])));
+}
+
 /** Items of one list share a key, also where subheadings split the list into several. In running text, each list is a subject of its own. */
 function listKey(item: Element): string {
   const parent = item.parent!;
   if (attribute(item, "itemprop")) return `${item.tag} ${attribute(item, "itemprop")}`;
   const holder = ancestors(item).find(isNamed) ?? parent;
-  const standsAlone = item.tag === "li" && !classWord([item, parent]) && isRunningText(parent.parent!);
-  return `${signatureOf(holder)} ${parent.tag} ${signatureOf(item)} ${standsAlone ? parent.index : ""}`;
+  return `${signatureOf(holder)} ${parent.tag} ${signatureOf(item)} ${isInRunningText(item) ? parent.index : ""}`;
 }
 
 /** The nearest heading; for a list in several parts, the one above its subheadings. */
@@ -80,10 +91,10 @@ function repeats(list: ValueList, better: ValueList): boolean {
 }
 
 /** The lists of values in a page's content, the most promising first. */
-export function valueLists(page: Page, skips: (element: Element) => boolean, count: number): ValueList[] {
+export function valueLists(page: Page, others: readonly Page[], skips: (element: Element) => boolean, count: number): ValueList[] {
   const candidates = page.elements.filter((element) => sizeOf(element) > 0 && !inFrame(element) && !skips(element) && isItem(element));
   const groups = [...groupBy(candidates, listKey).values()].map(outermost).filter((items) =>
     items.length > 1 && share(items, holdsOneValue) > 0.8 && new Set(items.map(lineOf)).size > 0.6 * items.length && (items[0]!.tag !== "p" || sum(items, sizeOf) > 60));
-  const lists = ranked(groups, worth).slice(0, 3 * count).map((items) => ({ name: nameOf(items), items }));
+  const lists = ranked(groups, worth).slice(0, 4 * count).filter((items) => isField(items, others)).map((items) => ({ name: nameOf(items), items }));
   return lists.filter((list, at) => !lists.slice(0, at).some((better) => repeats(list, better))).slice(0, count);
 }

@@ -69,7 +69,8 @@ function identify(element: Element, mark: Mark): readonly [name: string, evidenc
 
 function candidateOf(element: Element, others: readonly Page[]): Candidate[] {
   const mark = markOf(element);
-  if (!mark) return [];
+  const isInTeaser = ancestors(element).some((above) => above.tag === "a" && sizeOf(above) > sizeOf(element) + 20);
+  if (!mark || isInTeaser) return [];
   const [name, evidence] = identify(element, mark);
   const headline = headlineOf(element.page);
   const distance = Math.abs(element.index - (headline ?? element).index) * (headline && element.index < headline.index ? 4 : 1);
