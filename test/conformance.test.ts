@@ -20,7 +20,10 @@ for (const name of readdirSync(root).filter((entry) => !entry.endsWith(".md"))) 
     const { program, diagnostics } = await compileSchema(readFileSync(file), { file, loader });
     if (expected.fails === "check") {
       assert.equal(program, undefined);
-      assert.deepEqual(diagnostics.map(({ level, line }) => [level, expected.line && line]), [["error", expected.line]]);
+      assert.deepEqual(
+        diagnostics.map(({ level, line }) => [level, expected.line && line]),
+        [["error", expected.line]],
+      );
       return;
     }
     assert.deepEqual(diagnostics, []);

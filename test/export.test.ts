@@ -12,12 +12,16 @@ import { programFor } from "./support/schema.ts";
 const loader = (path: string, from?: string) => ({ file: join(dirname(from!), path), source: readFileSync(join(dirname(from!), path)) });
 
 /** Every conformance case that gives a value. */
-const cases = await Promise.all(readdirSync(join(ROOT, "test/conformance")).filter((name) => !name.endsWith(".md")).flatMap((name) => {
-  const file = (part: string) => join(ROOT, "test/conformance", name, part);
-  const { value } = JSON.parse(readFileSync(file("expected.json"), "utf8"));
-  const compiled = () => programFor(readFileSync(file("schema.kdl"), "utf8"), { file: file("schema.kdl"), loader });
-  return value === undefined ? [] : compiled().then((program) => ({ name, value, program, page: readFileSync(file("page.html")) }));
-}));
+const cases = await Promise.all(
+  readdirSync(join(ROOT, "test/conformance"))
+    .filter((name) => !name.endsWith(".md"))
+    .flatMap((name) => {
+      const file = (part: string) => join(ROOT, "test/conformance", name, part);
+      const { value } = JSON.parse(readFileSync(file("expected.json"), "utf8"));
+      const compiled = () => programFor(readFileSync(file("schema.kdl"), "utf8"), { file: file("schema.kdl"), loader });
+      return value === undefined ? [] : compiled().then((program) => ({ name, value, program, page: readFileSync(file("page.html")) }));
+    }),
+);
 
 const SHOP = `
   (list)struct Tea { @split-doc { css-all "li" }; name { text }; grams { text; to-int; fallback #null } }
@@ -45,7 +49,14 @@ test("json-schema refuses what the schema cannot give", async () => {
   const fits = new Ajv2020({ allowUnionTypes: true }).compile(JSON.parse((await exported(SHOP, { to: "json-schema" })).output!));
   const good = { "The title": null, teas: [{ name: "a", grams: null }], facts: {} };
   assert.ok(fits(good));
-  for (const change of [{ teas: null }, { teas: [{ name: null, grams: 1 }] }, { teas: [{ name: "a", grams: 1.5 }] }, { teas: [{ name: "a" }] }, { facts: { origin: null } }, { more: 1 }]) {
+  for (const change of [
+    { teas: null },
+    { teas: [{ name: null, grams: 1 }] },
+    { teas: [{ name: "a", grams: 1.5 }] },
+    { teas: [{ name: "a" }] },
+    { facts: { origin: null } },
+    { more: 1 },
+  ]) {
     assert.ok(!fits({ ...good, ...change }), JSON.stringify(change));
   }
 });
@@ -54,12 +65,18 @@ test("the types compile, take real outputs and refuse others", async () => {
   const { write, dir } = workspace({ "tsconfig.json": '{ "compilerOptions": { "strict": true, "noEmit": true, "types": [] } }' });
   for (const { name, value, program } of cases) {
     const { output } = await program.export({ to: "typescript" });
-    write(`${name}.ts`, `${output}\nexport const value: ${[...output!.matchAll(/^export type (\w+)/gm)].at(-1)![1]} = ${JSON.stringify(value)};\n`);
+    write(
+      `${name}.ts`,
+      `${output}\nexport const value: ${[...output!.matchAll(/^export type (\w+)/gm)].at(-1)![1]} = ${JSON.stringify(value)};\n`,
+    );
   }
-  write("shop.ts", `${(await exported(SHOP, { to: "typescript" })).output}
+  write(
+    "shop.ts",
+    `${(await exported(SHOP, { to: "typescript" })).output}
     export const blank: Page = { "The title": null, teas: [], facts: null };
     // @ts-expect-error
-    export const nameless: Tea = [{ name: null, grams: 1 }];`);
+    export const nameless: Tea = [{ name: null, grams: 1 }];`,
+  );
   const { status, stdout } = spawnSync(join(ROOT, "node_modules/.bin/tsc"), ["-p", dir], { encoding: "utf8" });
   assert.deepEqual([status, stdout], [0, ""]);
 });
@@ -69,11 +86,15 @@ test("the json form loads back, without a loader, and gives the same values", as
     const again = await programFor((await program.export({ to: "json" })).output!);
     assert.deepEqual((await again.run(page)).value, value, name);
   }
-  for (const text of ['{"format": "selby-schema", "version": 2, "schema": {}}', "{ broken"]) assert.equal((await compile(text)).diagnostics[0].code, "schema-format");
+  for (const text of ['{"format": "selby-schema", "version": 2, "schema": {}}', "{ broken"])
+    assert.equal((await compile(text)).diagnostics[0].code, "schema-format");
 });
 
 test("the manual's scrape-kdl example is what export writes", async () => {
-  const [source, expected] = Array.from(readFileSync(join(ROOT, "docs/export.md"), "utf8").matchAll(/```kdl\n([^`]*)```/g), (match) => match[1]);
+  const [source, expected] = Array.from(
+    readFileSync(join(ROOT, "docs/export.md"), "utf8").matchAll(/```kdl\n([^`]*)```/g),
+    (match) => match[1],
+  );
   assert.equal((await exported(source, { to: "scrape-kdl" })).output, expected);
 });
 
@@ -88,9 +109,15 @@ test("scrape-kdl gets its own spelling of selectors and regexes, and any text st
   assert.equal(teas.children[0].values[0], "ul > li:not(.a):not(.b), ol > li:not(.a):not(.b)");
   const [select, , substitute, prefix, replace] = teas.children[1].children;
   assert.equal(select.values[0], 'ul > li:not(.a):not(.b) > [class~="md:flex"], ol > li:not(.a):not(.b) > [class~="md:flex"]');
-  assert.deepEqual({ ...substitute.properties }, { flags: "i", pattern: String.raw`([\p{L}\p{N}_])[\t-\r\x1c-\x1f\x85\p{Z}]`, replacement: "$$$1" });
+  assert.deepEqual(
+    { ...substitute.properties },
+    { flags: "i", pattern: String.raw`([\p{L}\p{N}_])[\t-\r\x1c-\x1f\x85\p{Z}]`, replacement: "$$$1" },
+  );
   assert.deepEqual([prefix.properties.pattern, replace.properties.old], [String.raw`^\x{200e}"\(`, "\ufeff\u001a"]);
-  assert.deepEqual(diagnostics.map(({ code }) => code), ["export-list-key", "export-scope"]);
+  assert.deepEqual(
+    diagnostics.map(({ code }) => code),
+    ["export-list-key", "export-scope"],
+  );
 });
 
 test("selby export names each field that scrape-kdl cannot state, and writes the rest only if asked", async () => {
@@ -103,9 +130,10 @@ test("selby export names each field that scrape-kdl cannot state, and writes the
   }`;
   const { json, read } = workspace({ "s.kdl": source, "out.kdl": "old", "bare.kdl": 'struct Page { a { css "a"; text } }' });
   const refused = await json("export", "s.kdl", "--to", "scrape-kdl", "-o", "out.kdl");
-  assert.deepEqual(refused.diagnostics.map(({ code, field }: { code: string; field?: string }) => `${code} ${field ?? ""}`), [
-    "export-guard-dropped ", "export-first-link title", "export-impossible tags[]", "export-impossible isbn", "export-impossible word",
-  ]);
+  assert.deepEqual(
+    refused.diagnostics.map(({ code, field }: { code: string; field?: string }) => `${code} ${field ?? ""}`),
+    ["export-guard-dropped ", "export-first-link title", "export-impossible tags[]", "export-impossible isbn", "export-impossible word"],
+  );
   assert.deepEqual([refused.ok, read("out.kdl")], [false, "old"]);
   assert.equal((await json("export", "s.kdl", "--to", "scrape-kdl", "--partial", "-o", "out.kdl")).ok, true);
   assert.deepEqual(read("out.kdl").match(/field "\w+"|select "\w+"/g), ['field "title"', 'select "h1"']);

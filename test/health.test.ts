@@ -20,12 +20,15 @@ async function verdicts(pages: string[], examples?: HealthOptions["examples"]) {
 
 test("counts each field's pages, empty values and fallbacks, and lets an optional field be", async () => {
   const report = await health(await programFor(SCHEMA), [GOOD, Buffer.from("<h1>None</h1>")]);
-  assert.deepEqual(report.fields.map(({ path, status, matched, readings, empty, fallbacks }) => [path, status, matched, readings, empty, fallbacks]), [
-    ["title", "ok", 2, 2, 0, 0],
-    ["teas[]", "ok", 1, 2, 1, 0],
-    ["teas[].name", "ok", 1, 2, 0, 0],
-    ["teas[].price", "ok", 1, 2, 1, 1],
-  ]);
+  assert.deepEqual(
+    report.fields.map(({ path, status, matched, readings, empty, fallbacks }) => [path, status, matched, readings, empty, fallbacks]),
+    [
+      ["title", "ok", 2, 2, 0, 0],
+      ["teas[]", "ok", 1, 2, 1, 0],
+      ["teas[].name", "ok", 1, 2, 0, 0],
+      ["teas[].price", "ok", 1, 2, 1, 1],
+    ],
+  );
   assert.deepEqual([report.pages, report.diagnostics], [2, []]);
 });
 
@@ -41,19 +44,30 @@ test("values of another shape warn when few, and break the field when most", asy
 });
 
 test("a field that fails a page does not hide the others", async () => {
-  assert.deepEqual(await verdicts(["<li><strong>Sencha</strong><i>1</i>"]), ["error field-broken title", "warning field-later-link teas[].name"]);
+  assert.deepEqual(await verdicts(["<li><strong>Sencha</strong><i>1</i>"]), [
+    "error field-broken title",
+    "warning field-later-link teas[].name",
+  ]);
 });
 
 test("examples are replayed, and say what shape a field has", async () => {
   const data: Json = { title: "Greens", teas: [{ name: "Sencha" }, { price: null }] };
   assert.deepEqual(await verdicts([GOOD], [{ page: GOOD, data }]), []);
   assert.deepEqual(await verdicts([GOOD.replace("Greens", "2024-03-05")], [{ page: GOOD, data }]), ["error field-broken title"]);
-  assert.deepEqual(await verdicts([GOOD], [{ page: GOOD, data: { teas: [{ name: "Bancha" }], sku: "a" } }]), ["error example-differs sku", "error example-differs teas[].name"]);
+  assert.deepEqual(await verdicts([GOOD], [{ page: GOOD, data: { teas: [{ name: "Bancha" }], sku: "a" } }]), [
+    "error example-differs sku",
+    "error example-differs teas[].name",
+  ]);
 });
 
 test("selby health prints a table, goes on past a bad page, and exits with 1 for a broken field", async () => {
   const examples = JSON.stringify({ page: "good.html", data: { title: "Greens" } });
-  const { selby, json } = workspace({ "s.kdl": SCHEMA, "good.html": GOOD, "new.html": "<h1>A</h1><li><b>B</b>", "examples.json": examples });
+  const { selby, json } = workspace({
+    "s.kdl": SCHEMA,
+    "good.html": GOOD,
+    "new.html": "<h1>A</h1><li><b>B</b>",
+    "examples.json": examples,
+  });
   const fine = await selby("health", "s.kdl", "good.html", "--examples", "examples.json");
   assert.equal(fine.code, 0);
   assert.match(fine.stdout, /^teas\[\]\.price +ok +1\/1 +1\/2 +1 /m);

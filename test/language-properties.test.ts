@@ -16,7 +16,32 @@ import { compileRegex, escapeRegex, substitution } from "../src/schema/regex.ts"
 import { op, type Op, type Schema } from "../src/schema/tree.ts";
 
 const runs = (numRuns: number) => ({ seed: 7, numRuns: numRuns * Number(process.env.FUZZ ?? 1) });
-const AWKWARD = ['"', '""', "#", '"#', "\\", "\n", "\r", " ", "{", "}", ";", "//", "/*", "/-", "\u001a", "\u200e", "\ufeff", "\u2028", "\u0085", "null", "-1", "é", "😀", "__proto__"];
+const AWKWARD = [
+  '"',
+  '""',
+  "#",
+  '"#',
+  "\\",
+  "\n",
+  "\r",
+  " ",
+  "{",
+  "}",
+  ";",
+  "//",
+  "/*",
+  "/-",
+  "\u001a",
+  "\u200e",
+  "\ufeff",
+  "\u2028",
+  "\u0085",
+  "null",
+  "-1",
+  "é",
+  "😀",
+  "__proto__",
+];
 const text = fc.oneof(fc.string({ unit: fc.constantFrom(...AWKWARD), maxLength: 5 }), fc.string({ unit: "binary", maxLength: 5 }));
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value, (key, inner) => (key === "span" ? undefined : inner)));
 
@@ -25,29 +50,45 @@ test("printing and then parsing gives the same tree, and kdljs reads the text to
   const props = fc.dictionary(text, literal, { minKeys: 1, maxKeys: 2 });
   const name = fc.oneof(fc.constantFrom("css", "nested", "repl", "first-of", "text"), text);
   const { ops } = fc.letrec<{ ops: Op[] }>((tie) => ({
-    ops: fc.array(fc.oneof(
-      { maxDepth: 2 },
-      fc.record({ name, args: fc.array(literal, { maxLength: 2 }), props }, { requiredKeys: ["name", "args"] }),
-      fc.constant({ name: "fallback", args: [0], decimal: true as const }),
-      fc.record({ name, args: fc.constant([]), children: tie("ops") }),
-    ), { maxLength: 4 }),
+    ops: fc.array(
+      fc.oneof(
+        { maxDepth: 2 },
+        fc.record({ name, args: fc.array(literal, { maxLength: 2 }), props }, { requiredKeys: ["name", "args"] }),
+        fc.constant({ name: "fallback", args: [0], decimal: true as const }),
+        fc.record({ name, args: fc.constant([]), children: tie("ops") }),
+      ),
+      { maxLength: 4 },
+    ),
   }));
   const field = fc.record({ name, ops, props, comment: fc.constantFrom("a", "one\n\n  two // {") }, { requiredKeys: ["name", "ops"] });
   const struct = fc.record({ name: text, kind: fc.constantFrom("item", "list", "table"), fields: fc.array(field, { maxLength: 3 }) });
-  const schema = fc.record({ doc: text, defines: fc.array(fc.record({ name: text, value: fc.oneof(literal, ops) }), { maxLength: 2 }), structs: fc.array(struct, { maxLength: 2 }) });
-  await fc.assert(fc.asyncProperty(schema, async (tree) => {
-    const printed = printSchema(tree);
-    assert.deepEqual(plain((await loadSchema(printed)).schema), plain(tree));
-    assert.deepEqual(parseWithKdljs(printed).errors, []);
-  }), runs(200));
+  const schema = fc.record({
+    doc: text,
+    defines: fc.array(fc.record({ name: text, value: fc.oneof(literal, ops) }), { maxLength: 2 }),
+    structs: fc.array(struct, { maxLength: 2 }),
+  });
+  await fc.assert(
+    fc.asyncProperty(schema, async (tree) => {
+      const printed = printSchema(tree);
+      assert.deepEqual(plain((await loadSchema(printed)).schema), plain(tree));
+      assert.deepEqual(parseWithKdljs(printed).errors, []);
+    }),
+    runs(200),
+  );
 });
 
 test("any keys get field names that check and give those keys", () => {
-  fc.assert(fc.property(fc.uniqueArray(fc.oneof(text, fc.constantFrom("a_b", "a-b", "aB", "a__b", "A B", "a1", "a_1", "field", "цена", "_"))), (keys) => {
-    const fields = fieldNames(keys).map(({ name, key }) => ({ name, ops: [op("text")], ...(key !== undefined && { props: { key } }) }));
-    assert.deepEqual(programOf({ defines: [], structs: [{ name: "Page", kind: "item", fields }] }).diagnostics, []);
-    assert.deepEqual(fields.map(keyOf), keys);
-  }), runs(200));
+  fc.assert(
+    fc.property(
+      fc.uniqueArray(fc.oneof(text, fc.constantFrom("a_b", "a-b", "aB", "a__b", "A B", "a1", "a_1", "field", "цена", "_"))),
+      (keys) => {
+        const fields = fieldNames(keys).map(({ name, key }) => ({ name, ops: [op("text")], ...(key !== undefined && { props: { key } }) }));
+        assert.deepEqual(programOf({ defines: [], structs: [{ name: "Page", kind: "item", fields }] }).diagnostics, []);
+        assert.deepEqual(fields.map(keyOf), keys);
+      },
+    ),
+    runs(200),
+  );
 });
 
 test("the checker never throws, and what it accepts runs or fails with a code", () => {
@@ -58,43 +99,66 @@ test("the checker never throws, and what it accepts runs or fails with a code", 
       { maxDepth: 2 },
       { weight: 3, arbitrary: fc.record({ name: fc.constantFrom(...OPERATIONS.keys(), "@x", "A"), args }) },
       fc.record({ name: fc.constantFrom("filter", "assert", "match", "css", "repl"), args: fc.constant([]), children: predicates }),
-      fc.array(tie("step"), { maxLength: 2 }).map((children) => ({ name: "first-of", args: [], children: [{ name: "try", args: [], children }] })),
+      fc
+        .array(tie("step"), { maxLength: 2 })
+        .map((children) => ({ name: "first-of", args: [], children: [{ name: "try", args: [], children }] })),
     ),
   }));
   const start = fc.constantFrom([], [op("text")], [op("css-all", "li")], [op("css-all", "li"), op("text")]);
   const ops = fc.tuple(start, fc.array(step, { maxLength: 2 })).map((parts) => parts.flat());
-  const name = fc.oneof({ weight: 6, arbitrary: fc.constant("a") }, fc.constantFrom("@split-doc", "@init", "@guard", "@check", "@value", "@doc", "@pre-validate"));
+  const name = fc.oneof(
+    { weight: 6, arbitrary: fc.constant("a") },
+    fc.constantFrom("@split-doc", "@init", "@guard", "@check", "@value", "@doc", "@pre-validate"),
+  );
   const kind = fc.oneof({ weight: 6, arbitrary: fc.constant("item" as const) }, fc.constantFrom("list", "flat", "table", "dict", "raw"));
   const page = parsePage('<ul><li>a</li><li>{"li": [1]}</li></ul>');
   let accepted = 0;
-  fc.assert(fc.property(kind, fc.array(fc.record({ name, ops }), { minLength: 1, maxLength: 2 }), (main, fields) => {
-    const schema: Schema = { defines: [], structs: [{ name: "A", kind: "item", fields: [] }, { name: "B", kind: main, fields }] };
-    programOf(schema, { portable: true });
-    const { program } = programOf(schema);
-    accepted += Number(program !== undefined);
-    try {
-      const value = program?.run(page, { trace: () => {} }).value ?? null;
-      assert.deepEqual(JSON.parse(JSON.stringify(value)), value);
-    } catch (cause) {
-      if (!(cause instanceof SelbyError)) throw cause;
-    }
-  }), runs(2000));
+  fc.assert(
+    fc.property(kind, fc.array(fc.record({ name, ops }), { minLength: 1, maxLength: 2 }), (main, fields) => {
+      const schema: Schema = {
+        defines: [],
+        structs: [
+          { name: "A", kind: "item", fields: [] },
+          { name: "B", kind: main, fields },
+        ],
+      };
+      programOf(schema, { portable: true });
+      const { program } = programOf(schema);
+      accepted += Number(program !== undefined);
+      try {
+        const value = program?.run(page, { trace: () => {} }).value ?? null;
+        assert.deepEqual(JSON.parse(JSON.stringify(value)), value);
+      } catch (cause) {
+        if (!(cause instanceof SelbyError)) throw cause;
+      }
+    }),
+    runs(2000),
+  );
   assert.ok(accepted > 50);
 });
 
 test("an escaped text is a regex for just that text, with no bare space at an end", () => {
-  fc.assert(fc.property(text, (value) => {
-    const source = escapeRegex(value);
-    assert.equal(compileRegex(source).first.exec(value)?.[0], value);
-    assert.equal(source, source.trim());
-  }), runs(300));
+  fc.assert(
+    fc.property(text, (value) => {
+      const source = escapeRegex(value);
+      assert.equal(compileRegex(source).first.exec(value)?.[0], value);
+      assert.equal(source, source.trim());
+    }),
+    runs(300),
+  );
 });
 
 test("a JSON literal is found whole in a script", () => {
-  fc.assert(fc.property(fc.dictionary(text, fc.oneof(text, fc.integer(), fc.array(fc.dictionary(text, text)))), (value) => {
-    const json = JSON.stringify(value);
-    assert.deepEqual(jsonValues(`if (a) { f(); window.x = ${json}; }`).map((found) => JSON.stringify(found)), [json]);
-  }), runs(200));
+  fc.assert(
+    fc.property(fc.dictionary(text, fc.oneof(text, fc.integer(), fc.array(fc.dictionary(text, text)))), (value) => {
+      const json = JSON.stringify(value);
+      assert.deepEqual(
+        jsonValues(`if (a) { f(); window.x = ${json}; }`).map((found) => JSON.stringify(found)),
+        [json],
+      );
+    }),
+    runs(200),
+  );
 });
 
 const PYTHON = `
@@ -110,11 +174,19 @@ const hasPython = spawnSync("python3", ["-c", "import sys; assert (3, 11) <= sys
 test("regexes are accepted and match as Python's do", { skip: !hasPython && "needs Python 3.11 to 3.13" }, () => {
   const piece = fc.constantFrom(
     ...String.raw`a b A é 1 . ^ $ \A \Z \b \B \d \D \w \W \s \S \n \x41 \101 \- \p \ * + ? *? ++ {2} {,2} {1,} { } | (a|b) (\w+) (?:a.) (?P<n>b) (?<n>b) (?=a) (?!a)
-      (?<=a) (?<!\w) (?<=a+) (?>a+) (?i:a) (?-i:a) (?s:.) (?#c) [ab] [^a] [\W1] [^\S\n] [^\W\d] []a] [a-] [b-a] [\d-a] [ ] ) #`.split(/\s+/), " ");
-  const pattern = fc.tuple(fc.constantFrom("", "", "(?i)", "(?m)", "(?s)", "(?x)", "(?a)", "(?ai)"), fc.array(piece, { maxLength: 4 })).map((parts) => parts.flat().join(""));
-  const subject = fc.string({ unit: fc.constantFrom(..."aabAéÉ1١ _-\n\r\u00a0\u001c\ufeff\u2028{}"), maxLength: 6 });
+      (?<=a) (?<!\w) (?<=a+) (?>a+) (?i:a) (?-i:a) (?s:.) (?#c) [ab] [^a] [\W1] [^\S\n] [^\W\d] []a] [a-] [b-a] [\d-a] [ ] ) #`.split(
+      /\s+/,
+    ),
+    " ",
+  );
+  const pattern = fc
+    .tuple(fc.constantFrom("", "", "(?i)", "(?m)", "(?s)", "(?x)", "(?a)", "(?ai)"), fc.array(piece, { maxLength: 4 }))
+    .map((parts) => parts.flat().join(""));
+  const subject = fc.string({ unit: fc.constantFrom(...Array.from("aabAéÉ1١ _-\n\r\u00a0\u001c\ufeff\u2028{}")), maxLength: 6 });
   const cases = fc.sample(fc.tuple(pattern, subject), runs(1500));
-  const expected = JSON.parse(spawnSync("python3", ["-c", PYTHON], { input: JSON.stringify(cases), encoding: "utf8", maxBuffer: 2 ** 28 }).stdout);
+  const expected = JSON.parse(
+    spawnSync("python3", ["-c", PYTHON], { input: JSON.stringify(cases), encoding: "utf8", maxBuffer: 2 ** 28 }).stdout,
+  );
   const differences = cases.flatMap(([source, value], at) => {
     let got;
     try {

@@ -8,12 +8,19 @@ import { isPortableSelector } from "../src/schema/portable.ts";
 import { extract, faults, pipeline, programFor } from "./support/schema.ts";
 
 test("css-remove affects its own field only", async () => {
-  assert.deepEqual(await extract('struct Page { a { css "h1"; css-remove "b"; text }; b { css "h1"; text } }', "<h1>x<b>y</b>z</h1>"), { a: "xz", b: "xyz" });
+  assert.deepEqual(await extract('struct Page { a { css "h1"; css-remove "b"; text }; b { css "h1"; text } }', "<h1>x<b>y</b>z</h1>"), {
+    a: "xz",
+    b: "xyz",
+  });
 });
 
 test("a raw struct reads the page's source, and a piece of markup can be nested", async () => {
-  assert.deepEqual(await extract('(raw)struct Id { @split-doc { re-all #"<!--(.*?)-->"# }; id { to-int } }', "<!--1--><!--2-->"), [{ id: 1 }, { id: 2 }]);
-  const pieces = 'struct Bold { b { css "b"; text } }\n(list)struct Part { @split-doc { css "p"; raw inner; split "<br>" }; part { nested Bold } }';
+  assert.deepEqual(await extract('(raw)struct Id { @split-doc { re-all #"<!--(.*?)-->"# }; id { to-int } }', "<!--1--><!--2-->"), [
+    { id: 1 },
+    { id: 2 },
+  ]);
+  const pieces =
+    'struct Bold { b { css "b"; text } }\n(list)struct Part { @split-doc { css "p"; raw inner; split "<br>" }; part { nested Bold } }';
   assert.deepEqual(await extract(pieces, "<p><b>1</b><br><b>2</b>"), [{ part: { b: "1" } }, { part: { b: "2" } }]);
 });
 
@@ -29,11 +36,15 @@ test("numbers are Python's, but none that JSON or a double cannot hold", async (
 });
 
 test("a failure in @init escapes the fallback of the field that uses it", async () => {
-  await assert.rejects(extract('struct Page { @init { h { css "h1" } }; a { @h; text; fallback #null } }', "<p>"), { code: "field-failed" });
+  await assert.rejects(extract('struct Page { @init { h { css "h1" } }; a { @h; text; fallback #null } }', "<p>"), {
+    code: "field-failed",
+  });
 });
 
 test("a failure names the field, the operation and its line", async () => {
-  const program = await programFor('(list)struct Tea {\n@split-doc { css-all "li" }\nprice { text; to-int }\n}\nstruct Page { teas { nested Tea } }');
+  const program = await programFor(
+    '(list)struct Tea {\n@split-doc { css-all "li" }\nprice { text; to-int }\n}\nstruct Page { teas { nested Tea } }',
+  );
   await assert.rejects(program.run("<li>1<li>x"), ({ diagnostic }) => {
     assert.deepEqual([diagnostic.field, diagnostic.line, diagnostic.col], ["teas[].price", 3, 15]);
     return /to-int failed/.test(diagnostic.message);
@@ -66,9 +77,27 @@ test("the checker reports every fault in one pass, each once and with a hint", a
     (rest)struct Api { }
     (table)struct Facts { @table { css "t" }; @rows { css-all "r" }; @match { text } }`;
   assert.deepEqual(await faults(source), [
-    "1 define-unused", "2 define-cycle", "4 type-mismatch", "5 type-mismatch", "6 operation-unknown", "7 type-mismatch", "8 selector-invalid", "9 regex-invalid",
-    "10 unsupported", "11 operation-unreachable", "12 argument-invalid", "13 name-unknown", "14 operation-misplaced", "15 type-mismatch",
-    "17 fallback-type", "18 name-invalid", "19 argument-invalid", "20 name-unknown", "21 field-misplaced", "23 unsupported", "24 struct-incomplete",
+    "1 define-unused",
+    "2 define-cycle",
+    "4 type-mismatch",
+    "5 type-mismatch",
+    "6 operation-unknown",
+    "7 type-mismatch",
+    "8 selector-invalid",
+    "9 regex-invalid",
+    "10 unsupported",
+    "11 operation-unreachable",
+    "12 argument-invalid",
+    "13 name-unknown",
+    "14 operation-misplaced",
+    "15 type-mismatch",
+    "17 fallback-type",
+    "18 name-invalid",
+    "19 argument-invalid",
+    "20 name-unknown",
+    "21 field-misplaced",
+    "23 unsupported",
+    "24 struct-incomplete",
   ]);
   const { diagnostics } = await compile(source);
   assert.ok(diagnostics.every(({ hint, col }) => hint && col));
@@ -83,12 +112,21 @@ test("a schema that explodes or nests without end is refused", async () => {
     `struct S0 { a { text } }\n${doubling((at) => `struct S${at + 1} { a { nested S${at} }; b { nested S${at} } }`)}`,
     `struct P { a { ${"not { ".repeat(20_000)}${"} ".repeat(20_000)} } }`,
   ];
-  for (const source of sources) assert.deepEqual((await compile(source)).diagnostics.map(({ code }) => code), ["limit-schema"]);
+  for (const source of sources)
+    assert.deepEqual(
+      (await compile(source)).diagnostics.map(({ code }) => code),
+      ["limit-schema"],
+    );
 });
 
 test("a schema reads the same with a byte order mark, CRLF, UTF-16 or Windows-1252", async () => {
   const source = '// café\r\nstruct Page {\r\n  a { css "p"; text; rm-prefix "é" }\r\n}\r\n';
-  for (const saved of [`\ufeff${source}`, Buffer.from(`\ufeff${source}`), Buffer.from(`\ufeff${source}`, "utf16le"), Buffer.from(source, "latin1")]) {
+  for (const saved of [
+    `\ufeff${source}`,
+    Buffer.from(`\ufeff${source}`),
+    Buffer.from(`\ufeff${source}`, "utf16le"),
+    Buffer.from(source, "latin1"),
+  ]) {
     assert.deepEqual((await (await compile(saved)).program!.run("<p>éa")).value, { a: "a" });
   }
 });
@@ -107,12 +145,36 @@ test("portable names each line that ssc-gen would reject or read differently", a
     i { css-remove "b"; text }
   }`;
   assert.deepEqual(await faults(source), []);
-  assert.deepEqual(await faults(source, { portable: true }), [3, 4, 5, 6, 7, 8, 9, 10].map((line) => `${line} not-portable`));
+  assert.deepEqual(
+    await faults(source, { portable: true }),
+    [3, 4, 5, 6, 7, 8, 9, 10].map((line) => `${line} not-portable`),
+  );
 });
 
 test("knows which selectors all of ssc-gen's backends read alike", () => {
-  const portable = [":scope > a", ":scope div b", "tr:has(> td)", "p:has(a.b)", ":is(a, b) > i", 'dt:contains("a of b"):not(:contains("c")) + dd', "p:nth-of-type(2)", '[a^="b"]'];
-  const others = [":scope + tr", "p:has(> .c)", "p:has([a])", "a + b:has(c)", ".a:is(.b, .c)", ":not(a, b)", ":not(a b)", ":nth-of-type(2)", '[a="v" i]', "tbody tr", "a["];
+  const portable = [
+    ":scope > a",
+    ":scope div b",
+    "tr:has(> td)",
+    "p:has(a.b)",
+    ":is(a, b) > i",
+    'dt:contains("a of b"):not(:contains("c")) + dd',
+    "p:nth-of-type(2)",
+    '[a^="b"]',
+  ];
+  const others = [
+    ":scope + tr",
+    "p:has(> .c)",
+    "p:has([a])",
+    "a + b:has(c)",
+    ".a:is(.b, .c)",
+    ":not(a, b)",
+    ":not(a b)",
+    ":nth-of-type(2)",
+    '[a="v" i]',
+    "tbody tr",
+    "a[",
+  ];
   assert.deepEqual([...portable, ...others].filter(isPortableSelector), portable);
 });
 
@@ -120,10 +182,13 @@ const manualFile = new URL("../docs/language.md", import.meta.url);
 
 test("the manual's tables are those of the code (UPDATE_DOCS=1 rewrites them)", () => {
   const cell = (text: string) => text.replaceAll("|", "\\|");
-  const rows = (table: typeof OPERATIONS | typeof PREDICATES) => [...table.values()].map((row) => {
-    const types = row.takes.map((type) => `\`${type}\``).join(", ") + ("gives" in row ? ` → \`${row.gives}\`` : "");
-    return `| \`${cell(row.usage)}\`${row.extension === true ? " **ext**" : ""} | ${types} | ${cell(row.summary)}${"assertOnly" in row ? " Only in `assert`." : ""} |\n`;
-  }).join("");
+  const rows = (table: typeof OPERATIONS | typeof PREDICATES) =>
+    [...table.values()]
+      .map((row) => {
+        const types = row.takes.map((type) => `\`${type}\``).join(", ") + ("gives" in row ? ` → \`${row.gives}\`` : "");
+        return `| \`${cell(row.usage)}\`${row.extension === true ? " **ext**" : ""} | ${types} | ${cell(row.summary)}${"assertOnly" in row ? " Only in `assert`." : ""} |\n`;
+      })
+      .join("");
   const manual = readFileSync(manualFile, "utf8");
   const current = manual
     .replace(/(?<=\| Operation \| Types \| Meaning \|\n.*\n)(\|.*\n)*/, () => rows(OPERATIONS))

@@ -28,14 +28,20 @@ function toJson({ schema }: Program, main: string): string {
 }
 
 /** A schema in another form. */
-export async function exportSchema(program: Program, { to, struct, url = program.site(struct), partial }: ExportOptions): Promise<Exported> {
+export async function exportSchema(
+  program: Program,
+  { to, struct, url = program.site(struct), partial }: ExportOptions,
+): Promise<Exported> {
   const main = program.struct(struct);
   if (to === "json") return { output: toJson(program, main.name), diagnostics: [] };
-  if (to !== "scrape-kdl") return { output: (to === "typescript" ? toTypeScript : toJsonSchema)(main, program.structs, program.schema.doc), diagnostics: [] };
+  if (to !== "scrape-kdl")
+    return { output: (to === "typescript" ? toTypeScript : toJsonSchema)(main, program.structs, program.schema.doc), diagnostics: [] };
   // kdljs takes long to load.
   const { toScrapeKdl } = await import("./scrape-kdl/extractor.ts");
   const { output, diagnostics } = toScrapeKdl(main, program.structs, url);
   if (output === undefined || !hasErrors(diagnostics)) return { output, diagnostics };
   if (partial) return { output, diagnostics: diagnostics.map((each) => ({ ...each, level: "warning" })) };
-  return { diagnostics: diagnostics.map((each) => (each.level === "error" ? { ...each, hint: "--partial writes the other fields." } : each)) };
+  return {
+    diagnostics: diagnostics.map((each) => (each.level === "error" ? { ...each, hint: "--partial writes the other fields." } : each)),
+  };
 }

@@ -49,14 +49,16 @@ export function formOf(struct: CheckedStruct, structs: CheckedStructs): Form {
     comment: field.comment,
   }));
   if (struct.kind === "dict") return { kind: "map", of: members[0]!.forms };
-  if (struct.kind === "flat") return { kind: "array", of: distinct(members.flatMap(({ forms }) => forms).flatMap((form) => flattened(form, structs))) };
+  if (struct.kind === "flat")
+    return { kind: "array", of: distinct(members.flatMap(({ forms }) => forms).flatMap((form) => flattened(form, structs))) };
   return struct.isList ? { kind: "array", of: [{ kind: "object", members }] } : { kind: "object", members };
 }
 
 /** The structs that can appear in the main one's result, in written order; the main one is last. */
 export function structsUsedBy(main: CheckedStruct, structs: CheckedStructs): CheckedStruct[] {
   const used = new Set([main.name]);
-  for (const name of used) for (const { type } of outputsOf(structs.get(name)!, structs)) for (const inner of type.structs ?? []) used.add(inner);
+  for (const name of used)
+    for (const { type } of outputsOf(structs.get(name)!, structs)) for (const inner of type.structs ?? []) used.add(inner);
   return [...structs.values()].filter(({ name }) => used.has(name));
 }
 

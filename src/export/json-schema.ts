@@ -39,7 +39,11 @@ export function toJsonSchema(main: CheckedStruct, structs: CheckedStructs, doc: 
     title: main.name,
     description: docOf(main) ?? doc,
     ...schemaOf(formOf(main, structs)),
-    ...(helpers.length > 0 && { $defs: Object.fromEntries(helpers.map((struct) => [struct.name, { description: docOf(struct), ...schemaOf(formOf(struct, structs)) }])) }),
+    ...(helpers.length > 0 && {
+      $defs: Object.fromEntries(
+        helpers.map((struct) => [struct.name, { description: docOf(struct), ...schemaOf(formOf(struct, structs)) }]),
+      ),
+    }),
   };
   return `${JSON.stringify(document, null, 2)}\n`;
 }

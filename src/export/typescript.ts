@@ -10,12 +10,14 @@ function docComment(text: string | undefined, indent = ""): string {
 /** A type name for each struct. It starts with a capital, so it is no keyword. */
 function typeNames(structs: readonly CheckedStruct[]): Map<string, string> {
   const taken = new Set(["Json"]);
-  return new Map(structs.map(({ name }) => {
-    let typeName = name.replace(/(?:^|-+)(.?)/g, (_, first: string) => first.toUpperCase());
-    while (taken.has(typeName)) typeName += "_";
-    taken.add(typeName);
-    return [name, typeName];
-  }));
+  return new Map(
+    structs.map(({ name }) => {
+      let typeName = name.replace(/(?:^|-+)(.?)/g, (_, first: string) => first.toUpperCase());
+      while (taken.has(typeName)) typeName += "_";
+      taken.add(typeName);
+      return [name, typeName];
+    }),
+  );
 }
 
 /** A module with a type for the result of each struct that the main one uses. */
@@ -38,9 +40,20 @@ export function toTypeScript(main: CheckedStruct, structs: CheckedStructs, doc: 
       case "struct":
         return names.get(form.name)!;
       default:
-        return { string: "string", integer: "number", number: "number", boolean: "boolean", null: "null", json: "Json", "empty-array": "[]" }[form.kind];
+        return {
+          string: "string",
+          integer: "number",
+          number: "number",
+          boolean: "boolean",
+          null: "null",
+          json: "Json",
+          "empty-array": "[]",
+        }[form.kind];
     }
   };
-  const types = used.map((struct) => `${docComment(docOf(struct) ?? (struct === main ? doc : undefined))}export type ${names.get(struct.name)} = ${print(formOf(struct, structs))};\n`);
+  const types = used.map(
+    (struct) =>
+      `${docComment(docOf(struct) ?? (struct === main ? doc : undefined))}export type ${names.get(struct.name)} = ${print(formOf(struct, structs))};\n`,
+  );
   return [...(usesJson ? [`export type Json = ${JSON_TYPE};\n`] : []), ...types].join("\n");
 }

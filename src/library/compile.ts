@@ -67,13 +67,19 @@ export interface HealthOptions extends RunOptions {
 }
 
 /** How each field of a program fares on the pages. They are read one at a time, and none is kept. */
-export async function health(program: Program, pages: Iterable<PageInput> | AsyncIterable<PageInput>, options: HealthOptions = {}): Promise<HealthReport> {
+export async function health(
+  program: Program,
+  pages: Iterable<PageInput> | AsyncIterable<PageInput>,
+  options: HealthOptions = {},
+): Promise<HealthReport> {
   const check = new HealthCheck(checked.get(program)!, options.struct);
   const take = (input: PageInput, name: string, work: (page: Page) => void): Promise<void> =>
     onPage(input, name, options, work).catch((cause: unknown) => check.addFailure(cause));
-  for (const [at, { page, data }] of (options.examples ?? []).entries()) await take(page, `example ${at + 1}`, (parsed) => check.addExample(parsed, data));
+  for (const [at, { page, data }] of (options.examples ?? []).entries())
+    await take(page, `example ${at + 1}`, (parsed) => check.addExample(parsed, data));
   let count = 0;
   // A lone page is iterable too, by its characters or bytes.
-  for await (const page of typeof pages === "string" || pages instanceof Uint8Array ? [pages] : pages) await take(page, `page ${++count}`, (parsed) => check.add(parsed));
+  for await (const page of typeof pages === "string" || pages instanceof Uint8Array ? [pages] : pages)
+    await take(page, `page ${++count}`, (parsed) => check.add(parsed));
   return check.report();
 }

@@ -9,7 +9,8 @@ import { fieldPaths, rootPath, type FieldPath } from "../schema/outline.ts";
 import { checkPortable } from "../schema/portable.ts";
 import type { Json, Schema } from "../schema/tree.ts";
 import { planStructs, type Plan } from "./plan.ts";
-import { Cursor, PageRun, StructRun, type Reading } from "./run.ts";
+import type { Reading } from "./reading.ts";
+import { Cursor, PageRun, StructRun } from "./run.ts";
 
 export type { Reading };
 
@@ -57,8 +58,11 @@ export class Program {
     const struct = this.structs.get(name ?? "");
     if (struct) return struct;
     const names = [...this.structs.keys()];
-    if (name === undefined) throw new SelbyError("struct-unknown", "the schema has no struct", { hint: "Add one, or write a schema with selby infer." });
-    throw new SelbyError("struct-unknown", `the schema has no struct ${JSON.stringify(name)}`, { hint: didYouMean(name, names) ?? `It has ${names.join(", ")}.` });
+    if (name === undefined)
+      throw new SelbyError("struct-unknown", "the schema has no struct", { hint: "Add one, or write a schema with selby infer." });
+    throw new SelbyError("struct-unknown", `the schema has no struct ${JSON.stringify(name)}`, {
+      hint: didYouMean(name, names) ?? `It has ${names.join(", ")}.`,
+    });
   }
 
   /** The paths that `trace` can report. One that two tries of a `first-of` share is listed for each. */
@@ -80,14 +84,21 @@ export class Program {
     if (trace) for (const reading of cursor.readings(value)) trace(reading);
     if (value === undefined) throw cursor.error();
     if (isEmptyValue(value) && !run.warnings.has("other-page-kind")) {
-      run.warn("page-empty", "", "the page gives nothing at all", "It may be of another kind, be filled in by a script, or have changed; try selby health.");
+      run.warn(
+        "page-empty",
+        "",
+        "the page gives nothing at all",
+        "It may be of another kind, be filled in by a script, or have changed; try selby health.",
+      );
     }
     return { value, warnings: [...run.warnings.values()], partial: run.partial };
   }
 
   /** The names of a struct's `@check`s. */
   checks(struct?: string): string[] {
-    return this.struct(struct).fields.filter(({ name }) => name === "@check").map(({ args }) => String(args![0]));
+    return this.struct(struct)
+      .fields.filter(({ name }) => name === "@check")
+      .map(({ args }) => String(args![0]));
   }
 
   /** Runs a `@check`. Throws `check-unknown`, or `field-failed`. */
@@ -95,7 +106,9 @@ export class Program {
     const main = this.struct(struct);
     const known = this.checks(struct);
     if (!known.includes(name)) {
-      throw new SelbyError("check-unknown", `${main.name} has no @check ${JSON.stringify(name)}`, { hint: didYouMean(name, known) ?? `It has ${known.join(", ") || "none"}.` });
+      throw new SelbyError("check-unknown", `${main.name} has no @check ${JSON.stringify(name)}`, {
+        hint: didYouMean(name, known) ?? `It has ${known.join(", ") || "none"}.`,
+      });
     }
     const cursor = new Cursor(new PageRun(page, this.#plans, false), `@check ${name}`, this.site(struct));
     const run = new StructRun(this.#plans.get(main.name)!, cursor);
@@ -122,7 +135,9 @@ export interface Compilation {
 function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const files = [...new Set(diagnostics.map(({ file }) => file))];
   const distinct = new Map(diagnostics.map((each) => [JSON.stringify([each.file, each.line, each.col, each.message]), each]));
-  return [...distinct.values()].sort((a, b) => files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0) || (a.col ?? 0) - (b.col ?? 0));
+  return [...distinct.values()].sort(
+    (a, b) => files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0) || (a.col ?? 0) - (b.col ?? 0),
+  );
 }
 
 /** Checks a tree and compiles it. The program has a copy of the tree. */
@@ -143,7 +158,14 @@ export async function compileSchema(source: string | Uint8Array, options: LoadOp
   const { program, diagnostics: found } = schema ? programOf(schema, options) : { program: undefined, diagnostics: [] };
   const all = [...faults, ...found];
   if (schema?.structs.length === 0 && schema.defines.length === 0 && !schema.json && all.length === 0) {
-    all.push(error("schema-empty", "the schema is empty", { file: options.file, line: 1, col: 1, hint: "Add a struct, or write a schema with selby infer." }));
+    all.push(
+      error("schema-empty", "the schema is empty", {
+        file: options.file,
+        line: 1,
+        col: 1,
+        hint: "Add a struct, or write a schema with selby infer.",
+      }),
+    );
   }
   const diagnostics = inOrder(all);
   return hasErrors(diagnostics) ? { diagnostics } : { program, diagnostics };

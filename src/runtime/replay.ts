@@ -13,7 +13,12 @@ export interface Replayed {
 
 /** People do not type a page's white space, entities, curly quotes and dashes. */
 function asTyped(text: string): string {
-  return decodeHTML(text).normalize("NFKC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[\p{Pd}−]/gu, "-").replace(/[\s\p{Cf}]/gu, "");
+  return decodeHTML(text)
+    .normalize("NFKC")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[\p{Pd}−]/gu, "-")
+    .replace(/[\s\p{Cf}]/gu, "");
 }
 
 function agrees(wanted: Literal, got: Json): boolean {
@@ -27,5 +32,7 @@ function agrees(wanted: Literal, got: Json): boolean {
 export function replay(wanted: Json, got: Json, path = ""): Replayed[] {
   if (wanted === null || typeof wanted !== "object") return [{ path, wanted, got, agrees: agrees(wanted, got) }];
   if (isJsonArray(wanted) && wanted.length === 0) return replay(null, got, `${path}[]`);
-  return Object.entries(wanted).flatMap(([key, inner]) => replay(inner, member(got, key) ?? null, isJsonArray(wanted) ? `${path}[]` : joinPath(path, key)));
+  return Object.entries(wanted).flatMap(([key, inner]) =>
+    replay(inner, member(got, key) ?? null, isJsonArray(wanted) ? `${path}[]` : joinPath(path, key)),
+  );
 }

@@ -1,29 +1,14 @@
-import { SelbyError, warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { warning, type Diagnostic, type SelbyError } from "../diagnostics/diagnostic.ts";
 import { outerHtml } from "../dom/html.ts";
 import { parsePage } from "../dom/parse.ts";
-import { childElements, type Element, type Page } from "../dom/tree.ts";
-import { original } from "../dom/views.ts";
+import type { Page } from "../dom/tree.ts";
 import { setKey } from "../schema/keys.ts";
-import { isElement, isList, isString, noteLink, textArgument, textProperty, type Scope, type Step, type Value } from "../schema/operations/rule.ts";
+import { isElement, isList, isString, noteLink, textProperty, type Scope, type Step, type Value } from "../schema/operations/rule.ts";
 import { joinPath } from "../schema/outline.ts";
-import { printOps } from "../schema/print.ts";
 import type { Json, Literal, Op } from "../schema/tree.ts";
 import { selectFirst } from "../selector/query.ts";
 import type { FieldPlan, Plan } from "./plan.ts";
-
-/** How one field, in one record, got its value. */
-export interface Reading {
-  /** `title`, `steps[]`, `teas[]` for the records of a list, `teas[].name`; a top-level list is `[]`. */
-  readonly path: string;
-  /** Missing if the field failed, and the page with it. */
-  readonly value: Json | undefined;
-  /** The page's elements that it read. A record that spans siblings gives each of them. */
-  readonly elements: readonly Element[];
-  /** Which link of a selector block or a `first-of` fired, from 0. Of several such blocks, the furthest. */
-  readonly link: number | undefined;
-  /** Whether a fallback caught a failure. */
-  readonly caught: boolean;
-}
+import { fieldFailed, pageElements, type Reading } from "./reading.ts";
 
 /** One page on its way through a program. */
 export class PageRun {
@@ -75,20 +60,20 @@ export class Cursor implements Scope {
 
   /** The readings of the field that this pipeline is, and of those inside it. */
   readings(value: Value | undefined): Reading[] {
-    const held = [this.read ?? []].flat().flatMap((element) => (element.tag === "#run" ? childElements(element) : element));
-    const elements = held.map(original).filter(({ page, parent }) => page === this.page && parent);
-    const own: Reading = { path: this.path, value: value as Json | undefined, elements, link: this.link, caught: this.caught ?? false };
+    const own: Reading = {
+      path: this.path,
+      value: value as Json | undefined,
+      elements: pageElements(this),
+      link: this.link,
+      caught: this.caught ?? false,
+    };
     return [...(this.path === "" ? [] : [own]), ...(this.caught ? [] : (this.inner?.readings ?? []))];
   }
 
   /** Why the pipeline failed, as deep as the cause lies. */
   error(): SelbyError {
     const cause = this.failed === undefined || this.failed.name === "nested" ? this.inner?.failure : undefined;
-    if (cause) return cause.error();
-    const { failed, path, page } = this;
-    const reason = failed?.name === "assert" && failed.args.length > 0 ? textArgument(failed) : `${printOps([failed!]).slice(0, 200)} ${failed!.name === "css" ? "has no match" : "failed"}`;
-    const hint = "If the value may be absent, end the field with a fallback. If the site has changed, try selby repair.";
-    return new SelbyError("field-failed", `${path || "the struct"} fails on ${page.name}: ${reason}`, { ...failed!.span, hint, ...(path !== "" && { field: path }) });
+    return cause?.error() ?? fieldFailed(this.failed!, this.path, this.page);
   }
 }
 
@@ -113,7 +98,8 @@ export class StructRun {
     const { struct, specials } = this.plan;
     const document = this.documentOf(input);
     if (this.isOtherKind(document)) return struct.isList ? [] : struct.kind === "dict" ? {} : this.filled(new Map());
-    if (!this.initialise(document) || (specials.has("@pre-validate") && this.special("@pre-validate", document) === undefined)) return undefined;
+    if (!this.initialise(document) || (specials.has("@pre-validate") && this.special("@pre-validate", document) === undefined))
+      return undefined;
     if (struct.kind === "table") return this.table(document);
     if (struct.kind === "flat") return this.flat(document);
     if (!specials.has("@split-doc")) return this.record(document);
@@ -136,7 +122,12 @@ export class StructRun {
     const { guard } = this.plan;
     if (!guard || !isElement(document)) return false;
     if (guard.content.some((css) => selectFirst(document, css)) || !guard.frame.every((css) => selectFirst(document, css))) return false;
-    this.caller.run.warn("other-page-kind", "", "the page has the site's frame but none of the expected content", "It may be an error page, a sign-in wall or another kind of page.");
+    this.caller.run.warn(
+      "other-page-kind",
+      "",
+      "the page has the site's frame but none of the expected content",
+      "It may be an error page, a sign-in wall or another kind of page.",
+    );
     return true;
   }
 
@@ -149,7 +140,12 @@ export class StructRun {
     if (value === undefined) this.failure ??= cursor;
     if (cursor.caught) cursor.run.partial = true;
     if (cursor.unresolved !== undefined) {
-      cursor.run.warn("url-unresolved", cursor.path, `the link ${JSON.stringify(cursor.unresolved.slice(0, 100))} cannot be made absolute`, "Give the page's address, with --url or in its entry.");
+      cursor.run.warn(
+        "url-unresolved",
+        cursor.path,
+        `the link ${JSON.stringify(cursor.unresolved.slice(0, 100))} cannot be made absolute`,
+        "Give the page's address, with --url or in its entry.",
+      );
     }
     return value;
   }
@@ -217,7 +213,9 @@ export class StructRun {
 
   /** Every field in its order; one without a value is null, or an empty list. */
   private filled(values: ReadonlyMap<string, Json>): Json {
-    return Object.fromEntries(this.plan.fields.map((field) => [field.key, values.has(field.key) ? values.get(field.key)! : (this.absent(field) as Json)]));
+    return Object.fromEntries(
+      this.plan.fields.map((field) => [field.key, values.has(field.key) ? values.get(field.key)! : (this.absent(field) as Json)]),
+    );
   }
 
   private absent(field: FieldPlan): Value | undefined {

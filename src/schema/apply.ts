@@ -54,7 +54,11 @@ let blankPage: Page | undefined;
  * Runs a pipeline that has no defines and no `nested`, without checking it first. Gives `undefined` when it fails.
  * `resolve-url` takes the address from the input's page; for a string, pass the `page` that it came from.
  */
-export function applyOps(ops: readonly Op[], input: Element | string | readonly Element[], context: { site?: string; page?: Page } = {}): unknown {
+export function applyOps(
+  ops: readonly Op[],
+  input: Element | string | readonly Element[],
+  context: { site?: string; page?: Page } = {},
+): unknown {
   const first: Value | undefined = isList(input) ? input[0] : input;
   const scope: Scope = { page: context.page ?? (isElement(first) ? first.page : (blankPage ??= parsePage(""))), site: context.site };
   return compile(ops)(input, scope);

@@ -19,7 +19,12 @@ export interface Surroundings {
   readonly diagnostics: Diagnostic[];
 }
 
-const FALLBACK_EXAMPLES: Readonly<Partial<Record<Type["base"], string>>> = { string: '"" or #null', int: "0 or #null", float: "0.0 or #null", bool: "#false" };
+const FALLBACK_EXAMPLES: Readonly<Partial<Record<Type["base"], string>>> = {
+  string: '"" or #null',
+  int: "0 or #null",
+  float: "0.0 or #null",
+  bool: "#false",
+};
 
 function report(around: Surroundings, code: string, op: Op, message: string, hint: string | undefined): undefined {
   around.diagnostics.push(error(code, message, { ...op.span, hint }));
@@ -27,19 +32,33 @@ function report(around: Surroundings, code: string, op: Op, message: string, hin
 }
 
 function reportUnknown(around: Surroundings, op: Op, what: "operation" | "predicate"): undefined {
-  if (op.name.startsWith("xpath")) return report(around, "unsupported", op, `${op.name} is not supported: selby runs no XPath`, "Use css; closest and preceding step outside an element.");
+  if (op.name.startsWith("xpath"))
+    return report(
+      around,
+      "unsupported",
+      op,
+      `${op.name} is not supported: selby runs no XPath`,
+      "Use css; closest and preceding step outside an element.",
+    );
   const known = [...(what === "operation" ? around.operations : PREDICATES).keys(), ...around.schema.defines.map(({ name }) => name)];
   let hint = didYouMean(op.name, known) ?? "docs/language.md lists them all.";
   if (known.includes(op.name)) hint = "A scalar define stands in for an argument; only a block define stands alone.";
   else if (PREDICATES.has(op.name)) hint = `${op.name} is a predicate: put it in filter { } or assert { }.`;
-  return report(around, what === "operation" ? "operation-unknown" : "predicate-unknown", op, `There is no ${what} ${JSON.stringify(op.name)}`, hint);
+  return report(
+    around,
+    what === "operation" ? "operation-unknown" : "predicate-unknown",
+    op,
+    `There is no ${what} ${JSON.stringify(op.name)}`,
+    hint,
+  );
 }
 
 function fitsInput(around: Surroundings, op: Op, takes: readonly TypePattern[], input: Type | undefined): boolean {
   if (!input || takes.some((pattern) => fitsPattern(input, pattern))) return true;
   const wouldFit = (type: Type): boolean => takes.some((pattern) => fitsPattern(type, pattern));
   let hint = "Check the operations before it.";
-  if (wouldFit({ ...input, list: !input.list })) hint = input.list ? "Take one member with first, or use a list struct to treat each." : "Use css-all or split to get a list.";
+  if (wouldFit({ ...input, list: !input.list }))
+    hint = input.list ? "Take one member with first, or use a list struct to treat each." : "Use css-all or split to get a list.";
   else if (input.base === "element") hint = 'Read the element first, with text or attr "name".';
   report(around, "type-mismatch", op, `${op.name} needs ${takes.map(describePattern).join(" or ")}, but gets ${describeType(input)}`, hint);
   return false;
@@ -50,7 +69,8 @@ function checkPredicates(around: Surroundings, ops: readonly Op[], subject: Type
     const predicate = PREDICATES.get(op.name) ?? reportUnknown(around, op, "predicate");
     if (!predicate) continue;
     around.diagnostics.push(...checkSignature(op, predicate));
-    if (predicate.assertOnly && host !== "assert") report(around, "operation-misplaced", op, `${op.name} cannot stand in ${host}`, "It belongs in assert { }.");
+    if (predicate.assertOnly && host !== "assert")
+      report(around, "operation-misplaced", op, `${op.name} cannot stand in ${host}`, "It belongs in assert { }.");
     // A number is compared with a length, which a list has too.
     else fitsInput(around, op, typeof op.args[0] === "number" ? ["string", "list"] : predicate.takes, subject);
     if (predicate.block) checkPredicates(around, op.children ?? [], subject, host);
@@ -69,8 +89,19 @@ function checkReference(around: Surroundings, op: Op): boolean {
   const found = declared.find((node) => node.name === name);
   const jsonBelow = found?.span && op.span && found.span.file === op.span.file && found.span.line > op.span.line;
   if (found && (kind === "struct" ? around.structs.has(name) : !jsonBelow)) return true;
-  if (found) report(around, "name-unknown", op, `the ${kind} ${name} is not declared above its use`, "Move it up. A struct cannot nest itself.");
-  else report(around, "name-unknown", op, `there is no ${kind} ${JSON.stringify(name)}`, didYouMean(name, declared.map((node) => node.name)) ?? `Declare it above: ${kind} ${name} { }`);
+  if (found)
+    report(around, "name-unknown", op, `the ${kind} ${name} is not declared above its use`, "Move it up. A struct cannot nest itself.");
+  else
+    report(
+      around,
+      "name-unknown",
+      op,
+      `there is no ${kind} ${JSON.stringify(name)}`,
+      didYouMean(
+        name,
+        declared.map((node) => node.name),
+      ) ?? `Declare it above: ${kind} ${name} { }`,
+    );
   return false;
 }
 
@@ -81,7 +112,14 @@ export function isArray(type: Type, structs: Surroundings["structs"]): boolean {
 
 function checkFallback(around: Surroundings, op: Op, type: Type): Type {
   const value = fallbackValue(op);
-  const base = typeof value === "number" ? (op.decimal || !Number.isInteger(value) ? "float" : "int") : typeof value === "boolean" ? "bool" : typeof value;
+  const base =
+    typeof value === "number"
+      ? op.decimal || !Number.isInteger(value)
+        ? "float"
+        : "int"
+      : typeof value === "boolean"
+        ? "bool"
+        : typeof value;
   const fits = value === null ? ["string", "int", "float"].includes(type.base) : Array.isArray(value) || (base === type.base && !type.list);
   const example = (type.list ? undefined : FALLBACK_EXAMPLES[type.base]) ?? "{}";
   if (!fits) report(around, "fallback-type", op, `this fallback does not fit ${describeType(type)}`, `Write fallback ${example}.`);
@@ -90,14 +128,28 @@ function checkFallback(around: Surroundings, op: Op, type: Type): Type {
 
 function checkTries(around: Surroundings, op: Op, input: Type | undefined): Type | undefined {
   const types = (op.children ?? []).map((attempt) => {
-    if (attempt.name === "try" && attempt.args.length === 0 && attempt.children?.length) return checkPipeline(around, attempt.children, input);
-    return report(around, "argument-invalid", attempt, "first-of holds only try { operations }", "Put each alternative in a try { } of its own.");
+    if (attempt.name === "try" && attempt.args.length === 0 && attempt.children?.length)
+      return checkPipeline(around, attempt.children, input);
+    return report(
+      around,
+      "argument-invalid",
+      attempt,
+      "first-of holds only try { operations }",
+      "Put each alternative in a try { } of its own.",
+    );
   });
   const [first] = types;
   if (!first || !types.every((type) => type !== undefined)) return undefined;
   const kindOf = (type: Type): string => `${type.base} ${isArray(type, around.structs)}`;
   const odd = types.findIndex((type) => kindOf(type) !== kindOf(first));
-  if (odd >= 0) return report(around, "type-mismatch", op.children![odd]!, `this try gives ${describeType(types[odd]!)}, unlike the first, which gives ${describeType(first)}`, "Make all give the same type.");
+  if (odd >= 0)
+    return report(
+      around,
+      "type-mismatch",
+      op.children![odd]!,
+      `this try gives ${describeType(types[odd]!)}, unlike the first, which gives ${describeType(first)}`,
+      "Make all give the same type.",
+    );
   return {
     ...first,
     structs: first.structs && [...new Set(types.flatMap(({ structs = [] }) => structs))],
@@ -117,17 +169,23 @@ function checkOp(around: Surroundings, op: Op, input: Type | undefined): Type | 
   if (op.name.startsWith("@")) {
     around.diagnostics.push(...checkSignature(op, {}));
     if (around.shared.has(op.name.slice(1))) return around.shared.get(op.name.slice(1));
-    const hint = didYouMean(op.name, [...around.shared.keys()].map((name) => `@${name}`)) ?? `Declare it above: @init { ${op.name.slice(1)} { ... } }`;
+    const hint =
+      didYouMean(
+        op.name,
+        [...around.shared.keys()].map((name) => `@${name}`),
+      ) ?? `Declare it above: @init { ${op.name.slice(1)} { ... } }`;
     return report(around, "name-unknown", op, `there is no ${op.name} in an @init above`, hint);
   }
   const operation = around.operations.get(op.name) ?? reportUnknown(around, op, "operation");
   if (!operation) return undefined;
-  if (op.name === "match") return report(around, "operation-misplaced", op, "match only starts a field of a table struct", "Use filter { } or assert { } here.");
+  if (op.name === "match")
+    return report(around, "operation-misplaced", op, "match only starts a field of a table struct", "Use filter { } or assert { } here.");
   const faults = checkSignature(op, operation);
   around.diagnostics.push(...faults);
   if (op.name === "first-of") return checkTries(around, op, input);
   const fits = fitsInput(around, op, operation.takes, input);
-  if (operation.block === "predicates") checkPredicates(around, op.children ?? [], fits && input ? { ...input, list: input.list && op.name !== "filter" } : undefined, op.name);
+  if (operation.block === "predicates")
+    checkPredicates(around, op.children ?? [], fits && input ? { ...input, list: input.list && op.name !== "filter" } : undefined, op.name);
   const type = resultOf(operation, fits ? input : undefined);
   if (faults.length > 0) return undefined;
   if ((op.name === "nested" || op.name === "jsonify") && !checkReference(around, op)) return undefined;
@@ -142,6 +200,11 @@ export function checkPipeline(around: Surroundings, ops: readonly Op[], input: T
   const fallback = ops.findIndex(({ name }) => name === "fallback");
   const dead = fallback < 0 ? undefined : ops[fallback + 1];
   if (!dead) return type;
-  around.diagnostics.push(warning("operation-unreachable", `${dead.name} never runs, because it stands after a fallback`, { ...dead.span, hint: "Put the fallback last." }));
+  around.diagnostics.push(
+    warning("operation-unreachable", `${dead.name} never runs, because it stands after a fallback`, {
+      ...dead.span,
+      hint: "Put the fallback last.",
+    }),
+  );
   return types[fallback];
 }

@@ -7,15 +7,26 @@ const LANGUAGES = "de fr es it pt nl sv da nb fi pl cs sk hu ro tr el ru uk bg i
 const ENGLISH = "january february march april may june july august september october november december".split(" ");
 
 function fold(word: string): string {
-  return word.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f.]/g, "").replace(/^(de |d['’])/, "");
+  return word
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f.]/g, "")
+    .replace(/^(de |d['’])/, "");
 }
 
-const englishMonths = new Map(ENGLISH.flatMap((name, at) => [name, name.slice(0, 3), name.slice(0, 4)].map((word) => [word, at + 1] as const)));
+const englishMonths = new Map(
+  ENGLISH.flatMap((name, at) => [name, name.slice(0, 3), name.slice(0, 4)].map((word) => [word, at + 1] as const)),
+);
 let otherMonths: Map<string, number> | undefined;
 
 /** Each month alone and beside a day, since many languages then use the genitive. */
 function readMonthNames(): Map<string, number> {
-  const months = new Map<string, number>([["janner", 1], ["maerz", 3], ["mrz", 3], ["setiembre", 9]]);
+  const months = new Map<string, number>([
+    ["janner", 1],
+    ["maerz", 3],
+    ["mrz", 3],
+    ["setiembre", 9],
+  ]);
   const styles = [{ month: "long" }, { month: "long", day: "numeric" }, { month: "short" }, { month: "short", day: "numeric" }] as const;
   for (const language of LANGUAGES) {
     for (const style of styles) {
@@ -59,7 +70,9 @@ function isoDate(yearText: string, month: number, day: number): string | undefin
   // POSIX's rule for two-digit years.
   const year = Number(yearText) + (yearText.length > 2 ? 0 : Number(yearText) < 69 ? 2000 : 1900);
   const date = new Date(Date.UTC(year, month - 1, day));
-  return date.getUTCFullYear() === year && date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.toISOString().slice(0, 10) : undefined;
+  return date.getUTCFullYear() === year && date.getUTCMonth() === month - 1 && date.getUTCDate() === day
+    ? date.toISOString().slice(0, 10)
+    : undefined;
 }
 
 function numericDate({ first = "", second, third = "", mark }: Record<string, string>, order?: DateOrder): string | undefined {

@@ -35,9 +35,15 @@ class Expander {
   }
 
   add({ name, value, span }: Define): void {
-    if (this.scalars.has(name) || this.blocks.has(name)) this.diagnostics.push(error("name-duplicate", `${name} is defined twice`, { ...span, hint: "Rename or remove one of them." }));
+    if (this.scalars.has(name) || this.blocks.has(name))
+      this.diagnostics.push(error("name-duplicate", `${name} is defined twice`, { ...span, hint: "Rename or remove one of them." }));
     if (isBlock(value) && !/^[A-Z_][A-Z0-9_-]*$/.test(name)) {
-      this.diagnostics.push(error("name-invalid", `the name of a block define is in capitals, unlike ${name}`, { ...span, hint: `Write ${name.toUpperCase()}.` }));
+      this.diagnostics.push(
+        error("name-invalid", `the name of a block define is in capitals, unlike ${name}`, {
+          ...span,
+          hint: `Write ${name.toUpperCase()}.`,
+        }),
+      );
     }
     if (isBlock(value)) this.blocks.set(name, value);
     else this.scalars.set(name, this.interpolate(String(value), span));
@@ -47,7 +53,13 @@ class Expander {
     let length = text.length;
     return text.replace(/\{\{([A-Z_][A-Z0-9_-]*)\}\}/g, (reference, name: string) => {
       const value = this.scalars.get(name);
-      if (value === undefined) this.diagnostics.push(warning("name-unknown", `${reference} names no earlier define, and stays as it is`, { ...span, hint: "Define it above this line." }));
+      if (value === undefined)
+        this.diagnostics.push(
+          warning("name-unknown", `${reference} names no earlier define, and stays as it is`, {
+            ...span,
+            hint: "Define it above this line.",
+          }),
+        );
       if ((length += value?.length ?? 0) > MAX_TEXT) throw schemaTooLarge(`has a define of more than ${MAX_TEXT} characters`, span);
       this.used.add(name);
       return value ?? reference;
@@ -68,7 +80,10 @@ class Expander {
       const body = this.blocks.get(op.name);
       if (!body) return this.substitute(op, rules.get(op.name) ?? {}, [...within, ""]);
       this.used.add(op.name);
-      if (op.args.length > 0 || op.children) this.diagnostics.push(error("argument-invalid", `the define ${op.name} takes no arguments`, { ...op.span, hint: "Put ; after its name." }));
+      if (op.args.length > 0 || op.children)
+        this.diagnostics.push(
+          error("argument-invalid", `the define ${op.name} takes no arguments`, { ...op.span, hint: "Put ; after its name." }),
+        );
       if (!within.includes(op.name)) return this.expand(body, rules, [...within, op.name]);
       this.diagnostics.push(error("define-cycle", `the define ${op.name} uses itself`, { ...op.span, hint: "Write its operations out." }));
       return [];
@@ -77,16 +92,20 @@ class Expander {
 
   private substitute(op: Op, signature: Signature, within: readonly string[]): Op {
     const args = op.args.map((arg, at) => this.scalar(arg, kindAt(signature, at)));
-    const props = op.props && Object.fromEntries(Object.entries(op.props).map(([key, value]) => [key, this.scalar(value, signature.props?.[key])]));
+    const props =
+      op.props && Object.fromEntries(Object.entries(op.props).map(([key, value]) => [key, this.scalar(value, signature.props?.[key])]));
     let { children } = op;
     if (signature.block === "selectors") children &&= children.map((child) => ({ ...child, name: this.scalar(child.name, "selector") }));
     if (signature.block === "predicates") children &&= this.expand(children, PREDICATES, within);
-    if (signature.block === "tries") children &&= children.map((child) => ({ ...child, children: this.expand(child.children ?? [], this.operations, within) }));
+    if (signature.block === "tries")
+      children &&= children.map((child) => ({ ...child, children: this.expand(child.children ?? [], this.operations, within) }));
     return { ...op, args, props, children };
   }
 }
 
-export const GUARD_LINES: ReadonlyMap<string, Signature> = new Map(["frame", "content"].map((name) => [name, { args: ["selector"], repeats: true }]));
+export const GUARD_LINES: ReadonlyMap<string, Signature> = new Map(
+  ["frame", "content"].map((name) => [name, { args: ["selector"], repeats: true }]),
+);
 
 /** The structs with every define written out. Throws `limit-schema`. */
 export function expandDefines(schema: Schema, operations: Operations): { structs: Struct[]; diagnostics: Diagnostic[] } {
@@ -96,13 +115,16 @@ export function expandDefines(schema: Schema, operations: Operations): { structs
   const structs = schema.structs.map((struct) => ({
     ...struct,
     fields: struct.fields.map((field) => {
-      if (field.name === "@init") return { ...field, ops: field.ops.map((entry) => ({ ...entry, children: expander.expand(entry.children ?? []) })) };
+      if (field.name === "@init")
+        return { ...field, ops: field.ops.map((entry) => ({ ...entry, children: expander.expand(entry.children ?? []) })) };
       return { ...field, ops: expander.expand(field.ops, field.name === "@guard" ? GUARD_LINES : operations) };
     }),
   }));
   // An imported file may hold defines for other schemas too.
   const file = schema.structs.at(-1)?.span?.file;
   const unused = schema.defines.filter(({ name, span }) => !expander.used.has(name) && span?.file === file && structs.length > 0);
-  const warnings = unused.map(({ name, span }) => warning("define-unused", `the define ${name} is never used`, { ...span, hint: "Use it or remove it." }));
+  const warnings = unused.map(({ name, span }) =>
+    warning("define-unused", `the define ${name} is never used`, { ...span, hint: "Use it or remove it." }),
+  );
   return { structs, diagnostics: [...expander.diagnostics, ...warnings] };
 }

@@ -35,7 +35,10 @@ function literalSpans(text: string): [start: number, end: number][] {
 /** Escapes raw line ends, drops trailing commas, and quotes integers that a double would round. */
 function mend(token: string): string {
   if (token === ",") return "";
-  if (token.startsWith('"')) return token.replace(/\\[^"\\/bfnrtu]|\\.|[^ -\uffff]/g, (flaw) => (/^\\["\\/bfnrtu]/.test(flaw) ? flaw : JSON.stringify(flaw.at(-1)).slice(1, -1)));
+  if (token.startsWith('"'))
+    return token.replace(/\\[^"\\/bfnrtu]|\\.|[^ -\uffff]/g, (flaw) =>
+      /^\\["\\/bfnrtu]/.test(flaw) ? flaw : JSON.stringify(flaw.at(-1)).slice(1, -1),
+    );
   return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
 }
 
@@ -67,7 +70,9 @@ let cachedLength = 0;
 export function jsonValues(text: string): readonly Json[] {
   let values = cache.get(text);
   if (values) return values;
-  values = literalSpans(text).map(([start, end]) => parseLiteral(text.slice(start, end))).filter((value) => value !== undefined);
+  values = literalSpans(text)
+    .map(([start, end]) => parseLiteral(text.slice(start, end)))
+    .filter((value) => value !== undefined);
   cachedLength += text.length;
   if (cache.size >= MAX_CACHED_TEXTS || cachedLength > MAX_CACHED_LENGTH) {
     cache.clear();
@@ -103,7 +108,11 @@ export function escapeJsonKey(key: string): string {
 function follow(value: Json, step: JsonStep): readonly Json[] {
   if (step === null) return isJsonArray(value) ? value : [value];
   let found = member(value, step);
-  if (isJsonArray(value) && !/^\d+$/.test(step)) found = member(value.find((item) => (member(item, step) ?? null) !== null), step);
+  if (isJsonArray(value) && !/^\d+$/.test(step))
+    found = member(
+      value.find((item) => (member(item, step) ?? null) !== null),
+      step,
+    );
   else if (!isJsonArray(value) && step === "0") found ??= value;
   return found === undefined ? [] : [found];
 }
@@ -113,7 +122,8 @@ function firstOfType(root: Json, type: string): Json | undefined {
   for (const value of queue) {
     const types = follow(member(value, "@type") ?? null, null);
     if (types.some((name) => name === type || (typeof name === "string" && name.endsWith(`/${type}`)))) return value;
-    if (typeof value === "object" && value !== null) for (const child of Object.values(value)) if (typeof child === "object") queue.push(child);
+    if (typeof value === "object" && value !== null)
+      for (const child of Object.values(value)) if (typeof child === "object") queue.push(child);
   }
   return undefined;
 }
@@ -122,7 +132,9 @@ function firstOfType(root: Json, type: string): Json | undefined {
 export function jsonGetAll(text: string, path: readonly JsonStep[], type?: string): string[] {
   for (const literal of jsonValues(text)) {
     const root = type === undefined ? literal : (firstOfType(literal, type) ?? null);
-    const found = path.reduce<readonly Json[]>((values, step) => values.flatMap((value) => follow(value, step)), [root]).filter((value) => value !== null);
+    const found = path
+      .reduce<readonly Json[]>((values, step) => values.flatMap((value) => follow(value, step)), [root])
+      .filter((value) => value !== null);
     if (found.length > 0) return found.map((value) => (typeof value === "string" ? value : JSON.stringify(value)));
   }
   return [];

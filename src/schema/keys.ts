@@ -2,7 +2,10 @@ import type { Field } from "./tree.ts";
 
 /** The output key that the dialect makes of a field's name: `sale-price` and `salePrice` give `sale_price`. */
 export function outputKey(name: string): string {
-  return name.replace(/[-\s]+/g, "_").replace(/([a-z0-9])([A-Z])/g, "$1_$2").toLowerCase();
+  return name
+    .replace(/[-\s]+/g, "_")
+    .replace(/([a-z0-9])([A-Z])/g, "$1_$2")
+    .toLowerCase();
 }
 
 export function keyOf({ name, props }: Field): string {
@@ -20,7 +23,11 @@ export function spellings(name: string): [snake: string, pascal: string] {
 
 function nameFor(key: string): string {
   const plain = key.normalize("NFKD").replace(/\p{M}/gu, "");
-  return outputKey(plain).replace(/[^a-z0-9]+/g, "_").replace(/^_|_$/g, "") || "field";
+  return (
+    outputKey(plain)
+      .replace(/[^a-z0-9]+/g, "_")
+      .replace(/^_|_$/g, "") || "field"
+  );
 }
 
 /** A valid field name for each output key, all different. `key` is set where the name cannot give it. */

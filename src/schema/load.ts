@@ -64,13 +64,21 @@ class FileSet {
     } catch (cause) {
       const known = cause instanceof SelbyError ? cause.diagnostic : undefined;
       const message = `cannot import ${JSON.stringify(path)}: ${cause instanceof Error ? cause.message : String(cause)}`;
-      this.diagnostics.push(error(known?.code ?? "import-failed", message, { ...span, hint: known?.hint ?? "The path is relative to the importing file." }));
+      this.diagnostics.push(
+        error(known?.code ?? "import-failed", message, { ...span, hint: known?.hint ?? "The path is relative to the importing file." }),
+      );
       this.complete = false;
       return;
     } finally {
       signal?.throwIfAborted();
     }
-    if (chain.includes(loaded.file)) this.diagnostics.push(error("import-cycle", `${JSON.stringify(path)} imports this file in turn`, { ...span, hint: "Move what both need to a third file." }));
+    if (chain.includes(loaded.file))
+      this.diagnostics.push(
+        error("import-cycle", `${JSON.stringify(path)} imports this file in turn`, {
+          ...span,
+          hint: "Move what both need to a third file.",
+        }),
+      );
     else if (this.files.size >= MAX_FILES) throw schemaTooLarge(`imports more than ${MAX_FILES} files`, span);
     else if (!this.files.has(loaded.file)) await this.add(textOf(loaded.source, loaded.file), loaded.file, chain);
   }

@@ -15,12 +15,14 @@ export interface Output {
 }
 
 export function outputsOf(struct: CheckedStruct, structs: CheckedStructs): Output[] {
-  return struct.fields.filter((field) => (struct.kind === "dict" ? field.name === "@value" : !isSpecial(field))).map((field) => {
-    const type = struct.types.get(field)!;
-    const key = struct.kind === "dict" ? "*" : keyOf(field);
-    const isList = isArray(type, structs);
-    return { field, type, key, isList, step: isList ? `${key}[]` : key };
-  });
+  return struct.fields
+    .filter((field) => (struct.kind === "dict" ? field.name === "@value" : !isSpecial(field)))
+    .map((field) => {
+      const type = struct.types.get(field)!;
+      const key = struct.kind === "dict" ? "*" : keyOf(field);
+      const isList = isArray(type, structs);
+      return { field, type, key, isList, step: isList ? `${key}[]` : key };
+    });
 }
 
 export function joinPath(path: string, step: string): string {

@@ -1,7 +1,7 @@
 import { getLocation, InvalidKdlError, parse, type Node } from "@bgotink/kdl";
 import { didYouMean } from "../diagnostics/closest.ts";
 import { error, type Diagnostic, type Span } from "../diagnostics/diagnostic.ts";
-import { STRUCT_KINDS } from "./check.ts";
+import { STRUCT_KINDS } from "./check-struct.ts";
 import { MAX_NESTING, schemaTooLarge } from "./defines.ts";
 import type { Define, Field, JsonDeclaration, Literal, Op, Struct } from "./tree.ts";
 
@@ -16,7 +16,10 @@ export type Declaration =
 const TOP_LEVEL = ["@doc", "import", "define", "json", "struct"];
 
 function commentAbove({ leading = "" }: Node): string | undefined {
-  const lines = leading.split(/\r?\n/).slice(0, -1).map((line) => line.trim());
+  const lines = leading
+    .split(/\r?\n/)
+    .slice(0, -1)
+    .map((line) => line.trim());
   const comment = lines.slice(lines.findLastIndex((line) => !line.startsWith("//")) + 1);
   return comment.length > 0 ? comment.map((line) => line.replace(/^\/\/ ?/, "")).join("\n") : undefined;
 }
@@ -43,7 +46,9 @@ class Reader {
     if (depth > MAX_NESTING) throw schemaTooLarge(`nests more than ${MAX_NESTING} deep`, span);
     const props = node.getPropertyEntries().map((entry): [string, Literal] => [entry.getName()!, entry.getValue()]);
     const args = node.getArgumentEntries().map(({ value }) => value);
-    const decimal = args.some(({ value, representation = "" }) => Number.isInteger(value) && /^[-+]?[\d_]+[.eE]/.test(representation) && !/e/.test(String(value)));
+    const decimal = args.some(
+      ({ value, representation = "" }) => Number.isInteger(value) && /^[-+]?[\d_]+[.eE]/.test(representation) && !/e/.test(String(value)),
+    );
     if (node.entries.some(({ value }) => typeof value.value === "number" && !Number.isFinite(value.value))) {
       this.diagnostics.push(error("argument-invalid", "JSON has no infinite number and no NaN", { ...span, hint: "Write #null." }));
     }
@@ -60,9 +65,16 @@ class Reader {
   private struct(node: Node, op: Op, name: string): Declaration[] {
     const { type, ...props } = op.props ?? {};
     const written = String(node.getTag() ?? type ?? "item");
-    if (written === "rest") return this.report("unsupported", op, "REST structs are not supported: selby reads HTML", "Move it to a file of its own.");
+    if (written === "rest")
+      return this.report("unsupported", op, "REST structs are not supported: selby reads HTML", "Move it to a file of its own.");
     const kind = STRUCT_KINDS.find((each) => each === written);
-    if (!kind) return this.report("struct-invalid", op, `there is no kind of struct ${JSON.stringify(written)}`, didYouMean(written, STRUCT_KINDS) ?? `The kinds are ${STRUCT_KINDS.join(", ")}.`);
+    if (!kind)
+      return this.report(
+        "struct-invalid",
+        op,
+        `there is no kind of struct ${JSON.stringify(written)}`,
+        didYouMean(written, STRUCT_KINDS) ?? `The kinds are ${STRUCT_KINDS.join(", ")}.`,
+      );
     const fields = (op.children ?? []).map(({ children: ops = [], args, decimal: _, ...rest }, at): Field => {
       const comment = commentAbove(node.children!.nodes[at]!);
       return { ...rest, ...(args.length > 0 && { args }), ops, ...(comment !== undefined && { comment }) };
@@ -74,7 +86,12 @@ class Reader {
     const { args, props, children, span } = op;
     if (props && args.length === 0 && !children) return Object.entries(props).map(([name, value]) => ({ define: { name, value, span } }));
     if (!props && args.length === 1 && children) return [{ define: { name: String(args[0]), value: children, span } }];
-    return this.report("argument-invalid", op, "define needs a name with a value or a block", 'Write define NAME="value" or define NAME { operations }.');
+    return this.report(
+      "argument-invalid",
+      op,
+      "define needs a name with a value or a block",
+      'Write define NAME="value" or define NAME { operations }.',
+    );
   }
 
   declarations(node: Node): Declaration[] {
@@ -83,10 +100,20 @@ class Reader {
     if (op.name === "define") return this.defines(op);
     if (op.name === "fn") return this.report("unsupported", op, "fn is not supported", "Make it a field of a struct.");
     if (!TOP_LEVEL.includes(op.name)) {
-      return this.report("node-unknown", op, `${JSON.stringify(op.name)} cannot stand at the top of a schema`, didYouMean(op.name, TOP_LEVEL) ?? "Fields stand inside struct Name { }.");
+      return this.report(
+        "node-unknown",
+        op,
+        `${JSON.stringify(op.name)} cannot stand at the top of a schema`,
+        didYouMean(op.name, TOP_LEVEL) ?? "Fields stand inside struct Name { }.",
+      );
     }
     if (typeof text !== "string" || op.args.length > 1) {
-      return this.report("argument-invalid", op, `${op.name} needs one string`, `Write ${op.name} ${op.name === "struct" || op.name === "json" ? "Name { ... }" : '"..."'}.`);
+      return this.report(
+        "argument-invalid",
+        op,
+        `${op.name} needs one string`,
+        `Write ${op.name} ${op.name === "struct" || op.name === "json" ? "Name { ... }" : '"..."'}.`,
+      );
     }
     if (op.name === "struct") return this.struct(node, op, text);
     if (op.name === "json") return [{ json: { name: text, body: op.children ?? [], span: op.span } }];
@@ -112,7 +139,11 @@ export function parseSchema(source: string, file?: string): { declarations?: Dec
     if (cause.cause instanceof RangeError) throw schemaTooLarge(`nests more than ${MAX_NESTING} deep`, reader.span({ line: 1, column: 1 }));
     const lines = source.split("\n");
     const diagnostics = Array.from(cause.flat(), ({ message, start = { line: lines.length, column: 1 } }) =>
-      error("kdl-syntax", message.replace(/ at (\d+:\d+|end of input)$/, ""), { ...reader.span(start), hint: syntaxHint(message, lines[start.line - 1] ?? "") }));
+      error("kdl-syntax", message.replace(/ at (\d+:\d+|end of input)$/, ""), {
+        ...reader.span(start),
+        hint: syntaxHint(message, lines[start.line - 1] ?? ""),
+      }),
+    );
     return { diagnostics };
   }
 }

@@ -15,7 +15,9 @@ function isCompound(tokens: readonly Selector[]): boolean {
 
 /** cssselect is right only for `:has(tag)`, `:has(.c)`, `:has(tag.c)` and `:has(> tag)`. */
 function isPlainHas(tokens: readonly Selector[]): boolean {
-  const kinds = tokens.map((token) => (token.type === SelectorType.Attribute && token.name === "class" && token.ignoreCase === "quirks" ? "class" : token.type));
+  const kinds = tokens.map((token) =>
+    token.type === SelectorType.Attribute && token.name === "class" && token.ignoreCase === "quirks" ? "class" : token.type,
+  );
   return ["tag", "class", "tag class", "child tag"].includes(kinds.join(" "));
 }
 
@@ -28,13 +30,19 @@ function isPortableToken(token: Selector, compound: readonly Selector[], before:
   if (name.endsWith("-of-type")) return compound[0]?.type === SelectorType.Tag;
   if (!Array.isArray(data)) return PLAIN_PSEUDOS.has(name) && (name === "contains" || !data?.includes(" of "));
   if (name === "has") return data.length === 1 && isPlainHas(data[0]!) && before?.type !== SelectorType.Adjacent;
-  const simple = data.every((inner) => isCompound(inner) && inner.every((each) => !("data" in each && Array.isArray(each.data)) && isPortableToken(each, inner, undefined)));
+  const simple = data.every(
+    (inner) =>
+      isCompound(inner) && inner.every((each) => !("data" in each && Array.isArray(each.data)) && isPortableToken(each, inner, undefined)),
+  );
   return simple && (name === "not" ? data.length === 1 : name === "is" && compound.length === 1);
 }
 
 function isPortableBranch(branch: readonly Selector[]): boolean {
   const [first, second] = branch;
-  const scoped = first?.type === SelectorType.Pseudo && first.name === "scope" && (second?.type === SelectorType.Child || second?.type === SelectorType.Descendant);
+  const scoped =
+    first?.type === SelectorType.Pseudo &&
+    first.name === "scope" &&
+    (second?.type === SelectorType.Child || second?.type === SelectorType.Descendant);
   const compounds: { before?: Selector; tokens: Selector[] }[] = [{ tokens: [] }];
   for (const token of branch.slice(Number(scoped))) {
     if (isTraversal(token)) compounds.push({ before: token, tokens: [] });
@@ -60,7 +68,13 @@ const WITHOUT = "Do without it, or run the schema with selby only.";
 function regexFindings(op: Op, source: string): Finding[] {
   const verbose = /^\s*\(\?[a-z]*x/.test(source);
   if (verbose ? !/\[[^\]]* [^\]]*\]/.test(source) : !/^\s/.test(source)) return [];
-  return [[op, `ssc-gen strips the white space ${verbose ? "inside a class of a verbose regex" : "at the start of a regex"}`, String.raw`Write \x20 or \s.`]];
+  return [
+    [
+      op,
+      `ssc-gen strips the white space ${verbose ? "inside a class of a verbose regex" : "at the start of a regex"}`,
+      String.raw`Write \x20 or \s.`,
+    ],
+  ];
 }
 
 function findingsOf(op: Op): Finding[] {
@@ -68,14 +82,23 @@ function findingsOf(op: Op): Finding[] {
   const { name, args } = op;
   if (/^css(-all|-remove)?$/.test(name)) {
     for (const css of selectorsOf(op)) {
-      if (!isPortableSelector(css)) findings.push([op, `ssc-gen's backends do not all read the selector ${JSON.stringify(css)} as selby does`, "docs/language.md lists the portable selectors."]);
+      if (!isPortableSelector(css))
+        findings.push([
+          op,
+          `ssc-gen's backends do not all read the selector ${JSON.stringify(css)} as selby does`,
+          "docs/language.md lists the portable selectors.",
+        ]);
     }
   }
-  if (/^(re|re-(all|any|sub)|(text|attr)-re)$/.test(name)) findings.push(...regexFindings(op, textArgument(op, Number(name === "attr-re"))));
-  if (name === "css-remove") findings.push([op, "ssc-gen's css-remove takes the elements from later fields too", "Move the field to the end of the last struct."]);
+  if (/^(re|re-(all|any|sub)|(text|attr)-re)$/.test(name))
+    findings.push(...regexFindings(op, textArgument(op, Number(name === "attr-re"))));
+  if (name === "css-remove")
+    findings.push([op, "ssc-gen's css-remove takes the elements from later fields too", "Move the field to the end of the last struct."]);
   if (name === "or") findings.push([op, "ssc-gen reads or as and", "Write not { not { a }; not { b } }."]);
-  if (name === "unique" && op.props?.["keep-order"] !== true) findings.push([op, "ssc-gen's unique gives a random order", "Add keep-order=#true."]);
-  if ((name === "attr-eq" || name === "attr-re") && args[0] === "class") findings.push([op, `ssc-gen's ${name} does not work on class`, "Use a selector."]);
+  if (name === "unique" && op.props?.["keep-order"] !== true)
+    findings.push([op, "ssc-gen's unique gives a random order", "Add keep-order=#true."]);
+  if ((name === "attr-eq" || name === "attr-re") && args[0] === "class")
+    findings.push([op, `ssc-gen's ${name} does not work on class`, "Use a selector."]);
   return findings;
 }
 
@@ -98,18 +121,30 @@ export function isPortable(ops: readonly Op[]): boolean {
 /** `closing` is the field that runs last of all, which may remove what it likes. */
 function structFindings(struct: CheckedStruct, closing: Field | undefined): Finding[] {
   const findings: Finding[] = [];
-  if (struct.props?.absent === null) findings.push([struct, "ssc-gen ignores absent=#null, and leaves out the key of a missing row", "Find each row with filter, in an item struct."]);
-  if (struct.kind === "flat" && struct.props?.["keep-order"] !== true) findings.push([struct, "ssc-gen's flat struct gives a random order", "Add keep-order=#true."]);
+  if (struct.props?.absent === null)
+    findings.push([
+      struct,
+      "ssc-gen ignores absent=#null, and leaves out the key of a missing row",
+      "Find each row with filter, in an item struct.",
+    ]);
+  if (struct.kind === "flat" && struct.props?.["keep-order"] !== true)
+    findings.push([struct, "ssc-gen's flat struct gives a random order", "Add keep-order=#true."]);
   const value = struct.kind === "table" ? special(struct, "@value") : undefined;
   const valueType = value && struct.types.get(value);
-  if (valueType && (valueType.base !== "string" || valueType.list)) findings.push([value, "ssc-gen takes a table's @value for one string", "End it with text."]);
+  if (valueType && (valueType.base !== "string" || valueType.list))
+    findings.push([value, "ssc-gen takes a table's @value for one string", "End it with text."]);
   for (const field of struct.fields) {
     const last = field.ops.at(-1);
-    if (field.props?.key !== undefined) findings.push([field, "ssc-gen ignores key, and makes the output key from the name", "Use a snake_case key."]);
-    if (field.name === "@pre-validate" && last?.name === "css") findings.push([last, "in ssc-gen a bare css with no match passes @pre-validate", 'Write assert { css "..." }.']);
+    if (field.props?.key !== undefined)
+      findings.push([field, "ssc-gen ignores key, and makes the output key from the name", "Use a snake_case key."]);
+    if (field.name === "@pre-validate" && last?.name === "css")
+      findings.push([last, "in ssc-gen a bare css with no match passes @pre-validate", 'Write assert { css "..." }.']);
     if (field.name === "@guard") findings.push([field, "ssc-gen has no @guard", WITHOUT]);
     else if (field.name === "@init") findings.push(...field.ops.flatMap(({ children = [] }) => pipelineFindings(children)));
-    else findings.push(...pipelineFindings(field.ops.map((op) => (field === closing && op.name === "css-remove" ? { ...op, name: "css" } : op))));
+    else
+      findings.push(
+        ...pipelineFindings(field.ops.map((op) => (field === closing && op.name === "css-remove" ? { ...op, name: "css" } : op))),
+      );
   }
   return findings;
 }
@@ -118,5 +153,7 @@ function structFindings(struct: CheckedStruct, closing: Field | undefined): Find
 export function checkPortable(structs: CheckedStructs): Diagnostic[] {
   const all = [...structs.values()];
   const closing = all.at(-1)?.fields.findLast((field) => !isSpecial(field));
-  return all.flatMap((struct) => structFindings(struct, closing)).map(([{ span }, message, hint]) => error("not-portable", message, { ...span, hint }));
+  return all
+    .flatMap((struct) => structFindings(struct, closing))
+    .map(([{ span }, message, hint]) => error("not-portable", message, { ...span, hint }));
 }

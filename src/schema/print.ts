@@ -15,7 +15,9 @@ const HOLDS_TEXT = new Set(["css", "css-all", "repl"]);
 
 export function escapeUnprintable(text: string): string {
   // KDL has no spelling for half of a surrogate pair.
-  return text.replace(/\p{Cs}/gu, "\ufffd").replace(UNPRINTABLE, (char) => SHORT_ESCAPES[char] ?? `\\u{${char.codePointAt(0)!.toString(16)}}`);
+  return text
+    .replace(/\p{Cs}/gu, "\ufffd")
+    .replace(UNPRINTABLE, (char) => SHORT_ESCAPES[char] ?? `\\u{${char.codePointAt(0)!.toString(16)}}`);
 }
 
 function printString(text: string): string {
@@ -47,7 +49,9 @@ function printHead({ name, args, props, decimal }: Op, parent?: Op): string {
 
 function printInline(node: Op, head: string): string {
   if (!node.children) return head;
-  return node.children.length === 0 ? `${head} {}` : `${head} { ${node.children.map((child) => printInline(child, printHead(child, node))).join("; ")} }`;
+  return node.children.length === 0
+    ? `${head} {}`
+    : `${head} { ${node.children.map((child) => printInline(child, printHead(child, node))).join("; ")} }`;
 }
 
 function fitsOneLine({ name, children = [] }: Op): boolean {

@@ -6,7 +6,11 @@ export type Range = readonly [from: number, to: number];
 export type RegexNode =
   /** `classes` holds the letters of `\d`, `\W` and their like. A literal is a set of one. */
   | { readonly type: "set"; readonly negated: boolean; readonly ranges: readonly Range[]; readonly classes: string; readonly flags: string }
-  | { readonly type: "anchor"; readonly at: "start" | "end" | "last-line-end" | "line-start" | "line-end" | "b" | "B"; readonly flags: string }
+  | {
+      readonly type: "anchor";
+      readonly at: "start" | "end" | "last-line-end" | "line-start" | "line-end" | "b" | "B";
+      readonly flags: string;
+    }
   | { readonly type: "sequence" | "choice"; readonly parts: readonly RegexNode[] }
   | { readonly type: "group"; readonly number: number; readonly body: RegexNode }
   | { readonly type: "look"; readonly kind: "=" | "!" | "<=" | "<!"; readonly body: RegexNode }
@@ -24,14 +28,19 @@ const MAX_DEPTH = 100;
 export const CONTROL_ESCAPES: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
 
 export function invalidRegex(source: string, reason: string): SelbyError {
-  return new SelbyError("regex-invalid", `${JSON.stringify(source)} is not a valid regex: ${reason}`, { hint: "Regexes are written as in Python's re module." });
+  return new SelbyError("regex-invalid", `${JSON.stringify(source)} is not a valid regex: ${reason}`, {
+    hint: "Regexes are written as in Python's re module.",
+  });
 }
 
 /** The number of characters that a node always matches, or NaN. */
 function widthOf(node: RegexNode): number {
   if (node.type === "set") return 1;
   if (node.type === "anchor" || node.type === "look") return 0;
-  if ("parts" in node) return node.parts.map(widthOf).reduce((sum, width, at) => (node.type === "sequence" || at === 0 ? sum + width : sum === width ? sum : NaN), 0);
+  if ("parts" in node)
+    return node.parts
+      .map(widthOf)
+      .reduce((sum, width, at) => (node.type === "sequence" || at === 0 ? sum + width : sum === width ? sum : NaN), 0);
   const width = widthOf(node.body);
   return node.type !== "repeat" || width === 0 ? width : node.min === node.max ? node.min * width : NaN;
 }
@@ -50,7 +59,7 @@ class Parser {
   }
 
   parse(): RegexNode {
-    for (let flags; (flags = this.take(/\s*\(\?([aimsux]+)\)/y)); ) this.flags += flags[1]!;
+    for (let flags; (flags = this.take(/\s*\(\?([aimsux]+)\)/y));) this.flags += flags[1]!;
     const root = this.choice();
     return this.at < this.source.length ? this.fail("a ) has no (") : root;
   }
@@ -108,12 +117,25 @@ class Parser {
     if (this.take(/\[/y)) return this.set();
     if (this.take(/\./y)) return { type: "set", negated: true, ranges: flags.includes("s") ? [] : [[10, 10]], classes: "", flags };
     const anchor = this.take(/[$^]|\\[AZbB]/y)?.[0].at(-1);
-    const anchors = { "^": lines ? "line-start" : "start", $: lines ? "line-end" : "last-line-end", A: "start", Z: "end", b: "b", B: "B" } as const;
+    const anchors = {
+      "^": lines ? "line-start" : "start",
+      $: lines ? "line-end" : "last-line-end",
+      A: "start",
+      Z: "end",
+      b: "b",
+      B: "B",
+    } as const;
     if (anchor) return { type: "anchor", at: anchors[anchor as keyof typeof anchors], flags };
     const number = this.take(/\\(?![0-7]{3})([1-9]\d?)/y)?.[1];
     if (number) return this.reference(Number(number));
     const item = this.item();
-    return { type: "set", negated: false, ranges: typeof item === "number" ? [[item, item]] : [], classes: typeof item === "string" ? item : "", flags };
+    return {
+      type: "set",
+      negated: false,
+      ranges: typeof item === "number" ? [[item, item]] : [],
+      classes: typeof item === "string" ? item : "",
+      flags,
+    };
   }
 
   private reference(number: number | undefined): RegexNode {
@@ -165,7 +187,8 @@ class Parser {
       return kind === ">" ? { type: "atomic", body } : { type: "look", kind, body };
     }
     const [scoped, on, off = ""] = this.take(/\?([aimsux]*)(?:-([imsx]+))?:/y) ?? [];
-    if (scoped) return this.body(this.flags.replace(/./g, (flag) => (off.includes(flag) || (flag === "a" && on!.includes("u")) ? "" : flag)) + on!);
+    if (scoped)
+      return this.body(this.flags.replace(/./g, (flag) => (off.includes(flag) || (flag === "a" && on!.includes("u")) ? "" : flag)) + on!);
     const repeated = this.take(/\?P=(\w+)\)/y)?.[1];
     if (repeated) return this.reference(this.names.get(repeated));
     const name = this.take(/\?P<([\p{L}_][\p{L}\p{N}_]*)>/uy)?.[1];

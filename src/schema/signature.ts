@@ -26,8 +26,11 @@ function blockFault({ args, children }: Op, { block }: Signature): string | unde
   if (!block) return "takes no block";
   if (args.length > 0) return "takes arguments or a block, not both";
   if (block === "empty") return children.length === 0 ? undefined : "takes only an empty block";
-  const fits = (line: Op): boolean => !line.children && !line.props && line.args.length === Number(block === "pairs") && line.args.every((arg) => typeof arg === "string");
-  return children.length > 0 && children.every(fits) ? undefined : `needs ${block === "pairs" ? "two strings" : "one selector"} on each line of its block`;
+  const fits = (line: Op): boolean =>
+    !line.children && !line.props && line.args.length === Number(block === "pairs") && line.args.every((arg) => typeof arg === "string");
+  return children.length > 0 && children.every(fits)
+    ? undefined
+    : `needs ${block === "pairs" ? "two strings" : "one selector"} on each line of its block`;
 }
 
 function argumentFault(op: Op, signature: Signature): string | undefined {
@@ -64,7 +67,10 @@ export function checkSignature(op: Op, signature: Written): Diagnostic[] {
       throw cause;
     }
   };
-  const faults = attempt(op.span, () => blockFault(op, signature) ?? argumentFault(op, signature) ?? propertyFault(op, signature) ?? signature.fault?.(op));
+  const faults = attempt(
+    op.span,
+    () => blockFault(op, signature) ?? argumentFault(op, signature) ?? propertyFault(op, signature) ?? signature.fault?.(op),
+  );
   if (faults.length > 0 || signature.block !== "selectors") return faults;
   return op.children?.flatMap(({ name, span }) => attempt(span ?? op.span, () => expectation(name, "selector"))) ?? [];
 }

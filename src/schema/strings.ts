@@ -24,7 +24,9 @@ function digitValue(digit: string): string {
 }
 
 function readNumber(text: string, form: RegExp): number {
-  const plain = strip(text, "both").replace(/(?![0-9])\p{Nd}/gu, digitValue).replace(/(?<=\d)_(?=\d)/g, "");
+  const plain = strip(text, "both")
+    .replace(/(?![0-9])\p{Nd}/gu, digitValue)
+    .replace(/(?<=\d)_(?=\d)/g, "");
   // Adding zero turns -0 into 0.
   return form.test(plain) ? Number(plain) + 0 : NaN;
 }

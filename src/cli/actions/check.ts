@@ -28,5 +28,8 @@ export async function action(args: string[], options: SchemaOptions): Promise<Ou
     count += files.length;
   }
   const diagnostics = [...found.values()];
-  return { diagnostics, summary: diagnostics.length === 0 ? `${count === 1 ? "1 schema" : `${count} schemas`} checked: no faults\n` : undefined };
+  return {
+    diagnostics,
+    summary: diagnostics.length === 0 ? `${count === 1 ? "1 schema" : `${count} schemas`} checked: no faults\n` : undefined,
+  };
 }

@@ -14,6 +14,9 @@ export const exportCommand: CommandSpec = {
     outputOption,
     ...schemaOptions,
   ],
-  examples: ["selby export recipe.kdl --to typescript -o recipe.ts", "selby export teas.kdl --to scrape-kdl --url https://shop.example/teas"],
+  examples: [
+    "selby export recipe.kdl --to typescript -o recipe.ts",
+    "selby export teas.kdl --to scrape-kdl --url https://shop.example/teas",
+  ],
   load: () => import("../actions/export.ts"),
 };

@@ -22,13 +22,16 @@ interface Place {
 }
 
 const REASONS: Readonly<Record<string, string>> = {
-  "css-all": "scrape-kdl has no list of plain values, and cannot pick from a list",
+  "css-all": "scrape-kdl reads only the first match, and cannot choose among several",
   filter: "scrape-kdl cannot filter elements",
   css: "scrape-kdl has one selector for a field, and cannot go on from its first match",
 };
 
 function refuseOp(op: Op): never {
-  return refuse(REASONS[op.name] ?? `scrape-kdl has nothing like ${op.name === "text" || op.name === "raw" ? `${op.name} ${textArgument(op)}`.trim() : op.name}`);
+  return refuse(
+    REASONS[op.name] ??
+      `scrape-kdl has nothing like ${op.name === "text" || op.name === "raw" ? `${op.name} ${textArgument(op)}`.trim() : op.name}`,
+  );
 }
 
 function readerOf(op: Op): Node[] {
@@ -36,9 +39,16 @@ function readerOf(op: Op): Node[] {
   if (op.name === "text" && mode === "") return [node("value", ["text"])];
   if (op.name === "text" && mode === "block") return [node("value", ["html"]), ...BLOCK_TEXT];
   if (op.name === "raw" && mode === "inner") return [node("value", ["html"])];
-  if (op.name === "attr") return op.args.length === 1 ? [node("value", ["attr"], { name: mode.toLowerCase() }), ...(mode === "class" ? [apply("normalize-whitespace")] : [])] : refuse("scrape-kdl reads one attribute for a field");
+  if (op.name === "attr")
+    return op.args.length === 1
+      ? [node("value", ["attr"], { name: mode.toLowerCase() }), ...(mode === "class" ? [apply("normalize-whitespace")] : [])]
+      : refuse("scrape-kdl reads one attribute for a field");
   if (op.name !== "to-bool") refuseOp(op);
-  return [node("value", ["text"]), apply("regex-replace", { pattern: "^.*", flags: "s", replacement: "true", count: 1 }), apply("parse-bool")];
+  return [
+    node("value", ["text"]),
+    apply("regex-replace", { pattern: "^.*", flags: "s", replacement: "true", count: 1 }),
+    apply("parse-bool"),
+  ];
 }
 
 class Exporter {
@@ -63,7 +73,10 @@ class Exporter {
     } catch (cause) {
       if (!(cause instanceof SelbyError)) throw cause;
       const errors = this.diagnostics.splice(mark).filter(({ level }) => level === "error");
-      this.diagnostics.push(...errors, error(cause.code, `${path || "the schema"} cannot be exported: ${cause.message}`, { ...span, ...(path !== "" && { field: path }) }));
+      this.diagnostics.push(
+        ...errors,
+        error(cause.code, `${path || "the schema"} cannot be exported: ${cause.message}`, { ...span, ...(path !== "" && { field: path }) }),
+      );
       return [];
     }
   }
@@ -83,14 +96,22 @@ class Exporter {
   }
 
   private select(op: Op, place: Place): string[] {
-    return toBranches(textArgument(op), place.rows, () => this.warn("export-scope", place, "the records' selector stands in for :scope, which holds while records do not nest"));
+    return toBranches(textArgument(op), place.rows, () =>
+      this.warn("export-scope", place, "the records' selector stands in for :scope, which holds while records do not nest"),
+    );
   }
 
   private checkSpecials(struct: CheckedStruct, place: Place): void {
-    if (struct.kind !== "item" && struct.kind !== "list") refuse(struct.kind === "table" ? "scrape-kdl cannot find a row by its label" : `scrape-kdl has no ${struct.kind} struct`);
+    if (struct.kind !== "item" && struct.kind !== "list")
+      refuse(struct.kind === "table" ? "scrape-kdl cannot find a row by its label" : `scrape-kdl has no ${struct.kind} struct`);
     for (const name of ["@guard", "@pre-validate"]) {
       const field = special(struct, name);
-      if (field) this.warn("export-guard-dropped", { ...place, span: field.span }, `its ${name} is dropped, so a page of another kind may give values`);
+      if (field)
+        this.warn(
+          "export-guard-dropped",
+          { ...place, span: field.span },
+          `its ${name} is dropped, so a page of another kind may give values`,
+        );
     }
   }
 
@@ -104,12 +125,15 @@ class Exporter {
 
   collection(key: string, struct: CheckedStruct, place: Place): Node {
     const [split, next] = this.firstLinks(splitAtFallback(special(struct, "@split-doc")?.ops ?? []).steps, place);
-    if (struct.kind !== "list") refuse(struct.kind === "item" ? "scrape-kdl has no nested object" : `scrape-kdl has no ${struct.kind} struct`);
+    if (struct.kind !== "list")
+      refuse(struct.kind === "item" ? "scrape-kdl has no nested object" : `scrape-kdl has no ${struct.kind} struct`);
     if (split?.name !== "css-all") refuse("its records are not found by one selector");
     if (next) refuseOp(next);
     const rows = this.select(split, place);
     const members = this.members(struct, { ...place, rows });
-    return members.length > 0 ? node("collection", [key], {}, [node("select", [rows.join(", ")]), ...members]) : refuse("none of its fields can be");
+    return members.length > 0
+      ? node("collection", [key], {}, [node("select", [rows.join(", ")]), ...members])
+      : refuse("none of its fields can be");
   }
 
   private member(output: Output, place: Place): Node {
@@ -126,7 +150,8 @@ class Exporter {
     const picksFirst = ops[0]?.name === "css-all" && ops[1]?.name === "first";
     const [selector, reader, ...rest] = picksFirst ? [operation("css", textArgument(ops[0]!)), ...ops.slice(2)] : ops;
     if (/^(text|attr|raw)$/.test(selector?.name ?? "")) refuse("a field of scrape-kdl cannot read the record's own element");
-    if (selector?.name !== "css" || !reader) refuseOp(ops.find(({ name }) => name === "filter") ?? selector ?? fallback!);
+    if (selector?.name === "css-all" && type.list) refuse("scrape-kdl has no list of plain values");
+    if (selector?.name !== "css" || !reader) refuseOp(selector ?? fallback!);
     const missing = reader.name === "to-bool" && !picksFirst ? false : fallback && fallbackValue(fallback);
     if (Array.isArray(missing)) refuse("scrape-kdl has no empty list as a default");
     const select = node("select", [this.select(selector, place).join(", ")], { match: "first" });
@@ -154,17 +179,33 @@ class Exporter {
 }
 
 /** The fields that scrape-kdl can state exactly, if there are any, and an error for each of the others. */
-export function toScrapeKdl(main: CheckedStruct, structs: CheckedStructs, url: string | undefined): { output?: string; diagnostics: Diagnostic[] } {
+export function toScrapeKdl(
+  main: CheckedStruct,
+  structs: CheckedStructs,
+  url: string | undefined,
+): { output?: string; diagnostics: Diagnostic[] } {
   if (!url || !/^https?:\/\//i.test(url)) {
-    return { diagnostics: [error("export-no-url", "scrape-kdl needs the page's http(s) address, and the schema stores none", { ...main.span, hint: "Give it with --url." })] };
+    return {
+      diagnostics: [
+        error("export-no-url", "scrape-kdl needs the page's http(s) address, and the schema stores none", {
+          ...main.span,
+          hint: "Give it with --url.",
+        }),
+      ],
+    };
   }
   const exporter = new Exporter(structs, url);
   const place: Place = { path: rootPath(main), rows: ["html"], span: main.span };
-  const key = outputKey(main.name).replace(/^_+/, "").replace(/^(?![a-z])/, "page");
+  const key = outputKey(main.name)
+    .replace(/^_+/, "")
+    .replace(/^(?![a-z])/, "page");
   if (main.isList) exporter.warn("export-list-key", place, `scrape-kdl always gives an object, so the list stands under the key ${key}`);
   const members = exporter.attempt(place, () => (main.isList ? [exporter.collection(key, main, place)] : exporter.members(main, place)));
   const source = node("source", ["html"], {}, [node("fetch", [], { mode: "http", url: url.replace(/[{}]/g, "$&$&") })]);
-  const extractor = node("extractor", [key.replaceAll("_", "-")], { version: LANGUAGE_VERSION, "language-version": LANGUAGE_VERSION }, [source, ...members]);
+  const extractor = node("extractor", [key.replaceAll("_", "-")], { version: LANGUAGE_VERSION, "language-version": LANGUAGE_VERSION }, [
+    source,
+    ...members,
+  ]);
   // kdljs leaves some characters bare that KDL forbids.
   const output = members.length > 0 ? format([extractor]).split("\n").map(escapeUnprintable).join("\n") : undefined;
   return { output, diagnostics: exporter.diagnostics };

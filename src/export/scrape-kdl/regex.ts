@@ -14,9 +14,13 @@ export function escapeRe2(text: string): string {
 function printSet({ negated, ranges, classes, flags }: Extract<RegexNode, { type: "set" }>): string {
   const known = flags.includes("a") ? ASCII_CLASSES : CLASSES;
   if (ranges.length === 0 && (classes === "S" || classes === "W")) return `[${negated ? "" : "^"}${known[classes.toLowerCase()]}]`;
-  if ((ranges.length === 0 && classes === "") || /^(sS|Ss|wW|Ww)$/.test(classes)) return negated === (classes === "") ? "[\\s\\S]" : "[^\\s\\S]";
+  if ((ranges.length === 0 && classes === "") || /^(sS|Ss|wW|Ww)$/.test(classes))
+    return negated === (classes === "") ? "[\\s\\S]" : "[^\\s\\S]";
   const listed = ranges.map((range) => [...new Set(range)].map((point) => escapeRe2(String.fromCodePoint(point))).join("-"));
-  const members = [...listed, ...Array.from(classes, (letter) => known[letter] ?? refuse(`RE2 cannot put a Unicode \\${letter} in a class`))].join("");
+  const members = [
+    ...listed,
+    ...Array.from(classes, (letter) => known[letter] ?? refuse(`RE2 cannot put a Unicode \\${letter} in a class`)),
+  ].join("");
   const single = classes === "" ? ranges.length === 1 && ranges[0]![0] === ranges[0]![1] : ranges.length === 0 && /^[dD]$/.test(classes);
   return single && !negated ? members : `[${negated ? "^" : ""}${members}]`;
 }
@@ -48,9 +52,14 @@ export function toRe2(source: string, { trimmed, searched }: { trimmed: boolean;
         return (body.type === "set" || body.type === "group" ? print(body) : `(?:${print(body)})`) + quantifier + (lazy ? "?" : "");
       }
       case "anchor":
-        if (node.at === "b" || node.at === "B") return node.flags.includes("a") ? `\\${node.at}` : refuse("RE2's word boundary knows only ASCII");
+        if (node.at === "b" || node.at === "B")
+          return node.flags.includes("a") ? `\\${node.at}` : refuse("RE2's word boundary knows only ASCII");
         if (node.at !== "last-line-end") return { start: "^", end: "$", "line-start": "(?m:^)", "line-end": "(?m:$)" }[node.at];
-        return trimmed ? "$" : searched && node === last ? "\\n?$" : refuse("RE2 has no $ that also matches before a last line end; write \\Z, or trim first");
+        return trimmed
+          ? "$"
+          : searched && node === last
+            ? "\\n?$"
+            : refuse("RE2 has no $ that also matches before a last line end; write \\Z, or trim first");
       default:
         return refuse("RE2 has no look-around, back-reference or atomic group");
     }

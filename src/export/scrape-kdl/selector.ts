@@ -26,11 +26,16 @@ function printToken(token: Selector): string {
   if (token.type !== SelectorType.Pseudo) return COMBINATORS[token.type] ?? "*";
   const { name, data } = token;
   if (name === "not" && Array.isArray(data)) {
-    return data.flatMap(withoutIs).map((inner) => (inner.some(isTraversal) ? refuse("scrape-kdl's :not takes no combinator") : `:not(${printBranch(inner)})`)).join("");
+    return data
+      .flatMap(withoutIs)
+      .map((inner) => (inner.some(isTraversal) ? refuse("scrape-kdl's :not takes no combinator") : `:not(${printBranch(inner)})`))
+      .join("");
   }
   if (/^(first|last|only)-/.test(name) || name === "empty") return `:${name}`;
   if (name.startsWith("nth-") && typeof data === "string" && !data.includes(" of ")) return `:${name}(${data})`;
-  return refuse(name === "contains" ? "scrape-kdl cannot find an element by its text" : `scrape-kdl's selectors have no :${name} like this one`);
+  return refuse(
+    name === "contains" ? "scrape-kdl cannot find an element by its text" : `scrape-kdl's selectors have no :${name} like this one`,
+  );
 }
 
 function printBranch(tokens: readonly Selector[]): string {
@@ -43,7 +48,8 @@ function withoutIs(branch: readonly Selector[]): (readonly Selector[])[] {
   const token = branch[at];
   if (token?.type !== SelectorType.Pseudo || !Array.isArray(token.data)) return [branch];
   const leads = at === 0 || isTraversal(branch[at - 1]!);
-  if (!token.data.every((inner) => (at === 0 || !inner.some(isTraversal)) && (leads || inner[0]!.type === SelectorType.Attribute))) return [branch];
+  if (!token.data.every((inner) => (at === 0 || !inner.some(isTraversal)) && (leads || inner[0]!.type === SelectorType.Attribute)))
+    return [branch];
   const rests = withoutIs(branch.slice(at + 1));
   if (rests.length * token.data.length > MAX_BRANCHES) refuse("its selector has too many alternatives");
   return token.data.flatMap((inner) => rests.map((rest) => [...branch.slice(0, at), ...inner, ...rest]));
@@ -54,14 +60,17 @@ function withoutIs(branch: readonly Selector[]): (readonly Selector[])[] {
  * the place of `:scope`; `onScope` is called when it does, since that is exact only while records do not nest.
  */
 export function toBranches(css: string, rows: readonly string[], onScope: () => void): string[] {
-  return parseSelector(css).flatMap(withoutIs).flatMap((branch) => {
-    const [first, combinator, ...rest] = branch;
-    if (first?.type !== SelectorType.Pseudo || first.name !== "scope") return printBranch(branch);
-    if (combinator?.type !== SelectorType.Child && combinator?.type !== SelectorType.Descendant) refuse("scrape-kdl selects only inside a record");
-    if (rows[0] !== "html") {
-      if (combinator.type === SelectorType.Descendant && !rest.some(isTraversal)) return printBranch(rest);
-      onScope();
-    }
-    return rows.map((row) => row + printBranch(branch.slice(1)));
-  });
+  return parseSelector(css)
+    .flatMap(withoutIs)
+    .flatMap((branch) => {
+      const [first, combinator, ...rest] = branch;
+      if (first?.type !== SelectorType.Pseudo || first.name !== "scope") return printBranch(branch);
+      if (combinator?.type !== SelectorType.Child && combinator?.type !== SelectorType.Descendant)
+        refuse("scrape-kdl selects only inside a record");
+      if (rows[0] !== "html") {
+        if (combinator.type === SelectorType.Descendant && !rest.some(isTraversal)) return printBranch(rest);
+        onScope();
+      }
+      return rows.map((row) => row + printBranch(branch.slice(1)));
+    });
 }

@@ -72,57 +72,87 @@ export function attributeValue(element: Element, name: string): string | undefin
 
 function compileAttr({ args }: Op): Step {
   const names = args.map((name) => String(name).toLowerCase());
-  const read = mapping(isElement, (element) => (names.length === 1 ? attributeValue(element, names[0]!) : names.map((name) => attributeValue(element, name) ?? "")));
+  const read = mapping(isElement, (element) =>
+    names.length === 1 ? attributeValue(element, names[0]!) : names.map((name) => attributeValue(element, name) ?? ""),
+  );
   return (input, scope) => {
     const values = read(input, scope);
     return isList(values) ? (values as (string | string[])[]).flat().filter(Boolean) : values;
   };
 }
 
-const TEXTS: Readonly<Record<string, (element: Element) => string>> = { own: ownText, block: blockText, after: (label) => textAfter(original(label)) };
+const TEXTS: Readonly<Record<string, (element: Element) => string>> = {
+  own: ownText,
+  block: blockText,
+  after: (label) => textAfter(original(label)),
+};
 
 export const ELEMENT_OPERATIONS: Readonly<Record<string, Operation>> = {
   css: {
     usage: 'css "selector", css { "a"; "b" }',
     summary: "The first match; no match fails. A block takes the first selector that matches.",
-    args: ["selector"], block: "selectors", takes: ["element"], gives: "element",
+    args: ["selector"],
+    block: "selectors",
+    takes: ["element"],
+    gives: "element",
     compile: (op) => selecting(op, selectFirst),
   },
   "css-all": {
     usage: 'css-all "selector", css-all { "a"; "b" }',
     summary: "Every match, in document order. A block takes the first selector that matches.",
-    args: ["selector"], block: "selectors", takes: ["element"], gives: "element[]",
+    args: ["selector"],
+    block: "selectors",
+    takes: ["element"],
+    gives: "element[]",
     compile: (op) => selecting(op, selectAll),
   },
   "css-remove": {
     usage: 'css-remove "selector"',
     summary: "The element without the matches. Other fields still see them.",
-    args: ["selector"], takes: ["element"], gives: "element",
+    args: ["selector"],
+    takes: ["element"],
+    gives: "element",
     compile: (op) => onElement((element) => without(element, new Set(selectAll(element, textArgument(op))))),
   },
   closest: {
     usage: 'closest "selector"',
     summary: "The nearest ancestor that matches.",
-    args: ["selector"], takes: ["element"], gives: "element", extension: true,
+    args: ["selector"],
+    takes: ["element"],
+    gives: "element",
+    extension: true,
     compile: (op) => onElement((element) => ancestors(original(element)).find((above) => matches(above, textArgument(op)))),
   },
   preceding: {
     usage: 'preceding "selector"',
     summary: "The nearest match that ends before the element starts, such as the heading above a record.",
-    args: ["selector"], takes: ["element"], gives: "element", extension: true,
+    args: ["selector"],
+    takes: ["element"],
+    gives: "element",
+    extension: true,
     compile: (op) => onElement((element) => preceding(original(element), textArgument(op))),
   },
   cell: {
     usage: 'cell "Heading" "Subheading"..., cell 2',
     summary: "The row's cell under those headings, or in that column from 1. Row and column spans count.",
-    args: ["literal"], repeats: true, takes: ["element"], gives: "element", extension: true,
-    fault: ({ args }) => (args.every((arg) => typeof arg === "string") || (args.length === 1 && Number.isInteger(args[0]) && Number(args[0]) > 0) ? undefined : "takes headings, or one column number from 1"),
+    args: ["literal"],
+    repeats: true,
+    takes: ["element"],
+    gives: "element",
+    extension: true,
+    fault: ({ args }) =>
+      args.every((arg) => typeof arg === "string") || (args.length === 1 && Number.isInteger(args[0]) && Number(args[0]) > 0)
+        ? undefined
+        : "takes headings, or one column number from 1",
     compile: compileCell,
   },
   "with-siblings": {
     usage: 'with-siblings until="selector"',
     summary: "Joins each element with the siblings after it, up to the next one in the list or a match of `until`.",
-    props: { until: "selector" }, takes: ["element[]"], gives: "element[]", extension: true,
+    props: { until: "selector" },
+    takes: ["element[]"],
+    gives: "element[]",
+    extension: true,
     compile(op) {
       const until = textProperty(op, "until");
       const stops = (sibling: Element): boolean => until !== undefined && matches(sibling, until);
@@ -131,21 +161,32 @@ export const ELEMENT_OPERATIONS: Readonly<Record<string, Operation>> = {
   },
   text: {
     usage: "text, text own, text block, text after",
-    summary: "Descendant text, untrimmed. Extensions: `own` leaves out child elements, `block` breaks lines as a browser does, `after` is the bare text after a label.",
-    args: [Object.keys(TEXTS)], required: 0, takes: ["element*"], gives: "string", extension: ({ args }) => args.length > 0,
+    summary:
+      "Descendant text, untrimmed. Extensions: `own` leaves out child elements, `block` breaks lines as a browser does, `after` is the bare text after a label.",
+    args: [Object.keys(TEXTS)],
+    required: 0,
+    takes: ["element*"],
+    gives: "string",
+    extension: ({ args }) => args.length > 0,
     compile: (op) => mapping(isElement, TEXTS[textArgument(op)] ?? textOf),
   },
   attr: {
     usage: 'attr "name"...',
     summary: "An attribute's value; a missing one fails. Several names give a list. A list leaves out empty values.",
-    args: ["string"], repeats: true, takes: ["element*"], gives: "string",
+    args: ["string"],
+    repeats: true,
+    takes: ["element*"],
+    gives: "string",
     refine: ({ args }, type) => ({ ...type, list: type.list || args.length > 1 }),
     compile: compileAttr,
   },
   raw: {
     usage: "raw, raw outer, raw inner",
     summary: "The element's HTML, by default with its own tags.",
-    args: [["outer", "inner"]], required: 0, takes: ["element*"], gives: "string",
+    args: [["outer", "inner"]],
+    required: 0,
+    takes: ["element*"],
+    gives: "string",
     compile: (op) => mapping(isElement, textArgument(op) === "inner" ? innerHtml : outerHtml),
   },
 };

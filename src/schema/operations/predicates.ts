@@ -13,7 +13,13 @@ const COMPARISONS = {
   starts: { says: "starts with one of the texts", test: (texts) => (text) => texts.some((part) => text.startsWith(part)) },
   ends: { says: "ends with one of the texts", test: (texts) => (text) => texts.some((part) => text.endsWith(part)) },
   contains: { says: "contains one of the texts", test: (texts) => (text) => texts.some((part) => text.includes(part)) },
-  re: { says: "has a match", test: ([source]) => (text) => compileRegex(source!).first.test(text) },
+  re: {
+    says: "has a match",
+    test:
+      ([source]) =>
+      (text) =>
+        compileRegex(source!).first.test(text),
+  },
 } satisfies Record<string, { says: string; test(texts: readonly string[]): TextTest }>;
 
 type Comparison = keyof typeof COMPARISONS;
@@ -32,7 +38,8 @@ function comparing(subject: "string" | "text" | "attr", comparison: Comparison):
       const holds: TextTest = test(op.args.slice(Number(named)).map(String));
       const name = textArgument(op).toLowerCase();
       return (input) => {
-        const text = subject === "string" ? input : !isElement(input) ? undefined : named ? attributeValue(input, name) || undefined : textOf(input);
+        const text =
+          subject === "string" ? input : !isElement(input) ? undefined : named ? attributeValue(input, name) || undefined : textOf(input);
         return isString(text) && holds(text);
       };
     },
@@ -59,11 +66,17 @@ function measuring(usage: string, says: string, holds: (length: number, bounds: 
   return {
     usage,
     summary: `The length is ${says}.`,
-    args: usage.split(" ").slice(1).map(() => "integer"),
+    args: usage
+      .split(" ")
+      .slice(1)
+      .map(() => "integer"),
     ...(usage.endsWith("...") && { repeats: true }),
     takes: ["list", "string"],
     assertOnly: true,
-    compile: ({ args }) => (input) => holds(lengthOf(input), args as number[]),
+    compile:
+      ({ args }) =>
+      (input) =>
+        holds(lengthOf(input), args as number[]),
   };
 }
 
@@ -71,7 +84,9 @@ function matchingMembers(name: string, quantifier: "some" | "every"): Predicate 
   return {
     usage: `${name} "regex"`,
     summary: `${quantifier === "some" ? "Some" : "Every"} string has a match.`,
-    args: ["regex"], takes: ["string[]"], assertOnly: true,
+    args: ["regex"],
+    takes: ["string[]"],
+    assertOnly: true,
     compile(op) {
       const { first } = compileRegex(textArgument(op));
       return (input) => isList(input) && (input as readonly Value[])[quantifier]((item) => isString(item) && first.test(item));
@@ -81,7 +96,10 @@ function matchingMembers(name: string, quantifier: "some" | "every"): Predicate 
 
 function combining(name: string, summary: string, combine: (tests: readonly Test[], input: Value) => boolean): Predicate {
   return {
-    usage: `${name} { predicates }`, summary, block: "predicates", takes: ["any"],
+    usage: `${name} { predicates }`,
+    summary,
+    block: "predicates",
+    takes: ["any"],
     compile({ children = [] }) {
       const tests = children.map((child) => PREDICATES.get(child.name)!.compile(child));
       return (input) => combine(tests, input);
@@ -91,48 +109,62 @@ function combining(name: string, summary: string, combine: (tests: readonly Test
 
 const CONTAINS = comparing("string", "contains");
 
-export const PREDICATES: ReadonlyMap<string, Predicate> = new Map(Object.entries<Predicate>({
-  eq: equality("eq"),
-  ne: equality("ne"),
-  starts: comparing("string", "starts"),
-  ends: comparing("string", "ends"),
-  contains: {
-    ...CONTAINS,
-    summary: `${CONTAINS.summary} A list has one as a member.`,
-    takes: ["string", "string[]"],
-    compile(op) {
-      const inText = CONTAINS.compile(op);
-      return (input) => (isList(input) ? input.some((item) => op.args.includes(item as Literal)) : inText(input));
+export const PREDICATES: ReadonlyMap<string, Predicate> = new Map(
+  Object.entries<Predicate>({
+    eq: equality("eq"),
+    ne: equality("ne"),
+    starts: comparing("string", "starts"),
+    ends: comparing("string", "ends"),
+    contains: {
+      ...CONTAINS,
+      summary: `${CONTAINS.summary} A list has one as a member.`,
+      takes: ["string", "string[]"],
+      compile(op) {
+        const inText = CONTAINS.compile(op);
+        return (input) => (isList(input) ? input.some((item) => op.args.includes(item as Literal)) : inText(input));
+      },
     },
-  },
-  re: comparing("string", "re"),
-  css: {
-    usage: 'css "selector"',
-    summary: "The element holds a match.",
-    args: ["selector"], takes: ["element"],
-    compile: (op) => (input) => isElement(input) && selectFirst(input, textArgument(op)) !== undefined,
-  },
-  "has-attr": {
-    usage: 'has-attr "name"...',
-    summary: "One of the attributes is there and not empty.",
-    args: ["string"], repeats: true, takes: ["element"],
-    compile: ({ args }) => (input) => isElement(input) && args.some((name) => attributeValue(input, String(name).toLowerCase())),
-  },
-  ...Object.fromEntries((["eq", "ne", "starts", "ends", "contains", "re"] as const).map((name) => [`attr-${name}`, comparing("attr", name)])),
-  ...Object.fromEntries((["starts", "ends", "contains", "re"] as const).map((name) => [`text-${name}`, comparing("text", name)])),
-  "len-eq": measuring("len-eq 3...", "one of the numbers", (length, bounds) => bounds.includes(length)),
-  "len-ne": measuring("len-ne 3...", "none of the numbers", (length, bounds) => !bounds.includes(length)),
-  "len-gt": measuring("len-gt 3", "above the number", (length, [bound]) => length > bound!),
-  "len-ge": measuring("len-ge 3", "at least the number", (length, [bound]) => length >= bound!),
-  "len-lt": measuring("len-lt 3", "below the number", (length, [bound]) => length < bound!),
-  "len-le": measuring("len-le 3", "at most the number", (length, [bound]) => length <= bound!),
-  "len-range": measuring("len-range 1 5", "between the numbers, and is neither", (length, [low, high]) => low! < length && length < high!),
-  "re-any": matchingMembers("re-any", "some"),
-  "re-all": matchingMembers("re-all", "every"),
-  and: combining("and", "All hold.", (tests, input) => tests.every((test) => test(input))),
-  or: combining("or", "At least one holds.", (tests, input) => tests.some((test) => test(input))),
-  not: combining("not", "Not all hold.", (tests, input) => !tests.every((test) => test(input))),
-}));
+    re: comparing("string", "re"),
+    css: {
+      usage: 'css "selector"',
+      summary: "The element holds a match.",
+      args: ["selector"],
+      takes: ["element"],
+      compile: (op) => (input) => isElement(input) && selectFirst(input, textArgument(op)) !== undefined,
+    },
+    "has-attr": {
+      usage: 'has-attr "name"...',
+      summary: "One of the attributes is there and not empty.",
+      args: ["string"],
+      repeats: true,
+      takes: ["element"],
+      compile:
+        ({ args }) =>
+        (input) =>
+          isElement(input) && args.some((name) => attributeValue(input, String(name).toLowerCase())),
+    },
+    ...Object.fromEntries(
+      (["eq", "ne", "starts", "ends", "contains", "re"] as const).map((name) => [`attr-${name}`, comparing("attr", name)]),
+    ),
+    ...Object.fromEntries((["starts", "ends", "contains", "re"] as const).map((name) => [`text-${name}`, comparing("text", name)])),
+    "len-eq": measuring("len-eq 3...", "one of the numbers", (length, bounds) => bounds.includes(length)),
+    "len-ne": measuring("len-ne 3...", "none of the numbers", (length, bounds) => !bounds.includes(length)),
+    "len-gt": measuring("len-gt 3", "above the number", (length, [bound]) => length > bound!),
+    "len-ge": measuring("len-ge 3", "at least the number", (length, [bound]) => length >= bound!),
+    "len-lt": measuring("len-lt 3", "below the number", (length, [bound]) => length < bound!),
+    "len-le": measuring("len-le 3", "at most the number", (length, [bound]) => length <= bound!),
+    "len-range": measuring(
+      "len-range 1 5",
+      "between the numbers, and is neither",
+      (length, [low, high]) => low! < length && length < high!,
+    ),
+    "re-any": matchingMembers("re-any", "some"),
+    "re-all": matchingMembers("re-all", "every"),
+    and: combining("and", "All hold.", (tests, input) => tests.every((test) => test(input))),
+    or: combining("or", "At least one holds.", (tests, input) => tests.some((test) => test(input))),
+    not: combining("not", "Not all hold.", (tests, input) => !tests.every((test) => test(input))),
+  }),
+);
 
 /** Whether all the predicates of a block hold. */
 export function compileTests(children: readonly Op[] = []): Test {

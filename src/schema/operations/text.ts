@@ -36,7 +36,9 @@ export function replacementsOf(op: Op): [from: string, to: string][] {
 
 function needsOneGroup(op: Op): string | undefined {
   const { groups } = compileRegex(textArgument(op));
-  return groups === 1 ? undefined : `needs exactly one group, but this regex has ${groups}; write (?:...) for a group that is not the value`;
+  return groups === 1
+    ? undefined
+    : `needs exactly one group, but this regex has ${groups}; write (?:...) for a group that is not the value`;
 }
 
 function resolveUrl(link: string, scope: Scope): string | undefined {
@@ -50,7 +52,10 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
   trim: trimming("trim", "both", "Strips white space, or any of the characters, from both ends."),
   ltrim: trimming("ltrim", "left", "The same, from the start."),
   rtrim: trimming("rtrim", "right", "The same, from the end."),
-  "normalize-space": onStrings({ usage: "normalize-space", summary: "Trims, and turns each run of white space into one space." }, () => normalizeSpace),
+  "normalize-space": onStrings(
+    { usage: "normalize-space", summary: "Trims, and turns each run of white space into one space." },
+    () => normalizeSpace,
+  ),
   lower: onStrings({ usage: "lower", summary: "Lower case." }, () => (text) => text.toLowerCase()),
   upper: onStrings({ usage: "upper", summary: "Upper case." }, () => (text) => text.toUpperCase()),
   "rm-prefix": onStrings(
@@ -66,7 +71,12 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
     (op) => (text) => withoutSuffix(withoutPrefix(text, textArgument(op)), textArgument(op)),
   ),
   repl: onStrings(
-    { usage: 'repl "old" "new", repl { "a" "b"; "c" "d" }', summary: "Replaces every occurrence. A block's pairs apply one after another.", args: ["text", "text"], block: "pairs" },
+    {
+      usage: 'repl "old" "new", repl { "a" "b"; "c" "d" }',
+      summary: "Replaces every occurrence. A block's pairs apply one after another.",
+      args: ["text", "text"],
+      block: "pairs",
+    },
     (op) => {
       const pairs = replacementsOf(op);
       return (text) => pairs.reduce((result, [from, to]) => result.replaceAll(from, () => to), text);
@@ -84,7 +94,10 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
       return (text) => parts?.join(text);
     },
   ),
-  unescape: onStrings({ usage: "unescape", summary: "Decodes HTML entities, then `\\uHHHH`, `\\xHH`, `\\n` and their like." }, () => unescapeText),
+  unescape: onStrings(
+    { usage: "unescape", summary: "Decodes HTML entities, then `\\uHHHH`, `\\xHH`, `\\n` and their like." },
+    () => unescapeText,
+  ),
   re: onStrings(
     {
       usage: 're "regex"',
@@ -104,7 +117,9 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
   "re-all": {
     usage: 're-all "regex"',
     summary: "The one group of every match.",
-    args: ["regex"], takes: ["string"], gives: "string[]",
+    args: ["regex"],
+    takes: ["string"],
+    gives: "string[]",
     fault: needsOneGroup,
     compile(op) {
       const { every, places } = compileRegex(textArgument(op));
@@ -123,12 +138,20 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
   split: {
     usage: 'split "separator"',
     summary: "The parts between the separators, empty ones too.",
-    args: ["text"], takes: ["string"], gives: "string[]",
+    args: ["text"],
+    takes: ["string"],
+    gives: "string[]",
     fault: (op) => (textArgument(op) === "" ? "needs a separator that is not empty" : undefined),
     compile: (op) => (input) => (isString(input) ? input.split(textArgument(op)) : undefined),
   },
-  "to-int": onStrings({ usage: "to-int", summary: "A whole number such as `-12`. `1,234`, `1.0` and numbers beyond 2^53 fail.", gives: "int" }, () => toInt),
-  "to-float": onStrings({ usage: "to-float", summary: "A number such as `12.5` or `1e3`. `1,5` and `nan` fail.", gives: "float" }, () => toFloat),
+  "to-int": onStrings(
+    { usage: "to-int", summary: "A whole number such as `-12`. `1,234`, `1.0` and numbers beyond 2^53 fail.", gives: "int" },
+    () => toInt,
+  ),
+  "to-float": onStrings(
+    { usage: "to-float", summary: "A number such as `12.5` or `1e3`. `1,5` and `nan` fail.", gives: "float" },
+    () => toFloat,
+  ),
   "to-date": onStrings(
     {
       usage: 'to-date order="dmy"',
@@ -138,5 +161,12 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
     },
     (op) => (text) => readDate(text, textProperty(op, "order") as DateOrder | undefined),
   ),
-  "resolve-url": onStrings({ usage: "resolve-url", summary: "The link's absolute address. An empty link fails, and so does one that cannot be resolved.", extension: true }, () => resolveUrl),
+  "resolve-url": onStrings(
+    {
+      usage: "resolve-url",
+      summary: "The link's absolute address. An empty link fails, and so does one that cannot be resolved.",
+      extension: true,
+    },
+    () => resolveUrl,
+  ),
 };

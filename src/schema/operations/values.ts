@@ -11,8 +11,15 @@ function members(input: Value): readonly Value[] | undefined {
 
 function picking(usage: string, summary: string, place?: number): Operation {
   return {
-    usage, summary, args: place === undefined ? ["integer"] : [], takes: ["list", "string"], gives: "member",
-    compile: ({ args }) => (input) => members(input)?.at(place ?? Number(args[0])),
+    usage,
+    summary,
+    args: place === undefined ? ["integer"] : [],
+    takes: ["list", "string"],
+    gives: "member",
+    compile:
+      ({ args }) =>
+      (input) =>
+        members(input)?.at(place ?? Number(args[0])),
   };
 }
 
@@ -51,7 +58,12 @@ function compileFirstOf({ children = [] }: Op, compileBlock: (ops: readonly Op[]
   };
 }
 
-const JSON_SEARCH = { args: ["text"], props: { type: "string" }, takes: ["string", "string[]", "element", "element[]"], extension: true } as const;
+const JSON_SEARCH = {
+  args: ["text"],
+  props: { type: "string" },
+  takes: ["string", "string[]", "element", "element[]"],
+  extension: true,
+} as const;
 
 export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
   first: picking("first", "The first member; an empty list fails.", 0),
@@ -60,29 +72,45 @@ export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
   slice: {
     usage: "slice 1 -1",
     summary: "The members from the first place up to, but not including, the second.",
-    args: ["integer", "integer"], takes: ["list", "string"], gives: "same",
-    compile: ({ args }) => (input) => {
-      const part = members(input)?.slice(Number(args[0]), Number(args[1]));
-      return isString(input) ? (part as string[]).join("") : (part as Value | undefined);
-    },
+    args: ["integer", "integer"],
+    takes: ["list", "string"],
+    gives: "same",
+    compile:
+      ({ args }) =>
+      (input) => {
+        const part = members(input)?.slice(Number(args[0]), Number(args[1]));
+        return isString(input) ? (part as string[]).join("") : (part as Value | undefined);
+      },
   },
-  len: { usage: "len", summary: "The number of members or characters.", takes: ["list", "string"], gives: "int", compile: () => (input) => members(input)?.length },
+  len: {
+    usage: "len",
+    summary: "The number of members or characters.",
+    takes: ["list", "string"],
+    gives: "int",
+    compile: () => (input) => members(input)?.length,
+  },
   unique: {
     usage: "unique keep-order=#true",
     summary: "Each string once. The order is always kept.",
-    props: { "keep-order": "boolean" }, takes: ["string[]"], gives: "same",
+    props: { "keep-order": "boolean" },
+    takes: ["string[]"],
+    gives: "same",
     compile: () => (input) => (isList(input) ? [...new Set(input as Json[])] : undefined),
   },
   join: {
     usage: 'join "separator"',
     summary: "The strings with the separator between them.",
-    args: ["text"], takes: ["string[]"], gives: "string",
+    args: ["text"],
+    takes: ["string[]"],
+    gives: "string",
     compile: (op) => (input) => (isList(input) && input.every(isString) ? input.join(textArgument(op)) : undefined),
   },
   filter: {
     usage: "filter { predicates }",
     summary: "The members for which all the predicates hold.",
-    block: "predicates", takes: ["list"], gives: "same",
+    block: "predicates",
+    takes: ["list"],
+    gives: "same",
     compile({ children }) {
       const holds = compileTests(children);
       return (input) => (isList(input) ? ((input as readonly Value[]).filter(holds) as Value) : undefined);
@@ -91,7 +119,11 @@ export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
   assert: {
     usage: 'assert "message" { predicates }',
     summary: "Fails unless all the predicates hold. The message is optional.",
-    args: ["string"], required: 0, block: "predicates", takes: ["any"], gives: "same",
+    args: ["string"],
+    required: 0,
+    block: "predicates",
+    takes: ["any"],
+    gives: "same",
     compile({ children }) {
       const holds = compileTests(children);
       return (input) => (holds(input) ? input : undefined);
@@ -100,20 +132,26 @@ export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
   match: {
     usage: "match { predicates }",
     summary: "Starts a field of a table: takes the first row whose label fits, and gives its `@value`.",
-    block: "predicates", takes: ["any"], gives: "same",
+    block: "predicates",
+    takes: ["any"],
+    gives: "same",
     // The table has chosen the row by the time that the pipeline runs.
     compile: () => (input) => input,
   },
   "to-bool": {
     usage: "to-bool",
     summary: 'Whether there is something: `""`, `0`, `[]` and a `css` with no match are false, and `"false"` is true.',
-    takes: ["any"], gives: "bool",
+    takes: ["any"],
+    gives: "bool",
     compile: () => isTruthy,
   },
   jsonify: {
     usage: 'jsonify Name path="a.0.b"',
     summary: "Parses JSON and follows the optional path. `Name` is that of a `json` node.",
-    args: ["string"], props: { path: "string" }, takes: ["string"], gives: "json",
+    args: ["string"],
+    props: { path: "string" },
+    takes: ["string"],
+    gives: "json",
     compile(op) {
       const path = textProperty(op, "path")?.split(".").filter(Boolean) ?? [];
       return (input) => (isString(input) ? path.reduce(member, parseJson(input)) : undefined);
@@ -122,7 +160,8 @@ export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
   "json-get": {
     usage: 'json-get "a.0.b" type="Product"',
     summary: "The value at a path in JSON, or in a script that holds JSON. Null or a missing step fails.",
-    ...JSON_SEARCH, gives: "string",
+    ...JSON_SEARCH,
+    gives: "string",
     compile(op) {
       const search = compileJsonSearch(op);
       return (input) => search(input)[0];
@@ -131,26 +170,36 @@ export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
   "json-get-all": {
     usage: 'json-get-all "items.*.name" type="Product"',
     summary: "Every value at such a path.",
-    ...JSON_SEARCH, gives: "string[]",
+    ...JSON_SEARCH,
+    gives: "string[]",
     compile: compileJsonSearch,
   },
   nested: {
     usage: "nested Name",
     summary: "Runs a struct that is declared above, with the value as its document.",
-    args: ["string"], takes: ["element", "string"], gives: "struct",
+    args: ["string"],
+    takes: ["element", "string"],
+    gives: "struct",
     refine: (op, type) => ({ ...type, structs: [textArgument(op)] }),
     compile: (op) => (input, scope) => scope.nest?.(textArgument(op), input),
   },
   "first-of": {
     usage: "first-of { try { operations }; try { operations } }",
     summary: 'The result of the first pipeline that neither fails nor gives null, `""` or `[]`. Failing that, `[]` if one gave it.',
-    block: "tries", takes: ["any"], gives: "same", extension: true,
+    block: "tries",
+    takes: ["any"],
+    gives: "same",
+    extension: true,
     compile: compileFirstOf,
   },
   fallback: {
     usage: "fallback #null, fallback {}",
     summary: "The result if any operation before it fails. `{}` is the empty list.",
-    args: ["literal"], required: 0, block: "empty", takes: ["any"], gives: "same",
+    args: ["literal"],
+    required: 0,
+    block: "empty",
+    takes: ["any"],
+    gives: "same",
     // With no failure there is nothing to do.
     compile: () => (input) => input,
   },

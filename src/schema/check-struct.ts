@@ -1,0 +1,204 @@
+import { didYouMean } from "../diagnostics/closest.ts";
+import { error, warning } from "../diagnostics/diagnostic.ts";
+import { checkMatch, checkPipeline, type Surroundings } from "./check-pipeline.ts";
+import { GUARD_LINES } from "./defines.ts";
+import { isFieldName, keyOf, spellings } from "./keys.ts";
+import type { Signature } from "./operations/rule.ts";
+import { checkSignature } from "./signature.ts";
+import { isSpecial, special, type Field, type Op, type Struct, type StructKind } from "./tree.ts";
+import { describePattern, describeType, ELEMENT, fitsPattern, STRING, type Type, type TypePattern } from "./types.ts";
+
+/** The special fields that each kind needs, in the order in which they run. */
+const NEEDS: Readonly<Record<StructKind, readonly string[]>> = {
+  item: [],
+  flat: [],
+  raw: [],
+  list: ["@split-doc"],
+  dict: ["@split-doc", "@key", "@value"],
+  table: ["@table", "@rows", "@match", "@value"],
+};
+export const STRUCT_KINDS = Object.keys(NEEDS) as StructKind[];
+const ANYWHERE = ["@doc", "@request", "@init", "@guard", "@pre-validate", "@check"];
+
+const DATA: readonly TypePattern[] = ["string*", "int*", "float*", "bool*", "json*", "struct*"];
+const RESULTS: Readonly<Record<string, readonly TypePattern[]>> = {
+  "@split-doc": ["element[]", "string[]"],
+  "@table": ["element"],
+  "@rows": ["element[]"],
+  "@match": ["string"],
+  "@key": ["string", "int", "float", "bool"],
+  "@check": ["bool"],
+  "@pre-validate": ["any"],
+};
+
+const STRUCT_PROPS: Signature["props"] = { url: "string", absent: "literal", "keep-order": "boolean" };
+const FIELD_PROPS: Signature["props"] = { key: "string", shape: ["url", "date", "number"] };
+
+/** Checks one struct, and finds the type of each of its pipelines. */
+export class StructChecker {
+  readonly types = new Map<Field, Type>();
+  private readonly struct: Struct;
+  private readonly around: Surroundings;
+  private readonly shared = new Map<string, Type | undefined>();
+  private readonly document: Type;
+
+  constructor(struct: Struct, around: Omit<Surroundings, "shared">) {
+    this.struct = struct;
+    this.around = { ...around, shared: this.shared };
+    this.document = struct.kind === "raw" ? STRING : ELEMENT;
+  }
+
+  check(): void {
+    const { kind, fields, props } = this.struct;
+    this.checkProps(this.struct, STRUCT_PROPS);
+    if (props?.absent !== undefined && (props.absent !== null || kind !== "table"))
+      this.report("argument-invalid", this.struct, "absent can only be #null, on a table struct", "Remove it.");
+    if (typeof props?.url === "string" && !URL.canParse(props.url))
+      this.report("argument-invalid", this.struct, "url is not an absolute address", "Start it with https://.");
+    const needs = kind === "raw" && special(this.struct, "@split-doc") ? NEEDS.list : NEEDS[kind];
+    this.checkNames([...ANYWHERE, ...needs]);
+    for (const entry of special(this.struct, "@init")?.ops ?? []) this.checkShared(entry);
+    for (const line of special(this.struct, "@guard")?.ops ?? []) this.checkGuardLine(line);
+    for (const field of fields) if (field.name === "@pre-validate" || field.name === "@check") this.checkField(field, this.document);
+    for (const name of needs) {
+      const field = special(this.struct, name);
+      if (field) this.checkField(field, name === needs[0] ? this.document : name === "@rows" ? ELEMENT : this.record());
+      else this.report("struct-incomplete", this.struct, `the ${kind} struct ${this.struct.name} needs ${name}`, `Add ${name} { ... }.`);
+    }
+    for (const field of fields.filter((each) => !isSpecial(each))) {
+      if (kind === "dict")
+        this.around.diagnostics.push(
+          warning("field-misplaced", `a dict struct ignores the field ${field.name}`, { ...field.span, hint: "Remove it." }),
+        );
+      if (kind === "table") this.checkTableField(field);
+      else this.checkField(field, needs.length > 0 ? this.record() : this.document);
+    }
+  }
+
+  private report(code: string, { span }: Pick<Op, "span">, message: string, hint: string | undefined): void {
+    this.around.diagnostics.push(error(code, message, { ...span, hint }));
+  }
+
+  private typeOf(name: string): Type | undefined {
+    const field = special(this.struct, name);
+    return field && this.types.get(field);
+  }
+
+  private record(): Type | undefined {
+    const records = this.typeOf(this.struct.kind === "table" ? "@rows" : "@split-doc");
+    return records && { base: records.base, list: false };
+  }
+
+  /** ssc-gen ignores properties that it does not know, so here they only warn. */
+  private checkProps({ name, props = {}, span }: Struct | Field, kinds: Signature["props"] = {}): void {
+    for (const [key, value] of Object.entries(props)) {
+      if (Object.hasOwn(kinds, key))
+        this.around.diagnostics.push(...checkSignature({ name, args: [], props: { [key]: value }, span }, { props: kinds }));
+      else
+        this.around.diagnostics.push(
+          warning("property-unknown", `the property ${key} has no effect`, {
+            ...span,
+            hint: didYouMean(key, Object.keys(kinds)) ?? "Remove it.",
+          }),
+        );
+    }
+  }
+
+  private checkNames(allowed: readonly string[]): void {
+    const taken = new Map<string, string>();
+    for (const field of this.struct.fields) {
+      const { name, args = [] } = field;
+      const names = isSpecial(field) ? [name === "@check" ? `${name} ${String(args[0])}` : name] : [...spellings(name), `=${keyOf(field)}`];
+      const twin = names.map((spelling) => taken.get(spelling)).find((other) => other !== undefined);
+      for (const spelling of names) taken.set(spelling, name);
+      if (twin !== undefined && name !== "@request" && name !== "@doc")
+        this.report("name-duplicate", field, `${name} clashes with the earlier ${twin}`, "Rename or remove one of them.");
+      if (isSpecial(field) && !allowed.includes(name)) {
+        this.report(
+          "field-misplaced",
+          field,
+          `a${this.struct.kind === "item" ? "n" : ""} ${this.struct.kind} struct has no ${name}`,
+          this.misplacedHint(name, allowed),
+        );
+      } else if (!isSpecial(field) && !isFieldName(name)) {
+        this.report(
+          "name-invalid",
+          field,
+          `${JSON.stringify(name)} cannot name a field`,
+          `Use letters a-z, digits, - and _, and add key=${JSON.stringify(name)} for the output.`,
+        );
+      } else if (name !== "@request") {
+        this.checkProps(field, isSpecial(field) ? {} : FIELD_PROPS);
+        const named = name === "@doc" || name === "@check";
+        this.around.diagnostics.push(
+          ...checkSignature(
+            { name, args, span: field.span },
+            { args: named ? ["string"] : [], usage: named ? undefined : `${name} { operations }` },
+          ),
+        );
+        if (name !== "@doc" && field.ops.length === 0 && args.length === Number(named))
+          this.report("field-empty", field, `${name} has no operations`, `Write ${name} { css "..."; text }.`);
+      }
+    }
+  }
+
+  private misplacedHint(name: string, allowed: readonly string[]): string {
+    const kind = STRUCT_KINDS.find((each) => NEEDS[each].includes(name));
+    return kind ? `Write (${kind})struct ${this.struct.name}.` : (didYouMean(name, allowed) ?? `It may have ${allowed.join(", ")}.`);
+  }
+
+  private checkShared(entry: Op): void {
+    if (this.shared.has(entry.name)) this.report("name-duplicate", entry, `@init has ${entry.name} twice`, "Rename or remove one of them.");
+    if (!entry.children?.length)
+      this.report("field-empty", entry, `${entry.name} has no operations`, `Write @init { ${entry.name} { css "..."; text } }.`);
+    this.shared.set(entry.name, checkPipeline(this.around, entry.children ?? [], this.document));
+  }
+
+  private checkGuardLine(line: Op): void {
+    const signature = GUARD_LINES.get(line.name);
+    if (signature && this.struct.kind !== "raw") this.around.diagnostics.push(...checkSignature(line, signature));
+    else
+      this.report(
+        "operation-misplaced",
+        line,
+        `${line.name} cannot stand in this @guard`,
+        'A guard holds frame "selector" and content "selector", and a raw struct has none.',
+      );
+  }
+
+  private checkTableField(field: Field): void {
+    const [match, ...rest] = field.ops;
+    if (match?.name === "match") {
+      checkMatch(this.around, match, this.typeOf("@match"));
+      this.checkField(field, this.typeOf("@value"), rest);
+    } else if (match)
+      this.report(
+        "struct-incomplete",
+        field,
+        `${field.name} must start with match, as it is a field of a table`,
+        'Start it with match { eq "Label" }.',
+      );
+  }
+
+  private checkField(field: Field, input: Type | undefined, ops: readonly Op[] = field.ops): void {
+    const type = field.ops.length > 0 ? checkPipeline(this.around, ops, input) : undefined;
+    const wanted =
+      field.name === "@value" && this.struct.kind === "table" ? ["any" as const] : isSpecial(field) ? (RESULTS[field.name] ?? DATA) : DATA;
+    if (!type) return;
+    if (wanted.some((pattern) => fitsPattern(type, pattern))) this.types.set(field, type);
+    else if (wanted === DATA)
+      this.report(
+        "type-mismatch",
+        field,
+        `${field.name} ends on ${describeType(type)}, which cannot be output`,
+        'End it with text, attr "name" or nested.',
+      );
+    else
+      this.report(
+        "type-mismatch",
+        field,
+        `${field.name} gives ${describeType(type)}`,
+        `It must give ${wanted.map(describePattern).join(" or ")}.`,
+      );
+  }
+}
