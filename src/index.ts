@@ -1,6 +1,7 @@
 export { SelbyError, type Diagnostic } from "./diagnostics/diagnostic.ts";
 export type { Json } from "./schema/tree.ts";
 export { compile, health, type CompileOptions, type CompileResult, type HealthOptions, type Program, type RunOptions } from "./library/compile.ts";
+export { infer, type Inference, type InferOptions } from "./library/inference.ts";
 export type { PageInput } from "./library/page.ts";
 export type { Exported, ExportOptions } from "./export/export.ts";
 export type { FieldHealth, HealthReport } from "./runtime/health.ts";

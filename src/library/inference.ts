@@ -3,6 +3,8 @@ import type { Page } from "../dom/tree.ts";
 import { induce } from "../induce/induce.ts";
 import type { Example, FieldReport, InduceOptions } from "../induce/types.ts";
 import { printSchema } from "../schema/print.ts";
+import type { Json } from "../schema/tree.ts";
+import { pageOf, type PageInput } from "./page.ts";
 
 export interface InferenceOptions extends Pick<InduceOptions, "portable" | "name" | "signal"> {
   /** Give the schema of the fields that were learnt, and warn of the others. */
@@ -33,4 +35,21 @@ export async function inferOn(given: readonly Example[], samples: readonly Page[
   const isLenient = schema !== undefined && (options.partial === true || given.length === 0);
   const diagnostics = isLenient ? found.map((diagnostic): Diagnostic => ({ ...diagnostic, level: "warning" })) : found;
   return { ...(schema && !hasErrors(diagnostics) && { schema: printSchema(schema) }), fields, diagnostics };
+}
+
+export interface InferOptions extends InferenceOptions {
+  /** Pages with the values that they should give. Without any, fields are discovered on the samples. */
+  readonly examples?: readonly { readonly page: PageInput; readonly data: Json }[];
+  /** Unlabelled pages of the same site. */
+  readonly samples?: readonly PageInput[];
+}
+
+/**
+ * Learns a schema. What it could not learn comes back as diagnostics.
+ * @example
+ * const { schema } = await infer({ examples: [{ page: "<h1>Onion tart</h1>", data: { title: "Onion tart" } }] });
+ */
+export async function infer({ examples = [], samples = [], ...options }: InferOptions): Promise<Inference> {
+  const given = examples.map(({ page, data }, at) => ({ page: pageOf(page, `example ${at + 1}`), data }));
+  return inferOn(given, samples.map((sample, at) => pageOf(sample, `sample ${at + 1}`)), options);
 }
