@@ -71,9 +71,17 @@ test("marks in different rows of a grid give its cards as records", async () => 
   assert.deepEqual(data[0].items, [1, 2, 3, 4, 5, 6].map((n) => ({ name: `Tea ${n}`, price: `${n}.50` })));
 });
 
+test("two cells of a column give that column, and not the whole table", async () => {
+  const rows = ["Sencha", "Keemun", "Assam"].map((name, at) => `<tr><td class=cell>T-${at}<td class=cell>${name}<td class=cell>${at}.50`);
+  const { data } = await session(`<table><tr><th>Code<th>Tea<th>Price${rows.join("")}</table>`, ["find Sencha", "mark 1 name", "find Keemun", "mark 1 name"]);
+  assert.deepEqual(data, [{ name: ["Sencha", "Keemun", "Assam"] }]);
+});
+
 test("a record may span siblings, and hold a list of its own", async () => {
   const entry = (name, ...tags) => `<dt>${name}</dt><dd>${tags.map((tag) => `<i class=tag>${tag}</i>`).join(" ")}</dd>`;
   const page = `<dl>${entry("Sencha", "green", "steamed")}${entry("Keemun", "black")}${entry("Dong Ding", "oolong", "roasted", "rolled")}</dl>`;
+  const single = await session(page, ["try dt", "mark 1 name", "mark 2 name", "mark .tag kind"]);
+  assert.deepEqual(single.data[0].items.map(({ kind }) => kind), ["green", "black", "oolong"]);
   const { data } = await session(page, ["try dt", "mark 1 name", "mark 2 name", "try .tag", "mark 1 tags", "mark 2 tags"]);
   assert.deepEqual(data[0].items.map(({ tags }) => tags), [["green", "steamed"], ["black"], ["oolong", "roasted", "rolled"]]);
 });

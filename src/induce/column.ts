@@ -15,21 +15,20 @@ function counterpart(row: Element | undefined, way: readonly Element[]): Element
 }
 
 /**
- * `kinship` for a list of marks. Marks may be any items, so unlike typed ones they do not show that nothing lies between them.
- * But two marks at the same place in two rows mean a column, and then the look-alikes elsewhere in each row are foreign.
+ * Marks may be any items of a list, so unlike typed ones they do not show that nothing lies between them. But two marks at the
+ * same place in two rows mean a column. The test says whether an element stands beside the column that `model` is in.
  */
-export function kinshipOfMarks([first, second]: readonly Element[]): (element: Element, model: Element) => number {
-  if (!first || !second) return kinship;
+export function besideColumn([first, second]: readonly Element[]): (element: Element, model: Element) => boolean {
+  if (!first || !second) return () => false;
   const depth = ancestors(commonAncestor([first, second])).length + 1;
   const wayTo = memo((element: Element) => wayFromRow(element, depth));
-  if (counterpart(wayTo(second)[0], wayTo(first)) !== second) return kinship;
+  if (counterpart(wayTo(second)[0], wayTo(first)) !== second) return () => false;
   return (element, model) => {
-    const weight = kinship(element, model);
     const [own, wanted] = [wayTo(element), wayTo(model)];
     const parting = own.find((step, level) => level > 0 && step.position !== wanted[level]?.position);
     // The first items of two lists are no column.
-    if (weight <= 0 || !parting || parting.tag === "li") return weight;
+    if (!parting || parting.tag === "li") return false;
     const rival = counterpart(own[0], wanted);
-    return rival?.tag === element.tag && rival !== element && kinship(rival, model) >= weight ? -1 : weight;
+    return rival?.tag === element.tag && rival !== element && kinship(rival, model) >= kinship(element, model);
   };
 }

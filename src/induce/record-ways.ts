@@ -2,6 +2,7 @@ import { contains, type Element } from "../dom/tree.ts";
 import { op } from "../schema/tree.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { inside, withTag } from "../search/match.ts";
+import { Mark } from "../values/mark.ts";
 import { isMarked } from "./data.ts";
 import { placeCharges } from "./evidence.ts";
 import { findingAll } from "./finding.ts";
@@ -47,14 +48,16 @@ function outlyingKey(records: Leaves[number], scope: Element, inherited: Readonl
   const tightness = (without: ReadonlySet<string>): number =>
     records.slice(0, 4).reduce((sum, record) => sum + Math.min(scope.end - scope.index, ...coresOf(own(record, { inherited: without }), scope, "wrapped").map(sizeOf)), 0);
   const keys = [...new Set(records[0]!.map(({ key }) => key))].filter((key) => !inherited.has(key));
+  // One mark does not show that records share its value. If it follows the rest of its record, it is that record's own.
+  const trails = (key: string): boolean => records[0]!.some((leaf) => leaf.key === key && leaf.wanted instanceof Mark) && keys.some((other) => firstPlace(other) < firstPlace(key));
   const isShared = (key: string): boolean => records.length > 1 && records[0]!.find((leaf) => leaf.key === key)?.wanted === records[1]!.find((leaf) => leaf.key === key)?.wanted;
   const firstPlace = (key: string): number => records[0]!.find((leaf) => leaf.key === key)!.elements[0]!.index;
   if (keys.length < 2) return undefined;
   const shared = keys.filter(isShared);
   // Two inherited values may stand side by side, so that dropping just one of them gains nothing.
   const gain = (key: string): number => tightness(new Set([...inherited, key, ...(isShared(key) && shared.length < keys.length ? shared : [])]));
-  const [best] = keys.toSorted((a, b) => Number(isShared(b) && gain(b) < tightness(inherited)) - Number(isShared(a) && gain(a) < tightness(inherited)) || gain(a) - gain(b) || firstPlace(a) - firstPlace(b));
-  return gain(best!) < tightness(inherited) ? best : undefined;
+  const [best] = keys.filter((key) => !trails(key)).toSorted((a, b) => Number(isShared(b) && gain(b) < tightness(inherited)) - Number(isShared(a) && gain(a) < tightness(inherited)) || gain(a) - gain(b) || firstPlace(a) - firstPlace(b));
+  return best !== undefined && gain(best) < tightness(inherited) ? best : undefined;
 }
 
 /** The plain reading, and others where it fails or would put several records into one. */

@@ -9,13 +9,13 @@ import { oddnessTo } from "../values/oddness.ts";
 import type { Reader } from "../values/sources.ts";
 import { locate, valueOf, type Spot, type Wanted } from "../values/spots.ts";
 import { textLength } from "../values/text-index.ts";
-import { kinshipOfMarks } from "./column.ts";
 import { chainOf } from "./chain.ts";
+import { besideColumn } from "./column.ts";
 import { isAbsent, leavesOf, mismatches } from "./data.ts";
 import { embeddedWays } from "./embedded.ts";
 import { cachedRead, placeCharges, valueCharges } from "./evidence.ts";
 import { findingAll } from "./finding.ts";
-import { looksOf } from "./kinship.ts";
+import { kinship, looksOf } from "./kinship.ts";
 import { findMembers, passingAtoms, type ListTask, type MemberSeed } from "./members.ts";
 import { resultOf, shortlist, vote } from "./ranking.ts";
 import type { Lesson, Rule, Way } from "./rule.ts";
@@ -32,6 +32,7 @@ const MAX_READERS = 3;
 const UNION: Charge = { cost: 5, reason: "the items come in more than one kind of markup" };
 const INLINE: Charge = { cost: 4, reason: "an item's inline wrapper often covers only part of it" };
 const CONTAINER: Charge = { cost: 6, reason: "it looks like the list itself, with one item in it" };
+const OTHER_COLUMNS: Charge = { cost: 20, reason: "takes in other columns than the marked one" };
 const DROP_BLANKS = block("filter", op("ne", ""));
 
 /** These work on one element, or give several strings for it, so they cannot follow `css-all`. */
@@ -62,7 +63,7 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
   const { scope, data } = task.shown[0]!;
   const items = data as readonly Wanted[];
   const read = cachedRead(lesson);
-  const weigh = kinshipOfMarks(items.flatMap((item) => (item instanceof Mark ? item.element : [])));
+  const isBeside = besideColumn(items.flatMap((item) => (item instanceof Mark ? item.element : [])));
   const oddness = oddnessTo(task.shown.flatMap((example) => leavesOf(example.data).map(valueOf)));
   const readersAt = (at: number, spot: Spot): Reader[] => allowedReaders(spot, items[at]!, lesson).filter(mapsOverLists).slice(0, MAX_READERS);
   const borrowed = likeliest(spots[0]![1] ?? [], scope).slice(0, 3).flatMap((spot) => readersAt(1, spot));
@@ -81,10 +82,11 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
       charges: [...reader.charges, ...placeCharges(goal, scope), ...(spot.source === "text" ? levelCharges(goal, items.length) : [])],
       narrowing: passingAtoms(goal, task, lesson),
       seats: seatsOf(reader),
-      weigh,
+      weigh: (element, model) => (isBeside(element, model) ? -1 : kinship(element, model)),
       mass: (element) => Math.max(1, textLength(element)),
       skips: (element) => read(sourceOf(reader), element) === undefined,
       doubts: (members) => [
+        ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [OTHER_COLUMNS] : []),
         ...valueCharges(members, reader.ops, goal, oddness, read).map(({ cost, reason }) => ({ cost: cost / 3, reason })),
         ...(members.some((member) => read(reader.ops, member) === undefined) ? [{ cost: 30, reason: "some items cannot be read" }] : []),
       ],

@@ -2,7 +2,8 @@ import type { Element } from "../dom/tree.ts";
 import type { Cell } from "../io/terminal.ts";
 import type { Json } from "../schema/tree.ts";
 import { searchSelectors, type Candidate, type Family } from "../search/select.ts";
-import { cellText, disagreementOf, readsOf, reportOf, samplesOf, tablesOf, type Table } from "../workbench/result.ts";
+import { readsOf, reportOf, samplesOf } from "../workbench/result.ts";
+import { cellText, questionOf, tablesOf, type Table } from "../workbench/views.ts";
 import { fieldsOf, hasRecords, lookUp, pathOf, spotsOn } from "../workbench/work.ts";
 import { excerpt, nodeCells } from "./nodes.ts";
 import { counted, type Session } from "./session.ts";
@@ -79,11 +80,11 @@ function showValues(session: Session, name: string): void {
 export function showDoubts(session: Session): void {
   const { work, result } = session.bench;
   for (const diagnostic of result.diagnostics) session.screen.warn(diagnostic);
-  const open = disagreementOf(work, result);
-  if (!open) return;
-  const place = work.pages.findIndex(({ name }) => name === open.page) + 1;
-  session.say(`Good selectors for ${open.name} disagree on ${open.page}. To settle it, mark the right value there (page ${place}).`, "yellow");
-  session.table([], open.readings.map(({ selector, value }) => [{ text: `  ${selector}`, style: "cyan" }, valueCell(value)]));
+  const question = questionOf(work, result);
+  if (!question) return;
+  const { name, page, readings } = question;
+  session.say(`Good selectors for ${name} disagree on ${work.pages[page]!.name} (page ${page + 1}). A mark or a rejection there settles it.`, "yellow");
+  session.table([], readings.map(({ selector, text }) => [{ text: `  ${selector}`, style: "cyan" }, text]));
 }
 
 /** After a step on one field: its selectors, and what they extract. */

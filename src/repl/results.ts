@@ -1,5 +1,6 @@
 import { printable } from "../io/terminal.ts";
-import { reportOf, requireSchema, tablesOf } from "../workbench/result.ts";
+import { reportOf, requireSchema } from "../workbench/result.ts";
+import { tablesOf } from "../workbench/views.ts";
 import { candidatesOf, pathNamed, showCandidates, showFields, showMatches, showTable } from "./report.ts";
 import type { Command } from "./session.ts";
 import { misuse } from "./words.ts";

@@ -1,6 +1,7 @@
 import type { Page } from "../dom/tree.ts";
 import { holderOf, wholeText } from "../workbench/reading.ts";
-import { cellText, disagreementOf, extractionOf, itemsOf, pathsOf, readsOf, reportOf, tablesOf, type Table } from "../workbench/result.ts";
+import { extractionOf, itemsOf, readsOf, reportOf } from "../workbench/result.ts";
+import { cellText, pathsOf, questionOf, tablesOf, type Table } from "../workbench/views.ts";
 import { hasRecords, pathOf, spotsOn, type Field, type Group } from "../workbench/work.ts";
 import type { Workbench } from "../workbench/workbench.ts";
 import type { FieldView, FindingView, GroupView, State, TableView } from "./protocol.ts";
@@ -67,12 +68,6 @@ function shortNames(pages: readonly Page[]): string[] {
 export function stateOf(bench: Workbench, page: Page): Omit<State, "frames" | "output"> {
   const { work, result, canUndo, canRedo, unsaved } = bench;
   const paths = new Set(pathsOf(work).map(({ path }) => path));
-  const open = disagreementOf(work, result);
-  const disagreement = open && {
-    name: open.name,
-    page: work.pages.findIndex(({ name }) => name === open.page),
-    values: open.readings.map(({ value }) => JSON.stringify(value).slice(0, 80)),
-  };
   return {
     pages: shortNames(work.pages),
     page: work.pages.indexOf(page),
@@ -80,7 +75,7 @@ export function stateOf(bench: Workbench, page: Page): Omit<State, "frames" | "o
     tables: tablesOf(work, result).map((table) => tableView(table, work.pages, page)),
     kdl: result.kdl,
     problems: result.diagnostics.filter(({ field }) => field === undefined || !paths.has(field)),
-    disagreement,
+    question: questionOf(work, result),
     canUndo,
     canRedo,
     unsaved,

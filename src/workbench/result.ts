@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { induce } from "../induce/induce.ts";
-import type { Disagreement, FieldReport } from "../induce/types.ts";
+import type { FieldReport } from "../induce/types.ts";
 import { isList, isRecord } from "../io/json.ts";
 import { withTimeLimit } from "../io/time-limit.ts";
 import { programOf, type Program, type Reading } from "../runtime/program.ts";
@@ -10,7 +10,8 @@ import { keyOf as outputKey } from "../schema/keys.ts";
 import { printSchema } from "../schema/print.ts";
 import type { Json, Schema, Struct } from "../schema/tree.ts";
 import { constraintsOf, examplesOf } from "./examples.ts";
-import { hasRecords, keyOf, lookUp, namesOf, pathOf, type Field, type Group, type Matches, type Work } from "./work.ts";
+import { wholeText } from "./reading.ts";
+import { keyOf, lookUp, namesOf, pathOf, type Field, type Group, type Matches, type Work } from "./work.ts";
 
 /** What the schema gives on one page. */
 export interface Extraction {
@@ -45,11 +46,14 @@ function inOrder(schema: Schema, names: readonly string[]): Schema {
   return { ...schema, structs: schema.structs.map(sorted) };
 }
 
-function extract(program: Program, page: Page): Extraction {
+function extract(program: Program, page: Page, fields: ReadonlyMap<string, Field>): Extraction {
   const reads = new Map<string, Element[]>();
   const trace = ({ path, value, elements }: Reading): void => {
+    const field = fields.get(path);
     const read = reads.get(path) ?? reads.set(path, []).get(path)!;
-    if (value !== null) for (const element of elements) read.push(element);
+    // A list drops its blank items after it has selected them.
+    const hasBlanks = field && isList(value) && value.length < elements.length;
+    if (value !== null) for (const element of elements) if (!hasBlanks || wholeText(element, field.attribute) !== "") read.push(element);
   };
   return { page, data: program.run(page, { trace }).value, reads };
 }
@@ -64,11 +68,12 @@ export async function resultOf(work: Work, signal?: AbortSignal): Promise<Result
   const diagnostics = all.filter(({ code }) => code !== "candidates-disagree");
   if (!schema) return { ...NOTHING, reports, diagnostics };
   const program = programOf(inOrder(schema, namesOf(work))).program!;
+  const fields = new Map(work.groups.flatMap((group) => group.fields.map((field) => [pathOf(group, field), field] as const)));
   const extractions: Extraction[] = [];
   for (const page of work.pages) {
     await setImmediate();
     signal?.throwIfAborted();
-    extractions.push(withTimeLimit(page.name, () => extract(program, page)));
+    extractions.push(withTimeLimit(page.name, () => extract(program, page, fields)));
   }
   return { kdl: printSchema(program.schema), reports, diagnostics, extractions };
 }
@@ -102,46 +107,6 @@ export function reportOf({ reports }: Result, path: string): FieldReport | undef
   return reports.find((report) => report.path === path);
 }
 
-/** Each field, and before them the records of each list, with its name and its path. */
-export function pathsOf({ groups }: Work): { name: string; path: string }[] {
-  return groups.flatMap((group) => [
-    ...(hasRecords(group) ? [{ name: keyOf(group), path: pathOf(group) }] : []),
-    ...group.fields.map((field) => ({ name: field.name, path: pathOf(group, field) })),
-  ]);
-}
-
-/** The one question that is most worth the user's next mark. */
-export function disagreementOf(work: Work, result: Result): (Disagreement & { name: string }) | undefined {
-  for (const { name, path } of pathsOf(work)) {
-    const disagreement = reportOf(result, path)?.disagreement;
-    if (disagreement) return { ...disagreement, name };
-  }
-  return undefined;
-}
-
 export function valueAt(data: Json | undefined, key: string): Json {
   return isRecord(data) && Object.hasOwn(data, key) ? data[key]! : null;
-}
-
-export interface Table {
-  readonly fields: readonly Field[];
-  readonly rows: readonly { readonly page: Page; readonly cells: readonly Json[] }[];
-}
-
-/** A table of the single fields, with a row for each page, and one for each list, with a row for each item. */
-export function tablesOf({ groups }: Work, { extractions }: Result): Table[] {
-  const singles = groups.filter(({ list }) => !list).flatMap(({ fields }) => fields);
-  const cellsOf = (fields: readonly Field[], data: Json): Json[] => fields.map(({ name }) => valueAt(data, name));
-  const listTable = (group: Group): Table => ({
-    fields: group.fields,
-    rows: extractions.flatMap((extraction) =>
-      itemsOf(group, extraction).items.map((item) => ({ page: extraction.page, cells: hasRecords(group) ? cellsOf(group.fields, item) : [item] }))),
-  });
-  const singleTable: Table = { fields: singles, rows: extractions.map(({ page, data }) => ({ page, cells: cellsOf(singles, data) })) };
-  return [...(singles.length > 0 ? [singleTable] : []), ...groups.filter(({ list }) => list).map(listTable)];
-}
-
-/** A value as a table shows it. */
-export function cellText(value: Json): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
 }

@@ -38,7 +38,7 @@ export class FieldsPanel {
       state.groups.length === 0 && this.#welcome(),
       ...state.groups.map((group) => this.#group(group)),
       ...state.problems.map(problemNotice),
-      this.#disagreement(),
+      this.#question(),
       this.#suggestions(),
     ];
   }
@@ -148,17 +148,18 @@ export class FieldsPanel {
     return h("div", { class: "details" }, h("div", { class: "reading" }, ...reading), h("div", { class: "tools" }, ...tools), ...warnings, ...candidates);
   }
 
-  #disagreement(): Child {
-    const { disagreement, pages } = this.#store.screen.state;
-    if (!disagreement) return undefined;
-    const { name, page, values } = disagreement;
+  #question(): Child {
+    const { question, pages } = this.#store.screen.state;
+    if (!question) return undefined;
+    const { name, page, readings } = question;
     const settle = (): void => {
       this.#stage.show(page);
       this.#store.update({ aimed: name });
     };
-    const question = notice("warning", "Good selectors for ", h("strong", {}, name), ` disagree on ${pages[page]}`, h("small", {}, values.join("  or  ")));
-    question.append(h("button", { "data-key": "settle", click: settle }, "Settle it"));
-    return question;
+    const lines = readings.map(({ selector, text }) => h("small", {}, h("code", {}, selector), ` gives ${text}`));
+    const box = notice("warning", "Good selectors for ", h("strong", {}, name), ` disagree on ${pages[page]}`, ...lines);
+    box.append(h("button", { "data-key": "settle", click: settle }, "Settle it"));
+    return box;
   }
 
   #suggestions(): Child {
