@@ -83,13 +83,14 @@ test("a list of pages may be entries, names, a table or plain lines", async () =
   }
 });
 
-const FAULTS: [string, string, string, string, number | undefined][] = [
+const FAULTS: [string, string, string | Uint8Array, string, number | undefined][] = [
   ["a missing comma", "e.json", '[\n{"page": "a"\n "data": 1}]', "json-invalid", 3],
   ["a file that breaks off", "e.jsonl", '{"page": "a", "data": 1}\n{"page": "b", "da', "json-invalid", 2],
   ["a repeated key", "e.json", '{"page": "a",\n"data": {"x": 1, "x": 2}}', "json-invalid", 2],
   ["deep nesting", "e.json", `{"page": "a", "data": ${"[".repeat(100_000)}`, "limit-nesting", 1],
   ["an entry without data", "e.json", '[{"page": "a", "data": 1},\n{"page": "b"}]', "entry-invalid", 2],
   ["an address that is not whole", "e.json", '{"page": "a", "url": "/teas", "data": 1}', "entry-invalid", 1],
+  ["a table in Windows-1251", "e.csv", Buffer.from("page;\xf6\xe5\xed\xe0\na;1", "latin1"), "file-encoding", undefined],
   ["an empty file", "e.csv", "", "entry-invalid", undefined],
   ["a table without a page column", "e.csv", "file,title\na,A", "csv-invalid", undefined],
   ["an unquoted separator", "e.csv", 'page,price\na,"1\n2"\nb,1,50', "csv-invalid", 4],

@@ -64,6 +64,12 @@ test("a fault in a schema shows its place and its line, also from standard input
   assert.match(stderr, /^-:2:21: error\[[a-z-]+\]: .*\n {2}2 \| {3}title \{ css "h1"; txet \}\n {4}\| {21}\^\n {2}hint: .*"text"/);
 });
 
+test("a command on a thread of its own reads standard input, and quotes the files that it read", async () => {
+  const folder = workspace({ ...FILES, "e.json": '{"page": "a.html"\n "data": 1}' });
+  assert.match((await folder.pipe(FILES["a.html"], "infer", "-", "--field", "title=Tea")).stdout, /css "h1"/);
+  assert.match((await folder.selby("infer", "--examples", "e.json")).stderr, /^e.json:2:2: error\[json-invalid\].*\n {2}2 \| {2}"data"/);
+});
+
 test("wrong usage exits with 2, and is a document under --json", async () => {
   const folder = workspace(FILES);
   const run = ["run", "s.kdl", "a.html"];

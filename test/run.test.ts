@@ -56,6 +56,7 @@ test("CSV has a row for each record, and no formula", async () => {
 test(":Struct picks a struct, and a top-level list has plain columns", async () => {
   const folder = workspace(FILES);
   assert.equal((await folder.selby("run", "shop.kdl:Tea", "a.html", "b.html", "--format", "csv")).stdout, "page,name,price\na.html,Sencha,-1.5\na.html,'=cmd(),\n");
+  assert.equal((await folder.pipe(SHOP, "run", "-:Tea", "b.html")).stdout, "[]\n");
   assert.equal((await folder.json("run", "shop.kdl:Tee", "a.html")).error.code, "struct-unknown");
 });
 

@@ -7,6 +7,9 @@ import { COMMANDS } from "./commands/index.ts";
 import { Invocation } from "./invocation.ts";
 import { outputOption } from "./options.ts";
 
+/** commander would take the argument `-:Struct` for a flag, so it is given a prefix that no real argument can have. */
+const NOT_A_FLAG = "\0";
+
 function examples(lines: readonly string[]): string {
   return `\nExample${lines.length > 1 ? "s" : ""}:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }
@@ -17,10 +20,11 @@ function declare(program: Command, spec: CommandSpec): void {
   for (const option of spec.options) command.addOption(option);
   command.option("--json", "print one JSON document, on failure too").action(() => {
     const options = command.opts<{ json?: boolean; output?: string }>();
+    const args = command.args.map((word) => word.replace(NOT_A_FLAG, ""));
     const invocation = new Invocation(options.json === true, spec.options.includes(outputOption) ? options.output : undefined);
     return invocation.perform(async () => {
-      if (spec.isolated) return (await import("./isolate.ts")).isolate(spec.name, command.args, options, invocation);
-      return (await spec.load()).action(command.args, options as never, invocation);
+      if (spec.isolated) return (await import("./isolate.ts")).isolate(spec.name, args, options, invocation);
+      return (await spec.load()).action(args, options as never, invocation);
     });
   });
 }
@@ -41,7 +45,7 @@ const program = new Command("selby")
 for (const spec of COMMANDS) declare(program, spec);
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(process.argv.map((word) => word.replace(/^(?=-:[A-Za-z_]\w*$)/, NOT_A_FLAG)));
 } catch (fault) {
   if (!(fault instanceof CommanderError)) throw fault;
   const words = process.argv.slice(2);

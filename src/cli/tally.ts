@@ -22,9 +22,9 @@ export class Tally {
 
   add(entry: ResultEntry): void {
     this.pages++;
-    if (!("data" in entry)) return void this.failed++;
-    if (entry.warnings) this.warned++;
-    this.#count(entry.data, "");
+    if ("error" in entry) this.failed++;
+    else this.#count(entry.data, "");
+    if ("warnings" in entry) this.warned++;
   }
 
   toString(): string {

@@ -29,6 +29,11 @@ async function* jsonArray(entries: Entries): AsyncGenerator<string> {
   yield before === "[\n" ? "[]\n" : "\n]\n";
 }
 
+/** Node's line reader also breaks at U+2028 and U+2029, which JSON leaves as they are. */
+function spoolLine({ page, data }: DataEntry): string {
+  return JSON.stringify([page, data]).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
+}
+
 /** The header depends on every page, so the entries wait in a temporary file rather than in memory. */
 async function* csv(entries: Entries): AsyncGenerator<string> {
   const { CsvPlanner } = await import("./csv-write.ts");
@@ -41,7 +46,7 @@ async function* csv(entries: Entries): AsyncGenerator<string> {
     for await (const entry of entries) {
       if (!("data" in entry)) continue;
       planner.add(entry.data);
-      await spool.appendFile(`${JSON.stringify([entry.page, entry.data]).replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`)}\n`);
+      await spool.appendFile(`${spoolLine(entry)}\n`);
     }
     const layout = planner.layout();
     yield layout.header;

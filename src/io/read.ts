@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream, readFileSync, statSync } from "node:fs";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { decodeText } from "../dom/parse.ts";
@@ -65,8 +66,14 @@ export async function readBytes(path: string, limit: SizeLimit, name: string = p
   }
 }
 
+/** No Western word has so many accents in a row: this is Cyrillic, Greek or Chinese read as Windows-1252. */
+const GARBLED = /[\xc0-\xff]{4}/;
+
 export function textOfFile(file: string, bytes: Buffer): string {
   const text = decodeText(bytes);
+  if (!isUtf8(bytes) && !bytes.includes(0) && GARBLED.test(text)) {
+    throw new SelbyError("file-encoding", `${file} is in an encoding that it does not name`, { file, hint: "Save it as UTF-8 (in a spreadsheet: CSV UTF-8)." });
+  }
   textsRead.set(file, text);
   return text;
 }
