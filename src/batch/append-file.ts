@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, fstatSync, ftruncateSync, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, readSync } from "node:fs";
 
 export interface Extent {
   readonly offset: number;
@@ -41,6 +41,10 @@ export class AppendFile {
       }
     }
     if (start < this.#size) ftruncateSync(this.#fd, (this.#size = start));
+  }
+
+  flush(): void {
+    fsyncSync(this.#fd);
   }
 
   close(): void {

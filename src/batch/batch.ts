@@ -69,8 +69,9 @@ async function learnSchemas(groups: readonly Group[], { folder, dispatcher, prog
 }
 
 /** Without its spans, a tree stays the same when only its comments or its folder change, and so do the keys of its jobs. */
-async function schemaJson(path: string, options: SchemaOptions): Promise<string> {
-  const { program } = await loadProgram(path, options);
+async function schemaJson(path: string, options: SchemaOptions, progress: Progress): Promise<string> {
+  const { program, diagnostics } = await loadProgram(path, options);
+  for (const diagnostic of diagnostics) progress.warn(diagnostic);
   return JSON.stringify(program.schema, (key, value: unknown) => (key === "span" && typeof value === "object" ? undefined : value));
 }
 
@@ -103,12 +104,12 @@ function indexText({ groups, failed }: BatchResult): string {
   return `${JSON.stringify({ version: INDEX_VERSION, groups: listed, failed }, null, 2)}\n`;
 }
 
-async function runStages(groups: readonly Group[], options: SchemaOptions, run: Run): Promise<GroupResult[]> {
+async function learnAndExtract(groups: readonly Group[], options: SchemaOptions, run: Run): Promise<GroupResult[]> {
   run.folder.claim(groups.map(({ name }) => dataFile(name)));
   const origins = await learnSchemas(groups, run);
   const learnt: LearntGroup[] = [];
   for (const group of groups) {
-    const schema = await schemaJson(run.folder.path(schemaFile(group.name)), options);
+    const schema = await schemaJson(run.folder.path(schemaFile(group.name)), options, run.progress);
     learnt.push({ ...group, schema, origin: origins.get(group) ?? "edited", extracted: [] });
   }
   await extractPages(learnt, run);
@@ -128,7 +129,7 @@ async function fillFolder(input: BatchInput, options: BatchOptions, runner: Runn
     dispatcher: new Dispatcher(runner, folder.work, options.pageTimeout ?? LIMITS.pageSeconds),
     fail: ({ name, place }, error) => failures.set(place, { page: name, error }),
   };
-  const groups = await runStages(await survey(input.pages, input.examples, run), options, run);
+  const groups = await learnAndExtract(await survey(input.pages, input.examples, run), options, run);
   run.inventory.close();
   const result = { groups, failed: [...failures].sort(([a], [b]) => a - b).map(([, failure]) => failure), jobs: run.dispatcher.jobs };
   // A mistyped path must not wipe out the results of an earlier run.

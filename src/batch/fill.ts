@@ -11,6 +11,7 @@ export type SampleRow = ReadonlyMap<string, string>;
 
 /** Tables and dictionaries take their keys from the page, so there may be no end to them. */
 const MAX_FIELDS = 200;
+const LIST_PAGE_FIELDS = 5;
 const SAMPLE_ROWS = 5;
 const CELL_LENGTH = 120;
 
@@ -36,19 +37,24 @@ function cell(value: Json): string {
   return Array.from(text.slice(0, CELL_LENGTH * 2)).slice(0, CELL_LENGTH).join("") + (text.length > CELL_LENGTH ? "…" : "");
 }
 
+/** The records that a list page is about. A page with many fields of its own is about one thing, whatever it lists beside it. */
+function mainList(fields: readonly [string, Json][]): [string, readonly Json[]] | undefined {
+  return fields.length > LIST_PAGE_FIELDS ? undefined : fields.find((field): field is [string, readonly Json[]] => isRecords(field[1]));
+}
+
 /** What a group's data looks like: how often each field is filled, and the first rows. Its size does not grow with the pages. */
 export class Fill {
   readonly #filled = new Map<string, { filled: number; scope: string }>();
   /** How many pages (under the empty path) and records of each list there were. */
   readonly #totals = new Map<string, number>();
   readonly samples: SampleRow[] = [];
-  /** A page with no list counts as one. */
+  /** The records of list pages; any other page is one row. */
   rows = 0;
 
   add(data: Json): void {
     this.#count(data, "");
     const fields = leaves(data, "");
-    const [path, records] = fields.find((field): field is [string, readonly Json[]] => isRecords(field[1])) ?? ["", [null]];
+    const [path, records] = mainList(fields) ?? ["", [null]];
     this.rows += records.length;
     for (const record of records.slice(0, SAMPLE_ROWS - this.samples.length)) {
       const cells = fields.flatMap((field) => (field[1] === records ? leaves(record, `${path}[]`) : [field]));

@@ -50,6 +50,7 @@ export class Journal {
     if (!this.#grown && keys.length === before.length && keys.every((key, at) => key === before[at])) return;
     const copy = new AppendFile(temporary);
     for (const key of keys) copy.append(this.#file.read(this.#places.get(key)!));
+    copy.flush();
     copy.close();
     renameSync(temporary, this.#path);
   }

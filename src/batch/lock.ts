@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, statSync, utimes, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const BEAT_MS = 500;
@@ -36,7 +36,7 @@ export async function takeLock(path: string): Promise<boolean> {
     if (await isHeld(path)) return false;
     rmSync(path, { force: true });
   }
-  setInterval(() => utimesSync(path, new Date(), new Date()), BEAT_MS).unref();
+  setInterval(() => utimes(path, new Date(), new Date(), () => {}), BEAT_MS).unref();
   process.on("exit", () => rmSync(path, { force: true }));
   return true;
 }

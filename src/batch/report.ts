@@ -4,12 +4,11 @@ import type { FieldFill, SampleRow } from "./fill.ts";
 
 /** A browser copes with so many; `index.json` has them all. */
 const MAX_SHOWN = 500;
-const SAMPLE_COLUMNS = 12;
 
 const ORIGINS: Readonly<Record<GroupResult["origin"], string>> = {
   discovered: "discovered",
   examples: "learnt from examples",
-  edited: "edited by hand",
+  edited: "edited",
   title: "title only: no fields found",
 };
 
@@ -18,8 +17,8 @@ const STYLE = html`
 .fields li { display: grid; grid-template-columns: 1fr 5rem 2.8rem; gap: .5rem; align-items: center; font-size: .9rem; }
 .fields code { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .bar { height: .45rem; border-radius: 1rem; background: linear-gradient(to right, currentColor var(--share), var(--line) 0); }
-.samples td { min-width: 8rem; max-width: 20rem; overflow-wrap: anywhere; }
-.samples th { white-space: nowrap; }
+.samples { white-space: nowrap; }
+.samples td { max-width: 18rem; overflow: hidden; text-overflow: ellipsis; }
 .failures td { overflow-wrap: anywhere; }
 .failures code { white-space: nowrap; }
 section p { margin: 0; }
@@ -44,10 +43,14 @@ function fillBar([path, { filled, of }]: [string, FieldFill]): Markup {
 <span class="bar ${share >= 90 ? "good" : share >= 40 ? "fair" : "bad"}" style="--share: ${share}%"></span><span class="number">${share}%</span></li>`;
 }
 
+function sampleCell(text: string | undefined): Markup {
+  return text ? html`<td title="${text}">${text}</td>` : html`<td class="muted">–</td>`;
+}
+
 function sampleTable(rows: readonly SampleRow[]): Markup {
-  const columns = [...new Set(rows.flatMap((row) => [...row.keys()]))].slice(0, SAMPLE_COLUMNS);
+  const columns = [...new Set(rows.flatMap((row) => [...row.keys()]))];
   return html`<div class="scroll"><table class="samples"><tr>${columns.map((name) => html`<th>${name}</th>`)}</tr>
-${rows.map((row) => html`<tr>${columns.map((name) => html`<td>${row.get(name) || html`<span class="muted">–</span>`}</td>`)}</tr>\n`)}</table></div>`;
+${rows.map((row) => html`<tr>${columns.map((name) => sampleCell(row.get(name)))}</tr>\n`)}</table></div>`;
 }
 
 function groupSection({ name, schema, data, pages, origin, fill }: GroupResult): Markup {
