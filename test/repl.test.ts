@@ -80,7 +80,7 @@ test("two cells of a column give that column, and not the whole table", async ()
 test("a record may span siblings, and hold a list of its own", async () => {
   const entry = (name, ...tags) => `<dt>${name}</dt><dd>${tags.map((tag) => `<i class=tag>${tag}</i>`).join(" ")}</dd>`;
   const page = `<dl>${entry("Sencha", "green", "steamed")}${entry("Keemun", "black")}${entry("Dong Ding", "oolong", "roasted", "rolled")}</dl>`;
-  const single = await session(page, ["try dt", "mark 1 name", "mark 2 name", "mark .tag kind"]);
+  const single = await session(page, ["try dt", "mark 1 name", "mark 2 name", "find oolong", "mark 1 kind"]);
   assert.deepEqual(single.data[0].items.map(({ kind }) => kind), ["green", "black", "oolong"]);
   const { data } = await session(page, ["try dt", "mark 1 name", "mark 2 name", "try .tag", "mark 1 tags", "mark 2 tags"]);
   assert.deepEqual(data[0].items.map(({ tags }) => tags), [["green", "steamed"], ["black"], ["oolong", "roasted", "rolled"]]);

@@ -1,6 +1,7 @@
 import { isCell } from "../dom/table.ts";
-import { childElements, contains, type Element } from "../dom/tree.ts";
+import { ancestors, childElements, contains, type Element } from "../dom/tree.ts";
 import { inside } from "../search/match.ts";
+import { Mark } from "../values/mark.ts";
 import { locate, type Spot, type Wanted } from "../values/spots.ts";
 import { isRecord, leavesOf } from "./data.ts";
 import { placeCharges } from "./evidence.ts";
@@ -77,6 +78,9 @@ function runsIn(parent: Element, leaves: readonly Leaf[]): Core[] {
 export function coresOf(leaves: readonly Leaf[], scope: Element, layout: Layout): Core[] {
   const holders = holdersOf(leaves, scope);
   if (layout === "wrapped") return holders.filter((holder) => holder.index > scope.index && !NEVER_A_RECORD.has(holder.tag)).map((first) => ({ first, last: first }));
+  // A record with one marked value does not show its run, which may start at any level above the mark.
+  const lone = leaves.length === 1 && leaves[0]!.wanted instanceof Mark ? holders[0] : undefined;
+  if (lone) return [lone, ...ancestors(lone)].filter((first) => first.index > scope.index && !isCell(first)).map((first) => ({ first, last: first }));
   // Cells are never a run, but a record whose later rows are bare is a run of one row.
   return holders.flatMap((holder) => {
     const row = isCell(holder) ? holder.parent! : holder;

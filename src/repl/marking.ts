@@ -3,7 +3,7 @@ import { drop, move, narrow, pick, rename, retype, take, widen } from "../workbe
 import { mark, reject } from "../workbench/marking.ts";
 import { readsOf, reportOf } from "../workbench/result.ts";
 import { accept, suggestionsFor } from "../workbench/suggestions.ts";
-import { fieldsOf, VALUE_TYPES, type Edit } from "../workbench/work.ts";
+import { fieldsOf, VALUE_TYPES, type Edit, type Field } from "../workbench/work.ts";
 import { excerpt, type Listed } from "./nodes.ts";
 import { pathNamed, showField, showFields } from "./report.ts";
 import type { Command, Session } from "./session.ts";
@@ -25,16 +25,17 @@ function attributeIn(word: string): string {
   throw misuse(`${JSON.stringify(word)} is not an attribute`, "Write one as @href. Put a selector or a name that has spaces in quotes.");
 }
 
-/** The field that reads a node, or that has it as a mark; of several, the one last worked on. */
-function fieldAt(session: Session, { element, field }: Listed): string {
+/** The field that reads a node, or that has it as a mark; of several, one that reads the same attribute, then the last worked on. */
+function fieldAt(session: Session, { element, attribute, field }: Listed): string {
+  if (field !== undefined) return field;
   const { work, result } = session.bench;
   const readers = fieldsOf(work).filter(({ name, spots }) =>
     [...readsOf(result, pathNamed(session, name), element.page), ...spots.map((spot) => spot.element)]
       .some((read) => read.page === element.page && (contains(read, element) || contains(element, read))));
-  const names = readers.map(({ name }) => name);
-  const name = [field, session.lastField].find((known) => known !== undefined && names.includes(known)) ?? names[0];
-  if (name === undefined) throw misuse("no field matches this node", "matches NAME lists what a field matches.");
-  return name;
+  const fit = (reader: Field): number => 2 * Number(reader.attribute === attribute) + Number(reader.name === session.lastField);
+  const [best] = readers.sort((a, b) => fit(b) - fit(a));
+  if (!best) throw misuse("no field matches this node", "matches NAME lists what a field matches.");
+  return best.name;
 }
 
 export const MARKING: readonly Command[] = [

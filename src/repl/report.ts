@@ -1,11 +1,11 @@
-import type { Element } from "../dom/tree.ts";
+import { contains, type Element } from "../dom/tree.ts";
 import type { Cell } from "../io/terminal.ts";
 import type { Json } from "../schema/tree.ts";
 import { searchSelectors, type Candidate, type Family } from "../search/select.ts";
-import { readsOf, reportOf, samplesOf } from "../workbench/result.ts";
+import { extractionOf, itemsOf, readsOf, reportOf, samplesOf } from "../workbench/result.ts";
 import { cellText, questionOf, tablesOf, type Table } from "../workbench/views.ts";
 import { fieldsOf, hasRecords, lookUp, pathOf, spotsOn } from "../workbench/work.ts";
-import { excerpt, nodeCells } from "./nodes.ts";
+import { excerpt, nodeCells, type Listed } from "./nodes.ts";
 import { counted, type Session } from "./session.ts";
 
 const MAX_PAGES_SHOWN = 8;
@@ -49,14 +49,16 @@ function showFamilies(session: Session, name: string, candidates: readonly Candi
   for (const family of FAMILIES) if (!best.some((candidate) => candidate.family === family)) session.say(`  ${family.padEnd(11)}   none`, "dim");
 }
 
-export function showMatches(session: Session, name: string, limit: number): void {
-  const { bench, page } = session;
-  const { group, field = group.fields.find((member) => member.name === group.list!.lead)! } = lookUp(bench.work, name);
-  const marked = new Set(spotsOn(page, field.spots).map(({ element }) => element));
-  const matches = readsOf(bench.result, pathOf(group, field), page).map((element) => ({ element, attribute: field.attribute, field: field.name }));
-  session.listed = matches;
-  session.table([], matches.slice(0, limit).map((match, place) => [place + 1, ...nodeCells(match), { text: marked.has(match.element) ? "marked" : "", style: "green" }]));
-  session.more(matches.length, limit, `matches ${field.name}`);
+/** Numbers what a field reads on the current page, or the records of a list. */
+export function showMatches(session: Session, name: string): void {
+  const { bench: { work, result }, page } = session;
+  const { group, field } = lookUp(work, name);
+  const marks = spotsOn(page, field?.spots ?? []).map(({ element }) => element);
+  const elements = field ? readsOf(result, pathOf(group, field), page) : itemsOf(group, extractionOf(result, page)).elements;
+  session.listed = elements.map((element) => ({ element, attribute: field?.attribute, field: name }));
+  const note = ({ element }: Listed): Cell => ({ text: marks.some((mark) => contains(element, mark)) ? "marked" : "", style: "green" });
+  session.table([], session.listed.map((match, place) => [place + 1, ...nodeCells(match), note(match)]));
+  if (elements.length === 0) session.say("No match on this page.", "yellow");
 }
 
 /** What one field gives on each open page. */

@@ -6,7 +6,6 @@ import type { Command } from "./session.ts";
 import { misuse } from "./words.ts";
 
 const PREVIEW_ROWS = 10;
-const MAX_MATCHES = 200;
 
 export const RESULTS: readonly Command[] = [
   {
@@ -19,9 +18,9 @@ export const RESULTS: readonly Command[] = [
   {
     name: "matches",
     syntax: "NAME",
-    summary: "list what a field matches on this page, with numbers for reject",
-    examples: ["matches name"],
-    run: (session, [name]) => showMatches(session, name!, MAX_MATCHES),
+    summary: "list what a field or a list matches on this page, with numbers for reject",
+    examples: ["matches name", "matches items"],
+    run: (session, [name]) => showMatches(session, name!),
   },
   {
     name: "selectors",

@@ -22,7 +22,7 @@ export class Session {
   readonly files: WorkFiles;
   readonly screen: Screen;
   listed: readonly Listed[] = [];
-  /** The field of the last step, which words such as `reject` and `why` mean when they name none. */
+  /** The field of the last step, which `reject` means when several read a node. */
   lastField: string | undefined;
   /** The schema that was last saved or loaded. */
   file: string | undefined;

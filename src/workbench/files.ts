@@ -96,7 +96,8 @@ export class WorkFiles {
       pages: work.pages.map((page) => ({ page: placeOf(page), url: page.url, digest: digest(page.source) })),
       groups: savedGroups(work),
     };
-    return `${JSON.stringify([{ ...entries[0], work: saved }, ...entries.slice(1)], null, 2)}\n`;
+    // Parsing puts the keys in one order, so the same work gives the same bytes.
+    return `${JSON.stringify([{ ...entries[0], work: savedWork.parse(saved) }, ...entries.slice(1)], null, 2)}\n`;
   }
 
   /** Writes the schema and, beside it, its examples. A page that has no file of its own is copied beside them. */

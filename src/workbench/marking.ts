@@ -1,7 +1,7 @@
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { dropField } from "./edits.ts";
 import { holderOf, readingOf, withLikePart, withPart } from "./reading.ts";
-import { recordOf, recordsOn, regroup, type Extent } from "./records.ts";
+import { recordOf, recordsOn, regroup, settle, type Extent } from "./records.ts";
 import {
   checkNewName, fieldNamed, fieldsOf, freeName, lookUp, spotsOn, withField, withGroup,
   type Edit, type Field, type Group, type Matches, type Spot, type Work,
@@ -31,7 +31,7 @@ export function joinList(work: Work, matches: Matches, field: Field): Work | und
     const records = new Map(pagesOf([field]).map((page) => [page, recordsOn(page, group, matches)]));
     if (!field.spots.every(({ element }) => recordOf(records.get(element.page)!, element) >= 0)) continue;
     let joined: Group = { ...group, fields: [...(group.fields.length > 1 ? group.fields : unchosen(group.fields)), field] };
-    for (const [page, extents] of records) joined = regroup(joined, page, extents);
+    for (const page of records.keys()) joined = settle(joined, page, matches);
     return withGroup(work, group, joined);
   }
   return undefined;
@@ -65,7 +65,7 @@ function addField(work: Work, matches: Matches, { element, name, attribute, part
 function respot(work: Work, matches: Matches, name: string, page: Page, change: (field: Field) => Partial<Field>): Work {
   const changed = withField(work, name, change);
   const { group } = lookUp(changed, name);
-  return group.list ? withGroup(changed, group, regroup(group, page, recordsOn(page, group, matches))) : changed;
+  return group.list ? withGroup(changed, group, settle(group, page, matches)) : changed;
 }
 
 function overlaps(element: Element): (spot: Spot) => boolean {

@@ -1,5 +1,6 @@
 import { contains, type Element, type Page } from "../dom/tree.ts";
-import { spotsOn, type Group, type Matches, type Spot } from "./work.ts";
+import { withLikePart } from "./reading.ts";
+import { leadOf, spotsOn, type Group, type Matches, type Spot } from "./work.ts";
 
 /** The elements of one record, as a range of indexes into the page's elements. */
 export interface Extent {
@@ -32,7 +33,7 @@ function extentsOf(heads: readonly Element[]): Extent[] {
 
 /** The records of a list on a page: the largest separate ancestors of its matches and of its leading field's marks. */
 export function recordsOn(page: Page, group: Group, matches: Matches): Extent[] {
-  const lead = group.fields.find(({ name }) => name === group.list!.lead)!;
+  const lead = leadOf(group);
   const marks = spotsOn(page, lead.spots).map(({ element }) => element);
   // A match that holds two marks was several records.
   const matched = matches(lead.name, page).filter((match) => marks.filter((mark) => contains(match, mark)).length < 2);
@@ -56,4 +57,22 @@ export function regroup(group: Group, page: Page, records: readonly Extent[]): G
     return { ...spot, record: numbers.get(key) };
   };
   return { ...group, fields: group.fields.map((field) => ({ ...field, spots: field.spots.map(place), rejected: field.rejected.map(place) })) };
+}
+
+/**
+ * Sorts a list's spots on a page into the records that were matched. A mark in a later sibling does not show where its record
+ * starts, so there the leading field's match becomes a mark too.
+ */
+export function settle(group: Group, page: Page, matches: Matches): Group {
+  const records = recordsOn(page, group, matches);
+  const lead = leadOf(group);
+  const placesOf = (spots: readonly Spot[]): number[] => spotsOn(page, spots).map(({ element }) => recordOf(records, element));
+  const led = placesOf(lead.spots);
+  const headless = new Set(placesOf(group.fields.flatMap(({ spots }) => spots)).filter((place) => place >= 0 && !led.includes(place)));
+  const heads = [...headless].flatMap((place): Spot[] => {
+    const { start, end } = records[place]!;
+    const element = page.elements[start]!.end < end ? matches(lead.name, page).find(({ index }) => start <= index && index < end) : undefined;
+    return element ? [withLikePart({ element }, lead.attribute, lead.spots.at(-1))] : [];
+  });
+  return regroup({ ...group, fields: group.fields.map((field) => (field === lead ? { ...lead, spots: [...heads, ...lead.spots] } : field)) }, page, records);
 }

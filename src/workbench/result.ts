@@ -11,7 +11,7 @@ import { printSchema } from "../schema/print.ts";
 import type { Json, Schema, Struct } from "../schema/tree.ts";
 import { constraintsOf, examplesOf } from "./examples.ts";
 import { wholeText } from "./reading.ts";
-import { keyOf, lookUp, namesOf, pathOf, type Field, type Group, type Matches, type Work } from "./work.ts";
+import { keyOf, leadOf, lookUp, namesOf, pathOf, type Field, type Group, type Matches, type Work } from "./work.ts";
 
 /** What the schema gives on one page. */
 export interface Extraction {
@@ -96,7 +96,7 @@ export function itemsOf(group: Group, extraction: Extraction | undefined): { ite
   const value = valueAt(extraction?.data, keyOf(group));
   const items = isList(value) ? value : [];
   const read = (field?: Field): readonly Element[] => extraction?.reads.get(pathOf(group, field)) ?? [];
-  return { items, elements: read().length === items.length ? read() : read(group.fields.find(({ name }) => name === group.list?.lead)) };
+  return { items, elements: read().length === items.length ? read() : read(leadOf(group)) };
 }
 
 export function matchesOf(work: Work, result: Result): Matches {

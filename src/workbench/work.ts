@@ -64,6 +64,10 @@ export function hasRecords(group: Group): group is Required<Group> {
   return group.list !== undefined && group.fields.length > 1;
 }
 
+export function leadOf({ fields, list }: Group): Field {
+  return fields.find(({ name }) => name === list?.lead) ?? fields[0]!;
+}
+
 export function keyOf(group: Group): string {
   return hasRecords(group) ? group.list.name : group.fields[0]!.name;
 }
