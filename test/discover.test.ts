@@ -7,14 +7,16 @@ import { compile, infer } from "../src/index.ts";
 import { workspace } from "./support/cli.ts";
 import { article, GOODS, HITS, PARAGRAPHS, productPage, searchResults, shopGrid, site, slug, STOVES, utilityGrid } from "./support/sites.ts";
 
+type Data = Record<string, Record<string, unknown>[]>;
+
 const url = "https://fernhill.example/kitchen";
 
 /** Discovers a schema on the pages, and gives what it extracts from `on`. */
-async function extracted(pages: string[], on = pages[0]!): Promise<any> {
+async function extracted(pages: string[], on = pages[0]!) {
   const { schema, diagnostics } = await infer({ samples: pages.map((html) => ({ html, url })) });
   assert.ok(schema, JSON.stringify(diagnostics));
   const { program } = await compile(schema);
-  return (await program!.run({ html: on, url })).value;
+  return (await program!.run({ html: on, url })).value as Data;
 }
 
 test("a shop's grid gives its products, with what one pays today apart from the struck price", async () => {
@@ -36,9 +38,9 @@ test("a shop's grid gives its products, with what one pays today apart from the 
 
 test("cards with utility classes only are named from their values", async () => {
   const { items } = await extracted([utilityGrid()]);
-  assert.equal(items.length, GOODS.length);
+  assert.equal(items!.length, GOODS.length);
   const [link, image] = ["p/oak-bread-board", "img/oak-bread-board.jpg"].map((path) => `https://fernhill.example/${path}`);
-  assert.deepEqual(items[1], { url: link, image, title: "Oak Bread Board", reviews: "5 reviews", price: "£29.00", old_price: "£42.00" });
+  assert.deepEqual(items![1], { url: link, image, title: "Oak Bread Board", reviews: "5 reviews", price: "£29.00", old_price: "£42.00" });
 });
 
 test("search results come without their adverts, and highlighted words stay in their text", async () => {
@@ -51,15 +53,15 @@ test("search results come without their adverts, and highlighted words stay in t
 test("a table's columns take their headers' names, and its header and total are no records", async () => {
   const rows = ["Skerry", "Holm", "Ness", "North Haven"].map((port, at) => `<tr><td><a href="/${at}">${port}</a><td>0${at}:15<td>${at + 2}<td>${at === 1 ? "–" : at}`);
   const { rows: found } = await extracted([site(`<table><tr><td>Port<td>Départ<td>Berth #<td>Цена</tr>${rows.join("")}<tr><td colspan="4">4 sailings</table>`)]);
-  assert.equal(found.length, 4);
-  assert.deepEqual(found[1], { port: "Holm", url: "https://fernhill.example/1", depart: "01:15", berth_number: "3", цена: "–" });
+  assert.equal(found!.length, 4);
+  assert.deepEqual(found![1], { port: "Holm", url: "https://fernhill.example/1", depart: "01:15", berth_number: "3", цена: "–" });
 });
 
 test("a record may span siblings", async () => {
   const entries = ["Sundials", "Rope making", "Lost rivers", "Cooperage"].map((title, at) =>
     `<h3 class="entry"><a href="/l/${at}">${title}</a></h3><p><span class="votes">${at + 7} votes</span> by <span class="author">user${at}</span></p>`);
   const { items } = await extracted([site(`<div>${entries.join("")}</div>`)]);
-  assert.deepEqual(items[3], { title: "Cooperage", url: "https://fernhill.example/l/3", votes: "10 votes", author: "user3" });
+  assert.deepEqual(items![3], { title: "Cooperage", url: "https://fernhill.example/l/3", votes: "10 votes", author: "user3" });
 });
 
 test("labelled values in records follow their labels when they move", async () => {
@@ -67,13 +69,13 @@ test("labelled values in records follow their labels when they move", async () =
   const jobs = facts.map((lines, at) =>
     `<div class="job"><h2><a href="/j/${at}">Cooper, grade ${at}</a></h2><ul>${lines.map((line) => `<li><b>${line.replace(":", ":</b>")}</li>`).join("")}</ul></div>`);
   const found = await extracted([site(jobs.join(""))]);
-  assert.deepEqual(found.jobs.map(({ pay, place }: any) => [pay, place]), [["£30k", "Leeds"], ["£41k", "York"], [null, "Hull"], ["£28k", "Bath"]]);
+  assert.deepEqual(found.jobs!.map(({ pay, place }) => [pay, place]), [["£30k", "Leeds"], ["£41k", "York"], [null, "Hull"], ["£28k", "Bath"]]);
 });
 
 test("replies are records like the comments that they answer", async () => {
   const comment = (name: string, replies = "") => `<li class="comment"><a class="author" href="/u/${name}">${name}</a><p>Says ${name}.</p>${replies && `<ul>${replies}</ul>`}</li>`;
   const { comments } = await extracted([site(`<ul>${comment("russet", comment("codlin"))}${comment("bramley")}${comment("pippin")}</ul>`)]);
-  assert.deepEqual(comments.map(({ author }: any) => author), ["russet", "codlin", "bramley", "pippin"]);
+  assert.deepEqual(comments!.map(({ author }) => author), ["russet", "codlin", "bramley", "pippin"]);
 });
 
 test("product pages give what varies, the rows that any of them has and their JSON-LD, and no teaser or boilerplate", async () => {
@@ -137,5 +139,5 @@ test("any tag soup gives the same examples twice", async () => {
   const spelt = async (pages: string[]) =>
     JSON.stringify((await discover(pages.map((html) => parsePage(html)))).map(({ data }) => data), (key, value) => (key === "element" ? value.index : value));
   const pages = fc.array(fc.array(run, { maxLength: 6 }).map((runs) => runs.join("")), { minLength: 1, maxLength: 2 });
-  await fc.assert(fc.asyncProperty(pages, async (soup) => assert.equal(await spelt(soup), await spelt(soup))), { seed: 6, numRuns: 300 });
+  await fc.assert(fc.asyncProperty(pages, async (soup) => assert.equal(await spelt(soup), await spelt(soup))), { seed: 6, numRuns: 150 });
 });

@@ -2,9 +2,9 @@ import { columnHeadings, isCell, rowCells } from "../dom/table.ts";
 import { ancestors, attribute, contains, type Element } from "../dom/tree.ts";
 import { valuesOf, type Column } from "./column.ts";
 import { lineOf, sizeOf, withWrappers } from "./content.ts";
+import { firstOf } from "./groups.ts";
 import { roleWords } from "./markup.ts";
 import { classWord, freeName, microdataName, plural, snakeCase } from "./names.ts";
-import { firstOf } from "./records.ts";
 import { commonest, share, spread } from "./tally.ts";
 import { typeOf } from "./values.ts";
 
@@ -66,11 +66,14 @@ function valueName(sample: Sample, samples: readonly Sample[], root: Element, ta
 /** A record's main link is its `url`. Another is named after its text's column, else its words or its header. */
 function linkName(link: Sample, names: ReadonlyMap<Sample, string>, samples: readonly Sample[], root: Element): string {
   const overlaps = ({ column }: Sample): boolean =>
-    column.reads === "text" && column.marks.get(link.record)?.some(({ element }) => contains(element, link.element) || contains(link.element, element)) === true;
+    column.reads === "text" &&
+    column.marks.get(link.record)?.some(({ element }) => contains(element, link.element) || contains(link.element, element)) === true;
   const text = samples.find(overlaps);
   const worded = sizeOf(link.element) < 20 ? snakeCase(lineOf(link.element)) : undefined;
   const owner = (text && names.get(text)) ?? worded ?? headingName(link, samples) ?? ownName(link, root);
-  return samples.filter(({ column }) => column.reads === "link").length === 1 || /^(title|name|headline|text|description)$/.test(owner) ? "url" : `${owner}_url`;
+  return samples.filter(({ column }) => column.reads === "link").length === 1 || /^(title|name|headline|text|description)$/.test(owner)
+    ? "url"
+    : `${owner}_url`;
 }
 
 /** A distinct name for each column: from its label or header, microdata, the type of its values, or class words. */
@@ -91,14 +94,18 @@ export function nameColumns(columns: readonly Column[], roots: readonly Element[
   }
   // With nothing else to name a record, its first plain text does.
   const plain = samples.find((sample) => names.get(sample) === "text" && sample.column.marks.size === roots.length);
-  if (plain && ![...taken].some((name) => /title|name|headline|author|^text_/.test(name)) && (taken.has("url") || taken.has("price"))) names.set(plain, "title");
+  if (plain && ![...taken].some((name) => /title|name|headline|author|^text_/.test(name)) && (taken.has("url") || taken.has("price")))
+    names.set(plain, "title");
   return new Map(samples.map((sample) => [names.get(sample)!, sample.column]));
 }
 
 /** What to call a list of records: `products` for `li.product-card`. */
 export function listName(roots: readonly Element[]): string {
   const root = firstOf(roots[0]!);
-  const words = [attribute(root, "itemtype")?.split("/").at(-1)?.toLowerCase() ?? "", ...[root, ...ancestors(root).slice(0, 2)].flatMap((element) => roleWords(element).toReversed())];
+  const words = [
+    attribute(root, "itemtype")?.split("/").at(-1)?.toLowerCase() ?? "",
+    ...[root, ...ancestors(root).slice(0, 2)].flatMap((element) => roleWords(element).toReversed()),
+  ];
   const word = words.find((candidate) => RECORD_WORDS.test(candidate));
   return word ? plural(word) : root.tag === "tr" ? "rows" : "items";
 }

@@ -28,9 +28,13 @@ function hasText(element: Element): boolean {
 
 /** The label that stands alone before the value in every record. */
 function labelBefore(elements: readonly Element[]): string | undefined {
-  const labels = elements.map((element) => withWrappers(element).at(-1)!).map(({ previous, next }) => (previous && !previous.previous && !next ? previous : undefined));
+  const labels = elements
+    .map((element) => withWrappers(element).at(-1)!)
+    .map(({ previous, next }) => (previous && !previous.previous && !next ? previous : undefined));
   const [first] = labels;
-  return first && readsAsLabel(first) && labels.length > 1 && labels.every((label) => label && lineOf(label) === lineOf(first)) ? lineOf(first) : undefined;
+  return first && readsAsLabel(first) && labels.length > 1 && labels.every((label) => label && lineOf(label) === lineOf(first))
+    ? lineOf(first)
+    : undefined;
 }
 
 /** A `Label:` that every text starts with is taken off, and names the column. */
@@ -39,7 +43,8 @@ function textColumn(slot: Slot, read: (element: Element) => string = lineOf): Co
   const texts = columnOf("text", slot, (element) => (read(element) === "" ? undefined : new Mark(element, read(element))));
   const values = valuesOf(texts);
   const label = /^\p{L}[^:：]{0,30}(?:: |：)/u.exec(values[0] ?? "")?.[0];
-  if (!label || values.length < 2 || !values.every((value) => value.startsWith(label))) return { ...texts, label: labelBefore(firstMarks(texts).map(({ element }) => element)) };
+  if (!label || values.length < 2 || !values.every((value) => value.startsWith(label)))
+    return { ...texts, label: labelBefore(firstMarks(texts).map(({ element }) => element)) };
   return { ...columnOf("text", slot, (element) => textMark(element, read(element).slice(label.length))), label };
 }
 
@@ -49,12 +54,15 @@ function leafColumn(slot: Slot): Column {
   const isCut = elements.some((element) => /(\.\.\.|…)$/.test(lineOf(element)));
   const isVague = elements[0]!.tag === "time" && share(elements, (element) => typeOf(lineOf(element)) === "date") < 0.5;
   const name = isCut ? "title" : isVague ? "datetime" : undefined;
-  return name && elements.every((element) => attribute(element, name)) ? columnOf("text", slot, (element) => attributeMark(element, name)) : textColumn(slot);
+  return name && elements.every((element) => attribute(element, name))
+    ? columnOf("text", slot, (element) => attributeMark(element, name))
+    : textColumn(slot);
 }
 
 /** The first link in each element, if most have one. */
 function linksWithin(slot: Slot): Column[] {
-  const linksIn = (element: Element): Mark[] => [element, ...descendants(element)].flatMap((inner) => (inner.tag === "a" ? (addressMark(inner, "href") ?? []) : []));
+  const linksIn = (element: Element): Mark[] =>
+    [element, ...descendants(element)].flatMap((inner) => (inner.tag === "a" ? (addressMark(inner, "href") ?? []) : []));
   const links = columnOf("link", slot, (element) => ranked(linksIn(element), (mark) => Number(hasText(mark.element)))[0]);
   return links.marks.size >= 0.6 * [...slot.values()].filter(hasText).length ? [links] : [];
 }
@@ -64,16 +72,22 @@ function attributeColumns(slot: Slot): Column[] {
   const first = [...slot.values()][0]!;
   if (first.tag === "a") return [columnOf("link", slot, (element) => addressMark(element, "href"))];
   if (first.tag === "img") return [columnOf("image", slot, imageMark)];
-  if (attribute(first, "itemprop") && attribute(first, "content") && !hasText(first)) return [columnOf("text", slot, (element) => attributeMark(element, "content"))];
+  if (attribute(first, "itemprop") && attribute(first, "content") && !hasText(first))
+    return [columnOf("text", slot, (element) => attributeMark(element, "content"))];
   return ratingMark(first) && !/\d/.test(lineOf(first)) ? [{ ...columnOf("text", slot, ratingMark), label: "rating" }] : [];
 }
 
 /** Tags and bullet points are a list within the record. Of anything else that repeats, the first speaks for all. */
 function seriesColumns(series: Series, context: Context): Column[] {
   const items = [...series.values()].flat();
-  const isTag = (item: Element): boolean => hasText(item) && sizeOf(item) < 40 && item.end - item.index <= 2 && (!isBare(item) || /tags/.test(signatureOf(item.parent!)));
+  const isTag = (item: Element): boolean =>
+    hasText(item) && sizeOf(item) < 40 && item.end - item.index <= 2 && (!isBare(item) || /tags/.test(signatureOf(item.parent!)));
   if (items[0]!.tag !== "li" && share(items, isTag) < 0.9) return columnsAt(nthOf(series, 0), context);
-  const marks = new Map([...series].map(([record, elements]) => [record, elements.flatMap((element) => textMark(element) ?? [])] as const).filter(([, found]) => found.length > 0));
+  const marks = new Map(
+    [...series]
+      .map(([record, elements]) => [record, elements.flatMap((element) => textMark(element) ?? [])] as const)
+      .filter(([, found]) => found.length > 0),
+  );
   return marks.size < MIN_FILL * context.records ? [] : [{ reads: "list", marks }];
 }
 
@@ -115,7 +129,11 @@ function columnsAt(slot: Slot, context: Context, isRoot = false): Column[] {
   const filled = [...slot.values()].filter(hasText);
   const { slots, series } = placesIn(slot, (element) => context.taken.has(element));
   const attributes = attributeColumns(slot);
-  const parts = (): Column[] => [...attributes, ...slots.flatMap((child) => columnsAt(child, context)), ...series.flatMap((child) => seriesColumns(child, context))];
+  const parts = (): Column[] => [
+    ...attributes,
+    ...slots.flatMap((child) => columnsAt(child, context)),
+    ...series.flatMap((child) => seriesColumns(child, context)),
+  ];
   if (filled.length === 0 || filled.some((element) => context.opened.has(element))) return parts();
   const children = slots.filter((child) => [...child.values()].some(hasText));
   if (children.length + series.length === 0) return filled.some((element) => ownSize(element) > 0) ? [leafColumn(slot), ...parts()] : parts();
@@ -133,7 +151,9 @@ function labelledColumns(roots: readonly Element[]): { columns: Column[]; labels
     .filter(({ length }) => length >= Math.max(2, 0.3 * roots.length));
   const columns = common.flatMap((group) => {
     const texts: Column = { reads: "text", marks: new Map(group.map(({ record, mark }) => [record, [mark]])) };
-    const holders = new Map(group.filter(({ mark, labelElement }) => mark.element !== labelElement.parent).map(({ record, mark }) => [record, mark.element]));
+    const holders = new Map(
+      group.filter(({ mark, labelElement }) => mark.element !== labelElement.parent).map(({ record, mark }) => [record, mark.element]),
+    );
     return [texts, ...linksWithin(holders)].map((column) => ({ ...column, label: group[0]!.label }));
   });
   return { columns, labels: common.flat().map(({ labelElement }) => labelElement) };
@@ -145,10 +165,16 @@ export function columnsOf(roots: readonly Element[]): Column[] {
   const spans = roots.map((root, at) => ({ ...root, end: Math.min(root.end, (roots[at + 1]?.index ?? Infinity) + 1) }));
   const prices = Object.entries(salePrices(spans) ?? {}).map(([label, marks]): Column => ({ reads: "text", marks, label }));
   const { columns: labelled, labels } = labelledColumns(spans);
-  const apart = [...labels, ...[...prices, ...labelled].flatMap(firstMarks).map(({ element }) => element)].map((element) => withWrappers(element).at(-1)!);
+  const apart = [...labels, ...[...prices, ...labelled].flatMap(firstMarks).map(({ element }) => element)].map((element) =>
+    withWrappers(element).at(-1)!,
+  );
   const opened = new Set(apart.map(({ parent }) => parent));
   const taken = new Set([...roots, ...apart.filter((element) => !opened.has(element)).flatMap((element) => [element, ...descendants(element)])]);
   const placed = columnsAt(new Map(roots.entries()), { records: roots.length, taken, opened }, true);
-  const startOf = ({ marks }: Column): number => commonest([...marks].slice(0, 20).map(([record, [mark]]) => mark!.element.index - roots[record]!.index))!;
-  return ranked([...prices, ...labelled, ...placed].filter(({ marks }) => marks.size > 0), (column) => -startOf(column));
+  const startOf = ({ marks }: Column): number =>
+    commonest([...marks].slice(0, 20).map(([record, [mark]]) => mark!.element.index - roots[record]!.index))!;
+  return ranked(
+    [...prices, ...labelled, ...placed].filter(({ marks }) => marks.size > 0),
+    (column) => -startOf(column),
+  );
 }

@@ -8,7 +8,10 @@ export const MAX_TEXT = 1200;
 
 const inventoryOf = memo((page: Page) => {
   const texted = page.elements.filter((element) => sizeOf(element) > 0 && sizeOf(element) <= MAX_TEXT);
-  return { texts: new Set(texted.filter((element) => ownSize(element) > 0 || element.tag === "li").map(lineOf)), kinds: new Set(texted.map(signatureOf)) };
+  return {
+    texts: new Set(texted.filter((element) => ownSize(element) > 0 || element.tag === "li").map(lineOf)),
+    kinds: new Set(texted.map(signatureOf)),
+  };
 });
 
 /** Whether all other pages have the element's text too, which makes it the template's. */

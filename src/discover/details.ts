@@ -18,7 +18,9 @@ const MAX_FACTS = 80;
 
 function discussionsOf(page: Page): Element[] {
   const start = headlineOf(page)?.index ?? 0;
-  return page.elements.filter((element) => element.index > start && sizeOf(element) > 60 && hasRole(element, /^(comments?|reviews|respond|replies)$/));
+  return page.elements.filter(
+    (element) => element.index > start && sizeOf(element) > 60 && hasRole(element, /^(comments?|reviews|respond|replies)$/),
+  );
 }
 
 /** A bold lead-in to a paragraph or a tip is the writer's, not the template's. */
@@ -49,16 +51,24 @@ function isTemplated(sheet: readonly Fact[], otherLabels: ReadonlySet<string> | 
 export function labelledValues(page: Page, others: readonly Page[], records: readonly Element[] = []): Map<string, Fact> {
   const inRecords = withinAny(page, records);
   const otherLabels = others.length > 0 ? new Set(others.flatMap(factsOf).map(({ label }) => label)) : undefined;
-  const sheets = groupBy(factsOf(page).filter(({ labelElement }) => !inRecords(labelElement)), sheetOf);
+  const sheets = groupBy(
+    factsOf(page).filter(({ labelElement }) => !inRecords(labelElement)),
+    sheetOf,
+  );
   const facts = [...sheets.values()].filter((sheet) => isTemplated(sheet, otherLabels)).flat();
-  const named = [...groupBy(facts, ({ label }) => snakeCase(label))].flatMap(([name, same]) => (name && same.length < 3 ? [[name, same[0]!] as const] : []));
+  const named = [...groupBy(facts, ({ label }) => snakeCase(label))].flatMap(([name, same]) =>
+    name && same.length < 3 ? [[name, same[0]!] as const] : [],
+  );
   return new Map(named.slice(0, MAX_FACTS));
 }
 
 function leadImage(page: Page, skips: (element: Element) => boolean): Mark | undefined {
   const from = (headlineOf(page)?.index ?? 0) - 30;
   const isPicture = (element: Element): boolean => element.tag === "img" && !element.attrs.some(({ value }) => /logo|avatar|icon/i.test(value));
-  return page.elements.filter((element) => element.index > from && isPicture(element) && !inFrame(element) && !skips(element)).map(imageMark).find(Boolean);
+  return page.elements
+    .filter((element) => element.index > from && isPicture(element) && !inFrame(element) && !skips(element))
+    .map(imageMark)
+    .find(Boolean);
 }
 
 /** What a reader sees of the page's subject. */
@@ -84,7 +94,10 @@ function visibleFields(page: Page, others: readonly Page[], records: readonly El
 }
 
 function spelling(value: Field[1]): string {
-  return [value].flat().map((mark) => mark.value).join("\n");
+  return [value]
+    .flat()
+    .map((mark) => mark.value)
+    .join("\n");
 }
 
 /** The fields of a page about one thing. `others` are pages of its template; `records` are read apart. */

@@ -23,12 +23,20 @@ const MAX_EXAMPLES = 3;
 
 function recordData({ roots, columns }: Records): ExampleData[] {
   const named = [...nameColumns(columns, roots)];
-  return roots.map((_, record) => Object.fromEntries(named.map(([name, { reads, marks }]) => [name, reads === "list" ? (marks.get(record) ?? []) : (marks.get(record)?.[0] ?? null)])));
+  return roots.map((_, record) =>
+    Object.fromEntries(
+      named.map(([name, { reads, marks }]) => [name, reads === "list" ? (marks.get(record) ?? []) : (marks.get(record)?.[0] ?? null)]),
+    ),
+  );
 }
 
 function nextPage(page: Page): Mark | undefined {
-  const isNext = (link: Element): boolean => /\bnext\b/i.test(attribute(link, "rel") ?? "") || /^next( page)?\W*$/i.test(attribute(link, "aria-label") ?? lineOf(link));
-  return page.elements.filter((element) => element.tag === "a" && isNext(element)).map((link) => addressMark(link, "href")).find(Boolean);
+  const isNext = (link: Element): boolean =>
+    /\bnext\b/i.test(attribute(link, "rel") ?? "") || /^next( page)?\W*$/i.test(attribute(link, "aria-label") ?? lineOf(link));
+  return page.elements
+    .filter((element) => element.tag === "a" && isNext(element))
+    .map((link) => addressMark(link, "href"))
+    .find(Boolean);
 }
 
 function listData(page: Page, records: Records): ExampleData {
@@ -41,10 +49,13 @@ function listData(page: Page, records: Records): ExampleData {
 
 /** What another page adds to the first: rows that the first lacks, and how a price looks in and out of a sale. */
 function additions(other: Page, first: Page, known: ReadonlyMap<string, ExampleData>): Map<string, ExampleData> {
-  const added = new Map<string, ExampleData>([...labelledValues(other, [first])].flatMap(([name, { mark }]) => (known.has(name) ? [] : [[name, mark]])));
+  const added = new Map<string, ExampleData>(
+    [...labelledValues(other, [first])].flatMap(([name, { mark }]) => (known.has(name) ? [] : [[name, mark]])),
+  );
   const fields = known.has("price") ? detailFields(other, [first], []) : undefined;
   const price = fields?.get("price");
-  if (fields && price && fields.has("old_price") !== known.has("old_price")) added.set("price", price).set("old_price", fields.get("old_price") ?? null);
+  if (fields && price && fields.has("old_price") !== known.has("old_price"))
+    added.set("price", price).set("old_price", fields.get("old_price") ?? null);
   return added;
 }
 

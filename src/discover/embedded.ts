@@ -12,7 +12,8 @@ import { groupBy, ranked } from "./tally.ts";
 type Thing = { readonly [key: string]: Json };
 
 /** Types that describe the site and its furniture rather than the page's subject. */
-const FURNITURE = /^(WebSite|WebPage|CollectionPage|SearchResultsPage|Organization|BreadcrumbList|ImageObject|SiteNavigationElement|Person|ItemList)$/;
+const FURNITURE =
+  /^(WebSite|WebPage|CollectionPage|SearchResultsPage|Organization|BreadcrumbList|ImageObject|SiteNavigationElement|Person|ItemList)$/;
 /** Properties that are there for crawlers, and say nothing about the subject. */
 export const PLUMBING =
   /^(@.*|__.*|mainEntityOfPage|isPartOf|potentialAction|publisher|inLanguage|thumbnailUrl|review|comment|video|url|bestRating|worstRating|priceValidUntil|interactionType|representativeOfPage)$/;
@@ -54,7 +55,9 @@ export const linkedDataFields: (page: Page) => readonly Field[] = memo((page) =>
   const subjects = scripts.flatMap((script) => {
     const tops = jsonValues(ownText(script)).flatMap(itemsOf).filter(isThing);
     const things = tops.flatMap((top) => [top, top["@graph"], top.mainEntity].flatMap(itemsOf)).filter(isThing);
-    return things.filter((thing) => itemsOf(thing["@type"]).some((type) => typeof type === "string" && !FURNITURE.test(type))).map((thing) => fieldsOf(thing, script));
+    return things
+      .filter((thing) => itemsOf(thing["@type"]).some((type) => typeof type === "string" && !FURNITURE.test(type)))
+      .map((thing) => fieldsOf(thing, script));
   });
   // Many things of a like size are the entries of a list, and none of them is the subject.
   const [fullest = [], , third = []] = ranked(subjects, ({ length }) => length);
@@ -65,27 +68,38 @@ export const linkedDataFields: (page: Page) => readonly Field[] = memo((page) =>
 function entryOf(thing: Thing, script: Element): Map<string, Mark> {
   const entry = isThing(thing.item) ? thing.item : thing;
   const url = entry.url === undefined ? undefined : markOf(entry.url, script);
-  return new Map([...fieldsOf(entry, script), ...(url ? [["url", url] as const] : [])].filter((field): field is [string, Mark] => field[1] instanceof Mark));
+  return new Map(
+    [...fieldsOf(entry, script), ...(url ? [["url", url] as const] : [])].filter((field): field is [string, Mark] => field[1] instanceof Mark),
+  );
 }
 
 /** The names that most entries have, with values that differ. */
 function sharedNames(entries: readonly ReadonlyMap<string, Mark>[]): string[] {
-  const byName = groupBy(entries.flatMap((entry) => [...entry]), ([name]) => name);
+  const byName = groupBy(
+    entries.flatMap((entry) => [...entry]),
+    ([name]) => name,
+  );
   const shared = [...byName].filter(([, cells]) => cells.length >= entries.length / 2 && new Set(cells.map(([, { value }]) => value)).size > 1);
   return shared.map(([name]) => name).slice(0, MAX_KEYS);
 }
 
 /** The fullest list of like objects in a page's scripts: what a page that is drawn by its scripts is going to show. */
 export function embeddedList(page: Page): { name: string; records: Record<string, Mark | null>[] } | undefined {
-  const lists = jsonSources(page).filter(({ element }) => element.tag === "script").flatMap(({ element, nodes }) =>
-    nodes.flatMap(({ value, step, parent }) => {
-      const things = itemsOf(value);
-      const isTrail = isThing(parent?.value) && parent.value["@type"] === "BreadcrumbList";
-      if (things.length < 3 || !things.every(isThing) || step === "@graph" || isTrail) return [];
-      const entries = things.map((thing) => entryOf(thing, element));
-      return { step, entries, names: sharedNames(entries) };
-    }));
-  const [best] = ranked(lists.filter(({ names }) => names.length > 2), ({ entries, names }) => Math.min(entries.length, 30) * names.length);
+  const lists = jsonSources(page)
+    .filter(({ element }) => element.tag === "script")
+    .flatMap(({ element, nodes }) =>
+      nodes.flatMap(({ value, step, parent }) => {
+        const things = itemsOf(value);
+        const isTrail = isThing(parent?.value) && parent.value["@type"] === "BreadcrumbList";
+        if (things.length < 3 || !things.every(isThing) || step === "@graph" || isTrail) return [];
+        const entries = things.map((thing) => entryOf(thing, element));
+        return { step, entries, names: sharedNames(entries) };
+      }),
+    );
+  const [best] = ranked(
+    lists.filter(({ names }) => names.length > 2),
+    ({ entries, names }) => Math.min(entries.length, 30) * names.length,
+  );
   if (!best) return undefined;
   const name = (typeof best.step === "string" && best.step !== "itemListElement" ? snakeCase(best.step) : undefined) ?? "items";
   return { name, records: best.entries.map((entry) => Object.fromEntries(best.names.map((key) => [key, entry.get(key) ?? null]))) };

@@ -31,13 +31,19 @@ function filledChildren(element: Element): Element[] {
 
 /** Rows of two, where the left names the right. A list of names and prices has one type of value all the way down. */
 const isFactSheet: (holder: Element) => boolean = memo((holder) => {
-  const rows = filledChildren(holder).map(filledChildren).filter(({ length }) => length > 1);
+  const rows = filledChildren(holder)
+    .map(filledChildren)
+    .filter(({ length }) => length > 1);
   const named = [holder, ...ancestors(holder).slice(0, 2)].flatMap(roleWords).some((word) => SHEET_WORDS.test(word));
   if (rows.length < 2 || !(named || (holder.tag === "tbody" && holder.previous?.tag !== "thead"))) return false;
   const labelled = share(rows, (row) => row.length === 2 && readsAsLabel(row[0]!) && linkShare(row[0]!) === 0 && row[1]!.tag !== "th") === 1;
   // The first row may be a header.
   const types = new Set(rows.slice(Number(rows.length > 3)).map(([, value]) => typeOf(lineOf(value!)) ?? lineOf(value!).replace(/\d[\d.,]*/g, "0")));
-  return labelled && new Set(rows.map((row) => lineOf(row[0]!))).size === rows.length && (named || (types.size > 1 && share(rows, (row) => linkShare(row[1]!) > 0) < 0.8));
+  return (
+    labelled &&
+    new Set(rows.map((row) => lineOf(row[0]!))).size === rows.length &&
+    (named || (types.size > 1 && share(rows, (row) => linkShare(row[1]!) > 0) < 0.8))
+  );
 });
 
 function isLabel(element: Element): boolean {
@@ -65,8 +71,14 @@ const pageFacts: (page: Page) => readonly Fact[] = memo((page) => findFacts(page
 export function inlineFacts(page: Page): Fact[] {
   return page.elements.flatMap((element) => {
     const [first] = element.children;
-    const label = first?.type === "text" && /^(li|p|div|span|td)$/.test(element.tag) ? /^(\p{L}[^:：.,]{1,29})(?:: |：)/u.exec(`${normalizeSpace(first.data)} `) : null;
-    const mark = label && sizeOf(element) < 90 && lineOf(element).split(/: |：/).length === 2 ? textMark(element, lineOf(element).slice(label[0].length)) : undefined;
+    const label =
+      first?.type === "text" && /^(li|p|div|span|td)$/.test(element.tag)
+        ? /^(\p{L}[^:：.,]{1,29})(?:: |：)/u.exec(`${normalizeSpace(first.data)} `)
+        : null;
+    const mark =
+      label && sizeOf(element) < 90 && lineOf(element).split(/: |：/).length === 2
+        ? textMark(element, lineOf(element).slice(label[0].length))
+        : undefined;
     return mark && label![1]!.split(" ").length <= 4 ? [{ label: label![1]!, labelElement: element, mark }] : [];
   });
 }
@@ -93,5 +105,7 @@ function findFacts(root: Element): Fact[] {
     }
   }
   // A label whose value holds more labels is a heading.
-  return facts.filter(({ labelElement, mark }, at) => mark.element === labelElement.parent || !facts[at + 1] || !contains(mark.element, facts[at + 1]!.labelElement));
+  return facts.filter(
+    ({ labelElement, mark }, at) => mark.element === labelElement.parent || !facts[at + 1] || !contains(mark.element, facts[at + 1]!.labelElement),
+  );
 }

@@ -26,7 +26,8 @@ function unlinkedSize(element: Element): number {
 
 /** Whether an element is a box of teasers for other pages, by the heading that opens it or stands before it. */
 function isTeaser(element: Element): boolean {
-  const announces = (heading: Element | undefined): boolean => heading !== undefined && /^h[2-6]$/.test(heading.tag) && TEASER_HEADING.test(lineOf(heading));
+  const announces = (heading: Element | undefined): boolean =>
+    heading !== undefined && /^h[2-6]$/.test(heading.tag) && TEASER_HEADING.test(lineOf(heading));
   return linkShare(element) > 0.2 && (announces(element.previous) || announces(element.page.elements[element.index + 1]));
 }
 
@@ -36,8 +37,12 @@ const frameOf = memo((page: Page) => {
     opens("frame", element) || WIDGET_TAGS.test(element.tag) || (isBlock(element) && (hasRole(element, WIDGET_WORDS) || isTeaser(element)));
   // A wrapper is often named after the sidebar beside the content, and broken markup puts whole pages into a menu.
   const holdsContent = (element: Element): boolean =>
-    unlinkedSize(element) > 0.6 * unlinkedSize(page.elements[0]!) + 200 || (linkShare(element) < 0.7 && landmarks.some((landmark) => contains(element, landmark)));
-  return withinAny(page, page.elements.filter((element) => isSilent(element) || (looksLikeFrame(element) && !holdsContent(element))));
+    unlinkedSize(element) > 0.6 * unlinkedSize(page.elements[0]!) + 200 ||
+    (linkShare(element) < 0.7 && landmarks.some((landmark) => contains(element, landmark)));
+  return withinAny(
+    page,
+    page.elements.filter((element) => isSilent(element) || (looksLikeFrame(element) && !holdsContent(element))),
+  );
 });
 
 /** Whether an element is part of what a site puts round its content: menus, sidebars, controls and teasers. */

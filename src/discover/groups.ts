@@ -1,5 +1,5 @@
 import { columnHeadings } from "../dom/table.ts";
-import { childElements, type Element, type Page } from "../dom/tree.ts";
+import { childElements, isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { siblingRuns } from "../dom/views.ts";
 import { sizeOf, visibleChildren } from "./content.ts";
 import { inFrame } from "./frame.ts";
@@ -42,10 +42,12 @@ function certainKey(element: Element): string | Element {
 
 /** Elements with different keys are never of one kind. */
 function familyKey(element: Element): string {
-  // Hand-written layouts give a sidebar and the content one shape, and tell them apart by id alone.
+  // A sidebar's teasers often have the very markup of the content.
   if (element.tag !== "tr") return `${element.tag} ${inFrame(element)}`;
-  const headed = element.parent?.parent?.children.some((child) => child.type === "element" && child.tag === "thead");
-  return `tr ${childElements(element).length > 1} ${sizeOf(childElements(element)[0] ?? element) > 0 || childElements(element).length > 2} ${headed ? columnHeadings(element).length : ""}`;
+  const cells = childElements(element);
+  const isContinuation = cells.length === 2 && sizeOf(cells[0]!) === 0;
+  const headings = element.parent!.previous?.tag === "thead" ? columnHeadings(element).length : 0;
+  return `tr ${cells.length > 1} ${isContinuation} ${headings}`;
 }
 
 function intoKinds(elements: readonly Element[]): Element[][] {
@@ -100,4 +102,9 @@ export function repeatedGroups(page: Page): Element[][] {
     }
   }
   return groups;
+}
+
+/** A record, or the head of one that spans siblings. */
+export function firstOf(root: Element): Element {
+  return isStandIn(root) ? childElements(root)[0]! : root;
 }

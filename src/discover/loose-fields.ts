@@ -28,7 +28,9 @@ interface Candidate {
 function markOf(element: Element): Mark | undefined {
   const property = attribute(element, "itemprop");
   if (property === undefined) return sizeOf(element) > 0 ? textMark(element) : ratingMark(element);
-  const owner = ancestors(element).map((above) => attribute(above, "itemtype")).find(Boolean);
+  const owner = ancestors(element)
+    .map((above) => attribute(above, "itemtype"))
+    .find(Boolean);
   if (PLUMBING.test(property) || /(Image|Video)Object|ListItem/.test(owner ?? "")) return undefined;
   if (element.tag === "img") return imageMark(element);
   return element.tag === "link" ? addressMark(element, "href") : (textMark(element) ?? attributeMark(element, "content"));
@@ -84,15 +86,26 @@ function candidateOf(element: Element, others: readonly Page[]): Candidate[] {
 
 /** Single values that no label names: those with microdata, a telling class or type, or a text that differs between pages. */
 export function looseFields(page: Page, others: readonly Page[], skips: (element: Element) => boolean, known: number): Field[] {
-  const units = page.elements.filter((element) =>
-    !skips(element) && !inFrame(element) && sizeOf(element) <= MAX_TEXT && (ownSize(element) > 0 || attribute(element, "itemprop") !== undefined || ratingMark(element)));
+  const units = page.elements.filter(
+    (element) =>
+      !skips(element) &&
+      !inFrame(element) &&
+      sizeOf(element) <= MAX_TEXT &&
+      (ownSize(element) > 0 || attribute(element, "itemprop") !== undefined || ratingMark(element)),
+  );
   const kinds = groupBy(units, (element) => [...withWrappers(element), element.parent!].map(signatureOf).join(" "));
-  const candidates = [...kinds.values()].filter(({ length }) => length <= 3).flat().flatMap((element) => candidateOf(element, others));
+  const candidates = [...kinds.values()]
+    .filter(({ length }) => length <= 3)
+    .flat()
+    .flatMap((element) => candidateOf(element, others));
   const kept: Candidate[] = [];
   for (const candidate of ranked(candidates, ({ score }) => score)) {
     const { name, mark } = candidate;
     const clashes = (other: Candidate): boolean =>
-      (other.name === name && name !== NAMELESS) || other.mark.value === mark.value || contains(mark.element, other.mark.element) || contains(other.mark.element, mark.element);
+      (other.name === name && name !== NAMELESS) ||
+      other.mark.value === mark.value ||
+      contains(mark.element, other.mark.element) ||
+      contains(other.mark.element, mark.element);
     if (kept.length < (candidate.isKnown ? MAX_FIELDS : FEW_FIELDS - known) && !kept.some(clashes)) kept.push(candidate);
   }
   return ranked(kept, ({ mark }) => -mark.element.index).map(({ name, mark }) => [name, mark]);

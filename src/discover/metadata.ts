@@ -22,7 +22,9 @@ const META: readonly (readonly [string, readonly string[]])[] = [
 export function metaFields(page: Page): Field[] {
   const metas = page.elements.filter(({ tag }) => tag === "meta");
   return META.flatMap(([name, keys]): Field[] => {
-    const found = keys.flatMap((key) => metas.filter((meta) => [attribute(meta, "property"), attribute(meta, "name")].some((given) => given?.toLowerCase() === key)));
+    const found = keys.flatMap((key) =>
+      metas.filter((meta) => [attribute(meta, "property"), attribute(meta, "name")].some((given) => given?.toLowerCase() === key)),
+    );
     const marks = found.flatMap((meta) => (name === "image" ? addressMark(meta, "content") : attributeMark(meta, "content")) ?? []);
     const mark = marks.find(({ value }) => name === "image" || !/^https?:/.test(`${value}`));
     return mark ? [[name, mark]] : [];
@@ -31,6 +33,7 @@ export function metaFields(page: Page): Field[] {
 
 /** Whether a page says of itself that it is about one thing. */
 export function declaresSubject(page: Page): boolean {
-  const isTyped = (meta: Element): boolean => attribute(meta, "property") === "og:type" && /article|product|recipe|book|video/i.test(attribute(meta, "content") ?? "");
+  const isTyped = (meta: Element): boolean =>
+    attribute(meta, "property") === "og:type" && /article|product|recipe|book|video/i.test(attribute(meta, "content") ?? "");
   return page.elements.some(isTyped) || linkedDataFields(page).length > 2;
 }

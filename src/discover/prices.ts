@@ -24,7 +24,10 @@ function pricesIn(root: Element): Mark[][] {
 
 /** Of each record's choices, the one whose kind of element the most records have, so that one selector reads them all. */
 function alike(choices: readonly (readonly Mark[] | undefined)[]): Map<number, Mark[]> {
-  const kinds = groupBy(choices.flatMap((marks) => marks ?? []), ({ element }) => signatureOf(element));
+  const kinds = groupBy(
+    choices.flatMap((marks) => marks ?? []),
+    ({ element }) => signatureOf(element),
+  );
   const worth = ({ element }: Mark): number => kinds.get(signatureOf(element))!.length + (isBare(element) ? 0 : 0.5);
   return new Map(choices.flatMap((marks, record) => (marks ? [[record, ranked(marks, worth).slice(0, 1)] as const] : [])));
 }

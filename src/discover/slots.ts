@@ -25,7 +25,8 @@ const MEANINGFUL = /^(del|s|strike|time|tr|td|th|li|h[1-6])$/;
 /** Steps through wrappers that say nothing, because editors and templates add them to some records only. */
 function unwrapped(element: Element): Element {
   const children = visibleChildren(element).filter(({ tag }) => tag !== "br");
-  const isWrapper = children.length === 1 && isBare(element) && !MEANINGFUL.test(element.tag) && attribute(element, "href") === undefined && ownSize(element) === 0;
+  const isWrapper =
+    children.length === 1 && isBare(element) && !MEANINGFUL.test(element.tag) && attribute(element, "href") === undefined && ownSize(element) === 0;
   return isWrapper ? unwrapped(children[0]!) : element;
 }
 
@@ -40,7 +41,10 @@ function placedIn(parent: Element, record: number): Placed[] {
     const cells = rowCells(parent);
     return cells.flatMap((element, column) => (element && element !== cells[column - 1] ? [{ record, element, key: `${column}` }] : []));
   }
-  return visibleChildren(parent).filter(carriesValue).map(unwrapped).map((element) => ({ record, element, key: signatureOf(element) }));
+  return visibleChildren(parent)
+    .filter(carriesValue)
+    .map(unwrapped)
+    .map((element) => ({ record, element, key: signatureOf(element) }));
 }
 
 /** Whether two elements can be one thing in two states, as `price` and `price price--sale` are. */
@@ -54,12 +58,15 @@ function areVariants(one: Element, other: Element): boolean {
 function joinVariants(groups: readonly Placed[][]): Placed[][] {
   const joined: { members: Placed[]; records: Set<number> }[] = [];
   for (const group of ranked(groups, ({ length }) => length)) {
-    const home = joined.slice(0, MAX_VARIANTS).find(({ members, records }) => areVariants(members[0]!.element, group[0]!.element) && !group.some(({ record }) => records.has(record)));
+    const home = joined
+      .slice(0, MAX_VARIANTS)
+      .find(({ members, records }) => areVariants(members[0]!.element, group[0]!.element) && !group.some(({ record }) => records.has(record)));
     if (!home) joined.push({ members: group, records: new Set(group.map(({ record }) => record)) });
-    else for (const placed of group) {
-      home.members.push(placed);
-      home.records.add(placed.record);
-    }
+    else
+      for (const placed of group) {
+        home.members.push(placed);
+        home.records.add(placed.record);
+      }
   }
   return joined.map(({ members }) => members.sort((a, b) => a.record - b.record));
 }
@@ -73,7 +80,9 @@ export function placesIn(slot: Slot, skips: (element: Element) => boolean): { sl
   const placed = [...slot].flatMap(([record, element]) => placedIn(element, record)).filter(({ element }) => !skips(element) && !isHidden(element));
   const places = { slots: [] as Slot[], series: [] as Series[] };
   for (const group of joinVariants([...groupBy(placed, ({ key }) => key).values()])) {
-    const series: Series = new Map([...groupBy(group, ({ record }) => record)].map(([record, items]) => [record, items.map(({ element }) => element)]));
+    const series: Series = new Map(
+      [...groupBy(group, ({ record }) => record)].map(([record, items]) => [record, items.map(({ element }) => element)]),
+    );
     const counts = [...series.values()].map(({ length }) => length);
     const usual = commonest(counts)!;
     const steady = usual <= MAX_POSITIONS && share(counts, (count) => count === usual) >= 0.7 && share(counts, (count) => count > usual + 1) <= 0.1;

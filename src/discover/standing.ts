@@ -3,9 +3,10 @@ import { lineOf, linkShare, ownSize, sizeOf, withinAny } from "./content.ts";
 import { linkedDataFields } from "./embedded.ts";
 import { factsIn } from "./facts.ts";
 import { headingsBefore, headlineOf, inFrame } from "./frame.ts";
+import { firstOf } from "./groups.ts";
 import { hasRole } from "./markup.ts";
 import { declaresSubject } from "./metadata.ts";
-import { firstOf, type Records } from "./records.ts";
+import type { Records } from "./records.ts";
 import { sum } from "./tally.ts";
 import { typeOf } from "./values.ts";
 
@@ -33,7 +34,9 @@ function opensWithSubject(first: Element): boolean {
   const { page } = first;
   const start = headlineOf(page)?.index;
   const lead = page.elements.slice(start, first.index).filter((element) => !inFrame(element));
-  const facts = factsIn(page.document).filter(({ labelElement }) => labelElement.index > (start ?? 0) && labelElement.index < first.index && !inFrame(labelElement));
+  const facts = factsIn(page.document).filter(
+    ({ labelElement }) => labelElement.index > (start ?? 0) && labelElement.index < first.index && !inFrame(labelElement),
+  );
   const isPriced = lead.some((element) => sizeOf(element) < 20 && linkShare(element) === 0 && typeOf(lineOf(element)) === "price");
   return facts.length > 3 || (start !== undefined && (isPriced || (ownContent(lead) > 200 && headingsBefore(first).some(({ tag }) => tag !== "h1"))));
 }
@@ -49,6 +52,8 @@ export function standingOf(records: Records): Standing {
   const isRich = records.columns.length > 2;
   const isTable = isRich && records.roots.length > 3 && first.tag === "tr";
   if (isAside(first)) return held > 0.6 && !opensWithSubject(first) && !declaresSubject(first.page) ? "list" : "none";
+  const mayBeSections = /^(p|h[2-6])$/.test(first.tag) || (first !== records.roots[0] && first.tag !== "tr") || records.roots.length < 4;
+  if (mayBeSections && declaresSubject(first.page)) return "none";
   if (isRich && held > 0.85 && linkedDataFields(first.page).length === 0) return "list";
   const hasSubject = opensWithSubject(first) || (!isTable && declaresSubject(first.page));
   if (!hasSubject && held > (isTable ? 0.25 : isRich ? 0.4 : 0.5)) return "list";

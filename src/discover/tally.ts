@@ -26,7 +26,10 @@ export function commonest<T>(values: readonly T[]): T | undefined {
 
 /** Highest score first; equal scores keep their order. */
 export function ranked<T>(items: readonly T[], scoreOf: (item: T) => number): T[] {
-  return items.map((item) => ({ item, score: scoreOf(item) })).sort((a, b) => b.score - a.score).map(({ item }) => item);
+  return items
+    .map((item) => ({ item, score: scoreOf(item) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ item }) => item);
 }
 
 /** At most `count` items, evenly spread. */

@@ -6,11 +6,19 @@ import { lineOf } from "./content.ts";
 
 const AMOUNT = String.raw`\d[\d.,'\s]*`;
 const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|SEK|NOK|DKK|PLN|CZK|kr\.?|zł|Kč|Ft|руб\.?|円|元)`;
+const DAY = String.raw`\d\d?(?:st|nd|rd|th|\.)?`;
+const MONTH = String.raw`\p{L}{3,9}\.?`;
+const DATES = [
+  String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?`,
+  String.raw`\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)`,
+  String.raw`${MONTH}[ -]${DAY},?[ -]\d{4}`,
+  String.raw`${DAY}[ -]${MONTH},?[ -](?:\d{4}|\d\d)`,
+];
 
 /** Kinds of value that name a field when the markup does not. */
 const TYPES: readonly (readonly [string, RegExp])[] = [
   ["price", new RegExp(`^(?:\\p{L}+ )?(?:${CURRENCY} ?${AMOUNT}|${AMOUNT}(?:,-)? ?${CURRENCY})$`, "u")],
-  ["date", /^(?:\p{L}+,? )?(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)|\p{L}{3,9}\.?[ -]\d\d?(?:st|nd|rd|th)?,?[ -]\d{4}|\d\d?(?:st|nd|rd|th|\.)?[ -]\p{L}{3,9}\.?,?[ -](?:\d{4}|\d\d))(?![\d-]).{0,14}$/u],
+  ["date", new RegExp(`^(?:\\p{L}+,? )?(?:${DATES.join("|")})(?![\\d-]).{0,14}$`, "u")],
   ["email", /^[^\s@]+@[^\s@]+\.\p{L}+$/u],
   ["rating", /^[★☆]+$|^\d(?:[.,]\d+)? ?(?:\/ ?|out of )(?:5|10)\b/],
   ["availability", /^(?:in stock|out of stock|sold out)$/i],

@@ -1,0 +1,55 @@
+import { columnHeadings, isCell } from "../dom/table.ts";
+import { childElements, descendants, type Element } from "../dom/tree.ts";
+import type { Column } from "./column.ts";
+import { lineOf, sizeOf } from "./content.ts";
+import { hasRole, signatureOf } from "./markup.ts";
+
+const ADVERT_WORDS = /^(ads?|advert|advertisement|sponsored|promoted)$/;
+const ADVERT_LABELS =
+  /^(ad|advertisement|sponsored|promoted|anzeige|gesponsert|annonce|sponsorisé|publicité|patrocinado|anuncio|реклама|广告|広告)$/i;
+
+function isAdvert(root: Element): boolean {
+  return (
+    hasRole(root, ADVERT_WORDS) ||
+    descendants(root).some((inner) => sizeOf(inner) > 0 && sizeOf(inner) < 14 && !isCell(inner) && ADVERT_LABELS.test(lineOf(inner)))
+  );
+}
+
+/** A first row of plain cells is a header when it has no digit, and the row below does. */
+function isHeader(row: Element): boolean {
+  if (row.tag !== "tr") return false;
+  const cells = childElements(row).filter((cell) => sizeOf(cell) > 0);
+  if (row.parent?.tag !== "tbody" || cells.every(({ tag }) => tag === "th")) return true;
+  const hasData = (other: Element): boolean => /\d/.test(lineOf(other));
+  return (
+    row.next !== undefined &&
+    columnHeadings(row.next)
+      .flat()
+      .includes(cells[0] ? lineOf(cells[0]) : "") &&
+    !hasData(row) &&
+    hasData(row.next)
+  );
+}
+
+/** Where every member looks like an advert, adverts are what the page lists. */
+export function genuine(group: readonly Element[]): readonly Element[] {
+  const members = group.filter((member) => !isHeader(member));
+  const plain = members.filter((member) => !isAdvert(member));
+  return plain.length >= members.length / 3 ? plain : members;
+}
+
+/** Replies within a comment are records like it. */
+export function withNested(roots: readonly Element[]): readonly Element[] {
+  const kinds = new Set(roots.map(signatureOf).filter((signature) => signature.includes(".")));
+  const isReply = (inner: Element, root: Element): boolean =>
+    kinds.has(signatureOf(inner)) &&
+    inner.children.length > 1 &&
+    signatureOf(childElements(inner)[0] ?? inner) === signatureOf(childElements(root)[0]!);
+  return roots.flatMap((root) => [root, ...descendants(root).filter((inner) => isReply(inner, root))]);
+}
+
+/** Those that have a fair part of what most have. The others are headings, totals and banners. */
+export function wellFilled(roots: readonly Element[], columns: readonly Column[]): Element[] {
+  const usual = columns.filter(({ marks }) => marks.size >= 0.7 * roots.length);
+  return roots.filter((_, record) => usual.filter(({ marks }) => marks.has(record)).length > Math.min(1, 0.4 * usual.length));
+}
