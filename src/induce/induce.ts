@@ -30,7 +30,7 @@ function siteOf(examples: readonly Example[], values: readonly string[]): string
   return site && site.origin + (address === undefined ? "/" : site.pathname);
 }
 
-function lessonOf(examples: readonly Example[], { portable = false, rejected, chosen, signal }: InduceOptions): Lesson {
+export function lessonOf(examples: readonly Example[], { portable = false, rejected, chosen, signal }: InduceOptions): Lesson {
   const values = examples.flatMap(({ data }) => leavesOf(data).slice(0, MAX_QUOTABLE)).slice(0, 4 * MAX_QUOTABLE).map((leaf) => String(valueOf(leaf)));
   const vocabularies = new Map<string | undefined, Vocabulary>();
   const vocabulary = (name: string | undefined): Vocabulary => vocabularies.get(name) ?? vocabularies.set(name, vocabularyOf(name, values)).get(name)!;

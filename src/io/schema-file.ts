@@ -3,8 +3,9 @@ import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { compileSchema, type Compilation, type Program } from "../runtime/program.ts";
 import type { Loader } from "../schema/load.ts";
+import type { Editable } from "../repair/workpiece.ts";
 import { LIMITS } from "./limits.ts";
-import { readFileBytes, readText, STDIN, textOfFile, type SizeLimit } from "./read.ts";
+import { readBytes, readFileBytes, readText, STDIN, textOfFile, type SizeLimit } from "./read.ts";
 
 export interface SchemaOptions {
   /** The folder in which imports must lie. By default it is the schema's own. */
@@ -54,9 +55,22 @@ export function fileLoader(main: string, importRoot?: string): Loader {
   };
 }
 
+function partsOf(argument: string): { file: string; struct: string | undefined } {
+  const [, file = argument, struct] = (!existsSync(argument) && /^(.+):([^:/\\.]+)$/s.exec(argument)) || [];
+  return { file, struct };
+}
+
+/** Reads a `SCHEMA[:Struct]` argument for work that edits it. */
+export async function readEditable(argument: string, { importRoot, portable }: SchemaOptions): Promise<Editable> {
+  const { file, struct } = partsOf(argument);
+  const source = await readBytes(file, SIZE);
+  textOfFile(file, source);
+  return { source, file, struct, loader: fileLoader(file, importRoot), portable };
+}
+
 /** Reads and compiles a `SCHEMA[:Struct]` argument. The schema's faults come back as diagnostics; a file that cannot be read throws. */
 export async function readSchema(argument: string, { importRoot, portable }: SchemaOptions = {}): Promise<SchemaFile> {
-  const [, file = argument, struct] = (!existsSync(argument) && /^(.+):([^:/\\.]+)$/s.exec(argument)) || [];
+  const { file, struct } = partsOf(argument);
   const source = await readText(file, SIZE);
   return { file, struct, source, ...(await compileSchema(source, { file, loader: fileLoader(file, importRoot), portable })) };
 }

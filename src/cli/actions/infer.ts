@@ -2,18 +2,19 @@ import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import type { Example, FieldReport } from "../../induce/types.ts";
 import { loadExamples } from "../../io/entries.ts";
 import { loadPages, type PageOptions } from "../../io/pages.ts";
+import { readEditable, type SchemaOptions } from "../../io/schema-file.ts";
 import { renderTable, type Terminal } from "../../io/terminal.ts";
 import { inferOn } from "../../library/inference.ts";
 import type { Action } from "../command.ts";
 import { parseFields } from "../fields.ts";
 import { loadSamples } from "../samples.ts";
 
-interface Options extends PageOptions {
+interface Options extends PageOptions, SchemaOptions {
   readonly field?: string[];
   readonly examples?: string;
   readonly sample?: string[];
   readonly partial?: boolean;
-  readonly portable?: boolean;
+  readonly into?: string;
   readonly name?: string;
 }
 
@@ -43,7 +44,8 @@ export const action: Action<Options> = async (args, options, context) => {
   const named = options.field ? [] : await loadSamples(args, examples.length > 0 ? { ...options, url: undefined } : options, context);
   const samples = [...named, ...(await loadSamples(options.sample ?? [], { ...options, url: undefined, pages: undefined }, context))];
   const { partial, portable, name } = options;
-  const { schema, fields, diagnostics } = await inferOn(examples, samples, { partial, portable, name, signal: context.signal });
+  const into = options.into === undefined ? undefined : await readEditable(options.into, options);
+  const { schema, fields, diagnostics } = await inferOn(examples, samples, { partial, portable, name, into, signal: context.signal });
   const described = fields.map(({ choices: [best], ...field }) => ({ ...field, selector: best!.selector, cost: best!.cost, reasons: best!.reasons }));
   return { output: schema, json: { schema, samples: samples.length, fields: described }, summary: fieldTable(context.stderr, fields, samples.length), diagnostics };
 };

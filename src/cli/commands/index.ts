@@ -6,6 +6,7 @@ import { exportCommand } from "./export.ts";
 import { health } from "./health.ts";
 import { infer } from "./infer.ts";
 import { select } from "./select.ts";
+import { repair } from "./repair.ts";
 import { repl } from "./repl.ts";
 import { run } from "./run.ts";
 import { studio } from "./studio.ts";
@@ -19,6 +20,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   check,
   health,
   bench,
+  repair,
   batch,
   worker,
   repl,

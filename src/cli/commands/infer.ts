@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import type { CommandSpec } from "../command.ts";
-import { outputOption, PAGE, pageOptions, repeated } from "../options.ts";
+import { outputOption, PAGE, pageOptions, repeated, schemaOptions } from "../options.ts";
 
 export const infer: CommandSpec = {
   name: "infer",
@@ -13,7 +13,9 @@ export const infer: CommandSpec = {
     new Option("--partial", "write the fields that could be learnt, and warn of the others"),
     new Option("--portable", "write only what ssc-gen runs the same"),
     new Option("--name <name>", "the main struct's name (default: Page)"),
+    new Option("--into <schema>", "add or relearn these fields in a schema, and keep the rest as it is written").conflicts("name"),
     outputOption,
+    ...schemaOptions,
     ...pageOptions,
   ],
   examples: [

@@ -1,0 +1,51 @@
+import { SelbyError } from "../../diagnostics/diagnostic.ts";
+import { loadExamples } from "../../io/entries.ts";
+import type { PageOptions } from "../../io/pages.ts";
+import { readEditable, type SchemaOptions } from "../../io/schema-file.ts";
+import { paint, printable, truncate, type Terminal } from "../../io/terminal.ts";
+import type { Change } from "../../repair/changes.ts";
+import { repairSchema, type FieldRepair } from "../../repair/repair.ts";
+import type { Context, Outcome } from "../command.ts";
+import { loadSamples } from "../samples.ts";
+
+interface Options extends PageOptions, SchemaOptions {
+  readonly examples?: string;
+}
+
+const MAX_VALUE = 100;
+
+function renderChange(terminal: Terminal, file: string, { line, removed, added }: Change): string[] {
+  const shown = (text: string): string => printable(text.replaceAll("\t", "    "));
+  return [
+    paint(terminal, "cyan", printable(`${file}:${line}`)),
+    ...removed.map((text) => paint(terminal, "red", `- ${shown(text)}`)),
+    ...added.map((text) => paint(terminal, "green", `+ ${shown(text)}`)),
+  ];
+}
+
+function renderMend(terminal: Terminal, { path, symptom, selector, value, evidence }: FieldRepair): string[] {
+  const gives = value === undefined ? "" : `, which gives ${truncate(JSON.stringify(value), MAX_VALUE)}`;
+  const lines = [`  now ${selector}${gives}`, ...evidence.map((reason) => `  because ${reason}`)];
+  return [`${paint(terminal, "bold", printable(path))}: ${printable(symptom!)}`, ...lines.map(printable)];
+}
+
+function renderCounts(fields: readonly FieldRepair[]): string {
+  const counts = (["mended", "broken", "doubtful", "healthy"] as const).map((status) => [fields.filter((field) => field.status === status).length, status] as const);
+  return counts.filter(([count]) => count > 0).map((count) => count.join(" ")).join(", ");
+}
+
+export async function action([argument, ...args]: string[], options: Options, context: Context): Promise<Outcome> {
+  if (args.length === 0 && options.pages === undefined) throw new SelbyError("usage", "name the new pages, or give --pages", { hint: "See selby repair --help." });
+  if (options.examples === undefined) throw new SelbyError("usage", "repair needs --examples", { hint: "Give the examples that the schema was learnt from; their old pages show what each field was." });
+  const editable = await readEditable(argument!, options);
+  // `--url` is the address of the new page, not of the old ones.
+  const examples = await loadExamples(options.examples, { ...options, url: undefined });
+  const pages = await loadSamples(args, options, context);
+  const { schema, fields, changes, diagnostics } = await repairSchema({ ...editable, signal: context.signal }, examples, pages);
+  const parts = [
+    changes.flatMap((change) => renderChange(context.stderr, editable.file!, change)),
+    fields.filter(({ status }) => status === "mended").flatMap((field) => renderMend(context.stderr, field)),
+    [`${renderCounts(fields)}${changes.length === 0 ? "; the schema is unchanged" : ""}`],
+  ];
+  return { output: schema, json: { schema, fields, changes }, summary: `${parts.filter(({ length }) => length > 0).map((lines) => lines.join("\n")).join("\n\n")}\n`, diagnostics };
+}

@@ -1,0 +1,24 @@
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import type { Repair } from "../repair/repair.ts";
+import type { EditOptions } from "../repair/workpiece.ts";
+import type { Json } from "../schema/tree.ts";
+import { pageOf, type PageInput } from "./page.ts";
+
+export interface RepairOptions extends EditOptions {
+  /** The examples that the schema was learnt from, with their old pages. */
+  readonly examples: readonly { readonly page: PageInput; readonly data: Json }[];
+}
+
+/**
+ * Mends the fields of a schema that are broken on new pages. A field that stays broken is an error among the diagnostics.
+ * Rejects with a `SelbyError` if the schema has a fault of its own, or reads nothing on the examples' pages.
+ * @example
+ * const { schema, fields } = await repair(kdl, [newHtml], { examples: [{ page: oldHtml, data: { title: "Onion tart" } }] });
+ */
+export async function repair(source: string | Uint8Array, pages: readonly PageInput[], { examples, ...options }: RepairOptions): Promise<Repair> {
+  const fresh = [pages].flat().map((page, at) => pageOf(page, `page ${at + 1}`));
+  if (fresh.length === 0) throw new SelbyError("usage", "there is no new page", { hint: "Give pages on which the schema is broken." });
+  const { repairSchema } = await import("../repair/repair.ts");
+  const old = examples.map(({ page, data }, at) => ({ page: pageOf(page, `example ${at + 1}`), data }));
+  return repairSchema({ ...options, source }, old, fresh);
+}

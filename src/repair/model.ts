@@ -1,0 +1,80 @@
+import { groupBy, spread, sum } from "../discover/tally.ts";
+import { memo } from "../dom/memo.ts";
+import type { Element } from "../dom/tree.ts";
+import { shapeOf } from "../schema/shape.ts";
+import { vocabularyOf, type Vocabulary } from "../search/vocabulary.ts";
+import { isAbsoluteLink, squash } from "../values/fold.ts";
+import { oddnessTo, type Oddness } from "../values/oddness.ts";
+import { sightingsIn, type Sighting, type Wanted } from "./sightings.ts";
+import { traitsOf } from "./traits.ts";
+
+/** All that the old pages tell of one field. */
+export interface Model {
+  readonly vocabulary: Vocabulary;
+  /** What the field read. There is at least one. */
+  readonly sightings: readonly Sighting[];
+  readonly wanted: Wanted;
+  readonly oddness: Oddness;
+  /** The first few sightings, and the other nodes that held the same values. */
+  readonly twins: readonly Sighting[];
+  /** The places that held something else. */
+  readonly otherPlaces: ReadonlySet<string>;
+  /** The texts that were not its value. */
+  readonly otherTexts: ReadonlySet<string>;
+  /** Whether no other list had more text. */
+  readonly wasLargest: boolean;
+  /** Whether the field's own operations give something for a sighting. */
+  accepts(sighting: Sighting): boolean;
+}
+
+const MAX_STUDIED = 4;
+
+/** A sighting's values in a form that two spellings of them share. */
+export const gistOf: (sighting: Sighting) => string = memo(({ texts }) => texts.map(squash).join(""));
+
+export function massOf({ texts }: Sighting): number {
+  return sum(texts, ({ length }) => length);
+}
+
+/** Whether one is the other with a little more, as a title is with the site's name after it. */
+export function isVariant(one: Sighting, other: Sighting): boolean {
+  const [short, long] = [gistOf(one), gistOf(other)].sort((a, b) => a.length - b.length) as [string, string];
+  return short === long || (!one.isList && short.length > 5 && short.length > 0.4 * long.length && long.includes(short));
+}
+
+/** Sightings by place, numbered where several share one. */
+export function byPlace(sightings: readonly Sighting[]): Map<string, Sighting> {
+  const places = groupBy(sightings, (sighting) => traitsOf(sighting).place);
+  return new Map([...places].flatMap(([place, same]) => same.map((sighting, at) => [`${place} #${at}`, sighting] as const)));
+}
+
+function wantedFor(sightings: readonly Sighting[], texts: readonly string[]): Wanted {
+  const { isList, attribute } = sightings[0]!;
+  const isLink = /^(?:href|src)$/.test(attribute ?? "") || (attribute !== undefined && texts.every((text) => shapeOf(text) === "url"));
+  const link = !isLink ? undefined : texts.every(isAbsoluteLink) ? "absolute" : "relative";
+  return { isList, attribute, link, longest: 6 * Math.max(...texts.map(({ length }) => length)) + 80 };
+}
+
+export function modelOf(name: string | undefined, sightings: readonly Sighting[], accepts: Model["accepts"]): Model {
+  const texts = spread(sightings.flatMap((sighting) => sighting.texts), 200);
+  const wanted = wantedFor(sightings, texts);
+  const studied = spread(sightings, MAX_STUDIED);
+  const beside = studied.flatMap((own) => [...byPlace(sightingsIn(own.scope, wanted))].map(([place, sighting]) => ({ own, place, sighting })));
+  const overlaps = (one: Element, other: Element): boolean => one.index < other.end && other.index < one.end;
+  const isRelated = ({ own, sighting }: (typeof beside)[number]): boolean => isVariant(own, sighting) || (own.isList && own.elements.some((element) => overlaps(element, sighting.elements[0]!)));
+  const related = new Set(beside.filter(isRelated).map(({ place }) => place));
+  const others = beside.filter(({ place }) => !related.has(place));
+  // Short values agree by chance, as a width and a height do.
+  const twins = beside.filter(({ own, sighting }) => gistOf(own) === gistOf(sighting) && gistOf(own).length > 4).map(({ sighting }) => sighting);
+  return {
+    vocabulary: vocabularyOf(name, []),
+    sightings,
+    wanted,
+    oddness: oddnessTo(texts),
+    twins: [...studied, ...twins.slice(0, 12)],
+    otherPlaces: new Set(others.map(({ place }) => place)),
+    otherTexts: new Set(others.map(({ sighting }) => gistOf(sighting))),
+    wasLargest: wanted.isList && others.every(({ own, sighting }) => traitsOf(sighting).aside || massOf(sighting) < 1.5 * massOf(own) || sighting.texts.length < 2),
+    accepts,
+  };
+}

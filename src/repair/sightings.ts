@@ -1,0 +1,100 @@
+import { lineOf, ownLine, ownSize, sizeOf } from "../discover/content.ts";
+import { factsIn, inlineFacts } from "../discover/facts.ts";
+import { signatureOf } from "../discover/markup.ts";
+import { linkedDataFields } from "../discover/embedded.ts";
+import { groupBy } from "../discover/tally.ts";
+import { addressMark, attributeMark, imageMark, textMark } from "../discover/values.ts";
+import { memo } from "../dom/memo.ts";
+import { isStruck } from "../dom/prominence.ts";
+import { childElements, contains, isStandIn, type Element } from "../dom/tree.ts";
+import { Mark } from "../values/mark.ts";
+
+/** A value, or a list of values, at its place in a page or a record. */
+export interface Sighting {
+  readonly scope: Element;
+  readonly isList: boolean;
+  readonly elements: readonly Element[];
+  /** As they stand on the page, before the field's own operations. */
+  readonly texts: readonly string[];
+  readonly attribute: string | undefined;
+  /** The label or the JSON key that comes with it. */
+  readonly name?: string | undefined;
+}
+
+/** What sort of sighting could take an old one's place. */
+export interface Wanted {
+  readonly isList: boolean;
+  readonly link: "absolute" | "relative" | undefined;
+  readonly attribute: string | undefined;
+  /** The most characters that one value may have. */
+  readonly longest: number;
+}
+
+export function marksOf({ elements, texts, attribute, isList }: Sighting): Mark | Mark[] {
+  const marks = texts.map((text, at) => new Mark(elements[at] ?? elements[0]!, text, attribute));
+  return isList ? marks : marks[0]!;
+}
+
+function sightingOf(scope: Element, found: Mark | readonly Mark[], name?: string): Sighting {
+  const marks = [found].flat();
+  return { scope, isList: !(found instanceof Mark), elements: marks.map(({ element }) => element), texts: marks.map(({ value }) => String(value)), attribute: marks[0]!.attribute, name };
+}
+
+function elementsIn(scope: Element): readonly Element[] {
+  return scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end);
+}
+
+function attributeMarks(element: Element, { link, attribute }: Wanted): Mark[] {
+  const usual = element.tag === "meta" ? ["content", "value"] : link ? ["href"] : ["datetime", "content"];
+  const names = [...new Set([...usual, ...(attribute === undefined || (link && element.tag === "img") ? [] : [attribute])])];
+  const marks = names.map((name) => (link === "absolute" && element.tag !== "meta" ? addressMark(element, name) : attributeMark(element, name)));
+  const image = link && element.tag === "img" ? imageMark(element) : undefined;
+  return [...marks, image && link === "relative" ? attributeMark(element, image.attribute!) : image].flatMap((mark) => mark ?? []);
+}
+
+/** An element's text and, where it also holds other elements, the part that is its own. */
+function textMarks(element: Element, { longest }: Wanted): Mark[] {
+  const size = sizeOf(element);
+  const children = childElements(element);
+  if (size === 0 || size > longest || children.some((child) => sizeOf(child) === size)) return [];
+  const own = ownSize(element) > 0 && ownSize(element) < size ? [ownLine(element)] : [];
+  return [...(children.some(isStruck) ? [] : [lineOf(element)]), ...own].flatMap((text) => textMark(element, text) ?? []);
+}
+
+const linkedData = memo(linkedDataFields);
+const inlineFactsOf = memo(inlineFacts);
+
+function valuesIn(scope: Element, wanted: Wanted): Sighting[] {
+  const facts = wanted.link ? [] : [...factsIn(scope), ...inlineFactsOf(scope.page).filter(({ mark }) => contains(scope, mark.element))];
+  const cut = facts.filter(({ mark }) => mark.value !== lineOf(mark.element));
+  const labelled = new Set([...cut.map(({ mark }) => mark.element), ...facts.map(({ labelElement }) => labelElement)]);
+  const marks = elementsIn(scope).flatMap((element) => [...(wanted.link || labelled.has(element) ? [] : textMarks(element, wanted)), ...attributeMarks(element, wanted)]);
+  return [...marks.map((mark) => sightingOf(scope, mark)), ...cut.map(({ mark, label }) => sightingOf(scope, mark, label))];
+}
+
+function outermost(marks: readonly Mark[]): Mark[] {
+  const kept: Mark[] = [];
+  for (const mark of marks) if (kept.length === 0 || !contains(kept.at(-1)!.element, mark.element)) kept.push(mark);
+  return kept;
+}
+
+/** Like elements under like parents, and those of one parent by themselves. */
+function listsIn(scope: Element, wanted: Wanted): Sighting[] {
+  const marks = elementsIn(scope).filter((element) => element !== scope).flatMap((element) =>
+    wanted.attribute !== undefined && wanted.link ? attributeMarks(element, wanted) : sizeOf(element) > 0 && sizeOf(element) <= wanted.longest ? (textMark(element) ?? []) : []);
+  const lineOfDescent = ({ element, attribute }: Mark): string => {
+    const { parent } = element;
+    const isBare = !signatureOf(element).includes(".") && !signatureOf(parent!).includes(".");
+    return [attribute, ...[element, parent!, ...(isBare && parent!.parent ? [parent!.parent] : [])].map(signatureOf)].join(" < ");
+  };
+  return [...groupBy(marks, lineOfDescent).values()].map(outermost).flatMap((group) => {
+    const families = [...groupBy(group, ({ element }) => element.parent).values()];
+    return [group, ...(families.length > 1 ? families.filter(({ length }) => length > 1) : [])].map((items) => sightingOf(scope, items));
+  });
+}
+
+/** Everything in a scope that is of the wanted sort. */
+export function sightingsIn(scope: Element, wanted: Wanted): Sighting[] {
+  const declared = scope.parent ? [] : linkedData(scope.page).filter(([, found]) => found instanceof Mark !== wanted.isList && [found].flat().length > 0);
+  return [...(wanted.isList ? listsIn(scope, wanted) : valuesIn(scope, wanted)), ...declared.map(([name, found]) => sightingOf(scope, found, name))];
+}

@@ -1,0 +1,128 @@
+import { getLocation, parse, type Node } from "@bgotink/kdl";
+import type { Span } from "../diagnostics/diagnostic.ts";
+
+/** Puts `text` in place of a range of the source. */
+export interface Edit {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+/** A struct, a field or an operation of the schema's tree. */
+export interface Placed {
+  readonly span?: Span;
+}
+
+const STRING_OR_COMMENT = /(#+)"[^]*?"\1|"""[^]*?"""|"(?:[^"\\]|\\[^])*"|(\/\/.*|\/\*[^]*?\*\/)/g;
+const PRINTED_INDENT = /^(?: {4})+/gm;
+
+/** A schema's text, and edits to it that leave every other byte alone and follow its line ends and indentation. */
+export class Source {
+  readonly text: string;
+  readonly #nodes = new Map<string, Node>();
+  readonly #newline: string;
+  readonly #unit: string;
+
+  constructor(text: string) {
+    this.text = text;
+    this.#newline = /\r?\n/.exec(text)?.[0] ?? "\n";
+    this.#unit = /\{\r?\n([ \t]+)\S/.exec(text)?.[1] ?? "    ";
+    const pending = [...parse(text, { storeLocations: true }).nodes];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      const { line, column } = getLocation(node)!.start;
+      this.#nodes.set(`${line}:${column}`, node);
+      for (const child of node.children?.nodes ?? []) pending.push(child);
+    }
+  }
+
+  #node({ span }: Placed): Node {
+    return this.#nodes.get(`${span!.line}:${span!.col}`)!;
+  }
+
+  #start(placed: Placed): number {
+    return getLocation(this.#node(placed))!.start.offset;
+  }
+
+  /** The parser's own end takes in the space and comments after a node. */
+  #end(placed: Placed): number {
+    const { children, entries, name } = this.#node(placed);
+    return children ? getLocation(children)!.end.offset + 1 : getLocation(entries.at(-1)?.value ?? name)!.end.offset;
+  }
+
+  #lineBefore(offset: number): string {
+    return this.text.slice(this.text.lastIndexOf("\n", offset - 1) + 1, offset);
+  }
+
+  /** Text as the printer writes it, made fit to go on from `offset`. */
+  #fitted(printed: string, offset: number): string {
+    const indent = /^[ \t]*/.exec(this.#lineBefore(offset))![0];
+    const lines = printed.replace(PRINTED_INDENT, (spaces) => this.#unit.repeat(spaces.length / 4)).split("\n");
+    return lines.map((line, at) => (at > 0 && (line !== "" || at === lines.length - 1) ? indent + line : line)).join(this.#newline);
+  }
+
+  opensLine(placed: Placed): boolean {
+    return this.#lineBefore(this.#start(placed)).trim() === "";
+  }
+
+  /** Replaces the nodes from `first` to `last`. Comments among them stay, ahead of the new text. */
+  replace(first: Placed, last: Placed, printed: string): Edit {
+    const [start, end] = [this.#start(first), this.#end(last)];
+    const comments = [...this.text.slice(start, end).matchAll(STRING_OR_COMMENT)].flatMap((match) => match[2] ?? []);
+    return { start, end, text: comments.map((comment) => comment + this.#fitted("\n", start)).join("") + this.#fitted(printed, start) };
+  }
+
+  /** Takes a node away, with its line if nothing else stands there. */
+  remove(placed: Placed): Edit {
+    const { start, end, text } = this.replace(placed, placed, "");
+    const [rest, lineEnd] = /^[ \t]*;?[ \t]*(\r?\n)?/.exec(this.text.slice(end))!;
+    if (lineEnd && text === "" && this.opensLine(placed)) return { start: start - this.#lineBefore(start).length, end: end + rest.length, text };
+    return { start, end: end + rest.length - (lineEnd?.length ?? 0), text };
+  }
+
+  /** Puts text on both sides of the nodes from `first` to `last`, whose later lines move `depth` steps in. */
+  wrap(first: Placed, last: Placed, before: string, after: string, depth: number): Edit {
+    const [start, end] = [this.#start(first), this.#end(last)];
+    const inner = this.text.slice(start, end);
+    // Indentation is part of a multi-line string, and of a comment.
+    const moved = /"""|\/\*/.test(inner) ? inner : inner.replace(/\n(?![\r\n])/g, `\n${this.#unit.repeat(depth)}`);
+    return { start, end, text: this.#fitted(before, start) + moved + this.#fitted(after, start) };
+  }
+
+  /** Adds a node ahead of another, and of the comment lines that belong to that one. */
+  addBefore(placed: Placed, printed: string): Edit {
+    let start = this.#start(placed);
+    if (!this.opensLine(placed)) return { start, end: start, text: this.#fitted(`${printed}; `, start) };
+    for (let above; (above = /(?:^|\n)[ \t]*(\/\/.*\r?\n[ \t]*)$/.exec(this.text.slice(Math.max(0, start - 1000), start))); ) start -= above[1]!.length;
+    return { start, end: start, text: this.#fitted(`${printed}\n`, start) };
+  }
+
+  /** Adds a node at the end of a block. */
+  addLast(parent: Placed, printed: string): Edit {
+    const close = this.#end(parent) - 1;
+    const before = this.#lineBefore(close);
+    if (before.trim() === "") return { start: close, end: close, text: this.#fitted(`${printed.replace(/^/gm, "    ")}\n`, close) };
+    const start = close - (before.length - before.trimEnd().length);
+    return { start, end: start, text: this.#fitted(`${/[{;]$/.test(before.trimEnd()) ? "" : ";"} ${printed}`, close) };
+  }
+
+  /** Adds arguments or properties after a node's last one, or its name. */
+  addEntries(placed: Placed, printed: string): Edit {
+    const { entries, name } = this.#node(placed);
+    const start = getLocation(entries.at(-1)?.value ?? name)!.end.offset;
+    return { start, end: start, text: ` ${printed}` };
+  }
+
+  /** `css "a"` as `css { BEFORE "a" AFTER }`. */
+  intoBlock(placed: Placed, before: string, after: string): Edit {
+    const { start, end } = getLocation(this.#node(placed).entries[0]!.value)!;
+    return { start: start.offset, end: end.offset, text: `{ ${before}${this.text.slice(start.offset, end.offset)}${after} }` };
+  }
+
+  /** Takes away the mark of a struct's kind, which leaves an item struct. */
+  dropKind(struct: Placed): Edit {
+    const node = this.#node(struct);
+    const property = node.getPropertyEntry("type");
+    const { start, end } = getLocation(property ?? node.name)!;
+    return property ? { start: start.offset, end: end.offset, text: "" } : { start: this.#start(struct), end: start.offset, text: "" };
+  }
+}

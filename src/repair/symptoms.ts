@@ -1,0 +1,57 @@
+import { groupBy, share } from "../discover/tally.ts";
+import type { Element } from "../dom/tree.ts";
+import { oddnessTo } from "../values/oddness.ts";
+import { symptomOfEmpty, type Stage } from "./finding.ts";
+import { gistOf } from "./model.ts";
+import { isResave, isRestyled } from "./pages.ts";
+import type { Sighting } from "./sightings.ts";
+import type { Subject } from "./subject.ts";
+import { traitsOf } from "./traits.ts";
+
+/** Why a field may be broken, and in which scopes. */
+export interface Suspicion {
+  readonly scopes: readonly Element[];
+  readonly symptom: string;
+  /** `broken` even if nothing better is found; `excusable` if the field may be rightly absent; `moved` only if something better is found. */
+  readonly kind: "broken" | "excusable" | "moved";
+}
+
+/** A value this odd is another kind of thing. */
+const ODD = 0.8;
+
+/** The scopes of each page on which most scopes show a sign. */
+function wherever(stage: Stage, shows: (scope: Element) => boolean, least: number): Element[] {
+  return [...groupBy(stage.fresh, ({ page }) => page).values()].filter((scopes) => share(scopes, shows) >= least).flat();
+}
+
+function hasChanged({ page }: Element, { old }: Stage): boolean {
+  return old.every((scope) => isRestyled(scope.page)(page)) || old.some((scope) => isResave(scope.page, page));
+}
+
+/** Empty everywhere, or on the pages that have changed. On a few pages of the old design, a field is just absent. */
+export function emptiness(isEmpty: (scope: Element) => boolean, stage: Stage): Suspicion | undefined {
+  const empty = wherever(stage, isEmpty, 1);
+  const isEverywhere = empty.length === stage.fresh.length;
+  const scopes = isEverywhere ? empty : empty.filter((scope) => hasChanged(scope, stage));
+  const kind = isEverywhere && !stage.old.some(isEmpty) ? "broken" : "excusable";
+  return scopes.length > 0 ? { scopes, symptom: symptomOfEmpty(scopes, stage), kind } : undefined;
+}
+
+export function suspicionOf(subject: Subject, stage: Stage): Suspicion | undefined {
+  const empty = emptiness((scope) => !subject.sight(scope), stage);
+  if (empty) return empty;
+  const old = stage.old.flatMap((scope) => subject.sight(scope) ?? []);
+  const showing = (sign: (sighting: Sighting) => boolean): Element[] => wherever(stage, (scope) => [subject.sight(scope) ?? []].flat().some(sign), 0.6);
+
+  const oddness = oddnessTo(old.flatMap(({ texts }) => texts.slice(0, 20)));
+  const odd = showing(({ texts }) => share(texts, (text) => oddness(text) >= ODD) > 0.5);
+  if (odd.length > stage.fresh.length / 2) return { scopes: odd, symptom: "its values have another shape than before", kind: "broken" };
+
+  const places = new Set(old.map((sighting) => traitsOf(sighting).place));
+  const hasLostValue = (sighting: Sighting): boolean => {
+    const earlier = old.filter(({ scope }) => isResave(scope.page, sighting.scope.page));
+    return earlier.length > 0 && !earlier.some((before) => gistOf(before) === gistOf(sighting));
+  };
+  const moved = showing((sighting) => !places.has(traitsOf(sighting).place) || hasLostValue(sighting) || old.every(({ scope }) => isRestyled(scope.page)(sighting.scope.page)));
+  return moved.length > 0 ? { scopes: moved, symptom: "it reads something else", kind: "moved" } : undefined;
+}

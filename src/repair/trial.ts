@@ -1,0 +1,43 @@
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { groupBy } from "../discover/tally.ts";
+import type { Page } from "../dom/tree.ts";
+import { isEmptyValue, type Program, type Reading } from "../runtime/program.ts";
+import type { Json } from "../schema/tree.ts";
+
+/** A program's run on one page. */
+export interface Trial {
+  readonly page: Page;
+  readonly readings: ReadonlyMap<string, readonly Reading[]>;
+  readonly value?: Json;
+  /** Why the page is lost, if a field without a fallback failed. */
+  readonly fault?: SelbyError;
+}
+
+export function tryOn(pages: readonly Page[], program: Program, struct: string): Trial[] {
+  return pages.map((page) => {
+    const seen: Reading[] = [];
+    let outcome: Pick<Trial, "value" | "fault">;
+    try {
+      outcome = { value: program.run(page, { struct, trace: (reading) => seen.push(reading) }).value };
+    } catch (cause) {
+      if (!(cause instanceof SelbyError) || cause.code !== "field-failed") throw cause;
+      outcome = { fault: cause };
+    }
+    return { page, readings: groupBy(seen, ({ path }) => path), ...outcome };
+  });
+}
+
+/** What a field gave, without blanks and fallbacks. */
+export function valuesAt(path: string, { readings }: Trial): Json[] {
+  return (readings.get(path) ?? []).flatMap(({ value, caught }) => (caught || isEmptyValue(value) ? [] : [value!]));
+}
+
+/** Whether a path is another, or that of a field inside it. */
+export function isWithin(path: string, outer: string): boolean {
+  return outer === "" || `${path}.`.startsWith(`${outer}.`);
+}
+
+/** Whether a field read anything, even if a fault inside it lost the value. */
+export function isFilled(path: string, trials: readonly Trial[]): boolean {
+  return trials.some((trial) => [...trial.readings.keys()].some((inner) => isWithin(inner, path) && valuesAt(inner, trial).length > 0));
+}

@@ -1,0 +1,139 @@
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { memo } from "../dom/memo.ts";
+import { decodeText } from "../dom/parse.ts";
+import { contains, type Element } from "../dom/tree.ts";
+import { original } from "../dom/views.ts";
+import { compileSchema, type Compilation, type Program, type ProgramOptions } from "../runtime/program.ts";
+import { pipelineCompiler } from "../schema/apply.ts";
+import { expandDefines } from "../schema/defines.ts";
+import type { Loader, LoadOptions } from "../schema/load.ts";
+import type { Scope, Step, Value } from "../schema/operations/rule.ts";
+import { withOperations } from "../schema/operations/table.ts";
+import { special, splitAtFallback, type Field, type Op, type Struct } from "../schema/tree.ts";
+import { applyEdits } from "./changes.ts";
+import { Source, type Edit, type Placed } from "./source.ts";
+
+export interface EditOptions extends LoadOptions, ProgramOptions {
+  /** By default, the last. */
+  readonly struct?: string;
+}
+
+export interface Editable extends EditOptions {
+  readonly source: string | Uint8Array;
+}
+
+export interface Outcome {
+  /** Missing if the pipeline failed. */
+  readonly value: Value | undefined;
+  /** The last elements that it held. */
+  readonly elements: readonly Element[];
+}
+
+/** Runs a part of a pipeline, as it is written, in a scope of one struct. The input is the scope, unless one is given. */
+export type Run = (ops: readonly Op[], scope: Element, input?: Value) => Outcome;
+
+/** A field's operations before its fallback. */
+export const stepsOf: (field: Field) => readonly Op[] = memo(({ ops }) => splitAtFallback(ops).steps);
+
+const BOM = /^\ufeff/;
+
+/** Decoding drops a UTF-8 byte order mark, which some editors want back. */
+function textOf(source: string | Uint8Array): string {
+  return typeof source === "string" ? source : `${source[0] === 0xef && source[1] === 0xbb ? "\ufeff" : ""}${decodeText(source)}`;
+}
+
+/** A schema that is being edited: its text, its tree as written, and the means to try pieces of it. */
+export class Workpiece {
+  readonly source: Source;
+  readonly program: Program;
+  readonly main: Struct;
+  readonly options: EditOptions;
+  readonly #bom: string;
+  readonly #imports: ReadonlyMap<string | undefined, Source>;
+  readonly #stepOf: (ops: readonly Op[]) => Step;
+
+  private constructor(text: string, imports: ReadonlyMap<string, string>, program: Program, options: EditOptions) {
+    this.#imports = new Map([...imports].map(([file, imported]) => [file, new Source(imported.replace(BOM, ""))]));
+    this.#bom = BOM.exec(text)?.[0] ?? "";
+    this.source = new Source(text.replace(BOM, ""));
+    this.program = program;
+    this.options = options;
+    this.main = this.struct(program.struct(options.struct).name);
+    const operations = withOperations(options.operations);
+    const compile = pipelineCompiler(operations);
+    this.#stepOf = memo((ops) => {
+      const { structs } = expandDefines({ defines: program.schema.defines, structs: [{ name: "", kind: "item", fields: [{ name: "", ops }] }] }, operations);
+      return compile(structs[0]!.fields[0]!.ops);
+    });
+  }
+
+  /** Throws the schema's faults. */
+  static async open({ source, ...options }: Editable): Promise<Workpiece> {
+    const text = textOf(source);
+    const imports = new Map<string, string>();
+    const loader: Loader = async (path, from) => {
+      const loaded = await options.loader!(path, from);
+      imports.set(loaded.file, textOf(loaded.source));
+      return loaded;
+    };
+    const { program, diagnostics } = await compileSchema(text, { ...options, loader: options.loader && loader });
+    const fault = diagnostics.find(({ level }) => level === "error");
+    if (!program) throw new SelbyError(fault!.code, fault!.message, fault, diagnostics);
+    if (/^\s*\{/.test(text)) throw new SelbyError("schema-not-kdl", "the JSON form of a schema cannot be edited", { file: options.file, hint: "Give the KDL file, and export it again." });
+    const work = new Workpiece(text, imports, program, options);
+    const file = work.importedFrom(work.main);
+    if (file !== undefined) throw new SelbyError("struct-imported", `${work.main.name} is written in ${file}`, { file: options.file, hint: "Give that file as the schema." });
+    return work;
+  }
+
+  struct(name: string): Struct {
+    return this.program.schema.structs.find((struct) => struct.name === name)!;
+  }
+
+  /** The struct that a field ends in, if it does. */
+  nested(field: Field): Struct | undefined {
+    const last = stepsOf(field).at(-1);
+    return last?.name === "nested" ? this.struct(String(last.args[0])) : undefined;
+  }
+
+  /** The imported file in which something is written. */
+  importedFrom({ span }: Placed): string | undefined {
+    return span?.file === this.options.file ? undefined : span?.file;
+  }
+
+  /** The text in which something is written. Edits to an imported one are worked out, but never applied. */
+  sourceOf(placed: Placed): Source {
+    return this.#imports.get(this.importedFrom(placed)) ?? this.source;
+  }
+
+  /** `documents` are the struct's inputs, on which its `@init` runs. */
+  runner(struct: Struct, documents: readonly Element[]): Run {
+    const site = this.program.site(struct.name);
+    const sharedOn = memo((document: Element) => {
+      const shared = new Map<string, Value>();
+      for (const { name, children = [] } of special(struct, "@init")?.ops ?? []) {
+        const value = this.#stepOf(children)(document, { page: document.page, site, shared });
+        if (value !== undefined) shared.set(name, value);
+      }
+      return shared;
+    });
+    const documentOf = (scope: Element): Element => documents.findLast((document) => document.page === scope.page && contains(document, scope)) ?? scope;
+    return (ops, scope, input = scope) => {
+      const state: Scope = { page: scope.page, site, read: scope, shared: special(struct, "@init") && sharedOn(documentOf(scope)) };
+      const value = this.#stepOf(ops)(input, state);
+      return { value, elements: [state.read ?? []].flat().map(original) };
+    };
+  }
+
+  async edited(edits: readonly Edit[]): Promise<Compilation & { readonly text: string }> {
+    const text = this.#bom + applyEdits(this.source.text, edits);
+    return { text, ...(await compileSchema(text, this.options)) };
+  }
+
+  /** Like `edited`, for edits that are known to fit. */
+  async finished(edits: readonly Edit[]): Promise<{ text: string; program: Program }> {
+    const { text, program, diagnostics } = await this.edited(edits);
+    if (!program) throw new Error(`an edited schema does not pass the checker: ${diagnostics.find(({ level }) => level === "error")?.message}`);
+    return { text, program };
+  }
+}

@@ -1,0 +1,224 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { parse } from "kdljs";
+import { compile, repair, type Json, type Repair, type RepairOptions } from "../src/index.ts";
+import { BLACK, errorPage, FERRY, GREEN, inlineFacts, KETTLE, listedFacts, newArticle, newGrid, oldArticle, oldFacts, oldGrid, ORCHARD, plain, refittedArticle, TEAPOT } from "./support/redesigns.ts";
+
+async function run(schema: string, page: string) {
+  assert.deepEqual(parse(schema).errors, []);
+  return (await (await compile(schema)).program!.run(page)).value;
+}
+
+/** Repairs with the schema's own output on the old page as the example. */
+async function mend(schema: string, old: string, pages: string[], options: Partial<RepairOptions> = {}) {
+  const data = (await (await compile(schema, options)).program!.run(old)).value;
+  return repair(schema, pages, { examples: [{ page: old, data }], ...options });
+}
+
+const statuses = ({ fields }: Repair) => Object.fromEntries(fields.map(({ path, status }) => [path, status]));
+const codes = ({ diagnostics }: Repair) => diagnostics.map(({ code, field }) => `${code} ${field ?? ""}`.trim());
+
+const GRID = `define MONEY { re #"([\\d.]+)"#; to-float }
+
+(list)struct Tea {
+    @split-doc { css-all "li.product" }
+    name { css ".product-name"; text; normalize-space; fallback #null }
+    price { css ".price"; text; MONEY; fallback #null }
+    url { css "a"; attr "href" }
+}
+
+struct Page {
+    title { css "h1"; text }
+    teas { nested Tea }
+}
+`;
+
+const ARTICLE = `struct Page {
+    title { css "h1"; text }
+    author { css ".byline"; text; fallback #null }
+    paragraphs { css-all ".story-body p"; text }
+}
+`;
+
+const FACTS = `(table)struct Facts absent=#null {
+    @table { css ".specs" }
+    @rows { css-all "tr" }
+    @match { css "th"; text; lower }
+    @value { css "td"; text; trim }
+
+    maker { match { eq "maker" }; upper; fallback #null }
+    weight { match { eq "weight" }; re #"(\\d+)"#; to-int; fallback #null }
+    capacity { match { eq "capacity" }; fallback #null }
+}
+`;
+const TEAPOT_FACTS = { maker: "BRANDT AND DAUGHTERS", weight: 420, capacity: "0.6 l" };
+
+test("a redesigned grid gets new records and fields, and the old pages still work", async () => {
+  const [old, page] = [oldGrid("Green teas", GREEN), newGrid("Black teas", BLACK)];
+  const result = await mend(GRID, old, [page]);
+  assert.deepEqual(await run(result.schema, page), { title: "Black teas", teas: plain(BLACK) });
+  assert.deepEqual(await run(result.schema, old), { title: "Green teas", teas: plain(GREEN) });
+  assert.deepEqual(statuses(result), { title: "healthy", "teas[]": "mended", "teas[].name": "mended", "teas[].price": "mended", "teas[].url": "healthy" });
+  assert.match(result.schema, /price \{ css \{ "[^"]+"; "\.price" \}; text; MONEY; fallback #null \}/);
+  assert.deepEqual(result.diagnostics, []);
+});
+
+test("one renamed class changes one line, and a second repair changes nothing", async () => {
+  const [old, page] = [oldGrid("Green teas", GREEN), oldGrid("Black teas", BLACK).replaceAll('"price"', '"amount"')];
+  const { schema, changes } = await mend(GRID, old, [page]);
+  assert.equal(schema, GRID.replace('css ".price"', 'css { ".amount"; ".price" }'));
+  assert.deepEqual(changes.map(({ line, removed, added }) => [line, removed.length, added.length]), [[6, 1, 1]]);
+  assert.equal((await mend(schema, old, [page])).schema, schema);
+});
+
+test("a healthy schema comes back unchanged", async () => {
+  const result = await mend(GRID, oldGrid("Green teas", GREEN), [oldGrid("Black teas", BLACK)]);
+  assert.deepEqual([result.schema, result.changes, result.diagnostics], [GRID, [], []]);
+});
+
+test("a price that changed on the same page is not moved to the struck old one", async () => {
+  const page = (price: string) => `<h1>Cast iron kettle</h1><p class="offer">${price}</p>`;
+  const schema = 'struct Page { price { css ".price"; text } }';
+  const result = await mend(schema, page('<span class="price">£1,240.00</span>'), [page('<del>£1,240.00</del> <span class="price">£990.00</span>')]);
+  assert.equal(result.schema, schema);
+});
+
+test("columns that changed places are found by their headings, and the old selectors go", async () => {
+  const table = (order: number[], rows: string[][]) => `<table>${[["Port", "Ship", "Due"], ...rows].map((row, at) =>
+    `<tr${at ? ' class="call"' : ""}>${order.map((column) => (at ? `<td>${row[column]}</td>` : `<th>${row[column]}</th>`)).join("")}</tr>`).join("")}</table>`;
+  const schema = '(list)struct Calls { @split-doc { css-all ".call" }; port { css "td:nth-child(1)"; text }; ship { css "td:nth-child(2)"; text } }';
+  const page = table([1, 0, 2], [["Leith", "Marigold", "09:10"], ["Hull", "Petrel", "11:45"], ["Cork", "Anna Maria", "16:00"]]);
+  const result = await mend(schema, table([0, 1, 2], [["Dover", "Kestrel", "08:00"], ["Bergen", "Solveig", "12:30"]]), [page]);
+  assert.deepEqual(await run(result.schema, page), [{ port: "Leith", ship: "Marigold" }, { port: "Hull", ship: "Petrel" }, { port: "Cork", ship: "Anna Maria" }]);
+  assert.doesNotMatch(result.schema, /first-of|css \{/);
+});
+
+test("a flag is found again by its words", async () => {
+  const schema = GRID.replace("    url {", '    sold-out { css ".gone"; to-bool }\n    url {');
+  const badged = (html: string, name: string, badge: string) => html.replace(new RegExp(`${name}</a></h2>`), `$&<em class="${badge}">Sold out</em>`);
+  const page = badged(oldGrid("Black teas", BLACK), "Ceylon", "no-stock-badge");
+  const result = await mend(schema, badged(oldGrid("Green teas", GREEN), "Bancha", "gone"), [page]);
+  assert.deepEqual(((await run(result.schema, page)) as { teas: { sold_out: Json }[] }).teas.map((tea) => tea.sold_out), [false, false, false, true, false]);
+});
+
+test("a redesigned article is mended from another article, without its teasers", async () => {
+  const result = await mend(ARTICLE, oldArticle(FERRY), [newArticle(ORCHARD)]);
+  assert.deepEqual(await run(result.schema, newArticle(ORCHARD)), ORCHARD);
+  assert.equal(result.fields.find(({ path }) => path === "author")!.value, "Tobias Wren");
+});
+
+test("an old value finds a field that has no other sign, and is not quoted", async () => {
+  const page = (story: typeof FERRY) => newArticle(story).replaceAll("Credits-writer", "Credits-one").replaceAll("Credits-length", "Credits-two");
+  const result = await mend(ARTICLE, oldArticle(FERRY), [page(FERRY)]);
+  assert.deepEqual(await run(result.schema, page(ORCHARD)), ORCHARD);
+  assert.doesNotMatch(result.schema, /Imogen|Hale/i);
+  assert.match(result.fields.find(({ path }) => path === "author")!.evidence[0], /saved before/);
+});
+
+test("a field that is gone stays broken, and the others are mended", async () => {
+  const page = newArticle({ ...ORCHARD, author: "" });
+  const result = await mend(ARTICLE, oldArticle(FERRY), [page]);
+  assert.deepEqual(await run(result.schema, page), { ...ORCHARD, author: null });
+  assert.deepEqual(result.diagnostics.map(({ code, level, field, line }) => [code, level, field, line]), [["repair-failed", "error", "author", 3]]);
+});
+
+test("two equally likely nodes leave the field broken, and both are named", async () => {
+  const page = newArticle(ORCHARD).replace(/<div class="Credits">.*?<\/div>/, '<p><span class="author-a">Tobias Wren</span> <span class="author-b">Maud Ellery</span></p>');
+  const result = await mend(ARTICLE, oldArticle(FERRY), [page]);
+  assert.equal(statuses(result).author, "broken");
+  assert.match(result.diagnostics[0].message, /Tobias Wren.*Maud Ellery/);
+});
+
+test("a field that is absent from some pages of the old design is left alone", async () => {
+  const result = await mend(ARTICLE, oldArticle(FERRY), [oldArticle(ORCHARD), oldArticle(ORCHARD).replace(/<p class="byline">.*?<\/p>/, '<p class="kicker">Local news</p>')]);
+  assert.deepEqual([result.schema, result.diagnostics], [ARTICLE, []]);
+});
+
+test("pages of both designs are served", async () => {
+  const result = await mend(ARTICLE, oldArticle(FERRY), [oldArticle(ORCHARD), newArticle(ORCHARD)]);
+  for (const page of [oldArticle(ORCHARD), newArticle(ORCHARD)]) assert.deepEqual(await run(result.schema, page), ORCHARD);
+});
+
+const GUARDED = ARTICLE.replace("{\n", '{\n    @guard { frame ".masthead"; content ".story-body" }\n');
+
+test("a stale guard lets the site's real pages in again, and still keeps an error page out", async () => {
+  const result = await mend(GUARDED, oldArticle(FERRY), [refittedArticle(ORCHARD), errorPage]);
+  assert.deepEqual(await run(result.schema, refittedArticle(ORCHARD)), ORCHARD);
+  assert.deepEqual(await run(result.schema, errorPage), { title: null, author: null, paragraphs: [] });
+  assert.deepEqual([statuses(result)["@guard"], codes(result)], ["mended", ["other-page-kind"]]);
+});
+
+test("error pages alone mend nothing", async () => {
+  const result = await mend(GUARDED, oldArticle(FERRY), [errorPage]);
+  assert.deepEqual([result.schema, codes(result)], [GUARDED, ["repair-failed @guard"]]);
+});
+
+test("a table that became a definition list keeps its fields' operations", async () => {
+  const page = listedFacts("Teapot", TEAPOT);
+  const result = await mend(FACTS, oldFacts("Kettle", KETTLE), [page]);
+  assert.deepEqual(await run(result.schema, page), TEAPOT_FACTS);
+  assert.ok(result.schema.endsWith(FACTS.slice(FACTS.indexOf("\n\n"))));
+});
+
+test("a table that became lines of text becomes a plain struct", async () => {
+  const result = await mend(FACTS, oldFacts("Kettle", KETTLE), [inlineFacts("Teapot", TEAPOT)]);
+  assert.deepEqual(await run(result.schema, inlineFacts("Teapot", TEAPOT)), TEAPOT_FACTS);
+  assert.deepEqual(await run(result.schema, inlineFacts("Kettle", KETTLE)), { maker: "HOLLOWAY", weight: 980, capacity: "1.7 l" });
+});
+
+test("a row's new label joins the old one, but another row never stands in for a missing one", async () => {
+  const old = oldFacts("Kettle", KETTLE);
+  const renamed = await mend(FACTS, old, [oldFacts("Teapot", TEAPOT).replace("Weight", "Net weight")]);
+  assert.equal(renamed.schema, FACTS.replace('eq "weight"', 'eq "weight" "net weight"'));
+  const replaced = await mend(FACTS, old, [oldFacts("Teapot", TEAPOT).replace("Weight", "Tea leaves")]);
+  assert.deepEqual([replaced.schema, codes(replaced)], [FACTS, ["repair-failed weight"]]);
+});
+
+test("the element that a field hands to another struct is found again", async () => {
+  const schema = `${ARTICLE.replace("Page", "Story").replace(/ +title.*\n/, "")}\nstruct Page { story { css ".story"; nested Story } }\n`;
+  const result = await mend(schema, oldArticle(FERRY).replace("<main>", '<main class="story">'), [newArticle(ORCHARD)]);
+  assert.deepEqual(await run(result.schema, newArticle(ORCHARD)), { story: { author: ORCHARD.author, paragraphs: ORCHARD.paragraphs } });
+});
+
+test("a broken field in an imported file is named with its file and its new selector", async () => {
+  const [records, main] = [GRID.slice(0, GRID.indexOf("struct Page")), `import "tea.kdl"\n${GRID.slice(GRID.indexOf("struct Page"))}`];
+  const loader = () => ({ file: "tea.kdl", source: records });
+  const result = await mend(main, oldGrid("Green teas", GREEN), [oldGrid("Black teas", BLACK).replaceAll('"price"', '"amount"')], { loader, file: "main.kdl" });
+  assert.equal(result.schema, main);
+  assert.deepEqual(result.diagnostics.map(({ code, file, line }) => [code, file, line]), [["repair-failed", "tea.kdl", 6]]);
+  assert.match(result.diagnostics[0].message, /\.amount.*tea\.kdl/);
+});
+
+test("a check that now fails every page is reported", async () => {
+  const schema = ARTICLE.replace("{\n", '{\n    @pre-validate { css ".story-body" }\n');
+  const { diagnostics } = await mend(schema, oldArticle(FERRY), [newArticle(ORCHARD)]);
+  assert.deepEqual(diagnostics.map(({ code, line }) => [code, line]), [["repair-failed", 2]]);
+});
+
+test("examples that the schema does not read are refused", async () => {
+  await assert.rejects(repair(ARTICLE, [newArticle(ORCHARD)], { examples: [{ page: "<p>Hello</p>", data: {} }] }), { code: "repair-examples-unfit" });
+});
+
+test("a value that moved to an attribute gets a try of its own, before the person's operations", async () => {
+  const schema = 'struct Page {\n\tauthor {\n\t\tcss ".byline" // the name alone\n\t\ttext\n\t\tupper\n\t}\n}\n';
+  const page = newArticle({ ...ORCHARD, author: "" }).replace("<head>", '<head><meta name="author" content="Tobias Wren">');
+  const result = await mend(schema, oldArticle(FERRY), [page]);
+  assert.deepEqual([await run(result.schema, page), await run(result.schema, oldArticle(FERRY))], [{ author: "TOBIAS WREN" }, { author: "IMOGEN HALE" }]);
+  assert.match(result.schema, /\n\t\t\ttry \{\n\t\t\t\tcss "\.byline" \/\/ the name alone\n\t\t\t\ttext\n\t\t\t\}\n\t\t\}\n\t\tupper\n/);
+  const portable = await mend(schema, oldArticle(FERRY), [page], { portable: true });
+  assert.match(portable.schema, /\/\/ the name alone/);
+  assert.deepEqual(await run(portable.schema, page), { author: "TOBIAS WREN" });
+});
+
+test("however a schema is laid out, a mend only adds to its bytes", async () => {
+  const gap = fc.constantFrom(" ", "  ", " /* é😀 } */ ", "\t");
+  const end = fc.constantFrom("; ", "\n", "\r\n\t", " // a \"note\" {\n", "\n/- lower\n");
+  await fc.assert(fc.asyncProperty(gap, end, fc.constantFrom("", "\ufeff", "// 😀\r\n"), fc.constantFrom('".byline"', '#".byline"#', "BY", '{ ".by"; ".byline" }'), async (space, stop, top, selector) => {
+    const schema = `${top}define BY=".byline"\nstruct${space}Notice${space}{${space}author${space}{${space}css${space}${selector}${stop}text${stop}upper${space}}${space}}\n`;
+    const result = await mend(schema, oldArticle(FERRY), [newArticle(ORCHARD)]);
+    assert.deepEqual((await (await compile(result.schema)).program!.run(newArticle(ORCHARD))).value, { author: "TOBIAS WREN" });
+    const cut = schema.lastIndexOf(selector);
+    assert.ok(result.schema.startsWith(schema.slice(0, cut)) && result.schema.endsWith(schema.slice(cut + selector.length)), result.schema);
+  }), { seed: 4, numRuns: 40 });
+});
