@@ -73,6 +73,12 @@ function detailExamples(page: Page, others: readonly Page[], records: Records | 
   return examples;
 }
 
+/** A second save of a page would make all its content look like the template's. */
+function isSamePage(one: Page, other: Page): boolean {
+  const [ours, theirs] = [one, other].map(headlineOf).map((headline) => headline && lineOf(headline));
+  return one.source === other.source || (ours !== undefined && ours === theirs && one.url !== undefined && one.url === other.url);
+}
+
 /**
  * Finds what pages of one template are about, and gives it as examples for the inducer:
  * the records of a list page, or the fields of a page about one thing. Pages with no data give no example.
@@ -94,6 +100,6 @@ export async function discover(pages: readonly Page[], { signal }: DiscoverOptio
   if (!first) return [];
   const drawn = first.standing === "none" && isShell(first.page) ? embeddedList(first.page) : undefined;
   if (drawn) return [{ page: first.page, data: { [drawn.name]: drawn.records }, complete: true }];
-  const others = studied.map(({ page }) => page).filter(({ source }) => source !== first.page.source);
+  const others = studied.map(({ page }) => page).filter((page) => !isSamePage(page, first.page));
   return detailExamples(first.page, others, first.standing === "none" ? undefined : first.records);
 }

@@ -36,7 +36,8 @@ const NEVER_A_RECORD = new Set("html body main head tbody thead".split(" "));
 const CONTAINERS = new Set("ul ol table".split(" "));
 
 export function leavesOfRecord(record: ExampleData, scope: Element, lesson: Lesson): Leaf[] {
-  return (isRecord(record) ? Object.entries(record) : [["", record] as const]).flatMap(([key, value]) =>
+  const entries: [string, ExampleData][] = isRecord(record) ? Object.entries(record) : [["", record]];
+  return entries.flatMap(([key, value]) =>
     leavesOf(value).slice(0, MAX_LEAVES_PER_KEY).flatMap((wanted) => {
       const spots = locate(wanted, scope, lesson.site).filter(({ element }) => element !== scope).sort((a, b) => a.element.index - b.element.index);
       return spots.length > 0 ? { key, wanted, spots, elements: spots.map(({ element }) => element) } : [];
