@@ -139,3 +139,14 @@ test("selby export names each field that scrape-kdl cannot state, and writes the
   assert.deepEqual(read("out.kdl").match(/field "\w+"|select "\w+"/g), ['field "title"', 'select "h1"']);
   assert.equal((await json("export", "bare.kdl", "--to", "scrape-kdl")).error.code, "export-no-url");
 });
+
+test("records with :has become skipped rows, but only where a field stands for it exactly", async () => {
+  const withField = (ops: string) =>
+    exported(`(list)struct Rows { @split-doc { css-all "tr:has(a)" }; name { ${ops}; fallback #null } }`, {
+      to: "scrape-kdl",
+      url: "https://a.example/",
+    });
+  assert.match((await withField('css "a"; text; trim')).output!, /on-row-error="skip" \{\s+select "tr"\s+field "name" required=#true/);
+  for (const ops of ['css "b"; text', 'css "a"; attr "href"', 'css "a"; text; to-int'])
+    assert.equal((await withField(ops)).output, undefined, ops);
+});

@@ -9,7 +9,7 @@ import { joinPath, outputsOf, rootPath, type Output } from "../../schema/outline
 import { escapeUnprintable } from "../../schema/print.ts";
 import { block, op as operation, special, splitAtFallback, type Literal, type Op } from "../../schema/tree.ts";
 import { apply, node, refuse } from "./nodes.ts";
-import { toBranches } from "./selector.ts";
+import { splitHas, toBranches } from "./selector.ts";
 import { BLOCK_TEXT, staysTrimmed, TRANSFORMS } from "./transforms.ts";
 
 const LANGUAGE_VERSION = "2026-07-15";
@@ -49,6 +49,27 @@ function readerOf(op: Op): Node[] {
     apply("regex-replace", { pattern: "^.*", flags: "s", replacement: "true", count: 1 }),
     apply("parse-bool"),
   ];
+}
+
+/** The transforms that take any string and give one. */
+const NEVER_FAILS = /^(trim|normalize-whitespace|lowercase|uppercase|replace|regex-replace|substring|prepend|append)$/;
+
+/**
+ * The fields of records that must hold a match of `selector`, where a row that fails is skipped. That says `:has` exactly
+ * if one field is required that fails just when there is no match, and no other field can fail.
+ */
+function requiring(members: readonly Node[], selector: string): Node[] {
+  const failsOnlyUnmatched = ({ name, properties, children: [select, value, ...transforms] }: Node): boolean =>
+    name === "field" &&
+    !("default" in properties) &&
+    select!.values[0] === selector &&
+    value!.values[0] !== "attr" &&
+    transforms.every(({ values }) => NEVER_FAILS.test(String(values[0])));
+  const witness = members.find(failsOnlyUnmatched);
+  if (!witness || members.some((member) => member !== witness && (member.properties.required || member.name === "collection"))) {
+    refuse("scrape-kdl's selectors have no :has, and no field reads the text of just what it asks for");
+  }
+  return members.map((member) => (member === witness ? { ...member, properties: { ...member.properties, required: true } } : member));
 }
 
 class Exporter {
@@ -129,11 +150,14 @@ class Exporter {
       refuse(struct.kind === "item" ? "scrape-kdl has no nested object" : `scrape-kdl has no ${struct.kind} struct`);
     if (split?.name !== "css-all") refuse("its records are not found by one selector");
     if (next) refuseOp(next);
-    const rows = this.select(split, place);
+    const has = splitHas(textArgument(split));
+    const rows = this.select(has ? operation("css-all", has.rest) : split, place);
     const members = this.members(struct, { ...place, rows });
-    return members.length > 0
-      ? node("collection", [key], {}, [node("select", [rows.join(", ")]), ...members])
-      : refuse("none of its fields can be");
+    if (members.length === 0) refuse("none of its fields can be");
+    const select = node("select", [rows.join(", ")]);
+    if (!has) return node("collection", [key], {}, [select, ...members]);
+    const inner = this.select(operation("css", has.inner), { ...place, rows }).join(", ");
+    return node("collection", [key], { "on-row-error": "skip" }, [select, ...requiring(members, inner)]);
   }
 
   private member(output: Output, place: Place): Node {

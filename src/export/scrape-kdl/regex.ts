@@ -25,6 +25,18 @@ function printSet({ negated, ranges, classes, flags }: Extract<RegexNode, { type
   return single && !negated ? members : `[${negated ? "^" : ""}${members}]`;
 }
 
+function isWordLiteral(node: RegexNode | undefined): boolean {
+  return node?.type === "set" && /^[\p{L}\p{N}_]$/u.test(printSet(node));
+}
+
+/** RE2's boundary knows only ASCII. At an end of the `parts` of a search, beside a letter, the neighbour can be consumed instead. */
+function printBoundary(node: Extract<RegexNode, { type: "anchor" }>, parts: readonly RegexNode[]): string {
+  if (node.flags.includes("a")) return `\\${node.at}`;
+  if (node.at === "b" && node === parts[0] && isWordLiteral(parts[1])) return `(?:^|[^${CLASSES.w}])`;
+  if (node.at === "b" && node === parts.at(-1) && isWordLiteral(parts.at(-2))) return `(?:[^${CLASSES.w}]|$)`;
+  return refuse("RE2's word boundary knows only ASCII");
+}
+
 /**
  * A Python regex for RE2, as the properties of a transform. Python's `$` also matches before a last line end, and RE2 can
  * only consume that: so it needs a text that is `trimmed`, or to close a pattern whose match is `searched` for and not replaced.
@@ -33,7 +45,7 @@ export function toRe2(source: string, { trimmed, searched }: { trimmed: boolean;
   const { root } = compileRegex(source);
   const cases = new Set(regexNodes(root).flatMap((node) => (node.type === "set" ? node.flags.includes("i") : [])));
   if (cases.size > 1) refuse("its regex ignores case only in part");
-  const last = root.type === "sequence" ? root.parts.at(-1) : undefined;
+  const parts = searched && root.type === "sequence" ? root.parts : [];
   const print = (node: RegexNode): string => {
     switch (node.type) {
       case "set":
@@ -52,12 +64,11 @@ export function toRe2(source: string, { trimmed, searched }: { trimmed: boolean;
         return (body.type === "set" || body.type === "group" ? print(body) : `(?:${print(body)})`) + quantifier + (lazy ? "?" : "");
       }
       case "anchor":
-        if (node.at === "b" || node.at === "B")
-          return node.flags.includes("a") ? `\\${node.at}` : refuse("RE2's word boundary knows only ASCII");
+        if (node.at === "b" || node.at === "B") return printBoundary(node, parts);
         if (node.at !== "last-line-end") return { start: "^", end: "$", "line-start": "(?m:^)", "line-end": "(?m:$)" }[node.at];
         return trimmed
           ? "$"
-          : searched && node === last
+          : node === parts.at(-1)
             ? "\\n?$"
             : refuse("RE2 has no $ that also matches before a last line end; write \\Z, or trim first");
       default:

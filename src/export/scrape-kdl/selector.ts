@@ -1,4 +1,4 @@
-import { isTraversal, SelectorType, type AttributeSelector, type Selector } from "css-what";
+import { isTraversal, SelectorType, stringify, type AttributeSelector, type Selector } from "css-what";
 import { parseSelector } from "../../selector/parse.ts";
 import { refuse } from "./nodes.ts";
 
@@ -73,4 +73,15 @@ export function toBranches(css: string, rows: readonly string[], onScope: () => 
       }
       return rows.map((row) => row + printBranch(branch.slice(1)));
     });
+}
+
+/** For a selector that ends in `:has(x)`, the rest of it, and the selector that finds that `x` from the element. */
+export function splitHas(css: string): { rest: string; inner: string } | undefined {
+  const [branch, other] = parseSelector(css);
+  const last = branch!.at(-1)!;
+  if (other || last.type !== SelectorType.Pseudo || last.name !== "has" || !Array.isArray(last.data)) return undefined;
+  const [inner, another] = last.data;
+  const rest = branch!.slice(0, -1);
+  if (another || rest.length === 0 || isTraversal(rest.at(-1)!)) return undefined;
+  return { rest: stringify([rest]), inner: `:scope ${stringify([inner!]).trim()}` };
 }
