@@ -7,7 +7,7 @@ export type Region = "content" | "frame" | "hidden" | "head";
 const FRAME_TAGS = new Set(["nav", "aside", "footer", "header", "select", "dialog"]);
 const FRAME_ROLES = new Set(["navigation", "complementary", "contentinfo", "banner", "search", "dialog", "menu"]);
 const FRAME_NAME =
-  /^(?:(?:site|main|page|global|top|left|right|primary|mobile)[-_]?)?(?:nav(?:bar|igation)?|side(?:bar)?|footer|breadcrumbs?|related|recommend(?:ed|ations)|cookies?)(?:$|[-_])/i;
+  /^(?:(?:site|main|page|global|top|left|right|primary|mobile)[-_]?)?(?:nav(?:bar|igation)?|side(?:bar)?|footer|breadcrumbs?|related|recommend(?:ed|ations)|cookies?|comments)(?:$|[-_])/i;
 const HIDING_CLASS = /^(?:hidden|hide|d-none|is-hidden|invisible|sr-only|visually-?hidden|screen-reader-text)$/i;
 const SHOWN_WHEN_WIDE = /^(?:(?:sm|md|lg|xl):(?:block|flex|grid|inline|table)|d-(?:sm|md|lg|xl)-(?!none))/;
 

@@ -1,4 +1,5 @@
 import { contains } from "../dom/tree.ts";
+import { op } from "../schema/tree.ts";
 import { isAnchor, type Atom } from "../search/atoms.ts";
 import { COSTS, type CostKind } from "../search/costs.ts";
 import { atomsOf, isAnchored } from "../search/path.ts";
@@ -46,6 +47,12 @@ function leansOnTheme(way: Way): boolean {
   return atoms(way).some(({ kind }) => THEME.has(kind));
 }
 
+/** Open Graph is meant to use `property`, and a site that writes `name` tends to mend that one day. */
+function standardSpelling(way: Way): Way[] {
+  const selector = way.selector.replace(/^meta\[name="(?=(?:og|article):)/, 'meta[property="');
+  return selector === way.selector || !isOneSelector(way) ? [] : [{ ...way, selector, finding: [op(way.finding[0]!.name, selector)] }];
+}
+
 /** The best way, then a few that give the same here and may survive a redesign that it does not. */
 export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[] {
   const [best, ...rest] = ways as [Way, ...Way[]];
@@ -61,9 +68,12 @@ export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[]
   const fitsBlock = (way: Way): boolean => !lesson.portable || JSON.stringify(way.reading) === JSON.stringify(best.reading);
   const safe = rest.filter((way) => isOneSelector(way) && fitsBlock(way) && isSafeLink(way, best, task));
   // Names of one theme go together, so a link of another sort is worth more than a second name.
-  const rank = (way: Way): number => way.cost + (leansOnTheme(way) ? 6 : 0);
+  const rank = (way: Way): number => way.cost + (leansOnTheme(way) && !(best.selector === "h1" && way.goal === best.goal) ? 6 : 0);
   for (const way of safe.sort((a, b) => rank(a) - rank(b))) {
     if (chain.length < MAX_LINKS && chain.every((link) => outlives(way, link)) && agrees(way)) chain.push(way);
   }
-  return chain.sort((a, b) => ways.indexOf(a) - ways.indexOf(b));
+  // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
+  const named = chain.find((way) => best.selector === "h1" && way.goal === best.goal && way !== best);
+  const ordered = chain.toSorted((a, b) => Number(b === named) - Number(a === named) || ways.indexOf(a) - ways.indexOf(b));
+  return [...ordered, ...ordered.flatMap(standardSpelling).slice(0, 1)];
 }

@@ -24,13 +24,17 @@ function pageWays(rule: Rule): Way[] {
 }
 
 /** Names from the outermost parts of the site's frame. A redesign changes at least one of them. */
-function frameNames(page: Page, lesson: Lesson): string[] {
+function frameNames(content: Element, lesson: Lesson): string[] {
+  const { page } = content;
   const nameOf = (element: Element): string[] =>
     nameAtoms(element, lesson.vocabulary(undefined)).filter(({ css, kind }) => /^[.#]/.test(css) && kind !== "perPage" && kind !== "stateClass").slice(0, 1).map(({ css }) => css);
   const edges = page.elements.filter((element) => regionOf(element) === "frame" && regionOf(element.parent!) === "content");
   // An error page often has no sidebar.
-  const outer = edges.filter((edge) => edge.tag !== "aside" && !/side|related|crumb/i.test(nameOf(edge).join()));
-  return [...new Set(outer.flatMap((edge) => [edge, ...descendants(edge).slice(0, 4)].flatMap(nameOf).slice(0, 2)))];
+  const outer = edges.filter((edge) => edge.tag !== "aside" && !/side|related|crumb|comment/i.test(nameOf(edge).join()));
+  const namesOf = (edge: Element): string[] => [edge, ...descendants(edge).slice(0, 4)].flatMap(nameOf).slice(0, 2);
+  // A footer often outlives a redesign, so it proves nothing without the top of the page.
+  const hasTop = outer.some((edge) => edge.index < content.index && namesOf(edge).length > 0);
+  return hasTop ? [...new Set(outer.flatMap(namesOf))] : [];
 }
 
 /** The nearest named box round an element, unless it also holds the frame, as a page's outer wrappers do. */
@@ -55,7 +59,8 @@ export function guardOf(rule: Rule, pages: readonly Page[], lesson: Lesson): Fie
   const ways = pageWays(rule);
   if (lesson.portable || rule.kind !== "object" || ways.every(isSpecific)) return undefined;
   const matches = (css: string, page: Page): boolean => selectFirst(page.document, css) !== undefined;
-  const shared = frameNames(pages[0]!, lesson).slice(0, 200).filter((css) => pages.every((page) => matches(css, page)));
+  const visible = ways.find(({ goal }) => regionOf(goal) === "content")?.goal;
+  const shared = (visible ? frameNames(visible, lesson) : []).slice(0, 200).filter((css) => pages.every((page) => matches(css, page)));
   const frame = [...new Set([shared[0], shared[shared.length >> 1], shared.at(-1)])].flatMap((css) => css ?? []).slice(0, MAX_FRAME);
   const boxes = ways.filter((way) => !isSpecific(way) && regionOf(way.goal) === "content").flatMap(({ goal }) => boxName(goal, lesson));
   const own = ways.filter(isSpecific).flatMap(({ paths }) => paths.map(pathCss));

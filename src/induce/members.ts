@@ -1,10 +1,10 @@
 import { memo } from "../dom/memo.ts";
-import { childElements, classNames, contains, type Element } from "../dom/tree.ts";
-import { classAtom, type Atom } from "../search/atoms.ts";
+import { ancestors, childElements, classNames, contains, type Element } from "../dom/tree.ts";
+import { classAtom, isAnchor, type Atom } from "../search/atoms.ts";
 import { exclusionAtoms } from "../search/compounds.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { explore, type Found, type Matches, type Seed, type Verdict } from "../search/explore.ts";
-import { inside, withTag } from "../search/match.ts";
+import { compoundMatches, inside, withTag } from "../search/match.ts";
 import type { Path } from "../search/path.ts";
 import { Mark } from "../values/mark.ts";
 import { isMarked, isRecord, leavesOf } from "./data.ts";
@@ -34,6 +34,7 @@ export interface MemberSeed extends Seed {
 const LOST = { any: 9, share: 14 };
 const FOREIGN = { any: 9, share: 14 };
 const SHORTER = 6;
+const ROOMY = { perDoubling: 1, most: 4 };
 const SLACK = 9;
 
 /** The matches that are the examples' items; `loose` while others stand before or between them. */
@@ -160,10 +161,21 @@ function isHeadedSafely(path: Path): boolean {
   return !step || (step !== path.steps.at(-1) && /^(?:h[2-6]|dt|th|b|strong|span|p|label|legend|li|tr)$/.test(step.compound.atoms[0]!.css));
 }
 
+/** A plain tag under a far anchor also takes in whatever the next page adds to that wide box. */
+function roominess(path: Path, members: readonly Element[]): Charge[] {
+  const [anchor, target] = path.steps.slice(-2);
+  if (!anchor || !target || anchor.combinator !== " " || target.compound.atoms.some(isAnchor)) return [];
+  const boxes = new Set(compoundMatches(anchor.compound, members[0]!.page.document));
+  const box = ancestors(members[0]!).findLast((above) => boxes.has(above));
+  const held = members.reduce((sum, member) => sum + (box && contains(box, member) ? member.end - member.index : 0), 1);
+  const cost = box ? Math.min(ROOMY.most, ROOMY.perDoubling * Math.max(0, Math.log2((box.end - box.index) / held) - 1)) : 0;
+  return [{ cost, reason: cost > 2 ? "its anchor holds much more than the list" : "" }];
+}
+
 /** Selectors for a list whose first members are the examples' items, and which ends where the look-alikes do. */
 export async function findMembers<S extends MemberSeed>(task: ListTask, seeds: readonly S[], partial: boolean, lesson: Lesson): Promise<Found<S, undefined>[]> {
   if (seeds.length === 0) return [];
-  return explore({
+  const found = await explore({
     seeds: seeds.toSorted((a, b) => total(a.charges) - total(b.charges)),
     scopes: [...task.shown.map(({ scope }) => scope), ...task.others],
     vocabulary: lesson.vocabulary(task.name),
@@ -173,4 +185,6 @@ export async function findMembers<S extends MemberSeed>(task: ListTask, seeds: r
     slack: SLACK,
     signal: lesson.signal,
   });
+  const priced = found.map((one) => ({ ...one, charges: [...one.charges, ...roominess(one.path, one.matches[0]!)] }));
+  return priced.map((one) => ({ ...one, cost: total(one.charges) })).sort((a, b) => a.cost - b.cost);
 }

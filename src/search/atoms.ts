@@ -30,7 +30,7 @@ const CLASS_KINDS: Readonly<Record<TokenKind, CostKind>> = {
 
 /** Kinds that say what an element is, and so stop matching when it is gone. */
 const ANCHORS: ReadonlySet<CostKind> = new Set([
-  "heading", "openGraph", "metadata", "microdata", "commonProperty", "testId", "label", "wordClass", "relation", "linkPath", "dataAttribute", "wordId", "stem", "word", "icon",
+  "heading", "openGraph", "metadata", "microdata", "commonProperty", "testId", "label", "wordClass", "relation", "linkPath", "dataAttribute", "wordId", "stem", "ending", "word", "icon",
 ]);
 
 export function isAnchor({ kind }: Atom): boolean {
@@ -97,8 +97,9 @@ function classAtoms(element: Element, vocabulary: Vocabulary): Atom[] {
     const atoms = [classAtom(name, CLASS_KINDS[kind])];
     const stem = kind === "generated" || kind === "perPage" ? stemOf(name) : undefined;
     if (stem && !vocabulary.quotes(stem)) atoms.push(attributeAtom("class", "*=", stem, "stem"));
-    const words = kind === "word" || stem ? vocabulary.named(name).filter((word) => word.length > 3 && name.includes(word)) : [];
-    return [...atoms, ...words.map((word) => attributeAtom("class", "*=", word.replace(/(?<=.{8})s$/, ""), "word"))];
+    const words = kind === "word" || stem ? vocabulary.named(name).filter((word) => word.length > 3 && name.includes(word) && (word.length > 6 || vocabulary.isOwnWord(word) || element.end - element.index > 8)) : [];
+    const ending = kind === "word" && words[0] ? [attributeAtom("class", "*=", name.slice(name.indexOf(words[0])), "ending")] : [];
+    return [...atoms, ...words.map((word) => attributeAtom("class", "*=", word.replace(/(?<=.{8})s$/, ""), "word")), ...ending];
   });
 }
 

@@ -8,10 +8,15 @@ import { compound, type Compound, type Step } from "./path.ts";
 import { tokenKind } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
-const MAX_NAMES = 7;
+const MAX_NAMES = 8;
 const MAX_RIVALS = 6;
 /** An element with more descendants than this is not described by what it holds. */
 const MAX_HOLDER_SIZE = 200;
+
+/** A part of a name is there to match more than the name does, so nothing is added to narrow it again. */
+function isExact({ kind }: Atom): boolean {
+  return kind !== "word" && kind !== "ending";
+}
 
 /** A few siblings with the same tag, on both sides: what a selector may have to tell the element from. */
 function rivalsOf(element: Element): Element[] {
@@ -32,7 +37,7 @@ function wordedClassesWithin(element: Element): Set<string> {
 export function exclusionAtoms(element: Element, rivals: readonly Element[], vocabulary: Vocabulary): Atom[] {
   const own = new Set(nameAtoms(element, vocabulary).map(({ css }) => css));
   const held = wordedClassesWithin(element);
-  const carried = rivals.flatMap((rival) => nameAtoms(rival, vocabulary)).filter(({ kind, css }) => !own.has(css) && kind !== "word" && COSTS[kind].cost < COSTS.position.cost);
+  const carried = rivals.flatMap((rival) => nameAtoms(rival, vocabulary)).filter(({ kind, css }) => !own.has(css) && isExact({ kind, css }) && COSTS[kind].cost < COSTS.position.cost);
   const inner = rivals.flatMap((rival) => [...wordedClassesWithin(rival)]).filter((name) => !held.has(name));
   return [
     ...[...new Set(carried.map(({ css }) => css))].slice(0, 4).map((css): Atom => ({ css: `:not(${css})`, kind: "not" })),
@@ -70,7 +75,7 @@ export function compoundSource(vocabulary: Vocabulary, labels: boolean): Compoun
   const plain = memo((element: Element): Compound[] => {
     if (mayBeImplied(element)) return [];
     const [tag, own] = [tagAtom(element), names(element)];
-    const best = own.slice(0, 4).filter(({ kind }) => kind !== "word");
+    const best = own.slice(0, 4).filter(isExact);
     return [
       compound(tag),
       // A bare `[name=…]` does not tell a reader that it is metadata.
@@ -82,7 +87,7 @@ export function compoundSource(vocabulary: Vocabulary, labels: boolean): Compoun
 
   const narrowed = (element: Element, atoms: readonly Atom[]): Compound[] => {
     if (mayBeImplied(element)) return [];
-    const bases = [tagAtom(element), ...names(element).slice(0, 2).filter(({ kind }) => kind !== "word")];
+    const bases = [tagAtom(element), ...names(element).slice(0, 2).filter(isExact)];
     // Only a tag makes `:nth-of-type` mean the same to every engine.
     return atoms.flatMap((atom) => bases.slice(0, atom.css.includes("of-type") || atom.label ? 1 : undefined).map((base) => compound(base, atom)));
   };

@@ -25,6 +25,7 @@ export const COSTS = {
   icon: { cost: 5, because: "an icon or a named part says what the line means" },
   notHas: { cost: 6, because: "leaves out look-alikes by what they hold" },
   free: { cost: 0, because: "" },
+  ending: { cost: 7.5, because: "the end of a name survives a change of its prefix" },
   word: { cost: 7, because: "any class with this word matches, also after a renaming" },
   looseLabel: { cost: 9, because: "the text before it may be a label" },
   attribute: { cost: 9, because: "an attribute that is about looks or behaviour" },

@@ -43,7 +43,7 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
   const slugs = [...new Set(values.filter((value) => value.length <= 200).map(slug))].filter((value) => /\S{3}/.test(value) && !/^[\d ]+$/.test(value));
   return {
     named: (token) => wordsOf(token).filter((word) => senses.some((sense) => fits(sense, word))),
-    isOwnWord: (token) => own.includes(token),
+    isOwnWord: (token) => own.includes(singular(token)),
     coverage(tokens) {
       if (senses.length === 0) return undefined;
       const words = tokens.flatMap(wordsOf);
