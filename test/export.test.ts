@@ -150,3 +150,8 @@ test("records with :has become skipped rows, but only where a field stands for i
   for (const ops of ['css "b"; text', 'css "a"; attr "href"', 'css "a"; text; to-int'])
     assert.equal((await withField(ops)).output, undefined, ops);
 });
+
+test("a float's default keeps its decimal point, which scrape-kdl needs", async () => {
+  const source = 'struct Page url="https://a.example/" { price { css "b"; text; to-float; fallback 0.0 } }';
+  assert.match((await exported(source, { to: "scrape-kdl" })).output!, /field "price" default=0\.0 type="float"/);
+});

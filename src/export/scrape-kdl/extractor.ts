@@ -1,4 +1,4 @@
-import { format, type Node } from "kdljs";
+import type { Node } from "kdljs";
 import { error, SelbyError, warning, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import type { CheckedStruct, CheckedStructs } from "../../schema/check.ts";
 import { outputKey } from "../../schema/keys.ts";
@@ -6,9 +6,8 @@ import { selectorsOf } from "../../schema/operations/elements.ts";
 import { textArgument } from "../../schema/operations/rule.ts";
 import { fallbackValue } from "../../schema/operations/values.ts";
 import { joinPath, outputsOf, rootPath, type Output } from "../../schema/outline.ts";
-import { escapeUnprintable } from "../../schema/print.ts";
 import { block, op as operation, special, splitAtFallback, type Literal, type Op } from "../../schema/tree.ts";
-import { apply, node, refuse } from "./nodes.ts";
+import { apply, node, print, refuse } from "./nodes.ts";
 import { splitHas, toBranches } from "./selector.ts";
 import { BLOCK_TEXT, staysTrimmed, TRANSFORMS } from "./transforms.ts";
 
@@ -230,7 +229,5 @@ export function toScrapeKdl(
     source,
     ...members,
   ]);
-  // kdljs leaves some characters bare that KDL forbids.
-  const output = members.length > 0 ? format([extractor]).split("\n").map(escapeUnprintable).join("\n") : undefined;
-  return { output, diagnostics: exporter.diagnostics };
+  return { output: members.length > 0 ? print(extractor) : undefined, diagnostics: exporter.diagnostics };
 }
