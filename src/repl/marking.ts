@@ -12,7 +12,12 @@ import { misuse } from "./words.ts";
 /** Makes a change to one field, and shows what it now does. */
 async function change(session: Session, name: string, edit: Edit, signal: AbortSignal): Promise<void> {
   await session.bench.apply(edit, signal);
-  await showField(session, name, signal);
+  try {
+    await showField(session, name, signal);
+  } finally {
+    // To the user the step lasts until its report is out.
+    if (signal.aborted) session.bench.undo();
+  }
 }
 
 async function rearrange(session: Session, edit: Edit, signal: AbortSignal): Promise<void> {

@@ -9,6 +9,9 @@ import { WorkFiles } from "../workbench/files.ts";
 import { Workbench } from "../workbench/workbench.ts";
 import type { Listed } from "./nodes.ts";
 
+/** Ctrl-C cannot reach a selector while it runs, so the wait is kept short. */
+const QUERY_SECONDS = 3;
+
 /** Where a session's words go. */
 export interface Screen {
   readonly terminal: Terminal;
@@ -51,7 +54,12 @@ export class Session {
   /** The elements of the current page that a selector or an HTML fragment describes. */
   query(text: string): Element[] {
     const { page } = this;
-    return withTimeLimit(page.name, () => (text.startsWith("<") ? findFragment(page, text) : selectAll(page.document, text)));
+    try {
+      return withTimeLimit(page.name, () => (text.startsWith("<") ? findFragment(page, text) : selectAll(page.document, text)), QUERY_SECONDS);
+    } catch (cause) {
+      if (!(cause instanceof SelbyError) || cause.code !== "limit-time") throw cause;
+      throw new SelbyError(cause.code, `${text} took longer than ${QUERY_SECONDS} s`, { hint: "Use fewer ~ steps." });
+    }
   }
 
   /** The node that a number of the last list stands for, or the first that a selector or an HTML fragment describes. */

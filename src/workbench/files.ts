@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, dirname, relative, resolve, sep } from "node:path";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
@@ -62,18 +63,21 @@ export class WorkFiles {
   }
 
   /** Opens the pages that PAGE arguments name, except those that are open already, and gives all that they name. */
-  async open(args: readonly string[], list?: string, signal?: AbortSignal): Promise<Page[]> {
+  async open(args: readonly string[], list: string | undefined, signal: AbortSignal): Promise<Page[]> {
     const known = this.#bench.work.pages;
     const named: Page[] = [];
     const fresh: Page[] = [];
+    // A download cannot be stopped, but nobody has to wait for it.
+    const cancelled = once(signal, "abort").then(() => Promise.reject(signal.reason));
+    cancelled.catch(() => {});
     for await (const ref of listPages(args, { ...this.#options, pages: list })) {
-      signal?.throwIfAborted();
+      signal.throwIfAborted();
       const path = ref.kind === "file" ? resolve(ref.path) : undefined;
       const twin = path === undefined ? undefined : [...known, ...fresh].find((page) => this.pathOf(page) === path);
       if (!twin && known.length + fresh.length >= MAX_PAGES) {
         throw new SelbyError("limit-open-pages", `at most ${MAX_PAGES} pages can be open`, { hint: "Mark a few, then use selby run for the rest." });
       }
-      const page = twin ?? (await loadPage(ref, this.#options));
+      const page = twin ?? (await Promise.race([loadPage(ref, this.#options), cancelled]));
       if (path !== undefined && statSync(path).isFile()) this.#paths.set(page, path);
       if (!twin) fresh.push(page);
       named.push(page);

@@ -3,7 +3,7 @@ import { dropField } from "./edits.ts";
 import { holderOf, readingOf, withLikePart, withPart } from "./reading.ts";
 import { recordOf, recordsOn, regroup, settle, type Extent } from "./records.ts";
 import {
-  checkNewName, fieldNamed, fieldsOf, freeName, lookUp, spotsOn, withField, withGroup,
+  checkNewName, fieldNamed, fieldsOf, freeName, hasRecords, lookUp, spotsOn, withField, withGroup,
   type Edit, type Field, type Group, type Matches, type Spot, type Work,
 } from "./work.ts";
 
@@ -30,7 +30,8 @@ export function joinList(work: Work, matches: Matches, field: Field): Work | und
   for (const group of work.groups.filter(({ list }) => list)) {
     const records = new Map(pagesOf([field]).map((page) => [page, recordsOn(page, group, matches)]));
     if (!field.spots.every(({ element }) => recordOf(records.get(element.page)!, element) >= 0)) continue;
-    let joined: Group = { ...group, fields: [...(group.fields.length > 1 ? group.fields : unchosen(group.fields)), field] };
+    const grown = hasRecords(group) ? group : { list: { ...group.list!, name: freeName(work, group.list!.name, field.name) }, fields: unchosen(group.fields) };
+    let joined: Group = { ...grown, fields: [...grown.fields, field] };
     for (const page of records.keys()) joined = settle(joined, page, matches);
     return withGroup(work, group, joined);
   }

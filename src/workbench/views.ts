@@ -2,7 +2,7 @@ import type { Page } from "../dom/tree.ts";
 import { isList } from "../io/json.ts";
 import type { Json } from "../schema/tree.ts";
 import { itemsOf, reportOf, valueAt, type Result } from "./result.ts";
-import { hasRecords, keyOf, pathOf, type Field, type Group, type Work } from "./work.ts";
+import { hasRecords, keyOf, lookUp, pathOf, type Field, type Group, type Work } from "./work.ts";
 
 /** Each field, and before them the records of each list, with its name and its path. */
 export function pathsOf({ groups }: Work): { name: string; path: string }[] {
@@ -35,8 +35,10 @@ function readingText(value: Json, all: readonly Json[]): string {
 export function questionOf(work: Work, result: Result): Question | undefined {
   for (const { name, path } of pathsOf(work)) {
     const { page, readings = [] } = reportOf(result, path)?.disagreement ?? {};
+    // For the records of a list, the inducer has already put each reading into words.
+    const holdsRecords = !lookUp(work, name).field;
     const values = readings.map(({ value }) => value);
-    const told = readings.map(({ selector, value }) => ({ selector, text: readingText(value, values) }));
+    const told = readings.map(({ selector, value }) => ({ selector, text: holdsRecords ? cellText(value) : readingText(value, values) }));
     if (page !== undefined) return { name, page: work.pages.findIndex((open) => open.name === page), readings: told };
   }
   return undefined;

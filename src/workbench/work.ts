@@ -1,5 +1,6 @@
 import { didYouMean } from "../diagnostics/closest.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { freeName as unusedName } from "../discover/names.ts";
 import type { Element, Page } from "../dom/tree.ts";
 
 export const VALUE_TYPES = ["text", "number", "date", "url"] as const;
@@ -114,16 +115,9 @@ export function fieldNamed(work: Work, name: string): Field {
   throw new SelbyError("field-unknown", `${JSON.stringify(name)} is a list of records, not a field`, { hint });
 }
 
-function takenNames(work: Work): Set<string> {
-  return new Set([...namesOf(work), ...work.groups.flatMap(({ list }) => list?.name ?? [])]);
-}
-
-/** `stem`, or else the first of `stem_2`, `stem_3`… that is not in use. */
-export function freeName(work: Work, stem: string): string {
-  const taken = takenNames(work);
-  let name = stem;
-  for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
-  return name;
+/** `stem`, or else the first of `stem_2`, `stem_3`… that is not in use, nor among `also`. */
+export function freeName(work: Work, stem: string, ...also: string[]): string {
+  return unusedName(stem, new Set([...namesOf(work), ...also]));
 }
 
 /** Throws unless a new field or list may have this name. */
@@ -131,7 +125,7 @@ export function checkNewName(work: Work, name: string): void {
   if (!/^[^\s.[\]\p{Cc}]([^.[\]\p{Cc}]*[^\s.[\]\p{Cc}])?$/u.test(name)) {
     throw new SelbyError("field-name-invalid", `${JSON.stringify(name)} cannot name a field`, { hint: "Use a word or two, without dots or brackets." });
   }
-  if (takenNames(work).has(name)) throw new SelbyError("field-name-taken", `the name ${JSON.stringify(name)} is in use`, { hint: "Choose another." });
+  if (namesOf(work).includes(name)) throw new SelbyError("field-name-taken", `the name ${JSON.stringify(name)} is in use`, { hint: "Choose another." });
 }
 
 export function withGroup(work: Work, old: Group, ...replacements: Group[]): Work {

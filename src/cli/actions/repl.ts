@@ -1,6 +1,6 @@
 import { SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import type { PageOptions } from "../../io/pages.ts";
 import { LIMITS } from "../../io/limits.ts";
+import type { PageOptions } from "../../io/pages.ts";
 import { readText, STDIN } from "../../io/read.ts";
 import { renderDiagnostic, terminalOf } from "../../io/terminal.ts";
 import { runLine } from "../../repl/commands.ts";
@@ -9,9 +9,9 @@ import { counted, Session, type Screen } from "../../repl/session.ts";
 import type { Context, Outcome } from "../command.ts";
 import { diagnosticsOf } from "../invocation.ts";
 
-async function sessionOn(screen: Screen, args: readonly string[], options: PageOptions): Promise<Session> {
+async function sessionOn(screen: Screen, args: readonly string[], options: PageOptions, signal: AbortSignal): Promise<Session> {
   const session = new Session(screen, options);
-  await session.files.open(args, options.pages);
+  await session.files.open(args, options.pages, signal);
   session.bench.forgetPast();
   return session;
 }
@@ -26,7 +26,7 @@ async function atTerminal(args: readonly string[], options: PageOptions, context
     write: (text) => process.stdout.write(text),
     warn,
   };
-  const session = await sessionOn(screen, args, options);
+  const session = await sessionOn(screen, args, options, context.signal);
   const { length } = session.bench.work.pages;
   session.say(`${length > 0 ? `${counted(length, "page")} open. Start with find TEXT, or suggest` : "Start with open PAGE"}; help lists the words.`, "dim");
   await converse(session, (thrown) => diagnosticsOf(thrown).forEach(warn));
@@ -41,7 +41,7 @@ async function fromScript(args: readonly string[], options: PageOptions, context
     if (context.json) transcript += text;
     else process.stdout.write(text);
   };
-  const session = await sessionOn({ terminal: context.stdout, write, warn }, args, options);
+  const session = await sessionOn({ terminal: context.stdout, write, warn }, args, options, context.signal);
   const script = await readText(STDIN, { bytes: LIMITS.schemaBytes, code: "limit-file-size" });
   for (const text of script.split(/\r\n?|\n/)) {
     line++;

@@ -154,7 +154,7 @@ export class FieldsPanel {
     const { name, page, readings } = question;
     const settle = (): void => {
       this.#stage.show(page);
-      this.#store.update({ aimed: name });
+      this.#store.update({ aimed: name, expanded: name });
     };
     const lines = readings.map(({ selector, text }) => h("small", {}, h("code", {}, selector), ` gives ${text}`));
     const box = notice("warning", "Good selectors for ", h("strong", {}, name), ` disagree on ${pages[page]}`, ...lines);

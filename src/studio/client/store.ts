@@ -52,7 +52,11 @@ export class Store extends EventTarget {
     this.#setWaiting(1);
     this.#queue = this.#queue
       .then(job)
-      .catch((cause: unknown) => toast(cause instanceof Error ? cause.message : String(cause), cause instanceof Refusal ? cause.problem.hint : undefined, "error"))
+      .catch((cause: unknown) => {
+        toast(cause instanceof Error ? cause.message : String(cause), cause instanceof Refusal ? cause.problem.hint : undefined, "error");
+        // A control may still show the change that was refused.
+        this.update({});
+      })
       .finally(() => this.#setWaiting(-1));
   }
 
