@@ -7,7 +7,7 @@ const MOST_NAMED = 8;
 /** A dictionary's keys come from the pages, so there may be no end to them. */
 const MOST_PATHS = 1000;
 
-function counted(count: number, noun: string): string {
+export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 

@@ -3,6 +3,7 @@ import { FAMILIES, METHODS } from "../../robustness/families.ts";
 import type { Score } from "../../robustness/score.ts";
 import type { Shares, Verdict } from "../../robustness/shares.ts";
 import type { Figures, Stress } from "../../robustness/stress.ts";
+import { counted } from "../tally.ts";
 
 export interface Line {
   readonly name: string;
@@ -38,10 +39,6 @@ export interface Suite extends Scores {
 }
 
 export const VERDICTS: readonly Verdict[] = ["right", "missing", "wrong"];
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function line(name: string, figures: Figures): Line {
   return { name, shares: METHODS.map((method) => figures[method]) };
