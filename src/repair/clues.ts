@@ -17,26 +17,31 @@ import { traitsOf, type Traits } from "./traits.ts";
 export interface Clue {
   readonly weight: number;
   readonly because: string;
+  /** Whether it says which field a node is. Tags, lengths and places fit many nodes, and are never enough alone. */
+  readonly identifies?: true;
 }
 
 /** What each clue weighs at most. The drift suite is the judge. */
 const CLUES = {
-  oldValue: { weight: 9, because: "the page was saved before, and this was its value" },
-  samePlace: { weight: 5, because: "this place held the value on the old page too" },
-  sameLabel: { weight: 6, because: "it has the same label" },
-  named: { weight: 4, because: "its markup or label resembles the field's name" },
-  sameWords: { weight: 3, because: "its markup shares words with the old node's" },
+  oldValue: { weight: 9, identifies: true, because: "the page was saved before, and this was its value" },
+  samePlace: { weight: 5, identifies: true, because: "this place held the value on the old page too" },
+  sameLabel: { weight: 6, identifies: true, because: "it has the same label" },
+  named: { weight: 4, identifies: true, because: "its markup or label resembles the field's name" },
+  sameWords: { weight: 3, identifies: true, because: "its markup shares words with the old node's" },
   sameTag: { weight: 1.5, because: "it has the same tag" },
-  headline: { weight: 4, because: "it is the page's headline, as the old node was" },
-  samePattern: { weight: 3, because: "its value has the same pattern" },
+  headline: { weight: 4, identifies: true, because: "it is the page's headline, as the old node was" },
+  samePattern: { weight: 3, identifies: true, because: "its value has the same pattern" },
   sameLength: { weight: 2, because: "its value is about as long" },
-  largest: { weight: 4, because: "it is the page's largest list, as the old one was" },
+  largest: { weight: 4, identifies: true, because: "it is the page's largest list, as the old one was" },
   near: { weight: 1.5, because: "it stands at about the same place" },
   otherPlace: { weight: -7, because: "this place held something else on the old page" },
   otherText: { weight: -4, because: "this text was something else on the old page" },
-  otherLabel: { weight: -4, because: "it has another label" },
+  otherLabel: { weight: -7, because: "it has another label" },
   otherShape: { weight: -7, because: "its value has another shape" },
+  otherCount: { weight: -6, because: "it has far more or far fewer items" },
+  otherRank: { weight: -3, because: "it is a heading, and the old node was not" },
   otherLinking: { weight: -2, because: "one is a link and the other is not" },
+  part: { weight: -2, because: "it is only a part of a longer list" },
   aside: { weight: -4, because: "it stands outside the content" },
   hidden: { weight: -2, because: "it is hidden" },
   struck: { weight: -7, because: "only one of the two is struck out" },
@@ -100,6 +105,7 @@ function markupDegrees(sighting: Sighting, model: Model): Degrees {
     sameWords: Math.max(...twins.map((twin) => sameWords(own, twin))),
     sameTag: sighting.attribute === model.wanted.attribute && old.tags.some((tag) => own.tags.map(level).includes(level(tag)) && !/^(?:div|span)$/.test(tag)),
     headline: isHeadline(own) && twins.some(isHeadline) && (headline !== undefined && commonAncestor([headline, sighting.elements[0]!]) === headline ? 1 : 0.4),
+    otherRank: own.tags.map(level).includes("h") && !twins.some(({ tags }) => tags.some((tag) => /^h\d$/.test(tag))) && (sighting.isList ? 1 : 0.3),
     aside: own.aside && !old.aside,
     hidden: own.hidden && !old.hidden,
     struck: own.struck !== old.struck,
@@ -115,7 +121,8 @@ function patternOf(text: string): string | undefined {
 const factsAbout = memo(({ sightings }: Model) => {
   const texts = spread(sightings.flatMap((sighting) => sighting.texts), 40);
   return {
-    patterns: new Set(texts.map(patternOf)),
+    // A pattern that only a stray item had says nothing.
+    patterns: new Set(share(texts, (text) => patternOf(text) !== undefined) > 0.5 ? texts.map(patternOf) : []),
     length: sum(texts, ({ length }) => length) / texts.length,
     count: sum(sightings, (sighting) => sighting.texts.length) / sightings.length,
     linking: linkingOf(sightings[0]!),
@@ -134,6 +141,7 @@ function valueDegrees(sighting: Sighting, model: Model): Degrees {
     samePattern: share(texts, (text) => patternOf(text) !== undefined && old.patterns.has(patternOf(text))),
     otherShape: sum(texts, model.oddness) / texts.length,
     sameLength: model.wanted.link ? 0 : Math.max(-2, sighting.isList ? (length + Math.min(1, 0.4 + closeness(3 * sighting.texts.length, 3 * old.count))) / 2 + Math.min(0, length) : length),
+    otherCount: Math.min(1, Math.max(0, Math.abs(Math.log2(sighting.texts.length / old.count)) - 2) + Number(sighting.texts.length === 1 && old.count > 2)),
     otherLinking: sighting.attribute === undefined && model.wanted.attribute === undefined && Math.abs(linkingOf(sighting) - old.linking) * (sighting.isList ? 1 : 0.4),
   };
 }
@@ -155,13 +163,14 @@ export function cluesFor(sighting: Sighting, place: string, largest: number, mod
     ...markupDegrees(sighting, model),
     ...valueDegrees(sighting, model),
     oldValue: value,
+    part: sighting.isPart === true && model.isWhole,
     near: here !== undefined && there !== undefined && Math.max(0, 1 - 2 * Math.abs(here - there)),
     largest: model.wasLargest && sighting.texts.length > 1 && Math.min(1, massOf(sighting) / largest),
     otherPlace: isTelling && model.otherPlaces.has(place),
     otherText: value === 0 && model.otherTexts.has(gistOf(sighting)),
   };
-  return Object.entries(CLUES).flatMap(([name, { weight, because }]) => {
+  return Object.entries(CLUES).flatMap(([name, clue]) => {
     const degree = Number(degrees[name as keyof Degrees] ?? 0);
-    return degree === 0 ? [] : { weight: weight * degree, because };
+    return degree === 0 ? [] : { ...clue, weight: clue.weight * degree };
   });
 }

@@ -40,6 +40,11 @@ export async function wronglyGuarded(guarded: readonly Page[], old: readonly Pag
   return real;
 }
 
+/** An error page has a headline and a frame too, but no long content. */
+function promise(element: Element): number {
+  return element.tag === "h1" || regionOf(element) !== "content" ? 0 : sizeOf(element);
+}
+
 /** Adds names from the real pages' content to the guard. The content is what the schema reads there after `edits`. */
 export async function mendGuard(real: readonly Page[], others: readonly Page[], edits: readonly Edit[], work: Workpiece, lesson: Lesson): Promise<Finding> {
   const guard = special(work.main, "@guard")!;
@@ -48,9 +53,10 @@ export async function mendGuard(real: readonly Page[], others: readonly Page[], 
   const added: string[] = [];
   for (const page of real) {
     if (added.some((css) => matches(css, page))) continue;
-    const content = ranked(read(page).filter((element) => regionOf(element) === "content"), (element) => (element.tag === "h1" ? 0 : sizeOf(element))).slice(0, 8);
-    const boxes = [0, 1, 2].flatMap((level) => content.flatMap((element) => [element, ...ancestors(element)][level] ?? [])).filter(({ tag }) => !/^(?:html|body|main)$/.test(tag));
-    const names = boxes.flatMap((box) => nameAtoms(box, lesson.vocabulary(undefined)).filter(isAnchor).map(({ css }) => css));
+    const content = ranked(read(page).filter((element) => regionOf(element) !== "head"), promise).slice(0, 8);
+    const boxes = [0, 1, 2, 3].flatMap((level) => content.flatMap((element) => [element, ...ancestors(element)][level] ?? [])).filter(({ tag }) => !/^(?:html|body|main)$/.test(tag));
+    const atoms = boxes.flatMap((box) => nameAtoms(box, lesson.vocabulary(undefined)).filter(({ kind }) => kind !== "perPage" && kind !== "stateClass"));
+    const names = ranked(atoms, (atom) => Number(isAnchor(atom))).map(({ css }) => css);
     added.push(...names.filter((css) => !others.some((other) => matches(css, other))).slice(0, 1));
   }
   const line = guard.ops.findLast(({ name }) => name === "content");

@@ -23,11 +23,14 @@ export interface Model {
   readonly otherTexts: ReadonlySet<string>;
   /** Whether no other list had more text. */
   readonly wasLargest: boolean;
+  /** Whether the field took all of its like elements, and not those of one parent alone. */
+  readonly isWhole: boolean;
   /** Whether the field's own operations give something for a sighting. */
   accepts(sighting: Sighting): boolean;
 }
 
 const MAX_STUDIED = 4;
+const MAX_ITEMS = 20;
 
 /** A sighting's values in a form that two spellings of them share. */
 export const gistOf: (sighting: Sighting) => string = memo(({ texts }) => texts.map(squash).join(""));
@@ -36,10 +39,13 @@ export function massOf({ texts }: Sighting): number {
   return sum(texts, ({ length }) => length);
 }
 
-/** Whether one is the other with a little more, as a title is with the site's name after it. */
+/** Whether one is the other with a little more, as a title is with the site's name after it, or a list with one more item. */
 export function isVariant(one: Sighting, other: Sighting): boolean {
   const [short, long] = [gistOf(one), gistOf(other)].sort((a, b) => a.length - b.length) as [string, string];
-  return short === long || (!one.isList && short.length > 5 && short.length > 0.4 * long.length && long.includes(short));
+  if (short === long) return true;
+  if (!one.isList) return short.length > 5 && short.length > 0.4 * long.length && long.includes(short);
+  const [fewer, more] = massOf(one) < massOf(other) ? [one, other] : [other, one];
+  return short.length > 0.8 * long.length && fewer.texts.length > 0.7 * more.texts.length && fewer.texts.slice(0, MAX_ITEMS).every((text) => long.includes(squash(text)));
 }
 
 /** Sightings by place, numbered where several share one. */
@@ -48,16 +54,25 @@ export function byPlace(sightings: readonly Sighting[]): Map<string, Sighting> {
   return new Map([...places].flatMap(([place, same]) => same.map((sighting, at) => [`${place} #${at}`, sighting] as const)));
 }
 
-function wantedFor(sightings: readonly Sighting[], texts: readonly string[]): Wanted {
+function wantedFor(sightings: readonly Sighting[], texts: readonly string[], vocabulary: Vocabulary): Wanted {
   const { isList, attribute } = sightings[0]!;
   const isLink = /^(?:href|src)$/.test(attribute ?? "") || (attribute !== undefined && texts.every((text) => shapeOf(text) === "url"));
   const link = !isLink ? undefined : texts.every(isAbsoluteLink) ? "absolute" : "relative";
-  return { isList, attribute, link, longest: 6 * Math.max(...texts.map(({ length }) => length)) + 80 };
+  const leadIn = vocabulary.coverage(["author"]) ? /^(?:[Ww]ritten )?(?:[Bb]y|BY|[Vv]on|[Pp]ar|[Pp]or):? (?=\p{Lu})/u : /^(?:[·•▢▪] ?|[–*-] )/;
+  return {
+    isList,
+    attribute,
+    link,
+    longest: 6 * Math.max(...texts.map(({ length }) => length)) + 80,
+    leadIn: texts.some((text) => leadIn.test(text)) ? undefined : leadIn,
+    known: isList || sightings[0]!.scope.parent ? [] : texts.filter(({ length }) => length > 5),
+  };
 }
 
 export function modelOf(name: string | undefined, sightings: readonly Sighting[], accepts: Model["accepts"]): Model {
   const texts = spread(sightings.flatMap((sighting) => sighting.texts), 200);
-  const wanted = wantedFor(sightings, texts);
+  const vocabulary = vocabularyOf(name, []);
+  const wanted = wantedFor(sightings, texts, vocabulary);
   const studied = spread(sightings, MAX_STUDIED);
   const beside = studied.flatMap((own) => [...byPlace(sightingsIn(own.scope, wanted))].map(([place, sighting]) => ({ own, place, sighting })));
   const overlaps = (one: Element, other: Element): boolean => one.index < other.end && other.index < one.end;
@@ -67,7 +82,7 @@ export function modelOf(name: string | undefined, sightings: readonly Sighting[]
   // Short values agree by chance, as a width and a height do.
   const twins = beside.filter(({ own, sighting }) => gistOf(own) === gistOf(sighting) && gistOf(own).length > 4).map(({ sighting }) => sighting);
   return {
-    vocabulary: vocabularyOf(name, []),
+    vocabulary,
     sightings,
     wanted,
     oddness: oddnessTo(texts),
@@ -75,6 +90,7 @@ export function modelOf(name: string | undefined, sightings: readonly Sighting[]
     otherPlaces: new Set(others.map(({ place }) => place)),
     otherTexts: new Set(others.map(({ sighting }) => gistOf(sighting))),
     wasLargest: wanted.isList && others.every(({ own, sighting }) => traitsOf(sighting).aside || massOf(sighting) < 1.5 * massOf(own) || sighting.texts.length < 2),
+    isWhole: !twins.some(({ isPart }) => isPart),
     accepts,
   };
 }

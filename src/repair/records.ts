@@ -1,9 +1,8 @@
 import { sizeOf } from "../discover/content.ts";
 import { inFrame } from "../discover/frame.ts";
-import { repeatedGroups } from "../discover/groups.ts";
+import { firstOf, repeatedGroups } from "../discover/groups.ts";
 import { signatureOf } from "../discover/markup.ts";
 import { mainRecords } from "../discover/records.ts";
-import { firstOf } from "../discover/groups.ts";
 import { groupBy, ranked, share, spread, sum } from "../discover/tally.ts";
 import { memo } from "../dom/memo.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
@@ -75,6 +74,6 @@ export async function wayToRecords({ roots, leads }: RecordsLead, scopes: readon
   const marked = groupBy(spread(roots, MAX_PROBED), (root) => scopes.find((scope) => scope.page === root.page && contains(scope, firstOf(root)))!);
   const shown = [...marked].map(([scope, own]) => ({ scope, data: own.map((root) => markedRecord(leads, root)) }));
   const name = /([^.]*)\[\]$/.exec(path)?.[1] || undefined;
-  const rule = await learn({ path: path.replace(/\[\]$/, ""), name, shown, others: spread(scopes.filter((scope) => !marked.has(scope)), MAX_PROBED) }, lesson);
+  const rule = await learn({ path: path.replace(/\[\]$/, ""), name, shown, others: spread(scopes.filter((scope) => !marked.has(scope)), MAX_PROBED) }, { ...lesson, complete: false });
   return rule.kind === "records" ? rule.chain[0]! : NO_SELECTOR;
 }

@@ -14,8 +14,10 @@ export interface Lead {
 }
 
 /** A lead is followed if it scores this much, and this much more than any that reads something else. */
-const ENOUGH = 6;
+const ENOUGH = 4.5;
 const MARGIN = 1.5;
+/** What the clues that identify a field must come to. */
+const IDENTIFIED = 2.5;
 const AGREEMENT = { each: 1, most: 2, from: 3, because: "other nodes that could be the field hold the same value" };
 const CONSTANT: Clue = { weight: -5, because: "its value never changes" };
 const TAKEN: Clue = { weight: -6, because: "another field reads it" };
@@ -38,7 +40,7 @@ function leadsInScope(scope: Element, model: Model): Map<string, Lead> {
   const all = sightingsIn(scope, model.wanted);
   const largest = all.reduce((most, sighting) => (sighting.texts.length > 1 && !traitsOf(sighting).aside ? Math.max(most, massOf(sighting)) : most), 1);
   const weighed = [...byPlace(all)].map(([place, sighting]) => ({ place, sighting, clues: cluesFor(sighting, place, largest, model) }));
-  const likely = weighed.filter(({ sighting, clues }) => total(clues) > 0 && model.accepts(sighting));
+  const likely = weighed.filter(({ sighting, clues }) => total(clues) > 0 && total(clues.filter(({ identifies }) => identifies)) >= IDENTIFIED && model.accepts(sighting));
   const voters = groupBy(likely.filter(({ clues }) => total(clues) >= AGREEMENT.from), ({ sighting }) => gistOf(sighting));
   return new Map(likely.map(({ place, sighting, clues }) => {
     const agreeing = (voters.get(gistOf(sighting)) ?? []).slice(0, 10).filter((other) => !nest(other.sighting.elements[0]!, sighting.elements[0]!));

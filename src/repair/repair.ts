@@ -76,7 +76,8 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
     const hint = "Give the examples that this schema was learnt from, with their old pages. To learn from a new page, use selby infer --into.";
     throw new SelbyError("repair-examples-unfit", "the schema reads nothing on the examples' pages", { file: schema.file, hint });
   }
-  const { findings: found, real } = await examined(old.map(({ page }) => page), pages, work, lessonOf(examples, schema));
+  // Repair marks every item of a list that it finds.
+  const { findings: found, real } = await examined(old.map(({ page }) => page), pages, work, { ...lessonOf(examples, schema), complete: true });
   const { text, program } = await work.finished(editsOf(found));
   const trials = tryOn(real, program, name);
   const findings = real.length > 0 ? verified(found, old, trials, work) : found;

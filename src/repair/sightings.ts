@@ -1,6 +1,6 @@
 import { lineOf, ownLine, ownSize, sizeOf } from "../discover/content.ts";
 import { factsIn, inlineFacts } from "../discover/facts.ts";
-import { signatureOf } from "../discover/markup.ts";
+import { isBare, signatureOf } from "../discover/markup.ts";
 import { linkedDataFields } from "../discover/embedded.ts";
 import { groupBy } from "../discover/tally.ts";
 import { addressMark, attributeMark, imageMark, textMark } from "../discover/values.ts";
@@ -17,6 +17,8 @@ export interface Sighting {
   /** As they stand on the page, before the field's own operations. */
   readonly texts: readonly string[];
   readonly attribute: string | undefined;
+  /** Whether like elements under other parents go on with the list. */
+  readonly isPart?: boolean;
   /** The label or the JSON key that comes with it. */
   readonly name?: string | undefined;
 }
@@ -28,7 +30,14 @@ export interface Wanted {
   readonly attribute: string | undefined;
   /** The most characters that one value may have. */
   readonly longest: number;
+  /** What may open a text and was no part of the old values, such as a bullet. */
+  readonly leadIn: RegExp | undefined;
+  /** Old values, which may now stand within a longer text. */
+  readonly known: readonly string[];
 }
+
+/** How much other text may stand round an old value. */
+const MAX_AROUND = 40;
 
 export function marksOf({ elements, texts, attribute, isList }: Sighting): Mark | Mark[] {
   const marks = texts.map((text, at) => new Mark(elements[at] ?? elements[0]!, text, attribute));
@@ -52,13 +61,19 @@ function attributeMarks(element: Element, { link, attribute }: Wanted): Mark[] {
   return [...marks, image && link === "relative" ? attributeMark(element, image.attribute!) : image].flatMap((mark) => mark ?? []);
 }
 
-/** An element's text and, where it also holds other elements, the part that is its own. */
-function textMarks(element: Element, { longest }: Wanted): Mark[] {
+function valueIn(element: Element, { leadIn }: Wanted): string {
+  return leadIn ? lineOf(element).replace(leadIn, "") : lineOf(element);
+}
+
+/** An element's text, the part that is its own where it holds other elements, and old values within it. */
+function textMarks(element: Element, wanted: Wanted): Mark[] {
   const size = sizeOf(element);
   const children = childElements(element);
-  if (size === 0 || size > longest || children.some((child) => sizeOf(child) === size)) return [];
+  if (size === 0 || size > wanted.longest || children.some((child) => sizeOf(child) === size)) return [];
   const own = ownSize(element) > 0 && ownSize(element) < size ? [ownLine(element)] : [];
-  return [...(children.some(isStruck) ? [] : [lineOf(element)]), ...own].flatMap((text) => textMark(element, text) ?? []);
+  const whole = valueIn(element, wanted);
+  const within = wanted.known.filter((text) => text !== whole && text.length > whole.length - MAX_AROUND && whole.includes(text) && !children.some((child) => lineOf(child).includes(text)));
+  return [...(children.some(isStruck) ? [] : [whole]), ...own, ...within].flatMap((text) => textMark(element, text) ?? []);
 }
 
 const linkedData = memo(linkedDataFields);
@@ -78,19 +93,22 @@ function outermost(marks: readonly Mark[]): Mark[] {
   return kept;
 }
 
-/** Like elements under like parents, and those of one parent by themselves. */
+/** Like elements under like parents, those of one parent by themselves, and those of one class anywhere. */
 function listsIn(scope: Element, wanted: Wanted): Sighting[] {
   const marks = elementsIn(scope).filter((element) => element !== scope).flatMap((element) =>
-    wanted.attribute !== undefined && wanted.link ? attributeMarks(element, wanted) : sizeOf(element) > 0 && sizeOf(element) <= wanted.longest ? (textMark(element) ?? []) : []);
+    wanted.attribute !== undefined && wanted.link ? attributeMarks(element, wanted) : sizeOf(element) > 0 && sizeOf(element) <= wanted.longest ? (textMark(element, valueIn(element, wanted)) ?? []) : []);
   const lineOfDescent = ({ element, attribute }: Mark): string => {
     const { parent } = element;
-    const isBare = !signatureOf(element).includes(".") && !signatureOf(parent!).includes(".");
-    return [attribute, ...[element, parent!, ...(isBare && parent!.parent ? [parent!.parent] : [])].map(signatureOf)].join(" < ");
+    return [attribute, ...[element, parent!, ...(isBare(element) && isBare(parent!) && parent!.parent ? [parent!.parent] : [])].map(signatureOf)].join(" < ");
   };
-  return [...groupBy(marks, lineOfDescent).values()].map(outermost).flatMap((group) => {
-    const families = [...groupBy(group, ({ element }) => element.parent).values()];
-    return [group, ...(families.length > 1 ? families.filter(({ length }) => length > 1) : [])].map((items) => sightingOf(scope, items));
+  const kinds = groupBy(marks, ({ element, attribute }) => (isBare(element) ? element : `${attribute} ${signatureOf(element)}`));
+  const lines = groupBy(marks, lineOfDescent);
+  const sightings = [...lines.values()].map(outermost).flatMap((line) => {
+    const families = [...groupBy(line, ({ element }) => element.parent).values()].filter(({ length }) => length > 1 && length < line.length);
+    return [sightingOf(scope, line), ...families.map((items) => ({ ...sightingOf(scope, items), isPart: true }))];
   });
+  const scattered = [...kinds.values()].filter((kind) => kind.length > lines.get(lineOfDescent(kind[0]!))!.length);
+  return [...sightings, ...scattered.map((kind) => sightingOf(scope, outermost(kind)))];
 }
 
 /** Everything in a scope that is of the wanted sort. */

@@ -118,11 +118,13 @@ export class Source {
     return { start: start.offset, end: end.offset, text: `{ ${before}${this.text.slice(start.offset, end.offset)}${after} }` };
   }
 
-  /** Takes away the mark of a struct's kind, which leaves an item struct. */
-  dropKind(struct: Placed): Edit {
+  /** Takes away what marks a struct as a table, which leaves an item struct. */
+  untable(struct: Placed): Edit[] {
     const node = this.#node(struct);
-    const property = node.getPropertyEntry("type");
-    const { start, end } = getLocation(property ?? node.name)!;
-    return property ? { start: start.offset, end: end.offset, text: "" } : { start: this.#start(struct), end: start.offset, text: "" };
+    const properties = node.getPropertyEntries().filter((entry) => /^(?:type|absent)$/.test(entry.getName()!));
+    return [
+      { start: this.#start(struct), end: getLocation(node.name)!.start.offset, text: "" },
+      ...properties.map((entry) => ({ start: getLocation(entry)!.start.offset, end: getLocation(entry)!.end.offset, text: "" })),
+    ];
   }
 }

@@ -6,10 +6,10 @@ import { printOps } from "../schema/print.ts";
 import { block, op, special, type Field, type Op, type Struct } from "../schema/tree.ts";
 import type { Finding, Mend, Stage } from "./finding.ts";
 import { evidenceOf } from "./relocate.ts";
-import { printTexts, restart } from "./rewrite.ts";
+import { printTexts, replaceOps, restart } from "./rewrite.ts";
 import type { Edit } from "./source.ts";
 import { isNothing } from "./subject.ts";
-import { diagnose, findingOf, markedRecord, NO_SELECTOR, startFrom, valueField, waysTo, type Diagnosis, type Relocation, type ValueField } from "./values.ts";
+import { diagnose, findingOf, markedRecord, startFrom, valueField, waysTo, type Diagnosis, type Relocation, type ValueField } from "./values.ts";
 import { stepsOf, type Run } from "./workpiece.ts";
 
 const PARTS = ["@table", "@rows", "@match", "@value"] as const;
@@ -92,17 +92,21 @@ function mendsBy(layout: Layout, found: readonly Found[], stage: Stage): Map<Dia
 }
 
 /** Labelled values that are no longer the rows of one table: the struct becomes a plain one, and each field finds its own. */
-async function dissolved(struct: Struct, layout: Layout, found: readonly Found[], stage: Stage): Promise<{ shared: Edit[]; mends: Map<Diagnosis, Mend> }> {
+async function dissolved(struct: Struct, layout: Layout, found: readonly Found[], stage: Stage): Promise<{ edits: Edit[]; mends: Map<Diagnosis, Mend> }> {
   const source = stage.work.sourceOf(struct);
+  const edits = [...source.untable(struct), ...PARTS.map((part) => source.remove(special(struct, part)!))];
   const mends = new Map<Diagnosis, Mend>();
   for (const each of found) {
-    const { subject, lead } = each.found;
+    const { field: { field }, found: { subject, lead } } = each;
     const [way] = await waysTo(lead, each.field, stage.fresh, stage);
+    if (!way) continue;
     const inherited = subject.rest.filter((step) => layout["@value"].includes(step));
-    const start = [each.field.field.ops[0]!, ...subject.start.slice(1 + layout["@value"].length)];
-    if (way) mends.set(each, { edits: [restart(source, start, [...startFrom(way, subject), ...inherited], "dropped")], selector: way.selector, evidence: evidenceOf(lead) });
+    edits.push(replaceOps(source, [field.ops[0]!, ...subject.start.slice(1 + layout["@value"].length)], [...startFrom(way, subject), ...inherited]));
+    // A table passes over a missing row, where a plain struct would fail.
+    if (stepsOf(field).length === field.ops.length) edits.push(source.addLast(field, printOps([op("fallback", null)])));
+    mends.set(each, { edits: [], selector: way.selector, evidence: evidenceOf(lead) });
   }
-  return { shared: [source.dropKind(struct), ...PARTS.map((part) => source.remove(special(struct, part)!))], mends };
+  return { edits, mends };
 }
 
 /** Mends a table struct: by new labels, else by a new layout of rows, else by making it a plain struct. */
@@ -125,6 +129,6 @@ export async function mendTable(struct: Struct, outputs: readonly { field: Field
   const learnt = await newLayout(found, stage);
   const next = learnt && relaid(layout, learnt, stage);
   if (next) return report(mendsBy(next.layout, found, stage), next.edits);
-  const { shared, mends } = await dissolved(struct, layout, found, stage);
-  return mends.size === outputs.length ? report(mends, shared) : diagnoses.map((each) => findingOf(each, typeof each.found === "string" ? each.found : NO_SELECTOR));
+  const { edits, mends } = await dissolved(struct, layout, found, stage);
+  return mends.size === outputs.length ? report(mends, edits) : report(new Map());
 }

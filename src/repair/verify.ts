@@ -47,7 +47,7 @@ export function verified(findings: readonly Finding[], old: readonly Trial[], fr
   }
   for (const { path, field } of work.program.fields(work.main.name)) {
     const wasAlwaysThere = old.every((trial) => isFilled(path, [trial]) && !valuesAt(path, trial).includes(true));
-    const isExplained = [...all.keys()].some((other) => isOpen(other) && (isWithin(path, other) || isWithin(other, path)));
+    const isExplained = [...all.keys()].some((other) => isOpen(other) && (other === "@guard" || isWithin(path, other) || isWithin(other, path)));
     if ((wasAlwaysThere || all.has(path)) && !isExplained && !isFilled(path, fresh)) add(path, field ?? work.main, "it is empty on the new pages");
   }
   return [...all.values()];
