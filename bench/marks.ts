@@ -6,22 +6,23 @@
  * A scripted user knows the expected values of each case's first page. It marks one field in the first two records and two
  * more fields once each. If the table is not right then, it spends a fifth step on the first wrong row.
  */
-import { readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { SelbyError } from "../src/diagnostics/diagnostic.ts";
 import { normalizeSpace } from "../src/dom/text.ts";
 import { ancestors, type Element, type Page } from "../src/dom/tree.ts";
 import { loadExamples } from "../src/io/entries.ts";
 import { isList, isRecord } from "../src/io/json.ts";
+import { showField } from "../src/repl/report.ts";
+import { Session } from "../src/repl/session.ts";
 import { stateOf } from "../src/studio/state.ts";
 import { findText } from "../src/values/find.ts";
 import { open } from "../src/workbench/edits.ts";
 import { mark, reject, type Marking } from "../src/workbench/marking.ts";
 import { recordOf, recordsOn } from "../src/workbench/records.ts";
-import { matchesOf, readsOf, valueAt } from "../src/workbench/result.ts";
+import { matchesOf, valueAt } from "../src/workbench/result.ts";
 import { cellText, tablesOf } from "../src/workbench/views.ts";
-import { lookUp, pathOf, type Edit } from "../src/workbench/work.ts";
-import { Workbench } from "../src/workbench/workbench.ts";
+import { lookUp, type Edit } from "../src/workbench/work.ts";
 import { median } from "./measure.ts";
 
 interface Task {
@@ -31,7 +32,8 @@ interface Task {
 }
 
 const FIELDS = 3;
-const milliseconds: number[] = [];
+/** Milliseconds from a step to its answer. */
+const times: Record<"studio" | "repl", number[]> = { studio: [], repl: [] };
 
 /** Where a value can be clicked or selected. */
 function placesOf(page: Page, name: string, value: string): Marking[] {
@@ -54,63 +56,96 @@ async function taskOf(folder: string): Promise<Task | undefined> {
   return names.length < FIELDS ? undefined : { pages: examples.map((example) => example.page), names, rows };
 }
 
-function tagPath(element: Element): string {
-  return [element, ...ancestors(element)].map(({ tag }) => tag).join(" ");
+/** Whether a place could be the same value in a later record. */
+function follows({ element }: Marking, { element: first }: Marking): boolean {
+  const [own, wanted] = [element, first].map((each) => [each, ...ancestors(each)].map(({ tag }) => tag).join());
+  return element.index >= first.end && own === wanted;
 }
 
-/** The number of steps after which the first page's table is right, if five are enough. */
-async function stepsFor({ pages, names, rows }: Task): Promise<number | undefined> {
-  const page = pages[0]!;
-  const bench = new Workbench();
-  await bench.apply(open(pages));
-  const step = async (edit: Edit): Promise<void> => {
-    const start = process.cpuUsage();
-    await bench.apply(edit);
-    JSON.stringify(stateOf(bench, page));
-    const { user, system } = process.cpuUsage(start);
-    milliseconds.push((user + system) / 1000);
-  };
-  const places = (row: number, column: number): Marking[] => placesOf(page, names[column]!, rows[row]![column]!);
-  const lead = (): ReturnType<typeof lookUp> => lookUp(bench.work, names[0]!);
-  const inRecordOf = (anchor: Element | undefined, candidates: readonly Marking[]): Marking | undefined => {
-    const records = recordsOn(page, lead().group, matchesOf(bench.work, bench.result));
-    return candidates.find(({ element }) => anchor && recordOf(records, element) === recordOf(records, anchor));
-  };
-  const table = (): string[][] => (tablesOf(bench.work, bench.result).at(-1)?.rows ?? []).filter((row) => row.page === page).map(({ cells }) => cells.map((cell) => cellText(cell ?? "")));
-  const isRight = (): boolean => JSON.stringify(table()) === JSON.stringify(rows);
+async function cpuTime(work: () => unknown): Promise<number> {
+  const start = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
 
-  const seconds = places(1, 0);
-  const follows = (first: Marking) => ({ element }: Marking): boolean => element.index >= first.element.end && tagPath(element) === tagPath(first.element);
-  const first = places(0, 0).find((place) => seconds.some(follows(place)));
-  if (!first) return undefined;
-  for (const marking of [first, seconds.find(follows(first))!]) await step(mark(marking));
-  for (let column = 1; column < FIELDS; column++) await step(mark(inRecordOf(first.element, places(0, column)) ?? places(0, column)[0]!));
-  if (isRight()) return 4;
+/** The scripted user at one task. */
+class User {
+  readonly #task: Task;
+  readonly #page: Page;
+  readonly #session = new Session({ terminal: { width: 120, colour: false }, write: () => {}, warn: () => {} }, {});
+  readonly #bench = this.#session.bench;
 
-  const got = table();
-  const wrong = rows.findIndex((cells, row) => String(cells) !== String(got[row]));
-  const row = wrong < 0 ? rows.length : wrong;
-  const match = readsOf(bench.result, pathOf(lead().group, lead().field), page)[row];
-  const column = rows[row]?.findIndex((cell, at) => cell !== got[row]?.[at]) ?? 0;
-  const isExtra = column === 0 && match && !rows.some(([name]) => name === got[row]?.[0]) && got.length > rows.length;
-  const mend = isExtra || !rows[row] ? undefined : (inRecordOf(match, places(row, column)) ?? places(row, column).find(follows(first)));
-  if (isExtra || mend) await step(mend ? mark(mend) : reject(names[0]!, match!));
-  if (process.argv.includes("--list") && !isRight()) console.log(`  row ${row + 1} of ${rows.length} (got ${got.length}): ${JSON.stringify(rows[row])} was ${JSON.stringify(got[row])}`);
-  return isRight() ? 5 : undefined;
+  constructor(task: Task) {
+    this.#task = task;
+    this.#page = task.pages[0]!;
+  }
+
+  /** The number of steps after which the first page's table is right, if five are enough. */
+  async work(): Promise<number | undefined> {
+    await this.#bench.apply(open(this.#task.pages));
+    const seconds = this.#places(1, 0);
+    const first = this.#places(0, 0).find((place) => seconds.some((second) => follows(second, place)));
+    if (!first) return undefined;
+    for (const marking of [first, seconds.find((second) => follows(second, first))!]) await this.#step(mark(marking), marking.name);
+    for (let column = 1; column < FIELDS; column++) {
+      const marking = this.#inRecordOf(first.element, this.#places(0, column)) ?? this.#places(0, column)[0]!;
+      await this.#step(mark(marking), marking.name);
+    }
+    if (this.#firstWrong() === undefined) return 4;
+    await this.#mend(this.#firstWrong()!, first);
+    return this.#firstWrong() === undefined ? 5 : undefined;
+  }
+
+  async #step(edit: Edit, name: string): Promise<void> {
+    const learning = await cpuTime(() => this.#bench.apply(edit));
+    times.studio.push(learning + (await cpuTime(() => JSON.stringify(stateOf(this.#bench, this.#page)))));
+    times.repl.push(learning + (await cpuTime(() => showField(this.#session, name, new AbortController().signal))));
+  }
+
+  /** Rejects a row that should not be there, or marks the value that it should have. */
+  async #mend(row: number, first: Marking): Promise<void> {
+    const { rows, names } = this.#task;
+    const [got, record] = [this.#table(), matchesOf(this.#bench.work, this.#bench.result)(first.name, this.#page)[row]];
+    if (record && got.length > rows.length && !rows.some(([lead]) => lead === got[row]?.[0])) return this.#step(reject(first.name, record), first.name);
+    const column = rows[row]?.findIndex((cell, at) => cell !== got[row]?.[at]) ?? -1;
+    const places = column < 0 ? [] : this.#places(row, column);
+    const marking = (record && this.#inRecordOf(record, places)) ?? places.find((place) => follows(place, first));
+    if (marking) await this.#step(mark(marking), names[column]!);
+  }
+
+  #places(row: number, column: number): Marking[] {
+    return placesOf(this.#page, this.#task.names[column]!, this.#task.rows[row]![column]!);
+  }
+
+  #inRecordOf(anchor: Element, places: readonly Marking[]): Marking | undefined {
+    const { work, result } = this.#bench;
+    const records = recordsOn(this.#page, lookUp(work, this.#task.names[0]!).group, matchesOf(work, result));
+    return places.find(({ element }) => recordOf(records, element) === recordOf(records, anchor));
+  }
+
+  #table(): string[][] {
+    const { rows } = tablesOf(this.#bench.work, this.#bench.result).at(-1)!;
+    return rows.filter(({ page }) => page === this.#page).map(({ cells }) => cells.map((cell) => cellText(cell ?? "")));
+  }
+
+  #firstWrong(): number | undefined {
+    const [got, { rows }] = [this.#table(), this.#task];
+    return [...rows.keys(), rows.length].find((row) => JSON.stringify(rows[row]) !== JSON.stringify(got[row]));
+  }
 }
 
 const corpus = process.argv[2] ?? "corpus";
-const folders = readdirSync(corpus).map((name) => join(corpus, name)).filter((folder) => statSync(folder).isDirectory());
 const outcomes: (number | undefined)[] = [];
-for (const folder of folders) {
-  const task = await taskOf(folder);
+for (const name of readdirSync(corpus).filter((entry) => existsSync(join(corpus, entry, "expected.json")))) {
+  const task = await taskOf(join(corpus, name));
   if (!task) continue;
-  const from = milliseconds.length;
-  const steps = await stepsFor(task).catch((cause: unknown) => (cause instanceof SelbyError ? undefined : Promise.reject(cause)));
-  outcomes.push(steps);
-  if (process.argv.includes("--list")) console.log(`${basename(folder)}: ${steps ?? "more"}; ms ${milliseconds.slice(from).map(Math.round).join(" ")}`);
+  outcomes.push(await new User(task).work().catch((cause: unknown) => (cause instanceof SelbyError ? undefined : Promise.reject(cause))));
+  if (process.argv.includes("--list")) console.log(`${name}: ${outcomes.at(-1) ?? "more"}`);
 }
 const within = (most: number): number => outcomes.filter((steps) => steps !== undefined && steps <= most).length;
-const slow = milliseconds.toSorted((a, b) => a - b)[Math.floor(milliseconds.length * 0.9)]!;
 console.log(`${outcomes.length} lists: ${within(4)} right after four marks, ${within(5)} within five steps`);
-console.log(`CPU time of ${milliseconds.length} steps: median ${median(milliseconds).toFixed(0)} ms, 90th percentile ${slow.toFixed(0)} ms`);
+for (const [surface, all] of Object.entries(times)) {
+  const slow = all.toSorted((a, b) => a - b)[Math.floor(all.length * 0.9)]!;
+  console.log(`${surface}, CPU time of ${all.length} steps: median ${median(all).toFixed(0)} ms, 90th percentile ${slow.toFixed(0)} ms`);
+}
