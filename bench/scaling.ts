@@ -1,5 +1,5 @@
-// Usage: npx tsx bench/scaling.ts
-// Time and peak memory of whole commands at one, ten and a hundred times a usual page, list and example count.
+// Usage: npx tsx bench/scaling.ts [FACTOR...]
+// Time and peak memory of whole commands at multiples of a usual page, list and example count.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { renderTable, terminalOf } from "../src/io/terminal.ts";
@@ -7,7 +7,7 @@ import { measure, scratchFolder, SELBY } from "./measure.ts";
 
 const USUAL = { paragraphs: 400, records: 50, examples: 3, pages: 1 };
 type Sizes = typeof USUAL;
-const FACTORS = [1, 10, 100];
+const FACTORS = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1, 10];
 const scratch = scratchFolder();
 
 function repeat<T>(count: number, make: (at: number) => T): T[] {
