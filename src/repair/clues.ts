@@ -39,7 +39,7 @@ const CLUES = {
   otherLabel: { weight: -7, because: "it has another label" },
   otherShape: { weight: -7, because: "its value has another shape" },
   otherCount: { weight: -6, because: "it has far more or far fewer items" },
-  otherRank: { weight: -3, because: "it is a heading, and the old node was not" },
+  otherRank: { weight: -5, because: "it is a heading, and the old node was not" },
   otherLinking: { weight: -2, because: "one is a link and the other is not" },
   part: { weight: -2, because: "it is only a part of a longer list" },
   aside: { weight: -4, because: "it stands outside the content" },
@@ -99,13 +99,14 @@ function markupDegrees(sighting: Sighting, model: Model): Degrees {
   return {
     // Bare tags are alike all over a site.
     samePlace: twins.some(({ place }) => place === own.place) && (/^meta |\./.test(own.place) ? 1 : 0.3),
-    sameLabel,
+    // A heading stands above much else than its list.
+    sameLabel: sameLabel !== undefined && sameLabel * (sighting.isList ? 0.55 : 1),
     otherLabel: sameLabel === 0 && !sighting.isList && !model.vocabulary.coverage([own.label!]),
     named: Math.max(named(own, model), (model.vocabulary.coverage([typeOf(sighting.texts[0]!) ?? ""]) ?? 0) / 2),
     sameWords: Math.max(...twins.map((twin) => sameWords(own, twin))),
-    sameTag: sighting.attribute === model.wanted.attribute && old.tags.some((tag) => own.tags.map(level).includes(level(tag)) && !/^(?:div|span)$/.test(tag)),
+    sameTag: sighting.attribute === model.wanted.attribute && old.tags.some((tag) => own.tags.map(level).includes(level(tag)) && !/^(?:div|span)$/.test(tag)) && (sighting.isList ? 1.6 : 1),
     headline: isHeadline(own) && twins.some(isHeadline) && (headline !== undefined && commonAncestor([headline, sighting.elements[0]!]) === headline ? 1 : 0.4),
-    otherRank: own.tags.map(level).includes("h") && !twins.some(({ tags }) => tags.some((tag) => /^h\d$/.test(tag))) && (sighting.isList ? 1 : 0.3),
+    otherRank: own.tags.map(level).includes("h") && !twins.some(({ tags }) => tags.some((tag) => /^h\d$/.test(tag))) && (sighting.isList ? 1 : 0.2),
     aside: own.aside && !old.aside,
     hidden: own.hidden && !old.hidden,
     struck: own.struck !== old.struck,
@@ -140,7 +141,7 @@ function valueDegrees(sighting: Sighting, model: Model): Degrees {
   return {
     samePattern: share(texts, (text) => patternOf(text) !== undefined && old.patterns.has(patternOf(text))),
     otherShape: sum(texts, model.oddness) / texts.length,
-    sameLength: model.wanted.link ? 0 : Math.max(-2, sighting.isList ? (length + Math.min(1, 0.4 + closeness(3 * sighting.texts.length, 3 * old.count))) / 2 + Math.min(0, length) : length),
+    sameLength: model.wanted.link ? 0 : Math.max(-2, sighting.isList ? (length + Math.min(1, 0.4 + closeness(3 * sighting.texts.length, 3 * old.count))) / 2 + 2 * Math.min(0, length) : length),
     otherCount: Math.min(1, Math.max(0, Math.abs(Math.log2(sighting.texts.length / old.count)) - 2) + Number(sighting.texts.length === 1 && old.count > 2)),
     otherLinking: sighting.attribute === undefined && model.wanted.attribute === undefined && Math.abs(linkingOf(sighting) - old.linking) * (sighting.isList ? 1 : 0.4),
   };

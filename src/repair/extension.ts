@@ -15,8 +15,7 @@ import { replaceOps } from "./rewrite.ts";
 import type { Edit } from "./source.ts";
 import { isNothing } from "./subject.ts";
 import { layoutOf, rowsOf } from "./table.ts";
-import { elementsOf } from "./walk.ts";
-import { stepsOf, type Run, type Workpiece } from "./workpiece.ts";
+import { elementsOf, stepsOf, type Run, type Workpiece } from "./workpiece.ts";
 
 export const MAX_OTHERS = 24;
 

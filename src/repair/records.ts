@@ -7,10 +7,12 @@ import { groupBy, ranked, share, spread, sum } from "../discover/tally.ts";
 import { memo } from "../dom/memo.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { learn } from "../induce/learn.ts";
-import type { Way } from "../induce/rule.ts";
+import { opsOf, rulesIn, type Way } from "../induce/rule.ts";
 import type { Stage } from "./finding.ts";
-import type { Lead } from "./relocate.ts";
+import { follow, type Lead } from "./relocate.ts";
+import { isNothing } from "./subject.ts";
 import { markedRecord, NO_SELECTOR, relocateAll, type ValueField } from "./values.ts";
+import { elementsOf } from "./workpiece.ts";
 
 /** A run of like elements that could be a list's records, with the fields that were found in them. */
 export interface RecordsLead {
@@ -22,6 +24,8 @@ export interface RecordsLead {
 
 const MAX_GROUPS = 10;
 const MAX_PROBED = 8;
+const MAX_MARKED = 200;
+const LEAST_FIT = 0.85;
 /** Scores are per field. No one field may outweigh the lack of others. */
 const MOST_PER_FIELD = 14;
 const MAIN_LIST = 3;
@@ -69,11 +73,32 @@ export async function findRecords(given: readonly ValueField[], scopes: readonly
   return rest.some(({ score, roots }) => score > best.score - MARGIN && !overlap(roots, best.roots)) ? "two lists on the new pages are about as likely" : best;
 }
 
+/** Whether a record holds half of the fields that were found, as a header row or a banner does not. */
+function isFilled(root: Element, { leads }: RecordsLead): boolean {
+  return share([...leads.values()], (lead) => follow(lead, root) !== undefined) >= 0.5;
+}
+
+/** How well a selection is the filled records of a lead's page, and on other pages gives records that hold the fields. From 0 to 1. */
+function fitOf(read: (scope: Element) => readonly Element[], wanted: readonly Element[], scopes: readonly Element[], fills: (record: Element) => boolean): number {
+  const { page } = wanted[0]!;
+  const here = scopes.filter((scope) => scope.page === page).flatMap(read);
+  const elsewhere = spread(scopes.filter((scope) => scope.page !== page), MAX_PROBED).flatMap((scope) => spread(read(scope), MAX_PROBED));
+  const counts = Math.min(here.length, wanted.length) / Math.max(here.length, wanted.length);
+  return counts * (1 - share(elsewhere, (record) => !fills(record)) / 2);
+}
+
 /** The inducer's way to the records, from marks on the fields that were found. */
-export async function wayToRecords({ roots, leads }: RecordsLead, scopes: readonly Element[], { path, lesson }: Stage): Promise<Way | string> {
-  const marked = groupBy(spread(roots, MAX_PROBED), (root) => scopes.find((scope) => scope.page === root.page && contains(scope, firstOf(root)))!);
-  const shown = [...marked].map(([scope, own]) => ({ scope, data: own.map((root) => markedRecord(leads, root)) }));
+export async function wayToRecords(lead: RecordsLead, scopes: readonly Element[], { path, lesson, run }: Stage): Promise<Way | string> {
+  const roots = lead.roots.filter((root) => isFilled(root, lead));
+  const marked = groupBy(spread(roots, MAX_MARKED), (root) => scopes.find((scope) => scope.page === root.page && contains(scope, firstOf(root)))!);
+  const shown = [...marked].map(([scope, own]) => ({ scope, data: own.map((root) => markedRecord(lead.leads, root)) }));
   const name = /([^.]*)\[\]$/.exec(path)?.[1] || undefined;
-  const rule = await learn({ path: path.replace(/\[\]$/, ""), name, shown, others: spread(scopes.filter((scope) => !marked.has(scope)), MAX_PROBED) }, { ...lesson, complete: false });
-  return rule.kind === "records" ? rule.chain[0]! : NO_SELECTOR;
+  const task = { path: path.replace(/\[\]$/, ""), name, shown, others: spread(scopes.filter((scope) => !marked.has(scope)), MAX_PROBED) };
+  const rule = await learn(task, { ...lesson, complete: roots.length <= MAX_MARKED });
+  if (rule.kind !== "records") return NO_SELECTOR;
+  const members = rulesIn(rule.item).flatMap((inner) => (inner.kind === "value" || inner.kind === "values" ? inner.chain[0]! : []));
+  const fills = (record: Element): boolean => share(members, (way) => !isNothing(run(opsOf(way), record).value)) >= 0.5;
+  const fits = new Map(rule.ways.map((way) => [way, fitOf((scope) => elementsOf(way.finding, scope, run), roots, scopes, fills)]));
+  const [best] = ranked(rule.ways, (way) => fits.get(way)!);
+  return fits.get(best!)! >= LEAST_FIT ? best! : "its records were found, but no selector takes them alone";
 }

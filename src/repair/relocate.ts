@@ -8,6 +8,8 @@ import { traitsOf } from "./traits.ts";
 
 /** One place of the new design, as seen in several scopes, and how likely it is to be the field's. */
 export interface Lead {
+  readonly model: Model;
+  readonly place: string;
   readonly sightings: readonly Sighting[];
   readonly score: number;
   readonly clues: readonly Clue[];
@@ -45,11 +47,22 @@ function leadsInScope(scope: Element, model: Model): Map<string, Lead> {
   return new Map(likely.map(({ place, sighting, clues }) => {
     const agreeing = (voters.get(gistOf(sighting)) ?? []).slice(0, 10).filter((other) => !nest(other.sighting.elements[0]!, sighting.elements[0]!));
     const all = [...clues, { weight: Math.min(AGREEMENT.most, AGREEMENT.each * agreeing.length), because: AGREEMENT.because }];
-    return [place, { sightings: [sighting], score: total(all), clues: all }];
+    return [place, { model, place, sightings: [sighting], score: total(all), clues: all }];
   }));
 }
 
 const knownLeads = memo((model: Model) => memo((scope: Element) => leadsInScope(scope, model)));
+
+/** What stands at a lead's place in any scope. */
+export function follow({ model, place }: Lead, scope: Element): Sighting | undefined {
+  return knownLeads(model)(scope).get(place)?.sightings[0];
+}
+
+/** One page that was saved before says more than others that were not, so the best page counts for half. */
+function pooled(seen: readonly Lead[]): number {
+  const mean = (leads: readonly Lead[]): number => sum(leads, ({ score }) => score) / leads.length;
+  return (mean(seen) + Math.max(...[...groupBy(seen, ({ sightings }) => sightings[0]!.scope.page).values()].map(mean))) / 2;
+}
 
 function varies(sightings: readonly Sighting[]): boolean {
   return new Set(sightings.map(gistOf)).size > 1;
@@ -58,15 +71,15 @@ function varies(sightings: readonly Sighting[]): boolean {
 /** The places that could be the field's, likeliest first. `taken` is what other fields read, and `filled` how often this one had a value. */
 export function leadsFor(model: Model, scopes: readonly Element[], taken: readonly Sighting[], filled: number): Lead[] {
   const takenIn = groupBy(taken, ({ scope }) => scope);
-  const places = groupBy(scopes.flatMap((scope) => [...knownLeads(model)(scope)]), ([place]) => place);
-  const leads = [...places.values()].map((seen): Lead => {
-    const sightings = seen.flatMap(([, lead]) => lead.sightings);
+  const places = [...groupBy(scopes.flatMap((scope) => [...knownLeads(model)(scope).values()]), ({ place }) => place).values()];
+  const leads = places.filter((seen) => !scopes[0]!.parent || seen.length >= 0.4 * filled * scopes.length).map((seen): Lead => {
+    const sightings = seen.flatMap((lead) => lead.sightings);
     const further = [
       ...(sightings.length > 2 && !varies(sightings) && varies(model.sightings) ? [CONSTANT] : []),
       ...(share(sightings, (sighting) => takenIn.get(sighting.scope)?.some((other) => coincide(sighting, other)) ?? false) > 0.5 ? [TAKEN] : []),
     ];
     const absence = ABSENT * Math.max(0, filled - seen.length / scopes.length);
-    return { sightings, score: sum(seen, ([, { score }]) => score) / seen.length + total(further) + absence, clues: seen[0]![1].clues };
+    return { ...ranked(seen, ({ score }) => score)[0]!, sightings, score: pooled(seen) + total(further) + absence };
   });
   return ranked(leads, ({ score }) => score);
 }

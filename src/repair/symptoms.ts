@@ -17,7 +17,7 @@ export interface Suspicion {
 }
 
 /** A value this odd is another kind of thing. */
-const ODD = 0.8;
+export const ODD = 0.8;
 
 /** The scopes of each page on which most scopes show a sign. */
 function wherever(stage: Stage, shows: (scope: Element) => boolean, least: number): Element[] {

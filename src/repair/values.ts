@@ -1,18 +1,19 @@
 import { ranked, share, spread } from "../discover/tally.ts";
+import { memo } from "../dom/memo.ts";
 import type { Element } from "../dom/tree.ts";
 import type { ExampleRecord } from "../induce/data.ts";
 import { learn } from "../induce/learn.ts";
-import type { Way } from "../induce/rule.ts";
+import { opsOf, type Way } from "../induce/rule.ts";
 import { pause } from "../search/explore.ts";
 import { keyOf } from "../schema/keys.ts";
 import { printOps } from "../schema/print.ts";
 import type { Field, Op } from "../schema/tree.ts";
 import { cluesFor } from "./clues.ts";
 import { restarted, spares, type Finding, type Mend, type Stage } from "./finding.ts";
-import { agree, coincide, evidenceOf, leadsFor, surest, type Lead } from "./relocate.ts";
+import { agree, coincide, evidenceOf, follow, leadsFor, surest, type Lead } from "./relocate.ts";
 import { marksOf, type Sighting } from "./sightings.ts";
 import { subjectsOf, type Subject } from "./subject.ts";
-import { suspicionOf, type Suspicion } from "./symptoms.ts";
+import { ODD, suspicionOf, type Suspicion } from "./symptoms.ts";
 import { stepsOf } from "./workpiece.ts";
 
 /** A field that holds text, numbers or a list of them. */
@@ -32,8 +33,10 @@ const MAX_PAGES = 6;
 const MAX_RECORDS = 24;
 /** A field that still gives values is only moved to a place that scores this much more than its own. */
 const PLAINLY_BETTER = 5;
-/** A selector may cost this much more than the best, if it leaves the old pages alone. */
-const SLACK = 5;
+/** On the inducer's scale of costs: what it is worth that a selector leaves the old pages alone, and that it reads nothing stray. */
+const SPARING = 5;
+const STRAYING = 40;
+const MAX_STRAYS = 0.25;
 
 export function valueField(field: Field, path: string, { old, run }: Stage, steps: readonly Op[] = stepsOf(field)): ValueField {
   return { field, path, subjects: subjectsOf(field.name.startsWith("@") ? undefined : keyOf(field), steps, old, run) };
@@ -113,14 +116,26 @@ export async function waysTo({ sightings }: Lead, { field, path }: ValueField, s
 
 /** What was found of some fields in one scope, as an example. */
 export function markedRecord(leads: ReadonlyMap<ValueField, Lead>, scope: Element): ExampleRecord {
-  return Object.fromEntries([...leads].flatMap(([{ field }, { sightings }]) => sightings.filter((own) => own.scope === scope).map((own) => [keyOf(field), marksOf(own)])));
+  return Object.fromEntries([...leads].flatMap(([{ field }, lead]) => [follow(lead, scope) ?? []].flat().map((own) => [keyOf(field), marksOf(own)])));
 }
 
 export const NO_SELECTOR = "a likely node was found, but no selector for it";
 
+/** In how many of the scopes a way reads something that the lead does not, or that is unlike the old values. */
+function strayShare(way: Way, lead: Lead, scopes: readonly Element[], { run }: Stage): number {
+  return share(studied(scopes), (scope) => {
+    const texts = [run(opsOf(way), scope).value ?? []].flat().filter((text) => typeof text === "string").filter(Boolean);
+    const marked = follow(lead, scope)?.texts;
+    if (marked) return Math.abs(texts.length - marked.length) > marked.length / 5;
+    return texts.length > 0 && share(texts, (text) => lead.model.oddness(text) >= ODD) > 0.5;
+  });
+}
+
 async function mendOf(field: ValueField, { subject, lead }: Relocation, suspects: readonly Element[], stage: Stage): Promise<Mend | string> {
   const ways = await waysTo(lead, field, suspects, stage);
-  const way = ways.find((each) => each.cost <= ways[0]!.cost + SLACK && spares(subject.start, startFrom(each, subject), suspects, stage)) ?? ways[0];
+  const strays = memo((way: Way) => strayShare(way, lead, suspects, stage));
+  const [way] = ranked(ways, (each) => -each.cost - STRAYING * strays(each) + (spares(subject.start, startFrom(each, subject), suspects, stage) ? SPARING : 0));
+  if (way && strays(way) > MAX_STRAYS) return "a likely node was found, but its selector also reads other things";
   return way ? { edits: [restarted(subject.start, startFrom(way, subject), suspects, stage)], selector: way.selector, evidence: evidenceOf(lead) } : NO_SELECTOR;
 }
 

@@ -1,8 +1,7 @@
 import { share, spread } from "../discover/tally.ts";
 import { commonAncestor, type Element } from "../dom/tree.ts";
-import { isElement } from "../schema/operations/rule.ts";
 import { joinPath, outputsOf } from "../schema/outline.ts";
-import { op, special, type Field, type Op, type Struct } from "../schema/tree.ts";
+import { op, special, type Field, type Struct } from "../schema/tree.ts";
 import { searchSelectors } from "../search/select.ts";
 import { restarted, type Finding, type Stage } from "./finding.ts";
 import { mendFlag } from "./flags.ts";
@@ -10,7 +9,7 @@ import { findRecords, wayToRecords } from "./records.ts";
 import { emptiness, type Suspicion } from "./symptoms.ts";
 import { mendTable } from "./table.ts";
 import { mendValues, NO_SELECTOR, relocateAll, valueField, type ValueField } from "./values.ts";
-import { stepsOf, type Run, type Workpiece } from "./workpiece.ts";
+import { elementsOf, stepsOf, type Workpiece } from "./workpiece.ts";
 
 const MAX_RECORDS = 60;
 
@@ -18,10 +17,6 @@ const MAX_RECORDS = 60;
 export function outputsIn(struct: Struct, path: string, { program }: Workpiece): { field: Field; path: string }[] {
   const checked = program.struct(struct.name);
   return outputsOf(checked, program.structs).map(({ field, step }) => ({ field: struct.fields[checked.fields.indexOf(field)]!, path: joinPath(path, step) }));
-}
-
-export function elementsOf(ops: readonly Op[], scope: Element, run: Run): Element[] {
-  return [run(ops, scope).value].flat().filter(isElement);
 }
 
 function enter(struct: Struct, path: string, old: readonly Element[], fresh: readonly Element[], { work, lesson }: Pick<Stage, "work" | "lesson">): Stage {

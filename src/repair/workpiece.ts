@@ -7,7 +7,7 @@ import { compileSchema, type Compilation, type Program, type ProgramOptions } fr
 import { pipelineCompiler } from "../schema/apply.ts";
 import { expandDefines } from "../schema/defines.ts";
 import type { Loader, LoadOptions } from "../schema/load.ts";
-import type { Scope, Step, Value } from "../schema/operations/rule.ts";
+import { isElement, type Scope, type Step, type Value } from "../schema/operations/rule.ts";
 import { withOperations } from "../schema/operations/table.ts";
 import { special, splitAtFallback, type Field, type Op, type Struct } from "../schema/tree.ts";
 import { applyEdits } from "./changes.ts";
@@ -31,6 +31,11 @@ export interface Outcome {
 
 /** Runs a part of a pipeline, as it is written, in a scope of one struct. The input is the scope, unless one is given. */
 export type Run = (ops: readonly Op[], scope: Element, input?: Value) => Outcome;
+
+/** The elements that some operations give. */
+export function elementsOf(ops: readonly Op[], scope: Element, run: Run): Element[] {
+  return [run(ops, scope).value].flat().filter(isElement);
+}
 
 /** A field's operations before its fallback. */
 export const stepsOf: (field: Field) => readonly Op[] = memo(({ ops }) => splitAtFallback(ops).steps);
