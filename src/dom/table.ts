@@ -95,5 +95,7 @@ export function cellUnder(row: Element, headings: readonly string[]): Element | 
   const { keys, known } = columnsByHeading(columnHeadings(row));
   const name = headings.join("\n");
   if (!known.has(name)) known.set(name, keys.findIndex((above) => headings.every((heading) => above.includes(headingKey(heading)))));
-  return rowCells(row)[known.get(name)!];
+  const cells = rowCells(row);
+  // A cell as wide as the table is a title or a pager, and stands under no one heading.
+  return cells.length > 1 && cells[0] === cells.at(-1) ? undefined : cells[known.get(name)!];
 }

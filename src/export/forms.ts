@@ -1,7 +1,7 @@
 import type { CheckedStruct, CheckedStructs } from "../schema/check.ts";
 import { isJsonArray } from "../schema/json.ts";
 import { outputsOf } from "../schema/outline.ts";
-import { special } from "../schema/tree.ts";
+import { isBare, special } from "../schema/tree.ts";
 import type { Type } from "../schema/types.ts";
 
 /** One thing that a value can be. A value's full description is a list of them. */
@@ -34,12 +34,12 @@ function formsOf({ base, list, structs = [], nullable, fallbacks = [] }: Type, i
 
 /** What a value adds to a flat struct: a list adds its members. */
 function flattened(form: Form, structs: CheckedStructs): readonly Form[] {
-  if (form.kind === "struct" && structs.get(form.name)!.isList) return flattened(formOf(structs.get(form.name)!, structs), structs);
+  if (form.kind === "struct" && structs.get(form.name)!.isList) return resultForms(structs.get(form.name)!, structs).flatMap((inner) => flattened(inner, structs));
   return form.kind === "array" ? form.of : form.kind === "empty-array" ? [] : [form];
 }
 
 /** What a struct's result can be. */
-export function formOf(struct: CheckedStruct, structs: CheckedStructs): Form {
+export function resultForms(struct: CheckedStruct, structs: CheckedStructs): readonly Form[] {
   const absentIsNull = struct.props?.absent === null;
   const canBeBlank = absentIsNull || (special(struct, "@guard") !== undefined && !struct.isList && struct.kind !== "dict");
   const members = outputsOf(struct, structs).map(({ key, type, isList, field }) => ({
@@ -48,10 +48,11 @@ export function formOf(struct: CheckedStruct, structs: CheckedStructs): Form {
     optional: struct.kind === "table" && !absentIsNull,
     comment: field.comment,
   }));
-  if (struct.kind === "dict") return { kind: "map", of: members[0]!.forms };
+  if (struct.kind === "dict") return [{ kind: "map", of: members[0]!.forms }];
   if (struct.kind === "flat")
-    return { kind: "array", of: distinct(members.flatMap(({ forms }) => forms).flatMap((form) => flattened(form, structs))) };
-  return struct.isList ? { kind: "array", of: [{ kind: "object", members }] } : { kind: "object", members };
+    return [{ kind: "array", of: distinct(members.flatMap(({ forms }) => forms).flatMap((form) => flattened(form, structs))) }];
+  const one: readonly Form[] = isBare(struct) ? members[0]!.forms : [{ kind: "object", members }];
+  return struct.isList ? [{ kind: "array", of: one }] : one;
 }
 
 /** The structs that can appear in the main one's result, in written order; the main one is last. */

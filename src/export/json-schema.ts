@@ -1,5 +1,5 @@
 import type { CheckedStruct, CheckedStructs } from "../schema/check.ts";
-import { docOf, formOf, structsUsedBy, type Form } from "./forms.ts";
+import { docOf, resultForms, structsUsedBy, type Form } from "./forms.ts";
 
 function schemaOf(form: Form): object {
   switch (form.kind) {
@@ -38,10 +38,10 @@ export function toJsonSchema(main: CheckedStruct, structs: CheckedStructs, doc: 
     $schema: "https://json-schema.org/draft/2020-12/schema",
     title: main.name,
     description: docOf(main) ?? doc,
-    ...schemaOf(formOf(main, structs)),
+    ...anyOf(resultForms(main, structs)),
     ...(helpers.length > 0 && {
       $defs: Object.fromEntries(
-        helpers.map((struct) => [struct.name, { description: docOf(struct), ...schemaOf(formOf(struct, structs)) }]),
+        helpers.map((struct) => [struct.name, { description: docOf(struct), ...anyOf(resultForms(struct, structs)) }]),
       ),
     }),
   };

@@ -1,5 +1,5 @@
 import type { CheckedStruct, CheckedStructs } from "../schema/check.ts";
-import { docOf, formOf, structsUsedBy, type Form, type Member } from "./forms.ts";
+import { docOf, resultForms, structsUsedBy, type Form, type Member } from "./forms.ts";
 
 const JSON_TYPE = "string | number | boolean | null | Json[] | { [key: string]: Json }";
 
@@ -53,7 +53,7 @@ export function toTypeScript(main: CheckedStruct, structs: CheckedStructs, doc: 
   };
   const types = used.map(
     (struct) =>
-      `${docComment(docOf(struct) ?? (struct === main ? doc : undefined))}export type ${names.get(struct.name)} = ${print(formOf(struct, structs))};\n`,
+      `${docComment(docOf(struct) ?? (struct === main ? doc : undefined))}export type ${names.get(struct.name)} = ${union(resultForms(struct, structs))};\n`,
   );
   return [...(usesJson ? [`export type Json = ${JSON_TYPE};\n`] : []), ...types].join("\n");
 }

@@ -5,7 +5,7 @@ import { wordsOf } from "../search/tokens.ts";
 import { NUMBER_READINGS } from "../values/numbers.ts";
 import { valueOf } from "../values/spots.ts";
 import { leavesOf } from "./data.ts";
-import { pipelineOf } from "./pipeline.ts";
+import { pipelineOf, skipsEmpty } from "./pipeline.ts";
 import type { Lesson, ObjectRule, Rule } from "./rule.ts";
 import { asTable } from "./table.ts";
 
@@ -68,7 +68,7 @@ export function assemble(root: Rule, lesson: Lesson, { name: mainName, guard, ta
   function structOf(rule: Rule, name: string): Struct {
     if (rule.kind === "records") {
       const fields = rule.item.kind === "object" ? fieldsOf(rule.item) : [{ name: "@value", ops: opsFor(rule.item) }];
-      return { name, kind: "list", fields: [{ name: "@split-doc", ops: pipelineOf(rule, lesson) }, ...fields] };
+      return { name, kind: "list", ...(skipsEmpty(rule, lesson) && { props: { "skip-empty": true } }), fields: [{ name: "@split-doc", ops: pipelineOf(rule, lesson) }, ...fields] };
     }
     if (rule.kind !== "object") return { name, kind: "item", fields: [{ name: "@value", ops: opsFor(rule) }] };
     const table = tables ? asTable(rule, lesson) : undefined;

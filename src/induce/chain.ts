@@ -11,12 +11,32 @@ import type { Lesson, Task, Way } from "./rule.ts";
 const MAX_LINKS = 3;
 /** A fallback this much dearer than the best is more often wrong than useful. */
 const MAX_SURCHARGE = 12;
+/** A new theme takes its names away together, so a link of another sort is worth more than a second name. */
+const SECOND_NAME = 6;
 
-/** Anchors that a new theme takes away together. */
-const THEME: ReadonlySet<CostKind> = new Set(["wordClass", "layoutClass", "wordId", "stem", "dataAttribute", "testId"]);
+type Sort = "heading" | "metadata" | "microdata" | "label" | "link" | "word" | "theme";
+
+/** Anchors of one sort tend to survive a redesign, or not, together. */
+const SORTS: Partial<Record<CostKind, Sort>> = {
+  heading: "heading",
+  openGraph: "metadata",
+  metadata: "metadata",
+  microdata: "microdata",
+  label: "label",
+  relation: "link",
+  linkPath: "link",
+  word: "word",
+  ending: "word",
+};
 
 function atoms({ paths }: Way): Atom[] {
   return paths.flatMap(atomsOf);
+}
+
+/** A way is as frail as its frailest anchor. One with no selector reads embedded JSON. */
+function sortOf(way: Way): Sort | "json" {
+  const sorts = atoms(way).filter(isAnchor).map(({ kind }) => SORTS[kind] ?? "theme");
+  return way.paths.length === 0 ? "json" : sorts.includes("theme") ? "theme" : (sorts[0] ?? "theme");
 }
 
 function pays({ charges }: Way, kind: CostKind): boolean {
@@ -28,23 +48,28 @@ function isOneSelector({ finding }: Way): boolean {
 }
 
 /** A link only runs where those before it match nothing, so it must fail there rather than match something else. */
-function isSafeLink(way: Way, best: Way, task: Task): boolean {
-  const isList = way.finding[0]!.name === "css-all" && way.paths.length > 0;
-  const isWeak = ({ kind }: Atom): boolean => COSTS[kind].cost >= COSTS.looseLabel.cost || (!isList && (kind === "word" || kind === "commonProperty"));
-  // Another element may hold the same value by chance, unless its name says that it is the same thing.
-  const isSameThing = contains(way.goal, best.goal) || contains(best.goal, way.goal) || (!pays(way, "unnamed") && !task.claimed?.length);
-  const isLoose = pays(way, "crowded") && way.goal.tag !== "h1";
-  return isSameThing && !isLoose && way.goal.tag !== "title" && way.cost <= best.cost + MAX_SURCHARGE && way.paths.every(isAnchored) && !atoms(way).some(isWeak);
+function failsSafely(way: Way): boolean {
+  const isList = way.finding[0]?.name === "css-all" && isOneSelector(way);
+  const isWeak = ({ kind }: Atom): boolean =>
+    COSTS[kind].cost >= COSTS.looseLabel.cost || kind === "not" || kind === "notHas" || (!isList && (kind === "word" || kind === "commonProperty"));
+  const leansOnNeighbour = way.paths.some(({ steps }) =>
+    steps.some(({ combinator, compound }) => combinator === "+" && !compound.atoms.some(({ label }) => label)),
+  );
+  const isCrowded = pays(way, "crowded") && way.selector !== "h1";
+  return way.paths.every(isAnchored) && !atoms(way).some(isWeak) && !leansOnNeighbour && !isCrowded && way.goal.tag !== "title";
 }
 
-/** Whether `later` can match where `earlier` does not. */
-function outlives(later: Way, earlier: Way): boolean {
-  const anchors = atoms(earlier).filter(isAnchor);
-  return anchors.length === 0 || anchors.some(({ css }) => !atoms(later).some((atom) => atom.css === css));
+/** Another element may hold the same value by chance, unless it is named for the field. */
+function readsSameThing(way: Way, best: Way, task: Task): boolean {
+  if (contains(way.goal, best.goal) || contains(best.goal, way.goal)) return true;
+  return !pays(way, "unnamed") && !task.claimed?.length && (best.selector !== "h1" || sortOf(way) !== "theme");
 }
 
-function leansOnTheme(way: Way): boolean {
-  return atoms(way).some(({ kind }) => THEME.has(kind));
+/** Whether `later` can match where `earlier` does not, and is not just another spelling of it. */
+function addsTo(later: Way, earlier: Way): boolean {
+  const shared = atoms(earlier).filter((anchor) => isAnchor(anchor) && atoms(later).some(({ css }) => css === anchor.css));
+  if (sortOf(later) === sortOf(earlier)) return sortOf(later) === "theme" && shared.length === 0;
+  return shared.length === 0 || shared.length < atoms(earlier).filter(isAnchor).length;
 }
 
 /** Open Graph is meant to use `property`, and a site that writes `name` tends to mend that one day. */
@@ -57,23 +82,23 @@ function standardSpelling(way: Way): Way[] {
 export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[] {
   const [best, ...rest] = ways as [Way, ...Way[]];
   const chain = [best];
-  // Where absence is a right answer, a looser link would fill it with something else.
-  if (inRecords(task) || task.shown.some(({ data }) => isAbsent(data)) || (lesson.portable && !isOneSelector(best))) return chain;
+  // Where absence is a right answer, a looser link would fill it with something else. A label's absence is one too.
+  if (inRecords(task) || task.shown.some(({ data }) => isAbsent(data)) || !isOneSelector(best)) return chain;
   const scopes = [...task.shown.map(({ scope }) => scope), ...task.others];
   const agrees = (way: Way): boolean =>
     scopes.every((scope, at) => {
       const [own, given] = [resultKey(way, scope, lesson), chain.map((link) => resultKey(link, scope, lesson)).find(Boolean)];
       return own === (given ?? own) || (at >= task.shown.length && own === "");
     });
-  const fitsBlock = (way: Way): boolean => !lesson.portable || JSON.stringify(way.reading) === JSON.stringify(best.reading);
-  const safe = rest.filter((way) => isOneSelector(way) && fitsBlock(way) && isSafeLink(way, best, task));
-  // Names of one theme go together, so a link of another sort is worth more than a second name.
-  const rank = (way: Way): number => way.cost + (leansOnTheme(way) && !(best.selector === "h1" && way.goal === best.goal) ? 6 : 0);
-  for (const way of safe.sort((a, b) => rank(a) - rank(b))) {
-    if (chain.length < MAX_LINKS && chain.every((link) => outlives(way, link)) && agrees(way)) chain.push(way);
-  }
+  const canJoin = (way: Way): boolean => !lesson.portable || (isOneSelector(way) && JSON.stringify(way.reading) === JSON.stringify(best.reading));
   // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
-  const named = chain.find((way) => best.selector === "h1" && way.goal === best.goal && way !== best);
-  const ordered = chain.toSorted((a, b) => Number(b === named) - Number(a === named) || ways.indexOf(a) - ways.indexOf(b));
-  return [...ordered, ...ordered.flatMap(standardSpelling).slice(0, 1)];
+  const namesHeading = (way: Way): boolean => best.selector === "h1" && way !== best && way.goal === best.goal && !pays(way, "unnamed");
+  const rank = (way: Way): number => way.cost + (sortOf(way) === "theme" && !namesHeading(way) ? SECOND_NAME : 0);
+  const safe = rest.filter((way) => way.cost <= best.cost + MAX_SURCHARGE && canJoin(way) && failsSafely(way) && readsSameThing(way, best, task));
+  for (const way of safe.sort((a, b) => rank(a) - rank(b))) {
+    if (chain.length < MAX_LINKS && chain.every((link) => addsTo(way, link)) && agrees(way)) chain.push(way);
+  }
+  return chain
+    .sort((a, b) => Number(namesHeading(b)) - Number(namesHeading(a)) || ways.indexOf(a) - ways.indexOf(b))
+    .flatMap((way) => [way, ...standardSpelling(way)]);
 }

@@ -63,7 +63,8 @@ export function guardOf(rule: Rule, pages: readonly Page[], lesson: Lesson): Fie
   const shared = (visible ? frameNames(visible, lesson) : []).slice(0, 200).filter((css) => pages.every((page) => matches(css, page)));
   const frame = [...new Set([shared[0], shared[shared.length >> 1], shared.at(-1)])].flatMap((css) => css ?? []).slice(0, MAX_FRAME);
   const boxes = ways.filter((way) => !isSpecific(way) && regionOf(way.goal) === "content").flatMap(({ goal }) => boxName(goal, lesson));
-  const own = ways.filter(isSpecific).flatMap(({ paths }) => paths.map(pathCss));
+  const isLoose = ({ paths }: Way): boolean => paths.flatMap(atomsOf).some(({ kind }) => kind === "word" || kind === "ending");
+  const own = ways.filter((way) => isSpecific(way) && !isLoose(way)).flatMap(({ paths }) => paths.map(pathCss));
   const content = [...new Set([...boxes.slice(0, 2), ...own])].slice(0, MAX_CONTENT - 1);
   if (frame.length === 0 || !pages.every((page) => content.some((css) => matches(css, page)))) return undefined;
   return { name: "@guard", ops: [op("frame", ...frame), op("content", ...content, ...declaredKind(pages[0]!))] };

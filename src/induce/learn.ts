@@ -7,7 +7,7 @@ import { learnFlag } from "./flag.ts";
 import { learnRecords } from "./records.ts";
 import { failure, type Lesson, type Rule, type Task } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
-import { learnValue } from "./value.ts";
+import { learnValue, noSelector } from "./value.ts";
 import { learnValueList } from "./value-list.ts";
 
 function formOf(data: ExampleData): string {
@@ -55,6 +55,7 @@ function learnList(given: Task, lesson: Lesson): Promise<Rule> | Rule {
   const task = { ...given, path: `${given.path}[]`, shown: lists.toSorted((a, b) => Math.min(2, b.data.length) - Math.min(2, a.data.length)) };
   const form = commonForm(task, lists.flatMap(({ data }) => data));
   if (typeof form !== "string") return form;
+  if (lesson.portable && (form === "a list" || (form === "one value" && given.path === ""))) return noSelector(task, "a list without a name", lesson);
   if (form === "true or false") return failure(task, "examples-disagree", "a list cannot hold true or false alone", "Make each item a record with a named flag.");
   return form === "one value" ? learnValueList(task, lesson) : learnRecords(task, lesson, learn);
 }
@@ -67,6 +68,9 @@ export async function learn(task: Task, lesson: Lesson): Promise<Rule> {
   // A record of nulls still names its fields, and each of them gets its own message.
   const form = commonForm(task, shown.length > 0 ? shown : values.filter((data) => isRecord(data) && Object.keys(data).length > 0));
   if (typeof form !== "string") return form;
+  if (task.path === "" && form !== "a list" && form !== "a record") {
+    return failure(task, "examples-disagree", "the data is one bare value", 'Give it a name, as in {"title": "…"}.');
+  }
   if (form === "a list") return learnList(task, lesson);
   if (form === "a record") return learnObject(task, lesson);
   return form === "one value" ? learnValue(task, lesson) : learnFlag(task, lesson);

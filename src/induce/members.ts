@@ -34,6 +34,7 @@ export interface MemberSeed extends Seed {
 const LOST = { any: 9, share: 14 };
 const FOREIGN = { any: 9, share: 14 };
 const SHORTER = 6;
+const HEADED: Charge = { cost: 3, reason: "what follows a heading may be only the first part of the list" };
 const ROOMY = { perDoubling: 1, most: 4 };
 const SLACK = 9;
 
@@ -185,6 +186,6 @@ export async function findMembers<S extends MemberSeed>(task: ListTask, seeds: r
     slack: SLACK,
     signal: lesson.signal,
   });
-  const priced = found.map((one) => ({ ...one, charges: [...one.charges, ...roominess(one.path, one.matches[0]!)] }));
+  const priced = found.map((one) => ({ ...one, charges: [...one.charges, ...roominess(one.path, one.matches[0]!), ...(labelStep(one.path) >= 0 ? [HEADED] : [])] }));
   return priced.map((one) => ({ ...one, cost: total(one.charges) })).sort((a, b) => a.cost - b.cost);
 }

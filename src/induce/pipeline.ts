@@ -1,6 +1,8 @@
+import type { Element } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
+import { isAbsent } from "./data.ts";
 import { resultOf } from "./ranking.ts";
-import { opsOf, type Lesson, type RecordsRule, type ValueRule, type Way } from "./rule.ts";
+import { opsOf, rulesIn, type Lesson, type RecordsRule, type Rule, type ValueRule, type Way } from "./rule.ts";
 
 const NULL_ON_FAILURE = op("fallback", null);
 const EMPTY_ON_FAILURE = block("fallback");
@@ -35,6 +37,18 @@ function listOps(chain: readonly Way[]): Op[] {
 /** Whether an element was seen to be there with nothing in it, which must give null and not an empty string. */
 export function givesBlanks({ chain, task }: ValueRule, lesson: Lesson): boolean {
   return [...task.shown.map(({ scope }) => scope), ...task.others].some((scope) => chain.some((way) => resultOf(way, scope, lesson) === ""));
+}
+
+/** How many of a record's fields have a value in a scope, and how many it has. */
+export function fillOf(item: Rule, scope: Element, lesson: Lesson): [filled: number, fields: number] {
+  const fields = item.kind === "object" ? [...item.members.values()].filter((member) => "chain" in member) : [];
+  return [fields.filter(({ chain }) => chain.some((way) => !isAbsent(resultOf(way, scope, lesson)))).length, fields.length];
+}
+
+/** Where a list was seen to take in an empty record, or its fields go by headings, which a title or pager row has none of. */
+export function skipsEmpty({ item }: RecordsRule, lesson: Lesson): boolean {
+  const byHeading = rulesIn(item).some((rule) => rule.kind === "value" && rule.chain[0]!.finding[0]?.name === "cell");
+  return !lesson.portable && item.kind === "object" && (byHeading || item.task.others.some((scope) => fillOf(item, scope, lesson)[0] === 0));
 }
 
 /** A field's whole pipeline. It never fails: what is absent is null, `[]` or false. */

@@ -45,8 +45,9 @@ function counterparts(record: Element, root: Element, target: Element): Element[
 
 function holdingAtoms(root: Element, target: Element): Atom[] {
   if (target === root) return [];
-  const [child] = lineage(target, root);
-  const names = classNames(target).filter((name) => tokenKind(name) === "word").slice(0, 1).map((name) => classAtom(name).css);
+  const line = lineage(target, root);
+  const [child] = line;
+  const names = line.flatMap((step) => classNames(step).filter((name) => tokenKind(name) === "word").slice(0, 1)).slice(-1).map((name) => classAtom(name).css);
   const inner = [...names, tagAtom(target).css, `> ${tagAtom(child!).css}`, ...(target.tag === "td" || child!.tag === "td" ? ["> td + td"] : [])];
   return inner.map((css) => ({ css: `:has(${css})`, kind: "has" }));
 }

@@ -4,6 +4,7 @@ import { isAbsent, isMarked, leavesOf } from "./data.ts";
 import { embeddedRecords } from "./embedded.ts";
 import { spread } from "./evidence.ts";
 import type { ListTask } from "./members.ts";
+import { fillOf } from "./pipeline.ts";
 import { resultKey, resultOf, shortlist, vote } from "./ranking.ts";
 import { leavesOfTask, plansOf, recordWays, type Leaves, type RecordWay } from "./record-ways.ts";
 import { rulesIn, type Learner, type Lesson, type RecordsRule, type Rule, type Shown, type Task, type Way } from "./rule.ts";
@@ -35,6 +36,13 @@ function itemTask(task: ListTask, chain: readonly Way[], seats: RecordWay["seats
   }
   const all = [...others, ...task.others.flatMap((scope) => recordsOf(chain, scope, lesson))];
   return { path: task.path, name: task.name, shown, others: spread(all, MAX_OTHERS, (scope) => scope) };
+}
+
+/** How many records a rule gives, where one that lacks fields counts for less. */
+function yieldOf({ chain, item }: RecordsRule, scope: Element, lesson: Lesson): number {
+  const records = recordsOf(chain, scope, lesson);
+  const shares = spread(records, MAX_OTHERS, (record) => record).map((record) => fillOf(item, record, lesson)).map(([filled, fields]) => (fields === 0 ? 1 : (filled / fields) ** 4));
+  return Math.max(1, (records.length * shares.reduce((sum, share) => sum + share, 0)) / shares.length);
 }
 
 function hasFailure(rule: Rule): boolean {
@@ -76,7 +84,7 @@ export async function learnRecords(task: ListTask, lesson: Lesson, learn: Learne
   const rules: { rule: RecordsRule; score: number }[] = [];
   for (const plan of leaves[0]![0]!.length > 0 ? plansOf(task, leaves, lesson) : []) {
     const rule = await bestOf(task, await recordWays(task, leaves, plan, false, lesson), unfound, lesson, learn);
-    if (rule) rules.push({ rule, score: rule.cost - PER_DOUBLING * Math.log2(recordsOf(rule.chain, scope, lesson).length) });
+    if (rule) rules.push({ rule, score: rule.cost - PER_DOUBLING * Math.log2(yieldOf(rule, scope, lesson)) });
   }
   const best = rules.sort((a, b) => a.score - b.score)[0]?.rule ?? (task.shown.length > 1 && !lesson.portable ? await inLayouts(task, leaves, lesson, learn) : undefined);
   const embedded = !best || hasFailure(best) ? embeddedRecords(task, lesson) : undefined;

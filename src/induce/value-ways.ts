@@ -1,4 +1,4 @@
-import type { Element } from "../dom/tree.ts";
+import { childElements, type Element } from "../dom/tree.ts";
 import { isPortable } from "../schema/portable.ts";
 import { printOps } from "../schema/print.ts";
 import { exclusionAtoms } from "../search/compounds.ts";
@@ -28,6 +28,7 @@ const MAX_SPOTS = 40;
 const MAX_SEEDS = 14;
 const MAX_READERS = 10;
 const SLACK = 10;
+const UNHEADED: Charge = { cost: 20, reason: "like rows on the same page stand under no such heading" };
 
 /** The readers of a spot that the lesson allows. */
 export function allowedReaders(spot: Spot, wanted: Wanted, lesson: Lesson): Reader[] {
@@ -119,7 +120,8 @@ async function waysFrom(origin: Origin, task: ValueTask, partial: boolean, lesso
   const start = moved[0];
   if (!start || (!partial && task.shown.some(({ data }, at) => data !== null && spots[at]!.length === 0))) return [];
   const read = cachedRead(lesson);
-  const seeds = seedsOf(task, spots, start, origin, lesson, read);
+  const isUneven = origin.ops[0]?.name === "cell" && task.others.some((scope, at) => !moved[task.shown.length + at] && scope.page === start.page && childElements(scope).length === childElements(task.shown[0]!.scope).length);
+  const seeds = seedsOf(task, spots, start, isUneven ? { ...origin, charges: [...origin.charges, UNHEADED] } : origin, lesson, read);
   const judge = judgeOf(task, spots, partial, lesson, read);
   // A page's last element holds nothing, and so stands for a scope that the origin does not find.
   const scopes = moved.map((scope) => scope ?? start.page.elements.at(-1)!);
@@ -138,7 +140,9 @@ async function waysFrom(origin: Origin, task: ValueTask, partial: boolean, lesso
 
   const inner = seeds.filter(({ goal }) => goal !== start);
   const vocabulary = lesson.vocabulary(task.name);
-  const found = await explore({ seeds: inner, scopes, vocabulary, labels: true, judge, slack: SLACK, signal: lesson.signal, allows: lesson.portable ? isPortablePath : undefined });
+  // In a row, a bare `td` is the first cell without saying so.
+  const allows = (path: Path): boolean => (start.tag !== "tr" || path.steps[0]!.compound.css !== "td") && (!lesson.portable || isPortablePath(path));
+  const found = await explore({ seeds: inner, scopes, vocabulary, labels: true, judge, slack: SLACK, signal: lesson.signal, allows });
   return [
     ...seeds.filter(({ goal }) => goal === start).flatMap((seed) => direct(seed, undefined)),
     ...found.map(({ seed, path, charges, result }) => wayOf(seed.goal, path, charges, result)),

@@ -7,6 +7,7 @@ import { embeddedWays } from "./embedded.ts";
 import { spread } from "./evidence.ts";
 import { resultOf, shortlist, vote } from "./ranking.ts";
 import { failure, type Failure, type Lesson, type Rule, type Shown, type Task, type Way } from "./rule.ts";
+import { standIns } from "./stand-ins.ts";
 import { valueWays, type ValueTask } from "./value-ways.ts";
 
 const MAX_SHOWN = 12;
@@ -97,7 +98,7 @@ export async function learnValue(given: Task, lesson: Lesson): Promise<Rule> {
   const several = mayDiffer ? await layouts(task, lesson, (part) => valueWays(part, lesson, true)) : [];
   const cost = Math.max(...several.map((way) => way.cost)) + PER_LAYOUT * (several.length - 1);
   const canChain = !lesson.portable || several.every(({ finding, reading }) => finding.length === 1 && JSON.stringify(reading) === JSON.stringify(several[0]!.reading));
-  if (several.length > 1 && cost < single && canChain) return { kind: "value", task, ways: several.slice(0, 1), chain: several, cost };
-  if (ways.length > 0) return { kind: "value", task, ways, chain: chainOf(ways, task, lesson), cost: single };
+  if (several.length > 0 && cost < single && canChain) return { kind: "value", task, ways: several.slice(0, 1), chain: several, cost };
+  if (ways.length > 0) return { kind: "value", task, ways, chain: [...chainOf(ways, task, lesson), ...standIns(ways[0]!, task, lesson)], cost: single };
   return noSelector(task, values.slice(0, 3).map(({ data }) => quoted(data)).join(" and "), lesson);
 }

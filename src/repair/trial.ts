@@ -1,7 +1,8 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { groupBy } from "../discover/tally.ts";
 import type { Page } from "../dom/tree.ts";
-import { isEmptyValue, type Program, type Reading } from "../runtime/program.ts";
+import { isEmptyValue } from "../runtime/empty.ts";
+import type { Program, Reading } from "../runtime/program.ts";
 import type { Json } from "../schema/tree.ts";
 
 /** A program's run on one page. */

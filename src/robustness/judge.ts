@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, type Element } from "../dom/tree.ts";
-import { isEmptyValue, type Reading } from "../runtime/program.ts";
+import { isEmptyValue } from "../runtime/empty.ts";
+import type { Reading } from "../runtime/program.ts";
 import { selectAll, selectFirst } from "../selector/query.ts";
 import type { ChangedPage } from "./changes/edits.ts";
 import { verdictOf, type Verdict } from "./shares.ts";

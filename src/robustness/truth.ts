@@ -1,6 +1,7 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
-import { isEmptyValue, type Program, type Reading } from "../runtime/program.ts";
+import { isEmptyValue } from "../runtime/empty.ts";
+import type { Program, Reading } from "../runtime/program.ts";
 import { allOps, isSpecial } from "../schema/tree.ts";
 
 /** What a schema reads on a page before any change. The changes keep all of it, apart from what they drop on purpose. */

@@ -8,6 +8,7 @@ import { withOperations, type CustomOperation, type Operations } from "../schema
 import { fieldPaths, rootPath, type FieldPath } from "../schema/outline.ts";
 import { checkPortable } from "../schema/portable.ts";
 import type { Json, Schema } from "../schema/tree.ts";
+import { isEmptyValue } from "./empty.ts";
 import { planStructs, type Plan } from "./plan.ts";
 import type { Reading } from "./reading.ts";
 import { Cursor, PageRun, StructRun } from "./run.ts";
@@ -26,12 +27,6 @@ export interface RunResult {
   readonly warnings: Diagnostic[];
   /** Whether a fallback caught a failure. */
   readonly partial: boolean;
-}
-
-/** Whether a value holds nothing but nulls, blank strings and flags that are off. */
-export function isEmptyValue(value: Json | undefined): boolean {
-  if (typeof value === "object" && value !== null) return Object.values(value).every(isEmptyValue);
-  return typeof value === "string" ? value.trim() === "" : value !== true && typeof value !== "number";
 }
 
 function deepFreeze<T>(value: T): T {

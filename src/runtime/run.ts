@@ -5,8 +5,9 @@ import type { Page } from "../dom/tree.ts";
 import { setKey } from "../schema/keys.ts";
 import { isElement, isList, isString, noteLink, textProperty, type Scope, type Step, type Value } from "../schema/operations/rule.ts";
 import { joinPath } from "../schema/outline.ts";
-import type { Json, Literal, Op } from "../schema/tree.ts";
+import { isBare, type Json, type Literal, type Op } from "../schema/tree.ts";
 import { selectFirst } from "../selector/query.ts";
+import { isEmptyValue } from "./empty.ts";
 import type { FieldPlan, Plan } from "./plan.ts";
 import { fieldFailed, pageElements, type Reading } from "./reading.ts";
 
@@ -102,7 +103,7 @@ export class StructRun {
       return undefined;
     if (struct.kind === "table") return this.table(document);
     if (struct.kind === "flat") return this.flat(document);
-    if (!specials.has("@split-doc")) return this.record(document);
+    if (!specials.has("@split-doc")) return this.item(document);
     const records = this.records("@split-doc", document);
     return records && (struct.kind === "dict" ? this.dict(records) : this.list(records));
   }
@@ -190,9 +191,22 @@ export class StructRun {
     return this.failure ? undefined : record;
   }
 
+  private item(input: Value): Json | undefined {
+    const record = this.record(input);
+    return isBare(this.plan.struct) ? record?.[""] : record;
+  }
+
   private list(records: readonly Value[]): Json | undefined {
-    const list = records.map((input) => (this.stopped ? undefined : this.record(input)));
-    return this.failure ? undefined : (list as Json);
+    const skipsEmpty = this.plan.struct.props?.["skip-empty"] === true;
+    const list: Json[] = [];
+    for (const input of records) {
+      const traced = this.readings.length;
+      const item = this.item(input);
+      if (this.stopped) break;
+      if (skipsEmpty && item !== undefined && isEmptyValue(item)) this.readings.length = traced;
+      else list.push(item!);
+    }
+    return this.failure ? undefined : list;
   }
 
   private flat(document: Value): Json | undefined {

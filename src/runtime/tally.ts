@@ -3,7 +3,8 @@ import { isJsonArray } from "../schema/json.ts";
 import type { FieldPath } from "../schema/outline.ts";
 import { shapeOf, type Shape } from "../schema/shape.ts";
 import type { Json, Literal } from "../schema/tree.ts";
-import { isEmptyValue, type Reading } from "./program.ts";
+import { isEmptyValue } from "./empty.ts";
+import type { Reading } from "./program.ts";
 import type { Replayed } from "./replay.ts";
 
 export interface OddValue {

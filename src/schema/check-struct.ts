@@ -5,7 +5,7 @@ import { GUARD_LINES } from "./defines.ts";
 import { isFieldName, keyOf, spellings } from "./keys.ts";
 import type { Signature } from "./operations/rule.ts";
 import { checkSignature } from "./signature.ts";
-import { isSpecial, special, type Field, type Op, type Struct, type StructKind } from "./tree.ts";
+import { isBare, isSpecial, special, type Field, type Op, type Struct, type StructKind } from "./tree.ts";
 import { describePattern, describeType, ELEMENT, fitsPattern, STRING, type Type, type TypePattern } from "./types.ts";
 
 /** The special fields that each kind needs, in the order in which they run. */
@@ -31,7 +31,7 @@ const RESULTS: Readonly<Record<string, readonly TypePattern[]>> = {
   "@pre-validate": ["any"],
 };
 
-const STRUCT_PROPS: Signature["props"] = { url: "string", absent: "literal", "keep-order": "boolean" };
+const STRUCT_PROPS: Signature["props"] = { url: "string", absent: "literal", "keep-order": "boolean", "skip-empty": "boolean" };
 const FIELD_PROPS: Signature["props"] = { key: "string", shape: ["url", "date", "number"] };
 
 /** Checks one struct, and finds the type of each of its pipelines. */
@@ -55,7 +55,10 @@ export class StructChecker {
       this.report("argument-invalid", this.struct, "absent can only be #null, on a table struct", "Remove it.");
     if (typeof props?.url === "string" && !URL.canParse(props.url))
       this.report("argument-invalid", this.struct, "url is not an absolute address", "Start it with https://.");
-    const needs = kind === "raw" && special(this.struct, "@split-doc") ? NEEDS.list : NEEDS[kind];
+    if (props?.["skip-empty"] !== undefined && kind !== "list")
+      this.report("argument-invalid", this.struct, "skip-empty belongs on a list struct", "Remove it.");
+    const bare = isBare(this.struct) && fields.every(isSpecial) ? ["@value"] : [];
+    const needs = [...(kind === "raw" && special(this.struct, "@split-doc") ? NEEDS.list : NEEDS[kind]), ...bare];
     this.checkNames([...ANYWHERE, ...needs]);
     for (const entry of special(this.struct, "@init")?.ops ?? []) this.checkShared(entry);
     for (const line of special(this.struct, "@guard")?.ops ?? []) this.checkGuardLine(line);

@@ -1,7 +1,7 @@
 import { isArray } from "./check-pipeline.ts";
 import type { CheckedStruct, CheckedStructs } from "./check.ts";
 import { keyOf } from "./keys.ts";
-import { isSpecial, type Field } from "./tree.ts";
+import { isBare, isSpecial, type Field } from "./tree.ts";
 import type { Type } from "./types.ts";
 
 /** A field, as it stands in its struct's output. */
@@ -15,18 +15,19 @@ export interface Output {
 }
 
 export function outputsOf(struct: CheckedStruct, structs: CheckedStructs): Output[] {
+  const bare = isBare(struct);
   return struct.fields
-    .filter((field) => (struct.kind === "dict" ? field.name === "@value" : !isSpecial(field)))
+    .filter((field) => (struct.kind === "dict" || bare ? field.name === "@value" : !isSpecial(field)))
     .map((field) => {
       const type = struct.types.get(field)!;
-      const key = struct.kind === "dict" ? "*" : keyOf(field);
+      const key = struct.kind === "dict" ? "*" : bare ? "" : keyOf(field);
       const isList = isArray(type, structs);
       return { field, type, key, isList, step: isList ? `${key}[]` : key };
     });
 }
 
 export function joinPath(path: string, step: string): string {
-  return path === "" ? step : `${path}.${step}`;
+  return path === "" || step === "" || step === "[]" ? path + step : `${path}.${step}`;
 }
 
 /** The path of the main struct itself. */

@@ -5,7 +5,7 @@ import type { CheckedStruct, CheckedStructs } from "./check.ts";
 import { selectorsOf } from "./operations/elements.ts";
 import { textArgument } from "./operations/rule.ts";
 import { OPERATIONS } from "./operations/table.ts";
-import { allOps, isSpecial, special, type Field, type Op } from "./tree.ts";
+import { allOps, isBare, isSpecial, special, type Field, type Op } from "./tree.ts";
 
 const PLAIN_PSEUDOS = new Set("root contains first-child last-child only-child nth-child nth-last-child".split(" "));
 
@@ -127,6 +127,8 @@ function structFindings(struct: CheckedStruct, closing: Field | undefined): Find
       "ssc-gen ignores absent=#null, and leaves out the key of a missing row",
       "Find each row with filter, in an item struct.",
     ]);
+  if (struct.props?.["skip-empty"] === true) findings.push([struct, "ssc-gen ignores skip-empty", "Narrow @split-doc with a filter."]);
+  if (isBare(struct)) findings.push([struct, `ssc-gen has no @value in a ${struct.kind} struct`, "Give the value a field's name."]);
   if (struct.kind === "flat" && struct.props?.["keep-order"] !== true)
     findings.push([struct, "ssc-gen's flat struct gives a random order", "Add keep-order=#true."]);
   const value = struct.kind === "table" ? special(struct, "@value") : undefined;

@@ -70,6 +70,11 @@ export function block(name: string, ...children: Op[]): Op {
   return { name, args: [], children };
 }
 
+/** Whether an item or list struct has `@value` in place of fields, and so gives that value in place of an object. */
+export function isBare(struct: Struct): boolean {
+  return (struct.kind === "item" || struct.kind === "list") && special(struct, "@value") !== undefined;
+}
+
 export function isSpecial(field: Field): boolean {
   return field.name.startsWith("@");
 }

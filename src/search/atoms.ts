@@ -1,6 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, textOf } from "../dom/text.ts";
-import { classNames, type Element, type Page } from "../dom/tree.ts";
+import { attribute, classNames, type Element, type Page } from "../dom/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { positionOfType } from "../selector/query.ts";
 import { COSTS, type CostKind } from "./costs.ts";
@@ -61,10 +61,10 @@ export function tagAtom({ tag, parent }: Element): Atom {
   return { css: cssName(tag), kind, key: tag.toLowerCase(), token: Object.hasOwn(TAG_MEANINGS, tag) ? TAG_MEANINGS[tag] : tag };
 }
 
-/** As an anchor, a tag that marks an item or the main heading says no more than any other. */
+/** As an anchor, a tag says less than a name: other kinds of page have it too. */
 export function anchorTagAtom(element: Element): Atom {
   const atom = tagAtom(element);
-  return atom.kind === "itemTag" ? { ...atom, kind: "tag" } : atom;
+  return atom.kind === "itemTag" || atom.kind === "landmark" ? { ...atom, kind: "tag" } : atom;
 }
 
 export function classAtom(name: string, kind: CostKind = CLASS_KINDS[tokenKind(name)]): Atom {
@@ -85,6 +85,8 @@ function kindOf(token: string, element: Element, vocabulary: Vocabulary): TokenK
   const heading = headingSlug(element.page);
   const repeatsHeading = heading.includes(" ") && wordsOf(token).join(" ").includes(heading);
   if (repeatsHeading || vocabulary.quotes(token)) return "perPage";
+  // styled-components pairs its own `sc-` class with six random letters, which may happen to look like words.
+  if (/^[a-z]{5,7}$/i.test(token) && /^[a-z].*[A-Z]/.test(token) && /(?:^|[\s_-])sc-/.test(attribute(element, "class") ?? "")) return "generated";
   // A short or common word is a real name where the user chose it too.
   return vocabulary.isOwnWord(token) ? "word" : tokenKind(token);
 }
@@ -124,7 +126,7 @@ function linkAtoms(name: string, link: string, vocabulary: Vocabulary): Atom[] {
 
 const TEST_ID = /^data-(?:test|qa|cy|e2e|automation|auto)(?:-?id)?$/;
 const DESCRIBING = /^(?:data-.*|role|name|type|for|headers|aria-label|title|slot|lang)$/;
-const PRESENT = /^(?:data-[a-z-]+|href|datetime|itemscope|colspan|bgcolor|id)$/;
+const PRESENT = /^(?:data-[a-z-]+|href|datetime|itemscope|id)$/;
 
 function valueKind(element: Element, name: string, value: string): CostKind | undefined {
   if (element.tag === "meta" && (name === "property" || name === "name")) return value.startsWith("og:") ? "openGraph" : "metadata";

@@ -1,5 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
+import { blockText } from "../dom/text.ts";
 import { childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
 import { anchorTagAtom, classAtom, isAnchor, isBareTag, mayBeImplied, nameAtoms, positionAtoms, tagAtom, type Atom } from "./atoms.ts";
 import { COSTS } from "./costs.ts";
@@ -9,6 +10,7 @@ import { tokenKind } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 const MAX_NAMES = 8;
+const MAX_LINE_SIZE = 24;
 const MAX_RIVALS = 6;
 /** An element with more descendants than this is not described by what it holds. */
 const MAX_HOLDER_SIZE = 200;
@@ -45,10 +47,11 @@ export function exclusionAtoms(element: Element, rivals: readonly Element[], voc
   ];
 }
 
-/** `:has()` atoms for a named thing at the start of the element, such as the icon of a line. */
+/** `:has()` atoms for the icon that opens a line. */
 function iconAtoms(element: Element, goal: Element, vocabulary: Vocabulary): Atom[] {
   const first = childElements(element)[0];
-  if (!first || contains(first, goal) || first.end - first.index > 6) return [];
+  if (!first || contains(first, goal) || first.end - first.index > 6 || element.end - element.index > MAX_LINE_SIZE) return [];
+  if (first.tag !== "svg" && blockText(first).trim() !== "") return [];
   return [first, ...descendants(first)]
     .flatMap((part) => nameAtoms(part, vocabulary).filter(isAnchor))
     .slice(0, 3)

@@ -18,6 +18,8 @@ const SYNONYMS: readonly (readonly string[])[] = [
   "stock availability",
 ].map((group) => group.split(" "));
 
+const SYNONYM_SHARE = 0.9;
+
 function singular(word: string): string {
   return word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<!s)s$/, "") : word;
 }
@@ -47,7 +49,8 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
     coverage(tokens) {
       if (senses.length === 0) return undefined;
       const words = tokens.flatMap(wordsOf);
-      return senses.filter((sense) => words.some((word) => fits(sense, word))).length / senses.length;
+      const shares = senses.map((sense, at) => (words.some((word) => singular(word) === own[at]) ? 1 : words.some((word) => fits(sense, word)) ? SYNONYM_SHARE : 0));
+      return shares.reduce((sum: number, share) => sum + share, 0) / senses.length;
     },
     quotes(text) {
       const words = slug(text);

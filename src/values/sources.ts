@@ -1,5 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/prominence.ts";
+import { textOf } from "../dom/text.ts";
 import { classNames, type Element, type Page } from "../dom/tree.ts";
 import { op, type Op } from "../schema/tree.ts";
 import { classAtom, tagAtom } from "../search/atoms.ts";
@@ -72,5 +73,7 @@ export function sourcesOf({ element, source, attribute, removed }: Spot, hasDigi
   if (source === "after") return [reader(2, "the value has no element of its own", op("text", "after"), NORMALIZE)];
   if (source === "pruned") return prunedSources(removed!);
   const struck = hasDigits ? struckSelector(element.page) : "";
-  return [...texts(0, ""), ...(struck ? texts(1, "struck-out figures are left out", op("css-remove", struck)).slice(0, 1) : [])];
+  // A price that is on sale elsewhere on the page may be on sale here on the next.
+  const cost = /\p{Sc}/u.test(textOf(element).slice(0, 40)) && element.end - element.index > 1 ? -0.5 : 1;
+  return [...texts(0, ""), ...(struck && !isStruck(element) ? texts(cost, "struck-out figures are left out", op("css-remove", struck)).slice(0, 1) : [])];
 }

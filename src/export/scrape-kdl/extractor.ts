@@ -6,7 +6,7 @@ import { selectorsOf } from "../../schema/operations/elements.ts";
 import { textArgument } from "../../schema/operations/rule.ts";
 import { fallbackValue } from "../../schema/operations/values.ts";
 import { joinPath, outputsOf, rootPath, type Output } from "../../schema/outline.ts";
-import { block, op as operation, special, splitAtFallback, type Literal, type Op } from "../../schema/tree.ts";
+import { block, isBare, op as operation, special, splitAtFallback, type Literal, type Op } from "../../schema/tree.ts";
 import { apply, node, print, refuse } from "./nodes.ts";
 import { splitHas, toBranches } from "./selector.ts";
 import { BLOCK_TEXT, staysTrimmed, TRANSFORMS } from "./transforms.ts";
@@ -124,6 +124,8 @@ class Exporter {
   private checkSpecials(struct: CheckedStruct, place: Place): void {
     if (struct.kind !== "item" && struct.kind !== "list")
       refuse(struct.kind === "table" ? "scrape-kdl cannot find a row by its label" : `scrape-kdl has no ${struct.kind} struct`);
+    if (isBare(struct)) refuse("scrape-kdl's values are always named");
+    if (struct.props?.["skip-empty"] === true) refuse("scrape-kdl cannot drop a record for being empty");
     for (const name of ["@guard", "@pre-validate"]) {
       const field = special(struct, name);
       if (field)
