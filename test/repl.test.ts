@@ -113,10 +113,10 @@ test("the page where good candidates disagree is named, and a mark there settles
 });
 
 test("why lists candidates, pick takes one, and undo and redo retrace it", async () => {
-  const page = "<main><h1 class=headline>Onion tart</h1></main>";
+  const page = "<main><p class=title itemprop=name>Onion tart</p><p>Serves four</p></main>";
   const [plain, picked, undone, redone] = await Promise.all(
-    [["why title"], ["pick title 2"], ["pick title 2", "undo"], ["pick title 2", "undo", "redo"]].map((lines) => session(page, ["mark h1 title", ...lines])));
-  assert.ok(picked.schema.includes(/^2 {2}(.*) {2}\(cost/m.exec(plain.transcript)![1]));
+    [["why title"], ["pick title 2"], ["pick title 2", "undo"], ["pick title 2", "undo", "redo"]].map((lines) => session(page, ["mark p title", ...lines])));
+  assert.equal(/css \{? ?#?"(.*?)"#?(?:;| \}|\n)/.exec(picked.schema)![1], /^2 {2}(.*) {2}\(cost/m.exec(plain.transcript)![1]);
   assert.notEqual(picked.schema, plain.schema);
   assert.deepEqual([undone.schema, redone.schema], [plain.schema, picked.schema]);
 });
