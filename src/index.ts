@@ -3,6 +3,8 @@ export type { Json } from "./schema/tree.ts";
 export { compile, health, type CompileOptions, type CompileResult, type HealthOptions, type Program, type RunOptions } from "./library/compile.ts";
 export { infer, type Inference, type InferOptions } from "./library/inference.ts";
 export { repair, type RepairOptions } from "./library/repair.ts";
+export { select, type Selection, type SelectOptions } from "./library/selection.ts";
+export type { Candidate } from "./search/select.ts";
 export type { Change } from "./repair/changes.ts";
 export type { FieldRepair, Repair } from "./repair/repair.ts";
 export type { PageInput } from "./library/page.ts";

@@ -4,6 +4,7 @@ import { fullPath } from "../search/full-path.ts";
 import { pathCss } from "../search/path.ts";
 import { searchSelectors, type Candidate } from "../search/select.ts";
 import { goalsOn, type Pointers } from "../values/goals.ts";
+import { pageOf, type PageInput } from "./page.ts";
 
 export interface SelectionOptions extends Pointers {
   /** The attributes that identify an element in the id-anchored family. Default: `id`. */
@@ -21,6 +22,7 @@ export interface Selection {
 const MAX_OTHER_HITS = 20;
 
 export async function selectOn(pages: readonly Page[], samples: readonly Page[], options: SelectionOptions): Promise<Selection> {
+  if (pages.length === 0) throw new SelbyError("usage", "no page is given");
   if ([options.text, options.css, options.html].every((pointers) => !pointers?.length)) {
     throw new SelbyError("usage", "no node is named", { hint: "Point at one with a text, a selector or an HTML fragment." });
   }
@@ -39,4 +41,21 @@ export async function selectOn(pages: readonly Page[], samples: readonly Page[],
       context,
     })),
   };
+}
+
+export interface SelectOptions extends SelectionOptions {
+  /** One page, or several of one site. Each candidate selects exactly the nodes that are meant on all of them. */
+  readonly pages: readonly PageInput[];
+  /** Unlabelled pages: a candidate that fails there costs more. */
+  readonly samples?: readonly PageInput[];
+}
+
+/**
+ * Ranks selectors for the nodes that texts, selectors or HTML fragments point at. Throws a `SelbyError` if they point at nothing.
+ * @example
+ * const { candidates } = await select({ pages: ["<h1>Onion tart</h1>"], text: ["Onion tart"] });
+ */
+export async function select({ pages, samples = [], ...options }: SelectOptions): Promise<Selection> {
+  const parsed = (inputs: readonly PageInput[], name: string): Page[] => inputs.map((input, at) => pageOf(input, `${name} ${at + 1}`));
+  return selectOn(parsed(pages, "page"), parsed(samples, "sample"), options);
 }
