@@ -135,6 +135,34 @@ test("a field that is absent from some pages of the old design is left alone", a
   assert.deepEqual([result.schema, result.diagnostics], [ARTICLE, []]);
 });
 
+test("a field that the old pages lack too is doubted, not passed as healthy", async () => {
+  const schema = ARTICLE.replace("    author", '    updated { css ".updated"; text; fallback #null }\n    author');
+  const result = await mend(schema, oldArticle(FERRY), [oldArticle(ORCHARD)]);
+  assert.deepEqual([result.schema, statuses(result).updated, codes(result)], [schema, "doubtful", ["repair-doubtful updated"]]);
+});
+
+test("a new lead-in or bullet is no part of the value", async () => {
+  const page = newArticle(ORCHARD).replace("Tobias", "By Tobias").replaceAll('"Prose-line">', "$&• ");
+  assert.deepEqual(await run((await mend(ARTICLE, oldArticle(FERRY), [page])).schema, page), ORCHARD);
+});
+
+test("a value that the old pipeline cut from a sentence is found where it now stands alone", async () => {
+  const schema = 'struct Page { author { css ".byline"; text; re "Words: (.+)"; upper } }';
+  const result = await mend(schema, oldArticle(FERRY).replace("Imogen", "Words: Imogen"), [newArticle(ORCHARD)]);
+  assert.deepEqual(await run(result.schema, newArticle(ORCHARD)), { author: "TOBIAS WREN" });
+});
+
+test("a header row does not become a record", async () => {
+  const page = `<h1>Black teas</h1><table><tr><td>Tea</td><td>Price</td></tr>${BLACK.map(({ name, price, url }) => `<tr><td><a href="${url}">${name}</a></td><td>£${price.toFixed(2)}</td></tr>`).join("")}</table>`;
+  assert.deepEqual(await run((await mend(GRID, oldGrid("Green teas", GREEN), [page])).schema, page), { title: "Black teas", teas: plain(BLACK) });
+});
+
+test("teasers do not stand in for a list that is rightly empty", async () => {
+  const teasers = (html: string) => html.replace("</main>", `<div class="picks">${GREEN.map(({ name, url }) => `<p class="pick"><a href="${url}">${name}</a> <i>£5.00</i></p>`).join("")}</div>$&`);
+  const result = await mend(GRID, teasers(oldGrid("Black teas", BLACK)), [teasers(oldGrid("No results", []))]);
+  assert.deepEqual([result.schema, codes(result)], [GRID, ["repair-failed teas[]"]]);
+});
+
 test("pages of both designs are served", async () => {
   const result = await mend(ARTICLE, oldArticle(FERRY), [oldArticle(ORCHARD), newArticle(ORCHARD)]);
   for (const page of [oldArticle(ORCHARD), newArticle(ORCHARD)]) assert.deepEqual(await run(result.schema, page), ORCHARD);

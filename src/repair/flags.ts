@@ -11,6 +11,10 @@ import { emptiness } from "./symptoms.ts";
 import { NO_SELECTOR, studied } from "./values.ts";
 import { stepsOf } from "./workpiece.ts";
 
+export function isFlag(field: Field): boolean {
+  return stepsOf(field).at(-1)?.name === "to-bool";
+}
+
 /** A flag that is off everywhere may be right. It is broken if the words that were its sign are there all the same. */
 export async function mendFlag(field: Field, path: string, stage: Stage): Promise<Finding[]> {
   const steps = stepsOf(field);

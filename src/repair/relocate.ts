@@ -16,8 +16,8 @@ export interface Lead {
 }
 
 /** A lead is followed if it scores this much, and this much more than any that reads something else. */
-const ENOUGH = 4.5;
-const MARGIN = 1.5;
+const ENOUGH = 6;
+const MARGIN = 2;
 /** What the clues that identify a field must come to. */
 const IDENTIFIED = 2.5;
 const AGREEMENT = { each: 1, most: 2, from: 3, because: "other nodes that could be the field hold the same value" };

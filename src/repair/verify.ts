@@ -1,5 +1,6 @@
 import type { Page } from "../dom/tree.ts";
 import type { Finding } from "./finding.ts";
+import { isFlag } from "./flags.ts";
 import type { Edit } from "./source.ts";
 import { isFilled, isWithin, tryOn, valuesAt, type Trial } from "./trial.ts";
 import type { Workpiece } from "./workpiece.ts";
@@ -46,9 +47,11 @@ export function verified(findings: readonly Finding[], old: readonly Trial[], fr
     else add(path, line === undefined ? work.main : { span: { file, line, col: col! } }, `it fails on ${page.name}`);
   }
   for (const { path, field } of work.program.fields(work.main.name)) {
-    const wasAlwaysThere = old.every((trial) => isFilled(path, [trial]) && !valuesAt(path, trial).includes(true));
     const isExplained = [...all.keys()].some((other) => isOpen(other) && (other === "@guard" || isWithin(path, other) || isWithin(other, path)));
-    if ((wasAlwaysThere || all.has(path)) && !isExplained && !isFilled(path, fresh)) add(path, field ?? work.main, "it is empty on the new pages");
+    if (isExplained || isFilled(path, fresh) || (field && isFlag(field))) continue;
+    const [at, symptom] = [field ?? work.main, "it is empty on the new pages"];
+    if (all.has(path) || old.every((trial) => isFilled(path, [trial]))) add(path, at, symptom);
+    else all.set(path, { path, at, symptom, excusable: true, mend: "the old pages do not always have it either" });
   }
   return [...all.values()];
 }

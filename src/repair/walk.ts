@@ -4,7 +4,7 @@ import { joinPath, outputsOf } from "../schema/outline.ts";
 import { op, special, type Field, type Struct } from "../schema/tree.ts";
 import { searchSelectors } from "../search/select.ts";
 import { restarted, type Finding, type Stage } from "./finding.ts";
-import { mendFlag } from "./flags.ts";
+import { isFlag, mendFlag } from "./flags.ts";
 import { findRecords, wayToRecords } from "./records.ts";
 import { emptiness, type Suspicion } from "./symptoms.ts";
 import { mendTable } from "./table.ts";
@@ -21,10 +21,6 @@ export function outputsIn(struct: Struct, path: string, { program }: Workpiece):
 
 function enter(struct: Struct, path: string, old: readonly Element[], fresh: readonly Element[], { work, lesson }: Pick<Stage, "work" | "lesson">): Stage {
   return { work, lesson, path, old, fresh, run: work.runner(struct, [...old, ...fresh]) };
-}
-
-function isFlag(field: Field): boolean {
-  return stepsOf(field).at(-1)?.name === "to-bool";
 }
 
 function valuesIn(struct: Struct, stage: Stage): ValueField[] {
