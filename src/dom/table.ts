@@ -1,6 +1,6 @@
 import { memo } from "./memo.ts";
 import { blockText, normalizeSpace } from "./text.ts";
-import { ancestors, attribute, childElements, type Element } from "./tree.ts";
+import { ancestors, attribute, childElements, descendants, type Element } from "./tree.ts";
 
 /** Wider tables are cut here, so that a huge `colspan` costs nothing. */
 const MAX_COLUMNS = 256;
@@ -13,11 +13,34 @@ export interface Grid {
 }
 
 export function isCell(element: Element): boolean {
-  return element.tag === "td" || element.tag === "th";
+  return element.tag === "td" || isHeaderCell(element) || hasRole(element, /^(?:grid)?cell$/);
+}
+
+function hasRole(element: Element, roles: RegExp): boolean {
+  return element.attrs.length > 0 && roles.test(attribute(element, "role") ?? "");
+}
+
+function isHeaderCell(element: Element): boolean {
+  return element.tag === "th" || hasRole(element, /^(?:column|row)header$/);
+}
+
+/** Tables made of other elements count too, where ARIA roles say what they are. */
+export function isRow(element: Element): boolean {
+  return element.tag === "tr" || hasRole(element, /^row$/);
+}
+
+export function tableOf(row: Element): Element | undefined {
+  return ancestors(row).find((above) => (row.tag === "tr" ? above.tag === "table" : hasRole(above, /^(?:table|grid|treegrid)$/)));
+}
+
+/** A table's own rows, by the group that a row span cannot leave. */
+function sectionsOf(table: Element): Element[][] {
+  if (table.tag === "table") return childElements(table).map((section) => childElements(section).filter(isRow));
+  return [descendants(table).filter((row) => isRow(row) && tableOf(row) === table)];
 }
 
 function span(cell: Element, name: string): number {
-  const count = Number.parseInt(attribute(cell, name) ?? "", 10);
+  const count = Number.parseInt(attribute(cell, name) ?? attribute(cell, `aria-${name}`) ?? "", 10);
   return count === 0 && name === "rowspan" ? Infinity : count > 0 ? count : 1;
 }
 
@@ -39,15 +62,12 @@ function layOut(rows: readonly Element[]): (Element | undefined)[][] {
 
 function isHeaderRow(row: Element): boolean {
   const cells = childElements(row).filter(isCell);
-  return row.parent?.tag === "thead" || (cells.length > 1 && cells.every((cell) => cell.tag === "th" || normalizeSpace(blockText(cell)) === "") && cells.some(({ tag }) => tag === "th"));
+  return row.parent?.tag === "thead" || (cells.length > 1 && cells.every((cell) => isHeaderCell(cell) || normalizeSpace(blockText(cell)) === "") && cells.some(isHeaderCell));
 }
 
 const gridOf: (table: Element) => Grid = memo((table) => {
   const cells = new Map<Element, (Element | undefined)[]>();
-  for (const section of childElements(table)) {
-    const rows = childElements(section).filter(({ tag }) => tag === "tr");
-    layOut(rows).forEach((line, at) => cells.set(rows[at]!, line));
-  }
+  for (const section of sectionsOf(table)) layOut(section).forEach((line, at) => cells.set(section[at]!, line));
   const rows = [...cells.keys()];
   // A table without `th` cells is headed by its first row that has several cells.
   const plainHeader = rows.some(isHeaderRow) ? undefined : rows.find((row) => childElements(row).length > 1);
@@ -62,7 +82,7 @@ const gridOf: (table: Element) => Grid = memo((table) => {
 });
 
 function gridAround(row: Element): Grid | undefined {
-  const table = row.tag === "tr" ? ancestors(row).find(({ tag }) => tag === "table") : undefined;
+  const table = isRow(row) ? tableOf(row) : undefined;
   return table && gridOf(table);
 }
 

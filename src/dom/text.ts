@@ -22,7 +22,8 @@ function gather(nodes: readonly Node[], blockEdge: string): string {
   const pending: (Node | string)[] = nodes.toReversed();
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     if (typeof node === "string") text += node;
-    else if (node.type === "text") text += node.data;
+    else if (node.type === "text") text += blockEdge ? node.data.replace(/[\r\n]/g, " ") : node.data;
+    else if (node.type === "element" && blockEdge && node.tag === "pre") text += blockEdge + textOf(node) + blockEdge;
     else if (node.type === "element" && !isSilent(node) && !(blockEdge && node.tag === "svg")) {
       if (blockEdge && isBlock(node)) {
         text += blockEdge;
@@ -39,9 +40,9 @@ export function textOf(element: Element): string {
   return gather(element.children, "");
 }
 
-/** The text as a reader sees it: a line break at each `<br>` and block edge, and no icons. */
+/** The text as a reader sees it: a line break at each `<br>` and block edge and nowhere else, and no icons. */
 export function blockText(element: Element): string {
-  return gather(element.children, "\n");
+  return gather(element.children, element.tag === "pre" ? "" : "\n");
 }
 
 /** Only the text that stands directly in the element; a space takes the place of each child element. */

@@ -92,7 +92,7 @@ export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[]
     });
   const canJoin = (way: Way): boolean => !lesson.portable || (isOneSelector(way) && JSON.stringify(way.reading) === JSON.stringify(best.reading));
   // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
-  const namesHeading = (way: Way): boolean => best.selector === "h1" && way !== best && way.goal === best.goal && !pays(way, "unnamed");
+  const namesHeading = (way: Way): boolean => best.selector === "h1" && !lesson.chosen?.has(task.path) && way !== best && way.goal === best.goal && !pays(way, "unnamed");
   const rank = (way: Way): number => way.cost + (sortOf(way) === "theme" && !namesHeading(way) ? SECOND_NAME : 0);
   const safe = rest.filter((way) => way.cost <= best.cost + MAX_SURCHARGE && canJoin(way) && failsSafely(way) && readsSameThing(way, best, task));
   for (const way of safe.sort((a, b) => rank(a) - rank(b))) {

@@ -1,12 +1,14 @@
 import { memo } from "../dom/memo.ts";
 import { isStruck, regionOf } from "../dom/prominence.ts";
-import { ancestors, attribute, contains, descendants, type Element } from "../dom/tree.ts";
+import { ancestors, attribute, commonAncestor, contains, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { op, type Op } from "../schema/tree.ts";
 import { charge, type Charge } from "../search/costs.ts";
+import { withTag } from "../search/match.ts";
 import type { Oddness } from "../values/oddness.ts";
 import { textLength } from "../values/text-index.ts";
+import { looksOther } from "./kinship.ts";
 import type { Lesson, Task } from "./rule.ts";
 
 /** What unlabelled pages and records say against a candidate, at most. */
@@ -31,6 +33,15 @@ export function placeCharges(element: Element, scope: Element): Charge[] {
 /** Someone who types a text saw it on the page; an address or a number is the same wherever it stands. */
 export function unseenCharges(element: Element, value: string | number): Charge[] {
   return regionOf(element) === "head" && shapeOf(value) === "text" ? [charge("unseen")] : [];
+}
+
+/** Of several places that show a value, the one nearest to the main heading is the page's own; the others are teasers. */
+export function remoteCharges(element: Element, places: readonly Element[], scope: Element): Charge[] {
+  const [heading] = withTag(scope.page, "h1");
+  if (scope.parent || !heading || regionOf(element) !== "content") return [];
+  const spanOf = (place: Element): number => commonAncestor([heading, place]).end - commonAncestor([heading, place]).index;
+  const isBefore = element.end <= heading.index;
+  return isBefore && places.some((place) => regionOf(place) === "content" && spanOf(place) < spanOf(element)) ? [{ cost: 4, reason: "it stands apart from the page's main heading" }] : [];
 }
 
 /** Fields with equal values in the examples have an element each, in the order of the fields. */
@@ -68,15 +79,15 @@ const withBlockText = memo((ops: readonly Op[]) => ops.map((step) => (step.name 
 export function valueCharges(elements: readonly Element[], ops: readonly Op[], model: Element, oddness: Oddness, read: Read): Charge[] {
   if (elements.length === 0) return [];
   const struckIsOdd = /\d/.test(String(read(ops, model))) && !readsStruck(model, ops);
-  const odd = elements.map((element) => (struckIsOdd && readsStruck(element, ops) ? 1 : oddness(read(ops, element))));
+  const odd = elements.map((element) => (struckIsOdd && readsStruck(element, ops) ? 1 : Math.max(oddness(read(ops, element)), looksOther(element, model) ? 0.4 : 0)));
   const cost = (EVIDENCE.oddShare * odd.reduce((sum, value) => sum + value, 0)) / odd.length + EVIDENCE.oddest * Math.max(...odd);
   const glues = ops.some(({ name, args }) => name === "text" && args.length === 0) && elements.some((element) => element.end - element.index > 1 && read(ops, element) !== read(withBlockText(ops), element));
   const outgrows = isWholeLink(model) && model.tag !== "a" && elements.some((element) => !isWholeLink(element) && descendants(element).some(({ tag }) => tag === "a"));
   return [...(outgrows ? [{ cost: 3, reason: "" }] : []), { cost, reason: Math.max(...odd) >= 0.8 ? "elsewhere it reads values unlike the examples" : "" }, ...(glues ? [{ cost: 1, reason: "" }] : [])];
 }
 
-export function missingCharge(missing: number, of: number, weight: number): Charge[] {
-  return missing === 0 ? [] : [{ cost: (weight * missing) / of, reason: `finds nothing in ${missing} of ${of} unlabelled places` }];
+export function missingCharge(missing: number, of: number, weight: number, slack = 0): Charge[] {
+  return missing === 0 ? [] : [{ cost: (weight * missing) / (of + slack), reason: `finds nothing in ${missing} of ${of} unlabelled places` }];
 }
 
 export function rejectedBy({ path }: Task<unknown>, { rejected }: Lesson): readonly Element[] {

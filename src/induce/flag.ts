@@ -1,15 +1,29 @@
-import { isStandIn, type Element } from "../dom/tree.ts";
-import { op } from "../schema/tree.ts";
-import { isAnchor, nameAtoms } from "../search/atoms.ts";
+import { classNames, isStandIn, type Element } from "../dom/tree.ts";
+import { escapeRegex } from "../schema/regex.ts";
+import { block, op } from "../schema/tree.ts";
+import { classAtom, isAnchor, nameAtoms } from "../search/atoms.ts";
+import { charge, total } from "../search/costs.ts";
 import { explore, type Matches, type Verdict } from "../search/explore.ts";
 import { compoundMatches } from "../search/match.ts";
 import { compound } from "../search/path.ts";
+import { tokenKind } from "../search/tokens.ts";
 import { findingOne, isPortablePath } from "./finding.ts";
-import { failure, type Lesson, type Rule, type Task, type Way } from "./rule.ts";
+import { failure, type Lesson, type Rule, type Shown, type Task, type Way } from "./rule.ts";
 
 const MAX_SEEDS = 20;
 /** With more elements than this that could be the sign, one with no likeness to the name would be a guess. */
 const MAX_UNNAMED = 1;
+
+/** A record may carry the sign as a class of its own, which no selector inside it can see. */
+function ownClassWays(scope: Element, set: readonly Shown[], unset: readonly Shown[]): Way[] {
+  const has = (name: string): ((example: Shown) => boolean) => (example) => classNames(example.scope).includes(name);
+  const signs = classNames(scope).filter((name) => tokenKind(name) !== "perPage" && set.every(has(name)) && unset.length > 0 && !unset.some(has(name)));
+  return signs.map((name): Way => {
+    const charges = [charge(tokenKind(name) === "word" || /^(?:is|has)[-_A-Z]/.test(name) ? "wordClass" : "stateClass", `.${name}`)];
+    const reading = [op("attr", "class"), block("assert", op("re", `(?:^| )${escapeRegex(name)}(?: |$)`)), op("to-bool")];
+    return { selector: `:scope${classAtom(name).css}`, finding: [], reading, charges, cost: total(charges), paths: [], goal: scope };
+  });
+}
 
 /** Learns a field that is true where some element is present. */
 export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
@@ -39,6 +53,8 @@ export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
     const style = { portable: lesson.portable, inRecord: !isStandIn(seed.scope) };
     return { ...findingOne(path, style), reading: [op("to-bool")], charges, cost, paths: [path], goal: seed.goal };
   });
+  ways.push(...(scope ? ownClassWays(scope, set, unset) : []));
+  ways.sort((a, b) => a.cost - b.cost);
   if (ways[0]) return { kind: "flag", task, ways, chain: ways.slice(0, 1), cost: ways[0].cost };
   return failure(task, "selector-not-found", "no element is there exactly where this is true", "Show one example where it is true and one where it is false, or ask for the text that says so.");
 }

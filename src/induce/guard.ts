@@ -41,7 +41,9 @@ function frameNames(content: Element, lesson: Lesson): string[] {
 function boxName(element: Element, lesson: Lesson): string[] {
   const holdsFrame = (box: Element): boolean => box.page.elements.slice(box.index, box.end).some((inner) => inner.tag === "nav" || inner.tag === "main");
   const boxes = [element, ...ancestors(element)].filter((box) => box.tag !== "body" && box.tag !== "html").slice(0, 4);
-  return boxes.filter((box) => !holdsFrame(box)).flatMap((box) => nameAtoms(box, lesson.vocabulary(undefined)).filter(isAnchor)).slice(0, 1).map(({ css }) => css);
+  const names = boxes.filter((box) => !holdsFrame(box)).map((box) => nameAtoms(box, lesson.vocabulary(undefined)).filter(isAnchor)).find(({ length }) => length > 0) ?? [];
+  // Of `card recipe`, the first may be on every kind of page.
+  return names.length > 0 ? [names.slice(0, names[1]?.kind === "wordClass" ? 2 : 1).map(({ css }) => css).join("")] : [];
 }
 
 /** What the page says of its own kind, which a restyling keeps. */

@@ -25,6 +25,11 @@ function resemblance(element: Element, model: Element): Resemblance {
   return extra.length === own.length || (isWorded(extra) && isWorded(lacking)) ? "other" : "wider";
 }
 
+/** Whether two elements each have a name that the other lacks, or share none. */
+export function looksOther(element: Element, model: Element): boolean {
+  return element.page === model.page && resemblance(element, model) === "other";
+}
+
 const ADVERT_WORDS = new Set("ad ads advert adverts advertisement advertising sponsor sponsored promo promoted".split(" "));
 
 export const advertClasses = memo((element: Element): string[] => classNames(element).filter((name) => wordsOf(name).some((word) => ADVERT_WORDS.has(word))));

@@ -1,4 +1,4 @@
-import { cellUnder, columnHeadings, isCell, rowCells } from "../dom/table.ts";
+import { cellUnder, columnHeadings, isCell, isRow, rowCells, tableOf } from "../dom/table.ts";
 import { ancestors, attribute, commonAncestor, contains, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { op, type Op } from "../schema/tree.ts";
@@ -6,6 +6,7 @@ import { isAnchor, nameAtoms, tagAtom } from "../search/atoms.ts";
 import { charge, COSTS, type Charge } from "../search/costs.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
 import { locate, type Wanted } from "../values/spots.ts";
+import { kinship } from "./kinship.ts";
 import type { Lesson } from "./rule.ts";
 
 /** A step from a record to another element, from which a selector goes on: a cell, an ancestor or a heading. */
@@ -18,6 +19,7 @@ export interface Origin {
 
 const HERE: Origin = { ops: [], charges: [], named: false };
 const COLUMN: Charge = { cost: 5, reason: "a column stays under its heading when columns move" };
+const INAPT: Charge = { cost: 8, reason: "it may take the value of another group" };
 const INHERITED: Charge = { cost: 6, reason: "it is inherited from outside the record" };
 
 export function moveTo({ ops }: Origin, scope: Element): Element | undefined {
@@ -25,7 +27,7 @@ export function moveTo({ ops }: Origin, scope: Element): Element | undefined {
 }
 
 function hasSpans(row: Element): boolean {
-  const table = ancestors(row).find(({ tag }) => tag === "table")!;
+  const table = tableOf(row)!;
   return table.page.elements.slice(table.index, table.end).some((cell) => isCell(cell) && Number(attribute(cell, "rowspan")) > 1);
 }
 
@@ -34,7 +36,8 @@ function cellOrigins(row: Element, wanted: Wanted, lesson: Lesson, vocabulary: V
   return cells.flatMap((cell, column) => {
     if (!cell || cells[column - 1] === cell || locate(wanted, cell, lesson.site).length === 0) return [];
     const above = (columnHeadings(row)[column] ?? []).filter((heading) => heading.length <= 60 && /[\p{L}#%]/u.test(heading) && !lesson.quotes(heading));
-    const headings = [above.slice(-1), above].find((names) => names.length > 0 && cellUnder(row, names) === cell);
+    const isRepeated = columnHeadings(row).some((other, at) => other.at(-1) === above.at(-1) && cells[at] !== cell);
+    const headings = [isRepeated ? above : above.slice(-1), above].find((names) => names.length > 0 && cellUnder(row, names) === cell);
     const unnamed = vocabulary.coverage(headings ?? []) === 0 ? [charge("unnamed")] : [];
     // A heading with digits is often a year or a week, which the next page changes.
     const dated = headings?.some((heading) => /\d/.test(heading)) ? [charge("looseLabel")] : [];
@@ -46,14 +49,14 @@ function cellOrigins(row: Element, wanted: Wanted, lesson: Lesson, vocabulary: V
 }
 
 /** The cheapest selectors with which a step from the scope arrives at `target`. */
-function stepsTo(target: Element, name: string, scope: Element, vocabulary: Vocabulary): Origin[] {
+function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, vocabulary: Vocabulary): Origin[] {
   const tag = tagAtom(target);
   const atoms = [tag, ...nameAtoms(target, vocabulary).filter(({ kind }) => COSTS[kind].cost <= COSTS.utilityClass.cost)];
   return atoms
     .map((atom): Origin => {
       const isHeading = name === "preceding" && /^h\d$/.test(target.tag);
       const unanchored = isAnchor(atom) || isHeading ? [] : [charge("unanchored")];
-      return { ops: [op(name, atom.css)], charges: [INHERITED, charge(atom.kind, atom.css), ...unanchored], named: name === "preceding" };
+      return { ops: [op(name, atom.css)], charges: [INHERITED, charge(atom.kind, atom.css), ...unanchored, ...(isApt ? [] : [INAPT])], named: name === "preceding" };
     })
     .filter((origin) => moveTo(origin, scope) === target)
     .slice(0, 3);
@@ -66,9 +69,11 @@ function outerOrigins(scope: Element, wanted: Wanted, lesson: Lesson, vocabulary
   const origins = nearest.flatMap((element) => {
     const shared = commonAncestor([element, scope]);
     const before = [element, ...ancestors(element)].filter((holder) => holder.end <= scope.index + 1 && !contains(holder, scope)).slice(0, 3);
+    // An entry holds its own values, and one that lacks a value must not take another's. A heading holds until the next.
+    const isEntry = shared.tag === "li" || shared.tag === "article" || [shared.previous, shared.next].some((other) => other && kinship(other, shared) >= 0.7);
     return [
-      ...(shared.tag === "html" || shared.tag === "body" || !shared.parent ? [] : stepsTo(shared, "closest", scope, vocabulary)),
-      ...before.flatMap((holder) => stepsTo(holder, "preceding", scope, vocabulary)),
+      ...(shared.tag === "html" || shared.tag === "body" || !shared.parent ? [] : stepsTo(shared, "closest", isEntry, scope, vocabulary)),
+      ...before.flatMap((holder) => stepsTo(holder, "preceding", !isEntry, scope, vocabulary)),
     ];
   });
   return [...new Map(origins.map((origin) => [JSON.stringify(origin.ops), origin])).values()];
@@ -78,6 +83,6 @@ function outerOrigins(scope: Element, wanted: Wanted, lesson: Lesson, vocabulary
 export function originsOf(scope: Element, wanted: Wanted, inherited: boolean, lesson: Lesson, vocabulary: Vocabulary): Origin[] {
   if (lesson.portable || !scope.parent) return [HERE];
   const row = scope.tag === "#run" ? scope.page.elements[scope.index + 1]! : scope;
-  const cells = row.tag === "tr" ? cellOrigins(row, wanted, lesson, vocabulary) : [];
+  const cells = isRow(row) ? cellOrigins(row, wanted, lesson, vocabulary) : [];
   return [HERE, ...cells, ...(inherited ? outerOrigins(scope, wanted, lesson, vocabulary) : [])];
 }

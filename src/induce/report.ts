@@ -42,7 +42,8 @@ function risksOf({ charges, paths }: Way): string[] {
 export function reportOf(rule: ValueRule | RecordsRule, samples: readonly Page[], hasValue: (path: string, page: Page) => boolean, lesson: Lesson): FieldReport {
   const { task: { path }, ways, chain } = rule;
   const disagreement = disagreementOf(rule, lesson);
-  const others = ways.filter((way, at) => ways.findIndex(({ selector }) => selector === way.selector) === at);
+  const ranked = [chain[0]!, ...ways];
+  const others = ranked.filter((way, at) => ranked.findIndex(({ selector }) => selector === way.selector) === at);
   return {
     path,
     choices: others.slice(0, MAX_CHOICES).map(choiceOf),

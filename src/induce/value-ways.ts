@@ -1,4 +1,4 @@
-import { childElements, type Element } from "../dom/tree.ts";
+import { ancestors, childElements, contains, type Element } from "../dom/tree.ts";
 import { isPortable } from "../schema/portable.ts";
 import { printOps } from "../schema/print.ts";
 import { exclusionAtoms } from "../search/compounds.ts";
@@ -13,7 +13,7 @@ import { oddnessTo } from "../values/oddness.ts";
 import { readersOf } from "../values/readers.ts";
 import type { Reader } from "../values/sources.ts";
 import { locate, valueOf, type Spot, type Wanted } from "../values/spots.ts";
-import { cachedRead, claimCharges, unseenCharges, EVIDENCE, inRecords, isRejected, missingCharge, placeCharges, rejectedBy, valueCharges, type Read } from "./evidence.ts";
+import { cachedRead, claimCharges, remoteCharges, unseenCharges, EVIDENCE, inRecords, isRejected, missingCharge, placeCharges, rejectedBy, valueCharges, type Read } from "./evidence.ts";
 import { findingOne, isPortablePath } from "./finding.ts";
 import { moveTo, originsOf, type Origin } from "./origins.ts";
 import type { Lesson, Task, Way } from "./rule.ts";
@@ -28,6 +28,7 @@ const MAX_SPOTS = 40;
 const MAX_SEEDS = 14;
 const MAX_READERS = 10;
 const SLACK = 10;
+const BORROWING: Charge = { cost: 10, reason: "a record that lacks the value would take that of a record inside it" };
 const UNHEADED: Charge = { cost: 20, reason: "like rows on the same page stand under no such heading" };
 
 /** The readers of a spot that the lesson allows. */
@@ -63,7 +64,7 @@ function seedsOf(task: ValueTask, spots: readonly (readonly Spot[])[], scope: El
     const readers = all.filter((reader, at) => all.findIndex(({ ops }) => ops === reader.ops) === at);
     if (readers.length === 0) return [];
     // The seed pays for its cheapest reader now, so that the search takes seeds in a fair order.
-    const charges = [...origin.charges, ...placeCharges(goal, scope), ...unseenCharges(goal, valueOf(wanted)), ...claimCharges(goal, task), { cost: Math.min(...readers.map((reader) => total(reader.charges))), reason: "" }];
+    const charges = [...origin.charges, ...placeCharges(goal, scope), ...unseenCharges(goal, valueOf(wanted)), ...claimCharges(goal, task), ...remoteCharges(goal, [...byElement.keys()], scope), { cost: Math.min(...readers.map((reader) => total(reader.charges))), reason: "" }];
     const narrowing = exclusionAtoms(goal, rejectedBy(task, lesson).slice(0, 8), lesson.vocabulary(task.name));
     return [{ goal, scope, charges, readers, narrowing, named: origin.named }];
   });
@@ -81,6 +82,13 @@ function judgeOf(task: ValueTask, spots: readonly (readonly Spot[])[], partial: 
   const isOptional = partial || shown.some(({ data }) => data === null);
   const missingWeight = (inRecords(task) ? EVIDENCE.missingInRecords : EVIDENCE.missingOnPages) / (isOptional ? 4 : 1);
 
+  const scopes = [...shown.map(({ scope }) => scope), ...others];
+  const records = new Set(inRecords(task) ? scopes : []);
+  const inInnerRecord = (element: Element, scope: Element): boolean => records.size > 0 && ancestors(element).some((above) => above.index > scope.index && records.has(above));
+  const isScattered = (list: readonly Element[]): boolean => list.length > 1 && records.size === 0 && !contains(list[0]!, list.at(-1)!);
+  // Among a record's few elements, taking the first of several is a position by another name.
+  const crowded = { ...charge("crowded"), ...(inRecords(task) && { cost: 10 }) };
+
   const chargesOf = (matches: Matches, { ops, charges }: Reader): Charge[] | undefined => {
     let unserved = 0;
     for (const [at, { data }] of shown.entries()) {
@@ -95,16 +103,18 @@ function judgeOf(task: ValueTask, spots: readonly (readonly Spot[])[], partial: 
     return [
       ...charges,
       { cost: (10 * unserved) / shown.length, reason: "" },
-      ...(matches.slice(0, shown.length).some(isCrowded) ? [charge("crowded")] : elsewhere.some(isCrowded) ? [{ ...charge("crowded"), cost: 2 }] : []),
-      ...missingCharge(others.length - found.length, others.length, missingWeight),
+      ...(matches.slice(0, shown.length).some(isCrowded) ? [crowded] : elsewhere.some(isCrowded) || isScattered(matches[0]!) ? [{ ...crowded, cost: 2 }] : []),
+      ...(matches.some((list, at) => list.some((element) => inInnerRecord(element, scopes[at]!))) ? [BORROWING] : []),
+      ...missingCharge(others.length - found.length, others.length, missingWeight, inRecords(task) ? 3 : 0),
       ...valueCharges(found, ops, matches[0]![0]!, oddness, read),
     ];
   };
 
-  return (matches, { readers }) => {
+  return (matches, { goal, readers }) => {
     const mustHold = partial ? shown.slice(0, 1) : shown;
     if (mustHold.some(({ data }, at) => data !== null && !matches[at]!.some((element) => holders[at]!.has(element)))) return "hopeless";
-    if (matches.some(([first]) => first && isRejected(first, rejected))) return "loose";
+    // Another element with the same value is judged as a seed of its own.
+    if (matches[0]![0] !== goal || matches.some(([first]) => first && isRejected(first, rejected))) return "loose";
     const paid = { cost: -Math.min(...readers.map((reader) => total(reader.charges))), reason: "" };
     const fits = readers.flatMap((reader) => {
       const charges = chargesOf(matches, reader);

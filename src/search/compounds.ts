@@ -1,7 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { blockText } from "../dom/text.ts";
-import { childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
+import { attribute, childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
 import { anchorTagAtom, classAtom, isAnchor, isBareTag, mayBeImplied, nameAtoms, positionAtoms, tagAtom, type Atom } from "./atoms.ts";
 import { COSTS } from "./costs.ts";
 import { openingLabel, wholeLabel } from "./labels.ts";
@@ -9,6 +9,7 @@ import { compound, type Compound, type Step } from "./path.ts";
 import { tokenKind } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
+const MARKING = /^(?:hidden|aria-hidden|style|bgcolor)$/;
 const MAX_NAMES = 8;
 const MAX_LINE_SIZE = 24;
 const MAX_RIVALS = 6;
@@ -41,7 +42,11 @@ export function exclusionAtoms(element: Element, rivals: readonly Element[], voc
   const held = wordedClassesWithin(element);
   const carried = rivals.flatMap((rival) => nameAtoms(rival, vocabulary)).filter(({ kind, css }) => !own.has(css) && isExact({ kind, css }) && COSTS[kind].cost < COSTS.position.cost);
   const inner = rivals.flatMap((rival) => [...wordedClassesWithin(rival)]).filter((name) => !held.has(name));
+  // A hidden copy, or a header row with a colour of its own, differs by an attribute that is no name.
+  const marks = rivals.flatMap(({ attrs }) => attrs).filter(({ name }) => MARKING.test(name) && attribute(element, name) === undefined);
+  const marked = marks.flatMap(({ name, value }) => (name !== "style" ? `[${name}]` : /display\s*:\s*none/.test(value) ? '[style*="none"]' : []));
   return [
+    ...[...new Set(marked)].map((css): Atom => ({ css: `:not(${css})`, kind: "not" })),
     ...[...new Set(carried.map(({ css }) => css))].slice(0, 4).map((css): Atom => ({ css: `:not(${css})`, kind: "not" })),
     ...[...new Set(inner)].slice(0, 3).map((name): Atom => ({ css: `:not(:has(${classAtom(name).css}))`, kind: "notHas" })),
   ];

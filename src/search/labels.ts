@@ -55,5 +55,5 @@ export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
 /** The words before a colon at the start of the element's text, as in `Publisher: Tern Books`. */
 export function openingLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   const text = /^([^:：\d][^:：]*?) ?[:：](?!\/\/)./u.exec(shortText(element))?.[1];
-  return text === undefined ? [] : labelAtom({ text, extent: "start" }, true, vocabulary);
+  return text === undefined || vocabulary.opensValue(text) ? [] : labelAtom({ text, extent: "start" }, true, vocabulary);
 }

@@ -31,6 +31,8 @@ export interface Vocabulary {
   isOwnWord(token: string): boolean;
   /** How much of the field's name some tokens cover, from 0 to 1; nothing when there is no name. */
   coverage(tokens: readonly string[]): number | undefined;
+  /** Whether a text and a colon open an example's value, so that it is no label. */
+  opensValue(text: string): boolean;
   /** Whether a token or a label repeats an example's value, and so is data. */
   quotes(text: string): boolean;
 }
@@ -52,6 +54,7 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
       const shares = senses.map((sense, at) => (words.some((word) => singular(word) === own[at]) ? 1 : words.some((word) => fits(sense, word)) ? SYNONYM_SHARE : 0));
       return shares.reduce((sum: number, share) => sum + share, 0) / senses.length;
     },
+    opensValue: (text) => values.some((value) => value.startsWith(`${text}:`)),
     quotes(text) {
       const words = slug(text);
       return slugs.some((value) => words.includes(value) && !own.includes(value.trim()));

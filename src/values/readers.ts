@@ -1,6 +1,8 @@
 import { resolveLink } from "../dom/address.ts";
+import { blockText, normalizeSpace } from "../dom/text.ts";
 import type { Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
+import { escapeRegex } from "../schema/regex.ts";
 import { op, type Op } from "../schema/tree.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { isAbsoluteLink, isSameValue, spellings, straighten } from "./fold.ts";
@@ -89,7 +91,7 @@ function numberSteps(text: string, value: number, spot: Spot, context: ReadConte
   const places = [...text.matchAll(new RegExp(`${value < 0 ? "[-−][$€£]?" : ""}${numberPattern(value)}`, "g"))].map(({ index, 0: spelt }) => [index, index + spelt.length] as const);
   const words = text.replace(/[^\p{L}]/gu, "").length;
   const others = (text.match(/\d+(?:[.,' ]\d{3}\b|[.,]\d+)*/g)?.length ?? 1) - 1;
-  const first = step(spot.source === "attribute" && spot.attribute !== "content" ? PART.cost + 2 : Math.min(6, words / 8) + (others > 0 ? 6 : 0), "the first number of a longer text is read");
+  const first = step(spot.source === "attribute" && spot.attribute !== "content" ? PART.cost + 2 : Math.min(6, words / 8) + (others === 0 ? 0 : /^\P{L}*\d/u.test(text) ? 6 : 12), "the first number of a longer text is read");
   const anyNumber = (cut: Reader): Reader => ({
     ...cut,
     ops: cut.ops.map((step) => (step.name === "re" ? op("re", String(step.args[0]).replace("(\\d+)", String.raw`(\d(?:[\d.,]*\d)?)`)) : step)),
@@ -98,8 +100,21 @@ function numberSteps(text: string, value: number, spot: Spot, context: ReadConte
   return [first, ...placed].flatMap((cut) => readings.map((reading) => then(cut, reading)));
 }
 
-/** The first or last line of an element, where `<br>` or a block ends it. */
-const LINES = ["^(.+)", "(.+)$"].map((line) => step(6, "one line of a longer text is read", op("text", "block"), op("trim"), op("re", line), NORMALIZE));
+/** One line of an element, where `<br>` or a block ends it: the first, the last, or the one that a label opens. */
+function lineReaders(spot: Spot, value: string | number, context: ReadContext): Reader[] {
+  const lines = blockText(spot.element).split("\n").map(normalizeSpace).filter(Boolean);
+  const labels = lines.slice(0, 50).flatMap((line) => /^[^:：\d]{2,40}[:：]/.exec(line)?.[0] ?? []).filter((label) => !context.quotes(label));
+  const cutsOfLines = [
+    ...labels.map((label) => step(5, "", op("re", `(?m)^\\s*${escapeRegex(label).replaceAll(" ", "\\s+")}(.+)`))),
+    ...["^(.+)", "(.+)$"].map((line) => step(7, "one line of a longer text is read", op("trim"), op("re", line))),
+  ];
+  return (lines.length > 1 ? cutsOfLines : []).flatMap((cut) => {
+    const line = { ...cut, ops: [op("text", "block"), ...cut.ops, NORMALIZE] };
+    const text = applyOps(line.ops, spot.element);
+    const steps = typeof text !== "string" ? [] : typeof value === "number" ? numberSteps(text, value, spot, context) : stringSteps(text, value, spot, context);
+    return steps.map((next) => then(line, next));
+  });
+}
 
 /** The pipelines that give back the value from its spot's element, cheapest first. */
 export function readersOf(spot: Spot, value: string | number, context: ReadContext): Reader[] {
@@ -111,7 +126,7 @@ export function readersOf(spot: Spot, value: string | number, context: ReadConte
     // A value cut out of an attribute's words needs no trimming first, and a link is trimmed as it is resolved.
     return steps.map((next) => then(next.ops[0]?.name === "resolve-url" && source.ops.at(-1)!.name === "trim" ? { ...source, ops: source.ops.slice(0, -1) } : source, next));
   });
-  if (spot.source === "text" && !spot.whole && typeof value === "string") readers.push(...LINES);
+  if (spot.source === "text" && !spot.whole) readers.push(...lineReaders(spot, value, context));
   return readers
     .flatMap((reader) => {
       const read = applyOps(reader.ops, element, context);

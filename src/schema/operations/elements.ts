@@ -1,6 +1,6 @@
 import { innerHtml, outerHtml } from "../../dom/html.ts";
 import { memo } from "../../dom/memo.ts";
-import { cellUnder, rowCells } from "../../dom/table.ts";
+import { cellUnder, isRow, rowCells } from "../../dom/table.ts";
 import { blockText, normalizeSpace, ownText, textAfter, textOf } from "../../dom/text.ts";
 import { ancestors, attribute, childElements, isStandIn, type Element, type Page } from "../../dom/tree.ts";
 import { original, siblingRuns, without } from "../../dom/views.ts";
@@ -50,8 +50,7 @@ function preceding(element: Element, css: string): Element | undefined {
 }
 
 function rowOf(element: Element): Element | undefined {
-  if (element.tag === "tr") return element;
-  const isRow = ({ tag }: Element): boolean => tag === "tr";
+  if (isRow(element)) return element;
   return (isStandIn(element) ? childElements(element).find(isRow) : undefined) ?? ancestors(element).find(isRow);
 }
 
