@@ -4,7 +4,7 @@ import { share, spread, sum } from "../discover/tally.ts";
 import { typeOf } from "../discover/values.ts";
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
-import { commonAncestor } from "../dom/tree.ts";
+import { attribute, childElements, commonAncestor } from "../dom/tree.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { wordsOf } from "../search/tokens.ts";
 import { rangeOf } from "../values/text-index.ts";
@@ -31,6 +31,7 @@ const CLUES = {
   sameTag: { weight: 1.5, because: "it has the same tag" },
   headline: { weight: 4, identifies: true, because: "it is the page's headline, as the old node was" },
   samePattern: { weight: 3, identifies: true, because: "its value has the same pattern" },
+  sameTarget: { weight: 3, identifies: true, because: "it links to the same kind of address" },
   sameLength: { weight: 2, because: "its value is about as long" },
   largest: { weight: 4, identifies: true, because: "it is the page's largest list, as the old one was" },
   near: { weight: 1.5, because: "it stands at about the same place" },
@@ -119,6 +120,12 @@ function patternOf(text: string): string | undefined {
   return typeOf(text) ?? (shape === "date" ? shape : shape === "url" ? text.replace(/[^/]*\/?$/, "").replace(/\d+/g, "9") : unit);
 }
 
+/** The folder that a linked text leads into. */
+function targetOf({ elements: [element] }: Sighting): string | undefined {
+  const link = [element!, element!.parent!, ...childElements(element!).slice(0, 1)].find((near) => near?.tag === "a" && sizeOf(near) === sizeOf(element!));
+  return /^(?:https?:\/\/[^/]+)?(\/[^/?#]+\/)./.exec((link && attribute(link, "href")) ?? "")?.[1];
+}
+
 const factsAbout = memo(({ sightings }: Model) => {
   const texts = spread(sightings.flatMap((sighting) => sighting.texts), 40);
   return {
@@ -127,6 +134,7 @@ const factsAbout = memo(({ sightings }: Model) => {
     length: sum(texts, ({ length }) => length) / texts.length,
     count: sum(sightings, (sighting) => sighting.texts.length) / sightings.length,
     linking: linkingOf(sightings[0]!),
+    targets: new Set(sightings.map(targetOf)),
   };
 });
 
@@ -143,6 +151,7 @@ function valueDegrees(sighting: Sighting, model: Model): Degrees {
     otherShape: sum(texts, model.oddness) / texts.length,
     sameLength: model.wanted.link ? 0 : Math.max(-2, sighting.isList ? (length + Math.min(1, 0.4 + closeness(3 * sighting.texts.length, 3 * old.count))) / 2 + 2 * Math.min(0, length) : length),
     otherCount: Math.min(1, Math.max(0, Math.abs(Math.log2(sighting.texts.length / old.count)) - 2) + Number(sighting.texts.length === 1 && old.count > 2)),
+    sameTarget: sighting.attribute === undefined && old.targets.has(targetOf(sighting) ?? ""),
     otherLinking: sighting.attribute === undefined && model.wanted.attribute === undefined && Math.abs(linkingOf(sighting) - old.linking) * (sighting.isList ? 1 : 0.4),
   };
 }

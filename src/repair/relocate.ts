@@ -17,6 +17,8 @@ export interface Lead {
 
 /** A lead is followed if it scores this much, and this much more than any that reads something else. */
 const ENOUGH = 6;
+/** A list must be right as a whole. */
+const ENOUGH_FOR_LIST = 7.5;
 const MARGIN = 2;
 /** What the clues that identify a field must come to. */
 const IDENTIFIED = 2.5;
@@ -93,7 +95,7 @@ export function agree(one: readonly Sighting[], other: readonly Sighting[]): boo
 /** The best lead, if it is good enough and well ahead. Otherwise, why there is none. */
 export function surest(leads: readonly Lead[]): Lead | string {
   const [best] = leads;
-  if (!best || best.score < ENOUGH) return "nothing on the new pages is enough like it";
+  if (!best || best.score < (best.model.wanted.isList ? ENOUGH_FOR_LIST : ENOUGH)) return "nothing on the new pages is enough like it";
   const rival = leads.find((lead) => lead.score > best.score - MARGIN && !agree(best.sightings, lead.sightings));
   const quote = ({ sightings }: Lead): string => JSON.stringify(sightings[0]!.texts.join(", ").replace(/^(.{60}).+/su, "$1…"));
   return rival ? `${quote(best)} and ${quote(rival)} are about as likely` : best;

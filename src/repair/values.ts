@@ -10,6 +10,8 @@ import { printOps } from "../schema/print.ts";
 import type { Field, Op } from "../schema/tree.ts";
 import { cluesFor } from "./clues.ts";
 import { restarted, spares, type Finding, type Mend, type Stage } from "./finding.ts";
+import { gistOf } from "./model.ts";
+import { isResave } from "./pages.ts";
 import { agree, coincide, evidenceOf, follow, leadsFor, surest, type Lead } from "./relocate.ts";
 import { marksOf, type Sighting } from "./sightings.ts";
 import { subjectsOf, type Subject } from "./subject.ts";
@@ -33,6 +35,8 @@ const MAX_PAGES = 6;
 const MAX_RECORDS = 24;
 /** A field that still gives values is only moved to a place that scores this much more than its own. */
 const PLAINLY_BETTER = 5;
+/** A value of this many characters is not on a page by chance. */
+const DISTINCTIVE = 20;
 /** On the inducer's scale of costs: what it is worth that a selector leaves the old pages alone, and that it reads nothing stray. */
 const SPARING = 5;
 const STRAYING = 40;
@@ -85,8 +89,16 @@ export async function relocateAll(wanted: ReadonlyMap<ValueField, readonly Eleme
   return found;
 }
 
+/** Whether a page that was saved before still has a long old value here, while the field now reads another. */
+function restores(sighting: Sighting, { model, sight }: Subject): boolean {
+  const [gist, current] = [gistOf(sighting), sight(sighting.scope)];
+  const wasValue = model.sightings.some((old) => gistOf(old) === gist && isResave(old.scope.page, sighting.scope.page));
+  return wasValue && !sighting.scope.parent && gist.length >= DISTINCTIVE && (!current || gistOf(current) !== gist);
+}
+
 function isPlainlyBetter({ subject, lead }: Relocation): boolean {
   const current = lead.sightings.flatMap(({ scope }) => subject.sight(scope) ?? []);
+  if (lead.sightings.some((sighting) => restores(sighting, subject))) return true;
   if (agree(lead.sightings, current)) return false;
   const own = leadsFor(subject.model, current.map(({ scope }) => scope), [], 0).find(({ sightings }) => agree(sightings, current));
   const direct = cluesFor(current[0]!, "", 1, subject.model).reduce((score, { weight }) => score + weight, 0);
