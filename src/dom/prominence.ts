@@ -7,7 +7,7 @@ export type Region = "content" | "frame" | "hidden" | "head";
 const FRAME_TAGS = new Set(["nav", "aside", "footer", "header", "select", "dialog"]);
 const FRAME_ROLES = new Set(["navigation", "complementary", "contentinfo", "banner", "search", "dialog", "menu"]);
 const FRAME_NAME =
-  /^(?:(?:site|main|page|global|top|left|right|primary|mobile)[-_]?)?(?:nav(?:bar|igation)?|side(?:bar)?|footer|breadcrumbs?|related|recommend(?:ed|ations)|cookies?|comments)(?:$|[-_])/i;
+  /^(?:(?:site|main|page|global|top|left|right|primary|mobile)[-_]?)?(?:nav(?:bar|igation)?|sidebar|widget-area|footer|breadcrumbs?|related|recommend(?:ed|ations)|cookies?|comments)(?:$|[-_])/i;
 const HIDING_CLASS = /^(?:hidden|hide|d-none|is-hidden|invisible|sr-only|visually-?hidden|screen-reader-text)$/i;
 const SHOWN_WHEN_WIDE = /^(?:(?:sm|md|lg|xl):(?:block|flex|grid|inline|table)|d-(?:sm|md|lg|xl)-(?!none))/;
 
@@ -28,7 +28,8 @@ function regionOfChild(element: Element, outer: Region, inArticle: boolean): Reg
   // A wrapper's name often mentions the sidebar beside the content, so the content's own marks overrule it.
   if (element.tag === "main" || element.tag === "h1" || attribute(element, "role") === "main") return "content";
   if (inArticle && (element.tag === "header" || element.tag === "footer")) return outer;
-  const named = [...classes, attribute(element, "id") ?? ""].some((name) => FRAME_NAME.test(name));
+  const id = attribute(element, "id") ?? "";
+  const named = id === "side" || [...classes, id].some((name) => FRAME_NAME.test(name));
   return named || FRAME_TAGS.has(element.tag) || FRAME_ROLES.has(attribute(element, "role") ?? "") ? "frame" : outer;
 }
 

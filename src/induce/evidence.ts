@@ -46,7 +46,7 @@ export function remoteCharges(element: Element, places: readonly Element[], scop
 
 /** Fields with equal values in the examples have an element each, in the order of the fields. */
 export function claimCharges(element: Element, { claimed = [] }: Task<unknown>): Charge[] {
-  return claimed.some((other) => contains(other, element) || contains(element, other)) ? [{ cost: 5, reason: "another field with the same value reads it" }] : [];
+  return claimed.some((other) => contains(other, element) || contains(element, other)) ? [{ cost: 9, reason: "another field with the same value reads it" }] : [];
 }
 
 export type Read = (ops: readonly Op[], element: Element) => unknown;

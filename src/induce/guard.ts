@@ -1,9 +1,9 @@
 import { regionOf } from "../dom/prominence.ts";
-import { ancestors, attribute, descendants, type Element, type Page } from "../dom/tree.ts";
+import { ancestors, attribute, contains, descendants, type Element, type Page } from "../dom/tree.ts";
 import { op, type Field } from "../schema/tree.ts";
 import { isAnchor, nameAtoms, type Atom } from "../search/atoms.ts";
 import { atomsOf, pathCss } from "../search/path.ts";
-import { cssAttribute } from "../selector/print.ts";
+import { cssAttribute, cssName } from "../selector/print.ts";
 import { selectFirst } from "../selector/query.ts";
 import type { Lesson, Rule, Way } from "./rule.ts";
 
@@ -34,7 +34,11 @@ function frameNames(content: Element, lesson: Lesson): string[] {
   const namesOf = (edge: Element): string[] => [edge, ...descendants(edge).slice(0, 4)].flatMap(nameOf).slice(0, 2);
   // A footer often outlives a redesign, so it proves nothing without the top of the page.
   const hasTop = outer.some((edge) => edge.index < content.index && namesOf(edge).length > 0);
-  return hasTop ? [...new Set(outer.flatMap(namesOf))] : [];
+  const names = [...new Set(outer.flatMap(namesOf))];
+  if (names.length > 0) return hasTop ? names : [];
+  // A frame without names is known by the boxes round the content.
+  const shell = ancestors(content).filter((box) => box.tag === "main" || edges.some((edge) => contains(box, edge)));
+  return shell.flatMap((box) => (box.tag.includes("-") ? cssName(box.tag) : nameOf(box)));
 }
 
 /** The nearest named box round an element, unless it also holds the frame, as a page's outer wrappers do. */

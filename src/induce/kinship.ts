@@ -1,6 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
-import { attribute, classNames, type Element } from "../dom/tree.ts";
+import { ancestors, attribute, classNames, descendants, type Element } from "../dom/tree.ts";
 import { stemOf, tokenKind, wordsOf } from "../search/tokens.ts";
 
 /** The names that an element shares with others of its kind. On one page, hashed and utility classes count too. */
@@ -30,7 +30,13 @@ export function looksOther(element: Element, model: Element): boolean {
   return element.page === model.page && resemblance(element, model) === "other";
 }
 
-const ADVERT_WORDS = new Set("ad ads advert adverts advertisement advertising sponsor sponsored promo promoted".split(" "));
+/** Whether two elements have names, and not one word of them in common. */
+export function isOtherPart(element: Element, model: Element): boolean {
+  const [own, wanted] = [looksOf(element).flatMap(wordsOf), looksOf(model).flatMap(wordsOf)];
+  return own.length > 0 && wanted.length > 0 && !own.some((word) => wanted.includes(word));
+}
+
+const ADVERT_WORDS = new Set("ad ads advert adverts advertisement advertising sponsor sponsored promoted".split(" "));
 
 export const advertClasses = memo((element: Element): string[] => classNames(element).filter((name) => wordsOf(name).some((word) => ADVERT_WORDS.has(word))));
 
@@ -49,6 +55,29 @@ function levels(element: Element, model: Element): Resemblance[] | undefined {
   return own === wanted ? found : undefined;
 }
 
+function headingIn(element: Element): Element | undefined {
+  const isHeading = ({ tag }: Element): boolean => /^h[1-6]$/.test(tag);
+  return isHeading(element) ? element : element.end - element.index < 8 ? descendants(element).find(isHeading) : undefined;
+}
+
+/** The nearest heading that stands before the element's container, or before a box round that. */
+const headingAbove = memo((container: Element): Element | undefined => {
+  for (const box of [container, ...ancestors(container)]) {
+    for (let other = box.previous, seen = 0; other && seen < 6; other = other.previous, seen++) {
+      const heading = other.tag === box.tag && resemblance(other, box) === "same" ? undefined : headingIn(other);
+      if (heading) return heading;
+    }
+  }
+  return undefined;
+});
+
+/** Records right under the page's main heading do not go on under a later one, such as "Recently viewed". */
+function opensOtherSection(element: Element, model: Element): boolean {
+  if (element.parent === model.parent) return false;
+  const [own, wanted] = [headingAbove(element.parent!), headingAbove(model.parent!)];
+  return wanted?.tag === "h1" && own !== undefined && own.index > model.index;
+}
+
 const AS_SIBLING: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: -0.2, other: -0.5 };
 const AS_COUSIN: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: 0.1, other: -0.6 };
 
@@ -59,11 +88,12 @@ const AS_COUSIN: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wid
 export function kinship(element: Element, model: Element, fill?: () => number): number {
   if (element === model) return 1;
   if (regionOf(element) !== regionOf(model) || (isAdvert(element) && !isAdvert(model))) return -1;
+  if (fill && opensOtherSection(element, model)) return -0.6;
   const line = levels(element, model);
   const own = element.tag === model.tag ? resemblance(element, model) : "other";
   const filled = fill?.();
   // What a record holds says more than its own class, which may only stripe the rows.
-  const self = filled === undefined ? AS_SIBLING[own] : filled === 0 ? -1 : own === "same" ? Math.min(1, 2 * filled - 0.3) : 2.5 * filled - 1.5;
+  const self = filled === undefined ? AS_SIBLING[own] : filled === 0 ? -1 : own === "same" ? Math.min(1, 2 * filled - 0.6) : 2.5 * filled - 1.5;
   if (!line) return Math.min(self, own === "same" || own === "wider" ? 0.5 : filled === undefined ? -0.4 : 0);
   const isBare = line.length > 1 && line.every((level) => level === "bare");
   const stripes = (level: Resemblance, at: number): number => (filled !== undefined && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level]);

@@ -1,7 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { ancestors, childElements, classNames, contains, type Element } from "../dom/tree.ts";
 import { classAtom, isAnchor, type Atom } from "../search/atoms.ts";
-import { exclusionAtoms } from "../search/compounds.ts";
+import { exclusionAtoms, wordingAtoms } from "../search/compounds.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { explore, type Found, type Matches, type Seed, type Verdict } from "../search/explore.ts";
 import { compoundMatches, inside, withTag } from "../search/match.ts";
@@ -142,18 +142,21 @@ const holdersOf = memo((data: readonly ExampleData[]): ReadonlySet<Element> => {
 });
 
 /** Atoms that leave out what stands before or between the examples' items, or what the user rejected. */
-export function passingAtoms(goal: Element, task: ListTask, lesson: Lesson): Atom[] {
+export function passingAtoms(goal: Element, shown: readonly Element[], task: ListTask, lesson: Lesson): Atom[] {
+  const vocabulary = lesson.vocabulary(task.name);
   const earlier = goal.previous?.tag === goal.tag;
   const skipsFirst: Atom[] = earlier && goal.position <= 4 ? [{ css: goal.position === 2 ? ":not(:first-child)" : `:nth-child(n+${goal.position})`, kind: "position" }] : [];
   const unmarked = lesson.complete ? childElements(goal.parent!).filter((sibling) => sibling.tag === goal.tag && !holdersOf(task.shown[0]!.data).has(sibling)) : [];
-  const rejected = [...rejectedBy(task, lesson), ...unmarked].slice(0, 8).map((element) => {
+  const isPassed = (sibling: Element): boolean => sibling.tag === goal.tag && sibling.index < shown.at(-1)!.index && !shown.some((item) => contains(sibling, item));
+  const passed = isMarked(task.shown[0]!.data) ? [] : childElements(goal.parent!).filter(isPassed);
+  const rejected = [...rejectedBy(task, lesson), ...unmarked, ...passed].slice(0, 8).map((element) => {
     let like = element;
     while (like.parent && like.tag !== goal.tag) like = like.parent;
     return like.parent ? like : element;
   });
   const adverts = [...new Set((goal.parent ? childElements(goal.parent) : []).flatMap(advertClasses))].filter((name) => !classNames(goal).includes(name)).slice(0, 4);
   const skipsAdverts: Atom[] = adverts.length > 1 ? [{ css: adverts.map((name) => `:not(${classAtom(name).css})`).join(""), kind: "not" }] : [];
-  return [...skipsFirst, ...skipsAdverts, ...exclusionAtoms(goal, rejected, lesson.vocabulary(task.name))];
+  return [...skipsFirst, ...skipsAdverts, ...exclusionAtoms(goal, rejected, vocabulary), ...wordingAtoms(goal, rejected, vocabulary)];
 }
 
 /** A list's label is written as `:contains`, which also holds of every box round the label: only a heading is safe. */

@@ -7,7 +7,7 @@ import { lineage } from "../search/full-path.ts";
 import { tokenKind } from "../search/tokens.ts";
 import { oddnessTo } from "../values/oddness.ts";
 import { valueOf } from "../values/spots.ts";
-import { looksOf } from "./kinship.ts";
+import { isOtherPart, looksOf } from "./kinship.ts";
 import type { Lesson } from "./rule.ts";
 import type { Leaf } from "./seating.ts";
 import { allowedReaders } from "./value-ways.ts";
@@ -32,7 +32,7 @@ function counterparts(record: Element, root: Element, target: Element): Element[
       const cell = rowCells(parent)[column];
       // A cell that spans more columns than the example's is a heading or a note.
       if (column >= 0) return cell && cell.tag === step.tag && (rowCells(parent)[column + 1] === cell) <= (rowCells(step.parent!)[column + 1] === step) && (column === 0 || rowCells(parent)[column - 1] !== cell) ? [cell] : [];
-      return childElements(parent).filter(({ tag }) => tag === step.tag);
+      return childElements(parent).filter((child) => child.tag === step.tag && !isOtherPart(child, step));
     };
     const next = found.flatMap(inStep).slice(0, MAX_PROBED);
     // Inline markup round a value comes and goes.

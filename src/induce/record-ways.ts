@@ -107,7 +107,7 @@ function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, lesson: Lesson): Me
         scope,
         seats,
         charges: [...plan.charges, ...placeCharges(goal, scope), { cost: depth + (tags.size === 0 || tags.has(goal.tag) ? 0 : 3), reason: "" }],
-        narrowing: [...atoms, ...passingAtoms(goal, task, lesson)],
+        narrowing: [...atoms, ...passingAtoms(goal, sequence.map(({ first }) => first), task, lesson)],
         weigh: (element, model) => kinship(element, model, fill && (() => fill(element))),
         mass: () => 1,
         skips: () => false,

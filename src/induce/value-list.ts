@@ -80,7 +80,7 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
       scope,
       reader,
       charges: [...reader.charges, ...placeCharges(goal, scope), ...(spot.source === "text" ? levelCharges(goal, items.length) : [])],
-      narrowing: passingAtoms(goal, task, lesson),
+      narrowing: passingAtoms(goal, [goal], task, lesson),
       seats: seatsOf(reader),
       weigh: (element, model) => (isBeside(element, model) ? -1 : kinship(element, model)),
       mass: (element) => Math.max(1, textLength(element)),

@@ -1,12 +1,13 @@
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
-import { blockText } from "../dom/text.ts";
+import { blockText, normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
+import { cssAttribute, cssString } from "../selector/print.ts";
 import { anchorTagAtom, classAtom, isAnchor, isBareTag, mayBeImplied, nameAtoms, positionAtoms, tagAtom, type Atom } from "./atoms.ts";
 import { COSTS } from "./costs.ts";
 import { openingLabel, wholeLabel } from "./labels.ts";
 import { compound, type Compound, type Step } from "./path.ts";
-import { tokenKind } from "./tokens.ts";
+import { stemOf, tokenKind } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 const MARKING = /^(?:hidden|aria-hidden|style|bgcolor)$/;
@@ -31,24 +32,40 @@ function rivalsOf(element: Element): Element[] {
   return rivals;
 }
 
-function wordedClassesWithin(element: Element): Set<string> {
-  const inner = element.end - element.index > MAX_HOLDER_SIZE ? [] : descendants(element);
-  return new Set(inner.flatMap(classNames).filter((name) => tokenKind(name) === "word"));
+function partsOf(element: Element): Element[] {
+  return element.end - element.index > MAX_HOLDER_SIZE ? [] : descendants(element);
+}
+
+/** Selectors for the named things inside an element. */
+const namesWithin = memo((element: Element): ReadonlySet<string> => {
+  const named = (name: string): string | undefined => {
+    const stem = tokenKind(name) === "generated" ? stemOf(name) : undefined;
+    return stem ? cssAttribute("class", "*=", stem) : tokenKind(name) === "word" ? classAtom(name).css : undefined;
+  };
+  return new Set(partsOf(element).flatMap(classNames).flatMap((name) => named(name) ?? []));
+});
+
+/** Where nothing has a name, a look-alike that the examples pass over may still say what it is, as an advert must. */
+export function wordingAtoms(element: Element, rivals: readonly Element[], vocabulary: Vocabulary): Atom[] {
+  const own = textOf(element);
+  const badges = rivals.flatMap(partsOf).filter(({ index, end }) => end - index === 1).map((leaf) => normalizeSpace(textOf(leaf)));
+  const shared = badges.filter((text) => /^\p{L}{5,20}$/u.test(text) && !own.includes(text) && !vocabulary.quotes(text) && rivals.every((rival) => textOf(rival).includes(text)));
+  return [...new Set(shared)].slice(0, 2).map((text) => ({ css: `:not(:contains(${cssString(text)}))`, kind: "looseLabel" }));
 }
 
 /** `:not()` atoms for what its rivals carry or hold and it does not. */
 export function exclusionAtoms(element: Element, rivals: readonly Element[], vocabulary: Vocabulary): Atom[] {
   const own = new Set(nameAtoms(element, vocabulary).map(({ css }) => css));
-  const held = wordedClassesWithin(element);
+  const held = namesWithin(element);
   const carried = rivals.flatMap((rival) => nameAtoms(rival, vocabulary)).filter(({ kind, css }) => !own.has(css) && isExact({ kind, css }) && COSTS[kind].cost < COSTS.position.cost);
-  const inner = rivals.flatMap((rival) => [...wordedClassesWithin(rival)]).filter((name) => !held.has(name));
+  const inner = rivals.flatMap((rival) => [...namesWithin(rival)]).filter((name) => !held.has(name));
   // A hidden copy, or a header row with a colour of its own, differs by an attribute that is no name.
   const marks = rivals.flatMap(({ attrs }) => attrs).filter(({ name }) => MARKING.test(name) && attribute(element, name) === undefined);
   const marked = marks.flatMap(({ name, value }) => (name !== "style" ? `[${name}]` : /display\s*:\s*none/.test(value) ? '[style*="none"]' : []));
   return [
     ...[...new Set(marked)].map((css): Atom => ({ css: `:not(${css})`, kind: "not" })),
     ...[...new Set(carried.map(({ css }) => css))].slice(0, 4).map((css): Atom => ({ css: `:not(${css})`, kind: "not" })),
-    ...[...new Set(inner)].slice(0, 3).map((name): Atom => ({ css: `:not(:has(${classAtom(name).css}))`, kind: "notHas" })),
+    ...[...new Set(inner)].slice(0, 3).map((name): Atom => ({ css: `:not(:has(${name}))`, kind: "notHas" })),
   ];
 }
 
@@ -145,7 +162,11 @@ export function compoundSource(vocabulary: Vocabulary, labels: boolean): Compoun
   }));
 
   return {
-    targets: (goal, narrowing) => [...described(goal), ...narrowed(goal, [...narrowing, ...iconAtoms(goal, goal, vocabulary)]), ...asLabel(goal)],
+    targets(goal, narrowing) {
+      const [holding, excluding] = [narrowing.filter(({ kind }) => kind === "has"), narrowing.filter(({ kind }) => kind !== "has").slice(0, 4)];
+      const both = narrowed(goal, excluding).flatMap(({ atoms }) => holding.map((atom) => compound(...atoms, atom)));
+      return [...described(goal), ...narrowed(goal, [...narrowing, ...iconAtoms(goal, goal, vocabulary)]), ...both, ...asLabel(goal)];
+    },
     extensions: (element, scope) => extensions(element)(scope),
   };
 }
