@@ -146,6 +146,14 @@ test("a new lead-in or bullet is no part of the value", async () => {
   assert.deepEqual(await run((await mend(ARTICLE, oldArticle(FERRY), [page])).schema, page), ORCHARD);
 });
 
+test("items that were read without their badges still are", async () => {
+  const page = (name: string, topics: string[]) => `<h1>${topics[1]} and more</h1><ul class="${name}">${topics.map((topic, at) => `<li>${topic}${at === 0 ? " <b>New</b>" : ""}</li>`).join("")}</ul>`;
+  const topics = ["Steaming ash for chairs", "A bench on a slope", "Which saw comes first"];
+  const schema = 'struct Page { topics { css-all ".threads li"; text own; normalize-space } }';
+  const result = await mend(schema, page("threads", ["Sharpening a gouge", "Glue for wet oak", "Storing green wood"]), [page("topic-list", topics)]);
+  assert.deepEqual(await run(result.schema, page("topic-list", topics)), { topics });
+});
+
 test("a value that the old pipeline cut from a sentence is found where it now stands alone", async () => {
   const schema = 'struct Page { author { css ".byline"; text; re "Words: (.+)"; upper } }';
   const result = await mend(schema, oldArticle(FERRY).replace("Imogen", "Words: Imogen"), [newArticle(ORCHARD)]);

@@ -146,12 +146,15 @@ function valueDegrees(sighting: Sighting, model: Model): Degrees {
   const old = factsAbout(model);
   const texts = spread(sighting.texts, 10);
   const length = closeness(massOf(sighting) / sighting.texts.length, old.length);
+  const size = Math.min(1, 0.4 + closeness(3 * sighting.texts.length, 3 * old.count));
   return {
     samePattern: share(texts, (text) => patternOf(text) !== undefined && old.patterns.has(patternOf(text))),
     otherShape: sum(texts, model.oddness) / texts.length,
-    sameLength: model.wanted.link ? 0 : Math.max(-2, sighting.isList ? (length + Math.min(1, 0.4 + closeness(3 * sighting.texts.length, 3 * old.count))) / 2 + 2 * Math.min(0, length) : length),
+    // Lists differ in size from page to page, but their items do not.
+    sameLength: !model.wanted.link && Math.max(-2, sighting.isList ? (length + size) / 2 + 2 * Math.min(0, length) : length),
     otherCount: Math.min(1, Math.max(0, Math.abs(Math.log2(sighting.texts.length / old.count)) - 2) + Number(sighting.texts.length === 1 && old.count > 2)),
-    sameTarget: sighting.attribute === undefined && old.targets.has(targetOf(sighting) ?? ""),
+    // A page has many links into one folder, and a record has few.
+    sameTarget: sighting.scope.parent !== undefined && sighting.attribute === undefined && old.targets.has(targetOf(sighting) ?? ""),
     otherLinking: sighting.attribute === undefined && model.wanted.attribute === undefined && Math.abs(linkingOf(sighting) - old.linking) * (sighting.isList ? 1 : 0.4),
   };
 }

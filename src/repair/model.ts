@@ -1,3 +1,4 @@
+import { lineOf, ownLine } from "../discover/content.ts";
 import { groupBy, spread, sum } from "../discover/tally.ts";
 import { memo } from "../dom/memo.ts";
 import type { Element } from "../dom/tree.ts";
@@ -64,6 +65,7 @@ function wantedFor(sightings: readonly Sighting[], texts: readonly string[], voc
     attribute,
     link,
     longest: 6 * Math.max(...texts.map(({ length }) => length)) + 80,
+    ownOnly: isList && sightings.some(({ elements, texts: own }) => elements.some((element, at) => own[at] === ownLine(element) && own[at] !== lineOf(element))),
     leadIn: texts.some((text) => leadIn.test(text)) ? undefined : leadIn,
     known: isList || sightings[0]!.scope.parent ? [] : texts.filter(({ length }) => length > 5),
   };
@@ -76,7 +78,8 @@ export function modelOf(name: string | undefined, sightings: readonly Sighting[]
   const studied = spread(sightings, MAX_STUDIED);
   const beside = studied.flatMap((own) => [...byPlace(sightingsIn(own.scope, wanted))].map(([place, sighting]) => ({ own, place, sighting })));
   const overlaps = (one: Element, other: Element): boolean => one.index < other.end && other.index < one.end;
-  const isRelated = ({ own, sighting }: (typeof beside)[number]): boolean => isVariant(own, sighting) || (own.isList && own.elements.some((element) => overlaps(element, sighting.elements[0]!)));
+  const isRelated = ({ own, sighting }: { own: Sighting; sighting: Sighting }): boolean =>
+    isVariant(own, sighting) || (own.isList && own.elements.some((element) => overlaps(element, sighting.elements[0]!)));
   const related = new Set(beside.filter(isRelated).map(({ place }) => place));
   const others = beside.filter(({ place }) => !related.has(place));
   // Short values agree by chance, as a width and a height do.

@@ -30,6 +30,8 @@ export interface Wanted {
   readonly attribute: string | undefined;
   /** The most characters that one value may have. */
   readonly longest: number;
+  /** Whether the old items were read without the badges inside them. */
+  readonly ownOnly: boolean;
   /** What may open a text and was no part of the old values, such as a bullet. */
   readonly leadIn: RegExp | undefined;
   /** Old values, which may now stand within a longer text. */
@@ -61,8 +63,9 @@ function attributeMarks(element: Element, { link, attribute }: Wanted): Mark[] {
   return [...marks, image && link === "relative" ? attributeMark(element, image.attribute!) : image].flatMap((mark) => mark ?? []);
 }
 
-function valueIn(element: Element, { leadIn }: Wanted): string {
-  return leadIn ? lineOf(element).replace(leadIn, "") : lineOf(element);
+function valueIn(element: Element, { leadIn, ownOnly }: Wanted): string {
+  const text = (ownOnly && ownLine(element)) || lineOf(element);
+  return leadIn ? text.replace(leadIn, "") : text;
 }
 
 /** An element's text, the part that is its own where it holds other elements, and old values within it. */
@@ -95,8 +98,8 @@ function outermost(marks: readonly Mark[]): Mark[] {
 
 /** Like elements under like parents, those of one parent by themselves, and those of one class anywhere. */
 function listsIn(scope: Element, wanted: Wanted): Sighting[] {
-  const marks = elementsIn(scope).filter((element) => element !== scope).flatMap((element) =>
-    wanted.attribute !== undefined && wanted.link ? attributeMarks(element, wanted) : sizeOf(element) > 0 && sizeOf(element) <= wanted.longest ? (textMark(element, valueIn(element, wanted)) ?? []) : []);
+  const itemText = (element: Element): Mark | [] => (sizeOf(element) > 0 && sizeOf(element) <= wanted.longest && textMark(element, valueIn(element, wanted))) || [];
+  const marks = elementsIn(scope).filter((element) => element !== scope).flatMap((element) => (wanted.link ? attributeMarks(element, wanted) : itemText(element)));
   const lineOfDescent = ({ element, attribute }: Mark): string => {
     const { parent } = element;
     return [attribute, ...[element, parent!, ...(isBare(element) && isBare(parent!) && parent!.parent ? [parent!.parent] : [])].map(signatureOf)].join(" < ");

@@ -71,7 +71,11 @@ function relocate({ subjects }: ValueField, scopes: readonly Element[], taken: r
  * Looks for each field in its scopes. The surest goes first, and no later one may take its node.
  * `settled` is what the other fields read.
  */
-export async function relocateAll(wanted: ReadonlyMap<ValueField, readonly Element[]>, settled: ReadonlyMap<ValueField, readonly Sighting[]>, stage: Stage): Promise<Map<ValueField, Relocation | string>> {
+export async function relocateAll(
+  wanted: ReadonlyMap<ValueField, readonly Element[]>,
+  settled: ReadonlyMap<ValueField, readonly Sighting[]>,
+  stage: Stage,
+): Promise<Map<ValueField, Relocation | string>> {
   const claims = new Map(settled);
   const attempt = (field: ValueField): Relocation | string =>
     relocate(field, wanted.get(field)!, [...claims].flatMap(([other, sightings]) => (sharedNode(field, other, stage) ? [] : sightings)), stage);
@@ -80,8 +84,7 @@ export async function relocateAll(wanted: ReadonlyMap<ValueField, readonly Eleme
     await pause(stage.lesson.signal);
     found.set(field, attempt(field));
   }
-  const scoreOf = (field: ValueField): number => [found.get(field)!].map((result) => (typeof result === "string" ? 0 : result.lead.score))[0]!;
-  for (const field of ranked([...wanted.keys()], scoreOf)) {
+  for (const [field] of ranked([...found], ([, first]) => (typeof first === "string" ? 0 : first.lead.score))) {
     const result = attempt(field);
     found.set(field, result);
     if (typeof result !== "string") claims.set(field, result.lead.sightings);

@@ -55,13 +55,16 @@ async function mendList(struct: Struct, stage: Stage): Promise<Finding[]> {
   if (!suspicion) return mendFields(struct, inner);
 
   const { scopes, symptom, kind } = suspicion;
-  const lead = await findRecords(fields, scopes, inner);
-  const way = typeof lead === "string" ? lead : await wayToRecords(lead, scopes, stage);
   const finding = { path: stage.path, at: split, symptom, excusable: kind === "excusable" };
-  if (typeof way === "string" || typeof lead === "string") return [...(kind === "moved" ? [] : [{ ...finding, mend: way as string }]), ...(await mendFields(struct, inner))];
+  const unmended = async (why: string): Promise<Finding[]> => [...(kind === "moved" ? [] : [{ ...finding, mend: why }]), ...(await mendFields(struct, inner))];
+  const lead = await findRecords(fields, scopes, inner);
+  if (typeof lead === "string") return unmended(lead);
+  const way = await wayToRecords(lead, scopes, stage);
+  if (typeof way === "string") return unmended(way);
   const readAnew = (scope: Element): Element[] => (scopes.includes(scope) ? elementsOf(way.finding, scope, stage.run) : read(scope));
   const holds = (outer: Element, record: Element): boolean => outer.index <= record.index && record.end <= outer.end;
-  if (scopes.every((scope) => read(scope).length === readAnew(scope).length && readAnew(scope).every((record, at) => holds(read(scope)[at]!, record)))) return mendFields(struct, inner);
+  const areSame = (old: Element[], found: Element[]): boolean => old.length === found.length && found.every((record, at) => holds(old[at]!, record));
+  if (scopes.every((scope) => areSame(read(scope), readAnew(scope)))) return mendFields(struct, inner);
   const mend = { edits: [restarted(stepsOf(split), way.finding, scopes, stage)], selector: way.selector, evidence: lead.evidence };
   return [{ ...finding, mend }, ...(await mendFields(struct, { ...inner, fresh: recordsOf(stage.fresh, readAnew) }))];
 }
@@ -71,7 +74,10 @@ async function boxOf(struct: Struct, scope: Element, stage: Stage): Promise<Elem
   const inner = special(struct, "@split-doc") ? insideRecords(struct, stage) : stage;
   const fields = struct.kind === "table" || inner.old.length === 0 ? [] : valuesIn(struct, inner).filter(({ subjects }) => subjects.length > 0);
   if (fields.length === 0) return undefined;
-  if (inner !== stage) return [await findRecords(fields, [scope], inner)].map((lead) => (typeof lead === "string" ? undefined : commonAncestor(lead.roots.map(({ parent }) => parent!))))[0];
+  if (inner !== stage) {
+    const lead = await findRecords(fields, [scope], inner);
+    return typeof lead === "string" ? undefined : commonAncestor(lead.roots.map(({ parent }) => parent!));
+  }
   const found = await relocateAll(new Map(fields.map((field) => [field, [scope]])), new Map(), stage);
   const holders = [...found.values()].flatMap((result) => (typeof result === "string" ? [] : result.lead.sightings[0]!.elements[0]!.parent!));
   return holders.length >= fields.length / 2 ? commonAncestor(holders) : undefined;
