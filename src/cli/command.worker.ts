@@ -1,8 +1,8 @@
 import { parentPort, workerData } from "node:worker_threads";
+import { diagnosticsOf } from "../io/faults.ts";
 import { textsRead } from "../io/sources.ts";
 import type { Context } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
-import { diagnosticsOf } from "./invocation.ts";
 import type { Assignment, Message } from "./isolate.ts";
 
 const { command, args, options, ...surroundings } = workerData as Assignment;

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { diagnosticsOf } from "../io/faults.ts";
 import { reasonOf } from "../io/reason.ts";
 import { sourceLine } from "../io/sources.ts";
 import { renderDiagnostic, terminalOf, type Terminal } from "../io/terminal.ts";
@@ -9,12 +10,6 @@ import { WholeFile } from "../io/write.ts";
 import type { Context, Outcome } from "./command.ts";
 
 const CLEAN_UP_MS = 2000;
-
-export function diagnosticsOf(thrown: unknown): readonly Diagnostic[] {
-  if (thrown instanceof SelbyError) return thrown.diagnostics;
-  if (process.env.SELBY_DEBUG) console.error(thrown);
-  return [error("internal", String(thrown), { hint: "This is a bug in selby. SELBY_DEBUG=1 shows where it happened." })];
-}
 
 function inKeyOrder({ code, level, message, hint, file, line, col, field }: Diagnostic): Diagnostic {
   return { code, level, message, hint, file, line, col, field };

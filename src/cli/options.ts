@@ -12,7 +12,7 @@ function size(text: string): number {
   throw new InvalidArgumentError(`Give a size such as 50000, 500k or 2M, up to ${formatBytes(LARGEST_PAGE)}.`);
 }
 
-function seconds(text: string): number {
+export function seconds(text: string): number {
   if (Number(text) > 0 && Number(text) <= DAY) return Number(text);
   throw new InvalidArgumentError(`Give a number of seconds, above 0 and up to ${DAY}.`);
 }

@@ -9,6 +9,8 @@ export const LIMITS = {
   nesting: 32,
   resultLength: 64 * MIB,
   pageSeconds: 10,
+  /** Of one MCP call. Clients commonly give up after a minute. */
+  callSeconds: 50,
   workerHeapMib: 1024,
   requestSeconds: 30,
   redirects: 10,

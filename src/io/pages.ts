@@ -2,6 +2,7 @@ import { statSync, type Stats } from "node:fs";
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { parsePage } from "../dom/parse.ts";
 import type { Page } from "../dom/tree.ts";
+import { admit, fencedWalk, type Fenced } from "./fence.ts";
 import type { NetworkOptions } from "./http.ts";
 import { LIMITS } from "./limits.ts";
 import { readBytes, STDIN, tooLarge, type SizeLimit } from "./read.ts";
@@ -21,7 +22,7 @@ export type PageRef = {
 );
 
 /** The options that say which pages to read and how, named as the command line's flags are. */
-export interface PageOptions extends NetworkOptions {
+export interface PageOptions extends NetworkOptions, Fenced {
   /** A file of entries. */
   readonly pages?: string;
   readonly url?: string;
@@ -63,23 +64,24 @@ export function pageSizeLimit({ maxPageSize = LIMITS.pageBytes }: PageOptions): 
 }
 
 /** The files below a folder whose names fit, sorted, with the folder in front as it was given. */
-export async function filesIn(folder: string, names: RegExp): Promise<string[]> {
+export async function filesIn(folder: string, names: RegExp, fenced: Fenced = {}): Promise<string[]> {
   const { glob } = await import("tinyglobby");
-  const found = await glob("**", { cwd: folder, dot: true, ignore: RESOURCE_FORKS });
+  const found = await glob("**", { cwd: folder, dot: true, ignore: RESOURCE_FORKS, ...fencedWalk(fenced) });
   const prefix = /[/\\]$/.test(folder) ? folder : `${folder}/`;
   return found.filter((file) => names.test(file)).sort().map((file) => prefix + file);
 }
 
-async function filesMatching(pattern: string): Promise<string[]> {
+async function filesMatching(pattern: string, fenced: Fenced): Promise<string[]> {
   const { glob } = await import("tinyglobby");
-  const found = await glob(pattern, { onlyFiles: false, expandDirectories: false, absolute: pattern.startsWith("/") });
-  const files = await Promise.all(found.sort().map(async (path) => (path.endsWith("/") ? filesIn(path, PAGE_FILE) : [path])));
+  const found = await glob(pattern, { onlyFiles: false, expandDirectories: false, absolute: pattern.startsWith("/"), ...fencedWalk(fenced) });
+  const files = await Promise.all(found.sort().map(async (path) => (path.endsWith("/") ? filesIn(path, PAGE_FILE, fenced) : [path])));
   return [...new Set(files.flat())];
 }
 
 /** The pages that one file holds. */
 async function* pagesInFile(ref: PageRef & { kind: "file" }, options: PageOptions): AsyncGenerator<PageRef> {
   if (!WARC_FILE.test(ref.path)) return yield ref;
+  admit(ref.path, options, ref.name);
   const { pagesInWarc } = await import("./warc.ts");
   yield* pagesInWarc(ref.path, ref.name, pageSizeLimit(options));
 }
@@ -97,9 +99,10 @@ export async function inMemory(ref: PageRef, options: PageOptions): Promise<Page
 async function* pagesOfArgument(name: string, options: PageOptions): AsyncGenerator<PageRef> {
   const { url } = options;
   if (isUrl(name)) return yield { kind: "url", name, url, address: name };
+  admit(name, options);
   const stats = statOf(name);
   if (name === STDIN || stats?.isFIFO() || stats?.isCharacterDevice()) return yield await inMemory({ kind: "file", name, url, path: name }, options);
-  const paths = stats?.isDirectory() ? await filesIn(name, PAGE_FILE) : !stats && /[*?[{]/.test(name) ? await filesMatching(name) : [name];
+  const paths = stats?.isDirectory() ? await filesIn(name, PAGE_FILE, options) : !stats && /[*?[{]/.test(name) ? await filesMatching(name, options) : [name];
   if (paths.length === 0) {
     const message = stats ? `${name} holds no .html, .htm, .xhtml or .warc file` : `no file matches ${name}`;
     yield { kind: "failed", name, fault: error("no-pages", message, { file: name }) };
@@ -133,7 +136,10 @@ async function gunzipped(bytes: Uint8Array, name: string, limit: SizeLimit): Pro
 async function rawBytes(ref: PageRef, options: PageOptions): Promise<PageBytes> {
   if (ref.kind === "failed") throw new SelbyError(ref.fault.code, ref.fault.message, ref.fault);
   if (ref.kind === "bytes") return ref;
-  if (ref.kind === "file") return { bytes: await readBytes(ref.path, pageSizeLimit(options), ref.name) };
+  if (ref.kind === "file") {
+    admit(ref.path, options, ref.name);
+    return { bytes: await readBytes(ref.path, pageSizeLimit(options), ref.name) };
+  }
   const { download } = await import("./http.ts");
   return download(ref.address, { ...options, maxBody: options.maxBody ?? options.maxPageSize });
 }

@@ -23,10 +23,10 @@ export class Pool<Job, Result> {
     });
   }
 
-  /** Throws `limit-memory`, naming `subject`, if the job runs out of heap. */
-  async run(job: Job, subject: string): Promise<Result> {
+  /** Throws `limit-memory`, naming `subject`, if the job runs out of heap. A signal ends the job's thread, which is replaced. */
+  async run(job: Job, subject: string, signal?: AbortSignal): Promise<Result> {
     try {
-      return await this.#threads.run(job);
+      return await this.#threads.run(job, { signal });
     } catch (cause) {
       if ((cause as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw cause;
       throw new SelbyError("limit-memory", `${subject} needs more than ${LIMITS.workerHeapMib} MiB of memory`, { file: subject });

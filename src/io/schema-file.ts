@@ -1,13 +1,14 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { compileSchema, type Compilation, type Program } from "../runtime/program.ts";
 import type { Loader } from "../schema/load.ts";
 import type { Editable } from "../repair/workpiece.ts";
+import { admit, isInside, realPath, type Fenced } from "./fence.ts";
 import { LIMITS } from "./limits.ts";
 import { readBytes, readFileBytes, readText, STDIN, textOfFile, type SizeLimit } from "./read.ts";
 
-export interface SchemaOptions {
+export interface SchemaOptions extends Fenced {
   /** The folder in which imports must lie. By default it is the schema's own. */
   readonly importRoot?: string;
   readonly portable?: boolean;
@@ -26,53 +27,43 @@ export interface LoadedProgram extends SchemaFile {
 
 const SIZE: SizeLimit = { bytes: LIMITS.schemaBytes, code: "limit-file-size" };
 
-function real(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return resolve(path);
-  }
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
-
 /** Loads the imports of the schema `main`. A path is judged after its symbolic links are followed. */
-export function fileLoader(main: string, importRoot?: string): Loader {
-  const mainPath = main === STDIN ? resolve(real("."), STDIN) : real(main);
-  const root = importRoot === undefined ? dirname(mainPath) : real(importRoot);
+export function fileLoader(main: string, { importRoot, fence }: SchemaOptions = {}): Loader {
+  const mainPath = main === STDIN ? resolve(realPath("."), STDIN) : realPath(main);
+  const root = importRoot === undefined ? dirname(mainPath) : realPath(importRoot);
   return (written, from = main) => {
-    const path = real(resolve(dirname(from === main ? mainPath : from), written.replaceAll("\\", "/")));
+    const path = realPath(resolve(dirname(from === main ? mainPath : from), written.replaceAll("\\", "/")));
     if (!isInside(root, path)) {
       const folder = importRoot ?? "the schema's folder";
       throw new SelbyError("import-outside", `it lies outside ${folder}`, { hint: "Move it there, or name a folder that holds both with --import-root." });
     }
+    admit(path, { fence }, written);
     const file = path === mainPath ? main : relative(".", path);
     if (existsSync(path) && !statSync(path).isFile()) throw new SelbyError("file-unreadable", `${file} is not a plain file`);
     return { file, source: textOfFile(file, readFileBytes(path, SIZE, file)) };
   };
 }
 
-function partsOf(argument: string): { file: string; struct: string | undefined } {
+function partsOf(argument: string, fenced: Fenced): { file: string; struct: string | undefined } {
+  admit(argument, fenced);
   const [, file = argument, struct] = (!existsSync(argument) && /^(.+):([^:/\\.]+)$/s.exec(argument)) || [];
+  admit(file, fenced);
   return { file, struct };
 }
 
 /** Reads a `SCHEMA[:Struct]` argument for work that edits it. */
-export async function readEditable(argument: string, { importRoot, portable }: SchemaOptions): Promise<Editable> {
-  const { file, struct } = partsOf(argument);
+export async function readEditable(argument: string, options: SchemaOptions): Promise<Editable> {
+  const { file, struct } = partsOf(argument, options);
   const source = await readBytes(file, SIZE);
   textOfFile(file, source);
-  return { source, file, struct, loader: fileLoader(file, importRoot), portable };
+  return { source, file, struct, loader: fileLoader(file, options), portable: options.portable };
 }
 
 /** Reads and compiles a `SCHEMA[:Struct]` argument. The schema's faults come back as diagnostics; a file that cannot be read throws. */
-export async function readSchema(argument: string, { importRoot, portable }: SchemaOptions = {}): Promise<SchemaFile> {
-  const { file, struct } = partsOf(argument);
+export async function readSchema(argument: string, options: SchemaOptions = {}): Promise<SchemaFile> {
+  const { file, struct } = partsOf(argument, options);
   const source = await readText(file, SIZE);
-  return { file, struct, source, ...(await compileSchema(source, { file, loader: fileLoader(file, importRoot), portable })) };
+  return { file, struct, source, ...(await compileSchema(source, { file, loader: fileLoader(file, options), portable: options.portable })) };
 }
 
 /** Like `readSchema`, for work that needs the program: any error is thrown, with all the diagnostics. */

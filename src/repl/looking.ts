@@ -2,7 +2,8 @@ import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { ancestors, childElements, type Element } from "../dom/tree.ts";
 import type { Cell } from "../io/terminal.ts";
 import { closestText, findText } from "../values/find.ts";
-import { nodeCells, outline, surroundings, type Listed } from "./nodes.ts";
+import { surroundings } from "../workbench/outline.ts";
+import { nodeCells, outline, type Listed } from "./nodes.ts";
 import type { Command, Session } from "./session.ts";
 
 const MAX_LISTED = 20;

@@ -1,10 +1,11 @@
 import { contains } from "../dom/tree.ts";
 import { drop, move, narrow, pick, rename, retype, take, widen } from "../workbench/edits.ts";
 import { mark, reject } from "../workbench/marking.ts";
+import { excerpt } from "../workbench/outline.ts";
 import { readsOf, reportOf } from "../workbench/result.ts";
 import { accept, suggestionsFor } from "../workbench/suggestions.ts";
 import { fieldsOf, VALUE_TYPES, type Edit, type Field } from "../workbench/work.ts";
-import { excerpt, type Listed } from "./nodes.ts";
+import { type Listed } from "./nodes.ts";
 import { pathNamed, showField, showFields } from "./report.ts";
 import type { Command, Session } from "./session.ts";
 import { misuse } from "./words.ts";

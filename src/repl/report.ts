@@ -2,10 +2,11 @@ import { contains, type Element } from "../dom/tree.ts";
 import type { Cell } from "../io/terminal.ts";
 import type { Json } from "../schema/tree.ts";
 import { searchSelectors, type Candidate, type Family } from "../search/select.ts";
+import { excerpt } from "../workbench/outline.ts";
 import { extractionOf, itemsOf, readsOf, reportOf, samplesOf } from "../workbench/result.ts";
 import { cellText, questionOf, tablesOf, type Table } from "../workbench/views.ts";
 import { fieldsOf, hasRecords, lookUp, pathOf, spotsOn } from "../workbench/work.ts";
-import { excerpt, nodeCells, type Listed } from "./nodes.ts";
+import { nodeCells, type Listed } from "./nodes.ts";
 import { counted, type Session } from "./session.ts";
 
 const MAX_PAGES_SHOWN = 8;

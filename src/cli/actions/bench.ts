@@ -1,6 +1,7 @@
 import { SelbyError, warning, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import { caseFolders, isFolder, loadCase } from "../../io/cases.ts";
 import type { PageOptions } from "../../io/pages.ts";
+import { loadSamples } from "../../io/samples.ts";
 import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
 import { withTimeLimit } from "../../io/time-limit.ts";
 import { writeWhole } from "../../io/write.ts";
@@ -10,7 +11,6 @@ import { htmlReport } from "../bench/html.ts";
 import { corpusReport, stressReport, type Report, type Suite } from "../bench/report.ts";
 import { textReport } from "../bench/text.ts";
 import type { Action, Context } from "../command.ts";
-import { loadSamples } from "../samples.ts";
 
 interface Options extends PageOptions, SchemaOptions {
   readonly seed: number;

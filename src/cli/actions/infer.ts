@@ -2,12 +2,12 @@ import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import type { Example, FieldReport } from "../../induce/types.ts";
 import { loadExamples } from "../../io/entries.ts";
 import { loadPages, type PageOptions } from "../../io/pages.ts";
+import { loadSamples } from "../../io/samples.ts";
 import { readEditable, type SchemaOptions } from "../../io/schema-file.ts";
 import { renderTable, type Terminal } from "../../io/terminal.ts";
 import { inferOn } from "../../library/inference.ts";
 import type { Action } from "../command.ts";
 import { parseFields } from "../fields.ts";
-import { loadSamples } from "../samples.ts";
 
 interface Options extends PageOptions, SchemaOptions {
   readonly field?: string[];

@@ -1,12 +1,12 @@
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import { loadExamples } from "../../io/entries.ts";
 import type { PageOptions } from "../../io/pages.ts";
+import { loadSamples } from "../../io/samples.ts";
 import { readEditable, type SchemaOptions } from "../../io/schema-file.ts";
 import { paint, printable, truncate, type Terminal } from "../../io/terminal.ts";
 import type { Change } from "../../repair/changes.ts";
 import { repairSchema, type FieldRepair } from "../../repair/repair.ts";
 import type { Context, Outcome } from "../command.ts";
-import { loadSamples } from "../samples.ts";
 
 interface Options extends PageOptions, SchemaOptions {
   readonly examples?: string;

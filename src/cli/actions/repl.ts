@@ -1,4 +1,5 @@
 import { SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
+import { diagnosticsOf } from "../../io/faults.ts";
 import { LIMITS } from "../../io/limits.ts";
 import type { PageOptions } from "../../io/pages.ts";
 import { readText, STDIN } from "../../io/read.ts";
@@ -7,7 +8,6 @@ import { runLine } from "../../repl/commands.ts";
 import { converse } from "../../repl/prompt.ts";
 import { counted, Session, type Screen } from "../../repl/session.ts";
 import type { Context, Outcome } from "../command.ts";
-import { diagnosticsOf } from "../invocation.ts";
 
 async function sessionOn(screen: Screen, args: readonly string[], options: PageOptions, signal: AbortSignal): Promise<Session> {
   const session = new Session(screen, options);

@@ -1,9 +1,9 @@
 import { loadPages, type PageOptions } from "../../io/pages.ts";
+import { loadSamples } from "../../io/samples.ts";
 import { paint, printable, renderTable } from "../../io/terminal.ts";
 import { selectOn } from "../../library/selection.ts";
 import type { Pointers } from "../../values/goals.ts";
 import type { Action } from "../command.ts";
-import { loadSamples } from "../samples.ts";
 
 interface Options extends PageOptions, Pointers {
   readonly idAttr?: string[];

@@ -5,6 +5,7 @@ import { check } from "./check.ts";
 import { exportCommand } from "./export.ts";
 import { health } from "./health.ts";
 import { infer } from "./infer.ts";
+import { mcp } from "./mcp.ts";
 import { select } from "./select.ts";
 import { repair } from "./repair.ts";
 import { repl } from "./repl.ts";
@@ -25,6 +26,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   worker,
   repl,
   studio,
+  mcp,
   exportCommand,
   version,
 ];

@@ -1,13 +1,17 @@
-import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import { listPages, loadPage, type PageOptions, type PageRef } from "../io/pages.ts";
-import type { Context } from "./command.ts";
+import { listPages, loadPage, type PageOptions, type PageRef } from "./pages.ts";
+
+interface Listener {
+  readonly signal?: AbortSignal;
+  report(diagnostic: Diagnostic): void;
+}
 
 /** More pages than this teach nothing more, and would all have to stay in memory. */
 const MAX_SAMPLES = 50;
 
 /** An even spread of unlabelled pages. One that cannot be read is left out with a warning, unless none can. */
-export async function loadSamples(args: readonly string[], options: PageOptions, context: Context): Promise<Page[]> {
+export async function loadSamples(args: readonly string[], options: PageOptions, listener: Listener): Promise<Page[]> {
   if (args.length === 0 && options.pages === undefined) return [];
   let refs: PageRef[] = [];
   let [seen, stride] = [0, 1];
@@ -20,16 +24,16 @@ export async function loadSamples(args: readonly string[], options: PageOptions,
   const pages: Page[] = [];
   const faults: SelbyError[] = [];
   for (const ref of refs) {
-    context.signal.throwIfAborted();
+    listener.signal?.throwIfAborted();
     try {
       pages.push(await loadPage(ref, options));
     } catch (cause) {
-      // A name that is no file is a slip on the command line, not a bad page.
-      if (!(cause instanceof SelbyError) || cause.code === "file-not-found") throw cause;
+      // A name that leads to no file is a slip of whoever gave it, not a bad page.
+      if (!(cause instanceof SelbyError) || ["file-not-found", "path-outside"].includes(cause.code)) throw cause;
       faults.push(cause);
     }
   }
   if (pages.length === 0 && faults[0]) throw faults[0];
-  for (const { diagnostic } of faults) context.report({ ...diagnostic, level: "warning" });
+  for (const { diagnostic } of faults) listener.report({ ...diagnostic, level: "warning" });
   return pages;
 }

@@ -1,0 +1,27 @@
+import { resolve } from "node:path";
+import { SelbyError } from "../../diagnostics/diagnostic.ts";
+import { isFolder } from "../../io/cases.ts";
+import { realPath } from "../../io/fence.ts";
+import { serve } from "../../mcp/server.ts";
+import type { Settings } from "../../mcp/tool.ts";
+import type { Context, Outcome } from "../command.ts";
+
+interface Options extends Omit<Settings, "fence"> {
+  readonly root?: string[];
+}
+
+function realFolder(name: string): string {
+  if (isFolder(name)) return realPath(name);
+  throw new SelbyError("file-not-found", `${name} is not a folder`, { file: name, hint: "Name the folders in which the tools may read and write." });
+}
+
+export async function action(args: string[], { root = [], ...options }: Options, context: Context): Promise<Outcome> {
+  if (context.json) throw new SelbyError("usage", "standard output carries the protocol, so --json has no place", { hint: "Leave it out." });
+  const named = [...args, ...root];
+  const folders = (named.length > 0 ? named : ["."]).map(realFolder);
+  const [sessionFile, importRoot] = [options.sessionFile, options.importRoot].map((path) => path && resolve(path));
+  // A client starts its servers wherever it likes.
+  process.chdir(folders[0]!);
+  await serve({ ...options, sessionFile, importRoot, fence: { folders, secret: sessionFile && realPath(sessionFile) } }, (diagnostic) => context.report(diagnostic));
+  return {};
+}

@@ -1,0 +1,19 @@
+import { Option } from "commander";
+import { LIMITS } from "../../io/limits.ts";
+import type { CommandSpec } from "../command.ts";
+import { networkOptions, pageTimeoutOption, repeated, schemaOptions, seconds } from "../options.ts";
+
+export const mcp: CommandSpec = {
+  name: "mcp",
+  summary: "serve selby's tools to an agent, by the Model Context Protocol on standard input and output",
+  arguments: { "[folder...]": "where the tools may read and write (default: the working folder); relative paths start at the first" },
+  options: [
+    repeated("--root <folder>", "one more such folder"),
+    new Option("--call-timeout <seconds>", `time limit for one call of a tool (default: ${LIMITS.callSeconds})`).argParser(seconds),
+    ...schemaOptions,
+    pageTimeoutOption,
+    ...networkOptions,
+  ],
+  examples: ["selby mcp", "selby mcp ~/scrapers --root ~/saved-pages"],
+  load: () => import("../actions/mcp.ts"),
+};

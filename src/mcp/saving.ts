@@ -1,0 +1,49 @@
+import { lstatSync, mkdirSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { decodeText } from "../dom/parse.ts";
+import { admit, realPath, type Fenced } from "../io/fence.ts";
+import { LIMITS } from "../io/limits.ts";
+import { readFileBytes } from "../io/read.ts";
+import { reasonOf } from "../io/reason.ts";
+import { writeWhole } from "../io/write.ts";
+import { parseSchema } from "../schema/parse.ts";
+
+export interface Saving {
+  readonly file: string;
+  readonly text: string;
+  /** Whether a schema that is there may go. No other file ever may. */
+  readonly replacesSchema?: boolean;
+}
+
+const SCHEMA_FILE = /\.kdl$/i;
+
+/** A schema's saving. The file that it was edited from is replaced without asking. */
+export function schemaSaving(file: string, text: string, overwrite: boolean | undefined, editedFrom: string | undefined): Saving {
+  if (!SCHEMA_FILE.test(file)) throw new SelbyError("usage", `${file} is no name for a schema`, { hint: "End it with .kdl." });
+  return { file, text, replacesSchema: overwrite === true || (editedFrom !== undefined && realPath(resolve(editedFrom)) === realPath(resolve(file))) };
+}
+
+/** Other programs keep their settings in KDL too, so the name alone does not tell. */
+function isSchema(path: string): boolean {
+  const stats = lstatSync(path);
+  if (!SCHEMA_FILE.test(path) || !stats.isFile() || stats.size > LIMITS.schemaBytes) return false;
+  const { declarations = [] } = parseSchema(decodeText(readFileBytes(path, { bytes: LIMITS.schemaBytes, code: "limit-file-size" })), path);
+  return declarations.some((declaration) => "struct" in declaration);
+}
+
+export function save({ file, text, replacesSchema }: Saving, fenced: Fenced): void {
+  admit(file, fenced);
+  const path = realPath(resolve(file));
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+  } catch (cause) {
+    throw new SelbyError("file-unwritable", `cannot write ${file}: ${reasonOf(cause)}`, { file });
+  }
+  if (lstatSync(path, { throwIfNoEntry: false })) {
+    const refusal = (hint: string): SelbyError => new SelbyError("output-exists", `${file} exists, and was left as it is`, { file, hint });
+    if (!isSchema(path)) throw refusal("Only a schema is ever replaced. Choose a new name.");
+    if (!replacesSchema) throw refusal("Choose a new name, or pass overwrite: true.");
+  }
+  writeWhole(path, text);
+}
