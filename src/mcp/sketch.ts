@@ -6,7 +6,7 @@ import { wholeText } from "../workbench/reading.ts";
 
 const VALUE_ATTRIBUTES = ["href", "src", "data-src", "alt", "datetime", "content"];
 const FOLDED_LENGTH = 60;
-const MAX_INLINE_LINKS = 3;
+const MAX_INLINE_VALUES = 3;
 
 /** Sections of a page often share a tag and a class, so siblings count as repeats only if their insides and headings agree too. */
 function lookOf(element: Element): string {
@@ -18,37 +18,34 @@ function lookOf(element: Element): string {
 function label(element: Element): string {
   const values = VALUE_ATTRIBUTES.flatMap((name) => {
     const value = wholeText(element, name);
-    return value === "" || value.startsWith("data:") ? [] : ` @${name}=${excerpt(value)}`;
+    return /^($|data:|javascript:|#)/.test(value) ? [] : ` @${name}=${excerpt(value)}`;
   });
   return describe(element) + values.join("");
 }
 
-function holdsHeadline(element: Element): boolean {
-  return descendants(element).some(({ tag }) => tag === "h1" || tag === "main");
+/** Navigation and hidden parts, unless they were asked for or hold the page's content after all. */
+function isFolded(element: Element, root: Element): boolean {
+  return ![regionOf(root), "content"].includes(regionOf(element)) && !descendants(element).some(({ tag }) => tag === "h1" || tag === "main");
 }
 
-function* linesOf(element: Element, depth: number, root: Element): Generator<string> {
-  const line = (text: string): string => " ".repeat(depth) + label(element) + text;
-  const region = regionOf(element);
-  if (region !== regionOf(root) && region !== "content" && !holdsHeadline(element)) {
-    return yield line(` (${region}, folded): ${wholeText(element).slice(0, FOLDED_LENGTH)}`);
-  }
+/** `wrappers` are the labels of ancestors that hold nothing else, and so share the element's line. */
+function* linesOf(element: Element, root: Element, depth = 0, wrappers = ""): Generator<string> {
+  const line = (text: string): string => " ".repeat(depth) + wrappers + label(element) + text;
+  if (isFolded(element, root)) return yield line(` (${regionOf(element)}, folded): ${wholeText(element).slice(0, FOLDED_LENGTH)}`);
   const { shown, skipped } = branchesOf(element, lookOf);
   const own = normalizeSpace(ownText(element));
-  if (own !== "" && !shown.some(isBlock)) {
-    yield line(`: ${excerpt(wholeText(element))}`);
-    const links = descendants(element).filter((inner) => attribute(inner, "href") !== undefined);
-    for (const link of links.slice(0, MAX_INLINE_LINKS)) yield* linesOf(link, depth + 1, root);
-    return;
+  if (own === "" && shown.length === 1) {
+    const isTelling = !["div", "span", "tbody"].includes(element.tag) || wrappers === "";
+    return yield* linesOf(shown[0]!, root, depth, isTelling ? `${wrappers}${label(element)} ` : wrappers);
   }
-  const isWrapper = element !== root && own === "" && shown.length === 1 && label(element) === describe(element) && !/^(h[1-6]|li|t[rdh]|d[td])$/.test(element.tag);
-  if (isWrapper) return yield* linesOf(shown[0]!, depth, root);
-  yield line(own && `: ${excerpt(own)}`);
-  for (const child of shown) yield* linesOf(child, depth + 1, root);
-  for (const note of skipped) yield " ".repeat(depth + 1) + note;
+  const isRunningText = own !== "" && !shown.some(isBlock);
+  yield line(own && `: ${excerpt(isRunningText ? wholeText(element) : own)}`);
+  const inner = isRunningText ? descendants(element).filter((each) => label(each) !== describe(each)).slice(0, MAX_INLINE_VALUES) : shown;
+  for (const child of inner) yield* linesOf(child, root, depth + 1);
+  if (!isRunningText) for (const note of skipped) yield " ".repeat(depth + 1) + note;
 }
 
-/** An outline for a reader who is after values: wrappers are passed over, running text is one line, and navigation is folded. */
+/** An outline for a reader who is after values: wrappers share a line, running text is one line, and navigation is folded. */
 export function sketch(root: Element): string[] {
-  return [...linesOf(root, 0, root)];
+  return [...linesOf(root, root)];
 }

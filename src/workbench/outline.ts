@@ -23,7 +23,7 @@ export function surroundings(element: Element): string {
 }
 
 function isWorthShowing(element: Element): boolean {
-  return !isSilent(element) && (element.tag === "img" || wholeText(element) !== "" || childElements(element).some(isWorthShowing));
+  return !isSilent(element) && element.tag !== "svg" && (element.tag === "img" || wholeText(element) !== "" || childElements(element).some(isWorthShowing));
 }
 
 export function kindOf(element: Element): string {

@@ -12,8 +12,8 @@ import * as inputs from "../inputs.ts";
 import { sketch } from "../sketch.ts";
 import { count, texts, tool } from "../tool.ts";
 
-const OUTLINE_LINES = 120;
-const OUTLINE_LENGTH = 8000;
+const OUTLINE_LINES = 200;
+const OUTLINE_LENGTH = 12_000;
 const HITS = 10;
 /** Past this length a hit is running text or a script, and only the words round the match are of use. */
 const LONGEST_VALUE = 1000;
