@@ -45,3 +45,9 @@ export class SelbyError extends Error {
     this.diagnostics = all ?? [this.diagnostic];
   }
 }
+
+/** Diagnostics, of which at least one is an error, as something to throw. */
+export function failureOf(diagnostics: readonly Diagnostic[]): SelbyError {
+  const first = diagnostics.find(({ level }) => level === "error")!;
+  return new SelbyError(first.code, first.message, first, diagnostics);
+}

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
-import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { failureOf, SelbyError } from "../diagnostics/diagnostic.ts";
 import { compileSchema, type Compilation, type Program } from "../runtime/program.ts";
 import type { Loader } from "../schema/load.ts";
 import type { Editable } from "../repair/workpiece.ts";
@@ -69,10 +69,7 @@ export async function readSchema(argument: string, options: SchemaOptions = {}):
 /** Like `readSchema`, for work that needs the program: any error is thrown, with all the diagnostics. */
 export async function loadProgram(argument: string, options: SchemaOptions = {}): Promise<LoadedProgram> {
   const { program, ...schema } = await readSchema(argument, options);
-  if (!program) {
-    const first: Diagnostic = schema.diagnostics.find(({ level }) => level === "error")!;
-    throw new SelbyError(first.code, first.message, first, schema.diagnostics);
-  }
+  if (!program) throw failureOf(schema.diagnostics);
   program.struct(schema.struct);
   return { ...schema, program };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { failureOf, SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { loadExamples, type LoadedExample } from "../io/entries.ts";
 import { admit } from "../io/fence.ts";
@@ -82,9 +82,4 @@ export async function programOf(editable: Editable, call: Call): Promise<Program
   program.struct(editable.struct);
   call.report(...diagnostics);
   return program;
-}
-
-export function failureOf(diagnostics: SelbyError["diagnostics"]): SelbyError {
-  const first = diagnostics.find(({ level }) => level === "error")!;
-  return new SelbyError(first.code, first.message, first, diagnostics);
 }

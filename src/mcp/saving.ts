@@ -32,15 +32,20 @@ function isSchema(path: string): boolean {
   return declarations.some((declaration) => "struct" in declaration);
 }
 
-export function save({ file, text, replacesSchema }: Saving, fenced: Fenced): void {
-  admit(file, fenced);
-  const path = realPath(resolve(file));
+/** Makes the folder for a file, and says whether its name is in use, if only by a link to nothing. */
+function isTaken(path: string, file: string): boolean {
   try {
     mkdirSync(dirname(path), { recursive: true });
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch (cause) {
     throw new SelbyError("file-unwritable", `cannot write ${file}: ${reasonOf(cause)}`, { file });
   }
-  if (lstatSync(path, { throwIfNoEntry: false })) {
+}
+
+export function save({ file, text, replacesSchema }: Saving, fenced: Fenced): void {
+  admit(file, fenced);
+  const path = realPath(resolve(file));
+  if (isTaken(path, file)) {
     const refusal = (hint: string): SelbyError => new SelbyError("output-exists", `${file} exists, and was left as it is`, { file, hint });
     if (!isSchema(path)) throw refusal("Only a schema is ever replaced. Choose a new name.");
     if (!replacesSchema) throw refusal("Choose a new name, or pass overwrite: true.");

@@ -1,6 +1,6 @@
 import { regionOf } from "../dom/prominence.ts";
 import { isBlock, normalizeSpace, ownText } from "../dom/text.ts";
-import { attribute, childElements, descendants, type Element } from "../dom/tree.ts";
+import { childElements, descendants, type Element } from "../dom/tree.ts";
 import { branchesOf, describe, excerpt, kindOf } from "../workbench/outline.ts";
 import { wholeText } from "../workbench/reading.ts";
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { failureOf } from "../../diagnostics/diagnostic.ts";
 import type { Page } from "../../dom/tree.ts";
 import { diagnosticsOf } from "../../io/faults.ts";
 import { withTimeLimit } from "../../io/time-limit.ts";
@@ -21,9 +22,14 @@ interface Destination {
   readonly overwrite?: boolean;
 }
 
+interface Delivery {
+  readonly kdl: string;
+  readonly saved?: string;
+  readonly preview?: { readonly page: string; readonly data: Json };
+}
+
 /** Saves a schema if that was asked for, and tries it on a page. `from` is the schema that it is an edit of. */
-async function deliver(kdl: string, from: Editable | undefined, page: Page, { output, overwrite }: Destination, call: Call):
-Promise<{ kdl: string; saved?: string; preview?: { page: string; data: Json } }> {
+async function deliver(kdl: string, from: Editable | undefined, page: Page, { output, overwrite }: Destination, call: Call): Promise<Delivery> {
   if (output !== undefined) call.save(schemaSaving(output, kdl, overwrite, from?.file));
   try {
     const program = await inputs.programOf({ ...from, source: kdl }, call);
@@ -70,7 +76,7 @@ Numbers, ISO dates, absolute links and parts of a text are worked out. With samp
     if (!trial) throw inputs.misuse("there is no page to learn from", "Give examples, or samples to discover fields on.");
     const into = given.into === undefined ? undefined : await inputs.editableOf({ schema: given.into, portable }, call);
     const { schema, fields, diagnostics } = await inferOn(examples, samples, { name, partial, portable, into });
-    if (schema === undefined) throw inputs.failureOf(diagnostics);
+    if (schema === undefined) throw failureOf(diagnostics);
     call.report(...diagnostics);
     return {
       ...(await deliver(schema, into, trial, given, call)),

@@ -37,7 +37,7 @@ export const outline = tool({
   name: "outline",
   title: "Outline a page",
   description: `Start here. Shows a page as short indented lines of "node @attribute=value: text", from which to copy example values for infer. \
-Of repeated nodes it shows the first two and counts the rest. Navigation and hidden parts are folded; open one with within. \
+Of repeated nodes it shows the first two and counts the rest; find with css lists them all. Navigation and hidden parts are folded; open one with within. \
 A text that ends in … is cut: find gives it whole.`,
   input: z.strictObject({ page: inputs.page, within: z.string().min(1).default("body").describe("A CSS selector: outline only its first match."), offset }),
   output: z.object({ title: z.string().optional(), lines: texts, ...paging }),
@@ -76,7 +76,8 @@ With css in place of text, lists what that selector matches, with the attributes
   }),
   async perform({ page: name, text, css, offset: from }, call) {
     if ((text === undefined) === (css === undefined)) throw inputs.misuse("give either text or css", "text looks for words, and css for nodes.");
-    const { document, document: { page } } = await inputs.onePage(name, call);
+    const page = await inputs.onePage(name, call);
+    const { document } = page;
     const all: (Partial<Hit> & Pick<Hit, "element">)[] = text === undefined ? selectAll(document, css!).map((element) => ({ element })) : findText(page, text);
     if (text !== undefined && all.length === 0) call.report(warning("value-not-found", `${JSON.stringify(text)} is not on ${name}`, { hint: notFoundHint(document, text) }));
     const hits = all.slice(from, from + HITS).map(({ element, attribute, value = wholeText(element), context = value }) => ({

@@ -1,8 +1,9 @@
 import { extname } from "node:path";
 import { z } from "zod";
+import { failureOf, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import { parsePage } from "../../dom/parse.ts";
-import { entryOf, extractWithin, failure } from "../../io/extract-page.ts";
 import { toCsv } from "../../io/csv-write.ts";
+import { entryOf, extractWithin, failure } from "../../io/extract-page.ts";
 import { formatEntries, type ResultEntry } from "../../io/formats.ts";
 import { LIMITS } from "../../io/limits.ts";
 import { listPages, readPage } from "../../io/pages.ts";
@@ -60,15 +61,17 @@ output saves all the data in a new file. A page that fails does not stop the oth
     const options = { ...call.settings, url: given.url, struct: editable.struct };
     const seconds = options.pageTimeout ?? LIMITS.pageSeconds;
     const entries: ResultEntry[] = [];
+    const faults: Diagnostic[] = [];
     for await (const ref of listPages(given.pages, options)) {
       const [result = failure(ref.name, tookTooLong(ref.name, seconds))] = await extractWithin(program, { refs: [ref], seconds }, options);
+      if ("fault" in result) faults.push(result.fault);
       for (const found of "fault" in result ? [result.fault] : result.warnings) call.report({ file: ref.name, ...found });
       entries.push(entryOf(ref, result));
     }
-    const failed = entries.filter((entry) => "error" in entry).length;
-    const saved = failed < entries.length ? given.output : undefined;
-    if (saved !== undefined) call.save({ file: saved, text: await textOf(entries, saved) });
-    return { pages: entries.length, failed, saved, entries: entries.map((entry) => ("data" in entry ? { page: entry.page, data: entry.data } : entry)) };
+    if (faults.length === entries.length) throw failureOf(faults);
+    if (given.output !== undefined) call.save({ file: given.output, text: await textOf(entries, given.output) });
+    const shown = entries.map((entry) => ("data" in entry ? { page: entry.page, data: entry.data } : entry));
+    return { pages: entries.length, failed: faults.length, saved: given.output, entries: shown };
   },
 });
 
