@@ -1,6 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
-import { ancestors, attribute, classNames, descendants, type Element } from "../dom/tree.ts";
+import { ancestors, attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
 import { stemOf, tokenKind, wordsOf } from "../search/tokens.ts";
 
 /** The names that an element shares with others of its kind. On one page, hashed and utility classes count too. */
@@ -13,6 +13,12 @@ export const looksOf = memo((element: Element): readonly string[] => {
   const roles = ["itemprop", "data-testid"].flatMap((name) => attribute(element, name)?.replace(/\d+/g, "") ?? []);
   return [...classes, ...roles, ...(id && tokenKind(id) === "word" && !/\d/.test(id) && classes.length === 0 ? [id] : [])];
 });
+
+const MAX_LOOKED_INTO = 200;
+
+/** The looks of an element and of what it holds. */
+export const looksWithin = memo((element: Element): ReadonlySet<string> =>
+  new Set(element.page.elements.slice(element.index, Math.min(element.end, element.index + MAX_LOOKED_INTO)).flatMap(looksOf)));
 
 type Resemblance = "bare" | "same" | "wider" | "oneBare" | "other";
 
@@ -60,8 +66,10 @@ function headingIn(element: Element): Element | undefined {
   return isHeading(element) ? element : element.end - element.index < 8 ? descendants(element).find(isHeading) : undefined;
 }
 
-/** The nearest heading that stands before the element's container, or before a box round that. */
+/** The heading that opens a container, or else the nearest that stands before it or before a box round it. */
 const headingAbove = memo((container: Element): Element | undefined => {
+  const [first] = childElements(container);
+  if (first && /^h[1-6]$/.test(first.tag)) return first;
   for (const box of [container, ...ancestors(container)]) {
     for (let other = box.previous, seen = 0; other && seen < 6; other = other.previous, seen++) {
       const heading = other.tag === box.tag && resemblance(other, box) === "same" ? undefined : headingIn(other);
@@ -88,7 +96,7 @@ const AS_COUSIN: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wid
 export function kinship(element: Element, model: Element, fill?: () => number): number {
   if (element === model) return 1;
   if (regionOf(element) !== regionOf(model) || (isAdvert(element) && !isAdvert(model))) return -1;
-  if (fill && opensOtherSection(element, model)) return -0.6;
+  if (fill && opensOtherSection(element, model)) return -0.9;
   const line = levels(element, model);
   const own = element.tag === model.tag ? resemblance(element, model) : "other";
   const filled = fill?.();

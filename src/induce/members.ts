@@ -10,7 +10,7 @@ import { Mark } from "../values/mark.ts";
 import { isMarked, isRecord, leavesOf } from "./data.ts";
 import { EVIDENCE, inRecords, isRejected, missingCharge, rejectedBy } from "./evidence.ts";
 import { isPortablePath, labelStep } from "./finding.ts";
-import { advertClasses } from "./kinship.ts";
+import { advertClasses, looksWithin } from "./kinship.ts";
 import type { Lesson, Task } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
 
@@ -31,8 +31,8 @@ export interface MemberSeed extends Seed {
 }
 
 /** A list must be right as a whole, so one lost or foreign member already costs most of what many do. */
-const LOST = { any: 9, share: 14 };
-const FOREIGN = { any: 9, share: 14 };
+const LOST = { any: 11, share: 14 };
+const FOREIGN = { any: 16, share: 14 };
 const SHORTER = 6;
 const HEADED: Charge = { cost: 3, reason: "what follows a heading may be only the first part of the list" };
 const ROOMY = { perDoubling: 1, most: 4 };
@@ -61,28 +61,37 @@ interface Extent {
   readonly mass: number;
 }
 
+/** A test for the classes that all the passed-over elements carry or hold, and no shown one does. */
+function sharedMarks(passed: readonly Element[], taken: readonly Element[]): (element: Element) => boolean {
+  const isOwn = (name: string): boolean => passed.every((other) => looksWithin(other).has(name)) && !taken.some((item) => looksWithin(item).has(name));
+  const marks = passed[0] ? [...looksWithin(passed[0])].filter(isOwn) : [];
+  return (element) => marks.length > 0 && marks.every((name) => looksWithin(element).has(name));
+}
+
 /** How far a selection is from the set of elements that are like its first members. */
 function extentOf(list: readonly Element[], taken: readonly Element[], scope: Element, seed: MemberSeed, anywhere: boolean, rejected: readonly Element[]): Extent {
   const models = [...new Set([taken[0]!, taken[Math.min(1, taken.length - 1)]!, taken.at(-1)!])];
   const [selected, shown] = [new Set(list), new Set(taken)];
   const nests = taken.some((element, at) => at > 0 && contains(taken[at - 1]!, element));
+  const kin = kinOf(seed)(models[0]!)(scope);
+  const passedOver = new Set(anywhere ? [] : [...kin.keys()].filter((element) => element.index < taken.at(-1)!.index && !selected.has(element)));
+  const isMarkedLikePassed = sharedMarks([...passedOver].filter(({ parent }) => parent === models[0]!.parent), taken);
   let [worst, against, mass] = [0, 0, 0];
   let outer: Element | undefined;
   for (const element of list) {
     const isInner = !nests && outer !== undefined && contains(outer, element);
     if (!isInner) outer = element;
-    const weight = shown.has(element) ? 1 : isInner ? -1 : Math.max(...models.map((model) => seed.weigh(element, model)));
+    const weight = shown.has(element) ? 1 : isInner || isMarkedLikePassed(element) ? -1 : Math.max(...models.map((model) => seed.weigh(element, model)));
     worst = Math.max(worst, -weight);
     against += Math.max(0, -weight);
     if (weight >= 0) mass += seed.mass(element);
   }
-  const kin = kinOf(seed)(models[0]!)(scope);
-  const passedOver = anywhere ? [] : [...kin.keys()].filter((element) => element.index < taken.at(-1)!.index && !selected.has(element));
-  const isFenced = passedOver.some(({ parent }) => !taken.some((element) => element.parent === parent));
+  const lastPassed = [...passedOver].slice(-3);
+  const isFenced = [...passedOver].some(({ parent }) => !taken.some((element) => element.parent === parent));
   let [surest, missed] = [0, 0];
   for (const [element, weight] of kin) {
-    if (selected.has(element) || passedOver.includes(element) || isRejected(element, rejected)) continue;
-    const isLikePassed = passedOver.slice(-3).some((other) => seed.weigh(element, other) > weight);
+    if (selected.has(element) || passedOver.has(element) || isMarkedLikePassed(element) || isRejected(element, rejected)) continue;
+    const isLikePassed = lastPassed.some((other) => seed.weigh(element, other) > weight);
     const counted = isLikePassed ? 0 : isFenced && element.parent !== models[0]!.parent ? weight / 3 : weight;
     surest = Math.max(surest, counted);
     missed += counted;
@@ -97,7 +106,7 @@ function extentOf(list: readonly Element[], taken: readonly Element[], scope: El
 /** When the examples show a whole list, nothing is lost, and every other member is foreign. */
 function extentOfComplete(list: readonly Element[], taken: readonly Element[], seed: MemberSeed): Extent {
   const extra = 1 - taken.length / list.length;
-  return { lost: 0, foreign: extra > 0 ? 2 * FOREIGN.any + FOREIGN.share * extra : 0, mass: taken.reduce((sum, element) => sum + seed.mass(element), 0) };
+  return { lost: 0, foreign: extra > 0 ? FOREIGN.any + FOREIGN.share * extra : 0, mass: taken.reduce((sum, element) => sum + seed.mass(element), 0) };
 }
 
 function judgeOf(task: ListTask, seeds: readonly MemberSeed[], partial: boolean, lesson: Lesson): (matches: Matches, seed: MemberSeed) => Verdict<undefined> {

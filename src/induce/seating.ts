@@ -53,7 +53,7 @@ export function sizeOf({ first, last }: Core): number {
 }
 
 /** The smallest elements inside the scope, or the scope itself, that hold every leaf. */
-function holdersOf(leaves: readonly Leaf[], scope: Element): Element[] {
+function holdersOf(leaves: readonly Leaf[], scope: Element, layout: Layout): Element[] {
   const [rarest] = leaves.toSorted((a, b) => a.elements.length - b.elements.length);
   const holders = new Set<Element>();
   for (const start of rarest?.elements.slice(0, MAX_CORES) ?? []) {
@@ -62,7 +62,8 @@ function holdersOf(leaves: readonly Leaf[], scope: Element): Element[] {
     holders.add(holder);
   }
   const all = [...holders].sort((a, b) => a.index - b.index);
-  return all.filter((holder) => !all.some((other) => other !== holder && contains(holder, other)));
+  // The parent of all runs also holds any later record that quotes this one.
+  return all.filter((holder) => layout === "siblings" || !all.some((other) => other !== holder && contains(holder, other)));
 }
 
 /** The shortest runs of an element's children that hold every leaf. */
@@ -77,7 +78,7 @@ function runsIn(parent: Element, leaves: readonly Leaf[]): Core[] {
 }
 
 export function coresOf(leaves: readonly Leaf[], scope: Element, layout: Layout): Core[] {
-  const holders = holdersOf(leaves, scope);
+  const holders = holdersOf(leaves, scope, layout);
   if (layout === "wrapped") return holders.filter((holder) => holder.index > scope.index && !NEVER_A_RECORD.has(holder.tag)).map((first) => ({ first, last: first }));
   // A record with one marked value does not show its run, which may start at any level above the mark.
   const lone = leaves.length === 1 && leaves[0]!.wanted instanceof Mark ? holders[0] : undefined;

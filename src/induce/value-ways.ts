@@ -29,6 +29,7 @@ const MAX_SEEDS = 14;
 const MAX_READERS = 10;
 const SLACK = 10;
 const BORROWING: Charge = { cost: 10, reason: "a record that lacks the value would take that of a record inside it" };
+const RARE: Charge = { cost: 10, reason: "every example has it, and hardly any other place" };
 const UNHEADED: Charge = { cost: 20, reason: "like rows on the same page stand under no such heading" };
 
 /** The readers of a spot that the lesson allows. */
@@ -106,6 +107,7 @@ function judgeOf(task: ValueTask, spots: readonly (readonly Spot[])[], partial: 
       ...(matches.slice(0, shown.length).some(isCrowded) ? [crowded] : elsewhere.some(isCrowded) || isScattered(matches[0]!) ? [{ ...crowded, cost: 2 }] : []),
       ...(matches.some((list, at) => list.some((element) => inInnerRecord(element, scopes[at]!))) ? [BORROWING] : []),
       ...missingCharge(others.length - found.length, others.length, missingWeight, inRecords(task) ? 3 : 0),
+      ...(!isOptional && others.length >= 6 && found.length < others.length / 4 ? [RARE] : []),
       ...valueCharges(found, ops, matches[0]![0]!, oddness, read),
     ];
   };

@@ -91,6 +91,7 @@ function kindOf(token: string, element: Element, vocabulary: Vocabulary): TokenK
   return vocabulary.isOwnWord(token) ? "word" : tokenKind(token);
 }
 
+const MIN_SHELL_SIZE = 200;
 const MAX_CLASSES = 24;
 
 function classAtoms(element: Element, vocabulary: Vocabulary): Atom[] {
@@ -126,7 +127,7 @@ function linkAtoms(name: string, link: string, vocabulary: Vocabulary): Atom[] {
 
 const TEST_ID = /^data-(?:test|qa|cy|e2e|automation|auto)(?:-?id)?$/;
 const DESCRIBING = /^(?:data-.*|role|name|type|for|headers|aria-label|title|slot|lang)$/;
-const PRESENT = /^(?:data-[a-z-]+|href|datetime|itemscope|id)$/;
+const PRESENT = /^(?:data-[a-z-]+|href|datetime|itemscope|colspan|id)$/;
 
 function valueKind(element: Element, name: string, value: string): CostKind | undefined {
   if (element.tag === "meta" && (name === "property" || name === "name")) return value.startsWith("og:") ? "openGraph" : "metadata";
@@ -157,7 +158,10 @@ function attributeAtoms(element: Element, name: string, value: string, vocabular
 /** The names that an element carries, cheapest first. */
 export function nameAtoms(element: Element, vocabulary: Vocabulary): Atom[] {
   const atoms = [...classAtoms(element, vocabulary), ...element.attrs.slice(0, 40).flatMap(({ name, value }) => attributeAtoms(element, name, value, vocabulary))];
-  return [...new Map(atoms.map((atom) => [atom.css, atom])).values()].sort((a, b) => COSTS[a.kind].cost - COSTS[b.kind].cost);
+  // A name on a box that holds nearly the whole page says nothing about a place in it.
+  const isShell = element.end - element.index > Math.max(MIN_SHELL_SIZE, 0.8 * element.page.elements.length);
+  const priced = isShell ? atoms.map((atom): Atom => (isAnchor(atom) ? { ...atom, kind: "layoutClass" } : atom)) : atoms;
+  return [...new Map(priced.map((atom) => [atom.css, atom])).values()].sort((a, b) => COSTS[a.kind].cost - COSTS[b.kind].cost);
 }
 
 /** Its place among siblings. These only narrow a tag. */

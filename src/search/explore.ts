@@ -70,6 +70,9 @@ const MAX_STEPS = 4;
 /** Budgets count steps, not seconds, so that the same input gives the same selectors. */
 const MAX_TRIALS = 6000;
 const TRIALS_ONCE_FOUND = 1500;
+/** A trial's work is the number of elements that it tests, which on a large page matters more than the count of trials. */
+const BASE_WORK = 400_000;
+const WORK_PER_ELEMENT = 40;
 const MAX_FOUND = 300;
 const TRIALS_PER_PAUSE = 500;
 /** Paths that select the same elements from the same anchor grow alike, so only the cheapest few do. */
@@ -101,6 +104,11 @@ function isPadded({ atoms }: Compound, count: number, scopes: readonly Element[]
   return alone.some((atom) => size(scopes.map((scope) => compoundMatches(compound(atom), scope))) === count);
 }
 
+/** A run's members are counted from their parent's first child, so a position names a member of one run only. */
+function countsFromOutside({ steps }: Path, from: Element, scope: Element): boolean {
+  return scope.tag === "#run" && from.parent === scope.parent && steps[0]!.compound.atoms.some(({ kind }) => kind === "position");
+}
+
 function canExtend({ steps }: Path, extension: Extension): boolean {
   const joined = [...extension.steps, ...steps];
   const count = (test: (step: (typeof joined)[number]) => boolean): number => joined.filter(test).length;
@@ -125,7 +133,8 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
   const memory = memo((_: S) => ({ tried: new Set<string>(), verdicts: new Map<number, Verdict<T>>(), twins: new Map<string, number>() }));
   const queue = new CostQueue<Trial<S>>();
   const found: Found<S, T>[] = [];
-  let bound = Infinity;
+  const maxWork = BASE_WORK + WORK_PER_ELEMENT * scopes.reduce((sum, { index, end }) => sum + end - index, 0);
+  let [bound, work] = [Infinity, 0];
 
   const enqueue = (stem: Stem<S>, rank: number): void => {
     const extension = stem.extensions[rank];
@@ -135,8 +144,9 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
   const visit = (seed: S, path: Path, from: Element, cost: number, stem?: Stem<S>): void => {
     const { tried, verdicts, twins } = memory(seed);
     const css = pathCss(path);
-    if (tried.has(css) || quest.allows?.(path) === false) return;
+    if (tried.has(css) || quest.allows?.(path) === false || countsFromOutside(path, from, seed.scope)) return;
     tried.add(css);
+    work += stem ? size(stem.matches) * path.steps.length : 0;
     const matches = scopes.map((scope, at) => (stem ? narrow(stem.matches[at]!, path, scope) : compoundMatches(path.steps[0]!.compound, scope)));
     if (!stem && isPadded(path.steps[0]!.compound, size(matches), scopes)) return;
     const narrows = !stem || size(matches) < size(stem.matches);
@@ -174,7 +184,7 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
   }
   for (let trials = 1; trials <= (found.length > 0 ? TRIALS_ONCE_FOUND : MAX_TRIALS); trials++) {
     const trial = queue.pop();
-    if (!trial || trial.cost > bound) break;
+    if (!trial || trial.cost > bound || work > maxWork) break;
     if (trials % TRIALS_PER_PAUSE === 1) await pause(quest.signal);
     if ("seed" in trial) {
       visit(trial.seed, trial.path, trial.seed.goal, trial.cost);

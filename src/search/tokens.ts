@@ -15,7 +15,7 @@ const STATE_WORDS = wordSet(`active inactive selected current open opened closed
   pinned unread visited animated initialized ready sorting sorted online offline`);
 
 const LAYOUT_WORDS = wordSet(`container wrapper wrap inner outer row rows col cols column columns grid layout box block section module
-  component widget element holder area region group panel cell main site page fluid content contents body wp has js l o c`);
+  component widget element holder area region group panel cell main site page fluid content contents body wp has js l o c app root next nuxt gatsby`);
 
 /** Words about looks: the vocabulary of utility frameworks, and of hand-made helpers like them. */
 const STYLE_WORDS = wordSet(`xs sm md lg xl xxl small medium large big tiny mini wide narrow full half auto none left right top bottom center centered
@@ -43,7 +43,7 @@ function looksRandom(part: string): boolean {
 }
 
 /** The hash that CSS modules append, `Card_title__x7Yz1`, unlike a BEM element, `card__title`. */
-const MODULE_HASH = /_{2,3}(?=[\w-]{5,6}$)(?![a-z_-]+\d?$|[A-Z]?[a-z]{2,}(?:[A-Z][a-z]+)?$)[\w-]+$/;
+const MODULE_HASH = /(?<=^[A-Z][A-Za-z\d]*_[a-zA-Z\d-]+)__[\w-]{5}$|_{2,3}(?=[\w-]{5,6}$)(?![a-z_-]+\d?$|[A-Z]?[a-z]{2,}(?:[A-Z][a-z]+)?$)[\w-]+$/;
 
 function isGenerated(token: string): boolean {
   return GENERATED_PREFIX.test(token) || MODULE_HASH.test(token) || token.split(/[-_:.]+/).some(looksRandom) || /^_?[a-z]?[-_]?[a-z]?[A-Z\d]?$|^[a-z]_[a-zA-Z\d]{1,2}$/.test(token);
@@ -83,7 +83,7 @@ export function stemOf(token: string): string | undefined {
   const cut = hash ? hash.index + 2 : [...token.matchAll(/[^-_]+/g)].find(([part]) => looksRandom(part) || /^\d+$/.test(part))?.index;
   const stem = cut === undefined ? token.replace(/\d{2,}.*$/, "") : token.slice(0, cut);
   const bare = stem.replace(/(?:[-_]+(?:sc|css))?[-_]*$/, "");
-  return stem !== token && bare.length >= 4 && tokenKind(bare) === "word" ? stem : undefined;
+  return stem !== token && bare.length >= 4 && (tokenKind(bare) === "word" || (hash !== null && tokenKind(bare) === "layout")) ? stem : undefined;
 }
 
 /** The part of a name that says what the element is, or nothing for a name about looks, state or one page. */
