@@ -18,7 +18,11 @@ const PLAIN: ReadonlySet<CostKind> = new Set(["tag", "itemTag", "free"]);
 
 /** The one kind that a path leans on, `tag` for tags alone, or nothing for a mixture. */
 function kindOf(path: Path): CostKind | undefined {
-  const kinds = new Set(atomsOf(path).map(({ kind }) => kind).filter((kind) => !PLAIN.has(kind)));
+  const kinds = new Set(
+    atomsOf(path)
+      .map(({ kind }) => kind)
+      .filter((kind) => !PLAIN.has(kind)),
+  );
   return kinds.size > 1 ? undefined : ([...kinds][0] ?? "tag");
 }
 
@@ -26,7 +30,9 @@ function kindOf(path: Path): CostKind | undefined {
 function pathsTo(goal: Element, vocabulary: Vocabulary): Path[] {
   const source = compoundSource(vocabulary, true);
   const lefts = [[], ...source.extensions(goal, goal.page.document).map(({ steps }) => steps)];
-  return source.targets(goal, []).flatMap((compound) => lefts.map((left): Path => ({ steps: [...left, { compound, combinator: " " }], rooted: false })));
+  return source
+    .targets(goal, [])
+    .flatMap((compound) => lefts.map((left): Path => ({ steps: [...left, { compound, combinator: " " }], rooted: false })));
 }
 
 function fits(css: string, { goals, isList }: Target): boolean {
@@ -48,13 +54,23 @@ function cheapestByKind(targets: readonly Target[], vocabulary: Vocabulary): Map
 /** For each case and kind, the cells of each field that has such a selector. */
 async function measure(corpus: string): Promise<Map<CostKind, Cell[][]>[]> {
   const cases: Map<CostKind, Cell[][]>[] = [];
-  for await (const [{ examples: [example], expected }, { columns, targets }] of learntCases(corpus)) {
+  for await (const [
+    {
+      examples: [example],
+      expected,
+    },
+    { columns, targets },
+  ] of learntCases(corpus)) {
     const cells = new Map<CostKind, Cell[][]>();
-    const values = [...columns.values()].map((column) => column(example!.data)).flat().filter((value) => typeof value === "string");
+    const values = [...columns.values()]
+      .map((column) => column(example!.data))
+      .flat()
+      .filter((value) => typeof value === "string");
     for (const [field, column] of columns) {
       const holders = [...holdersOf(field, column, example!).slice(0, MAX_HOLDERS), ...targets.filter((target) => target.field === field)];
       const vocabulary = vocabularyOf(field.replace(/\[\]/g, "").split(".").at(-1), values);
-      for (const [kind, { css, target }] of cheapestByKind(holders, vocabulary)) append(cells, kind, selectorCells(css, target, column, expected));
+      for (const [kind, { css, target }] of cheapestByKind(holders, vocabulary))
+        append(cells, kind, selectorCells(css, target, column, expected));
     }
     cases.push(cells);
   }
@@ -63,9 +79,15 @@ async function measure(corpus: string): Promise<Map<CostKind, Cell[][]>[]> {
 
 const suites: [string, Map<CostKind, Cell[][]>[]][] = [];
 for (const [name, corpus] of corpora()) suites.push([name, await measure(corpus)]);
-const kinds = [...new Set(suites.flatMap(([, cases]) => cases.flatMap((cells) => [...cells.keys()])))].sort((a, b) => COSTS[a].cost - COSTS[b].cost || a.localeCompare(b));
-const rows = kinds.map((kind) => [kind, COSTS[kind].cost, ...suites.flatMap(([, cases]) => {
-  const own = cases.map((cells) => cells.get(kind) ?? []);
-  return [own.flat().length, triple(sharesOf(own.map((fields) => fields.flat())))];
-})]);
+const kinds = [...new Set(suites.flatMap(([, cases]) => cases.flatMap((cells) => [...cells.keys()])))].sort(
+  (a, b) => COSTS[a].cost - COSTS[b].cost || a.localeCompare(b),
+);
+const rows = kinds.map((kind) => [
+  kind,
+  COSTS[kind].cost,
+  ...suites.flatMap(([, cases]) => {
+    const own = cases.map((cells) => cells.get(kind) ?? []);
+    return [own.flat().length, triple(sharesOf(own.map((fields) => fields.flat())))];
+  }),
+]);
 printTable("Right / wrong / missing, in percent", ["anchor", "cost", ...suites.flatMap(([name]) => ["fields", name])], rows);

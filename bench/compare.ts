@@ -31,14 +31,23 @@ function attempt(generate: () => string): string | undefined {
   }
 }
 
-async function selectorsFor(goals: readonly Element[], isList: boolean, twins: ReadonlyMap<Element, DomNode>): Promise<Map<Tool, string | undefined>> {
+async function selectorsFor(
+  goals: readonly Element[],
+  isList: boolean,
+  twins: ReadonlyMap<Element, DomNode>,
+): Promise<Map<Tool, string | undefined>> {
   const nodes = goals.map((goal) => twins.get(goal)!);
   const selectors = new Map<Tool, string | undefined>([
     ["selby select", (await searchSelectors({ goals }))[0]?.css],
     ["css-selector-generator", attempt(() => getCssSelector(nodes, GENERATOR_OPTIONS))],
   ]);
   // finder takes one node only.
-  return isList ? selectors : selectors.set("@medv/finder", attempt(() => finder(nodes[0], { timeoutMs: 1000 * SECONDS })));
+  return isList
+    ? selectors
+    : selectors.set(
+        "@medv/finder",
+        attempt(() => finder(nodes[0], { timeoutMs: 1000 * SECONDS })),
+      );
 }
 
 function isExact(css: string | undefined, goals: readonly Element[]): boolean {
@@ -50,7 +59,14 @@ async function compare(name: string, corpus: string): Promise<void> {
   const cases: Map<string, Cell[]>[] = [];
   const fields = { single: 0, list: 0 };
   const leftOut: string[] = [];
-  for await (const [{ name: site, examples: [example], expected }, learnt] of learntCases(corpus)) {
+  for await (const [
+    {
+      name: site,
+      examples: [example],
+      expected,
+    },
+    learnt,
+  ] of learntCases(corpus)) {
     const [twins, inferred, cells] = [mirror(example!.page), schemaCells(learnt, expected), new Map<string, Cell[]>()];
     // A single value's node is the one that a person would point at, not the one that selby would choose.
     const singles = [...learnt.columns].flatMap(([field, column]) => holdersOf(field, column, example!).slice(0, 1));
@@ -64,14 +80,19 @@ async function compare(name: string, corpus: string): Promise<void> {
       }
       const kind = isList ? "list" : "single";
       fields[kind]++;
-      for (const [tool, css] of selectors) for (const cell of selectorCells(css!, target, learnt.columns.get(field)!, expected)) append(cells, `${kind} ${tool}`, cell);
+      for (const [tool, css] of selectors)
+        for (const cell of selectorCells(css!, target, learnt.columns.get(field)!, expected)) append(cells, `${kind} ${tool}`, cell);
       for (const cell of inferred.get(field)!) append(cells, `${kind} selby infer`, cell);
     }
     cases.push(cells);
   }
-  const rows = TOOLS.map((tool) => [tool, ...Object.keys(fields).map((kind) => triple(sharesOf(cases.map((cells) => cells.get(`${kind} ${tool}`) ?? []))))]);
+  const rows = TOOLS.map((tool) => [
+    tool,
+    ...Object.keys(fields).map((kind) => triple(sharesOf(cases.map((cells) => cells.get(`${kind} ${tool}`) ?? [])))),
+  ]);
   printTable(`${name}: right / wrong / missing, in percent`, ["tool", `${fields.single} single values`, `${fields.list} lists`], rows);
-  if (leftOut.length > 0) console.log(`Left out for all, as a tool had no exact selector on the example page:\n  ${leftOut.join("\n  ")}\n`);
+  if (leftOut.length > 0)
+    console.log(`Left out for all, as a tool had no exact selector on the example page:\n  ${leftOut.join("\n  ")}\n`);
 }
 
 for (const [name, corpus] of corpora()) await compare(name, corpus);

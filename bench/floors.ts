@@ -17,12 +17,22 @@ interface Row {
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const rows = new Map(Object.entries(JSON.parse(readFileSync(join(root, "bench/floors.json"), "utf8")) as Record<string, Row>));
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { shared: { type: "string", default: join(root, "../shared") } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { shared: { type: "string", default: join(root, "../shared") } },
+});
 const shared = resolve(values.shared);
 const names = positionals.length > 0 ? positionals : [...rows.keys()];
 
 function score({ suite, mode }: Row): Figures {
-  const args = [join(shared, "tools/score.mjs"), "--selby", "node dist/cli.js", "--json", ...(mode ? [mode] : []), join(shared, "corpus", suite)];
+  const args = [
+    join(shared, "tools/score.mjs"),
+    "--selby",
+    "node dist/cli.js",
+    "--json",
+    ...(mode ? [mode] : []),
+    join(shared, "corpus", suite),
+  ];
   const output = execFileSync(process.execPath, args, { cwd: root, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
   return (JSON.parse(output) as Record<string, Figures>)[suite]!;
 }
@@ -30,8 +40,14 @@ function score({ suite, mode }: Row): Figures {
 /** A figure that the scorer did not give holds no limit. */
 function check({ least = {}, most = {} }: Row, figures: Figures): { text: string; holds: boolean }[] {
   return [
-    ...Object.entries(least).map(([name, limit]) => ({ text: `${name} ${figures[name]} (at least ${limit})`, holds: (figures[name] ?? NaN) >= limit })),
-    ...Object.entries(most).map(([name, limit]) => ({ text: `${name} ${figures[name]} (at most ${limit})`, holds: (figures[name] ?? NaN) <= limit })),
+    ...Object.entries(least).map(([name, limit]) => ({
+      text: `${name} ${figures[name]} (at least ${limit})`,
+      holds: (figures[name] ?? NaN) >= limit,
+    })),
+    ...Object.entries(most).map(([name, limit]) => ({
+      text: `${name} ${figures[name]} (at most ${limit})`,
+      holds: (figures[name] ?? NaN) <= limit,
+    })),
   ];
 }
 

@@ -12,6 +12,11 @@ declare module "jsdom" {
   }
   export class JSDOM {
     constructor(html: string);
-    readonly window: { readonly document: DomDocument; readonly Node: unknown; readonly NodeList: unknown; readonly HTMLCollection: unknown };
+    readonly window: {
+      readonly document: DomDocument;
+      readonly Node: unknown;
+      readonly NodeList: unknown;
+      readonly HTMLCollection: unknown;
+    };
   }
 }

@@ -31,7 +31,10 @@ export function holdersOf(field: string, column: Column, { page, data }: Labelle
   const [value] = valuesOf(column(data));
   if (field.includes("[]") || typeof value !== "string") return [];
   return findText(page, value).flatMap(({ element, attribute }) => {
-    const pipelines = attribute === undefined ? [[op("text")], [op("text", "block")]] : [[op("attr", attribute)], [op("attr", attribute), op("resolve-url")]];
+    const pipelines =
+      attribute === undefined
+        ? [[op("text")], [op("text", "block")]]
+        : [[op("attr", attribute)], [op("attr", attribute), op("resolve-url")]];
     const read = pipelines.map((ops) => readerOf(ops, undefined)).find((reader) => isDeepStrictEqual(reader([element]), [value]));
     return read ? { field, goals: [element], isList: false, read } : [];
   });

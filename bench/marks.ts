@@ -39,7 +39,9 @@ const times: Record<"studio" | "repl", number[]> = { studio: [], repl: [] };
 function placesOf(page: Page, name: string, value: string): Marking[] {
   const hits = findText(page, value).filter((hit) => hit.attribute === undefined && hit.value.includes(value));
   const whole = hits.filter((hit) => hit.value === value);
-  return (whole.length > 0 ? whole : hits).map(({ element }) => ({ element, name, part: whole.length > 0 ? undefined : value })).sort((a, b) => a.element.index - b.element.index);
+  return (whole.length > 0 ? whole : hits)
+    .map(({ element }) => ({ element, name, part: whole.length > 0 ? undefined : value }))
+    .sort((a, b) => a.element.index - b.element.index);
 }
 
 /** The first three fields whose first two values are visible text, if the case has a list of records with so many. */
@@ -49,9 +51,13 @@ async function taskOf(folder: string): Promise<Task | undefined> {
   const records = (isRecord(data) ? Object.values(data) : [data]).find((value) => isList(value) && value.length > 2 && isRecord(value[0]));
   if (!isList(records)) return undefined;
   const textAt = (row: number, name: string): string => normalizeSpace(cellText(valueAt(records[row], name) ?? ""));
-  const isVisible = (name: string): boolean => [0, 1].every((row) => textAt(row, name) !== "" && placesOf(page, name, textAt(row, name)).length > 0);
+  const isVisible = (name: string): boolean =>
+    [0, 1].every((row) => textAt(row, name) !== "" && placesOf(page, name, textAt(row, name)).length > 0);
   const isOwn = (name: string): number => Number(textAt(0, name) !== textAt(1, name));
-  const names = Object.keys(records[0]!).filter(isVisible).slice(0, FIELDS).sort((a, b) => isOwn(b) - isOwn(a));
+  const names = Object.keys(records[0]!)
+    .filter(isVisible)
+    .slice(0, FIELDS)
+    .sort((a, b) => isOwn(b) - isOwn(a));
   const rows = records.map((_, row) => names.map((name) => textAt(row, name)));
   return names.length < FIELDS ? undefined : { pages: examples.map((example) => example.page), names, rows };
 }
@@ -107,7 +113,8 @@ class User {
   async #mend(row: number, first: Marking): Promise<void> {
     const { rows, names } = this.#task;
     const [got, record] = [this.#table(), matchesOf(this.#bench.work, this.#bench.result)(first.name, this.#page)[row]];
-    if (record && got.length > rows.length && !rows.some(([lead]) => lead === got[row]?.[0])) return this.#step(reject(first.name, record), first.name);
+    if (record && got.length > rows.length && !rows.some(([lead]) => lead === got[row]?.[0]))
+      return this.#step(reject(first.name, record), first.name);
     const column = rows[row]?.findIndex((cell, at) => cell !== got[row]?.[at]) ?? -1;
     const places = column < 0 ? [] : this.#places(row, column);
     const marking = (record && this.#inRecordOf(record, places)) ?? places.find((place) => follows(place, first));

@@ -15,11 +15,16 @@ export interface Cost {
 /** Runs a whole process, which must succeed, with its standard output in a file. */
 export function measure(command: readonly string[], output: string = "/dev/null"): Cost {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync("bash", ["-c", '"$@" >"$0" && times', output, ...command], { encoding: "utf8", maxBuffer: Infinity });
+  const { status, stdout, stderr } = spawnSync("bash", ["-c", '"$@" >"$0" && times', output, ...command], {
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
   const wall = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(`${command.join(" ")} failed:\n${stderr.slice(-2000)}`);
   // bash counts milliseconds, where sh counts tens. The last two figures of `times` are the children's user and system time.
-  const cpu = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2).reduce((sum, [, minutes, seconds]) => sum + Number(minutes) * 60 + Number(seconds), 0);
+  const cpu = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)]
+    .slice(-2)
+    .reduce((sum, [, minutes, seconds]) => sum + Number(minutes) * 60 + Number(seconds), 0);
   return { wall, cpu };
 }
 

@@ -19,8 +19,10 @@ function tea(shop: number, at: number): { name: string; price: number } {
 }
 
 function shopPage(shop: number, { paragraphs, records }: Sizes): string {
-  const card = ({ name, price }: ReturnType<typeof tea>): string => `<li class="tea"><h3>${name}</h3><span class="price">$${price.toFixed(2)}</span></li>`;
-  const note = (at: number): string => `<div class="note"><p>Note ${at}: ${"steep the leaves, then pour. ".repeat(6)}<a href="/notes/${at}">More</a></p></div>`;
+  const card = ({ name, price }: ReturnType<typeof tea>): string =>
+    `<li class="tea"><h3>${name}</h3><span class="price">$${price.toFixed(2)}</span></li>`;
+  const note = (at: number): string =>
+    `<div class="note"><p>Note ${at}: ${"steep the leaves, then pour. ".repeat(6)}<a href="/notes/${at}">More</a></p></div>`;
   return `<!DOCTYPE html><title>Shop</title><main><h1>Shop no. ${shop}</h1><ul class="teas">${repeat(records, (at) => card(tea(shop, at))).join("")}</ul></main>
     <aside>${repeat(paragraphs, note).join("\n")}</aside>`;
 }
@@ -28,13 +30,23 @@ function shopPage(shop: number, { paragraphs, records }: Sizes): string {
 /** Writes a case, and gives the commands that learn it and run it. */
 function commandsFor(name: string, sizes: Sizes): { infer: string[]; run: string[] } {
   const folder = join(scratch, name);
-  const [schema, examples, list] = ["schema.kdl", "examples.json", "pages.txt"].map((file) => join(folder, file)) as [string, string, string];
+  const [schema, examples, list] = ["schema.kdl", "examples.json", "pages.txt"].map((file) => join(folder, file)) as [
+    string,
+    string,
+    string,
+  ];
   mkdirSync(folder);
-  const entries = repeat(sizes.examples, (shop) => ({ page: `${shop}.html`, data: { title: `Shop no. ${shop}`, teas: [tea(shop, 0), tea(shop, 1)] } }));
+  const entries = repeat(sizes.examples, (shop) => ({
+    page: `${shop}.html`,
+    data: { title: `Shop no. ${shop}`, teas: [tea(shop, 0), tea(shop, 1)] },
+  }));
   entries.forEach(({ page }, shop) => writeFileSync(join(folder, page), shopPage(shop, sizes)));
   writeFileSync(examples, JSON.stringify(entries));
   writeFileSync(list, "0.html\n".repeat(sizes.pages));
-  return { infer: ["infer", "--examples", examples, "-o", schema], run: ["run", schema, "--pages", list, "--format", "csv", "--workers", "1"] };
+  return {
+    infer: ["infer", "--examples", examples, "-o", schema],
+    run: ["run", schema, "--pages", list, "--format", "csv", "--workers", "1"],
+  };
 }
 
 function costOf(args: readonly string[]): string {

@@ -47,14 +47,20 @@ function withScript(page: Uint8Array): Uint8Array {
 
 /** How many links and items a run found, to show that both sides did the same job. */
 function valuesFound(output: string): number {
-  const entries = readFileSync(output, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line) as { data: { links: string[]; items: string[] } });
+  const entries = readFileSync(output, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line) as { data: { links: string[]; items: string[] } });
   return entries.reduce((sum, { data }) => sum + data.links.length + data.items.length, 0);
 }
 
 function compareRun(title: string, folder: string, count: number): void {
   const sides = [
     { name: "lxml", command: [options.python, beside("speed-lxml.py"), folder] },
-    ...["1", "2"].map((workers) => ({ name: `run --workers ${workers}`, command: [...SELBY, "run", beside("speed.kdl"), folder, "--workers", workers] })),
+    ...["1", "2"].map((workers) => ({
+      name: `run --workers ${workers}`,
+      command: [...SELBY, "run", beside("speed.kdl"), folder, "--workers", workers],
+    })),
   ].map((side, at) => ({ ...side, output: join(scratch, `${at}.jsonl`) }));
   const rounds = Array.from({ length: Number(options.rounds) }, () => sides.map(({ command, output }) => measure(command, output)));
   const costs = sides.map((_, at) => medianCost(rounds.map((round) => round[at]!)));
@@ -74,7 +80,11 @@ async function benchRun(folder: string): Promise<void> {
   const pages = read.map(({ bytes }) => bytes).filter(({ length }) => length >= LEAST_REAL_BYTES);
   const kilobytes = Math.round(pages.reduce((sum, { length }) => sum + length, 0) / pages.length / 1000);
   compareRun(`${PAGES} pages (${pages.length} different ones, ${kilobytes} KB on average)`, pageSet("plain", pages, PAGES), PAGES);
-  compareRun(`${SCRIPT_PAGES} of them with ${SCRIPT_BYTES / 1000} KB of script each`, pageSet("scripts", pages.map(withScript), SCRIPT_PAGES), SCRIPT_PAGES);
+  compareRun(
+    `${SCRIPT_PAGES} of them with ${SCRIPT_BYTES / 1000} KB of script each`,
+    pageSet("scripts", pages.map(withScript), SCRIPT_PAGES),
+    SCRIPT_PAGES,
+  );
 }
 
 function longestList(value: unknown): number {
@@ -98,11 +108,15 @@ function benchInfer(folder: string): void {
     name,
     ...(["wall", "cpu"] as const).map((kind) => (pick(costs.map((cost) => cost[kind])) / start[kind]).toFixed(1)),
   ];
-  print(`infer, in empty Node starts of ${(start.wall * 1000).toFixed(0)} ms`, ["case", "clock", "CPU"], [
-    row(`median of ${recipes.length} recipes`, recipes, median),
-    row("slowest recipe", recipes, (values) => Math.max(...values)),
-    row(`a list of ${longest.records} records`, list, median),
-  ]);
+  print(
+    `infer, in empty Node starts of ${(start.wall * 1000).toFixed(0)} ms`,
+    ["case", "clock", "CPU"],
+    [
+      row(`median of ${recipes.length} recipes`, recipes, median),
+      row("slowest recipe", recipes, (values) => Math.max(...values)),
+      row(`a list of ${longest.records} records`, list, median),
+    ],
+  );
 }
 
 if (options.only !== "infer") await benchRun(corpus);

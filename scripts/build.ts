@@ -21,7 +21,9 @@ await build({
   mainFields: ["module", "main"],
   // These load files of their own at run time, or are large and seldom needed. The rest starts faster bundled.
   external: ["piscina", "bullmq", "ioredis", "undici", "zod", "@modelcontextprotocol/sdk"],
-  banner: { js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);' },
+  banner: {
+    js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
+  },
 });
 await build({
   ...common,

@@ -1,6 +1,14 @@
 export { SelbyError, type Diagnostic } from "./diagnostics/diagnostic.ts";
 export type { Json } from "./schema/tree.ts";
-export { compile, health, type CompileOptions, type CompileResult, type HealthOptions, type Program, type RunOptions } from "./library/compile.ts";
+export {
+  compile,
+  health,
+  type CompileOptions,
+  type CompileResult,
+  type HealthOptions,
+  type Program,
+  type RunOptions,
+} from "./library/compile.ts";
 export { infer, type Inference, type InferOptions } from "./library/inference.ts";
 export { repair, type RepairOptions } from "./library/repair.ts";
 export { select, type Selection, type SelectOptions } from "./library/selection.ts";

@@ -20,8 +20,16 @@ test("writes a schema and the data for each template, and `run` gives the same d
   const { version, groups, failed } = indexOf(place);
   assert.deepEqual([version, failed], [1, []]);
   const pages = (kind: string, count: number) => Array.from({ length: count }, (_, n) => `pages/${kind}${n}.html`);
-  assert.deepEqual(groups.map(({ name, pages }) => [name, pages]), [["leaf-example-1", pages("p", 6)], ["leaf-example-2", pages("l", 5)], ["template-1", pages("a", 4)]]);
-  for (const group of groups) assert.equal(place.read(`out/${group.data}`), (await place.selby("run", `out/${group.schema}`, ...group.pages)).stdout);
+  assert.deepEqual(
+    groups.map(({ name, pages }) => [name, pages]),
+    [
+      ["leaf-example-1", pages("p", 6)],
+      ["leaf-example-2", pages("l", 5)],
+      ["template-1", pages("a", 4)],
+    ],
+  );
+  for (const group of groups)
+    assert.equal(place.read(`out/${group.data}`), (await place.selby("run", `out/${group.schema}`, ...group.pages)).stdout);
   assert.match(JSON.stringify(entriesOf(place, 0)[5].data), /Keemun no. 5.*Garden 5/);
   assert.match(JSON.stringify(entriesOf(place, 1)[3].data), /Assam no. 30.*Oolong no. 31/);
 });
@@ -44,9 +52,15 @@ test("a broken, huge or missing page fails alone, and a page with nothing to lea
   const result = await place.json("batch", "pages", "gone.html", "-o", "out", "--max-page-size", "20k");
   const { groups, failed } = indexOf(place);
   assert.equal(result.ok, true);
-  assert.deepEqual(failed.map(({ page }) => page), ["pages/cut.html.gz", "pages/deep.html", "pages/huge.html", "gone.html"]);
+  assert.deepEqual(
+    failed.map(({ page }) => page),
+    ["pages/cut.html.gz", "pages/deep.html", "pages/huge.html", "gone.html"],
+  );
   assert.match(failed.map(({ error }) => error.code).join(), /^file-unreadable,limit-[a-z-]+,limit-page-size,file-not-found$/);
-  assert.deepEqual(groups.map(({ pages }) => pages.length), [4, 3, 2, 1]);
+  assert.deepEqual(
+    groups.map(({ pages }) => pages.length),
+    [4, 3, 2, 1],
+  );
   assert.deepEqual(entriesOf(place, 3)[0].data, { title: null });
   assert.equal((await place.selby("check", "out/schemas")).code, 0);
 });
@@ -69,16 +83,33 @@ test("reads a WARC file that is cut short, standard input and a URL, each once",
   const place = workspace({ "crawl.warc.gz": Buffer.concat(records).subarray(0, -40) });
   await place.pipe(product(4), "batch", "crawl.warc.gz", "-", url, "-o", "out", "--allow-private-hosts");
   const { groups, failed } = indexOf(place);
-  assert.deepEqual(groups.map(({ pages }) => pages), [["https://leaf.example/tea/0", "https://leaf.example/tea/1", "-", url]]);
-  assert.deepEqual(failed.map(({ page, error }) => [page, error.code]), [["https://leaf.example/tea/2", "warc-damaged"]]);
+  assert.deepEqual(
+    groups.map(({ pages }) => pages),
+    [["https://leaf.example/tea/0", "https://leaf.example/tea/1", "-", url]],
+  );
+  assert.deepEqual(
+    failed.map(({ page, error }) => [page, error.code]),
+    [["https://leaf.example/tea/2", "warc-damaged"]],
+  );
   assert.equal(requests, 1);
 });
 
 test("learns a group from its labelled pages, which need not be in the batch", async () => {
-  const examples = [{ page: "other.html", data: { tea: "Bancha no. 50", cost: 53.5 } }, { page: "odd.html", data: { word: "Odd" } }];
-  const place = workspace({ ...corpus(2), "other.html": product(50), "odd.html": "<table><td>Odd", "examples.json": JSON.stringify(examples) });
+  const examples = [
+    { page: "other.html", data: { tea: "Bancha no. 50", cost: 53.5 } },
+    { page: "odd.html", data: { word: "Odd" } },
+  ];
+  const place = workspace({
+    ...corpus(2),
+    "other.html": product(50),
+    "odd.html": "<table><td>Odd",
+    "examples.json": JSON.stringify(examples),
+  });
   const result = await place.json("batch", "pages", "-o", "out", "--examples", "examples.json");
-  assert.deepEqual(entriesOf(place, 0).map(({ data }) => data.cost), [3.5, 4.5, 5.5, 6.5]);
+  assert.deepEqual(
+    entriesOf(place, 0).map(({ data }) => data.cost),
+    [3.5, 4.5, 5.5, 6.5],
+  );
   assert.deepEqual(entriesOf(place, 0)[1].data, { tea: "Bancha no. 1", cost: 4.5 });
   assert.deepEqual([indexOf(place).groups.length, codes(result)], [3, ["batch-example-unused"]]);
 });
@@ -86,7 +117,10 @@ test("learns a group from its labelled pages, which need not be in the batch", a
 test("a second run does no job again and touches no file; a changed page is done again", async () => {
   const place = workspace(corpus(12));
   await place.selby("batch", "pages", "-o", "out");
-  const times = () => Object.keys(snapshot(place, "out")).filter((file) => !file.startsWith(".")).map((file) => statSync(place.path(`out/${file}`)).mtimeMs);
+  const times = () =>
+    Object.keys(snapshot(place, "out"))
+      .filter((file) => !file.startsWith("."))
+      .map((file) => statSync(place.path(`out/${file}`)).mtimeMs);
   const before = times();
   assert.equal((await place.json("batch", "pages", "-o", "out")).jobs.run, 0);
   assert.deepEqual(times(), before);
@@ -126,7 +160,10 @@ test("uses an edited schema and never overwrites it, also when the pages change 
   await place.selby("batch", "new/l1.html", "-o", "out");
   assert.deepEqual(readdirSync(place.path("out/data")), ["leaf-example-2.jsonl"]);
   await place.selby("batch", "new", "-o", "out");
-  assert.deepEqual(entriesOf(place, 1).map(({ data }) => data), [{ mine: "Keemun no. 40" }]);
+  assert.deepEqual(
+    entriesOf(place, 1).map(({ data }) => data),
+    [{ mine: "Keemun no. 40" }],
+  );
   assert.equal(place.read(PRODUCTS), EDITED);
   rmSync(place.path(PRODUCTS));
   await place.selby("batch", "new", "-o", "out");
@@ -179,7 +216,10 @@ test("refuses a folder that another batch is writing to, or that cannot be made"
 
 test("the report shows fill rates and sample rows, and page text stays text in it", async () => {
   const pages = Object.fromEntries([0, 1, 2, 3].map((n) => [`pages/<b>${n}.html`, product(n).replace("<h1>", "<h1>&lt;script&gt;")]));
-  const place = workspace({ ...pages, [PRODUCTS]: 'struct Tea {\n  name { css "h1"; text }\n  offer { css ".offer"; text; fallback #null }\n}\n' });
+  const place = workspace({
+    ...pages,
+    [PRODUCTS]: 'struct Tea {\n  name { css "h1"; text }\n  offer { css ".offer"; text; fallback #null }\n}\n',
+  });
   await place.selby("batch", "pages", "-o", "out");
   const report = place.read("out/report.html");
   assert.match(report, /name: 4 of 4[^]*offer: 2 of 4[^]*50%[^]*&lt;script&gt;Sencha no. 0[^]*pages\/&lt;b&gt;0.html/);

@@ -4,7 +4,9 @@ import { test } from "node:test";
 import { ROOT, workspace } from "./support/cli.ts";
 
 const book = (title: string, rows: Record<string, string>, banner = "") => `<!doctype html><title>Books</title>${banner}
-<div><h1>${title}</h1><table class="facts">${Object.entries(rows).map(([label, value]) => `<tr><th>${label}</th><td>${value}</td></tr>`).join("")}</table></div>`;
+<div><h1>${title}</h1><table class="facts">${Object.entries(rows)
+  .map(([label, value]) => `<tr><th>${label}</th><td>${value}</td></tr>`)
+  .join("")}</table></div>`;
 const entry = (page: string, title: string, binding: string) => JSON.stringify([{ page, data: { title, binding } }]);
 
 const FILES = {
@@ -22,14 +24,23 @@ const PAGE = "corpus/books/pages/a.html";
 
 test("bench reports each field and each change, beside the three families", async () => {
   const { selby, json } = workspace(FILES);
-  const [{ ok, fields, changes, diagnostics }, { stdout }] = await Promise.all([json("bench", "book.kdl", PAGE), selby("bench", "book.kdl", PAGE)]);
+  const [{ ok, fields, changes, diagnostics }, { stdout }] = await Promise.all([
+    json("bench", "book.kdl", PAGE),
+    selby("bench", "book.kdl", PAGE),
+  ]);
   assert.ok(ok);
-  assert.deepEqual(fields.map(({ field }: { field: string }) => field), ["title", "binding"]);
+  assert.deepEqual(
+    fields.map(({ field }: { field: string }) => field),
+    ["title", "binding"],
+  );
   assert.equal(fields[0].selectors.absolute, "html > body > div > h1");
   assert.ok(fields[0].figures.schema.right > fields[0].figures.absolute.right);
   assert.ok(fields[1].figures.schema.wrong > 0);
   assert.deepEqual(changes.find(({ change }: { change: string }) => change === "new-ids").figures, {});
-  assert.deepEqual(diagnostics.map(({ code, field }: Record<string, string>) => [code, field]), [["field-unmeasured", "prize"]]);
+  assert.deepEqual(
+    diagnostics.map(({ code, field }: Record<string, string>) => [code, field]),
+    [["field-unmeasured", "prize"]],
+  );
   assert.match(stdout, /^field +schema +relative +id-anchored +absolute\ntitle +\d+ \/ \d+ \/ \d+ /);
   assert.match(stdout, /^moved-rows /m);
 });
@@ -52,7 +63,11 @@ test("bench scores a case, or a folder of cases, by family", async () => {
 });
 
 test("a field that cannot be learnt is missing, and a broken case does not end the rest", async () => {
-  const { json } = workspace({ ...FILES, "corpus/books/examples.json": entry("pages/a.html", "Tides", "Vellum"), "corpus/bad/expected.json": "[]" });
+  const { json } = workspace({
+    ...FILES,
+    "corpus/books/examples.json": entry("pages/a.html", "Tides", "Vellum"),
+    "corpus/bad/expected.json": "[]",
+  });
   const { ok, error, suites } = await json("bench", "corpus");
   assert.deepEqual([ok, error.code, suites[0].all.right, suites[0].all.missing], [false, "file-not-found", 50, 50]);
 });
@@ -68,12 +83,23 @@ test("the HTML report stands alone, and a field's name stays text in it", async 
 
 test("bench says what is wrong with its input", async () => {
   const { json } = workspace({ ...FILES, "blank.html": "<p>Nothing" });
-  const results = await Promise.all([["corpus/books/pages"], ["book.kdl"], ["book.kdl", "blank.html"], ["book.kdl", PAGE, "--seed", "x"]].map((args) => json("bench", ...args)));
-  assert.deepEqual(results.map(({ error }) => error.code), ["no-cases", "usage", "nothing-to-measure", "usage"]);
+  const results = await Promise.all(
+    [["corpus/books/pages"], ["book.kdl"], ["book.kdl", "blank.html"], ["book.kdl", PAGE, "--seed", "x"]].map((args) =>
+      json("bench", ...args),
+    ),
+  );
+  assert.deepEqual(
+    results.map(({ error }) => error.code),
+    ["no-cases", "usage", "nothing-to-measure", "usage"],
+  );
 });
 
 test("a runaway regex fails its page only", async () => {
-  const { json } = workspace({ "s.kdl": `struct S { run { css "h1"; text; re "^((?:a+)+)$" } }`, "good.html": "<h1>aa</h1>", "slow.html": `<h1>${"a".repeat(50)}!</h1>` });
+  const { json } = workspace({
+    "s.kdl": `struct S { run { css "h1"; text; re "^((?:a+)+)$" } }`,
+    "good.html": "<h1>aa</h1>",
+    "slow.html": `<h1>${"a".repeat(50)}!</h1>`,
+  });
   const { error, pages } = await json("bench", "s.kdl", "slow.html", "good.html", "--page-timeout", "1", "--rounds", "2");
   assert.deepEqual([error.code, pages], ["limit-time", 1]);
 });

@@ -5,7 +5,19 @@ import { discover } from "../src/discover/discover.ts";
 import { parsePage } from "../src/dom/parse.ts";
 import { compile, infer } from "../src/index.ts";
 import { workspace } from "./support/cli.ts";
-import { article, GOODS, HITS, PARAGRAPHS, productPage, searchResults, shopGrid, site, slug, STOVES, utilityGrid } from "./support/sites.ts";
+import {
+  article,
+  GOODS,
+  HITS,
+  PARAGRAPHS,
+  productPage,
+  searchResults,
+  shopGrid,
+  site,
+  slug,
+  STOVES,
+  utilityGrid,
+} from "./support/sites.ts";
 
 type Data = Record<string, Record<string, unknown>[]>;
 
@@ -45,37 +57,62 @@ test("cards with utility classes only are named from their values", async () => 
 
 test("search results come without their adverts, and highlighted words stay in their text", async () => {
   assert.deepEqual(await extracted([searchResults()]), {
-    results: HITS.map(({ title, host, snippet, date }) =>
-      ({ title, url: `https://${host}/${slug(title)}`, source: host, date: date ?? null, snippet: snippet.replace(/<\/?em>/g, "") })),
+    results: HITS.map(({ title, host, snippet, date }) => ({
+      title,
+      url: `https://${host}/${slug(title)}`,
+      source: host,
+      date: date ?? null,
+      snippet: snippet.replace(/<\/?em>/g, ""),
+    })),
   });
 });
 
 test("a table's columns take their headers' names, and its header and total are no records", async () => {
-  const rows = ["Skerry", "Holm", "Ness", "North Haven"].map((port, at) => `<tr><td><a href="/${at}">${port}</a><td>0${at}:15<td>${at + 2}<td>${at === 1 ? "–" : at}`);
-  const { rows: found } = await extracted([site(`<table><tr><td>Port<td>Départ<td>Berth #<td>Цена</tr>${rows.join("")}<tr><td colspan="4">4 sailings</table>`)]);
+  const rows = ["Skerry", "Holm", "Ness", "North Haven"].map(
+    (port, at) => `<tr><td><a href="/${at}">${port}</a><td>0${at}:15<td>${at + 2}<td>${at === 1 ? "–" : at}`,
+  );
+  const { rows: found } = await extracted([
+    site(`<table><tr><td>Port<td>Départ<td>Berth #<td>Цена</tr>${rows.join("")}<tr><td colspan="4">4 sailings</table>`),
+  ]);
   assert.equal(found!.length, 4);
   assert.deepEqual(found![1], { port: "Holm", url: "https://fernhill.example/1", depart: "01:15", berth_number: "3", цена: "–" });
 });
 
 test("a record may span siblings", async () => {
-  const entries = ["Sundials", "Rope making", "Lost rivers", "Cooperage"].map((title, at) =>
-    `<h3 class="entry"><a href="/l/${at}">${title}</a></h3><p><span class="votes">${at + 7} votes</span> by <span class="author">user${at}</span></p>`);
+  const entries = ["Sundials", "Rope making", "Lost rivers", "Cooperage"].map(
+    (title, at) =>
+      `<h3 class="entry"><a href="/l/${at}">${title}</a></h3><p><span class="votes">${at + 7} votes</span> by <span class="author">user${at}</span></p>`,
+  );
   const { items } = await extracted([site(`<div>${entries.join("")}</div>`)]);
   assert.deepEqual(items![3], { title: "Cooperage", url: "https://fernhill.example/l/3", votes: "10 votes", author: "user3" });
 });
 
 test("labelled values in records follow their labels when they move", async () => {
   const facts = [["Pay: £30k", "Place: Leeds"], ["Place: York", "Pay: £41k"], ["Place: Hull"], ["Pay: £28k", "Place: Bath"]];
-  const jobs = facts.map((lines, at) =>
-    `<div class="job"><h2><a href="/j/${at}">Cooper, grade ${at}</a></h2><ul>${lines.map((line) => `<li><b>${line.replace(":", ":</b>")}</li>`).join("")}</ul></div>`);
+  const jobs = facts.map(
+    (lines, at) =>
+      `<div class="job"><h2><a href="/j/${at}">Cooper, grade ${at}</a></h2><ul>${lines.map((line) => `<li><b>${line.replace(":", ":</b>")}</li>`).join("")}</ul></div>`,
+  );
   const found = await extracted([site(jobs.join(""))]);
-  assert.deepEqual(found.jobs!.map(({ pay, place }) => [pay, place]), [["£30k", "Leeds"], ["£41k", "York"], [null, "Hull"], ["£28k", "Bath"]]);
+  assert.deepEqual(
+    found.jobs!.map(({ pay, place }) => [pay, place]),
+    [
+      ["£30k", "Leeds"],
+      ["£41k", "York"],
+      [null, "Hull"],
+      ["£28k", "Bath"],
+    ],
+  );
 });
 
 test("replies are records like the comments that they answer", async () => {
-  const comment = (name: string, replies = "") => `<li class="comment"><a class="author" href="/u/${name}">${name}</a><p>Says ${name}.</p>${replies && `<ul>${replies}</ul>`}</li>`;
+  const comment = (name: string, replies = "") =>
+    `<li class="comment"><a class="author" href="/u/${name}">${name}</a><p>Says ${name}.</p>${replies && `<ul>${replies}</ul>`}</li>`;
   const { comments } = await extracted([site(`<ul>${comment("russet", comment("codlin"))}${comment("bramley")}${comment("pippin")}</ul>`)]);
-  assert.deepEqual(comments!.map(({ author }) => author), ["russet", "codlin", "bramley", "pippin"]);
+  assert.deepEqual(
+    comments!.map(({ author }) => author),
+    ["russet", "codlin", "bramley", "pippin"],
+  );
 });
 
 test("product pages give what varies, the rows that any of them has and their JSON-LD, and no teaser or boilerplate", async () => {
@@ -105,7 +142,13 @@ test("a sale price is learnt when only a later page is on sale", async () => {
 });
 
 test("one article is enough, and its comments are left out", async () => {
-  assert.deepEqual(await extracted([article()]), { title: "The bell is back", author: "Ida Marsh", date: "12 March 2024", paragraphs: PARAGRAPHS, section: "Parish" });
+  assert.deepEqual(await extracted([article()]), {
+    title: "The bell is back",
+    author: "Ida Marsh",
+    date: "12 March 2024",
+    paragraphs: PARAGRAPHS,
+    section: "Parish",
+  });
 });
 
 test("a page that its scripts draw gives the list in its JSON", async () => {
@@ -115,7 +158,10 @@ test("a page that its scripts draw gives the list in its JSON", async () => {
 });
 
 test("broken JSON-LD costs only its own fields", async () => {
-  assert.deepEqual(await extracted([site("<h1>Salt Pig</h1>", `<script type="application/ld+json">{"@type": "Product", "sku": </script>`)]), { title: "Salt Pig" });
+  assert.deepEqual(
+    await extracted([site("<h1>Salt Pig</h1>", `<script type="application/ld+json">{"@type": "Product", "sku": </script>`)]),
+    { title: "Salt Pig" },
+  );
 });
 
 test("the command discovers when it has no examples, and says so when there is nothing", async () => {
@@ -131,13 +177,32 @@ test("a signal stops discovery", async () => {
 
 test("any tag soup gives the same examples twice", async () => {
   const piece = fc.constantFrom(
-    ..."<table> <tr> <td> <th> </table> <ul> <li> </ul> <dl> <dt> <dd> <p> <br> <h1> <h2> </h2> <b> </b> <del> </del> <div> </div> </a> Size: __proto__: £5 £7 tea jam 12".split(" "),
-    `<div class="card">`, `<a href="/a">`, `<a href="/b">`, `<img src="i.png">`, `<td colspan="2">`, `<span itemprop="name">`, "\u00a0", "\u0085",
+    ..."<table> <tr> <td> <th> </table> <ul> <li> </ul> <dl> <dt> <dd> <p> <br> <h1> <h2> </h2> <b> </b> <del> </del> <div> </div> </a> Size: __proto__: £5 £7 tea jam 12".split(
+      " ",
+    ),
+    `<div class="card">`,
+    `<a href="/a">`,
+    `<a href="/b">`,
+    `<img src="i.png">`,
+    `<td colspan="2">`,
+    `<span itemprop="name">`,
+    "\u00a0",
+    "\u0085",
   );
-  const run = fc.tuple(fc.array(piece, { maxLength: 12 }), fc.integer({ min: 1, max: 4 }))
+  const run = fc
+    .tuple(fc.array(piece, { maxLength: 12 }), fc.integer({ min: 1, max: 4 }))
     .map(([pieces, times]) => Array.from({ length: times }, (_, at) => pieces.join("").replace(/tea|12|\/a(?=")/g, `$&${at}`)).join(""));
   const spelt = async (pages: string[]) =>
-    JSON.stringify((await discover(pages.map((html) => parsePage(html)))).map(({ data }) => data), (key, value) => (key === "element" ? value.index : value));
-  const pages = fc.array(fc.array(run, { maxLength: 6 }).map((runs) => runs.join("")), { minLength: 1, maxLength: 2 });
-  await fc.assert(fc.asyncProperty(pages, async (soup) => assert.equal(await spelt(soup), await spelt(soup))), { seed: 6, numRuns: 150 });
+    JSON.stringify(
+      (await discover(pages.map((html) => parsePage(html)))).map(({ data }) => data),
+      (key, value) => (key === "element" ? value.index : value),
+    );
+  const pages = fc.array(
+    fc.array(run, { maxLength: 6 }).map((runs) => runs.join("")),
+    { minLength: 1, maxLength: 2 },
+  );
+  await fc.assert(
+    fc.asyncProperty(pages, async (soup) => assert.equal(await spelt(soup), await spelt(soup))),
+    { seed: 6, numRuns: 150 },
+  );
 });

@@ -33,9 +33,14 @@ const FORMS: [string, string, string | Uint8Array][] = [
   ["CSV with old Mac line ends", "e.csv", CSV.replaceAll("\n", "\r")],
   ["CSV under a title, with empty rows and columns", "e.csv", `Teas, by shop;;;\n;;;\n${SEMICOLONS.replaceAll("\r\n", ";\n;;;\n")}`],
   ["CSV with a capital in the header and padded cells", "e.csv", CSV.replace("page,", " Page , ").replace("a.html", "a.html ")],
-  ["a spreadsheet's Unicode text", "e.txt", Buffer.from('\ufeffpage\tSale Price\tThé\r\na.html\t€ 1,50\tCrème; brûlée\r\nb.html\t\tSay "when"\r\n', "utf16le")],
+  [
+    "a spreadsheet's Unicode text",
+    "e.txt",
+    Buffer.from('\ufeffpage\tSale Price\tThé\r\na.html\t€ 1,50\tCrème; brûlée\r\nb.html\t\tSay "when"\r\n', "utf16le"),
+  ],
 ];
-for (const [title, name, content] of FORMS) test(`reads examples from ${title}`, async () => assert.deepEqual(await examplesIn(name, content), TEAS));
+for (const [title, name, content] of FORMS)
+  test(`reads examples from ${title}`, async () => assert.deepEqual(await examplesIn(name, content), TEAS));
 
 test("several rows for one page are a top-level list, on every page", async () => {
   assert.deepEqual(await examplesIn("e.csv", "page,цена,No.,1.5 kg\na,1,x,y\na,2,x,y\nb,3,x,y"), [
@@ -45,7 +50,10 @@ test("several rows for one page are a top-level list, on every page", async () =
 });
 
 test("CSV output comes back as the data that made it", async () => {
-  const teas = [{ name: "Sencha", change: "-5" }, { name: "=Bancha", change: null }];
+  const teas = [
+    { name: "Sencha", change: "-5" },
+    { name: "=Bancha", change: null },
+  ];
   const entries = [
     { page: "a", data: { page: "1", shop: { name: "Two\nlines" }, tags: ["x", "y"], teas } },
     { page: "b", data: { page: "2", shop: { name: null }, tags: [], teas: [] } },
@@ -79,7 +87,10 @@ test("a page's path starts at the file, and may have Windows' backslashes", asyn
 test("a list of pages may be entries, names, a table or plain lines", async () => {
   for (const content of ['{"page": "a"}\n{"page": "b"}', '["a", "b"]', "Page;URL\na;https://shop.example/\nb;", "a\r\n\r\nb\r\n"]) {
     folder.write("list", content);
-    assert.deepEqual((await readEntries(folder.path("list"), "pages")).map(({ ref }) => ref.name), ["a", "b"]);
+    assert.deepEqual(
+      (await readEntries(folder.path("list"), "pages")).map(({ ref }) => ref.name),
+      ["a", "b"],
+    );
   }
 });
 

@@ -12,7 +12,7 @@ const FILES = {
   "runaway.kdl": 'struct S {\n  title { css "h1"; text; re "^(a+)+$" }\n}',
   "a.html": "<h1>Tea</h1>",
   "long.html": `<h1>${"a".repeat(60)}!</h1>`,
-  "out": "old",
+  out: "old",
 };
 const TEA = '{\n  "title": "Tea"\n}\n';
 
@@ -36,7 +36,11 @@ test("-o may be an input, keeps the file's mode, writes through a link and leave
 
 test("-o keeps its old content when there is no result", async () => {
   const folder = workspace(FILES);
-  for (const args of [["bad.kdl", "a.html"], ["s.kdl", "missing.html", "--format", "json"], ["s.kdl", "--pages", "missing.json"]]) {
+  for (const args of [
+    ["bad.kdl", "a.html"],
+    ["s.kdl", "missing.html", "--format", "json"],
+    ["s.kdl", "--pages", "missing.json"],
+  ]) {
     assert.equal((await folder.selby("run", ...args, "-o", "out")).code, 1);
     assert.equal(folder.read("out"), "old");
   }
@@ -73,7 +77,17 @@ test("a command on a thread of its own reads standard input, and quotes the file
 test("wrong usage exits with 2, and is a document under --json", async () => {
   const folder = workspace(FILES);
   const run = ["run", "s.kdl", "a.html"];
-  for (const args of [[], ["rnu"], ["run"], ["run", "s.kdl"], ["run", "-", "-"], [...run, "--nope"], [...run, "--format", "xml"], [...run, "--workers", "0"], [...run, "--url", "/a"]]) {
+  for (const args of [
+    [],
+    ["rnu"],
+    ["run"],
+    ["run", "s.kdl"],
+    ["run", "-", "-"],
+    [...run, "--nope"],
+    [...run, "--format", "xml"],
+    [...run, "--workers", "0"],
+    [...run, "--url", "/a"],
+  ]) {
     const { code, stdout } = await folder.pipe(FILES["s.kdl"], ...args, "--json");
     assert.deepEqual([code, JSON.parse(stdout).error.code], [2, "usage"], args.join(" "));
   }
@@ -93,24 +107,31 @@ test("version gives its number and its formats", async () => {
   assert.equal(formats.kdl, 2);
 });
 
-for (const [signal, code] of [["SIGINT", 130], ["SIGTERM", 143]] as const) {
+for (const [signal, code] of [
+  ["SIGINT", 130],
+  ["SIGTERM", 143],
+] as const) {
   for (const command of ["run", "health"]) {
-    test(`${signal} ends ${command} with ${code} in the middle of a runaway regex, and -o keeps its old content`, { timeout: 60_000 }, async () => {
-      const folder = workspace(FILES);
-      const { child, done } = folder.start(command, "runaway.kdl", "-", "--page-timeout", "600", "-o", "out", "--json");
-      // More than a pipe holds: once it is written, the command is up and reading.
-      await new Promise<void>((written) => child.stdin.end(FILES["long.html"] + " ".repeat(1_000_000), written));
-      await sleep(700);
-      child.kill(signal);
-      const result = await done;
-      assert.deepEqual([result.code, JSON.parse(result.stdout).error.code, folder.read("out")], [code, "interrupted", "old"]);
-      assert.equal(readdirSync(folder.dir).length, Object.keys(FILES).length);
-    });
+    test(
+      `${signal} ends ${command} with ${code} in the middle of a runaway regex, and -o keeps its old content`,
+      { timeout: 60_000 },
+      async () => {
+        const folder = workspace(FILES);
+        const { child, done } = folder.start(command, "runaway.kdl", "-", "--page-timeout", "600", "-o", "out", "--json");
+        // More than a pipe holds: once it is written, the command is up and reading.
+        await new Promise<void>((written) => child.stdin.end(FILES["long.html"] + " ".repeat(1_000_000), written));
+        await sleep(700);
+        child.kill(signal);
+        const result = await done;
+        assert.deepEqual([result.code, JSON.parse(result.stdout).error.code, folder.read("out")], [code, "interrupted", "old"]);
+        assert.equal(readdirSync(folder.dir).length, Object.keys(FILES).length);
+      },
+    );
   }
 }
 
 test("a closed pipe ends the command quietly", async () => {
-  const folder = workspace({ ...FILES, "big.html": `<h1>${"tea ".repeat(25_000)}`, "list": "big.html\n".repeat(500) });
+  const folder = workspace({ ...FILES, "big.html": `<h1>${"tea ".repeat(25_000)}`, list: "big.html\n".repeat(500) });
   const { child, done } = folder.start("run", "s.kdl", "--pages", "list");
   await once(child.stdout, "data");
   child.stdout.destroy();

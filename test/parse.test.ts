@@ -11,9 +11,13 @@ import { ROOT } from "./support/cli.ts";
 
 // Both trees as the same plain data. Serialised HTML would hide namespaces and split text nodes.
 const ours = (node) =>
-  node.type === "element" ? [node.tag, node.namespace, node.attrs, (node.content ?? node).children.map(ours)] : [`#${node.type}`, node.data];
+  node.type === "element"
+    ? [node.tag, node.namespace, node.attrs, (node.content ?? node).children.map(ours)]
+    : [`#${node.type}`, node.data];
 const stock = (node) =>
-  node.tagName ? [node.tagName, node.namespaceURI, node.attrs, (node.content ?? node).childNodes.map(stock)] : [node.nodeName, node.value ?? node.data];
+  node.tagName
+    ? [node.tagName, node.namespaceURI, node.attrs, (node.content ?? node).childNodes.map(stock)]
+    : [node.nodeName, node.value ?? node.data];
 
 function assertSameTree(source: string) {
   const [page, document] = [parsePage(source), parse(source)];
@@ -25,13 +29,56 @@ function assertSameTree(source: string) {
 const TAGS = `p b a i div DIV Span table tr td caption colgroup select option pre textarea title script style template svg math mi desc
   foreignObject frameset body html head noscript xmp plaintext br li form x-y é`.split(/\s+/);
 const SCRAPS = [
-  ..." \n\t\f\r\0<>/=\"'&-!;`".split(""), "\r\n", "word", "two words ", "  ", "Ü", "😀", "\ud83d", "\ude00", "&amp;", "&amp", "&notit;", "&#10;", "&#13;", "&#0;",
-  "&#x1F600;", "<!--", "-->", "--!>", "<![CDATA[", "]]>", "<!DOCTYPE html>", "<?x", "</", "/>", " id=", " CLASS", ' a="1"', " a='2'", " xlink:href=x",
+  ..." \n\t\f\r\0<>/=\"'&-!;`".split(""),
+  "\r\n",
+  "word",
+  "two words ",
+  "  ",
+  "Ü",
+  "😀",
+  "\ud83d",
+  "\ude00",
+  "&amp;",
+  "&amp",
+  "&notit;",
+  "&#10;",
+  "&#13;",
+  "&#0;",
+  "&#x1F600;",
+  "<!--",
+  "-->",
+  "--!>",
+  "<![CDATA[",
+  "]]>",
+  "<!DOCTYPE html>",
+  "<?x",
+  "</",
+  "/>",
+  " id=",
+  " CLASS",
+  ' a="1"',
+  " a='2'",
+  " xlink:href=x",
 ];
 const scraps = fc.array(fc.constantFrom(...SCRAPS), { maxLength: 4 }).map((parts) => parts.join(""));
-const attribute = fc.tuple(fc.constantFrom(" a", " Href", "\ndata-x", "/b", "c", " x.y", " a ", " aé"), fc.constantFrom('"', "'", ""), scraps).map(([name, quote, value]) => `${name}=${quote}${value}${quote}`);
-const tag = fc.tuple(fc.constantFrom("<", "<", "</"), fc.constantFrom(...TAGS), fc.array(attribute, { maxLength: 3 }), fc.constantFrom(">", ">", ">", "/>", " >", ""));
-const soup = fc.array(fc.oneof(scraps, tag.map((parts) => parts.flat().join(""))), { maxLength: 30, size: "max" }).map((parts) => parts.join(""));
+const attribute = fc
+  .tuple(fc.constantFrom(" a", " Href", "\ndata-x", "/b", "c", " x.y", " a ", " aé"), fc.constantFrom('"', "'", ""), scraps)
+  .map(([name, quote, value]) => `${name}=${quote}${value}${quote}`);
+const tag = fc.tuple(
+  fc.constantFrom("<", "<", "</"),
+  fc.constantFrom(...TAGS),
+  fc.array(attribute, { maxLength: 3 }),
+  fc.constantFrom(">", ">", ">", "/>", " >", ""),
+);
+const soup = fc
+  .array(
+    fc.oneof(
+      scraps,
+      tag.map((parts) => parts.flat().join("")),
+    ),
+    { maxLength: 30, size: "max" },
+  )
+  .map((parts) => parts.join(""));
 
 test("builds stock parse5's tree from any tag soup", () => {
   // A NUL turns the reader of plain tags off, so each input is tried without them too.
@@ -40,7 +87,9 @@ test("builds stock parse5's tree from any tag soup", () => {
 });
 
 test("builds stock parse5's tree from a page longer than its buffer", () => {
-  assertSameTree(`<!DOCTYPE html>${'<p class="a &amp; b">one 😀\r\ntwo &lt; three<!-- c - d --><script>if (a<b) "<!-- x"</script>'.repeat(2000)}`);
+  assertSameTree(
+    `<!DOCTYPE html>${'<p class="a &amp; b">one 😀\r\ntwo &lt; three<!-- c - d --><script>if (a<b) "<!-- x"</script>'.repeat(2000)}`,
+  );
 });
 
 const corpus = process.env.SELBY_CORPUS ?? join(ROOT, "corpus");
@@ -68,10 +117,15 @@ const REFUSED: [string, string, string][] = [
   ["deep nesting", "<div>".repeat(100_000), "limit-depth"],
   ["formatting tags that every paragraph reopens", `<p>${times(400, (at) => `<b id=${at}>`)}${"<p>x".repeat(1000)}`, "limit-elements"],
   ["attributes that every paragraph copies", `<p><b ${times(2000, (at) => `a${at} `)}>${"<p>x".repeat(2000)}`, "limit-attributes"],
-  ["an MHTML archive", "From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<p class=3Da>", "page-unsupported"],
+  [
+    "an MHTML archive",
+    "From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<p class=3Da>",
+    "page-unsupported",
+  ],
   ["an encoding that browsers refuse", "<meta charset=iso-2022-kr>", "page-unsupported"],
 ];
-for (const [name, source, code] of REFUSED) test(`refuses ${name} with ${code}`, () => assert.throws(() => parsePage(Buffer.from(source)), { code }));
+for (const [name, source, code] of REFUSED)
+  test(`refuses ${name} with ${code}`, () => assert.throws(() => parsePage(Buffer.from(source)), { code }));
 
 test("takes a page just inside the depth limit, however many elements it closes", () => {
   assert.equal(parsePage(`${"<b><p></b></p>".repeat(1000)}${"<div>".repeat(510)}`).elements.filter(({ tag }) => tag === "div").length, 510);

@@ -16,7 +16,9 @@ async function startRedis(t: TestContext, folder: string) {
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), "close");
-  const server = spawn("redis-server", ["--port", String(port), "--bind", "127.0.0.1", "--save", "", "--requirepass", "sesame"], { cwd: folder });
+  const server = spawn("redis-server", ["--port", String(port), "--bind", "127.0.0.1", "--save", "", "--requirepass", "sesame"], {
+    cwd: folder,
+  });
   t.after(() => server.kill("SIGKILL"));
   let log = "";
   server.stdout.on("data", (text) => (log += text));

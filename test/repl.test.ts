@@ -30,7 +30,10 @@ test("the manual's session gives a schema that holds on a page it never saw", as
   const lines = /\$ selby repl .*\n([^`]*)```/.exec(MANUAL)![1].split("\n");
   const { folder } = await session(shopPages, lines, "green.html", "black.html");
   const { teas } = JSON.parse((await folder.selby("run", "teas.kdl", "oolong.html")).stdout);
-  assert.deepEqual(teas, shopTeas["oolong.html"].map(({ name, price }) => ({ name, price })));
+  assert.deepEqual(
+    teas,
+    shopTeas["oolong.html"].map(({ name, price }) => ({ name, price })),
+  );
 });
 
 test("the manual and help list every word", async () => {
@@ -44,7 +47,12 @@ test("the manual and help list every word", async () => {
 
 test("a mark prints a selector of each family, and the value on every page", async () => {
   const page = (title) => `<div id=content><h1 class=title>${title}</h1></div>`;
-  const { transcript, data } = await session({ "a.html": page("Onion tart"), "b.html": page("Leek pie") }, ["find onion", "mark 1 title", "selectors title"], "a.html", "b.html");
+  const { transcript, data } = await session(
+    { "a.html": page("Onion tart"), "b.html": page("Leek pie") },
+    ["find onion", "mark 1 title", "selectors title"],
+    "a.html",
+    "b.html",
+  );
   assert.match(transcript, /relative .* h1\n +absolute .* html > body > div > h1\n +id-anchored .* html > body > div#content > h1\n/);
   assert.match(transcript, /b\.html +Leek pie/);
   assert.match(transcript, /\/html\/body\//);
@@ -60,20 +68,38 @@ test("two marks make a list of values, and marks in records that were only match
 });
 
 test("fields marked before the list existed join it, and those outside its records do not", async () => {
-  const { data } = await session(shopPages, ["mark h1 title", "mark .origin origin", "find Iron Goddess", "mark 1 name", "find Dong Ding", "mark 1 name"], "oolong.html");
+  const { data } = await session(
+    shopPages,
+    ["mark h1 title", "mark .origin origin", "find Iron Goddess", "mark 1 name", "find Dong Ding", "mark 1 name"],
+    "oolong.html",
+  );
   assert.deepEqual(data, [{ title: "Oolong teas", items: shopTeas["oolong.html"].map(({ origin, name }) => ({ origin, name })) }]);
 });
 
 test("marks in different rows of a grid give its cards as records", async () => {
   const card = (n) => `<div class=card><h3>Tea ${n}</h3><b class=price>${n}.50</b></div>`;
-  const page = [[1, 2], [3, 4], [5, 6]].map((row) => `<div class=row>${row.map(card).join("")}</div>`).join("");
+  const page = [
+    [1, 2],
+    [3, 4],
+    [5, 6],
+  ]
+    .map((row) => `<div class=row>${row.map(card).join("")}</div>`)
+    .join("");
   const { data } = await session(page, ["find Tea 1", "mark 1 name", "find Tea 4", "mark 1 name", "find 2.50", "mark 1 price"]);
-  assert.deepEqual(data[0].items, [1, 2, 3, 4, 5, 6].map((n) => ({ name: `Tea ${n}`, price: `${n}.50` })));
+  assert.deepEqual(
+    data[0].items,
+    [1, 2, 3, 4, 5, 6].map((n) => ({ name: `Tea ${n}`, price: `${n}.50` })),
+  );
 });
 
 test("two cells of a column give that column, and not the whole table", async () => {
   const rows = ["Sencha", "Keemun", "Assam"].map((name, at) => `<tr><td class=cell>T-${at}<td class=cell>${name}<td class=cell>${at}.50`);
-  const { data } = await session(`<table><tr><th>Code<th>Tea<th>Price${rows.join("")}</table>`, ["find Sencha", "mark 1 name", "find Keemun", "mark 1 name"]);
+  const { data } = await session(`<table><tr><th>Code<th>Tea<th>Price${rows.join("")}</table>`, [
+    "find Sencha",
+    "mark 1 name",
+    "find Keemun",
+    "mark 1 name",
+  ]);
   assert.deepEqual(data, [{ name: ["Sencha", "Keemun", "Assam"] }]);
 });
 
@@ -81,22 +107,44 @@ test("a record may span siblings, and hold a list of its own", async () => {
   const entry = (name, ...tags) => `<dt>${name}</dt><dd>${tags.map((tag) => `<i class=tag>${tag}</i>`).join(" ")}</dd>`;
   const page = `<dl>${entry("Sencha", "green", "steamed")}${entry("Keemun", "black")}${entry("Dong Ding", "oolong", "roasted", "rolled")}</dl>`;
   const single = await session(page, ["try dt", "mark 1 name", "mark 2 name", "find oolong", "mark 1 kind"]);
-  assert.deepEqual(single.data[0].items.map(({ kind }) => kind), ["green", "black", "oolong"]);
+  assert.deepEqual(
+    single.data[0].items.map(({ kind }) => kind),
+    ["green", "black", "oolong"],
+  );
   const { data } = await session(page, ["try dt", "mark 1 name", "mark 2 name", "try .tag", "mark 1 tags", "mark 2 tags"]);
-  assert.deepEqual(data[0].items.map(({ tags }) => tags), [["green", "steamed"], ["black"], ["oolong", "roasted", "rolled"]]);
+  assert.deepEqual(
+    data[0].items.map(({ tags }) => tags),
+    [["green", "steamed"], ["black"], ["oolong", "roasted", "rolled"]],
+  );
 });
 
 test("a field can be a part, a date, an attribute or a parent, under any name and in any order", async () => {
-  const page = '<meta name=sku content=T-17><p class=weight>Net weight: 100 g</p><time>3 March 2024</time><h1><b>Sencha</b> tea</h1>';
+  const page = "<meta name=sku content=T-17><p class=weight>Net weight: 100 g</p><time>3 March 2024</time><h1><b>Sencha</b> tea</h1>";
   const lines = [
-    "find T-17", "mark 1 __proto__", "mark '<p class=\"weight\">' \"Net Weight\"", 'part "Net Weight" 100 g',
-    "mark time day", "type day date", "mark b title", "widen title", "move title up", "mark h1 extra", "drop extra",
+    "find T-17",
+    "mark 1 __proto__",
+    'mark \'<p class="weight">\' "Net Weight"',
+    'part "Net Weight" 100 g',
+    "mark time day",
+    "type day date",
+    "mark b title",
+    "widen title",
+    "move title up",
+    "mark h1 extra",
+    "drop extra",
   ];
-  assert.equal(JSON.stringify((await session(page, lines)).data), '[{"__proto__":"T-17","Net Weight":"100 g","title":"Sencha tea","day":"2024-03-03"}]');
+  assert.equal(
+    JSON.stringify((await session(page, lines)).data),
+    '[{"__proto__":"T-17","Net Weight":"100 g","title":"Sencha tea","day":"2024-03-03"}]',
+  );
 });
 
 test("looking round numbers the nodes, and any of them can be marked", async () => {
-  const { transcript, data } = await session(shopPages, ["outline", "find Sencha", "parent 1", "children 2", "children 2", "show 1", "mark 2 link"], "green.html");
+  const { transcript, data } = await session(
+    shopPages,
+    ["outline", "find Sencha", "parent 1", "children 2", "children 2", "show 1", "mark 2 link"],
+    "green.html",
+  );
   assert.match(transcript, /… 10 more li\.card/);
   assert.deepEqual(data, [{ link: "https://tea.example/teas/sencha" }]);
 });
@@ -115,7 +163,10 @@ test("the page where good candidates disagree is named, and a mark there settles
 test("why lists candidates, pick takes one, and undo and redo retrace it", async () => {
   const page = "<main><p class=title itemprop=name>Onion tart</p><p>Serves four</p></main>";
   const [plain, picked, undone, redone] = await Promise.all(
-    [["why title"], ["pick title 2"], ["pick title 2", "undo"], ["pick title 2", "undo", "redo"]].map((lines) => session(page, ["mark p title", ...lines])));
+    [["why title"], ["pick title 2"], ["pick title 2", "undo"], ["pick title 2", "undo", "redo"]].map((lines) =>
+      session(page, ["mark p title", ...lines]),
+    ),
+  );
   assert.equal(/css \{? ?#?"(.*?)"#?(?:;| \}|\n)/.exec(picked.schema)![1], /^2 {2}(.*) {2}\(cost/m.exec(plain.transcript)![1]);
   assert.notEqual(picked.schema, plain.schema);
   assert.deepEqual([undone.schema, redone.schema], [plain.schema, picked.schema]);
@@ -129,9 +180,19 @@ test("suggestions can be accepted, some now and some later", async () => {
 
 test("a mistake names its line, changes nothing, and makes the exit code 1", async () => {
   const mistakes = {
-    "fnd Sencha": "repl-usage", "mark 1": "repl-usage", "mark 9 name": "node-missing", "find Nothing": "node-missing", "try p[": "selector-invalid",
-    "why nme": "field-unknown", "mark h1 a.b": "field-name-invalid", "type title number": "mark-type", "mark br line": "mark-empty",
-    "part title Leek": "mark-part-missing", "open gone.html": "file-not-found", "redo": "history-empty", "save gone/s.kdl": "file-unwritable",
+    "fnd Sencha": "repl-usage",
+    "mark 1": "repl-usage",
+    "mark 9 name": "node-missing",
+    "find Nothing": "node-missing",
+    "try p[": "selector-invalid",
+    "why nme": "field-unknown",
+    "mark h1 a.b": "field-name-invalid",
+    "type title number": "mark-type",
+    "mark br line": "mark-empty",
+    "part title Leek": "mark-part-missing",
+    "open gone.html": "file-not-found",
+    redo: "history-empty",
+    "save gone/s.kdl": "file-unwritable",
   };
   const lines = ["# a comment", "mark h1 title", ...Object.keys(mistakes), "preview", "quit", "fnd"];
   const { code, stdout, stderr } = await script(workspace({ "a.html": "<h1>Onion tart</h1><br>" }), lines, "a.html");
@@ -142,7 +203,11 @@ test("a mistake names its line, changes nothing, and makes the exit code 1", asy
 });
 
 test("page text cannot steer the terminal", async () => {
-  const { stdout } = await script(workspace({ "a.html": '<h1 class="a\x1b[2J">Tart\x1b[31m\x07</h1>' }), ["find Tart", "show 1", "mark h1 title", "outline", "why title", "preview", "schema"], "a.html");
+  const { stdout } = await script(
+    workspace({ "a.html": '<h1 class="a\x1b[2J">Tart\x1b[31m\x07</h1>' }),
+    ["find Tart", "show 1", "mark h1 title", "outline", "why title", "preview", "schema"],
+    "a.html",
+  );
   assert.match(stdout, /Tart/);
   assert.doesNotMatch(stdout, /[\x07\x1b]/);
 });
@@ -157,7 +222,12 @@ test("saved examples show a list's first items, and teach infer the same", async
 });
 
 test("saved work is loaded exactly, from any folder, and can be carried on", async () => {
-  const { folder, schema } = await session({ ...shopPages, "out/.keep": "" }, [...NAMES, ...NO_ADVERT, "pick name 2", "save out/s.kdl"], "green.html", "black.html");
+  const { folder, schema } = await session(
+    { ...shopPages, "out/.keep": "" },
+    [...NAMES, ...NO_ADVERT, "pick name 2", "save out/s.kdl"],
+    "green.html",
+    "black.html",
+  );
   const saved = folder.read("out/s.examples.json");
   assert.equal(JSON.parse((await script(folder, ["load out/s.kdl", "save"], "--json")).stdout).schema, schema);
   assert.equal(folder.read("out/s.examples.json"), saved);
@@ -169,7 +239,11 @@ test("saved work is loaded exactly, from any folder, and can be carried on", asy
 
 test("saving replaces neither an edited file nor someone else's, unless forced", async () => {
   const { folder } = await session("<h1>Tart</h1><p class=by>Desk</p>", ["mark h1 title", "save s.kdl", "save t.kdl"]);
-  const edits = { "s.kdl": `// mine\n${folder.read("s.kdl")}`, "t.examples.json": folder.read("t.examples.json").replace("Tart", "Pie"), "u.kdl": "// mine\n" };
+  const edits = {
+    "s.kdl": `// mine\n${folder.read("s.kdl")}`,
+    "t.examples.json": folder.read("t.examples.json").replace("Tart", "Pie"),
+    "u.kdl": "// mine\n",
+  };
   for (const [file, text] of Object.entries(edits)) folder.write(file, text);
   const { stderr } = await script(folder, ["load s.kdl", "mark p by", "save", "load t.kdl", "mark p by", "save", "save u.kdl"]);
   assert.equal(stderr.match(/save-would-overwrite/g)?.length, 3);
@@ -180,9 +254,16 @@ test("saving replaces neither an edited file nor someone else's, unless forced",
 });
 
 test("a page without a file of its own is saved beside the schema", async (t) => {
-  const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(Buffer.from("<meta charset=windows-1252><h1>Caf\xe9</h1>", "latin1")));
+  const server = createServer((_, response) =>
+    response.setHeader("content-type", "text/html").end(Buffer.from("<meta charset=windows-1252><h1>Caf\xe9</h1>", "latin1")),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());
-  const { folder } = await session({}, ["mark h1 title", "save s.kdl"], `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, "--allow-private-hosts");
+  const { folder } = await session(
+    {},
+    ["mark h1 title", "save s.kdl"],
+    `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    "--allow-private-hosts",
+  );
   assert.deepEqual(JSON.parse((await script(folder, ["load s.kdl"], "--json")).stdout).entries[0].data, { title: "Café" });
 });

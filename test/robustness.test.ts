@@ -15,8 +15,12 @@ const PAGE = parsePage(`<!doctype html><title>Teas</title><nav><a href="/">Home<
 <main id="content"><h1 is="title" class="css-1x2y3z">Green teas</h1>
 <dl id="facts-4711"><dt>Season</dt><dd is="season" itemprop="season">Spring</dd><dt>Grower</dt><dd is="grower">Mori</dd><dt>Soil</dt><dd>Loam</dd></dl>
 <div is="blurb" class="blurb"><p>Steamed, <b class="loud">not</b> fired.</p></div>
-<ul class="teas">${["Sencha", "Bancha", "Kukicha", "Gyokuro"].map((name, at) =>
-  `<li is="tea" class="tea"><h3 is="name" class="name">${name}</h3><p is="price" class="price" data-cents="${at}50">${at}.50</p><i is="stars" class="stars-${at}"></i></li>`).join("")}</ul>
+<ul class="teas">${["Sencha", "Bancha", "Kukicha", "Gyokuro"]
+  .map(
+    (name, at) =>
+      `<li is="tea" class="tea"><h3 is="name" class="name">${name}</h3><p is="price" class="price" data-cents="${at}50">${at}.50</p><i is="stars" class="stars-${at}"></i></li>`,
+  )
+  .join("")}</ul>
 <table><tr><th>Water</th><th>Heat</th><th>Time</th></tr>
 <tr is="brew"><td>Soft</td><td is="heat">70</td><td>1</td></tr><tr is="brew"><td>Hard</td><td is="heat">80</td><td>2</td></tr></table>
 <ol><li is="step">Warm the pot.</li><li is="step">Pour.</li><li is="step">Wait.</li></ol></main>`);
@@ -43,29 +47,38 @@ async function stress(source: string) {
 test("a schema that knows the truth survives every change, and each kind of change is made", async () => {
   const { total, changes, fields } = summariseStress([await stressPage(PAGE, await programFor(ORACLE), { seed: 7, rounds: 60 })]);
   assert.equal(fields.length, 9);
-  assert.deepEqual(changes.map(({ change, figures }) => [change, figures.schema?.right]), CHANGE_KINDS.map((kind) => [kind, 100]));
+  assert.deepEqual(
+    changes.map(({ change, figures }) => [change, figures.schema?.right]),
+    CHANGE_KINDS.map((kind) => [kind, 100]),
+  );
   assert.equal(total.schema!.wrong, 0);
 });
 
 test("a changed page is one that a parser would build, and the old page stays as it was", async () => {
   const truth = truthOn(PAGE, await programFor(ORACLE));
   const before = outerHtml(PAGE.document);
-  fc.assert(fc.property(fc.constantFrom(...CHANGE_KINDS), fc.nat(), (kind, seed) => {
-    const changed = changePage(truth, kind, String(seed));
-    fc.pre(changed !== undefined);
-    assert.notEqual(outerHtml(changed.page.document), before);
-    assert.equal(outerHtml(parsePage(changed.page.source).document), outerHtml(changed.page.document));
-  }), { seed: 1, numRuns: 200 });
+  fc.assert(
+    fc.property(fc.constantFrom(...CHANGE_KINDS), fc.nat(), (kind, seed) => {
+      const changed = changePage(truth, kind, String(seed));
+      fc.pre(changed !== undefined);
+      assert.notEqual(outerHtml(changed.page.document), before);
+      assert.equal(outerHtml(parsePage(changed.page.source).document), outerHtml(changed.page.document));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
   assert.equal(outerHtml(PAGE.document), before);
 });
 
 test("a change of the template is the same in every record", async () => {
   const truth = truthOn(PAGE, await programFor(ORACLE));
-  fc.assert(fc.property(fc.nat(), (seed) => {
-    const { twins } = changePage(truth, "redesign", String(seed))!;
-    const records = PAGE.elements.filter(({ attrs }) => attrs[0]?.value === "tea").map((record) => outerHtml(twins.get(record)!));
-    assert.equal(new Set(records.map((markup) => markup.replace(/>[^<]+|\d/g, ""))).size, 1);
-  }), { seed: 1, numRuns: 50 });
+  fc.assert(
+    fc.property(fc.nat(), (seed) => {
+      const { twins } = changePage(truth, "redesign", String(seed))!;
+      const records = PAGE.elements.filter(({ attrs }) => attrs[0]?.value === "tea").map((record) => outerHtml(twins.get(record)!));
+      assert.equal(new Set(records.map((markup) => markup.replace(/>[^<]+|\d/g, ""))).size, 1);
+    }),
+    { seed: 1, numRuns: 50 },
+  );
 });
 
 test("a position goes silently wrong when rows come, go or move, and a label does not", async () => {
@@ -88,7 +101,8 @@ test("a name that is gone gives null, and only under the change that takes it", 
     marked { css "[itemprop=season]"; text } }`);
   const causes = { hashed: "rehashed-classes", worded: "renamed-classes", numbered: "new-ids", marked: "stripped-attributes" } as const;
   for (const [field, cause] of Object.entries(causes)) {
-    for (const kind of Object.values(causes)) assert.deepEqual([shares(field, kind).missing > 0, shares(field, kind).wrong], [kind === cause, 0], `${field}, ${kind}`);
+    for (const kind of Object.values(causes))
+      assert.deepEqual([shares(field, kind).missing > 0, shares(field, kind).wrong], [kind === cause, 0], `${field}, ${kind}`);
   }
 });
 
@@ -110,10 +124,20 @@ test("a cell is a whole column with its nulls, compared without regard to white 
   assert.deepEqual(judge("Sen cha", "Bancha"), { verdict: "wrong", f1: 1 });
   assert.deepEqual(judge("Sen cha"), { verdict: "wrong", f1: 2 / 3 });
   assert.deepEqual(judge(null, null, null), { verdict: "missing", f1: 0 });
-  assert.deepEqual([cellOf(null, null).verdict, cellOf(null, undefined).verdict, cellOf(null, "x").verdict, cellOf(1, "1").verdict], ["right", "missing", "wrong", "wrong"]);
+  assert.deepEqual(
+    [cellOf(null, null).verdict, cellOf(null, undefined).verdict, cellOf(null, "x").verdict, cellOf(1, "1").verdict],
+    ["right", "missing", "wrong", "wrong"],
+  );
 });
 
 test("every case weighs the same, however many cells it has", () => {
   const [right, wrong] = [cellOf("a", "a"), cellOf("a", "b")];
-  assert.deepEqual(scoreOf([[right], [right, wrong, wrong, wrong], []]), { right: 62.5, missing: 0, wrong: 37.5, cells: 5, whole: 1, f1: 62.5 });
+  assert.deepEqual(scoreOf([[right], [right, wrong, wrong, wrong], []]), {
+    right: 62.5,
+    missing: 0,
+    wrong: 37.5,
+    cells: 5,
+    whole: 1,
+    f1: 62.5,
+  });
 });

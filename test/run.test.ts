@@ -23,12 +23,19 @@ const FILES = {
   "b.html": "<h1>Closed</h1>",
   "blank.html": "",
 };
-const lines = (stdout: string) => stdout.trimEnd().split("\n").map((line) => JSON.parse(line));
+const lines = (stdout: string) =>
+  stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 const outcomes = (entries) => entries.map(({ page, data, error }) => `${page} ${error?.code ?? data.title}`);
 
 test("one page gives its bare value, and a count of empty fields", async () => {
   const { code, stdout, stderr } = await workspace(FILES).selby("run", "shop.kdl", "a.html");
-  const teas = [{ name: "Sencha", price: -1.5 }, { name: "=cmd()", price: null }];
+  const teas = [
+    { name: "Sencha", price: -1.5 },
+    { name: "=cmd()", price: null },
+  ];
   assert.deepEqual([code, JSON.parse(stdout)], [0, { title: 'Green, "fresh"', tags: ["new"], teas }]);
   assert.equal(stderr, "1 page; 1 of 6 fields empty: teas[].price (1)\n");
 });
@@ -37,7 +44,10 @@ test("a page that fails is an entry, and stops no other", async () => {
   const folder = workspace(FILES);
   const args = ["run", "title.kdl", "blank.html", "gone.html", "b.html"];
   const [jsonl, json] = [await folder.selby(...args), await folder.selby(...args, "--format", "json")];
-  assert.deepEqual([jsonl.code, outcomes(lines(jsonl.stdout))], [1, ["blank.html field-failed", "gone.html file-not-found", "b.html Closed"]]);
+  assert.deepEqual(
+    [jsonl.code, outcomes(lines(jsonl.stdout))],
+    [1, ["blank.html field-failed", "gone.html file-not-found", "b.html Closed"]],
+  );
   assert.deepEqual(JSON.parse(json.stdout), lines(jsonl.stdout));
 });
 
@@ -55,7 +65,10 @@ test("CSV has a row for each record, and no formula", async () => {
 
 test(":Struct picks a struct, and a top-level list has plain columns", async () => {
   const folder = workspace(FILES);
-  assert.equal((await folder.selby("run", "shop.kdl:Tea", "a.html", "b.html", "--format", "csv")).stdout, "page,name,price\na.html,Sencha,-1.5\na.html,'=cmd(),\n");
+  assert.equal(
+    (await folder.selby("run", "shop.kdl:Tea", "a.html", "b.html", "--format", "csv")).stdout,
+    "page,name,price\na.html,Sencha,-1.5\na.html,'=cmd(),\n",
+  );
   assert.equal((await folder.pipe(SHOP, "run", "-:Tea", "b.html")).stdout, "[]\n");
   assert.equal((await folder.json("run", "shop.kdl:Tee", "a.html")).error.code, "struct-unknown");
 });
@@ -63,7 +76,10 @@ test(":Struct picks a struct, and a top-level list has plain columns", async () 
 test("--check runs a @check instead of the fields", async () => {
   const folder = workspace(FILES);
   const { entries } = await folder.json("run", "shop.kdl", "a.html", "b.html", "--check", "has-teas");
-  assert.deepEqual(entries.map(({ data }) => data), [true, false]);
+  assert.deepEqual(
+    entries.map(({ data }) => data),
+    [true, false],
+  );
   assert.equal((await folder.json("run", "shop.kdl", "a.html", "--check", "has-tea")).error.code, "check-unknown");
 });
 
@@ -96,14 +112,18 @@ test("folders, globs, gzip, lists and standard input give their pages, named as 
 
 test("a page's address is its entry's, else --url, else its canonical link, else the example's for links from the root", async () => {
   const folder = workspace({
-    "s.kdl": 'struct S url="https://example.test/x/" {\n  near { css "a"; attr "href"; resolve-url; fallback #null }\n  root { css "b a"; attr "href"; resolve-url }\n}',
+    "s.kdl":
+      'struct S url="https://example.test/x/" {\n  near { css "a"; attr "href"; resolve-url; fallback #null }\n  root { css "b a"; attr "href"; resolve-url }\n}',
     "bare.html": '<a href="n"></a><b><a href="/r"></a>',
     "own.html": '<link rel="canonical" href="https://own.test/x/"><a href="n"></a><b><a href="/r"></a>',
     "list.json": '{"page": "own.html", "url": "https://entry.test/x/"}',
   });
   const given = await folder.json("run", "s.kdl", "own.html", "--pages", "list.json", "--url", "https://flag.test/x/");
   const found = await folder.json("run", "s.kdl", "own.html", "bare.html");
-  assert.deepEqual([...given.entries, ...found.entries].map(({ data }) => data.near), ["https://flag.test/x/n", "https://entry.test/x/n", "https://own.test/x/n", null]);
+  assert.deepEqual(
+    [...given.entries, ...found.entries].map(({ data }) => data.near),
+    ["https://flag.test/x/n", "https://entry.test/x/n", "https://own.test/x/n", null],
+  );
   assert.deepEqual([found.entries[1].data.root, found.entries[1].warnings[0].code], ["https://example.test/r", "url-unresolved"]);
 });
 
@@ -127,16 +147,28 @@ test("imports stay inside the schema's folder, links included, unless --import-r
   symlinkSync("../title.kdl", folder.path("s/link.kdl"));
   const codeOf = async (...args: string[]) => (await folder.json("run", ...args, "b.html")).error?.code;
   assert.deepEqual(
-    await Promise.all([codeOf("s/inside.kdl"), codeOf("s/up.kdl"), codeOf("s/linked.kdl"), codeOf("./s/loop.kdl"), codeOf("s/linked.kdl", "--import-root", ".")]),
+    await Promise.all([
+      codeOf("s/inside.kdl"),
+      codeOf("s/up.kdl"),
+      codeOf("s/linked.kdl"),
+      codeOf("./s/loop.kdl"),
+      codeOf("s/linked.kdl", "--import-root", "."),
+    ]),
     [undefined, "import-outside", "import-outside", "import-cycle", undefined],
   );
 });
 
 test("the output is the same, in order, for any number of workers", async () => {
-  const pages = Array.from({ length: 60 }, (_, at) => [`p/${100 + at}.html`, at === 7 ? "" : `<h1>${at}</h1>${"<p>x".repeat(at % 5 === 0 ? 5000 : 1)}`]);
+  const pages = Array.from({ length: 60 }, (_, at) => [
+    `p/${100 + at}.html`,
+    at === 7 ? "" : `<h1>${at}</h1>${"<p>x".repeat(at % 5 === 0 ? 5000 : 1)}`,
+  ]);
   const folder = workspace({ ...FILES, ...Object.fromEntries(pages) });
   const one = await folder.selby("run", "title.kdl", "p", "--workers", "1");
-  assert.deepEqual(lines(one.stdout).map(({ page }) => page), pages.map(([name]) => name));
+  assert.deepEqual(
+    lines(one.stdout).map(({ page }) => page),
+    pages.map(([name]) => name),
+  );
   assert.deepEqual(await folder.selby("run", "title.kdl", "p", "--workers", "3"), one);
 });
 
@@ -144,7 +176,13 @@ test("a page past a size limit fails alone", async () => {
   const big = "x".repeat(17 * 2 ** 20);
   const folder = workspace({ ...FILES, "big.html": big, "big.html.gz": gzipSync(big), "deep.html": "<div>".repeat(600), "big.kdl": big });
   const { stdout } = await folder.pipe(big, "run", "title.kdl", "big.html", "big.html.gz", "-", "deep.html", "b.html");
-  assert.deepEqual(outcomes(lines(stdout)), ["big.html limit-page-size", "big.html.gz limit-page-size", "- limit-page-size", "deep.html limit-depth", "b.html Closed"]);
+  assert.deepEqual(outcomes(lines(stdout)), [
+    "big.html limit-page-size",
+    "big.html.gz limit-page-size",
+    "- limit-page-size",
+    "deep.html limit-depth",
+    "b.html Closed",
+  ]);
   assert.equal((await folder.json("run", "shop.kdl", "big.html", "--max-page-size", "18M")).ok, true);
   assert.equal((await folder.json("run", "big.kdl", "b.html")).error.code, "limit-file-size");
 });

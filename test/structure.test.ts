@@ -5,7 +5,20 @@ import { test } from "node:test";
 import { COMMANDS } from "../src/cli/commands/index.ts";
 import { ROOT } from "./support/cli.ts";
 
-const PURE = ["diagnostics", "dom", "selector", "schema", "runtime", "search", "values", "induce", "discover", "repair", "robustness", "export"];
+const PURE = [
+  "diagnostics",
+  "dom",
+  "selector",
+  "schema",
+  "runtime",
+  "search",
+  "values",
+  "induce",
+  "discover",
+  "repair",
+  "robustness",
+  "export",
+];
 const LAYERS = [...PURE, "io", "library", "batch", "workbench", "index.ts", "repl", "studio", "mcp", "cli"];
 
 const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
@@ -16,29 +29,48 @@ const sources = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf
 const importsOf = (code: string) => [...code.matchAll(/(?:\bfrom |\bimport[ (])"([^"]+)"/g)].map((match) => match[1]);
 
 test("every folder of src is a known layer, and imports only from the layers before it", () => {
-  assert.deepEqual(sources.filter(({ layer }) => !LAYERS.includes(layer)).map(({ file }) => file), []);
+  assert.deepEqual(
+    sources.filter(({ layer }) => !LAYERS.includes(layer)).map(({ file }) => file),
+    [],
+  );
   const wrong = sources.flatMap(({ file, layer, code }) =>
     importsOf(code)
       .filter((target) => target.startsWith(".") && LAYERS.indexOf(posix.join(file, "..", target).split("/")[0]) > LAYERS.indexOf(layer))
-      .map((target) => `${file} imports ${target}`));
+      .map((target) => `${file} imports ${target}`),
+  );
   assert.deepEqual(wrong, []);
 });
 
 test("the layers before io touch no file, clock, network, process or chance", () => {
-  const impure = /"node:(?!buffer|util|timers)[\w/]+"|\b(process\.\w|Date\.now|new Date\(\)|performance\.now|Math\.random|fetch\(|console\.\w)/;
+  const impure =
+    /"node:(?!buffer|util|timers)[\w/]+"|\b(process\.\w|Date\.now|new Date\(\)|performance\.now|Math\.random|fetch\(|console\.\w)/;
   const wrong = sources.filter(({ layer, code }) => PURE.includes(layer) && impure.test(code));
-  assert.deepEqual(wrong.map(({ file, code }) => `${file}: ${impure.exec(code)?.[0]}`), []);
+  assert.deepEqual(
+    wrong.map(({ file, code }) => `${file}: ${impure.exec(code)?.[0]}`),
+    [],
+  );
 });
 
 test("docs/diagnostics.md lists every code in src, and no other", () => {
   const listed = [...read("docs/diagnostics.md").matchAll(/^\| `([a-z0-9-]+)` \|/gm)].map((match) => match[1]);
   const all = sources.map(({ code }) => code).join("\n");
-  const used = [...all.matchAll(/(?:(?<!console\.)\b(?:SelbyError|error|warning)\(\s*|\bcode: )"([a-z][a-z0-9-]*)"[,\s]/g)].map((match) => match[1]);
-  assert.deepEqual([...new Set(used)].filter((code) => !listed.includes(code)), []);
-  assert.deepEqual(listed.filter((code) => !all.includes(`"${code}"`)), []);
+  const used = [...all.matchAll(/(?:(?<!console\.)\b(?:SelbyError|error|warning)\(\s*|\bcode: )"([a-z][a-z0-9-]*)"[,\s]/g)].map(
+    (match) => match[1],
+  );
+  assert.deepEqual(
+    [...new Set(used)].filter((code) => !listed.includes(code)),
+    [],
+  );
+  assert.deepEqual(
+    listed.filter((code) => !all.includes(`"${code}"`)),
+    [],
+  );
 });
 
 test("docs/commands.md has a section for every command", () => {
   const manual = read("docs/commands.md");
-  assert.deepEqual(COMMANDS.map(({ name }) => name).filter((name) => !new RegExp(`^## \`?(selby )?${name}\\b`, "m").test(manual)), []);
+  assert.deepEqual(
+    COMMANDS.map(({ name }) => name).filter((name) => !new RegExp(`^## \`?(selby )?${name}\\b`, "m").test(manual)),
+    [],
+  );
 });

@@ -11,7 +11,10 @@ const PAGE = "<!doctype html><h1>Onion tart</h1>";
 /** Unlike `fetch`, this sends the path and the headers as they are given. */
 async function send(address: string, path: string, headers = {}, body?: string) {
   const { hostname, port } = new URL(address);
-  const [response] = await once(request({ hostname, port, path, headers, method: body === undefined ? "GET" : "POST" }).end(body), "response");
+  const [response] = await once(
+    request({ hostname, port, path, headers, method: body === undefined ? "GET" : "POST" }).end(body),
+    "response",
+  );
   return { status: response.statusCode, text: (await response.toArray()).join("") };
 }
 
@@ -30,7 +33,11 @@ test("the studio answers only on loopback, with its token, to its own host and o
 
 test("the frame's key opens styles and images in the page's folder, and nothing else", async (t) => {
   const folder = workspace({
-    "site/a.html": PAGE, "site/a_files/my style.css": "h1{}", "site/notes.txt": "private", "site/.hidden/b.css": "private", "outside.css": "private",
+    "site/a.html": PAGE,
+    "site/a_files/my style.css": "h1{}",
+    "site/notes.txt": "private",
+    "site/.hidden/b.css": "private",
+    "outside.css": "private",
   });
   symlinkSync(folder.path("outside.css"), folder.path("site/linked.css"));
   const { address } = await startStudio(t, folder, "site/a.html");

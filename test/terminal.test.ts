@@ -8,7 +8,17 @@ import { renderDiagnostic, renderTable, terminalOf } from "../src/io/terminal.ts
 const pipe = terminalOf({});
 
 test("a table lines up wide characters and numbers", () => {
-  assert.equal(renderTable(pipe, ["tea", "price"], [["煎茶", 12], ["Assam", 8]]), "tea    price\n煎茶      12\nAssam      8\n");
+  assert.equal(
+    renderTable(
+      pipe,
+      ["tea", "price"],
+      [
+        ["煎茶", 12],
+        ["Assam", 8],
+      ],
+    ),
+    "tea    price\n煎茶      12\nAssam      8\n",
+  );
 });
 
 test("a table fits the terminal, whatever its cells hold", () => {
@@ -23,6 +33,7 @@ test("a table fits the terminal, whatever its cells hold", () => {
 
 test("a diagnostic shows its place, its line and its hint, and no control character", () => {
   const diagnostic = error("json-invalid", "bad \x1b]0;title\x07", { file: "e.json", line: 12, col: 4, hint: "Mend it." });
-  const expected = "e.json:12:4: error[json-invalid]: bad \\u001b]0;title\\u0007\n  12 | 茶\\u202e x\n     |          ^\n  hint: Mend it.\n";
+  const expected =
+    "e.json:12:4: error[json-invalid]: bad \\u001b]0;title\\u0007\n  12 | 茶\\u202e x\n     |          ^\n  hint: Mend it.\n";
   assert.equal(renderDiagnostic(pipe, diagnostic, "茶\u202e\tx"), expected);
 });

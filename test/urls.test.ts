@@ -20,8 +20,12 @@ const answer: RequestListener = (request, response) => {
   else if (pathname === "/slow") response.write("<h1>");
   else if (pathname === "/endless") pour();
   else if (pathname === "/cut") response.writeHead(200, { "content-length": 1000 }).write(PAGE, () => response.destroy());
-  else if (pathname === "/gzip") response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(PAGE + " ".repeat(Number(searchParams.get("pad")))));
-  else if (pathname === "/koi8") response.writeHead(200, { "content-type": "text/html; charset=KOI8-R" }).end(Buffer.from("<meta charset=utf-8><h1>\xde\xc1\xca", "latin1"));
+  else if (pathname === "/gzip")
+    response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(PAGE + " ".repeat(Number(searchParams.get("pad")))));
+  else if (pathname === "/koi8")
+    response
+      .writeHead(200, { "content-type": "text/html; charset=KOI8-R" })
+      .end(Buffer.from("<meta charset=utf-8><h1>\xde\xc1\xca", "latin1"));
   else response.end(PAGE);
 };
 
@@ -36,9 +40,13 @@ async function serve() {
 const [site, other] = [await serve(), await serve()];
 const folder = workspace({
   "s.kdl": 'struct S {\n  title { css "h1"; text }\n  link { css "a"; attr "href"; resolve-url; fallback #null }\n}',
-  "session.json": JSON.stringify({ headers: { Authorization: ["Bearer SECRET"], "X-Two": ["a", "b"] }, cookies: [{ name: "sid", value: "SECRET" }] }),
+  "session.json": JSON.stringify({
+    headers: { Authorization: ["Bearer SECRET"], "X-Two": ["a", "b"] },
+    cookies: [{ name: "sid", value: "SECRET" }],
+  }),
 });
-const fetched = async (path: string, ...flags: string[]) => (await folder.json("run", "s.kdl", site.origin + path, "--allow-private-hosts", ...flags)).entries[0];
+const fetched = async (path: string, ...flags: string[]) =>
+  (await folder.json("run", "s.kdl", site.origin + path, "--allow-private-hosts", ...flags)).entries[0];
 
 test("only addresses of the open internet count as public", () => {
   const reserved = `0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.2 169.254.1.1 172.16.0.1 192.0.2.1 192.168.1.1 198.18.0.1 224.0.0.1 255.255.255.255
@@ -48,14 +56,22 @@ test("only addresses of the open internet count as public", () => {
 });
 
 test("a loopback server is refused before any request, however it is spelt", async () => {
-  const urls = ["127.0.0.1", "localhost", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]"].map((host) => `http://${host}:${site.port}/refused`);
+  const urls = ["127.0.0.1", "localhost", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]"].map(
+    (host) => `http://${host}:${site.port}/refused`,
+  );
   const { entries } = await folder.json("run", "s.kdl", ...urls);
-  assert.deepEqual(entries.map(({ error }) => error.code), urls.map(() => "url-private"));
+  assert.deepEqual(
+    entries.map(({ error }) => error.code),
+    urls.map(() => "url-private"),
+  );
   assert.ok(!requests.some(({ url }) => url === "/refused"));
 });
 
 test("links are resolved against where the redirects ended", async () => {
-  assert.deepEqual(await fetched("/go?to=/shop/teas"), { page: `${site.origin}/go?to=/shop/teas`, data: { title: "Tea", link: `${site.origin}/shop/next` } });
+  assert.deepEqual(await fetched("/go?to=/shop/teas"), {
+    page: `${site.origin}/go?to=/shop/teas`,
+    data: { title: "Tea", link: `${site.origin}/shop/next` },
+  });
 });
 
 test("the charset header beats the page's own", async () => assert.equal((await fetched("/koi8")).data.title, "чай"));
@@ -70,20 +86,44 @@ test("each bad answer fails its own page, with its own code", async () => {
     "/go?to=data:text/html,x": "url-invalid",
     "/gzip?pad=1000": undefined,
   };
-  const { entries } = await folder.json("run", "s.kdl", ...Object.keys(expected).map((path) => site.origin + path), "--allow-private-hosts", "--max-body", "1M");
-  assert.deepEqual(entries.map(({ error }) => error?.code), Object.values(expected));
+  const { entries } = await folder.json(
+    "run",
+    "s.kdl",
+    ...Object.keys(expected).map((path) => site.origin + path),
+    "--allow-private-hosts",
+    "--max-body",
+    "1M",
+  );
+  assert.deepEqual(
+    entries.map(({ error }) => error?.code),
+    Object.values(expected),
+  );
 });
 
-test("a body that never ends runs into --timeout", async () => assert.equal((await fetched("/slow", "--timeout", "0.3")).error.code, "limit-timeout"));
+test("a body that never ends runs into --timeout", async () =>
+  assert.equal((await fetched("/slow", "--timeout", "0.3")).error.code, "limit-timeout"));
 
 test("the session goes to the origin asked for, across its redirects, and to no other", async () => {
   requests.length = 0;
   const path = `/go?to=${encodeURIComponent(`/go?to=${other.origin}/gone`)}`;
-  const { stdout, stderr } = await folder.selby("run", "s.kdl", site.origin + path, "--allow-private-hosts", "--session-file", "session.json", "--user-agent", "tester");
+  const { stdout, stderr } = await folder.selby(
+    "run",
+    "s.kdl",
+    site.origin + path,
+    "--allow-private-hosts",
+    "--session-file",
+    "session.json",
+    "--user-agent",
+    "tester",
+  );
   const sent = ["tester", "Bearer SECRET", "a, b", "sid=SECRET"];
   assert.deepEqual(
     requests.map(({ port, headers }) => [port, headers["user-agent"], headers.authorization, headers["x-two"], headers.cookie]),
-    [[site.port, ...sent], [site.port, ...sent], [other.port, "tester", undefined, undefined, undefined]],
+    [
+      [site.port, ...sent],
+      [site.port, ...sent],
+      [other.port, "tester", undefined, undefined, undefined],
+    ],
   );
   assert.doesNotMatch(stdout + stderr, /SECRET/);
 });

@@ -18,7 +18,13 @@ async function read(parts: Uint8Array[], maxPageSize?: number) {
   write("a.warc.gz", Buffer.concat(parts));
   const found: [string, string][] = [];
   for await (const ref of listPages([path("a.warc.gz")], { maxPageSize })) {
-    found.push([ref.name.replace(path("a.warc.gz"), "file"), await loadPage(ref).then(({ source }) => source, ({ code }) => code)]);
+    found.push([
+      ref.name.replace(path("a.warc.gz"), "file"),
+      await loadPage(ref).then(
+        ({ source }) => source,
+        ({ code }) => code,
+      ),
+    ]);
   }
   return found;
 }
@@ -32,7 +38,10 @@ function chunked(body: Buffer) {
 test("reads a plain archive, one gzipped whole and one gzipped by record alike", async () => {
   const records = [0, 1, 2].map((n) => response(url(n), html(n)));
   for (const parts of [records, [gzipSync(Buffer.concat(records))], records.map((bytes) => gzipSync(bytes))]) {
-    assert.deepEqual(await read(parts), [0, 1, 2].map((n) => [url(n), html(n)]));
+    assert.deepEqual(
+      await read(parts),
+      [0, 1, 2].map((n) => [url(n), html(n)]),
+    );
   }
 });
 
@@ -53,7 +62,10 @@ test("undoes chunks and compression, also where the crawler already did and kept
     ["Content-Encoding: gzip\r\nTransfer-Encoding: chunked", body],
   ];
   const parts = bodies.map(([header, bytes]) => response(url(1), bytes, { headers: `${HTML}${header}\r\n` }));
-  assert.deepEqual(await texts(parts), bodies.map(() => html(1)));
+  assert.deepEqual(
+    await texts(parts),
+    bodies.map(() => html(1)),
+  );
 });
 
 test("decodes a page by the charset of its response", async () => {
@@ -72,20 +84,27 @@ test("passes over what is no page, and fails error pages", async () => {
     record("resource", url(4), html(4), HTML),
     response(url(5), html(5), { headers: "" }),
   ]);
-  assert.deepEqual(found, [[url(3), "http-status"], [url(4), html(4)], [url(5), html(5)]]);
+  assert.deepEqual(found, [
+    [url(3), "http-status"],
+    [url(4), html(4)],
+    [url(5), html(5)],
+  ]);
 });
 
 test("a page that is partial, broken or too large fails alone", async () => {
-  const found = await texts([
-    response(url(1), html(1), { fields: "WARC-Truncated: length\r\n" }),
-    response(url(2), html(2), { headers: `${HTML}Content-Length: 900\r\n` }),
-    response(url(3), chunked(Buffer.from(html(3))).subarray(0, 24), { headers: `${HTML}Transfer-Encoding: chunked\r\n` }),
-    response(url(4), gzipSync(html(4)).subarray(0, 20), { headers: `${HTML}Content-Encoding: gzip\r\n` }),
-    response(url(5), html(5).repeat(20)).subarray(0, -100),
-    response(url(6), "x".repeat(200_000)),
-    response(url(7), gzipSync("x".repeat(200_000)), { headers: `${HTML}Content-Encoding: gzip\r\n` }),
-    response(url(8), html(8)),
-  ], 1000);
+  const found = await texts(
+    [
+      response(url(1), html(1), { fields: "WARC-Truncated: length\r\n" }),
+      response(url(2), html(2), { headers: `${HTML}Content-Length: 900\r\n` }),
+      response(url(3), chunked(Buffer.from(html(3))).subarray(0, 24), { headers: `${HTML}Transfer-Encoding: chunked\r\n` }),
+      response(url(4), gzipSync(html(4)).subarray(0, 20), { headers: `${HTML}Content-Encoding: gzip\r\n` }),
+      response(url(5), html(5).repeat(20)).subarray(0, -100),
+      response(url(6), "x".repeat(200_000)),
+      response(url(7), gzipSync("x".repeat(200_000)), { headers: `${HTML}Content-Encoding: gzip\r\n` }),
+      response(url(8), html(8)),
+    ],
+    1000,
+  );
   assert.deepEqual(found, [...Array(5).fill("warc-damaged"), "limit-page-size", "limit-page-size", html(8)]);
 });
 
@@ -102,11 +121,18 @@ test("says so when a file is no archive, or holds no page", async () => {
 });
 
 test("an archive cut anywhere gives its whole pages, and a failure in place of a part of one", async () => {
-  const body = (n: number) => html(n) + createHash("shake256", { outputLength: 20_000 * n }).update("seed").digest("base64");
+  const body = (n: number) =>
+    html(n) +
+    createHash("shake256", { outputLength: 20_000 * n })
+      .update("seed")
+      .digest("base64");
   const plain = [0, 1, 2, 3].map((n) => response(url(n), body(n)));
-  await fc.assert(fc.asyncProperty(fc.boolean(), fc.nat(3), fc.double({ min: 0, max: 1, noNaN: true }), async (zipped, whole, share) => {
-    const parts = zipped ? plain.map((bytes) => gzipSync(bytes)) : plain;
-    const cut = parts[whole].subarray(0, 3 + Math.floor(share * (parts[whole].length - 30)));
-    assert.deepEqual(await texts([...parts.slice(0, whole), cut]), [...[0, 1, 2].slice(0, whole).map(body), "warc-damaged"]);
-  }), { seed: 6, numRuns: 40 });
+  await fc.assert(
+    fc.asyncProperty(fc.boolean(), fc.nat(3), fc.double({ min: 0, max: 1, noNaN: true }), async (zipped, whole, share) => {
+      const parts = zipped ? plain.map((bytes) => gzipSync(bytes)) : plain;
+      const cut = parts[whole].subarray(0, 3 + Math.floor(share * (parts[whole].length - 30)));
+      assert.deepEqual(await texts([...parts.slice(0, whole), cut]), [...[0, 1, 2].slice(0, whole).map(body), "warc-damaged"]);
+    }),
+    { seed: 6, numRuns: 40 },
+  );
 });

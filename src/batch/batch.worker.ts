@@ -27,15 +27,25 @@ function survey(page: Page): Results["fingerprint"] {
 
 async function perform(job: Job): Promise<Reply> {
   const page = job.pages[0]!;
-  const parsed = <T>(given: JobPage, work: (page: Page) => T): T => withTimeLimit(given.name, () => work(parsePage(given.bytes, given)), job.seconds);
+  const parsed = <T>(given: JobPage, work: (page: Page) => T): T =>
+    withTimeLimit(given.name, () => work(parsePage(given.bytes, given)), job.seconds);
   switch (job.kind) {
     case "fingerprint":
       return { value: parsed(page, survey) };
     case "learn":
-      return { value: await learnGroup(job.pages.map((given) => parsed(given, (tree) => tree)), job.labels, job.seconds * LEARNING_PAGES) };
+      return {
+        value: await learnGroup(
+          job.pages.map((given) => parsed(given, (tree) => tree)),
+          job.labels,
+          job.seconds * LEARNING_PAGES,
+        ),
+      };
     case "extract": {
       const program = programFor(job.schema);
-      const entry = entryOf(page, withTimeLimit(page.name, () => extractPage(program, page.name, page, {}), job.seconds));
+      const entry = entryOf(
+        page,
+        withTimeLimit(page.name, () => extractPage(program, page.name, page, {}), job.seconds),
+      );
       return "error" in entry ? { error: entry.error } : { value: entry };
     }
   }

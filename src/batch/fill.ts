@@ -32,9 +32,17 @@ function leaves(value: Json, path: string): [string, Json][] {
 }
 
 function cell(value: Json): string {
-  const text = isList(value) ? value.slice(0, CELL_LENGTH).map(cell).join(" · ") : isRecord(value) ? JSON.stringify(value) : String(value ?? "");
+  const text = isList(value)
+    ? value.slice(0, CELL_LENGTH).map(cell).join(" · ")
+    : isRecord(value)
+      ? JSON.stringify(value)
+      : String(value ?? "");
   // Joining the characters makes a copy; a slice would keep the whole value alive.
-  return Array.from(text.slice(0, CELL_LENGTH * 2)).slice(0, CELL_LENGTH).join("") + (text.length > CELL_LENGTH ? "…" : "");
+  return (
+    Array.from(text.slice(0, CELL_LENGTH * 2))
+      .slice(0, CELL_LENGTH)
+      .join("") + (text.length > CELL_LENGTH ? "…" : "")
+  );
 }
 
 /** The records that a list page is about. A page with many fields of its own is about one thing, whatever it lists beside it. */

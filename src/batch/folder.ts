@@ -55,7 +55,10 @@ export class BatchFolder {
   static async open(root: string, warn: (diagnostic: Diagnostic) => void): Promise<BatchFolder> {
     mkdirSync(join(root, ".selby"), { recursive: true });
     if (await takeLock(join(root, ".selby/lock"))) return new BatchFolder(root, warn);
-    throw new SelbyError("batch-busy", `another selby batch is writing to ${root}`, { file: root, hint: "Wait for it, or choose another folder." });
+    throw new SelbyError("batch-busy", `another selby batch is writing to ${root}`, {
+      file: root,
+      hint: "Wait for it, or choose another folder.",
+    });
   }
 
   /** Whether an earlier run wrote here. */
@@ -86,7 +89,10 @@ export class BatchFolder {
     const foreign = files.find((file) => !this.#earlier.has(file) && existsSync(this.path(file)));
     if (foreign === undefined) return;
     const file = this.path(foreign);
-    throw new SelbyError("batch-file-in-the-way", `${file} was not written by a batch in this folder`, { file, hint: "Move it, or choose another folder." });
+    throw new SelbyError("batch-file-in-the-way", `${file} was not written by a batch in this folder`, {
+      file,
+      hint: "Move it, or choose another folder.",
+    });
   }
 
   /** Writes a file whole or not at all, and leaves it untouched if it would not change. */

@@ -65,7 +65,9 @@ export async function queueRunner(url: string, onNoWorker: () => void): Promise<
   queue.on("error", ({ message }) => giveUp(message));
   events.on("error", ({ message }) => giveUp(message));
   events.on("completed", ({ jobId, returnvalue }) => waiting.get(jobId)?.resolve(returnvalue));
-  events.on("failed", ({ jobId, failedReason }) => waiting.get(jobId)?.resolve({ error: { code: "queue-job-lost", message: failedReason } }));
+  events.on("failed", ({ jobId, failedReason }) =>
+    waiting.get(jobId)?.resolve({ error: { code: "queue-job-lost", message: failedReason } }),
+  );
   // Some hosted servers do not list their clients.
   if ((await queue.getWorkersCount().catch(() => 1)) === 0) onNoWorker();
   return {
@@ -86,7 +88,12 @@ export async function queueRunner(url: string, onNoWorker: () => void): Promise<
 }
 
 /** Takes jobs from the queue and gives them to `runner`. The result stops that, once the jobs in hand are done. */
-export async function serveQueue(url: string, runner: Runner, concurrency: number, onFault: (fault: SelbyError) => void): Promise<() => Promise<void>> {
+export async function serveQueue(
+  url: string,
+  runner: Runner,
+  concurrency: number,
+  onFault: (fault: SelbyError) => void,
+): Promise<() => Promise<void>> {
   const connection = await connect(url);
   const options = { connection, concurrency, lockDuration: LOCK_MS, stalledInterval: LOCK_MS / 2, maxStalledCount: 5 };
   const worker = new Worker<WireJob, Reply>(QUEUE, ({ data }) => runner.run(fromWire(data)), options);

@@ -13,15 +13,11 @@ const ORIGINS: Readonly<Record<GroupResult["origin"], string>> = {
 };
 
 const STYLE = html`
-.fields { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: .15rem 2rem; margin: 0; padding: 0; }
-.fields li { display: grid; grid-template-columns: 1fr 5rem 2.8rem; gap: .5rem; align-items: center; font-size: .9rem; }
-.fields code { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.bar { height: .45rem; border-radius: 1rem; background: linear-gradient(to right, currentColor var(--share), var(--line) 0); }
-.samples { white-space: nowrap; }
-.samples td { max-width: 18rem; overflow: hidden; text-overflow: ellipsis; }
-.failures td { overflow-wrap: anywhere; }
-.failures code { white-space: nowrap; }
-section p { margin: 0; }
+  .fields { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: .15rem 2rem; margin: 0; padding: 0; } .fields
+  li { display: grid; grid-template-columns: 1fr 5rem 2.8rem; gap: .5rem; align-items: center; font-size: .9rem; } .fields code { overflow:
+  hidden; text-overflow: ellipsis; white-space: nowrap; } .bar { height: .45rem; border-radius: 1rem; background: linear-gradient(to right,
+  currentColor var(--share), var(--line) 0); } .samples { white-space: nowrap; } .samples td { max-width: 18rem; overflow: hidden;
+  text-overflow: ellipsis; } .failures td { overflow-wrap: anywhere; } .failures code { white-space: nowrap; } section p { margin: 0; }
 `;
 
 function count(amount: number): string {
@@ -39,8 +35,10 @@ function more(total: number): Markup | false {
 function fillBar([path, { filled, of }]: [string, FieldFill]): Markup {
   // 100% means all and 0% none.
   const share = filled === 0 ? 0 : Math.max(1, Math.floor((100 * filled) / of));
-  return html`<li title="${path}: ${count(filled)} of ${count(of)}"><code>${path}</code>
-<span class="bar ${share >= 90 ? "good" : share >= 40 ? "fair" : "bad"}" style="--share: ${share}%"></span><span class="number">${share}%</span></li>`;
+  return html`<li title="${path}: ${count(filled)} of ${count(of)}">
+    <code>${path}</code> <span class="bar ${share >= 90 ? "good" : share >= 40 ? "fair" : "bad"}" style="--share: ${share}%"></span
+    ><span class="number">${share}%</span>
+  </li>`;
 }
 
 function sampleCell(text: string | undefined): Markup {
@@ -49,37 +47,96 @@ function sampleCell(text: string | undefined): Markup {
 
 function sampleTable(rows: readonly SampleRow[]): Markup {
   const columns = [...new Set(rows.flatMap((row) => [...row.keys()]))];
-  return html`<div class="scroll"><table class="samples"><tr>${columns.map((name) => html`<th>${name}</th>`)}</tr>
-${rows.map((row) => html`<tr>${columns.map((name) => sampleCell(row.get(name)))}</tr>\n`)}</table></div>`;
+  return html`<div class="scroll">
+    <table class="samples">
+      <tr>
+        ${columns.map((name) => html`<th>${name}</th>`)}
+      </tr>
+      ${rows.map(
+        (row) =>
+          html`<tr>
+            ${columns.map((name) => sampleCell(row.get(name)))}
+          </tr> `,
+      )}
+    </table>
+  </div>`;
 }
 
 function groupSection({ name, schema, data, pages, origin, fill }: GroupResult): Markup {
-  return html`<section id="${name}"><h2>${name}</h2>
-<p class="muted">${counted(pages.length, "page")} · ${counted(fill.rows, "row")} · ${ORIGINS[origin]} ·
-<a href="${schema}">schema</a> · <a href="${data}">data</a></p>
-<h3>Fields and fill rates</h3><ul class="fields">${[...fill.fields()].map(fillBar)}</ul>
-<h3>Sample rows</h3>${sampleTable(fill.samples)}
-<details><summary>First pages</summary><pre>${pages.slice(0, 10).join("\n")}</pre></details></section>\n`;
+  return html`<section id="${name}">
+    <h2>${name}</h2>
+    <p class="muted">
+      ${counted(pages.length, "page")} · ${counted(fill.rows, "row")} · ${ORIGINS[origin]} · <a href="${schema}">schema</a> ·
+      <a href="${data}">data</a>
+    </p>
+    <h3>Fields and fill rates</h3>
+    <ul class="fields">
+      ${[...fill.fields()].map(fillBar)}
+    </ul>
+    <h3>Sample rows</h3>
+    ${sampleTable(fill.samples)}
+    <details>
+      <summary>First pages</summary>
+      <pre>${pages.slice(0, 10).join("\n")}</pre>
+    </details>
+  </section> `;
 }
 
 function overview(groups: readonly GroupResult[]): Markup {
-  const row = ({ name, pages, fill, origin }: GroupResult): Markup => html`<tr><td><a href="#${name}">${name}</a></td>
-${[pages.length, fill.rows, fill.fields().size].map((amount) => html`<td class="number">${count(amount)}</td>`)}<td>${ORIGINS[origin]}</td></tr>\n`;
-  return html`<section><h2>Groups</h2><div class="scroll"><table>
-<tr><th>Name</th>${["Pages", "Rows", "Fields"].map((title) => html`<th class="number">${title}</th>`)}<th>Schema</th></tr>
-${groups.slice(0, MAX_SHOWN).map(row)}</table></div>${more(groups.length)}</section>\n`;
+  const row = ({ name, pages, fill, origin }: GroupResult): Markup =>
+    html`<tr>
+      <td><a href="#${name}">${name}</a></td>
+      ${[pages.length, fill.rows, fill.fields().size].map((amount) => html`<td class="number">${count(amount)}</td>`)}
+      <td>${ORIGINS[origin]}</td>
+    </tr> `;
+  return html`<section>
+    <h2>Groups</h2>
+    <div class="scroll">
+      <table>
+        <tr>
+          <th>Name</th>
+          ${["Pages", "Rows", "Fields"].map((title) => html`<th class="number">${title}</th>`)}
+          <th>Schema</th>
+        </tr>
+        ${groups.slice(0, MAX_SHOWN).map(row)}
+      </table>
+    </div>
+    ${more(groups.length)}
+  </section> `;
 }
 
 function failureSection(failed: readonly Failure[]): Markup {
-  const row = ({ page, error }: Failure): Markup => html`<tr><td>${page}</td><td><code class="bad">${error.code}</code></td><td>${error.message}</td></tr>\n`;
-  return html`<section><h2>Failed pages</h2><div class="scroll"><table class="failures"><tr><th>Page</th><th>Code</th><th>Reason</th></tr>
-${failed.slice(0, MAX_SHOWN).map(row)}</table></div>${more(failed.length)}</section>\n`;
+  const row = ({ page, error }: Failure): Markup =>
+    html`<tr>
+      <td>${page}</td>
+      <td><code class="bad">${error.code}</code></td>
+      <td>${error.message}</td>
+    </tr> `;
+  return html`<section>
+    <h2>Failed pages</h2>
+    <div class="scroll">
+      <table class="failures">
+        <tr>
+          <th>Page</th>
+          <th>Code</th>
+          <th>Reason</th>
+        </tr>
+        ${failed.slice(0, MAX_SHOWN).map(row)}
+      </table>
+    </div>
+    ${more(failed.length)}
+  </section> `;
 }
 
 /** The text of `report.html`. It holds no time or path of this run, so the same batch gives the same bytes. */
 export function batchReport({ groups, failed }: BatchResult): string {
   const total = (amountOf: (group: GroupResult) => number): string => count(groups.reduce((sum, group) => sum + amountOf(group), 0));
-  const headline = { pages: total(({ pages }) => pages.length), groups: count(groups.length), rows: total(({ fill }) => fill.rows), failed: count(failed.length) };
+  const headline = {
+    pages: total(({ pages }) => pages.length),
+    groups: count(groups.length),
+    rows: total(({ fill }) => fill.rows),
+    failed: count(failed.length),
+  };
   const body = html`${figures(headline)}${overview(groups)}${groups.slice(0, MAX_SHOWN).map(groupSection)}${failed.length > 0 && failureSection(failed)}`;
   return reportPage("selby batch report", body, STYLE);
 }

@@ -64,9 +64,13 @@ export async function survey(refs: AsyncIterable<PageRef>, examples: readonly La
   const surveyed = await takeFingerprints([...labelled, ...(await readPages(refs, run))], run);
   const groups = groupByTemplate(surveyed.map(({ print }) => print)).flatMap(({ leader, members }) => {
     const subjects = members.map((member) => surveyed[member]!.subject);
-    const group = { pages: subjects.filter((page) => page.label === undefined), labelled: subjects.filter((page) => page.label !== undefined) };
+    const group = {
+      pages: subjects.filter((page) => page.label === undefined),
+      labelled: subjects.filter((page) => page.label !== undefined),
+    };
     if (group.pages.length > 0) return [{ ...group, print: surveyed[leader]!.print, host: surveyed[leader]!.host }];
-    for (const { name } of subjects) run.progress.warn(warning("batch-example-unused", `no page of the batch has the template of ${name}`, { file: name }));
+    for (const { name } of subjects)
+      run.progress.warn(warning("batch-example-unused", `no page of the batch has the template of ${name}`, { file: name }));
     return [];
   });
   if (groups.length === 0) return [];

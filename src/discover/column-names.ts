@@ -18,7 +18,8 @@ interface Sample {
 }
 
 const VAGUE = /^(text|title|number|description)$/;
-const RECORD_WORDS = /^(product|result|post|article|review|comment|message|job|event|story|book|listing|offer|quote|question|recipe|movie|video)s?$/;
+const RECORD_WORDS =
+  /^(product|result|post|article|review|comment|message|job|event|story|book|listing|offer|quote|question|recipe|movie|video)s?$/;
 
 function headingsOver(element: Element, root: Element): readonly string[] {
   const cell = [element, ...ancestors(element)].find((above) => isCell(above) && above.parent === firstOf(root));
@@ -88,7 +89,10 @@ export function nameColumns(columns: readonly Column[], roots: readonly Element[
   const taken = new Set<string>();
   for (const sample of samples.toSorted((a, b) => Number(a.column.reads === "link") - Number(b.column.reads === "link"))) {
     const root = roots[sample.record]!;
-    const name = freeName(sample.column.reads === "link" ? linkName(sample, names, samples, root) : valueName(sample, samples, root, taken), taken);
+    const name = freeName(
+      sample.column.reads === "link" ? linkName(sample, names, samples, root) : valueName(sample, samples, root, taken),
+      taken,
+    );
     names.set(sample, name);
     taken.add(name);
   }

@@ -92,7 +92,9 @@ function seriesColumns(series: Series, context: Context): Column[] {
 }
 
 function isAtEdge(element: Element): boolean {
-  const siblings = element.parent!.children.filter((node) => (node.type === "element" ? hasText(node) : node.type === "text" && isWorded(node.data)));
+  const siblings = element.parent!.children.filter((node) =>
+    node.type === "element" ? hasText(node) : node.type === "text" && isWorded(node.data),
+  );
   return siblings[0] === element || siblings.at(-1) === element;
 }
 
@@ -116,11 +118,14 @@ function readingOf(parents: readonly Element[], children: readonly Slot[], serie
   const isRemark = own.length < 0.3 * parents.length && children.some(({ size }) => size >= parents.length);
   const isLabel = new Set(own).size === 1 && parents.every((element) => sizeOf(element) > ownSize(element));
   if (own.length > 0 && !isRemark && !isLabel) {
-    return series.length === 0 && own.length > 0.8 * parents.length && children.every((child) => standsApart(child, parents)) ? "own" : "whole";
+    return series.length === 0 && own.length > 0.8 * parents.length && children.every((child) => standsApart(child, parents))
+      ? "own"
+      : "whole";
   }
   const prose = series.flatMap((child) => [...child.values()].flat()).filter(isParagraph);
   if (sum(prose, sizeOf) > 0.5 * sum(parents, sizeOf)) return "whole";
-  const isUneven = children.filter(({ size }) => size >= 0.9 * parents.length).length < 2 && children.every(({ size }) => size < parents.length);
+  const isUneven =
+    children.filter(({ size }) => size >= 0.9 * parents.length).length < 2 && children.every(({ size }) => size < parents.length);
   return isUneven && isCell(parents[0]!) && parents[0]!.end - parents[0]!.index < 12 ? "whole" : "parts";
 }
 
@@ -136,7 +141,8 @@ function columnsAt(slot: Slot, context: Context, isRoot = false): Column[] {
   ];
   if (filled.length === 0 || filled.some((element) => context.opened.has(element))) return parts();
   const children = slots.filter((child) => [...child.values()].some(hasText));
-  if (children.length + series.length === 0) return filled.some((element) => ownSize(element) > 0) ? [leafColumn(slot), ...parts()] : parts();
+  if (children.length + series.length === 0)
+    return filled.some((element) => ownSize(element) > 0) ? [leafColumn(slot), ...parts()] : parts();
   const reading = readingOf(filled, children, series);
   if (reading === "parts") return parts();
   if (reading === "own" || (isRoot && filled[0]!.tag !== "a")) return [textColumn(slot, ownLine), ...parts()];
@@ -169,7 +175,10 @@ export function columnsOf(roots: readonly Element[]): Column[] {
     withWrappers(element).at(-1)!,
   );
   const opened = new Set(apart.map(({ parent }) => parent));
-  const taken = new Set([...roots, ...apart.filter((element) => !opened.has(element)).flatMap((element) => [element, ...descendants(element)])]);
+  const taken = new Set([
+    ...roots,
+    ...apart.filter((element) => !opened.has(element)).flatMap((element) => [element, ...descendants(element)]),
+  ]);
   const placed = columnsAt(new Map(roots.entries()), { records: roots.length, taken, opened }, true);
   const startOf = ({ marks }: Column): number =>
     commonest([...marks].slice(0, 20).map(([record, [mark]]) => mark!.element.index - roots[record]!.index))!;

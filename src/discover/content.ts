@@ -66,7 +66,11 @@ export function ownLine(element: Element): string {
 /** The element and the wrappers that hold no other text, from the inside out, short of `root`. */
 export function withWrappers(element: Element, root?: Element): Element[] {
   const chain = [element];
-  for (let above = element.parent; above?.parent && sizeOf(above) === sizeOf(element) && above.index > (root?.index ?? 0); above = above.parent)
+  for (
+    let above = element.parent;
+    above?.parent && sizeOf(above) === sizeOf(element) && above.index > (root?.index ?? 0);
+    above = above.parent
+  )
     chain.push(above);
   return chain;
 }

@@ -33,7 +33,9 @@ function isLeadIn({ labelElement }: Fact): boolean {
 const factsOf: (page: Page) => Fact[] = memo((page) => {
   const inDiscussion = withinAny(page, discussionsOf(page));
   const facts = [...factsIn(page.document).filter((fact) => !isLeadIn(fact)), ...inlineFacts(page)];
-  return ranked(facts, ({ labelElement }) => -labelElement.index).filter(({ labelElement }) => !inDiscussion(labelElement) && !inFrame(labelElement));
+  return ranked(facts, ({ labelElement }) => -labelElement.index).filter(
+    ({ labelElement }) => !inDiscussion(labelElement) && !inFrame(labelElement),
+  );
 });
 
 /** What holds a fact together with its neighbours. */
@@ -64,7 +66,8 @@ export function labelledValues(page: Page, others: readonly Page[], records: rea
 
 function leadImage(page: Page, skips: (element: Element) => boolean): Mark | undefined {
   const from = (headlineOf(page)?.index ?? 0) - 30;
-  const isPicture = (element: Element): boolean => element.tag === "img" && !element.attrs.some(({ value }) => /logo|avatar|icon/i.test(value));
+  const isPicture = (element: Element): boolean =>
+    element.tag === "img" && !element.attrs.some(({ value }) => /logo|avatar|icon/i.test(value));
   return page.elements
     .filter((element) => element.index > from && isPicture(element) && !inFrame(element) && !skips(element))
     .map(imageMark)

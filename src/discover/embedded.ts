@@ -69,7 +69,9 @@ function entryOf(thing: Thing, script: Element): Map<string, Mark> {
   const entry = isThing(thing.item) ? thing.item : thing;
   const url = entry.url === undefined ? undefined : markOf(entry.url, script);
   return new Map(
-    [...fieldsOf(entry, script), ...(url ? [["url", url] as const] : [])].filter((field): field is [string, Mark] => field[1] instanceof Mark),
+    [...fieldsOf(entry, script), ...(url ? [["url", url] as const] : [])].filter(
+      (field): field is [string, Mark] => field[1] instanceof Mark,
+    ),
   );
 }
 
@@ -79,7 +81,9 @@ function sharedNames(entries: readonly ReadonlyMap<string, Mark>[]): string[] {
     entries.flatMap((entry) => [...entry]),
     ([name]) => name,
   );
-  const shared = [...byName].filter(([, cells]) => cells.length >= entries.length / 2 && new Set(cells.map(([, { value }]) => value)).size > 1);
+  const shared = [...byName].filter(
+    ([, cells]) => cells.length >= entries.length / 2 && new Set(cells.map(([, { value }]) => value)).size > 1,
+  );
   return shared.map(([name]) => name).slice(0, MAX_KEYS);
 }
 

@@ -22,7 +22,9 @@ const LABEL_WORDS = /^(label|key|term)$/;
 const SHEET_WORDS = /^(specs?|specifications?|attributes|properties|facts|characteristics|infobox)$/;
 
 export function readsAsLabel(element: Element): boolean {
-  return sizeOf(element) <= MAX_LABEL && /^[^\p{L}\p{N}]?\p{L}[^:：]*[:：]?$/u.test(lineOf(element)) && lineOf(element).split(" ").length <= 5;
+  return (
+    sizeOf(element) <= MAX_LABEL && /^[^\p{L}\p{N}]?\p{L}[^:：]*[:：]?$/u.test(lineOf(element)) && lineOf(element).split(" ").length <= 5
+  );
 }
 
 function filledChildren(element: Element): Element[] {
@@ -36,9 +38,12 @@ const isFactSheet: (holder: Element) => boolean = memo((holder) => {
     .filter(({ length }) => length > 1);
   const named = [holder, ...ancestors(holder).slice(0, 2)].flatMap(roleWords).some((word) => SHEET_WORDS.test(word));
   if (rows.length < 2 || !(named || (holder.tag === "tbody" && holder.previous?.tag !== "thead"))) return false;
-  const labelled = share(rows, (row) => row.length === 2 && readsAsLabel(row[0]!) && linkShare(row[0]!) === 0 && row[1]!.tag !== "th") === 1;
+  const labelled =
+    share(rows, (row) => row.length === 2 && readsAsLabel(row[0]!) && linkShare(row[0]!) === 0 && row[1]!.tag !== "th") === 1;
   // The first row may be a header.
-  const types = new Set(rows.slice(Number(rows.length > 3)).map(([, value]) => typeOf(lineOf(value!)) ?? lineOf(value!).replace(/\d[\d.,]*/g, "0")));
+  const types = new Set(
+    rows.slice(Number(rows.length > 3)).map(([, value]) => typeOf(lineOf(value!)) ?? lineOf(value!).replace(/\d[\d.,]*/g, "0")),
+  );
   return (
     labelled &&
     new Set(rows.map((row) => lineOf(row[0]!))).size === rows.length &&
@@ -106,6 +111,7 @@ function findFacts(root: Element): Fact[] {
   }
   // A label whose value holds more labels is a heading.
   return facts.filter(
-    ({ labelElement, mark }, at) => mark.element === labelElement.parent || !facts[at + 1] || !contains(mark.element, facts[at + 1]!.labelElement),
+    ({ labelElement, mark }, at) =>
+      mark.element === labelElement.parent || !facts[at + 1] || !contains(mark.element, facts[at + 1]!.labelElement),
   );
 }

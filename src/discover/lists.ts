@@ -15,7 +15,8 @@ export interface ValueList {
 
 const PROSE = "paragraphs";
 /** Class words that name a list better than the heading above it does. */
-const ITEM_WORDS = /^(feature|highlight|benefit|tag|genre|author|ingredient|instruction|direction|step|note|requirement|skill|answer|question)s?$/;
+const ITEM_WORDS =
+  /^(feature|highlight|benefit|tag|genre|author|ingredient|instruction|direction|step|note|requirement|skill|answer|question)s?$/;
 /** An item with more elements than this is a record or a section. */
 const MAX_ITEM = 60;
 
@@ -96,7 +97,12 @@ function outermost(items: readonly Element[]): Element[] {
 function worth(items: readonly Element[]): number {
   const first = items[0]!;
   const marked = attribute(first, "itemprop") ? 3 : first.tag === "li" ? 2 : 1;
-  return marked * Math.sqrt(Math.min(sum(items, sizeOf), 1000)) * Math.log2(Math.min(items.length, 8)) * (1.1 - sum(items, linkShare) / items.length);
+  return (
+    marked *
+    Math.sqrt(Math.min(sum(items, sizeOf), 1000)) *
+    Math.log2(Math.min(items.length, 8)) *
+    (1.1 - sum(items, linkShare) / items.length)
+  );
 }
 
 function areValues(items: readonly Element[]): boolean {

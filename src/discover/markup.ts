@@ -24,7 +24,9 @@ export function isBare(element: Element): boolean {
 
 /** The test id, classes and id that say something about an element's role. */
 export const roleNames: (element: Element) => string[] = memo((element) =>
-  [attribute(element, "data-testid"), ...classNames(element), attribute(element, "id")].flatMap((name) => (name ? (lastingName(name) ?? []) : [])),
+  [attribute(element, "data-testid"), ...classNames(element), attribute(element, "id")].flatMap((name) =>
+    name ? (lastingName(name) ?? []) : [],
+  ),
 );
 
 export const roleWords: (element: Element) => string[] = memo((element) => roleNames(element).flatMap(wordsOf));

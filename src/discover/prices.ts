@@ -38,7 +38,8 @@ function alike(choices: readonly (readonly Mark[] | undefined)[]): Map<number, M
  */
 export function salePrices(roots: readonly Element[]): { price: Map<number, Mark[]>; old_price: Map<number, Mark[]> } | undefined {
   const prices = roots.map(pricesIn);
-  const pick = (struck: boolean): Map<number, Mark[]> => alike(prices.map((found) => found.find(([mark]) => isOldPrice(mark!.element) === struck)));
+  const pick = (struck: boolean): Map<number, Mark[]> =>
+    alike(prices.map((found) => found.find(([mark]) => isOldPrice(mark!.element) === struck)));
   const sale = { price: pick(false), old_price: pick(true) };
   return sale.old_price.size > 0 && sale.price.size >= roots.length / 2 ? sale : undefined;
 }

@@ -30,10 +30,13 @@ export function bulk(group: readonly Element[]): number {
 function isProse(roots: readonly Element[], steady: readonly Column[]): boolean {
   const first = firstOf(roots[0]!);
   const anchored = steady.some(
-    (column) => column.reads === "link" || column.label !== undefined || share(valuesOf(column), (value) => typeOf(value) !== undefined) > 0.7,
+    (column) =>
+      column.reads === "link" || column.label !== undefined || share(valuesOf(column), (value) => typeOf(value) !== undefined) > 0.7,
   );
   return (
-    !anchored && first.tag !== "tr" && (first.tag === "p" || sum(roots, sizeOf) / roots.length > (roots[0] === first && roots.length > 3 ? 600 : 150))
+    !anchored &&
+    first.tag !== "tr" &&
+    (first.tag === "p" || sum(roots, sizeOf) / roots.length > (roots[0] === first && roots.length > 3 ? 600 : 150))
   );
 }
 

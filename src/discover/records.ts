@@ -39,7 +39,8 @@ function wraps(outer: Rated, inner: Rated): boolean {
 
 /** The page's main list of records, if it has one. */
 export function mainRecords(page: Page): Records | undefined {
-  const promise = (group: readonly Element[]): number => bulk(group) * Math.min(4, sum(group, ({ index, end }) => end - index) / group.length);
+  const promise = (group: readonly Element[]): number =>
+    bulk(group) * Math.min(4, sum(group, ({ index, end }) => end - index) / group.length);
   const rated = ranked(repeatedGroups(page).filter(isContent), promise)
     .slice(0, FINALISTS)
     .flatMap((all): Rated[] => {

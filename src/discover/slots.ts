@@ -26,7 +26,11 @@ const MEANINGFUL = /^(del|s|strike|time|tr|td|th|li|h[1-6])$/;
 function unwrapped(element: Element): Element {
   const children = visibleChildren(element).filter(({ tag }) => tag !== "br");
   const isWrapper =
-    children.length === 1 && isBare(element) && !MEANINGFUL.test(element.tag) && attribute(element, "href") === undefined && ownSize(element) === 0;
+    children.length === 1 &&
+    isBare(element) &&
+    !MEANINGFUL.test(element.tag) &&
+    attribute(element, "href") === undefined &&
+    ownSize(element) === 0;
   return isWrapper ? unwrapped(children[0]!) : element;
 }
 
@@ -60,7 +64,9 @@ function joinVariants(groups: readonly Placed[][]): Placed[][] {
   for (const group of ranked(groups, ({ length }) => length)) {
     const home = joined
       .slice(0, MAX_VARIANTS)
-      .find(({ members, records }) => areVariants(members[0]!.element, group[0]!.element) && !group.some(({ record }) => records.has(record)));
+      .find(
+        ({ members, records }) => areVariants(members[0]!.element, group[0]!.element) && !group.some(({ record }) => records.has(record)),
+      );
     if (!home) joined.push({ members: group, records: new Set(group.map(({ record }) => record)) });
     else
       for (const placed of group) {
@@ -77,7 +83,9 @@ export function nthOf(series: Series, position: number): Slot {
 
 /** Lines up the children of a slot's elements across the records. */
 export function placesIn(slot: Slot, skips: (element: Element) => boolean): { slots: Slot[]; series: Series[] } {
-  const placed = [...slot].flatMap(([record, element]) => placedIn(element, record)).filter(({ element }) => !skips(element) && !isHidden(element));
+  const placed = [...slot]
+    .flatMap(([record, element]) => placedIn(element, record))
+    .filter(({ element }) => !skips(element) && !isHidden(element));
   const places = { slots: [] as Slot[], series: [] as Series[] };
   for (const group of joinVariants([...groupBy(placed, ({ key }) => key).values()])) {
     const series: Series = new Map(
@@ -85,7 +93,8 @@ export function placesIn(slot: Slot, skips: (element: Element) => boolean): { sl
     );
     const counts = [...series.values()].map(({ length }) => length);
     const usual = commonest(counts)!;
-    const steady = usual <= MAX_POSITIONS && share(counts, (count) => count === usual) >= 0.7 && share(counts, (count) => count > usual + 1) <= 0.1;
+    const steady =
+      usual <= MAX_POSITIONS && share(counts, (count) => count === usual) >= 0.7 && share(counts, (count) => count > usual + 1) <= 0.1;
     if (steady) places.slots.push(...Array.from({ length: usual }, (_, position) => nthOf(series, position)));
     else places.series.push(series);
   }

@@ -38,7 +38,10 @@ function opensWithSubject(first: Element): boolean {
     ({ labelElement }) => labelElement.index > (start ?? 0) && labelElement.index < first.index && !inFrame(labelElement),
   );
   const isPriced = lead.some((element) => sizeOf(element) < 20 && linkShare(element) === 0 && typeOf(lineOf(element)) === "price");
-  return facts.length > 3 || (start !== undefined && (isPriced || (ownContent(lead) > 200 && headingsBefore(first).some(({ tag }) => tag !== "h1"))));
+  return (
+    facts.length > 3 ||
+    (start !== undefined && (isPriced || (ownContent(lead) > 200 && headingsBefore(first).some(({ tag }) => tag !== "h1"))))
+  );
 }
 
 /** Whether a page shows next to nothing until its scripts have run, and names no subject. */

@@ -56,8 +56,11 @@ export function imageMark(image: Element): Mark | undefined {
 
 /** A rating that is drawn as stars keeps its number in an attribute, or at the end of a class. */
 export function ratingMark(element: Element): Mark | undefined {
-  if (!/rating|\bstars?\b/i.test(attribute(element, "class") ?? "") && !/\bstars?\b/i.test(attribute(element, "aria-label") ?? "")) return undefined;
-  const holder = element.attrs.find(({ name, value }) => /^(aria-label|title|data-(rating|score|value|stars))$/.test(name) && /\d/.test(value));
+  if (!/rating|\bstars?\b/i.test(attribute(element, "class") ?? "") && !/\bstars?\b/i.test(attribute(element, "aria-label") ?? ""))
+    return undefined;
+  const holder = element.attrs.find(
+    ({ name, value }) => /^(aria-label|title|data-(rating|score|value|stars))$/.test(name) && /\d/.test(value),
+  );
   const inClass = /(?:stars?|rating)[-_ ]+(\d\d?|one|two|three|four|five)(?:\s|$)/i.exec(attribute(element, "class") ?? "")?.[1];
   return holder ? attributeMark(element, holder.name) : inClass === undefined ? undefined : new Mark(element, inClass, "class");
 }

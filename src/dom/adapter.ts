@@ -19,7 +19,21 @@ export type DraftTypes = TreeAdapterTypeMap<DraftNode, Draft, DraftNode, Draft, 
 export function draft(tag: string, namespace: html.NS = html.NS.HTML, attrs: Token.Attribute[] = []): Draft {
   // `indexTree` fills in the page and the links.
   const page = undefined as unknown as Page;
-  return { type: "element", tag, namespace, attrs, children: [], content: undefined, parent: undefined, previous: undefined, next: undefined, position: 0, index: 0, end: 0, page };
+  return {
+    type: "element",
+    tag,
+    namespace,
+    attrs,
+    children: [],
+    content: undefined,
+    parent: undefined,
+    previous: undefined,
+    next: undefined,
+    position: 0,
+    index: 0,
+    end: 0,
+    page,
+  };
 }
 
 function insertAt(parent: Draft, node: DraftNode, at: number): void {

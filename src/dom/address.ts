@@ -7,7 +7,9 @@ function absolute(link: string | undefined, base?: string): string | undefined {
 
 /** The address that the user gave, else the page's canonical link. */
 export const addressOf: (page: Page) => string | undefined = memo((page) => {
-  const canonical = page.elements.find((element) => element.tag === "link" && /(^|\s)canonical(\s|$)/i.test(attribute(element, "rel") ?? ""));
+  const canonical = page.elements.find(
+    (element) => element.tag === "link" && /(^|\s)canonical(\s|$)/i.test(attribute(element, "rel") ?? ""),
+  );
   return absolute(page.url) ?? absolute(canonical && attribute(canonical, "href"));
 });
 

@@ -35,7 +35,10 @@ function sourceOf(bytes: Uint8Array, name: string, charset?: string): string {
   try {
     source = decode(bytes, charset);
   } catch {
-    throw new SelbyError("page-unsupported", `${name} declares an encoding that browsers refuse`, { file: name, hint: "Convert it to UTF-8." });
+    throw new SelbyError("page-unsupported", `${name} declares an encoding that browsers refuse`, {
+      file: name,
+      hint: "Convert it to UTF-8.",
+    });
   }
   const kind = Object.keys(NOT_HTML).find((key) => source.search(NOT_HTML[key]!) === 0);
   if (kind) throw new SelbyError("page-unsupported", `${name} is ${kind}`, { file: name, hint: "Save the page as HTML." });

@@ -62,7 +62,10 @@ function layOut(rows: readonly Element[]): (Element | undefined)[][] {
 
 function isHeaderRow(row: Element): boolean {
   const cells = childElements(row).filter(isCell);
-  return row.parent?.tag === "thead" || (cells.length > 1 && cells.every((cell) => isHeaderCell(cell) || normalizeSpace(blockText(cell)) === "") && cells.some(isHeaderCell));
+  return (
+    row.parent?.tag === "thead" ||
+    (cells.length > 1 && cells.every((cell) => isHeaderCell(cell) || normalizeSpace(blockText(cell)) === "") && cells.some(isHeaderCell))
+  );
 }
 
 const gridOf: (table: Element) => Grid = memo((table) => {
@@ -94,7 +97,8 @@ export function rowCells(row: Element): readonly (Element | undefined)[] {
 const headingsUnder = memo((headerRows: readonly Element[]): string[][] => {
   const lines = headerRows.map(rowCells);
   return Array.from({ length: Math.max(0, ...lines.map(({ length }) => length)) }, (_, column) =>
-    [...new Set(lines.map((line) => line[column]))].map((cell) => (cell ? normalizeSpace(blockText(cell)) : "")).filter(Boolean));
+    [...new Set(lines.map((line) => line[column]))].map((cell) => (cell ? normalizeSpace(blockText(cell)) : "")).filter(Boolean),
+  );
 });
 
 /** For each column, the texts of the header cells above a row, outermost first. */
@@ -108,13 +112,20 @@ function headingKey(heading: string): string {
   return normalizeSpace(heading.replace(/[\u2190-\u21ff\u25b2-\u25c3]|[:：]\s*$/g, "")).toLowerCase();
 }
 
-const columnsByHeading = memo((columns: readonly (readonly string[])[]) => ({ keys: columns.map((headings) => headings.map(headingKey)), known: new Map<string, number>() }));
+const columnsByHeading = memo((columns: readonly (readonly string[])[]) => ({
+  keys: columns.map((headings) => headings.map(headingKey)),
+  known: new Map<string, number>(),
+}));
 
 /** The row's cell in the first column that stands under all the given headings. */
 export function cellUnder(row: Element, headings: readonly string[]): Element | undefined {
   const { keys, known } = columnsByHeading(columnHeadings(row));
   const name = headings.join("\n");
-  if (!known.has(name)) known.set(name, keys.findIndex((above) => headings.every((heading) => above.includes(headingKey(heading)))));
+  if (!known.has(name))
+    known.set(
+      name,
+      keys.findIndex((above) => headings.every((heading) => above.includes(headingKey(heading)))),
+    );
   const cells = rowCells(row);
   // A cell as wide as the table is a title or a pager, and stands under no one heading.
   return cells.length > 1 && cells[0] === cells.at(-1) ? undefined : cells[known.get(name)!];

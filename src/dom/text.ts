@@ -1,12 +1,24 @@
 import type { Element, Node } from "./tree.ts";
 
 /** Elements whose content is not part of the text around them. */
-export const SILENT_TAGS: ReadonlySet<string> = new Set(["script", "style", "template", "noscript", "iframe", "noembed", "noframes", "rt", "rp"]);
+export const SILENT_TAGS: ReadonlySet<string> = new Set([
+  "script",
+  "style",
+  "template",
+  "noscript",
+  "iframe",
+  "noembed",
+  "noframes",
+  "rt",
+  "rp",
+]);
 
 /** Elements that a browser starts a line or a cell for. */
 export const BLOCK_TAGS: ReadonlySet<string> = new Set(
   `address article aside blockquote br caption center dd details dialog div dl dt fieldset figcaption figure footer form
-   h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol option p pre section summary table tbody td tfoot th thead tr ul`.split(/\s+/),
+   h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol option p pre section summary table tbody td tfoot th thead tr ul`.split(
+    /\s+/,
+  ),
 );
 
 export function isSilent(element: Element): boolean {

@@ -34,7 +34,9 @@ export function without(element: Element, removed: ReadonlySet<Element>): Elemen
   const root = copy(element);
   const pending = [root];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    next.children = next.children.flatMap((child): Node[] => (child.type !== "element" ? [child] : removed.has(child) ? [] : [copy(child)]));
+    next.children = next.children.flatMap((child): Node[] =>
+      child.type !== "element" ? [child] : removed.has(child) ? [] : [copy(child)],
+    );
     for (const child of next.children) if (child.type === "element") pending.push(child);
   }
   const elements: Element[] = isStandIn(root) ? [] : [root];

@@ -34,7 +34,8 @@ function formsOf({ base, list, structs = [], nullable, fallbacks = [] }: Type, i
 
 /** What a value adds to a flat struct: a list adds its members. */
 function flattened(form: Form, structs: CheckedStructs): readonly Form[] {
-  if (form.kind === "struct" && structs.get(form.name)!.isList) return resultForms(structs.get(form.name)!, structs).flatMap((inner) => flattened(inner, structs));
+  if (form.kind === "struct" && structs.get(form.name)!.isList)
+    return resultForms(structs.get(form.name)!, structs).flatMap((inner) => flattened(inner, structs));
   return form.kind === "array" ? form.of : form.kind === "empty-array" ? [] : [form];
 }
 

@@ -35,7 +35,10 @@ function withDefines(ops: readonly Op[], used: Map<string, Define>): Op[] {
 }
 
 export function structName(words: string): string {
-  const name = wordsOf(words.normalize("NFD").replace(/\p{M}/gu, "")).filter((word) => /^[a-z\d]+$/.test(word)).map((word) => word[0]!.toUpperCase() + word.slice(1)).join("");
+  const name = wordsOf(words.normalize("NFD").replace(/\p{M}/gu, ""))
+    .filter((word) => /^[a-z\d]+$/.test(word))
+    .map((word) => word[0]!.toUpperCase() + word.slice(1))
+    .join("");
   return /^[A-Z]/.test(name) ? name : "Items";
 }
 
@@ -54,21 +57,33 @@ export function assemble(root: Rule, lesson: Lesson, { name: mainName, guard, ta
     return [op("nested", name)];
   };
 
-  const opsFor = (rule: Rule): Op[] => (rule.kind === "object" || rule.kind === "records" || rule.kind === "failure" ? nested(rule) : withDefines(pipelineOf(rule, lesson), defines));
+  const opsFor = (rule: Rule): Op[] =>
+    rule.kind === "object" || rule.kind === "records" || rule.kind === "failure"
+      ? nested(rule)
+      : withDefines(pipelineOf(rule, lesson), defines);
 
   const fieldsOf = ({ members }: ObjectRule, pipelines?: ReadonlyMap<Rule, Op[]>): Field[] => {
     const names = fieldNames([...members.keys()]);
     return [...members.values()].map((rule, at) => {
       const { name, key } = names[at]!;
       const props = { ...(key !== undefined && { key }), ...shapeProperty(rule) };
-      return { name, ...(Object.keys(props).length > 0 && { props }), ops: pipelines ? withDefines(pipelines.get(rule)!, defines) : opsFor(rule) };
+      return {
+        name,
+        ...(Object.keys(props).length > 0 && { props }),
+        ops: pipelines ? withDefines(pipelines.get(rule)!, defines) : opsFor(rule),
+      };
     });
   };
 
   function structOf(rule: Rule, name: string): Struct {
     if (rule.kind === "records") {
       const fields = rule.item.kind === "object" ? fieldsOf(rule.item) : [{ name: "@value", ops: opsFor(rule.item) }];
-      return { name, kind: "list", ...(skipsEmpty(rule, lesson) && { props: { "skip-empty": true } }), fields: [{ name: "@split-doc", ops: pipelineOf(rule, lesson) }, ...fields] };
+      return {
+        name,
+        kind: "list",
+        ...(skipsEmpty(rule, lesson) && { props: { "skip-empty": true } }),
+        fields: [{ name: "@split-doc", ops: pipelineOf(rule, lesson) }, ...fields],
+      };
     }
     if (rule.kind !== "object") return { name, kind: "item", fields: [{ name: "@value", ops: opsFor(rule) }] };
     const table = tables ? asTable(rule, lesson) : undefined;
@@ -78,6 +93,10 @@ export function assemble(root: Rule, lesson: Lesson, { name: mainName, guard, ta
 
   const main = structOf(root, mainName);
   const props = { ...main.props, ...(lesson.site !== undefined && { url: lesson.site }) };
-  structs.push({ ...main, ...(Object.keys(props).length > 0 && { props }), fields: guard && main.kind === "item" ? [guard, ...main.fields] : main.fields });
+  structs.push({
+    ...main,
+    ...(Object.keys(props).length > 0 && { props }),
+    fields: guard && main.kind === "item" ? [guard, ...main.fields] : main.fields,
+  });
   return { defines: [...defines.values()], structs };
 }

@@ -35,7 +35,9 @@ function atoms({ paths }: Way): Atom[] {
 
 /** A way is as frail as its frailest anchor. One with no selector reads embedded JSON. */
 function sortOf(way: Way): Sort | "json" {
-  const sorts = atoms(way).filter(isAnchor).map(({ kind }) => SORTS[kind] ?? "theme");
+  const sorts = atoms(way)
+    .filter(isAnchor)
+    .map(({ kind }) => SORTS[kind] ?? "theme");
   return way.paths.length === 0 ? "json" : sorts.includes("theme") ? "theme" : (sorts[0] ?? "theme");
 }
 
@@ -51,7 +53,10 @@ function isOneSelector({ finding }: Way): boolean {
 function failsSafely(way: Way): boolean {
   const isList = way.finding[0]?.name === "css-all" && isOneSelector(way);
   const isWeak = ({ kind }: Atom): boolean =>
-    COSTS[kind].cost >= COSTS.looseLabel.cost || kind === "not" || kind === "notHas" || (!isList && (kind === "word" || kind === "commonProperty"));
+    COSTS[kind].cost >= COSTS.looseLabel.cost ||
+    kind === "not" ||
+    kind === "notHas" ||
+    (!isList && (kind === "word" || kind === "commonProperty"));
   const leansOnNeighbour = way.paths.some(({ steps }) =>
     steps.some(({ combinator, compound }) => combinator === "+" && !compound.atoms.some(({ label }) => label)),
   );
@@ -90,11 +95,15 @@ export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[]
       const [own, given] = [resultKey(way, scope, lesson), chain.map((link) => resultKey(link, scope, lesson)).find(Boolean)];
       return own === (given ?? own) || (at >= task.shown.length && own === "");
     });
-  const canJoin = (way: Way): boolean => !lesson.portable || (isOneSelector(way) && JSON.stringify(way.reading) === JSON.stringify(best.reading));
+  const canJoin = (way: Way): boolean =>
+    !lesson.portable || (isOneSelector(way) && JSON.stringify(way.reading) === JSON.stringify(best.reading));
   // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
-  const namesHeading = (way: Way): boolean => best.selector === "h1" && !lesson.chosen?.has(task.path) && way !== best && way.goal === best.goal && !pays(way, "unnamed");
+  const namesHeading = (way: Way): boolean =>
+    best.selector === "h1" && !lesson.chosen?.has(task.path) && way !== best && way.goal === best.goal && !pays(way, "unnamed");
   const rank = (way: Way): number => way.cost + (sortOf(way) === "theme" && !namesHeading(way) ? SECOND_NAME : 0);
-  const safe = rest.filter((way) => way.cost <= best.cost + MAX_SURCHARGE && canJoin(way) && failsSafely(way) && readsSameThing(way, best, task));
+  const safe = rest.filter(
+    (way) => way.cost <= best.cost + MAX_SURCHARGE && canJoin(way) && failsSafely(way) && readsSameThing(way, best, task),
+  );
   for (const way of safe.sort((a, b) => rank(a) - rank(b))) {
     if (chain.length < MAX_LINKS && chain.every((link) => addsTo(way, link)) && agrees(way)) chain.push(way);
   }

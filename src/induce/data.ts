@@ -43,7 +43,8 @@ export interface Mismatch {
 }
 
 function listMismatches(wanted: readonly ExampleData[], got: readonly unknown[], path: string): Mismatch[] {
-  if (wanted.length === 0 || got.length < wanted.length) return got.length === wanted.length ? [] : [{ path, wanted: `${wanted.length} items`, got: `${got.length} items` }];
+  if (wanted.length === 0 || got.length < wanted.length)
+    return got.length === wanted.length ? [] : [{ path, wanted: `${wanted.length} items`, got: `${got.length} items` }];
   if (!isMarked(wanted)) return wanted.flatMap((item, at) => mismatches(item, got[at], path));
   let next = 0;
   return wanted.flatMap((item, at) => {
@@ -61,9 +62,16 @@ function listMismatches(wanted: readonly ExampleData[], got: readonly unknown[],
 export function mismatches(wanted: ExampleData, got: unknown, path = ""): Mismatch[] {
   if (isList(wanted)) return listMismatches(wanted, isList(got) ? got : [], `${path}[]`);
   if (isRecord(wanted)) {
-    return Object.entries(wanted).flatMap(([key, value]) => mismatches(value, isRecord(got) && Object.hasOwn(got, key) ? got[key] : null, memberPath(path, key)));
+    return Object.entries(wanted).flatMap(([key, value]) =>
+      mismatches(value, isRecord(got) && Object.hasOwn(got, key) ? got[key] : null, memberPath(path, key)),
+    );
   }
   const value = wanted === null || typeof wanted === "boolean" ? wanted : valueOf(wanted);
-  const same = value === null || isAbsent(value) ? isAbsent(got) || got === false : typeof value === "boolean" ? got === value : isSameValue(got, value);
+  const same =
+    value === null || isAbsent(value)
+      ? isAbsent(got) || got === false
+      : typeof value === "boolean"
+        ? got === value
+        : isSameValue(got, value);
   return same ? [] : [{ path, wanted: value, got: got ?? null }];
 }

@@ -32,8 +32,14 @@ interface Case {
 
 function suppliesIn({ scope, data }: Task["shown"][number], lesson: Lesson): Supply[] {
   const [mark] = leavesOf(data);
-  const sources = lesson.portable ? [] : jsonSources(scope.page).filter(({ element }) => contains(scope, element) && (!(mark instanceof Mark) || mark.element === element));
-  return sources.map(({ element, isLinkedData, ...source }) => ({ ...source, goal: element, charges: [isLinkedData ? LINKED_DATA : SCRIPT_DATA] }));
+  const sources = lesson.portable
+    ? []
+    : jsonSources(scope.page).filter(({ element }) => contains(scope, element) && (!(mark instanceof Mark) || mark.element === element));
+  return sources.map(({ element, isLinkedData, ...source }) => ({
+    ...source,
+    goal: element,
+    charges: [isLinkedData ? LINKED_DATA : SCRIPT_DATA],
+  }));
 }
 
 function lineTo(node: JsonNode): JsonNode[] {
@@ -50,7 +56,9 @@ function typeOf({ value }: JsonNode): string | undefined {
 /** The `json-get` steps that lead to a node: from the top and from each typed object, with and without places in arrays. */
 function routesTo(node: JsonNode, many: boolean, name: string | undefined, lesson: Lesson): { step: Op; charges: Charge[] }[] {
   const line = lineTo(node);
-  const starts = [...line.keys()].filter((at) => (at === 0 && !line.some(typeOf)) || (typeOf(line[at]!) && (at < line.length - 1 || !many)));
+  const starts = [...line.keys()].filter(
+    (at) => (at === 0 && !line.some(typeOf)) || (typeOf(line[at]!) && (at < line.length - 1 || !many)),
+  );
   return starts.flatMap((start, nesting) => {
     const steps = line.slice(start + 1).map(({ step }) => step!);
     const keys = steps.filter((step) => typeof step === "string");
@@ -58,7 +66,13 @@ function routesTo(node: JsonNode, many: boolean, name: string | undefined, lesso
       steps.flatMap((step, at) => (typeof step === "string" ? step.replace(/[.*\\]/g, "\\$&") : place(step, at))).join(".");
     const arrays = [...steps.keys()].filter((at) => typeof steps[at] === "number");
     const paths = many
-      ? [spell(() => ["*"]), ...arrays.flatMap((list) => [spell((_, at) => (at === list ? ["*"] : [])), spell((step, at) => [at === list ? "*" : String(step)])])]
+      ? [
+          spell(() => ["*"]),
+          ...arrays.flatMap((list) => [
+            spell((_, at) => (at === list ? ["*"] : [])),
+            spell((step, at) => [at === list ? "*" : String(step)]),
+          ]),
+        ]
       : [spell((step, at) => (at === steps.length - 1 ? [String(step)] : [])), spell((step) => [String(step)])];
     const type = typeOf(line[start]!);
     return [...new Set(paths)].map((path) => ({
@@ -67,7 +81,9 @@ function routesTo(node: JsonNode, many: boolean, name: string | undefined, lesso
         { cost: keys.length / 2 + nesting, reason: "" },
         ...(lesson.vocabulary(name).coverage(keys.slice(-2)) === 0 ? [charge("unnamed")] : []),
         ...(/(?:^|\.)[1-9]\d*(?:\.|$)/.test(path) ? [charge("position", path)] : []),
-        ...(keys.some((key) => /\d/.test(key) && tokenKind(key) !== "word" && !/^[a-z]+\d{1,2}$/i.test(key)) ? [charge("perPage", path)] : []),
+        ...(keys.some((key) => /\d/.test(key) && tokenKind(key) !== "word" && !/^[a-z]+\d{1,2}$/i.test(key))
+          ? [charge("perPage", path)]
+          : []),
       ],
     }));
   });
@@ -87,9 +103,17 @@ function holdersOf(wanted: Wanted, { nodes }: Supply): JsonNode[] {
 function plainWays(cases: readonly Case[], supplies: readonly Supply[], name: string | undefined, lesson: Lesson): Way[] {
   const { data } = cases.find((example) => !isAbsent(example.data))!;
   const [first] = leavesOf(data);
-  const ways = first === undefined ? [] : supplies.flatMap((supply) =>
-    holdersOf(first, supply).flatMap((node) => routesTo(node, isList(data), name, lesson).map((route) => wayOf(supply, route, castTo(node.value, valueOf(first))!))));
-  return ways.filter((way) => cases.every((example) => mismatches(example.data, applyOps(opsOf(way), example.input, lesson)).length === 0)).sort((a, b) => a.cost - b.cost);
+  const ways =
+    first === undefined
+      ? []
+      : supplies.flatMap((supply) =>
+          holdersOf(first, supply).flatMap((node) =>
+            routesTo(node, isList(data), name, lesson).map((route) => wayOf(supply, route, castTo(node.value, valueOf(first))!)),
+          ),
+        );
+  return ways
+    .filter((way) => cases.every((example) => mismatches(example.data, applyOps(opsOf(way), example.input, lesson)).length === 0))
+    .sort((a, b) => a.cost - b.cost);
 }
 
 /** What a record of JSON gives: its fields are learnt from its own text alone. */
@@ -98,28 +122,45 @@ function ruleWithin(path: string, name: string | undefined, cases: readonly Case
   const model = cases.find(({ data }) => !isAbsent(data));
   if (isRecord(model?.data)) {
     const keys = new Set(cases.flatMap(({ data }) => (isRecord(data) ? Object.keys(data) : [])));
-    const casesOf = (key: string): Case[] => cases.flatMap(({ input, data }) => (isRecord(data) && Object.hasOwn(data, key) ? { input, data: data[key]! } : []));
+    const casesOf = (key: string): Case[] =>
+      cases.flatMap(({ input, data }) => (isRecord(data) && Object.hasOwn(data, key) ? { input, data: data[key]! } : []));
     const members = new Map([...keys].map((key) => [key, ruleWithin(memberPath(path, key), key, casesOf(key), goal, lesson)]));
     return { kind: "object", task, members, cost: [...members.values()].reduce((sum, { cost }) => sum + cost, 0) };
   }
-  const supplies = model ? [{ goal, selector: "", finding: [], charges: [], nodes: nodesOf([JSON.parse(model.input as string) as Json]) }] : [];
+  const supplies = model
+    ? [{ goal, selector: "", finding: [], charges: [], nodes: nodesOf([JSON.parse(model.input as string) as Json]) }]
+    : [];
   const listed = { ...task, path: isList(model?.data) ? `${path}[]` : path };
   const records = isList(model?.data) && isRecord(model.data[0]) ? recordsFrom(listed, cases, supplies, lesson) : undefined;
   const ways = model && !records ? plainWays(cases, supplies, name, lesson).slice(0, 3) : [];
   if (ways[0]) return { kind: isList(model!.data) ? "values" : "value", task: listed, ways, chain: ways.slice(0, 1), cost: ways[0].cost };
-  return records ?? failure(listed, "value-not-found", "the JSON that holds the records does not hold this value", "Correct the example, or leave the field out.", goal);
+  return (
+    records ??
+    failure(
+      listed,
+      "value-not-found",
+      "the JSON that holds the records does not hold this value",
+      "Correct the example, or leave the field out.",
+      goal,
+    )
+  );
 }
 
 function recordsFrom(task: Task, cases: readonly Case[], supplies: readonly Supply[], lesson: Lesson): RecordsRule | undefined {
   const [record] = cases.find(({ data }) => !isAbsent(data))!.data as ExampleData[];
   const ways = supplies.flatMap((supply) => {
-    const holders = leavesOf(record!).slice(0, 3).flatMap((leaf) => holdersOf(leaf, supply));
+    const holders = leavesOf(record!)
+      .slice(0, 3)
+      .flatMap((leaf) => holdersOf(leaf, supply));
     const items = new Set(holders.flatMap(lineTo).filter(({ step, value }) => typeof step === "number" && isRecord(value)));
     return [...items].flatMap((item) => routesTo(item, true, task.name, lesson).map((route) => wayOf(supply, route, [])));
   });
   const distinct = [...new Map(ways.map((way) => [way.selector, way])).values()].sort((a, b) => a.cost - b.cost);
   const rules = distinct.slice(0, MAX_HITS).flatMap((way): RecordsRule[] => {
-    const lists = cases.map(({ input, data }) => ({ texts: (applyOps(opsOf(way), input) ?? []) as string[], records: isList(data) ? data : [] }));
+    const lists = cases.map(({ input, data }) => ({
+      texts: (applyOps(opsOf(way), input) ?? []) as string[],
+      records: isList(data) ? data : [],
+    }));
     if (lists.some(({ texts, records }) => texts.length < records.length || texts.some((text) => !text.startsWith("{")))) return [];
     const inner = lists.flatMap(({ texts, records }) => records.map((data, at) => ({ input: texts[at]!, data })));
     const item = ruleWithin(task.path, task.name, inner, way.goal, lesson);
@@ -134,11 +175,13 @@ function casesOf({ shown }: Task): Case[] {
 
 /** Ways to a value, or a list of values, in the JSON that a page embeds. The task's first example must show one. */
 export function embeddedWays(task: Task, lesson: Lesson): Way[] {
-  return plainWays(casesOf(task), suppliesIn(task.shown[0]!, lesson), task.name, lesson).slice(0, MAX_HITS).map((way) => {
-    const missing = task.others.filter((scope) => isAbsent(applyOps(opsOf(way), scope, lesson))).length;
-    const charges = [...way.charges, ...missingCharge(missing, task.others.length, EVIDENCE.missingOnPages)];
-    return { ...way, charges, cost: total(charges) };
-  });
+  return plainWays(casesOf(task), suppliesIn(task.shown[0]!, lesson), task.name, lesson)
+    .slice(0, MAX_HITS)
+    .map((way) => {
+      const missing = task.others.filter((scope) => isAbsent(applyOps(opsOf(way), scope, lesson))).length;
+      const charges = [...way.charges, ...missingCharge(missing, task.others.length, EVIDENCE.missingOnPages)];
+      return { ...way, charges, cost: total(charges) };
+    });
 }
 
 /** A list of records that stands in embedded JSON. */

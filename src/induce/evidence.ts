@@ -41,22 +41,28 @@ export function remoteCharges(element: Element, places: readonly Element[], scop
   if (scope.parent || !heading || regionOf(element) !== "content") return [];
   const spanOf = (place: Element): number => commonAncestor([heading, place]).end - commonAncestor([heading, place]).index;
   const isBefore = element.end <= heading.index;
-  return isBefore && places.some((place) => regionOf(place) === "content" && spanOf(place) < spanOf(element)) ? [{ cost: 4, reason: "it stands apart from the page's main heading" }] : [];
+  return isBefore && places.some((place) => regionOf(place) === "content" && spanOf(place) < spanOf(element))
+    ? [{ cost: 4, reason: "it stands apart from the page's main heading" }]
+    : [];
 }
 
 /** Fields with equal values in the examples have an element each, in the order of the fields. */
 export function claimCharges(element: Element, { claimed = [] }: Task<unknown>): Charge[] {
-  return claimed.some((other) => contains(other, element) || contains(element, other)) ? [{ cost: 9, reason: "another field with the same value reads it" }] : [];
+  return claimed.some((other) => contains(other, element) || contains(element, other))
+    ? [{ cost: 9, reason: "another field with the same value reads it" }]
+    : [];
 }
 
 export type Read = (ops: readonly Op[], element: Element) => unknown;
 
 /** Reads each element once for each pipeline. A blank or a failure is `undefined`. */
 export function cachedRead({ site }: Lesson): Read {
-  const readerFor = memo((ops: readonly Op[]) => memo((element: Element) => {
-    const value = applyOps(ops, element, { site });
-    return value === "" || value === null ? undefined : value;
-  }));
+  const readerFor = memo((ops: readonly Op[]) =>
+    memo((element: Element) => {
+      const value = applyOps(ops, element, { site });
+      return value === "" || value === null ? undefined : value;
+    }),
+  );
   return (ops, element) => readerFor(ops)(element);
 }
 
@@ -70,24 +76,42 @@ function readsStruck(element: Element, ops: readonly Op[]): boolean {
 
 /** Whether all of an element's text is one link. */
 function isWholeLink(element: Element): boolean {
-  return element.end - element.index < SMALL && descendants(element).some((inner) => inner.tag === "a" && textLength(inner) === textLength(element));
+  return (
+    element.end - element.index < SMALL &&
+    descendants(element).some((inner) => inner.tag === "a" && textLength(inner) === textLength(element))
+  );
 }
 
-const withBlockText = memo((ops: readonly Op[]) => ops.map((step) => (step.name === "text" && step.args.length === 0 ? op("text", "block") : step)));
+const withBlockText = memo((ops: readonly Op[]) =>
+  ops.map((step) => (step.name === "text" && step.args.length === 0 ? op("text", "block") : step)),
+);
 
 /** What the values that a pipeline reads on unlabelled elements say against it. `model` is an example's element. */
 export function valueCharges(elements: readonly Element[], ops: readonly Op[], model: Element, oddness: Oddness, read: Read): Charge[] {
   if (elements.length === 0) return [];
   const struckIsOdd = /\d/.test(String(read(ops, model))) && !readsStruck(model, ops);
-  const odd = elements.map((element) => (struckIsOdd && readsStruck(element, ops) ? 1 : Math.max(oddness(read(ops, element)), looksOther(element, model) ? 0.4 : 0)));
+  const odd = elements.map((element) =>
+    struckIsOdd && readsStruck(element, ops) ? 1 : Math.max(oddness(read(ops, element)), looksOther(element, model) ? 0.4 : 0),
+  );
   const cost = (EVIDENCE.oddShare * odd.reduce((sum, value) => sum + value, 0)) / odd.length + EVIDENCE.oddest * Math.max(...odd);
-  const glues = ops.some(({ name, args }) => name === "text" && args.length === 0) && elements.some((element) => element.end - element.index > 1 && read(ops, element) !== read(withBlockText(ops), element));
-  const outgrows = isWholeLink(model) && model.tag !== "a" && elements.some((element) => !isWholeLink(element) && descendants(element).some(({ tag }) => tag === "a"));
-  return [...(outgrows ? [{ cost: 3, reason: "" }] : []), { cost, reason: Math.max(...odd) >= 0.8 ? "elsewhere it reads values unlike the examples" : "" }, ...(glues ? [{ cost: 1, reason: "" }] : [])];
+  const glues =
+    ops.some(({ name, args }) => name === "text" && args.length === 0) &&
+    elements.some((element) => element.end - element.index > 1 && read(ops, element) !== read(withBlockText(ops), element));
+  const outgrows =
+    isWholeLink(model) &&
+    model.tag !== "a" &&
+    elements.some((element) => !isWholeLink(element) && descendants(element).some(({ tag }) => tag === "a"));
+  return [
+    ...(outgrows ? [{ cost: 3, reason: "" }] : []),
+    { cost, reason: Math.max(...odd) >= 0.8 ? "elsewhere it reads values unlike the examples" : "" },
+    ...(glues ? [{ cost: 1, reason: "" }] : []),
+  ];
 }
 
 export function missingCharge(missing: number, of: number, weight: number, slack = 0): Charge[] {
-  return missing === 0 ? [] : [{ cost: (weight * missing) / (of + slack), reason: `finds nothing in ${missing} of ${of} unlabelled places` }];
+  return missing === 0
+    ? []
+    : [{ cost: (weight * missing) / (of + slack), reason: `finds nothing in ${missing} of ${of} unlabelled places` }];
 }
 
 export function rejectedBy({ path }: Task<unknown>, { rejected }: Lesson): readonly Element[] {
@@ -99,7 +123,10 @@ export function isRejected(element: Element, rejected: readonly Element[]): bool
 }
 
 function structureOf(scope: Element): string {
-  return scope.page.elements.slice(Math.max(0, scope.index), Math.min(scope.end, scope.index + 80)).map((element) => `${element.tag}.${attribute(element, "class")?.replace(/\d+/g, "") ?? ""}`).join();
+  return scope.page.elements
+    .slice(Math.max(0, scope.index), Math.min(scope.end, scope.index + 80))
+    .map((element) => `${element.tag}.${attribute(element, "class")?.replace(/\d+/g, "") ?? ""}`)
+    .join();
 }
 
 /** A few items that stand for many: the first, one of each structure, then an even spread. Their order is kept. */

@@ -50,7 +50,12 @@ function byLabel(path: Path, style: FindingStyle): Finding {
   const onward = combinator === " " ? scoped(rest, { ...style, inRecord: true }) : `:scope ${combinator} ${rest}`;
   return {
     selector: `${holders} ${JSON.stringify(label.text)}${rest && `${combinator === " " ? "" : ` ${combinator}`} ${rest}`}`,
-    finding: [op("css-all", scoped(holders, style)), block("filter", op("text-re", labelRegex(label))), op("first"), ...(rest ? [op("css", onward)] : [])],
+    finding: [
+      op("css-all", scoped(holders, style)),
+      block("filter", op("text-re", labelRegex(label))),
+      op("first"),
+      ...(rest ? [op("css", onward)] : []),
+    ],
   };
 }
 
@@ -64,7 +69,10 @@ export function findingOne(path: Path, style: FindingStyle): Finding {
 }
 
 export function findingAll(paths: readonly Path[], style: FindingStyle): Finding {
-  return { selector: paths.map(pathCss).join(", "), finding: [op("css-all", paths.map((path) => scoped(pathCss(path), style)).join(", "))] };
+  return {
+    selector: paths.map(pathCss).join(", "),
+    finding: [op("css-all", paths.map((path) => scoped(pathCss(path), style)).join(", "))],
+  };
 }
 
 export function isPortablePath(path: Path): boolean {

@@ -16,8 +16,13 @@ const MAX_UNNAMED = 1;
 
 /** A record may carry the sign as a class of its own, which no selector inside it can see. */
 function ownClassWays(scope: Element, set: readonly Shown[], unset: readonly Shown[]): Way[] {
-  const has = (name: string): ((example: Shown) => boolean) => (example) => classNames(example.scope).includes(name);
-  const signs = classNames(scope).filter((name) => tokenKind(name) !== "perPage" && set.every(has(name)) && unset.length > 0 && !unset.some(has(name)));
+  const has =
+    (name: string): ((example: Shown) => boolean) =>
+    (example) =>
+      classNames(example.scope).includes(name);
+  const signs = classNames(scope).filter(
+    (name) => tokenKind(name) !== "perPage" && set.every(has(name)) && unset.length > 0 && !unset.some(has(name)),
+  );
   return signs.map((name): Way => {
     const charges = [charge(tokenKind(name) === "word" || /^(?:is|has)[-_A-Z]/.test(name) ? "wordClass" : "stateClass", `.${name}`)];
     const reading = [op("attr", "class"), block("assert", op("re", `(?:^| )${escapeRegex(name)}(?: |$)`)), op("to-bool")];
@@ -38,7 +43,11 @@ export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
   const named = signs.filter((element) => (vocabulary.coverage(signsOf(element)) ?? 0) > 0);
   const goals = named.length > 0 ? named : unset.length > 0 && signs.length <= MAX_UNNAMED ? signs : [];
   const judge = (matches: Matches): Verdict<undefined> =>
-    set.some((_, at) => matches[at]!.length === 0) ? "hopeless" : unset.some((_, at) => matches[set.length + at]!.length > 0) ? "loose" : { charges: [], result: undefined };
+    set.some((_, at) => matches[at]!.length === 0)
+      ? "hopeless"
+      : unset.some((_, at) => matches[set.length + at]!.length > 0)
+        ? "loose"
+        : { charges: [], result: undefined };
   const found = await explore({
     seeds: goals.slice(0, MAX_SEEDS).map((goal) => ({ goal, scope: scope!, charges: [] })),
     scopes: [...set, ...unset].map((example) => example.scope),
@@ -56,5 +65,10 @@ export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
   ways.push(...(scope ? ownClassWays(scope, set, unset) : []));
   ways.sort((a, b) => a.cost - b.cost);
   if (ways[0]) return { kind: "flag", task, ways, chain: ways.slice(0, 1), cost: ways[0].cost };
-  return failure(task, "selector-not-found", "no element is there exactly where this is true", "Show one example where it is true and one where it is false, or ask for the text that says so.");
+  return failure(
+    task,
+    "selector-not-found",
+    "no element is there exactly where this is true",
+    "Show one example where it is true and one where it is false, or ask for the text that says so.",
+  );
 }

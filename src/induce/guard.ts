@@ -14,7 +14,11 @@ const MAX_CONTENT = 6;
 const EVERYWHERE: ReadonlySet<Atom["kind"]> = new Set(["heading", "openGraph", "metadata"]);
 
 function isSpecific({ paths, goal }: Way): boolean {
-  return regionOf(goal) === "content" && paths.length > 0 && paths.every((path) => atomsOf(path).some((atom) => isAnchor(atom) && !EVERYWHERE.has(atom.kind)));
+  return (
+    regionOf(goal) === "content" &&
+    paths.length > 0 &&
+    paths.every((path) => atomsOf(path).some((atom) => isAnchor(atom) && !EVERYWHERE.has(atom.kind)))
+  );
 }
 
 /** The ways that start from the page itself. */
@@ -27,7 +31,10 @@ function pageWays(rule: Rule): Way[] {
 function frameNames(content: Element, lesson: Lesson): string[] {
   const { page } = content;
   const nameOf = (element: Element): string[] =>
-    nameAtoms(element, lesson.vocabulary(undefined)).filter(({ css, kind }) => /^[.#]/.test(css) && kind !== "perPage" && kind !== "stateClass").slice(0, 1).map(({ css }) => css);
+    nameAtoms(element, lesson.vocabulary(undefined))
+      .filter(({ css, kind }) => /^[.#]/.test(css) && kind !== "perPage" && kind !== "stateClass")
+      .slice(0, 1)
+      .map(({ css }) => css);
   const edges = page.elements.filter((element) => regionOf(element) === "frame" && regionOf(element.parent!) === "content");
   // An error page often has no sidebar.
   const outer = edges.filter((edge) => edge.tag !== "aside" && !/side|related|crumb|comment/i.test(nameOf(edge).join()));
@@ -43,18 +50,32 @@ function frameNames(content: Element, lesson: Lesson): string[] {
 
 /** The nearest named box round an element, unless it also holds the frame, as a page's outer wrappers do. */
 function boxName(element: Element, lesson: Lesson): string[] {
-  const holdsFrame = (box: Element): boolean => box.page.elements.slice(box.index, box.end).some((inner) => inner.tag === "nav" || inner.tag === "main");
+  const holdsFrame = (box: Element): boolean =>
+    box.page.elements.slice(box.index, box.end).some((inner) => inner.tag === "nav" || inner.tag === "main");
   const boxes = [element, ...ancestors(element)].filter((box) => box.tag !== "body" && box.tag !== "html").slice(0, 4);
-  const names = boxes.filter((box) => !holdsFrame(box)).map((box) => nameAtoms(box, lesson.vocabulary(undefined)).filter(isAnchor)).find(({ length }) => length > 0) ?? [];
+  const names =
+    boxes
+      .filter((box) => !holdsFrame(box))
+      .map((box) => nameAtoms(box, lesson.vocabulary(undefined)).filter(isAnchor))
+      .find(({ length }) => length > 0) ?? [];
   // Of `card recipe`, the first may be on every kind of page.
-  return names.length > 0 ? [names.slice(0, names[1]?.kind === "wordClass" ? 2 : 1).map(({ css }) => css).join("")] : [];
+  return names.length > 0
+    ? [
+        names
+          .slice(0, names[1]?.kind === "wordClass" ? 2 : 1)
+          .map(({ css }) => css)
+          .join(""),
+      ]
+    : [];
 }
 
 /** What the page says of its own kind, which a restyling keeps. */
 function declaredKind(page: Page): string[] {
   const type = selectFirst(page.document, 'meta[property="og:type"]');
   const name = ["content", "value"].find((candidate) => type && attribute(type, candidate));
-  return name && attribute(type!, name) !== "website" ? [`meta[property="og:type"]${cssAttribute(name, "=", attribute(type!, name)!)}`] : [];
+  return name && attribute(type!, name) !== "website"
+    ? [`meta[property="og:type"]${cssAttribute(name, "=", attribute(type!, name)!)}`]
+    : [];
 }
 
 /**

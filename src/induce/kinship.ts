@@ -17,8 +17,10 @@ export const looksOf = memo((element: Element): readonly string[] => {
 const MAX_LOOKED_INTO = 200;
 
 /** The looks of an element and of what it holds. */
-export const looksWithin = memo((element: Element): ReadonlySet<string> =>
-  new Set(element.page.elements.slice(element.index, Math.min(element.end, element.index + MAX_LOOKED_INTO)).flatMap(looksOf)));
+export const looksWithin = memo(
+  (element: Element): ReadonlySet<string> =>
+    new Set(element.page.elements.slice(element.index, Math.min(element.end, element.index + MAX_LOOKED_INTO)).flatMap(looksOf)),
+);
 
 type Resemblance = "bare" | "same" | "wider" | "oneBare" | "other";
 
@@ -44,7 +46,9 @@ export function isOtherPart(element: Element, model: Element): boolean {
 
 const ADVERT_WORDS = new Set("ad ads advert adverts advertisement advertising sponsor sponsored promoted".split(" "));
 
-export const advertClasses = memo((element: Element): string[] => classNames(element).filter((name) => wordsOf(name).some((word) => ADVERT_WORDS.has(word))));
+export const advertClasses = memo((element: Element): string[] =>
+  classNames(element).filter((name) => wordsOf(name).some((word) => ADVERT_WORDS.has(word))),
+);
 
 function isAdvert(element: Element): boolean {
   return advertClasses(element).length > 0;
@@ -101,9 +105,11 @@ export function kinship(element: Element, model: Element, fill?: () => number): 
   const own = element.tag === model.tag ? resemblance(element, model) : "other";
   const filled = fill?.();
   // What a record holds says more than its own class, which may only stripe the rows.
-  const self = filled === undefined ? AS_SIBLING[own] : filled === 0 ? -1 : own === "same" ? Math.min(1, 2 * filled - 0.6) : 2.5 * filled - 1.5;
+  const self =
+    filled === undefined ? AS_SIBLING[own] : filled === 0 ? -1 : own === "same" ? Math.min(1, 2 * filled - 0.6) : 2.5 * filled - 1.5;
   if (!line) return Math.min(self, own === "same" || own === "wider" ? 0.5 : filled === undefined ? -0.4 : 0);
   const isBare = line.length > 1 && line.every((level) => level === "bare");
-  const stripes = (level: Resemblance, at: number): number => (filled !== undefined && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level]);
+  const stripes = (level: Resemblance, at: number): number =>
+    filled !== undefined && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level];
   return Math.min(self, isBare && filled === undefined ? 0.5 : 1, ...line.slice(1).map(stripes));
 }

@@ -17,7 +17,13 @@ function formOf(data: ExampleData): string {
 /** The one form that the values have, or a failure that names two of them. */
 function commonForm(task: Task, values: readonly ExampleData[]): string | Rule {
   const [form, other] = new Set(values.map(formOf));
-  if (other) return failure(task, "examples-disagree", `it is ${form} in one example and ${other} in another`, "Give it the same form in every example.");
+  if (other)
+    return failure(
+      task,
+      "examples-disagree",
+      `it is ${form} in one example and ${other} in another`,
+      "Give it the same form in every example.",
+    );
   return form ?? failure(task, "example-empty", "no example shows a value", "Add an example of a page, or a record, that has one.");
 }
 
@@ -28,7 +34,9 @@ function claimedFrom(task: Task, key: string, learnt: ReadonlyMap<string, Rule>,
   if ((typeof value !== "string" && typeof value !== "number") || !isRecord(task.shown[0]!.data)) return [];
   const twins = Object.keys(records[0]!).filter((other) => records.every((record) => record[other] === record[key]));
   if (twins.length < 2) return [];
-  const spots = locate(value, task.shown[0]!.scope, lesson.site).filter(({ element, source, whole }) => source === "text" && whole && regionOf(element) === "content");
+  const spots = locate(value, task.shown[0]!.scope, lesson.site).filter(
+    ({ element, source, whole }) => source === "text" && whole && regionOf(element) === "content",
+  );
   const places = spots.map(({ element }) => element).filter((element) => !spots.some((spot) => spot.element.parent === element));
   const isNamed = (element: Element): boolean => twins.some((twin) => (lesson.vocabulary(twin).coverage(classNames(element)) ?? 0) > 0);
   if (places.length === twins.length && !places.some(isNamed)) return places.toSpliced(twins.indexOf(key), 1);
@@ -40,9 +48,22 @@ async function learnObject(task: Task, lesson: Lesson): Promise<Rule> {
   const members = new Map<string, Rule>();
   for (const key of new Set(records.flatMap(Object.keys))) {
     const shown = task.shown.flatMap(({ scope, data }) =>
-      !isRecord(data) ? { scope, data: null } : Object.hasOwn(data, key) ? { scope, data: (data as ExampleRecord)[key]! } : []);
+      !isRecord(data) ? { scope, data: null } : Object.hasOwn(data, key) ? { scope, data: (data as ExampleRecord)[key]! } : [],
+    );
     const silent = task.shown.flatMap(({ scope, data }) => (isRecord(data) && !Object.hasOwn(data, key) ? scope : []));
-    members.set(key, await learn({ path: memberPath(task.path, key), name: key, shown, others: [...silent.slice(0, 24), ...task.others], claimed: claimedFrom(task, key, members, lesson) }, lesson));
+    members.set(
+      key,
+      await learn(
+        {
+          path: memberPath(task.path, key),
+          name: key,
+          shown,
+          others: [...silent.slice(0, 24), ...task.others],
+          claimed: claimedFrom(task, key, members, lesson),
+        },
+        lesson,
+      ),
+    );
   }
   const costs = [...members.values()].map(({ cost }) => cost);
   const failures = [...members.values()].filter(({ kind }) => kind === "failure").reduce((sum, { cost }) => sum + cost, 0);
@@ -52,11 +73,20 @@ async function learnObject(task: Task, lesson: Lesson): Promise<Rule> {
 function learnList(given: Task, lesson: Lesson): Promise<Rule> | Rule {
   // Blank records, such as a spreadsheet's empty rows, cannot be found on a page.
   const lists = given.shown.map(({ scope, data }) => ({ scope, data: isList(data) ? data.filter((item) => !isAbsent(item)) : [] }));
-  const task = { ...given, path: `${given.path}[]`, shown: lists.toSorted((a, b) => Math.min(2, b.data.length) - Math.min(2, a.data.length)) };
-  const form = commonForm(task, lists.flatMap(({ data }) => data));
+  const task = {
+    ...given,
+    path: `${given.path}[]`,
+    shown: lists.toSorted((a, b) => Math.min(2, b.data.length) - Math.min(2, a.data.length)),
+  };
+  const form = commonForm(
+    task,
+    lists.flatMap(({ data }) => data),
+  );
   if (typeof form !== "string") return form;
-  if (lesson.portable && (form === "a list" || (form === "one value" && given.path === ""))) return noSelector(task, "a list without a name", lesson);
-  if (form === "true or false") return failure(task, "examples-disagree", "a list cannot hold true or false alone", "Make each item a record with a named flag.");
+  if (lesson.portable && (form === "a list" || (form === "one value" && given.path === "")))
+    return noSelector(task, "a list without a name", lesson);
+  if (form === "true or false")
+    return failure(task, "examples-disagree", "a list cannot hold true or false alone", "Make each item a record with a named flag.");
   return form === "one value" ? learnValueList(task, lesson) : learnRecords(task, lesson, learn);
 }
 

@@ -50,10 +50,14 @@ function seated(list: readonly Element[], seats: readonly ReadonlySet<Element>[]
 }
 
 /** Elements like a model that could continue its list. Like ones that a typed list passes over show where it does not reach. */
-const kinOf = memo((seed: MemberSeed) => memo((model: Element) => memo((scope: Element): ReadonlyMap<Element, number> => {
-  const alike = inside(withTag(model.page, model.tag), scope).filter((element) => !seed.skips(element));
-  return new Map(alike.map((element) => [element, seed.weigh(element, model)] as const).filter(([, weight]) => weight > 0));
-})));
+const kinOf = memo((seed: MemberSeed) =>
+  memo((model: Element) =>
+    memo((scope: Element): ReadonlyMap<Element, number> => {
+      const alike = inside(withTag(model.page, model.tag), scope).filter((element) => !seed.skips(element));
+      return new Map(alike.map((element) => [element, seed.weigh(element, model)] as const).filter(([, weight]) => weight > 0));
+    }),
+  ),
+);
 
 interface Extent {
   readonly lost: number;
@@ -63,25 +67,42 @@ interface Extent {
 
 /** A test for the classes that all the passed-over elements carry or hold, and no shown one does. */
 function sharedMarks(passed: readonly Element[], taken: readonly Element[]): (element: Element) => boolean {
-  const isOwn = (name: string): boolean => passed.every((other) => looksWithin(other).has(name)) && !taken.some((item) => looksWithin(item).has(name));
+  const isOwn = (name: string): boolean =>
+    passed.every((other) => looksWithin(other).has(name)) && !taken.some((item) => looksWithin(item).has(name));
   const marks = passed[0] ? [...looksWithin(passed[0])].filter(isOwn) : [];
   return (element) => marks.length > 0 && marks.every((name) => looksWithin(element).has(name));
 }
 
 /** How far a selection is from the set of elements that are like its first members. */
-function extentOf(list: readonly Element[], taken: readonly Element[], scope: Element, seed: MemberSeed, anywhere: boolean, rejected: readonly Element[]): Extent {
+function extentOf(
+  list: readonly Element[],
+  taken: readonly Element[],
+  scope: Element,
+  seed: MemberSeed,
+  anywhere: boolean,
+  rejected: readonly Element[],
+): Extent {
   const models = [...new Set([taken[0]!, taken[Math.min(1, taken.length - 1)]!, taken.at(-1)!])];
   const [selected, shown] = [new Set(list), new Set(taken)];
   const nests = taken.some((element, at) => at > 0 && contains(taken[at - 1]!, element));
   const kin = kinOf(seed)(models[0]!)(scope);
-  const passedOver = new Set(anywhere ? [] : [...kin.keys()].filter((element) => element.index < taken.at(-1)!.index && !selected.has(element)));
-  const isMarkedLikePassed = sharedMarks([...passedOver].filter(({ parent }) => parent === models[0]!.parent), taken);
+  const passedOver = new Set(
+    anywhere ? [] : [...kin.keys()].filter((element) => element.index < taken.at(-1)!.index && !selected.has(element)),
+  );
+  const isMarkedLikePassed = sharedMarks(
+    [...passedOver].filter(({ parent }) => parent === models[0]!.parent),
+    taken,
+  );
   let [worst, against, mass] = [0, 0, 0];
   let outer: Element | undefined;
   for (const element of list) {
     const isInner = !nests && outer !== undefined && contains(outer, element);
     if (!isInner) outer = element;
-    const weight = shown.has(element) ? 1 : isInner || isMarkedLikePassed(element) ? -1 : Math.max(...models.map((model) => seed.weigh(element, model)));
+    const weight = shown.has(element)
+      ? 1
+      : isInner || isMarkedLikePassed(element)
+        ? -1
+        : Math.max(...models.map((model) => seed.weigh(element, model)));
     worst = Math.max(worst, -weight);
     against += Math.max(0, -weight);
     if (weight >= 0) mass += seed.mass(element);
@@ -106,32 +127,53 @@ function extentOf(list: readonly Element[], taken: readonly Element[], scope: El
 /** When the examples show a whole list, nothing is lost, and every other member is foreign. */
 function extentOfComplete(list: readonly Element[], taken: readonly Element[], seed: MemberSeed): Extent {
   const extra = 1 - taken.length / list.length;
-  return { lost: 0, foreign: extra > 0 ? FOREIGN.any + FOREIGN.share * extra : 0, mass: taken.reduce((sum, element) => sum + seed.mass(element), 0) };
+  return {
+    lost: 0,
+    foreign: extra > 0 ? FOREIGN.any + FOREIGN.share * extra : 0,
+    mass: taken.reduce((sum, element) => sum + seed.mass(element), 0),
+  };
 }
 
-function judgeOf(task: ListTask, seeds: readonly MemberSeed[], partial: boolean, lesson: Lesson): (matches: Matches, seed: MemberSeed) => Verdict<undefined> {
+function judgeOf(
+  task: ListTask,
+  seeds: readonly MemberSeed[],
+  partial: boolean,
+  lesson: Lesson,
+): (matches: Matches, seed: MemberSeed) => Verdict<undefined> {
   const { shown, others } = task;
   const rejected = rejectedBy(task, lesson);
   const anywhere = isMarked(shown[0]!.data);
-  const massOf = (seed: MemberSeed): number => [...kinOf(seed)(seed.goal)(seed.scope)].reduce((sum, [element, weight]) => sum + (weight >= 0.5 ? seed.mass(element) : 0), 0);
+  const massOf = (seed: MemberSeed): number =>
+    [...kinOf(seed)(seed.goal)(seed.scope)].reduce((sum, [element, weight]) => sum + (weight >= 0.5 ? seed.mass(element) : 0), 0);
   // One typed value does not say that a longer list elsewhere is the better one.
   const largest = shown[0]!.data.length > 1 || isRecord(shown[0]!.data[0]) ? Math.max(...seeds.map(massOf)) : 0;
   const missingWeight = inRecords(task) || partial ? EVIDENCE.missingOnPages / 4 : EVIDENCE.missingOnPages;
 
   return (matches, seed) => {
     const lists = matches.map((list) => list.filter((element) => !seed.skips(element)));
-    const seatings = shown.map((_, at) => (partial && at > 0 && lists[at]!.length === 0 ? [] : seated(lists[at]!, seed.seats[at]!, anywhere)));
+    const seatings = shown.map((_, at) =>
+      partial && at > 0 && lists[at]!.length === 0 ? [] : seated(lists[at]!, seed.seats[at]!, anywhere),
+    );
     if (seatings.some((seating, at) => seating === "hopeless" && (!partial || at === 0))) return "hopeless";
-    if (seatings.some((seating) => typeof seating === "string") || lists.some((list) => list.some((element) => isRejected(element, rejected)))) return "loose";
+    if (
+      seatings.some((seating) => typeof seating === "string") ||
+      lists.some((list) => list.some((element) => isRejected(element, rejected)))
+    )
+      return "loose";
     const extents = (seatings as Element[][]).flatMap((taken, at) => {
       if (taken.length === 0) return [];
-      return lesson.complete ? extentOfComplete(lists[at]!, taken, seed) : extentOf(lists[at]!, taken, shown[at]!.scope, seed, anywhere, rejected);
+      return lesson.complete
+        ? extentOfComplete(lists[at]!, taken, seed)
+        : extentOf(lists[at]!, taken, shown[at]!.scope, seed, anywhere, rejected);
     });
     const elsewhere = lists.slice(shown.length);
     // On a sample, the first member stands in for the examples.
-    const sampled = elsewhere.flatMap((list, at) => (list.length > 0 ? extentOf(list, list.slice(0, 1), others[at]!, seed, false, rejected) : []));
+    const sampled = elsewhere.flatMap((list, at) =>
+      list.length > 0 ? extentOf(list, list.slice(0, 1), others[at]!, seed, false, rejected) : [],
+    );
     const worst = (side: "lost" | "foreign"): number =>
-      Math.max(...extents.map((extent) => extent[side])) + sampled.reduce((sum, extent) => sum + extent[side], 0) / (2 * Math.max(1, sampled.length));
+      Math.max(...extents.map((extent) => extent[side])) +
+      sampled.reduce((sum, extent) => sum + extent[side], 0) / (2 * Math.max(1, sampled.length));
     const charges = [
       { cost: worst("lost"), reason: worst("lost") > 4 ? "leaves out elements that look like the examples" : "" },
       { cost: worst("foreign"), reason: worst("foreign") > 4 ? "takes in elements that look unlike the examples" : "" },
@@ -146,7 +188,9 @@ function judgeOf(task: ListTask, seeds: readonly MemberSeed[], partial: boolean,
 /** The elements that hold a mark of a list. */
 const holdersOf = memo((data: readonly ExampleData[]): ReadonlySet<Element> => {
   const holders = new Set<Element>();
-  for (const leaf of leavesOf(data)) for (let above = leaf instanceof Mark ? leaf.element : undefined; above && !holders.has(above); above = above.parent) holders.add(above);
+  for (const leaf of leavesOf(data))
+    for (let above = leaf instanceof Mark ? leaf.element : undefined; above && !holders.has(above); above = above.parent)
+      holders.add(above);
   return holders;
 });
 
@@ -154,17 +198,26 @@ const holdersOf = memo((data: readonly ExampleData[]): ReadonlySet<Element> => {
 export function passingAtoms(goal: Element, shown: readonly Element[], task: ListTask, lesson: Lesson): Atom[] {
   const vocabulary = lesson.vocabulary(task.name);
   const earlier = goal.previous?.tag === goal.tag;
-  const skipsFirst: Atom[] = earlier && goal.position <= 4 ? [{ css: goal.position === 2 ? ":not(:first-child)" : `:nth-child(n+${goal.position})`, kind: "position" }] : [];
-  const unmarked = lesson.complete ? childElements(goal.parent!).filter((sibling) => sibling.tag === goal.tag && !holdersOf(task.shown[0]!.data).has(sibling)) : [];
-  const isPassed = (sibling: Element): boolean => sibling.tag === goal.tag && sibling.index < shown.at(-1)!.index && !shown.some((item) => contains(sibling, item));
+  const skipsFirst: Atom[] =
+    earlier && goal.position <= 4
+      ? [{ css: goal.position === 2 ? ":not(:first-child)" : `:nth-child(n+${goal.position})`, kind: "position" }]
+      : [];
+  const unmarked = lesson.complete
+    ? childElements(goal.parent!).filter((sibling) => sibling.tag === goal.tag && !holdersOf(task.shown[0]!.data).has(sibling))
+    : [];
+  const isPassed = (sibling: Element): boolean =>
+    sibling.tag === goal.tag && sibling.index < shown.at(-1)!.index && !shown.some((item) => contains(sibling, item));
   const passed = isMarked(task.shown[0]!.data) ? [] : childElements(goal.parent!).filter(isPassed);
   const rejected = [...rejectedBy(task, lesson), ...unmarked, ...passed].slice(0, 8).map((element) => {
     let like = element;
     while (like.parent && like.tag !== goal.tag) like = like.parent;
     return like.parent ? like : element;
   });
-  const adverts = [...new Set((goal.parent ? childElements(goal.parent) : []).flatMap(advertClasses))].filter((name) => !classNames(goal).includes(name)).slice(0, 4);
-  const skipsAdverts: Atom[] = adverts.length > 1 ? [{ css: adverts.map((name) => `:not(${classAtom(name).css})`).join(""), kind: "not" }] : [];
+  const adverts = [...new Set((goal.parent ? childElements(goal.parent) : []).flatMap(advertClasses))]
+    .filter((name) => !classNames(goal).includes(name))
+    .slice(0, 4);
+  const skipsAdverts: Atom[] =
+    adverts.length > 1 ? [{ css: adverts.map((name) => `:not(${classAtom(name).css})`).join(""), kind: "not" }] : [];
   return [...skipsFirst, ...skipsAdverts, ...exclusionAtoms(goal, rejected, vocabulary), ...wordingAtoms(goal, rejected, vocabulary)];
 }
 
@@ -186,7 +239,12 @@ function roominess(path: Path, members: readonly Element[]): Charge[] {
 }
 
 /** Selectors for a list whose first members are the examples' items, and which ends where the look-alikes do. */
-export async function findMembers<S extends MemberSeed>(task: ListTask, seeds: readonly S[], partial: boolean, lesson: Lesson): Promise<Found<S, undefined>[]> {
+export async function findMembers<S extends MemberSeed>(
+  task: ListTask,
+  seeds: readonly S[],
+  partial: boolean,
+  lesson: Lesson,
+): Promise<Found<S, undefined>[]> {
   if (seeds.length === 0) return [];
   const found = await explore({
     seeds: seeds.toSorted((a, b) => total(a.charges) - total(b.charges)),
@@ -198,6 +256,9 @@ export async function findMembers<S extends MemberSeed>(task: ListTask, seeds: r
     slack: SLACK,
     signal: lesson.signal,
   });
-  const priced = found.map((one) => ({ ...one, charges: [...one.charges, ...roominess(one.path, one.matches[0]!), ...(labelStep(one.path) >= 0 ? [HEADED] : [])] }));
+  const priced = found.map((one) => ({
+    ...one,
+    charges: [...one.charges, ...roominess(one.path, one.matches[0]!), ...(labelStep(one.path) >= 0 ? [HEADED] : [])],
+  }));
   return priced.map((one) => ({ ...one, cost: total(one.charges) })).sort((a, b) => a.cost - b.cost);
 }

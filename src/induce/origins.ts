@@ -35,7 +35,9 @@ function cellOrigins(row: Element, wanted: Wanted, lesson: Lesson, vocabulary: V
   const cells = rowCells(row);
   return cells.flatMap((cell, column) => {
     if (!cell || cells[column - 1] === cell || locate(wanted, cell, lesson.site).length === 0) return [];
-    const above = (columnHeadings(row)[column] ?? []).filter((heading) => heading.length <= 60 && /[\p{L}#%]/u.test(heading) && !lesson.quotes(heading));
+    const above = (columnHeadings(row)[column] ?? []).filter(
+      (heading) => heading.length <= 60 && /[\p{L}#%]/u.test(heading) && !lesson.quotes(heading),
+    );
     const isRepeated = columnHeadings(row).some((other, at) => other.at(-1) === above.at(-1) && cells[at] !== cell);
     const headings = [isRepeated ? above : above.slice(-1), above].find((names) => names.length > 0 && cellUnder(row, names) === cell);
     const unnamed = vocabulary.coverage(headings ?? []) === 0 ? [charge("unnamed")] : [];
@@ -56,7 +58,11 @@ function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, 
     .map((atom): Origin => {
       const isHeading = name === "preceding" && /^h\d$/.test(target.tag);
       const unanchored = isAnchor(atom) || isHeading ? [] : [charge("unanchored")];
-      return { ops: [op(name, atom.css)], charges: [INHERITED, charge(atom.kind, atom.css), ...unanchored, ...(isApt ? [] : [INAPT])], named: name === "preceding" };
+      return {
+        ops: [op(name, atom.css)],
+        charges: [INHERITED, charge(atom.kind, atom.css), ...unanchored, ...(isApt ? [] : [INAPT])],
+        named: name === "preceding",
+      };
     })
     .filter((origin) => moveTo(origin, scope) === target)
     .slice(0, 3);
@@ -64,13 +70,19 @@ function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, 
 
 function outerOrigins(scope: Element, wanted: Wanted, lesson: Lesson, vocabulary: Vocabulary): Origin[] {
   const outside = locate(wanted, scope.page.document, lesson.site).filter(({ element }) => !contains(scope, element));
-  const distance = ({ element }: { element: Element }): number => Math.abs(element.index - scope.index) * (element.index < scope.index ? 1 : 4);
+  const distance = ({ element }: { element: Element }): number =>
+    Math.abs(element.index - scope.index) * (element.index < scope.index ? 1 : 4);
   const nearest = [...new Set(outside.sort((a, b) => distance(a) - distance(b)).map(({ element }) => element))].slice(0, 3);
   const origins = nearest.flatMap((element) => {
     const shared = commonAncestor([element, scope]);
-    const before = [element, ...ancestors(element)].filter((holder) => holder.end <= scope.index + 1 && !contains(holder, scope)).slice(0, 3);
+    const before = [element, ...ancestors(element)]
+      .filter((holder) => holder.end <= scope.index + 1 && !contains(holder, scope))
+      .slice(0, 3);
     // An entry holds its own values, and one that lacks a value must not take another's. A heading holds until the next.
-    const isEntry = shared.tag === "li" || shared.tag === "article" || [shared.previous, shared.next].some((other) => other && kinship(other, shared) >= 0.7);
+    const isEntry =
+      shared.tag === "li" ||
+      shared.tag === "article" ||
+      [shared.previous, shared.next].some((other) => other && kinship(other, shared) >= 0.7);
     return [
       ...(shared.tag === "html" || shared.tag === "body" || !shared.parent ? [] : stepsTo(shared, "closest", isEntry, scope, vocabulary)),
       ...before.flatMap((holder) => stepsTo(holder, "preceding", !isEntry, scope, vocabulary)),

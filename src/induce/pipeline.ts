@@ -17,12 +17,20 @@ function chainOps(chain: readonly Way[]): Op[] {
   const groups: Way[][] = [];
   for (const way of chain) {
     const model = groups.at(-1)?.[0];
-    const readsAlike = model && isOneSelector(model) && isOneSelector(way) && model.finding[0]!.name === way.finding[0]!.name && JSON.stringify(model.reading) === JSON.stringify(way.reading);
+    const readsAlike =
+      model &&
+      isOneSelector(model) &&
+      isOneSelector(way) &&
+      model.finding[0]!.name === way.finding[0]!.name &&
+      JSON.stringify(model.reading) === JSON.stringify(way.reading);
     if (readsAlike) groups.at(-1)!.push(way);
     else groups.push([way]);
   }
   const pipelines = groups.map(([first, ...rest]) =>
-    rest.length === 0 ? opsOf(first!) : [block(first!.finding[0]!.name, ...[first!, ...rest].map(({ finding }) => op(String(finding[0]!.args[0])))), ...first!.reading]);
+    rest.length === 0
+      ? opsOf(first!)
+      : [block(first!.finding[0]!.name, ...[first!, ...rest].map(({ finding }) => op(String(finding[0]!.args[0])))), ...first!.reading],
+  );
   return pipelines.length === 1 ? pipelines[0]! : [block("first-of", ...pipelines.map((ops) => block("try", ...ops)))];
 }
 
@@ -36,7 +44,9 @@ function listOps(chain: readonly Way[]): Op[] {
 
 /** Whether an element was seen to be there with nothing in it, which must give null and not an empty string. */
 export function givesBlanks({ chain, task }: ValueRule, lesson: Lesson): boolean {
-  return [...task.shown.map(({ scope }) => scope), ...task.others].some((scope) => chain.some((way) => resultOf(way, scope, lesson) === ""));
+  return [...task.shown.map(({ scope }) => scope), ...task.others].some((scope) =>
+    chain.some((way) => resultOf(way, scope, lesson) === ""),
+  );
 }
 
 /** How many of a record's fields have a value in a scope, and how many it has. */
@@ -48,7 +58,9 @@ export function fillOf(item: Rule, scope: Element, lesson: Lesson): [filled: num
 /** Where a list was seen to take in an empty record, or its fields go by headings, which a title or pager row has none of. */
 export function skipsEmpty({ item }: RecordsRule, lesson: Lesson): boolean {
   const byHeading = rulesIn(item).some((rule) => rule.kind === "value" && rule.chain[0]!.finding[0]?.name === "cell");
-  return !lesson.portable && item.kind === "object" && (byHeading || item.task.others.some((scope) => fillOf(item, scope, lesson)[0] === 0));
+  return (
+    !lesson.portable && item.kind === "object" && (byHeading || item.task.others.some((scope) => fillOf(item, scope, lesson)[0] === 0))
+  );
 }
 
 /** A field's whole pipeline. It never fails: what is absent is null, `[]` or false. */

@@ -31,7 +31,13 @@ function counterparts(record: Element, root: Element, target: Element): Element[
     const inStep = (parent: Element): Element[] => {
       const cell = rowCells(parent)[column];
       // A cell that spans more columns than the example's is a heading or a note.
-      if (column >= 0) return cell && cell.tag === step.tag && (rowCells(parent)[column + 1] === cell) <= (rowCells(step.parent!)[column + 1] === step) && (column === 0 || rowCells(parent)[column - 1] !== cell) ? [cell] : [];
+      if (column >= 0)
+        return cell &&
+          cell.tag === step.tag &&
+          (rowCells(parent)[column + 1] === cell) <= (rowCells(step.parent!)[column + 1] === step) &&
+          (column === 0 || rowCells(parent)[column - 1] !== cell)
+          ? [cell]
+          : [];
       return childElements(parent).filter((child) => child.tag === step.tag && !isOtherPart(child, step));
     };
     const next = found.flatMap(inStep).slice(0, MAX_PROBED);
@@ -47,8 +53,20 @@ function holdingAtoms(root: Element, target: Element): Atom[] {
   if (target === root) return [];
   const line = lineage(target, root);
   const [child] = line;
-  const names = line.flatMap((step) => classNames(step).filter((name) => tokenKind(name) === "word").slice(0, 1)).slice(-1).map((name) => classAtom(name).css);
-  const inner = [...names, tagAtom(target).css, `> ${tagAtom(child!).css}`, ...(target.tag === "td" || child!.tag === "td" ? ["> td + td"] : [])];
+  const names = line
+    .flatMap((step) =>
+      classNames(step)
+        .filter((name) => tokenKind(name) === "word")
+        .slice(0, 1),
+    )
+    .slice(-1)
+    .map((name) => classAtom(name).css);
+  const inner = [
+    ...names,
+    tagAtom(target).css,
+    `> ${tagAtom(child!).css}`,
+    ...(target.tag === "td" || child!.tag === "td" ? ["> td + td"] : []),
+  ];
   return inner.map((css) => ({ css: `:has(${css})`, kind: "has" }));
 }
 
@@ -58,16 +76,24 @@ export function probesOf(root: Element, leaves: readonly Leaf[], lesson: Lesson)
     const [best] = within
       .toSorted((a, b) => Number(b.whole) - Number(a.whole) || b.element.index - a.element.index)
       .slice(0, 4)
-      .flatMap((spot) => allowedReaders(spot, leaf.wanted, { ...lesson, portable: false }).slice(0, 1).map(({ ops }) => ({ target: spot.element, ops, whole: spot.whole })));
+      .flatMap((spot) =>
+        allowedReaders(spot, leaf.wanted, { ...lesson, portable: false })
+          .slice(0, 1)
+          .map(({ ops }) => ({ target: spot.element, ops, whole: spot.whole })),
+      );
     return best ? { ...best, oddness: oddnessTo([valueOf(leaf.wanted)]) } : [];
   });
   const fill = memo((record: Element): number => {
     const scores = probes.map(({ target, ops, oddness, whole }) =>
-      Math.max(0, ...counterparts(record, root, target).map((element) => {
-        const value = applyOps(ops, element, lesson);
-        if (value === undefined) return whole ? 0 : 0.3;
-        return value === "" ? 0 : oddness(value) >= 0.8 ? 0.25 : 1;
-      })));
+      Math.max(
+        0,
+        ...counterparts(record, root, target).map((element) => {
+          const value = applyOps(ops, element, lesson);
+          if (value === undefined) return whole ? 0 : 0.3;
+          return value === "" ? 0 : oddness(value) >= 0.8 ? 0.25 : 1;
+        }),
+      ),
+    );
     return scores.reduce((sum, score) => sum + score, 0) / scores.length;
   });
   const atoms = probes.flatMap(({ target }) => holdingAtoms(root, target));

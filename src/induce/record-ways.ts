@@ -36,7 +36,10 @@ function own(record: readonly Leaf[], { inherited }: Pick<Plan, "inherited">): L
 }
 
 function sequences(records: Leaves[number], scope: Element, plan: Pick<Plan, "layout" | "inherited">): Core[][] {
-  return sequencesOf(records.map((record) => coresOf(own(record, plan), scope, plan.layout)), scope);
+  return sequencesOf(
+    records.map((record) => coresOf(own(record, plan), scope, plan.layout)),
+    scope,
+  );
 }
 
 function kinCount(model: Element, scope: Element): number {
@@ -46,17 +49,34 @@ function kinCount(model: Element, scope: Element): number {
 /** The key without which the records are tightest, if dropping one makes them tighter at all. */
 function outlyingKey(records: Leaves[number], scope: Element, inherited: ReadonlySet<string>): string | undefined {
   const tightness = (without: ReadonlySet<string>): number =>
-    records.slice(0, 4).reduce((sum, record) => sum + Math.min(scope.end - scope.index, ...coresOf(own(record, { inherited: without }), scope, "wrapped").map(sizeOf)), 0);
+    records
+      .slice(0, 4)
+      .reduce(
+        (sum, record) =>
+          sum + Math.min(scope.end - scope.index, ...coresOf(own(record, { inherited: without }), scope, "wrapped").map(sizeOf)),
+        0,
+      );
   const keys = [...new Set(records[0]!.map(({ key }) => key))].filter((key) => !inherited.has(key));
   // One mark does not show that records share its value. If it follows the rest of its record, it is that record's own.
-  const trails = (key: string): boolean => records[0]!.some((leaf) => leaf.key === key && leaf.wanted instanceof Mark) && keys.some((other) => firstPlace(other) < firstPlace(key));
-  const isShared = (key: string): boolean => records.length > 1 && records[0]!.find((leaf) => leaf.key === key)?.wanted === records[1]!.find((leaf) => leaf.key === key)?.wanted;
+  const trails = (key: string): boolean =>
+    records[0]!.some((leaf) => leaf.key === key && leaf.wanted instanceof Mark) &&
+    keys.some((other) => firstPlace(other) < firstPlace(key));
+  const isShared = (key: string): boolean =>
+    records.length > 1 && records[0]!.find((leaf) => leaf.key === key)?.wanted === records[1]!.find((leaf) => leaf.key === key)?.wanted;
   const firstPlace = (key: string): number => records[0]!.find((leaf) => leaf.key === key)!.elements[0]!.index;
   if (keys.length < 2) return undefined;
   const shared = keys.filter(isShared);
   // Two inherited values may stand side by side, so that dropping just one of them gains nothing.
-  const gain = (key: string): number => tightness(new Set([...inherited, key, ...(isShared(key) && shared.length < keys.length ? shared : [])]));
-  const [best] = keys.filter((key) => !trails(key)).toSorted((a, b) => Number(isShared(b) && gain(b) < tightness(inherited)) - Number(isShared(a) && gain(a) < tightness(inherited)) || gain(a) - gain(b) || firstPlace(a) - firstPlace(b));
+  const gain = (key: string): number =>
+    tightness(new Set([...inherited, key, ...(isShared(key) && shared.length < keys.length ? shared : [])]));
+  const [best] = keys
+    .filter((key) => !trails(key))
+    .toSorted(
+      (a, b) =>
+        Number(isShared(b) && gain(b) < tightness(inherited)) - Number(isShared(a) && gain(a) < tightness(inherited)) ||
+        gain(a) - gain(b) ||
+        firstPlace(a) - firstPlace(b),
+    );
   return best !== undefined && gain(best) < tightness(inherited) ? best : undefined;
 }
 
@@ -74,7 +94,11 @@ export function plansOf(task: ListTask, leaves: Leaves, lesson: Lesson): Plan[] 
   };
   consider({ ...plain, layout: "siblings", charges: [SIBLINGS] });
   const inherited = new Set<string>();
-  for (let key = outlyingKey(records, scope, inherited); key !== undefined && inherited.size < MAX_INHERITED; key = outlyingKey(records, scope, inherited)) {
+  for (
+    let key = outlyingKey(records, scope, inherited);
+    key !== undefined && inherited.size < MAX_INHERITED;
+    key = outlyingKey(records, scope, inherited)
+  ) {
     inherited.add(key);
     consider({ layout: "wrapped", inherited: new Set(inherited), charges: [INHERITING] });
     if (plans.length === 1) consider({ layout: "siblings", inherited: new Set(inherited), charges: [INHERITING, SIBLINGS] });
@@ -106,8 +130,20 @@ function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, lesson: Lesson): Me
         goal,
         scope,
         seats,
-        charges: [...plan.charges, ...placeCharges(goal, scope), { cost: depth + (tags.size === 0 || tags.has(goal.tag) ? 0 : 3), reason: "" }],
-        narrowing: [...atoms, ...passingAtoms(goal, sequence.map(({ first }) => first), task, lesson)],
+        charges: [
+          ...plan.charges,
+          ...placeCharges(goal, scope),
+          { cost: depth + (tags.size === 0 || tags.has(goal.tag) ? 0 : 3), reason: "" },
+        ],
+        narrowing: [
+          ...atoms,
+          ...passingAtoms(
+            goal,
+            sequence.map(({ first }) => first),
+            task,
+            lesson,
+          ),
+        ],
         weigh: (element, model) => kinship(element, model, fill && (() => fill(element))),
         mass: () => 1,
         skips: () => false,

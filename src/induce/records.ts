@@ -41,7 +41,9 @@ function itemTask(task: ListTask, chain: readonly Way[], seats: RecordWay["seats
 /** How many records a rule gives, where one that lacks fields counts for less. */
 function yieldOf({ chain, item }: RecordsRule, scope: Element, lesson: Lesson): number {
   const records = recordsOf(chain, scope, lesson);
-  const shares = spread(records, MAX_OTHERS, (record) => record).map((record) => fillOf(item, record, lesson)).map(([filled, fields]) => (fields === 0 ? 1 : (filled / fields) ** 4));
+  const shares = spread(records, MAX_OTHERS, (record) => record)
+    .map((record) => fillOf(item, record, lesson))
+    .map(([filled, fields]) => (fields === 0 ? 1 : (filled / fields) ** 4));
   return Math.max(1, (records.length * shares.reduce((sum, share) => sum + share, 0)) / shares.length);
 }
 
@@ -49,8 +51,18 @@ function hasFailure(rule: Rule): boolean {
   return rulesIn(rule).some(({ kind }) => kind === "failure");
 }
 
-async function bestOf(task: ListTask, found: readonly RecordWay[], unfound: number, lesson: Lesson, learn: Learner): Promise<RecordsRule | undefined> {
-  const ways = vote(shortlist(found, () => true), task, lesson) as RecordWay[];
+async function bestOf(
+  task: ListTask,
+  found: readonly RecordWay[],
+  unfound: number,
+  lesson: Lesson,
+  learn: Learner,
+): Promise<RecordsRule | undefined> {
+  const ways = vote(
+    shortlist(found, () => true),
+    task,
+    lesson,
+  ) as RecordWay[];
   const tried = new Set<string>();
   let best: RecordsRule | undefined;
   for (const way of ways) {
@@ -60,7 +72,8 @@ async function bestOf(task: ListTask, found: readonly RecordWay[], unfound: numb
     tried.add(key);
     const rule = await learn(item, lesson);
     const ranked = [way, ...ways.filter((other) => other !== way)];
-    if (!best || way.cost + rule.cost < best.cost) best = { kind: "records", task, ways: ranked, chain: chainOf(ranked, task, lesson), item: rule, cost: way.cost + rule.cost };
+    if (!best || way.cost + rule.cost < best.cost)
+      best = { kind: "records", task, ways: ranked, chain: chainOf(ranked, task, lesson), item: rule, cost: way.cost + rule.cost };
     if (rulesIn(rule).filter(({ kind }) => kind === "failure").length <= unfound) break;
   }
   return best;
@@ -69,27 +82,49 @@ async function bestOf(task: ListTask, found: readonly RecordWay[], unfound: numb
 /** Pages of several layouts, each with its own selector for the records. */
 async function inLayouts(task: ListTask, leaves: Leaves, lesson: Lesson, learn: Learner): Promise<RecordsRule | undefined> {
   const leavesFor = (part: ListTask): Leaves => part.shown.map((example) => leaves[task.shown.indexOf(example)]!);
-  const search = (part: ListTask): Promise<RecordWay[]> => recordWays(part, leavesFor(part), plansOf(part, leavesFor(part), lesson)[0]!, true, lesson);
+  const search = (part: ListTask): Promise<RecordWay[]> =>
+    recordWays(part, leavesFor(part), plansOf(part, leavesFor(part), lesson)[0]!, true, lesson);
   const chain = await layouts(task, lesson, search, (way, { scope, data }) => isAbsent(resultOf(way, scope, lesson)) === isAbsent(data));
   const item = chain.length > 1 && !isMarked(task.shown[0]!.data) ? itemTask(task, chain, [], lesson) : undefined;
   const rule = item && (await learn(item, lesson));
-  return rule && { kind: "records", task, ways: chain.slice(0, 1), chain, item: rule, cost: Math.max(...chain.map(({ cost }) => cost)) + rule.cost };
+  return (
+    rule && {
+      kind: "records",
+      task,
+      ways: chain.slice(0, 1),
+      chain,
+      item: rule,
+      cost: Math.max(...chain.map(({ cost }) => cost)) + rule.cost,
+    }
+  );
 }
 
 /** Learns a list of records, or of lists. Its first example must show an item. */
 export async function learnRecords(task: ListTask, lesson: Lesson, learn: Learner): Promise<Rule> {
   const leaves = leavesOfTask(task, lesson);
   const { scope, data } = task.shown[0]!;
-  const unfound = new Set(data.flatMap((record, at) => (leavesOf(record).length > leaves[0]![at]!.length ? Object.keys(record!).filter((key) => !leaves[0]![at]!.some((leaf) => leaf.key === key)) : []))).size;
+  const unfound = new Set(
+    data.flatMap((record, at) =>
+      leavesOf(record).length > leaves[0]![at]!.length
+        ? Object.keys(record!).filter((key) => !leaves[0]![at]!.some((leaf) => leaf.key === key))
+        : [],
+    ),
+  ).size;
   const rules: { rule: RecordsRule; score: number }[] = [];
   for (const plan of leaves[0]![0]!.length > 0 ? plansOf(task, leaves, lesson) : []) {
     const rule = await bestOf(task, await recordWays(task, leaves, plan, false, lesson), unfound, lesson, learn);
     if (rule) rules.push({ rule, score: rule.cost - PER_DOUBLING * Math.log2(yieldOf(rule, scope, lesson)) });
   }
-  const best = rules.sort((a, b) => a.score - b.score)[0]?.rule ?? (task.shown.length > 1 && !lesson.portable ? await inLayouts(task, leaves, lesson, learn) : undefined);
+  const best =
+    rules.sort((a, b) => a.score - b.score)[0]?.rule ??
+    (task.shown.length > 1 && !lesson.portable ? await inLayouts(task, leaves, lesson, learn) : undefined);
   const embedded = !best || hasFailure(best) ? embeddedRecords(task, lesson) : undefined;
   const rule = embedded && (!best || embedded.cost < best.cost) ? embedded : best;
   if (rule) return rule;
-  const values = task.shown.flatMap((example) => leavesOf(example.data).slice(0, 50).map((leaf) => ({ scope: example.scope, data: leaf })));
+  const values = task.shown.flatMap((example) =>
+    leavesOf(example.data)
+      .slice(0, 50)
+      .map((leaf) => ({ scope: example.scope, data: leaf })),
+  );
   return notFound(task, values, lesson) ?? noSelector(task, "a list that starts with these records", lesson);
 }

@@ -25,22 +25,42 @@ function disagreementOf({ ways, task, kind }: ValueRule | RecordsRule, lesson: L
     return kind === "records" ? `${(result as unknown[]).length} records` : ((result as Json | undefined) ?? null);
   };
   const scopes = [...task.others, ...(kind === "records" || kind === "values" ? task.shown.map(({ scope }) => scope) : [])];
-  const outcome = (way: Way, scope: Element): string => (kind === "records" && resultKey(way, scope, lesson) ? JSON.stringify(shown(way, scope)) : resultKey(way, scope, lesson));
+  const outcome = (way: Way, scope: Element): string =>
+    kind === "records" && resultKey(way, scope, lesson) ? JSON.stringify(shown(way, scope)) : resultKey(way, scope, lesson);
   for (const rival of rest.filter(({ cost }) => cost <= best.cost + GOOD_ENOUGH)) {
     const scope = scopes.find((other) => outcome(rival, other) !== "" && outcome(rival, other) !== outcome(best, other));
-    if (scope) return { page: scope.page.name, readings: [best, rival].map((way) => ({ selector: way.selector, value: shown(way, scope) })) };
+    if (scope)
+      return { page: scope.page.name, readings: [best, rival].map((way) => ({ selector: way.selector, value: shown(way, scope) })) };
   }
   return undefined;
 }
 
 function risksOf({ charges, paths }: Way): string[] {
-  const sound = new Set(paths.flatMap(atomsOf).filter(({ kind }) => COSTS[kind].cost < COSTS.looseLabel.cost).map(({ css, kind }) => `${css}: ${COSTS[kind].because}`));
-  return reasons(charges.filter(({ cost, reason }) => cost >= NOTABLE && !sound.has(reason) && !/stays under|leaves it alone/.test(reason)).toSorted((a, b) => b.cost - a.cost));
+  const sound = new Set(
+    paths
+      .flatMap(atomsOf)
+      .filter(({ kind }) => COSTS[kind].cost < COSTS.looseLabel.cost)
+      .map(({ css, kind }) => `${css}: ${COSTS[kind].because}`),
+  );
+  return reasons(
+    charges
+      .filter(({ cost, reason }) => cost >= NOTABLE && !sound.has(reason) && !/stays under|leaves it alone/.test(reason))
+      .toSorted((a, b) => b.cost - a.cost),
+  );
 }
 
 /** `hasValue` says whether the schema gives a field something on a page. */
-export function reportOf(rule: ValueRule | RecordsRule, samples: readonly Page[], hasValue: (path: string, page: Page) => boolean, lesson: Lesson): FieldReport {
-  const { task: { path }, ways, chain } = rule;
+export function reportOf(
+  rule: ValueRule | RecordsRule,
+  samples: readonly Page[],
+  hasValue: (path: string, page: Page) => boolean,
+  lesson: Lesson,
+): FieldReport {
+  const {
+    task: { path },
+    ways,
+    chain,
+  } = rule;
   const disagreement = disagreementOf(rule, lesson);
   const ranked = [chain[0]!, ...ways];
   const others = ranked.filter((way, at) => ranked.findIndex(({ selector }) => selector === way.selector) === at);
@@ -57,6 +77,7 @@ export function reportOf(rule: ValueRule | RecordsRule, samples: readonly Page[]
 export function filledPaths(value: unknown, path = "", found = new Set<string>()): Set<string> {
   if (!isAbsent(value)) found.add(path);
   if (Array.isArray(value)) for (const item of value) filledPaths(item, `${path}[]`, found);
-  else if (typeof value === "object" && value !== null) for (const [key, member] of Object.entries(value)) filledPaths(member, path ? `${path}.${key}` : key, found);
+  else if (typeof value === "object" && value !== null)
+    for (const [key, member] of Object.entries(value)) filledPaths(member, path ? `${path}.${key}` : key, found);
   return found;
 }

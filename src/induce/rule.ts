@@ -93,7 +93,12 @@ const FAILURE_COST = 100;
 export function failure(task: Task, code: string, message: string, hint: string, scope?: Element): Failure {
   const field = task.path || undefined;
   const file = (scope ?? task.shown[0]?.scope)?.page.name;
-  return { kind: "failure", task, cost: FAILURE_COST, diagnostic: error(code, field ? `${field}: ${message}` : message, { hint, file, field }) };
+  return {
+    kind: "failure",
+    task,
+    cost: FAILURE_COST,
+    diagnostic: error(code, field ? `${field}: ${message}` : message, { hint, file, field }),
+  };
 }
 
 /** A rule and all the rules inside it, in the order of the output. */

@@ -38,10 +38,15 @@ const CONTAINERS = new Set("ul ol table".split(" "));
 export function leavesOfRecord(record: ExampleData, scope: Element, lesson: Lesson): Leaf[] {
   const entries: [string, ExampleData][] = isRecord(record) ? Object.entries(record) : [["", record]];
   return entries.flatMap(([key, value]) =>
-    leavesOf(value).slice(0, MAX_LEAVES_PER_KEY).flatMap((wanted) => {
-      const spots = locate(wanted, scope, lesson.site).filter(({ element }) => element !== scope).sort((a, b) => a.element.index - b.element.index);
-      return spots.length > 0 ? { key, wanted, spots, elements: spots.map(({ element }) => element) } : [];
-    }));
+    leavesOf(value)
+      .slice(0, MAX_LEAVES_PER_KEY)
+      .flatMap((wanted) => {
+        const spots = locate(wanted, scope, lesson.site)
+          .filter(({ element }) => element !== scope)
+          .sort((a, b) => a.element.index - b.element.index);
+        return spots.length > 0 ? { key, wanted, spots, elements: spots.map(({ element }) => element) } : [];
+      }),
+  );
 }
 
 function holds(first: Element, last: Element, { elements }: Leaf): boolean {
@@ -79,10 +84,16 @@ function runsIn(parent: Element, leaves: readonly Leaf[]): Core[] {
 
 export function coresOf(leaves: readonly Leaf[], scope: Element, layout: Layout): Core[] {
   const holders = holdersOf(leaves, scope, layout);
-  if (layout === "wrapped") return holders.filter((holder) => holder.index > scope.index && !NEVER_A_RECORD.has(holder.tag)).map((first) => ({ first, last: first }));
+  if (layout === "wrapped")
+    return holders
+      .filter((holder) => holder.index > scope.index && !NEVER_A_RECORD.has(holder.tag))
+      .map((first) => ({ first, last: first }));
   // A record with one marked value does not show its run, which may start at any level above the mark.
   const lone = leaves.length === 1 && leaves[0]!.wanted instanceof Mark ? holders[0] : undefined;
-  if (lone) return [lone, ...ancestors(lone)].filter((first) => first.index > scope.index && !isCell(first)).map((first) => ({ first, last: first }));
+  if (lone)
+    return [lone, ...ancestors(lone)]
+      .filter((first) => first.index > scope.index && !isCell(first))
+      .map((first) => ({ first, last: first }));
   // Cells are never a run, but a record whose later rows are bare is a run of one row.
   return holders.flatMap((holder) => {
     const row = isCell(holder) ? holder.parent! : holder;
@@ -96,7 +107,12 @@ function tagLine(element: Element): string {
 
 /** A reply sits inside the comment that it answers, in markup like the comment's own. */
 function nestsIn(inner: Element, outer: Element): boolean {
-  return inner !== outer && contains(outer, inner) && inner.tag === outer.tag && (inner.tag === "li" || looksOf(inner).some((name) => looksOf(outer).includes(name)));
+  return (
+    inner !== outer &&
+    contains(outer, inner) &&
+    inner.tag === outer.tag &&
+    (inner.tag === "li" || looksOf(inner).some((name) => looksOf(outer).includes(name)))
+  );
 }
 
 /** For each likely core of the first record, the cores of the others that follow it and are most like it. */
@@ -108,14 +124,17 @@ export function sequencesOf(cores: readonly (readonly Core[])[], scope: Element)
     const sequence = [start];
     for (const options of cores.slice(1)) {
       const before = sequence.at(-1)!;
-      const later = options.filter(({ first }) => first.index >= before.last.end || (before.first === before.last && nestsIn(first, before.first)));
+      const later = options.filter(
+        ({ first }) => first.index >= before.last.end || (before.first === before.last && nestsIn(first, before.first)),
+      );
       const next = later.find(({ first }) => tagLine(first) === line) ?? later[0];
       if (!next) return [];
       sequence.push(next);
     }
     return [sequence];
   });
-  const isEven = (sequence: readonly Core[]): boolean => sequence.slice(1, 2).every(({ first }) => tagLine(first) === tagLine(sequence[0]!.first));
+  const isEven = (sequence: readonly Core[]): boolean =>
+    sequence.slice(1, 2).every(({ first }) => tagLine(first) === tagLine(sequence[0]!.first));
   return sequences.sort((a, b) => Number(isEven(b)) - Number(isEven(a))).slice(0, MAX_SEQUENCES);
 }
 
@@ -124,7 +143,11 @@ export function rootsOf(sequence: readonly Core[], at: number, scope: Element, l
   const { first } = sequence[at]!;
   const neighbours = [sequence[at - 1], sequence[at + 1]].flatMap((core) => (core && !contains(first, core.first) ? core.first : []));
   const roots = [first];
-  for (let above = first.parent!; layout === "wrapped" && above.index > scope.index && above.tag !== "body" && above.tag !== "main"; above = above.parent!) {
+  for (
+    let above = first.parent!;
+    layout === "wrapped" && above.index > scope.index && above.tag !== "body" && above.tag !== "main";
+    above = above.parent!
+  ) {
     if (neighbours.some((neighbour) => contains(above, neighbour))) break;
     if (sequence.length === 1 && (roots.length > MAX_LONE_LEVELS || CONTAINERS.has(above.tag))) break;
     if (!NEVER_A_RECORD.has(above.tag)) roots.push(above);

@@ -21,19 +21,33 @@ function splitting(separator: string): Op[] {
 function readings(attribute: string | undefined, source: string): Op[][] {
   const start = attribute === undefined ? (source === "after" ? op("text", "after") : op("text")) : op("attr", attribute);
   const lines = attribute === undefined && source === "text" ? [[op("text", "block"), ...splitting("\n")]] : [];
-  return [...SEPARATORS.flatMap((separator) => [[start, ...splitting(separator)], [start, op("re-sub", "^[^:]{1,40}:", ""), ...splitting(separator)]]), ...lines];
+  return [
+    ...SEPARATORS.flatMap((separator) => [
+      [start, ...splitting(separator)],
+      [start, op("re-sub", "^[^:]{1,40}:", ""), ...splitting(separator)],
+    ]),
+    ...lines,
+  ];
 }
 
 /** Lists whose items share one element, with commas or line breaks between them. The element is then found as for one value. */
 export async function splitWays(task: ListTask, lesson: Lesson): Promise<Way[]> {
   const holdersOf = ({ scope, data }: ListTask["shown"][number]) =>
-    locate(data[0] as Wanted, scope, lesson.site).filter(({ whole, source }) => !whole && source !== "pruned").slice(0, 8);
+    locate(data[0] as Wanted, scope, lesson.site)
+      .filter(({ whole, source }) => !whole && source !== "pruned")
+      .slice(0, 8);
   const startsList = (read: unknown, items: ListTask["shown"][number]["data"]): boolean =>
-    Array.isArray(read) && items.every((item, at) => typeof read[at] === "string" && fold(read[at]) === fold(String(valueOf(item as Wanted))));
+    Array.isArray(read) &&
+    items.every((item, at) => typeof read[at] === "string" && fold(read[at]) === fold(String(valueOf(item as Wanted))));
 
   const [first] = task.shown.toSorted((a, b) => b.data.length - a.data.length);
   const found = holdersOf(first!).flatMap(({ element, attribute, source }) =>
-    readings(attribute, source).filter((ops) => (applyOps(ops, element) as unknown[] | undefined)?.[1] !== undefined && startsList(applyOps(ops, element), first!.data)).map((ops) => ({ ops, element })));
+    readings(attribute, source)
+      .filter(
+        (ops) => (applyOps(ops, element) as unknown[] | undefined)?.[1] !== undefined && startsList(applyOps(ops, element), first!.data),
+      )
+      .map((ops) => ({ ops, element })),
+  );
   const reading = found[0]?.ops;
   if (!reading || (lesson.portable && reading[0]!.args.length > 0 && reading[0]!.name === "text")) return [];
 
@@ -45,6 +59,7 @@ export async function splitWays(task: ListTask, lesson: Lesson): Promise<Way[]> 
     return typeof whole === "string" ? { scope: example.scope, data: whole } : [];
   });
   const ways = await valueWays({ ...task, shown }, lesson, false);
-  const isHolder = ({ goal }: Way): boolean => contains(goal, found[0]!.element) || contains(found[0]!.element, goal) || first!.data.length > 1;
+  const isHolder = ({ goal }: Way): boolean =>
+    contains(goal, found[0]!.element) || contains(found[0]!.element, goal) || first!.data.length > 1;
   return ways.filter(isHolder).map((way) => ({ ...way, reading, charges: [...way.charges, SPLIT], cost: total([...way.charges, SPLIT]) }));
 }

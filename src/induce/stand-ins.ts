@@ -36,7 +36,9 @@ export function standIns(way: Way, task: Task, lesson: Lesson): Way[] {
     const value = applyOps(way.reading, element, lesson);
     return !isAbsent(value) && oddness(value) < 0.5 && !isStruck(element) && !descendants(element).some(isStruck);
   };
-  const names = new Set([...lacking].flatMap(descendants).flatMap((element) => classNames(element).filter((name) => isVariant(name) && fits(element))));
+  const names = new Set(
+    [...lacking].flatMap(descendants).flatMap((element) => classNames(element).filter((name) => isVariant(name) && fits(element))),
+  );
   const ways: Way[] = [];
   for (const name of names) {
     const atom = classAtom(name);

@@ -21,12 +21,20 @@ interface LabelledRow {
 
 function labelledRow(rule: Rule): LabelledRow | undefined {
   if (rule.kind !== "value" || rule.chain.length > 1) return undefined;
-  const { paths: [path], reading, goal, finding } = rule.chain[0]!;
+  const {
+    paths: [path],
+    reading,
+    goal,
+    finding,
+  } = rule.chain[0]!;
   const at = path ? labelStep(path) : -1;
   const read = reading.findIndex(({ name }) => name === "normalize-space") + 1;
-  if (!path || at < 0 || path.steps[at]!.combinator !== "+" || at === path.steps.length - 1 || read === 0 || finding[0]!.name !== "css-all") return undefined;
+  if (!path || at < 0 || path.steps[at]!.combinator !== "+" || at === path.steps.length - 1 || read === 0 || finding[0]!.name !== "css-all")
+    return undefined;
   const onward = stepsCss(path.steps.slice(at + 1));
-  const label = [goal, ...ancestors(goal)].map(({ previous }) => previous).find((element) => element && selectFirst(element, `:scope + ${onward}`) === goal);
+  const label = [goal, ...ancestors(goal)]
+    .map(({ previous }) => previous)
+    .find((element) => element && selectFirst(element, `:scope + ${onward}`) === goal);
   return label && { rule, text: labelOf(path)!.text, label, onward, source: reading.slice(0, read), refinement: reading.slice(read) };
 }
 
@@ -34,8 +42,11 @@ function labelledRow(rule: Rule): LabelledRow | undefined {
 function containerOf(inner: Element, scope: Element, lesson: Lesson): string | undefined {
   const holders = [inner, ...ancestors(inner)].filter(({ index, tag }) => index > scope.index && tag !== "tbody").slice(0, 3);
   const finds = (holder: Element, css: string): boolean => selectFirst(scope, css) === holder;
-  const named = holders.flatMap((holder) => nameAtoms(holder, lesson.vocabulary(undefined)).filter((atom) => isAnchor(atom) && finds(holder, atom.css)));
-  const isOnly = (holder: Element): boolean => !scope.page.elements.slice(scope.index + 1, scope.end).some((other) => other !== holder && other.tag === holder.tag);
+  const named = holders.flatMap((holder) =>
+    nameAtoms(holder, lesson.vocabulary(undefined)).filter((atom) => isAnchor(atom) && finds(holder, atom.css)),
+  );
+  const isOnly = (holder: Element): boolean =>
+    !scope.page.elements.slice(scope.index + 1, scope.end).some((other) => other !== holder && other.tag === holder.tag);
   const bare = [inner, ...ancestors(inner)].find((holder) => holder.index > scope.index && holder.tag !== "tbody" && isOnly(holder));
   return named[0]?.css ?? (bare && tagAtom(bare).css);
 }
@@ -45,22 +56,40 @@ export function asTable({ members, task }: ObjectRule, lesson: Lesson): { specia
   const rows = [...members.values()].flatMap((rule) => labelledRow(rule) ?? []);
   const [model] = rows;
   const isLike = (row: LabelledRow): boolean =>
-    row.onward === model!.onward && row.label.tag === model!.label.tag && row.label.page === model!.label.page && JSON.stringify(row.source) === JSON.stringify(model!.source);
-  if (lesson.portable || rows.length < 2 || rows.length < members.size || !rows.every(isLike) || new Set(rows.map(({ text }) => text)).size < rows.length) return undefined;
+    row.onward === model!.onward &&
+    row.label.tag === model!.label.tag &&
+    row.label.page === model!.label.page &&
+    JSON.stringify(row.source) === JSON.stringify(model!.source);
+  if (
+    lesson.portable ||
+    rows.length < 2 ||
+    rows.length < members.size ||
+    !rows.every(isLike) ||
+    new Set(rows.map(({ text }) => text)).size < rows.length
+  )
+    return undefined;
   const scope = task.shown.find((example) => example.scope.page === model!.label.page)!.scope;
   const container = containerOf(commonAncestor(rows.map(({ label }) => label)), scope, lesson);
   if (container === undefined) return undefined;
 
   const [labelTag, row] = [tagAtom(model!.label).css, model!.label.parent!];
   const isWrapped = rows.every(({ label }) => childElements(label.parent!).length === 2) && row.tag !== "div";
-  const value = !isWrapped ? `:scope + ${model!.onward}` : model!.label.next!.tag === model!.label.tag ? `${labelTag} + ${model!.onward}` : model!.onward;
+  const value = !isWrapped
+    ? `:scope + ${model!.onward}`
+    : model!.label.next!.tag === model!.label.tag
+      ? `${labelTag} + ${model!.onward}`
+      : model!.onward;
   const specials = [
     { name: "@table", ops: [op("css", container)] },
     { name: "@rows", ops: [op("css-all", isWrapped ? tagAtom(row).css : labelTag)] },
     { name: "@match", ops: [...(isWrapped ? [op("css", labelTag)] : []), op("text"), NORMALIZE, op("trim", ":： "), op("fallback", "")] },
     { name: "@value", ops: [op("css", value), ...model!.source] },
   ];
-  const pipelineOf = ({ rule, text, refinement }: LabelledRow): Op[] =>
-    [block("match", op("eq", text)), ...refinement, ...(givesBlanks(rule, lesson) ? [op("re", "(.+)")] : []), op("fallback", null)];
+  const pipelineOf = ({ rule, text, refinement }: LabelledRow): Op[] => [
+    block("match", op("eq", text)),
+    ...refinement,
+    ...(givesBlanks(rule, lesson) ? [op("re", "(.+)")] : []),
+    op("fallback", null),
+  ];
   return { specials, pipelines: new Map(rows.map((labelled) => [labelled.rule, pipelineOf(labelled)])) };
 }

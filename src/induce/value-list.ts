@@ -50,9 +50,12 @@ function listReading(ops: readonly Op[]): Op[] {
 /** An item's text often fills several nested elements. The one to take is the item, not its inline wrapper or its list. */
 function levelCharges(element: Element, shown: number): Charge[] {
   const fills = (other: Element): boolean => textLength(other) === textLength(element);
-  if (!isBlock(element)) return element.tag !== "a" && isBlock(element.parent!) && fills(element.parent!) && textLength(element) > 20 ? [INLINE] : [];
+  if (!isBlock(element))
+    return element.tag !== "a" && isBlock(element.parent!) && fills(element.parent!) && textLength(element) > 20 ? [INLINE] : [];
   const isItem = ({ tag }: Element): boolean => tag === "li" || tag === "p" || tag === "a";
-  const isList = /^(?:ul|ol|dl|table)$/.test(element.tag) || (shown === 1 && !isItem(element) && descendants(element).some((inner) => isItem(inner) && fills(inner)));
+  const isList =
+    /^(?:ul|ol|dl|table)$/.test(element.tag) ||
+    (shown === 1 && !isItem(element) && descendants(element).some((inner) => isItem(inner) && fills(inner)));
   return isList ? [CONTAINER] : [];
 }
 
@@ -65,32 +68,50 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
   const read = cachedRead(lesson);
   const isBeside = besideColumn(items.flatMap((item) => (item instanceof Mark ? item.element : [])));
   const oddness = oddnessTo(task.shown.flatMap((example) => leavesOf(example.data).map(valueOf)));
-  const readersAt = (at: number, spot: Spot): Reader[] => allowedReaders(spot, items[at]!, lesson).filter(mapsOverLists).slice(0, MAX_READERS);
-  const borrowed = likeliest(spots[0]![1] ?? [], scope).slice(0, 3).flatMap((spot) => readersAt(1, spot));
+  const readersAt = (at: number, spot: Spot): Reader[] =>
+    allowedReaders(spot, items[at]!, lesson).filter(mapsOverLists).slice(0, MAX_READERS);
+  const borrowed = likeliest(spots[0]![1] ?? [], scope)
+    .slice(0, 3)
+    .flatMap((spot) => readersAt(1, spot));
   const seatsOf = memo(({ ops }: Reader) =>
     task.shown.map((example, at) =>
-      example.data.map((item, place) => new Set(spots[at]![place]!.map(({ element }) => element).filter((element) => isSameValue(read(ops, element), valueOf(item as Wanted)))))));
+      example.data.map(
+        (item, place) =>
+          new Set(
+            spots[at]![place]!.map(({ element }) => element).filter((element) => isSameValue(read(ops, element), valueOf(item as Wanted))),
+          ),
+      ),
+    ),
+  );
 
   const seeds = likeliest(spots[0]![0]!, scope).flatMap((spot): ItemSeed[] => {
     const goal = spot.element;
-    const readers = [...readersAt(0, spot), ...borrowed].filter((reader) => seatsOf(reader)[0]![0]!.has(goal) && seatsOf(reader)[0]!.every(({ size }) => size > 0));
-    const distinct = readers.filter((reader, at) => readers.findIndex(({ ops }) => JSON.stringify(ops) === JSON.stringify(reader.ops)) === at);
-    return goal === scope ? [] : distinct.slice(0, spot.whole ? 1 : 2).map((reader) => ({
-      goal,
-      scope,
-      reader,
-      charges: [...reader.charges, ...placeCharges(goal, scope), ...(spot.source === "text" ? levelCharges(goal, items.length) : [])],
-      narrowing: passingAtoms(goal, [goal], task, lesson),
-      seats: seatsOf(reader),
-      weigh: (element, model) => (isBeside(element, model) ? -1 : kinship(element, model)),
-      mass: (element) => Math.max(1, textLength(element)),
-      skips: (element) => read(sourceOf(reader), element) === undefined,
-      doubts: (members) => [
-        ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [OTHER_COLUMNS] : []),
-        ...valueCharges(members, reader.ops, goal, oddness, read).map(({ cost, reason }) => ({ cost: cost / 3, reason })),
-        ...(members.some((member) => read(reader.ops, member) === undefined) ? [{ cost: 30, reason: "some items cannot be read" }] : []),
-      ],
-    }));
+    const readers = [...readersAt(0, spot), ...borrowed].filter(
+      (reader) => seatsOf(reader)[0]![0]!.has(goal) && seatsOf(reader)[0]!.every(({ size }) => size > 0),
+    );
+    const distinct = readers.filter(
+      (reader, at) => readers.findIndex(({ ops }) => JSON.stringify(ops) === JSON.stringify(reader.ops)) === at,
+    );
+    return goal === scope
+      ? []
+      : distinct.slice(0, spot.whole ? 1 : 2).map((reader) => ({
+          goal,
+          scope,
+          reader,
+          charges: [...reader.charges, ...placeCharges(goal, scope), ...(spot.source === "text" ? levelCharges(goal, items.length) : [])],
+          narrowing: passingAtoms(goal, [goal], task, lesson),
+          seats: seatsOf(reader),
+          weigh: (element, model) => (isBeside(element, model) ? -1 : kinship(element, model)),
+          mass: (element) => Math.max(1, textLength(element)),
+          skips: (element) => read(sourceOf(reader), element) === undefined,
+          doubts: (members) => [
+            ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [OTHER_COLUMNS] : []),
+            ...valueCharges(members, reader.ops, goal, oddness, read).map(({ cost, reason }) => ({ cost: cost / 3, reason })),
+            ...(members.some((member) => read(reader.ops, member) === undefined)
+              ? [{ cost: 30, reason: "some items cannot be read" }]
+              : []),
+          ],
+        }));
   });
   return seeds.sort((a, b) => total(a.charges) - total(b.charges)).slice(0, MAX_SEEDS);
 }
@@ -126,7 +147,12 @@ function likeliestItems(seed: ItemSeed): Element[] | undefined {
 
 /** Items of several kinds, such as group headings between steps: a selector for each kind, joined by commas. */
 async function unionWays(task: ListTask, seeds: readonly ItemSeed[], lesson: Lesson): Promise<Way[]> {
-  const outermost = seeds.filter((seed) => !seeds.some(({ goal }) => goal !== seed.goal && contains(goal, seed.goal) && commonAncestor([goal, ...(likeliestItems(seed) ?? [])]) !== goal));
+  const outermost = seeds.filter(
+    (seed) =>
+      !seeds.some(
+        ({ goal }) => goal !== seed.goal && contains(goal, seed.goal) && commonAncestor([goal, ...(likeliestItems(seed) ?? [])]) !== goal,
+      ),
+  );
   const [seed] = outermost;
   const items = seed && likeliestItems(seed);
   const kinds = [...new Set(items?.map(kindOf))];
@@ -149,18 +175,26 @@ async function unionWays(task: ListTask, seeds: readonly ItemSeed[], lesson: Les
     parts.push((await waysOf(part, own, false, lesson)).slice(0, 3));
   }
   const style = { portable: lesson.portable, inRecord: seed.scope.parent !== undefined };
-  return parts.reduce<Way[][]>((unions, ways) => unions.flatMap((union) => ways.map((way) => [...union, way])), [[]]).map((union) => {
-    const paths = union.flatMap((way) => way.paths);
-    const charges = [...seed.reader.charges, UNION, ...union.flatMap((way) => way.charges.map(({ cost, reason }) => ({ cost: cost / union.length, reason })))];
-    return { ...union[0]!, ...findingAll(paths, style), paths, charges, cost: total(charges) };
-  });
+  return parts
+    .reduce<Way[][]>((unions, ways) => unions.flatMap((union) => ways.map((way) => [...union, way])), [[]])
+    .map((union) => {
+      const paths = union.flatMap((way) => way.paths);
+      const charges = [
+        ...seed.reader.charges,
+        UNION,
+        ...union.flatMap((way) => way.charges.map(({ cost, reason }) => ({ cost: cost / union.length, reason }))),
+      ];
+      return { ...union[0]!, ...findingAll(paths, style), paths, charges, cost: total(charges) };
+    });
 }
 
 async function listWays(task: ListTask, partial: boolean, lesson: Lesson): Promise<Way[]> {
   const spots = task.shown.map(({ scope, data }) => data.map((item) => locate(item as Wanted, scope, lesson.site)));
   const seeds = seedsOf(task, spots, lesson);
   const single = await waysOf(task, seeds, partial, lesson);
-  const others = partial ? [] : [...(await unionWays(task, seeds, lesson)), ...(await splitWays(task, lesson)), ...embeddedWays(task, lesson)];
+  const others = partial
+    ? []
+    : [...(await unionWays(task, seeds, lesson)), ...(await splitWays(task, lesson)), ...embeddedWays(task, lesson)];
   return [...single, ...others].sort((a, b) => a.cost - b.cost);
 }
 
@@ -174,5 +208,15 @@ export async function learnValueList(given: ListTask, lesson: Lesson): Promise<R
   const lost = notFound(task, items, lesson);
   const chain = lost || lesson.portable ? [] : await layouts(task, lesson, (part) => listWays(part, true, lesson));
   if (chain.length > 0) return { kind: "values", task, ways: chain.slice(0, 1), chain, cost: Math.max(...chain.map(({ cost }) => cost)) };
-  return lost ?? noSelector(task, `a list that starts with ${items.slice(0, 2).map(({ data }) => quoted(data)).join(" and ")}`, lesson);
+  return (
+    lost ??
+    noSelector(
+      task,
+      `a list that starts with ${items
+        .slice(0, 2)
+        .map(({ data }) => quoted(data))
+        .join(" and ")}`,
+      lesson,
+    )
+  );
 }

@@ -13,7 +13,20 @@ import { oddnessTo } from "../values/oddness.ts";
 import { readersOf } from "../values/readers.ts";
 import type { Reader } from "../values/sources.ts";
 import { locate, valueOf, type Spot, type Wanted } from "../values/spots.ts";
-import { cachedRead, claimCharges, remoteCharges, unseenCharges, EVIDENCE, inRecords, isRejected, missingCharge, placeCharges, rejectedBy, valueCharges, type Read } from "./evidence.ts";
+import {
+  cachedRead,
+  claimCharges,
+  remoteCharges,
+  unseenCharges,
+  EVIDENCE,
+  inRecords,
+  isRejected,
+  missingCharge,
+  placeCharges,
+  rejectedBy,
+  valueCharges,
+  type Read,
+} from "./evidence.ts";
 import { findingOne, isPortablePath } from "./finding.ts";
 import { moveTo, originsOf, type Origin } from "./origins.ts";
 import type { Lesson, Task, Way } from "./rule.ts";
@@ -46,10 +59,22 @@ export function likeliest(spots: readonly Spot[], scope: Element): Spot[] {
 /** A reader that the first example does not call for may still be the only one that fits them all. */
 function borrowedReaders(task: ValueTask, spots: readonly (readonly Spot[])[], lesson: Lesson): Reader[] {
   return task.shown.slice(1, 4).flatMap(({ data, scope }, at) =>
-    data === null ? [] : likeliest(spots[at + 1]!, scope).slice(0, 4).flatMap((spot) => allowedReaders(spot, data, lesson).slice(0, MAX_READERS)));
+    data === null
+      ? []
+      : likeliest(spots[at + 1]!, scope)
+          .slice(0, 4)
+          .flatMap((spot) => allowedReaders(spot, data, lesson).slice(0, MAX_READERS)),
+  );
 }
 
-function seedsOf(task: ValueTask, spots: readonly (readonly Spot[])[], scope: Element, origin: Origin, lesson: Lesson, read: Read): ValueSeed[] {
+function seedsOf(
+  task: ValueTask,
+  spots: readonly (readonly Spot[])[],
+  scope: Element,
+  origin: Origin,
+  lesson: Lesson,
+  read: Read,
+): ValueSeed[] {
   const wanted = task.shown[0]!.data!;
   const shared = new Map<string, Reader["ops"]>();
   const share = ({ ops, charges }: Reader): Reader => {
@@ -58,14 +83,22 @@ function seedsOf(task: ValueTask, spots: readonly (readonly Spot[])[], scope: El
   };
   const borrowed = borrowedReaders(task, spots, lesson).map(share);
   const byElement = new Map<Element, Reader[]>();
-  for (const spot of likeliest(spots[0]!, scope)) byElement.set(spot.element, [...(byElement.get(spot.element) ?? []), ...allowedReaders(spot, wanted, lesson).map(share)]);
+  for (const spot of likeliest(spots[0]!, scope))
+    byElement.set(spot.element, [...(byElement.get(spot.element) ?? []), ...allowedReaders(spot, wanted, lesson).map(share)]);
   const seeds = [...byElement].flatMap(([goal, own]): ValueSeed[] => {
     const cheapest = own.sort((a, b) => total(a.charges) - total(b.charges)).slice(0, MAX_READERS);
     const all = [...cheapest, ...borrowed.filter(({ ops }) => isSameValue(read(ops, goal), valueOf(wanted)))];
     const readers = all.filter((reader, at) => all.findIndex(({ ops }) => ops === reader.ops) === at);
     if (readers.length === 0) return [];
     // The seed pays for its cheapest reader now, so that the search takes seeds in a fair order.
-    const charges = [...origin.charges, ...placeCharges(goal, scope), ...unseenCharges(goal, valueOf(wanted)), ...claimCharges(goal, task), ...remoteCharges(goal, [...byElement.keys()], scope), { cost: Math.min(...readers.map((reader) => total(reader.charges))), reason: "" }];
+    const charges = [
+      ...origin.charges,
+      ...placeCharges(goal, scope),
+      ...unseenCharges(goal, valueOf(wanted)),
+      ...claimCharges(goal, task),
+      ...remoteCharges(goal, [...byElement.keys()], scope),
+      { cost: Math.min(...readers.map((reader) => total(reader.charges))), reason: "" },
+    ];
     const narrowing = exclusionAtoms(goal, rejectedBy(task, lesson).slice(0, 8), lesson.vocabulary(task.name));
     return [{ goal, scope, charges, readers, narrowing, named: origin.named }];
   });
@@ -85,7 +118,8 @@ function judgeOf(task: ValueTask, spots: readonly (readonly Spot[])[], partial: 
 
   const scopes = [...shown.map(({ scope }) => scope), ...others];
   const records = new Set(inRecords(task) ? scopes : []);
-  const inInnerRecord = (element: Element, scope: Element): boolean => records.size > 0 && ancestors(element).some((above) => above.index > scope.index && records.has(above));
+  const inInnerRecord = (element: Element, scope: Element): boolean =>
+    records.size > 0 && ancestors(element).some((above) => above.index > scope.index && records.has(above));
   const isScattered = (list: readonly Element[]): boolean => list.length > 1 && records.size === 0 && !contains(list[0]!, list.at(-1)!);
   // Among a record's few elements, taking the first of several is a position by another name.
   const crowded = { ...charge("crowded"), ...(inRecords(task) && { cost: 10 }) };
@@ -96,15 +130,23 @@ function judgeOf(task: ValueTask, spots: readonly (readonly Spot[])[], partial: 
       const first = matches[at]![0];
       const value = first && read(ops, first);
       if (value === undefined && data !== null && partial && at > 0) unserved++;
-      else if (data === null ? value !== undefined : !isSameValue(value, valueOf(data)) || (data instanceof Mark && !holders[at]!.has(first!))) return undefined;
+      else if (
+        data === null ? value !== undefined : !isSameValue(value, valueOf(data)) || (data instanceof Mark && !holders[at]!.has(first!))
+      )
+        return undefined;
     }
-    const isCrowded = (list: readonly Element[]): boolean => list.slice(1, 8).some((element) => ![undefined, read(ops, list[0]!)].includes(read(ops, element)));
+    const isCrowded = (list: readonly Element[]): boolean =>
+      list.slice(1, 8).some((element) => ![undefined, read(ops, list[0]!)].includes(read(ops, element)));
     const elsewhere = matches.slice(shown.length);
     const found = elsewhere.flatMap(([first]) => (first && read(ops, first) !== undefined ? first : []));
     return [
       ...charges,
       { cost: (10 * unserved) / shown.length, reason: "" },
-      ...(matches.slice(0, shown.length).some(isCrowded) ? [crowded] : elsewhere.some(isCrowded) || isScattered(matches[0]!) ? [{ ...crowded, cost: 2 }] : []),
+      ...(matches.slice(0, shown.length).some(isCrowded)
+        ? [crowded]
+        : elsewhere.some(isCrowded) || isScattered(matches[0]!)
+          ? [{ ...crowded, cost: 2 }]
+          : []),
       ...(matches.some((list, at) => list.some((element) => inInnerRecord(element, scopes[at]!))) ? [BORROWING] : []),
       ...missingCharge(others.length - found.length, others.length, missingWeight, inRecords(task) ? 3 : 0),
       ...(!isOptional && others.length >= 6 && found.length < others.length / 4 ? [RARE] : []),
@@ -132,7 +174,14 @@ async function waysFrom(origin: Origin, task: ValueTask, partial: boolean, lesso
   const start = moved[0];
   if (!start || (!partial && task.shown.some(({ data }, at) => data !== null && spots[at]!.length === 0))) return [];
   const read = cachedRead(lesson);
-  const isUneven = origin.ops[0]?.name === "cell" && task.others.some((scope, at) => !moved[task.shown.length + at] && scope.page === start.page && childElements(scope).length === childElements(task.shown[0]!.scope).length);
+  const isUneven =
+    origin.ops[0]?.name === "cell" &&
+    task.others.some(
+      (scope, at) =>
+        !moved[task.shown.length + at] &&
+        scope.page === start.page &&
+        childElements(scope).length === childElements(task.shown[0]!.scope).length,
+    );
   const seeds = seedsOf(task, spots, start, isUneven ? { ...origin, charges: [...origin.charges, UNHEADED] } : origin, lesson, read);
   const judge = judgeOf(task, spots, partial, lesson, read);
   // A page's last element holds nothing, and so stands for a scope that the origin does not find.
@@ -142,18 +191,31 @@ async function waysFrom(origin: Origin, task: ValueTask, partial: boolean, lesso
   const wayOf = (goal: Element, path: Path | undefined, charges: readonly Charge[], reader: Reader): Way => {
     const { selector = "", finding = [] } = path ? findingOne(path, style) : {};
     const words = [printOps(origin.ops), selector].filter(Boolean).join(" ") || ":scope";
-    return { selector: words, finding: [...origin.ops, ...finding], reading: reader.ops, charges, cost: total(charges), paths: path ? [path] : [], goal };
+    return {
+      selector: words,
+      finding: [...origin.ops, ...finding],
+      reading: reader.ops,
+      charges,
+      cost: total(charges),
+      paths: path ? [path] : [],
+      goal,
+    };
   };
   const direct = (seed: ValueSeed, path: Path | undefined): Way[] => {
     const verdict = judge(path ? scopes.map((scope) => pathMatches(path, scope)) : moved.map((scope) => (scope ? [scope] : [])), seed);
-    const own = path ? [...pathCharges(path), charge("unanchored")] : origin.named ? [] : [{ cost: 4, reason: "it is read from the record itself" }];
+    const own = path
+      ? [...pathCharges(path), charge("unanchored")]
+      : origin.named
+        ? []
+        : [{ cost: 4, reason: "it is read from the record itself" }];
     return typeof verdict === "string" ? [] : [wayOf(seed.goal, path, [...own, ...seed.charges, ...verdict.charges], verdict.result)];
   };
 
   const inner = seeds.filter(({ goal }) => goal !== start);
   const vocabulary = lesson.vocabulary(task.name);
   // In a row, a bare `td` is the first cell without saying so.
-  const allows = (path: Path): boolean => (start.tag !== "tr" || path.steps[0]!.compound.css !== "td") && (!lesson.portable || isPortablePath(path));
+  const allows = (path: Path): boolean =>
+    (start.tag !== "tr" || path.steps[0]!.compound.css !== "td") && (!lesson.portable || isPortablePath(path));
   const found = await explore({ seeds: inner, scopes, vocabulary, labels: true, judge, slack: SLACK, signal: lesson.signal, allows });
   return [
     ...seeds.filter(({ goal }) => goal === start).flatMap((seed) => direct(seed, undefined)),
@@ -167,6 +229,7 @@ export async function valueWays(task: ValueTask, lesson: Lesson, partial: boolea
   const heir = task.shown.find(({ data, scope }) => data !== null && locate(data, scope, lesson.site).length === 0);
   const { scope, data } = (partial ? undefined : heir) ?? task.shown[0]!;
   const ways: Way[] = [];
-  for (const origin of originsOf(scope, data!, heir !== undefined, lesson, lesson.vocabulary(task.name))) ways.push(...(await waysFrom(origin, task, partial, lesson)));
+  for (const origin of originsOf(scope, data!, heir !== undefined, lesson, lesson.vocabulary(task.name)))
+    ways.push(...(await waysFrom(origin, task, partial, lesson)));
   return ways.sort((a, b) => a.cost - b.cost);
 }

@@ -12,7 +12,14 @@ export function isFolder(path: string): boolean {
 /** A case's own folder, or those directly in a folder of cases, sorted. */
 export function caseFolders(corpus: string): string[] {
   const isCase = (folder: string): boolean => existsSync(join(folder, "expected.json"));
-  const folders = isCase(corpus) ? [corpus] : isFolder(corpus) ? readdirSync(corpus).sort().map((name) => join(corpus, name)).filter(isCase) : [];
+  const folders = isCase(corpus)
+    ? [corpus]
+    : isFolder(corpus)
+      ? readdirSync(corpus)
+          .sort()
+          .map((name) => join(corpus, name))
+          .filter(isCase)
+      : [];
   if (folders.length > 0) return folders;
   const hint = "A case is a folder with examples.json and expected.json. To try a schema on pages, name the schema first.";
   throw new SelbyError("no-cases", `${corpus} is neither a labelled case nor a folder of cases`, { file: corpus, hint });

@@ -33,7 +33,8 @@ function isJsonList(text: string): boolean {
 function columnAt({ header, rows }: Sheet, at: number): Column {
   const name = textAt(header, at);
   const path = name === "data.page" ? ["page"] : name.split(JOINING_DOT);
-  if (path.length > LIMITS.nesting) throw new SelbyError("limit-nesting", `a column is nested more than ${LIMITS.nesting} deep`, header.span);
+  if (path.length > LIMITS.nesting)
+    throw new SelbyError("limit-nesting", `a column is nested more than ${LIMITS.nesting} deep`, header.span);
   const holdsLists = rows.every((row) => textAt(row, at) === "" || isJsonList(textAt(row, at)));
   const read = (row: Row): Json => {
     const text = textAt(row, at);
@@ -45,7 +46,12 @@ function columnAt({ header, rows }: Sheet, at: number): Column {
 function columnsOf(sheet: Sheet): Column[] {
   const { header, rows, pageColumn } = sheet;
   const stray = rows.find((row) => row.cells.some((_, at) => textAt(row, at) !== "" && textAt(header, at) === ""));
-  if (stray) throw invalid("a value stands in a column that has no name", stray, "Name the column, or put quotes round a value that holds the separator.");
+  if (stray)
+    throw invalid(
+      "a value stands in a column that has no name",
+      stray,
+      "Name the column, or put quotes round a value that holds the separator.",
+    );
   return header.cells.flatMap((_, at) => (at === pageColumn || textAt(header, at) === "" ? [] : [columnAt(sheet, at)]));
 }
 
@@ -65,7 +71,9 @@ function recordOf(rows: readonly Row[], columns: readonly Column[], depth: numbe
   }
   const fields = [...groupBy(columns, ({ path }) => path[depth]!)].map(([key, group]): [string, Json] => [
     key,
-    group[0]!.path.length === depth + 1 ? group[0]!.read(rows[0]!) : recordOf(rows, group, depth + 1, listPath?.[depth] === key ? listPath : undefined),
+    group[0]!.path.length === depth + 1
+      ? group[0]!.read(rows[0]!)
+      : recordOf(rows, group, depth + 1, listPath?.[depth] === key ? listPath : undefined),
   ]);
   return Object.fromEntries(fields);
 }
@@ -84,7 +92,8 @@ function checkNames(columns: readonly Column[], header: Row): void {
   const leaves = new Set<string>();
   const branches = new Set(columns.flatMap(({ path }) => path.map((_, depth) => path.slice(0, depth).join("."))));
   for (const name of columns.map(({ path }) => path.join("."))) {
-    if (leaves.has(name) || branches.has(name)) throw invalid(`two columns are named ${JSON.stringify(name)}`, header, "Rename one of them.");
+    if (leaves.has(name) || branches.has(name))
+      throw invalid(`two columns are named ${JSON.stringify(name)}`, header, "Rename one of them.");
     leaves.add(name);
   }
 }

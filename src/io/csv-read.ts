@@ -40,7 +40,10 @@ function rowsOf(text: string, delimiter: string, file: string): Row[] {
     step({ data: cells, errors, meta }) {
       const span = { file, line, col: 1 };
       if (errors.length > 0) {
-        throw new SelbyError("csv-invalid", "a quoted cell is not closed properly", { ...span, hint: "Inside quotes, write a quote twice." });
+        throw new SelbyError("csv-invalid", "a quoted cell is not closed properly", {
+          ...span,
+          hint: "Inside quotes, write a quote twice.",
+        });
       }
       if (cells.some((cell) => cell.trim() !== "")) rows.push({ cells, span });
       for (; offset < meta.cursor; offset++) if (text[offset] === "\n") line++;

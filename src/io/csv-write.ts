@@ -40,7 +40,9 @@ function recordLists(shape: Shape, path: Path): { shape: Shape; path: Path }[] {
 }
 
 function columnsOf(shape: Shape, path: Path, list: Shape | undefined): Path[] {
-  return shape === list || is(shape, "object") ? [...shape.fields].flatMap(([key, inner]) => columnsOf(inner, [...path, key], list)) : [path];
+  return shape === list || is(shape, "object")
+    ? [...shape.fields].flatMap(([key, inner]) => columnsOf(inner, [...path, key], list))
+    : [path];
 }
 
 function valueAt(data: Json | undefined, path: Path): Json | undefined {
@@ -80,7 +82,12 @@ export class CsvPlanner {
       // A page with an empty list keeps a row for its outer fields.
       const records = isList(found) && found.length > 0 ? found : inList.includes(false) ? [null] : [];
       const outer = columns.map((path, at) => (inList[at] ? "" : cell(valueAt(data, path))));
-      return lines(records.map((record) => [page, ...columns.map((path, at) => (inList[at] ? cell(valueAt(record, path.slice(list!.path.length))) : outer[at]!))]));
+      return lines(
+        records.map((record) => [
+          page,
+          ...columns.map((path, at) => (inList[at] ? cell(valueAt(record, path.slice(list!.path.length))) : outer[at]!)),
+        ]),
+      );
     };
     return { header: lines([["page", ...names]]), rows };
   }

@@ -26,13 +26,17 @@ const SHAPE = 'An entry looks like {"page": "a.html", "data": {"title": "…"}}.
 
 async function valuesIn(text: string, file: string, purpose: Purpose): Promise<Located[]> {
   if (!/\.[ct]sv$/i.test(file) && (/\.json[cl]?$/i.test(file) || /^\s*([[{]|\/[/*])/.test(text))) return parseJsonValues(text, file);
-  if (text.startsWith("PK\x03\x04")) throw new SelbyError("csv-invalid", `${file} is a workbook or an archive`, { file, hint: "Save the sheet as CSV." });
+  if (text.startsWith("PK\x03\x04"))
+    throw new SelbyError("csv-invalid", `${file} is a workbook or an archive`, { file, hint: "Save the sheet as CSV." });
   const [{ parseSheet }, { examplesInSheet, pagesInSheet }] = await Promise.all([import("./csv-read.ts"), import("./csv-examples.ts")]);
   const sheet = parseSheet(text, file);
   if (sheet) return purpose === "examples" ? examplesInSheet(sheet) : pagesInSheet(sheet);
   const lines = text.split(/\r\n?|\n/).map((line, at) => ({ value: line.trim(), span: { file, line: at + 1, col: 1 } }));
   if (purpose === "pages" || text.trim() === "") return lines.filter(({ value }) => value !== "");
-  throw new SelbyError("csv-invalid", `${file} is neither JSON nor a table with a "page" column`, { file, hint: "Name the column of file names page." });
+  throw new SelbyError("csv-invalid", `${file} is neither JSON nor a table with a "page" column`, {
+    file,
+    hint: "Name the column of file names page.",
+  });
 }
 
 function pathOf(page: string, folder: string): string {
@@ -43,7 +47,13 @@ function pathOf(page: string, folder: string): string {
 function entryOf({ value, span }: Located, folder: string, purpose: Purpose): Entry {
   const fields = isRecord(value) ? value : { page: value };
   const missing = (key: string, message: string): SelbyError =>
-    new SelbyError("entry-invalid", message, { ...span, hint: Object.keys(fields).map((typed) => typed !== key && didYouMean(typed, [key])).find(Boolean) || SHAPE });
+    new SelbyError("entry-invalid", message, {
+      ...span,
+      hint:
+        Object.keys(fields)
+          .map((typed) => typed !== key && didYouMean(typed, [key]))
+          .find(Boolean) || SHAPE,
+    });
   const { page: name, url = null, data } = fields;
   if (typeof name !== "string" || name === "") throw missing("page", "this entry names no page");
   if (purpose === "examples" && data === undefined) throw missing("data", `the entry for ${name} has no "data"`);

@@ -25,27 +25,42 @@ export interface Shift {
 export type PageResult = { readonly json: string; readonly warnings: readonly Diagnostic[] } | { readonly fault: Diagnostic };
 
 function resultTooLarge(page: string): SelbyError {
-  return new SelbyError("limit-result-size", `the result for ${page} is too large`, { file: page, hint: "Look for a field that reads the same text many times." });
+  return new SelbyError("limit-result-size", `the result for ${page} is too large`, {
+    file: page,
+    hint: "Look for a field that reads the same text many times.",
+  });
 }
 
 /** Whatever went wrong with one page, as its result. */
 export function failure(page: string, thrown: unknown): { fault: Diagnostic } {
   if (thrown instanceof SelbyError) return { fault: thrown.diagnostic };
-  if (thrown instanceof RangeError && /^Invalid (string|array) length/.test(thrown.message)) return { fault: resultTooLarge(page).diagnostic };
+  if (thrown instanceof RangeError && /^Invalid (string|array) length/.test(thrown.message))
+    return { fault: resultTooLarge(page).diagnostic };
   return { fault: error("internal", `${page}: ${String(thrown)}`, { file: page, hint: "This is a bug in selby." }) };
 }
 
 export function entryOf({ name: page, url }: Pick<PageRef, "name" | "url">, result: PageResult): ResultEntry {
   if ("fault" in result) return { page, error: { code: result.fault.code, message: result.fault.message } };
   const { json, warnings } = result;
-  return { page, ...(url !== undefined && url !== page && { url }), data: JSON.parse(json) as Json, ...(warnings.length > 0 && { warnings }) };
+  return {
+    page,
+    ...(url !== undefined && url !== page && { url }),
+    data: JSON.parse(json) as Json,
+    ...(warnings.length > 0 && { warnings }),
+  };
 }
 
 /** Parses a page and runs a program on it, with no time limit. */
-export function extractPage(program: Program, name: string, { bytes, url, charset }: PageBytes, { struct, check }: ExtractOptions): PageResult {
+export function extractPage(
+  program: Program,
+  name: string,
+  { bytes, url, charset }: PageBytes,
+  { struct, check }: ExtractOptions,
+): PageResult {
   try {
     const page = parsePage(bytes, { name, url, charset });
-    const { value, warnings } = check === undefined ? program.run(page, { struct }) : { value: program.check(page, check, { struct }), warnings: [] };
+    const { value, warnings } =
+      check === undefined ? program.run(page, { struct }) : { value: program.check(page, check, { struct }), warnings: [] };
     const json = JSON.stringify(value);
     return json.length > LIMITS.resultLength ? failure(name, resultTooLarge(name)) : { json, warnings };
   } catch (thrown) {

@@ -101,7 +101,12 @@ class Extractor {
 export async function* extractAll(program: Program, refs: AsyncIterable<PageRef>, options: ExtractOptions): AsyncGenerator<Extraction> {
   const extractor = new Extractor(program, options);
   try {
-    for await (const done of inOrder(groupsOf(refs), (group) => extractor.widthAt(group), (group) => extractor.extract(group))) yield* done;
+    for await (const done of inOrder(
+      groupsOf(refs),
+      (group) => extractor.widthAt(group),
+      (group) => extractor.extract(group),
+    ))
+      yield* done;
   } finally {
     await extractor.close();
   }

@@ -33,7 +33,9 @@ function checkedUrl(address: string, base?: URL): URL {
   const subject = base ? "the target of a redirect" : "the address";
   if (!url || !/^https?:$/.test(url.protocol)) throw new SelbyError("url-invalid", `${subject} is not a valid http or https URL`);
   if (url.username || url.password) {
-    throw new SelbyError("url-invalid", `${subject} holds a user name or a password`, { hint: "Put an Authorization header in --session-file." });
+    throw new SelbyError("url-invalid", `${subject} holds a user name or a password`, {
+      hint: "Put an Authorization header in --session-file.",
+    });
   }
   return url;
 }
@@ -46,19 +48,33 @@ function charsetOf(response: Response): string | undefined {
   }
 }
 
-async function follow(asked: URL, options: NetworkOptions, session: Record<string, string>, init: { dispatcher: Agent; signal: AbortSignal }): Promise<Download> {
+async function follow(
+  asked: URL,
+  options: NetworkOptions,
+  session: Record<string, string>,
+  init: { dispatcher: Agent; signal: AbortSignal },
+): Promise<Download> {
   const common = { "user-agent": options.userAgent ?? `selby/${VERSION}`, accept: "text/html,application/xhtml+xml,*/*;q=0.8" };
   let url = asked;
   for (let hop = 0; hop <= LIMITS.redirects; hop++) {
-    const response = await fetch(url, { ...init, redirect: "manual", headers: url.origin === asked.origin ? { ...common, ...session } : common });
+    const response = await fetch(url, {
+      ...init,
+      redirect: "manual",
+      headers: url.origin === asked.origin ? { ...common, ...session } : common,
+    });
     if (response.ok) {
-      const limit = { bytes: options.maxBody ?? LIMITS.pageBytes, code: "limit-body-size", hint: "--max-body raises the limit, up to 32 MiB." };
+      const limit = {
+        bytes: options.maxBody ?? LIMITS.pageBytes,
+        code: "limit-body-size",
+        hint: "--max-body raises the limit, up to 32 MiB.",
+      };
       const bytes = response.body ? await collect(response.body, "the body", limit) : new Uint8Array();
       return { bytes, url: url.href, charset: charsetOf(response) };
     }
     await response.body?.cancel();
     const location = response.headers.get("location");
-    if (!REDIRECTS.has(response.status) || location === null) throw new SelbyError("http-status", `the server answered with status ${response.status}`);
+    if (!REDIRECTS.has(response.status) || location === null)
+      throw new SelbyError("http-status", `the server answered with status ${response.status}`);
     // Header values arrive as Latin-1, and servers send UTF-8.
     url = checkedUrl(Buffer.from(location, "latin1").toString(), url);
   }
@@ -86,7 +102,11 @@ export async function download(address: string, options: NetworkOptions): Promis
   const seconds = options.timeout ?? LIMITS.requestSeconds;
   const signal = AbortSignal.timeout(Math.ceil(seconds * 1000));
   // undici's own timers are off, so that the signal is the one deadline.
-  const dispatcher = new Agent({ connect: options.allowPrivateHosts ? { timeout: 0 } : publicConnector(), headersTimeout: 0, bodyTimeout: 0 });
+  const dispatcher = new Agent({
+    connect: options.allowPrivateHosts ? { timeout: 0 } : publicConnector(),
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
   try {
     return await follow(checkedUrl(address), options, session, { dispatcher, signal });
   } catch (thrown) {

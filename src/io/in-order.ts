@@ -2,7 +2,11 @@
  * Works on several items at once, and gives the results in the items' order. An item starts when fewer than `width(item)` are under way.
  * A slow reader holds the work back, so memory stays bounded.
  */
-export async function* inOrder<T, R>(items: AsyncIterable<T> | Iterable<T>, width: (item: T) => number, work: (item: T) => Promise<R>): AsyncGenerator<R> {
+export async function* inOrder<T, R>(
+  items: AsyncIterable<T> | Iterable<T>,
+  width: (item: T) => number,
+  work: (item: T) => Promise<R>,
+): AsyncGenerator<R> {
   const running: Promise<R>[] = [];
   for await (const item of items) {
     while (running.length >= width(item)) yield await running.shift()!;

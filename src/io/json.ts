@@ -70,7 +70,16 @@ export function parseJsonValues(text: string, file: string): Located[] {
     };
     const faults: ParseError[] = [];
     const root = parseTree(text.slice(start, end), faults, { allowTrailingComma: true });
-    if (faults[0]) reject(printParseErrorCode(faults[0].error).replace(/\B[A-Z]/g, " $&").toLowerCase(), faults[0].offset);
-    return (root?.type === "array" ? root.children! : [root!]).map((node) => ({ span: locate(start + node.offset), value: valueOf(node, reject) }));
+    if (faults[0])
+      reject(
+        printParseErrorCode(faults[0].error)
+          .replace(/\B[A-Z]/g, " $&")
+          .toLowerCase(),
+        faults[0].offset,
+      );
+    return (root?.type === "array" ? root.children! : [root!]).map((node) => ({
+      span: locate(start + node.offset),
+      value: valueOf(node, reject),
+    }));
   });
 }

@@ -68,12 +68,20 @@ export async function filesIn(folder: string, names: RegExp, fenced: Fenced = {}
   const { glob } = await import("tinyglobby");
   const found = await glob("**", { cwd: folder, dot: true, ignore: RESOURCE_FORKS, ...fencedWalk(fenced) });
   const prefix = /[/\\]$/.test(folder) ? folder : `${folder}/`;
-  return found.filter((file) => names.test(file)).sort().map((file) => prefix + file);
+  return found
+    .filter((file) => names.test(file))
+    .sort()
+    .map((file) => prefix + file);
 }
 
 async function filesMatching(pattern: string, fenced: Fenced): Promise<string[]> {
   const { glob } = await import("tinyglobby");
-  const found = await glob(pattern, { onlyFiles: false, expandDirectories: false, absolute: pattern.startsWith("/"), ...fencedWalk(fenced) });
+  const found = await glob(pattern, {
+    onlyFiles: false,
+    expandDirectories: false,
+    absolute: pattern.startsWith("/"),
+    ...fencedWalk(fenced),
+  });
   const files = await Promise.all(found.sort().map(async (path) => (path.endsWith("/") ? filesIn(path, PAGE_FILE, fenced) : [path])));
   return [...new Set(files.flat())];
 }
@@ -101,8 +109,13 @@ async function* pagesOfArgument(name: string, options: PageOptions): AsyncGenera
   if (isUrl(name)) return yield { kind: "url", name, url, address: name };
   admit(name, options);
   const stats = statOf(name);
-  if (name === STDIN || stats?.isFIFO() || stats?.isCharacterDevice()) return yield await inMemory({ kind: "file", name, url, path: name }, options);
-  const paths = stats?.isDirectory() ? await filesIn(name, PAGE_FILE, options) : !stats && /[*?[{]/.test(name) ? await filesMatching(name, options) : [name];
+  if (name === STDIN || stats?.isFIFO() || stats?.isCharacterDevice())
+    return yield await inMemory({ kind: "file", name, url, path: name }, options);
+  const paths = stats?.isDirectory()
+    ? await filesIn(name, PAGE_FILE, options)
+    : !stats && /[*?[{]/.test(name)
+      ? await filesMatching(name, options)
+      : [name];
   if (paths.length === 0) {
     const message = stats ? `${name} holds no .html, .htm, .xhtml or .warc file` : `no file matches ${name}`;
     yield { kind: "failed", name, fault: error("no-pages", message, { file: name }) };

@@ -22,7 +22,8 @@ export function tooLarge(file: string, { bytes, code, hint }: SizeLimit): SelbyE
 export function unreadable(file: string, cause: unknown): SelbyError {
   if (cause instanceof SelbyError) return cause;
   const { code } = cause as NodeJS.ErrnoException;
-  if (code === "ENOENT" || code === "ENOTDIR") return new SelbyError("file-not-found", `${file} does not exist`, { file, hint: "Check the path." });
+  if (code === "ENOENT" || code === "ENOTDIR")
+    return new SelbyError("file-not-found", `${file} does not exist`, { file, hint: "Check the path." });
   return new SelbyError("file-unreadable", `cannot read ${file}: ${code === "EISDIR" ? "it is a folder" : reasonOf(cause)}`, { file });
 }
 
@@ -72,7 +73,10 @@ const GARBLED = /[\xc0-\xff]{4}/;
 export function textOfFile(file: string, bytes: Buffer): string {
   const text = decodeText(bytes);
   if (!isUtf8(bytes) && !bytes.includes(0) && GARBLED.test(text)) {
-    throw new SelbyError("file-encoding", `${file} is in an encoding that it does not name`, { file, hint: "Save it as UTF-8 (in a spreadsheet: CSV UTF-8)." });
+    throw new SelbyError("file-encoding", `${file} is in an encoding that it does not name`, {
+      file,
+      hint: "Save it as UTF-8 (in a spreadsheet: CSV UTF-8).",
+    });
   }
   textsRead.set(file, text);
   return text;

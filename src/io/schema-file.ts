@@ -35,7 +35,9 @@ export function fileLoader(main: string, { importRoot, fence }: SchemaOptions = 
     const path = realPath(resolve(dirname(from === main ? mainPath : from), written.replaceAll("\\", "/")));
     if (!isInside(root, path)) {
       const folder = importRoot ?? "the schema's folder";
-      throw new SelbyError("import-outside", `it lies outside ${folder}`, { hint: "Move it there, or name a folder that holds both with --import-root." });
+      throw new SelbyError("import-outside", `it lies outside ${folder}`, {
+        hint: "Move it there, or name a folder that holds both with --import-root.",
+      });
     }
     admit(path, { fence }, written);
     const file = path === mainPath ? main : relative(".", path);
@@ -63,7 +65,12 @@ export async function readEditable(argument: string, options: SchemaOptions): Pr
 export async function readSchema(argument: string, options: SchemaOptions = {}): Promise<SchemaFile> {
   const { file, struct } = partsOf(argument, options);
   const source = await readText(file, SIZE);
-  return { file, struct, source, ...(await compileSchema(source, { file, loader: fileLoader(file, options), portable: options.portable })) };
+  return {
+    file,
+    struct,
+    source,
+    ...(await compileSchema(source, { file, loader: fileLoader(file, options), portable: options.portable })),
+  };
 }
 
 /** Like `readSchema`, for work that needs the program: any error is thrown, with all the diagnostics. */

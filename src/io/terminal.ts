@@ -65,7 +65,15 @@ export function renderTable(terminal: Terminal, header: readonly string[], rows:
     const space = " ".repeat(Math.max(0, width - stringWidth(text)));
     return typeof cell === "number" ? space + text : (typeof cell === "object" ? paint(terminal, cell.style, text) : text) + space;
   };
-  return all.map((row, line) => `${row.map((cell, column) => pad(cell, texts[line]![column]!, widths[column]!)).join(GAP).trimEnd()}\n`).join("");
+  return all
+    .map(
+      (row, line) =>
+        `${row
+          .map((cell, column) => pad(cell, texts[line]![column]!, widths[column]!))
+          .join(GAP)
+          .trimEnd()}\n`,
+    )
+    .join("");
 }
 
 /** How much of a long source line is shown on each side of the fault. */
@@ -84,7 +92,9 @@ export function renderDiagnostic(terminal: Terminal, diagnostic: Diagnostic, sou
   const named = line === undefined && file !== undefined && message.includes(file);
   const place = named ? "" : [file, line, col].filter((part) => part !== undefined).join(":");
   const style = level === "error" ? "red" : "yellow";
-  const lines = [`${place && `${paint(terminal, "bold", printable(place))}: `}${paint(terminal, style, `${level}[${code}]`)}: ${printable(message)}`];
+  const lines = [
+    `${place && `${paint(terminal, "bold", printable(place))}: `}${paint(terminal, style, `${level}[${code}]`)}: ${printable(message)}`,
+  ];
   if (source !== undefined) {
     const [text, caret] = excerpt(source, col ?? 1);
     lines.push(`  ${line} | ${text}`, `  ${" ".repeat(String(line).length)} | ${paint(terminal, style, caret)}`);

@@ -22,8 +22,14 @@ export function parseHead(bytes: Buffer): Head | undefined {
   const ends = ["\n\r\n", "\n\n"].map((end) => bytes.subarray(0, MAX_HEAD_BYTES).indexOf(end) + end.length).filter((length) => length > 3);
   if (ends.length === 0) return undefined;
   const length = Math.min(...ends);
-  const [line = "", ...lines] = bytes.toString("utf8", 0, length).replace(/\r?\n[ \t]+/g, " ").split(/\r?\n/);
-  const fields = lines.map((text): [string, string] => [text.split(":", 1)[0]!.trim().toLowerCase(), text.slice(text.indexOf(":") + 1).trim()]);
+  const [line = "", ...lines] = bytes
+    .toString("utf8", 0, length)
+    .replace(/\r?\n[ \t]+/g, " ")
+    .split(/\r?\n/);
+  const fields = lines.map((text): [string, string] => [
+    text.split(":", 1)[0]!.trim().toLowerCase(),
+    text.slice(text.indexOf(":") + 1).trim(),
+  ]);
   return { line, fields: new Map(fields), length };
 }
 
@@ -39,7 +45,7 @@ class Lookahead {
   /** The next bytes; fewer than asked for only at the end. */
   async peek(count: number): Promise<Buffer> {
     const parts = [this.#buffer];
-    for (let size = this.#buffer.length; size < count; ) {
+    for (let size = this.#buffer.length; size < count;) {
       const next = await this.#chunks.next();
       if (next.done) break;
       parts.push(next.value);
@@ -51,7 +57,7 @@ class Lookahead {
 
   /** Whether there were that many bytes. */
   async skip(count: number): Promise<boolean> {
-    for (let left = count; left > 0; ) {
+    for (let left = count; left > 0;) {
       const { length } = await this.peek(Math.min(left, Math.max(this.#buffer.length, 1)));
       if (length === 0) return false;
       this.#buffer = this.#buffer.subarray(length);
@@ -62,7 +68,7 @@ class Lookahead {
 
   /** Skips to the next record or the end. Whether only white space lay between. */
   async skipToRecord(): Promise<boolean> {
-    for (let blank = true; ; ) {
+    for (let blank = true; ;) {
       const window = await this.peek(MAX_HEAD_BYTES);
       const found = window.indexOf(RECORD_START);
       const count = found >= 0 ? found : window.length < MAX_HEAD_BYTES ? window.length : window.length - RECORD_START.length;
@@ -99,7 +105,7 @@ async function nextRecord(input: Lookahead, maxBlock: number): Promise<WarcRecor
 export async function* warcRecords(chunks: AsyncGenerator<Buffer>, maxBlock: number): AsyncGenerator<WarcRecord> {
   const input = new Lookahead(chunks);
   try {
-    for (let last: WarcRecord | undefined; ; ) {
+    for (let last: WarcRecord | undefined; ;) {
       if (!(await input.skipToRecord()) && last?.state !== "damaged") yield STRAY_BYTES;
       if ((await input.peek(1)).length === 0) return;
       yield (last = await nextRecord(input, maxBlock));

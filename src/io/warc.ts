@@ -32,7 +32,7 @@ function damaged(name: string, problem: string): SelbyError {
 
 function dechunk(body: Buffer, name: string): Buffer {
   const chunks: Buffer[] = [];
-  for (let at = 0; ; ) {
+  for (let at = 0; ;) {
     const start = body.indexOf("\n", at + 2) + 1;
     const size = /^\s*([\da-f]+)\s*(;|$)/i.exec(body.toString("latin1", at, start))?.[1];
     // Many crawlers join the chunks and keep the header.
@@ -60,7 +60,8 @@ function decompress(body: Buffer, coding: string, name: string, limit: SizeLimit
 function decodeBody({ fields, body }: Response, name: string, limit: SizeLimit): Buffer {
   const codings = `${fields.get("content-encoding") ?? ""},${fields.get("transfer-encoding") ?? ""}`.toLowerCase().match(/[\w-]+/g) ?? [];
   if (codings.length === 0 && Number(fields.get("content-length")) > body.length) throw damaged(name, "is cut short");
-  const undo = (bytes: Buffer, coding: string): Buffer => (coding === "chunked" ? dechunk(bytes, name) : decompress(bytes, coding, name, limit));
+  const undo = (bytes: Buffer, coding: string): Buffer =>
+    coding === "chunked" ? dechunk(bytes, name) : decompress(bytes, coding, name, limit);
   return codings.reduceRight(undo, body);
 }
 
@@ -76,7 +77,11 @@ function responseIn({ fields, block }: WarcRecord): Response | undefined {
 /** Redirects, images, scripts and the like are no pages. An error page is one that failed. */
 function isPage({ status, fields, body }: Response): boolean {
   const type = fields.get("content-type");
-  return (type ? /^(text\/html|application\/xhtml\+xml)/i.test(type) : looksLikeMarkup(body)) && status !== 204 && (status < 300 || status >= 400);
+  return (
+    (type ? /^(text\/html|application\/xhtml\+xml)/i.test(type) : looksLikeMarkup(body)) &&
+    status !== 204 &&
+    (status < 300 || status >= 400)
+  );
 }
 
 function pageIn(record: WarcRecord, response: Response, name: string, limit: SizeLimit): PageRef {

@@ -32,7 +32,12 @@ export async function learnCase({ examples, expected }: Case, signal?: AbortSign
   const { schema, diagnostics } = await induce(examples, { signal });
   const program = schema && programOf(schema).program;
   const columns = columnsOf([...examples, ...expected].map(({ data }) => data));
-  const targets = program ? targetsOf(program, examples.map(({ page }) => page)).filter(({ field }) => columns.has(field)) : [];
+  const targets = program
+    ? targetsOf(
+        program,
+        examples.map(({ page }) => page),
+      ).filter(({ field }) => columns.has(field))
+    : [];
   return { program, columns, targets, diagnostics };
 }
 
@@ -62,7 +67,13 @@ export async function scoreCase({ name, expected }: Case, learnt: LearntCase, si
   for (const target of learnt.targets) {
     const { field, goals } = target;
     const css = await familySelectors(goals, signal);
-    if (css) compared.set(field, byMethod((method) => (method === "schema" ? own.get(field)! : selectorCells(css[method], target, learnt.columns.get(field)!, expected))));
+    if (css)
+      compared.set(
+        field,
+        byMethod((method) =>
+          method === "schema" ? own.get(field)! : selectorCells(css[method], target, learnt.columns.get(field)!, expected),
+        ),
+      );
   }
   return { name, all: [...own.values()].flat(), compared };
 }

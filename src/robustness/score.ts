@@ -33,15 +33,20 @@ function items(data: Json): readonly Json[] {
 }
 
 function columnsIn(data: Json): [path: string[], column: Column][] {
-  if (isList(data)) return items(data).flatMap(columnsIn).map(([path, inner]) => [["[]", ...path], (other) => items(other).map(inner)]);
+  if (isList(data))
+    return items(data)
+      .flatMap(columnsIn)
+      .map(([path, inner]) => [["[]", ...path], (other) => items(other).map(inner)]);
   if (!isRecord(data)) return data === null ? [] : [[[], tidy]];
   return Object.keys(data).flatMap((key) =>
-    columnsIn(member(data, key)).map(([path, inner]): [string[], Column] => [[key, ...path], (other) => inner(member(other, key))]));
+    columnsIn(member(data, key)).map(([path, inner]): [string[], Column] => [[key, ...path], (other) => inner(member(other, key))]),
+  );
 }
 
 /** The fields that have a value in some of the data, by paths such as `teas[].name`. */
 export function columnsOf(data: readonly Json[]): Map<string, Column> {
-  const joined = (steps: readonly string[]): string => steps.reduce((path, step) => (step === "[]" ? path + step : memberPath(path, step)), "");
+  const joined = (steps: readonly string[]): string =>
+    steps.reduce((path, step) => (step === "[]" ? path + step : memberPath(path, step)), "");
   return new Map(data.flatMap(columnsIn).map(([steps, column]) => [joined(steps), column]));
 }
 

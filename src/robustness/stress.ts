@@ -45,7 +45,9 @@ export async function stressPage(page: Page, program: Program, options: StressOp
     return fields.flatMap(({ field, readings, goals }): Trial[] => {
       const css = selectors.get(field);
       const isList = field.includes("[]") || goals.length > 1;
-      const beside = css ? FAMILIES.map((method) => ({ field, change, method, verdict: judgeSelector(css[method], goals, isList, changed) })) : [];
+      const beside = css
+        ? FAMILIES.map((method) => ({ field, change, method, verdict: judgeSelector(css[method], goals, isList, changed) }))
+        : [];
       return [{ field, change, method: "schema", verdict: judgeReadings(readings, now.get(field) ?? [], changed) }, ...beside];
     });
   };
@@ -87,7 +89,12 @@ export function summariseStress(pages: readonly PageStress[]): Stress {
   const trials = pages.flatMap((page) => page.trials);
   const fields = [...new Set(pages.flatMap(({ selectors }) => [...selectors.keys()]))].map((field) => {
     const own = trials.filter((trial) => trial.field === field);
-    return { field, figures: figuresOf(own), selectors: pages.map(({ selectors }) => selectors.get(field)).find(Boolean), changes: byChange(own) };
+    return {
+      field,
+      figures: figuresOf(own),
+      selectors: pages.map(({ selectors }) => selectors.get(field)).find(Boolean),
+      changes: byChange(own),
+    };
   });
   return { total: figuresOf(trials), changes: byChange(trials), fields };
 }

@@ -57,5 +57,13 @@ function targetOf(path: FieldPath, program: Program, pages: readonly (readonly R
 /** The fields of a schema that one selector and a reader can give back. A flag, a value in JSON or an inherited one is not among them. */
 export function targetsOf(program: Program, pages: readonly Page[]): Target[] {
   const traces = [...new Set(pages)].map((page) => readingsOn(page, program));
-  return program.fields().flatMap((path) => (path.nests ? [] : (targetOf(path, program, traces.map((trace) => trace.get(path.path) ?? [])) ?? [])));
+  return program.fields().flatMap((path) =>
+    path.nests
+      ? []
+      : (targetOf(
+          path,
+          program,
+          traces.map((trace) => trace.get(path.path) ?? []),
+        ) ?? []),
+  );
 }

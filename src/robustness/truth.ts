@@ -50,14 +50,16 @@ interface Use {
 }
 
 function usesOf(program: Program, struct?: string): Map<string, Use> {
-  return new Map(program.fields(struct).map(({ path, field, nests, struct: owner }) => {
-    // A table's `@value` and an `@init` do part of a field's reading for it.
-    const shared = program.struct(owner).fields.filter((other) => isSpecial(other) && !nests);
-    const ops = allOps([...(field?.ops ?? []), ...shared.flatMap((other) => other.ops)]);
-    const has = (wanted: string): boolean => ops.some(({ name }) => name === wanted);
-    const attributes = ops.flatMap(({ name, args }) => (name === "attr" ? args.map((arg) => String(arg).toLowerCase()) : []));
-    return [path, { isValue: !nests, text: has("text") || has("raw"), html: has("raw"), attributes }];
-  }));
+  return new Map(
+    program.fields(struct).map(({ path, field, nests, struct: owner }) => {
+      // A table's `@value` and an `@init` do part of a field's reading for it.
+      const shared = program.struct(owner).fields.filter((other) => isSpecial(other) && !nests);
+      const ops = allOps([...(field?.ops ?? []), ...shared.flatMap((other) => other.ops)]);
+      const has = (wanted: string): boolean => ops.some(({ name }) => name === wanted);
+      const attributes = ops.flatMap(({ name, args }) => (name === "attr" ? args.map((arg) => String(arg).toLowerCase()) : []));
+      return [path, { isValue: !nests, text: has("text") || has("raw"), html: has("raw"), attributes }];
+    }),
+  );
 }
 
 /** A test for the elements that pass `test`, and for all that lies inside them. */
@@ -72,7 +74,8 @@ export function truthOn(page: Page, program: Program, struct?: string): Truth {
   const readings = [...readingsOn(page, program, struct)];
   const readers = new Map<Element, Reading[]>();
   for (const reading of readings.flatMap(([, all]) => all)) for (const element of reading.elements) append(readers, element, reading);
-  const isUsed = (element: Element, test: (use: Use) => boolean): boolean => readers.get(element)?.some(({ path }) => test(uses.get(path)!)) ?? false;
+  const isUsed = (element: Element, test: (use: Use) => boolean): boolean =>
+    readers.get(element)?.some(({ path }) => test(uses.get(path)!)) ?? false;
   const readBefore = [0];
   for (const element of page.elements) readBefore.push(readBefore.at(-1)! + Number(readers.has(element)));
   return {

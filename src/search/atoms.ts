@@ -30,7 +30,22 @@ const CLASS_KINDS: Readonly<Record<TokenKind, CostKind>> = {
 
 /** Kinds that say what an element is, and so stop matching when it is gone. */
 const ANCHORS: ReadonlySet<CostKind> = new Set([
-  "heading", "openGraph", "metadata", "microdata", "commonProperty", "testId", "label", "wordClass", "relation", "linkPath", "dataAttribute", "wordId", "stem", "ending", "word", "icon",
+  "heading",
+  "openGraph",
+  "metadata",
+  "microdata",
+  "commonProperty",
+  "testId",
+  "label",
+  "wordClass",
+  "relation",
+  "linkPath",
+  "dataAttribute",
+  "wordId",
+  "stem",
+  "ending",
+  "word",
+  "icon",
 ]);
 
 export function isAnchor({ kind }: Atom): boolean {
@@ -45,7 +60,15 @@ const LANDMARKS = new Set("main article time address figure figcaption blockquot
 const ITEM_TAGS = new Set("li p tr td dd dt a img meta option h2 h3 h4 h5 h6".split(" "));
 
 /** What a tag's name says, for comparing with a field's name. */
-const TAG_MEANINGS: Readonly<Record<string, string>> = { h1: "title", h2: "title", h3: "title", h4: "title", a: "link", p: "paragraph", ol: "step" };
+const TAG_MEANINGS: Readonly<Record<string, string>> = {
+  h1: "title",
+  h2: "title",
+  h3: "title",
+  h4: "title",
+  a: "link",
+  p: "paragraph",
+  ol: "step",
+};
 
 /** The parser adds a `tbody` that the source lacks, and other tools do not. */
 const impliesTbody: (page: Page) => boolean = memo(
@@ -57,7 +80,16 @@ export function mayBeImplied(element: Element): boolean {
 }
 
 export function tagAtom({ tag, parent }: Element): Atom {
-  const kind = tag === "h1" ? "heading" : tag === "title" && parent?.tag === "head" ? "relation" : LANDMARKS.has(tag) ? "landmark" : ITEM_TAGS.has(tag) ? "itemTag" : "tag";
+  const kind =
+    tag === "h1"
+      ? "heading"
+      : tag === "title" && parent?.tag === "head"
+        ? "relation"
+        : LANDMARKS.has(tag)
+          ? "landmark"
+          : ITEM_TAGS.has(tag)
+            ? "itemTag"
+            : "tag";
   return { css: cssName(tag), kind, key: tag.toLowerCase(), token: Object.hasOwn(TAG_MEANINGS, tag) ? TAG_MEANINGS[tag] : tag };
 }
 
@@ -78,7 +110,9 @@ function attributeAtom(name: string, operator: Parameters<typeof cssAttribute>[1
 /** The words of the page's own heading: a name that repeats them belongs to this page. */
 const headingSlug: (page: Page) => string = memo((page) => {
   const heading = page.elements.find(({ tag }) => tag === "h1");
-  return wordsOf(heading ? normalizeSpace(textOf(heading)).slice(0, 200) : "").slice(0, 3).join(" ");
+  return wordsOf(heading ? normalizeSpace(textOf(heading)).slice(0, 200) : "")
+    .slice(0, 3)
+    .join(" ");
 });
 
 function kindOf(token: string, element: Element, vocabulary: Vocabulary): TokenKind {
@@ -86,7 +120,8 @@ function kindOf(token: string, element: Element, vocabulary: Vocabulary): TokenK
   const repeatsHeading = heading.includes(" ") && wordsOf(token).join(" ").includes(heading);
   if (repeatsHeading || vocabulary.quotes(token)) return "perPage";
   // styled-components pairs its own `sc-` class with six random letters, which may happen to look like words.
-  if (/^[a-z]{5,7}$/i.test(token) && /^[a-z].*[A-Z]/.test(token) && /(?:^|[\s_-])sc-/.test(attribute(element, "class") ?? "")) return "generated";
+  if (/^[a-z]{5,7}$/i.test(token) && /^[a-z].*[A-Z]/.test(token) && /(?:^|[\s_-])sc-/.test(attribute(element, "class") ?? ""))
+    return "generated";
   // A short or common word is a real name where the user chose it too.
   return vocabulary.isOwnWord(token) ? "word" : tokenKind(token);
 }
@@ -95,19 +130,36 @@ const MIN_SHELL_SIZE = 200;
 const MAX_CLASSES = 24;
 
 function classAtoms(element: Element, vocabulary: Vocabulary): Atom[] {
-  return classNames(element).slice(0, MAX_CLASSES).flatMap((name) => {
-    const kind = kindOf(name, element, vocabulary);
-    const atoms = [classAtom(name, CLASS_KINDS[kind])];
-    const stem = kind === "generated" || kind === "perPage" ? stemOf(name) : undefined;
-    if (stem && !vocabulary.quotes(stem)) atoms.push(attributeAtom("class", "*=", stem, "stem"));
-    const words = kind === "word" || stem ? vocabulary.named(name).filter((word) => word.length > 3 && name.includes(word) && (word.length > 6 || vocabulary.isOwnWord(word) || element.end - element.index > 8)) : [];
-    const ending = kind === "word" && words[0] ? [attributeAtom("class", "*=", name.slice(name.indexOf(words[0])), "ending")] : [];
-    return [...atoms, ...words.map((word) => attributeAtom("class", "*=", word.replace(/(?<=.{8})s$/, ""), "word")), ...ending];
-  });
+  return classNames(element)
+    .slice(0, MAX_CLASSES)
+    .flatMap((name) => {
+      const kind = kindOf(name, element, vocabulary);
+      const atoms = [classAtom(name, CLASS_KINDS[kind])];
+      const stem = kind === "generated" || kind === "perPage" ? stemOf(name) : undefined;
+      if (stem && !vocabulary.quotes(stem)) atoms.push(attributeAtom("class", "*=", stem, "stem"));
+      const words =
+        kind === "word" || stem
+          ? vocabulary
+              .named(name)
+              .filter(
+                (word) =>
+                  word.length > 3 &&
+                  name.includes(word) &&
+                  (word.length > 6 || vocabulary.isOwnWord(word) || element.end - element.index > 8),
+              )
+          : [];
+      const ending = kind === "word" && words[0] ? [attributeAtom("class", "*=", name.slice(name.indexOf(words[0])), "ending")] : [];
+      return [...atoms, ...words.map((word) => attributeAtom("class", "*=", word.replace(/(?<=.{8})s$/, ""), "word")), ...ending];
+    });
 }
 
 function idAtoms(id: string, kind: TokenKind): Atom[] {
-  const own: Atom = { css: `#${cssName(id)}`, kind: kind === "word" ? "wordId" : kind === "utility" ? "layoutClass" : CLASS_KINDS[kind], key: `#${id.toLowerCase()}`, token: id };
+  const own: Atom = {
+    css: `#${cssName(id)}`,
+    kind: kind === "word" ? "wordId" : kind === "utility" ? "layoutClass" : CLASS_KINDS[kind],
+    key: `#${id.toLowerCase()}`,
+    token: id,
+  };
   const stem = kind === "generated" || kind === "perPage" ? stemOf(id) : undefined;
   return stem ? [own, attributeAtom("id", "^=", stem, "stem")] : [own];
 }
@@ -116,8 +168,14 @@ function idAtoms(id: string, kind: TokenKind): Atom[] {
 function linkAtoms(name: string, link: string, vocabulary: Vocabulary): Atom[] {
   if (/^#[\w-]+$/.test(link)) return tokenKind(link.slice(1)) === "word" ? [attributeAtom(name, "=", link, "linkPath")] : [];
   const path = link.replace(/^(?:[a-z]+:)?\/\/[^/]*/i, "").replace(/[?#].*/s, "");
-  const folders = path.split("/").slice(1, -1).slice(0, 2).filter((folder) => /^[a-z][a-z_-]*$/i.test(folder) && !vocabulary.quotes(folder));
-  const atoms = folders.map((folder) => attributeAtom(name, "*=", `/${folder}/`, vocabulary.named(folder).length > 0 ? "linkPath" : "attribute"));
+  const folders = path
+    .split("/")
+    .slice(1, -1)
+    .slice(0, 2)
+    .filter((folder) => /^[a-z][a-z_-]*$/i.test(folder) && !vocabulary.quotes(folder));
+  const atoms = folders.map((folder) =>
+    attributeAtom(name, "*=", `/${folder}/`, vocabulary.named(folder).length > 0 ? "linkPath" : "attribute"),
+  );
   const scheme = /^(?:mailto|tel):/.exec(link)?.[0];
   const ending = /\.(?:pdf|docx?|xlsx?|csv|zip|mp[34])$/.exec(link)?.[0];
   if (scheme) atoms.push(attributeAtom(name, "^=", scheme, "linkPath"));
@@ -136,28 +194,39 @@ function valueKind(element: Element, name: string, value: string): CostKind | un
   if (name === "rel") return /nofollow|noopener|noreferrer/.test(value) ? undefined : "relation";
   if (!DESCRIBING.test(name) || !/^[\p{L}][\p{L}\p{M} _:./-]{1,40}$/u.test(value) || /^(?:true|false)$/.test(value)) return undefined;
   if (TEST_ID.test(name)) return "testId";
-  const aboutData = (name.startsWith("data-") || name === "headers" || name === "name") && tokenKind(value.replace(/[ :/]/g, "-")) === "word";
+  const aboutData =
+    (name.startsWith("data-") || name === "headers" || name === "name") && tokenKind(value.replace(/[ :/]/g, "-")) === "word";
   return aboutData ? "dataAttribute" : "attribute";
 }
 
 function attributeAtoms(element: Element, name: string, value: string, vocabulary: Vocabulary): Atom[] {
   if (name === "class" || !/^[a-z][\w:-]*$/.test(name)) return [];
-  const atoms = name === "id" && value ? idAtoms(value, kindOf(value, element, vocabulary)) : name === "href" ? linkAtoms(name, value, vocabulary) : [];
+  const atoms =
+    name === "id" && value ? idAtoms(value, kindOf(value, element, vocabulary)) : name === "href" ? linkAtoms(name, value, vocabulary) : [];
   const kind = value && value.length < 80 ? valueKind(element, name, value) : undefined;
   // An attribute that repeats the element's text is data, as much as one that repeats an example.
-  const isData = (): boolean => kindOf(value, element, vocabulary) === "perPage" || (/^[A-Z]| /.test(value) && textOf(element).includes(value));
+  const isData = (): boolean =>
+    kindOf(value, element, vocabulary) === "perPage" || (/^[A-Z]| /.test(value) && textOf(element).includes(value));
   if (kind && ((kind !== "dataAttribute" && kind !== "attribute") || !isData())) atoms.push(attributeAtom(name, "=", value, kind));
   const stem = TEST_ID.test(name) && !kind ? stemOf(value) : undefined;
   if (stem) atoms.push(attributeAtom(name, "^=", stem, "stem"));
   if (PRESENT.test(name) && tokenKind(name) !== "generated") {
-    atoms.push({ css: `[${cssName(name)}]`, kind: vocabulary.named(name).length > 0 && name !== "href" ? "dataAttribute" : "attribute", key: `[${name}`, token: name });
+    atoms.push({
+      css: `[${cssName(name)}]`,
+      kind: vocabulary.named(name).length > 0 && name !== "href" ? "dataAttribute" : "attribute",
+      key: `[${name}`,
+      token: name,
+    });
   }
   return atoms;
 }
 
 /** The names that an element carries, cheapest first. */
 export function nameAtoms(element: Element, vocabulary: Vocabulary): Atom[] {
-  const atoms = [...classAtoms(element, vocabulary), ...element.attrs.slice(0, 40).flatMap(({ name, value }) => attributeAtoms(element, name, value, vocabulary))];
+  const atoms = [
+    ...classAtoms(element, vocabulary),
+    ...element.attrs.slice(0, 40).flatMap(({ name, value }) => attributeAtoms(element, name, value, vocabulary)),
+  ];
   // A name on a box that holds nearly the whole page says nothing about a place in it.
   const isShell = element.end - element.index > Math.max(MIN_SHELL_SIZE, 0.8 * element.page.elements.length);
   const priced = isShell ? atoms.map((atom): Atom => (isAnchor(atom) ? { ...atom, kind: "layoutClass" } : atom)) : atoms;

@@ -42,14 +42,27 @@ const namesWithin = memo((element: Element): ReadonlySet<string> => {
     const stem = tokenKind(name) === "generated" ? stemOf(name) : undefined;
     return stem ? cssAttribute("class", "*=", stem) : tokenKind(name) === "word" ? classAtom(name).css : undefined;
   };
-  return new Set(partsOf(element).flatMap(classNames).flatMap((name) => named(name) ?? []));
+  return new Set(
+    partsOf(element)
+      .flatMap(classNames)
+      .flatMap((name) => named(name) ?? []),
+  );
 });
 
 /** Where nothing has a name, a look-alike that the examples pass over may still say what it is, as an advert must. */
 export function wordingAtoms(element: Element, rivals: readonly Element[], vocabulary: Vocabulary): Atom[] {
   const own = textOf(element);
-  const badges = rivals.flatMap(partsOf).filter(({ index, end }) => end - index === 1).map((leaf) => normalizeSpace(textOf(leaf)));
-  const shared = badges.filter((text) => /^\p{L}{5,20}$/u.test(text) && !own.includes(text) && !vocabulary.quotes(text) && rivals.every((rival) => textOf(rival).includes(text)));
+  const badges = rivals
+    .flatMap(partsOf)
+    .filter(({ index, end }) => end - index === 1)
+    .map((leaf) => normalizeSpace(textOf(leaf)));
+  const shared = badges.filter(
+    (text) =>
+      /^\p{L}{5,20}$/u.test(text) &&
+      !own.includes(text) &&
+      !vocabulary.quotes(text) &&
+      rivals.every((rival) => textOf(rival).includes(text)),
+  );
   return [...new Set(shared)].slice(0, 2).map((text) => ({ css: `:not(:contains(${cssString(text)}))`, kind: "looseLabel" }));
 }
 
@@ -57,11 +70,15 @@ export function wordingAtoms(element: Element, rivals: readonly Element[], vocab
 export function exclusionAtoms(element: Element, rivals: readonly Element[], vocabulary: Vocabulary): Atom[] {
   const own = new Set(nameAtoms(element, vocabulary).map(({ css }) => css));
   const held = namesWithin(element);
-  const carried = rivals.flatMap((rival) => nameAtoms(rival, vocabulary)).filter(({ kind, css }) => !own.has(css) && isExact({ kind, css }) && COSTS[kind].cost < COSTS.position.cost);
+  const carried = rivals
+    .flatMap((rival) => nameAtoms(rival, vocabulary))
+    .filter(({ kind, css }) => !own.has(css) && isExact({ kind, css }) && COSTS[kind].cost < COSTS.position.cost);
   const inner = rivals.flatMap((rival) => [...namesWithin(rival)]).filter((name) => !held.has(name));
   // A hidden copy, or a header row with a colour of its own, differs by an attribute that is no name.
   const marks = rivals.flatMap(({ attrs }) => attrs).filter(({ name }) => MARKING.test(name) && attribute(element, name) === undefined);
-  const marked = marks.flatMap(({ name, value }) => (name !== "style" ? `[${name}]` : /display\s*:\s*none/.test(value) ? '[style*="none"]' : []));
+  const marked = marks.flatMap(({ name, value }) =>
+    name !== "style" ? `[${name}]` : /display\s*:\s*none/.test(value) ? '[style*="none"]' : [],
+  );
   return [
     ...[...new Set(marked)].map((css): Atom => ({ css: `:not(${css})`, kind: "not" })),
     ...[...new Set(carried.map(({ css }) => css))].slice(0, 4).map((css): Atom => ({ css: `:not(${css})`, kind: "not" })),
@@ -114,13 +131,23 @@ export function compoundSource(vocabulary: Vocabulary, labels: boolean): Compoun
     if (mayBeImplied(element)) return [];
     const bases = [tagAtom(element), ...names(element).slice(0, 2).filter(isExact)];
     // Only a tag makes `:nth-of-type` mean the same to every engine.
-    return atoms.flatMap((atom) => bases.slice(0, atom.css.includes("of-type") || atom.label ? 1 : undefined).map((base) => compound(base, atom)));
+    return atoms.flatMap((atom) =>
+      bases.slice(0, atom.css.includes("of-type") || atom.label ? 1 : undefined).map((base) => compound(base, atom)),
+    );
   };
 
-  const described = memo((element: Element): Compound[] => element.tag === "meta" ? plain(element) : [
-    ...plain(element),
-    ...narrowed(element, [...positionAtoms(element), ...exclusionAtoms(element, rivalsOf(element), vocabulary), ...(labels ? openingLabel(element, vocabulary) : [])]),
-  ]);
+  const described = memo((element: Element): Compound[] =>
+    element.tag === "meta"
+      ? plain(element)
+      : [
+          ...plain(element),
+          ...narrowed(element, [
+            ...positionAtoms(element),
+            ...exclusionAtoms(element, rivalsOf(element), vocabulary),
+            ...(labels ? openingLabel(element, vocabulary) : []),
+          ]),
+        ],
+  );
 
   const asLabel = (element: Element): Compound[] => {
     if (!labels) return [];
@@ -132,7 +159,11 @@ export function compoundSource(vocabulary: Vocabulary, labels: boolean): Compoun
   const fromSiblings = memo((element: Element): Extension[] => {
     const { previous } = element;
     if (!previous || regionOf(previous) === "head") return [];
-    const adjacent = [...asLabel(previous), compound({ ...tagAtom(previous), kind: "tag" }), ...names(previous).map((atom) => compound(atom))];
+    const adjacent = [
+      ...asLabel(previous),
+      compound({ ...tagAtom(previous), kind: "tag" }),
+      ...names(previous).map((atom) => compound(atom)),
+    ];
     const found = adjacent.map((anchor): Extension => ({ steps: [{ compound: anchor, combinator: "+" }], from: previous }));
     let heading: Element | undefined = previous;
     for (let gap = 0; heading && gap < 8 && !/^h[2-6]$/.test(heading.tag); gap++) heading = heading.previous;
@@ -142,28 +173,38 @@ export function compoundSource(vocabulary: Vocabulary, labels: boolean): Compoun
     return found;
   });
 
-  const extensions = memo((element: Element) => memo((scope: Element): Extension[] => {
-    const within = ({ from }: Extension): boolean => from !== scope && contains(scope, from);
-    const found = fromSiblings(element).filter(within);
-    let depth = 0;
-    for (let above = element.parent; above && above.index > scope.index && above.tag !== "html"; above = above.parent, depth++) {
-      const from = above;
-      // Far ancestors only help by their names.
-      const anchors = depth < 6 ? [...described(from), ...narrowed(from, iconAtoms(from, element, vocabulary))] : plain(from).filter(({ atoms }) => atoms.length === 1);
-      for (const anchor of anchors.map((found) => (found.atoms.length === 1 && isBareTag(found.atoms[0]!) ? compound(anchorTagAtom(from)) : found))) {
-        found.push({ steps: [{ compound: anchor, combinator: " " }], from });
-        if (depth === 0) found.push({ steps: [{ compound: anchor, combinator: ">" }], from });
+  const extensions = memo((element: Element) =>
+    memo((scope: Element): Extension[] => {
+      const within = ({ from }: Extension): boolean => from !== scope && contains(scope, from);
+      const found = fromSiblings(element).filter(within);
+      let depth = 0;
+      for (let above = element.parent; above && above.index > scope.index && above.tag !== "html"; above = above.parent, depth++) {
+        const from = above;
+        // Far ancestors only help by their names.
+        const anchors =
+          depth < 6
+            ? [...described(from), ...narrowed(from, iconAtoms(from, element, vocabulary))]
+            : plain(from).filter(({ atoms }) => atoms.length === 1);
+        for (const anchor of anchors.map((found) =>
+          found.atoms.length === 1 && isBareTag(found.atoms[0]!) ? compound(anchorTagAtom(from)) : found,
+        )) {
+          found.push({ steps: [{ compound: anchor, combinator: " " }], from });
+          if (depth === 0) found.push({ steps: [{ compound: anchor, combinator: ">" }], from });
+        }
+        if (depth > 3 || mayBeImplied(from)) continue;
+        const bridge: Step = { compound: compound({ ...tagAtom(from), kind: "free" }), combinator: " " };
+        for (const sibling of fromSiblings(from).filter(within)) found.push({ steps: [...sibling.steps, bridge], from: sibling.from });
       }
-      if (depth > 3 || mayBeImplied(from)) continue;
-      const bridge: Step = { compound: compound({ ...tagAtom(from), kind: "free" }), combinator: " " };
-      for (const sibling of fromSiblings(from).filter(within)) found.push({ steps: [...sibling.steps, bridge], from: sibling.from });
-    }
-    return found;
-  }));
+      return found;
+    }),
+  );
 
   return {
     targets(goal, narrowing) {
-      const [holding, excluding] = [narrowing.filter(({ kind }) => kind === "has"), narrowing.filter(({ kind }) => kind !== "has").slice(0, 4)];
+      const [holding, excluding] = [
+        narrowing.filter(({ kind }) => kind === "has"),
+        narrowing.filter(({ kind }) => kind !== "has").slice(0, 4),
+      ];
       const both = narrowed(goal, excluding).flatMap(({ atoms }) => holding.map((atom) => compound(...atoms, atom)));
       return [...described(goal), ...narrowed(goal, [...narrowing, ...iconAtoms(goal, goal, vocabulary)]), ...both, ...asLabel(goal)];
     },

@@ -100,7 +100,8 @@ function size(matches: Matches): number {
 
 /** Whether one of the atoms alone selects the same, and says as much. */
 function isPadded({ atoms }: Compound, count: number, scopes: readonly Element[]): boolean {
-  const alone = atoms.length > 1 && atoms[0]!.kind !== "free" ? atoms.filter((atom) => atom.key && (isAnchor(atom) || !atoms.some(isAnchor))) : [];
+  const alone =
+    atoms.length > 1 && atoms[0]!.kind !== "free" ? atoms.filter((atom) => atom.key && (isAnchor(atom) || !atoms.some(isAnchor))) : [];
   return alone.some((atom) => size(scopes.map((scope) => compoundMatches(compound(atom), scope))) === count);
 }
 
@@ -112,7 +113,11 @@ function countsFromOutside({ steps }: Path, from: Element, scope: Element): bool
 function canExtend({ steps }: Path, extension: Extension): boolean {
   const joined = [...extension.steps, ...steps];
   const count = (test: (step: (typeof joined)[number]) => boolean): number => joined.filter(test).length;
-  return joined.length <= MAX_STEPS && count(({ combinator }) => combinator === "~" || combinator === "+") <= 1 && count((step) => step.compound.atoms.some(({ label }) => label)) <= 1;
+  return (
+    joined.length <= MAX_STEPS &&
+    count(({ combinator }) => combinator === "~" || combinator === "+") <= 1 &&
+    count((step) => step.compound.atoms.some(({ label }) => label)) <= 1
+  );
 }
 
 /** Leaves out each path that only adds atoms to a cheaper one with the same matches. */
@@ -129,7 +134,10 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
   const { scopes, vocabulary } = quest;
   const source = compoundSource(vocabulary, quest.labels);
   const priced = memo((extensions: readonly Extension[]): Priced[] =>
-    extensions.map((extension) => ({ ...extension, cost: extension.steps.reduce((sum, step) => sum + stepCost(step), 0) })).sort((a, b) => a.cost - b.cost));
+    extensions
+      .map((extension) => ({ ...extension, cost: extension.steps.reduce((sum, step) => sum + stepCost(step), 0) }))
+      .sort((a, b) => a.cost - b.cost),
+  );
   const memory = memo((_: S) => ({ tried: new Set<string>(), verdicts: new Map<number, Verdict<T>>(), twins: new Map<string, number>() }));
   const queue = new CostQueue<Trial<S>>();
   const found: Found<S, T>[] = [];
@@ -147,7 +155,9 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     if (tried.has(css) || quest.allows?.(path) === false || countsFromOutside(path, from, seed.scope)) return;
     tried.add(css);
     work += stem ? size(stem.matches) * path.steps.length : 0;
-    const matches = scopes.map((scope, at) => (stem ? narrow(stem.matches[at]!, path, scope) : compoundMatches(path.steps[0]!.compound, scope)));
+    const matches = scopes.map((scope, at) =>
+      stem ? narrow(stem.matches[at]!, path, scope) : compoundMatches(path.steps[0]!.compound, scope),
+    );
     if (!stem && isPadded(path.steps[0]!.compound, size(matches), scopes)) return;
     const narrows = !stem || size(matches) < size(stem.matches);
     const leadsOn = !path.rooted && path.steps[0]!.combinator === ">";
@@ -179,7 +189,11 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
 
   for (const seed of quest.seeds) {
     for (const target of source.targets(seed.goal, seed.narrowing ?? [])) {
-      queue.push({ cost: total(seed.charges) + target.cost, seed, path: { steps: [{ compound: target, combinator: " " }], rooted: false } });
+      queue.push({
+        cost: total(seed.charges) + target.cost,
+        seed,
+        path: { steps: [{ compound: target, combinator: " " }], rooted: false },
+      });
     }
   }
   for (let trials = 1; trials <= (found.length > 0 ? TRIALS_ONCE_FOUND : MAX_TRIALS); trials++) {
@@ -193,7 +207,13 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     const { stem, rank } = trial;
     const extension = stem.extensions[rank]!;
     enqueue(stem, rank + 1);
-    if (canExtend(stem.path, extension)) visit(stem.seed, { steps: [...extension.steps, ...stem.path.steps], rooted: false }, extension.from, trial.cost, stem);
+    if (canExtend(stem.path, extension))
+      visit(stem.seed, { steps: [...extension.steps, ...stem.path.steps], rooted: false }, extension.from, trial.cost, stem);
   }
-  return withoutPadding(found.filter(({ cost }) => cost <= bound).sort((a, b) => a.cost - b.cost).slice(0, MAX_FOUND));
+  return withoutPadding(
+    found
+      .filter(({ cost }) => cost <= bound)
+      .sort((a, b) => a.cost - b.cost)
+      .slice(0, MAX_FOUND),
+  );
 }

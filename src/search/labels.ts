@@ -47,7 +47,8 @@ export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   if (element.tag === "h1" || regionOf(element) === "head") return [];
   const own = shortText(element);
   const text = own.replace(/ ?[:：]$/, "");
-  const certain = text !== own || LABEL_TAGS.has(element.tag) || (classNames(element).some((name) => LABEL_CLASS.test(name)) && !isRepeated(element));
+  const certain =
+    text !== own || LABEL_TAGS.has(element.tag) || (classNames(element).some((name) => LABEL_CLASS.test(name)) && !isRepeated(element));
   const opensPair = element.tag === "td" && !element.previous && element.next?.next === undefined;
   return element.tag === "td" && !certain && !opensPair ? [] : labelAtom({ text, extent: "whole" }, certain, vocabulary);
 }

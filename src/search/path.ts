@@ -37,7 +37,11 @@ export function isAnchored(path: Path): boolean {
 }
 
 export function stepsCss(steps: readonly Step[]): string {
-  return steps.map(({ compound: { css }, combinator }, at) => (at === steps.length - 1 ? css : combinator === " " ? `${css} ` : `${css} ${combinator} `)).join("");
+  return steps
+    .map(({ compound: { css }, combinator }, at) =>
+      at === steps.length - 1 ? css : combinator === " " ? `${css} ` : `${css} ${combinator} `,
+    )
+    .join("");
 }
 
 export function pathCss({ steps, rooted }: Path): string {
@@ -57,7 +61,8 @@ export function stepCost({ compound: { cost, atoms }, combinator }: Step): numbe
 export function pathCharges(path: Path): Charge[] {
   const joints = path.steps.slice(0, -1).map((step) => ({
     cost: stepCost(step) - step.compound.cost,
-    reason: step.combinator === " " || stepCost(step) === step.compound.cost ? "" : COSTS[step.combinator === ">" ? "child" : "sibling"].because,
+    reason:
+      step.combinator === " " || stepCost(step) === step.compound.cost ? "" : COSTS[step.combinator === ">" ? "child" : "sibling"].because,
   }));
   const atoms = atomsOf(path).map(({ kind, css, label }) => charge(kind, label ? JSON.stringify(label.text) : css));
   return [...atoms, ...joints, ...(path.rooted ? [charge("child")] : [])];

@@ -54,7 +54,8 @@ function drafted(path: Path): Draft {
 /** One path for all goals, open at the depths where they differ; then one path for each. */
 function* fullPaths(goals: readonly Element[], idAttributes: readonly string[]): Generator<Draft> {
   for (const implied of [false, true]) {
-    const pathOf = (goal: Element, options?: FullPathOptions): Path => fullPath(goal, goal.page.document, { idAttributes, implied, ...options });
+    const pathOf = (goal: Element, options?: FullPathOptions): Path =>
+      fullPath(goal, goal.page.document, { idAttributes, implied, ...options });
     const isIdentified = (path: Path): boolean => idAttributes.length === 0 || atomsOf(path).some(({ key }) => key?.startsWith("["));
     const lines = goals.map((goal) => lineage(goal, goal.page.document));
     const marks = (step: Element | undefined): string | undefined => step && pathCss(fullPath(step, step.parent!, { idAttributes }));
@@ -73,7 +74,9 @@ function* fullPaths(goals: readonly Element[], idAttributes: readonly string[]):
 function sampleCharges(counts: readonly number[], single: boolean): Charge[] {
   const failed = counts.filter((count) => count === 0 || (single && count > 1)).length;
   if (counts.length === 0) return [];
-  return [{ cost: (MISSING_ON_SAMPLES * failed) / counts.length, reason: `holds on ${counts.length - failed} of ${counts.length} samples` }];
+  return [
+    { cost: (MISSING_ON_SAMPLES * failed) / counts.length, reason: `holds on ${counts.length - failed} of ${counts.length} samples` },
+  ];
 }
 
 async function relativePaths(goals: readonly Element[], query: SelectorQuery, single: boolean): Promise<Draft[]> {
@@ -85,7 +88,13 @@ async function relativePaths(goals: readonly Element[], query: SelectorQuery, si
     if (own.filter((element) => wanted.has(element)).length < wanted.size) return "hopeless";
     const elsewhere = matches.slice(pages.length);
     if (own.some((element) => !allowed.has(element)) || elsewhere.flat().some((element) => excluded.has(element))) return "loose";
-    return { charges: sampleCharges(elsewhere.map(({ length }) => length), single), result: undefined };
+    return {
+      charges: sampleCharges(
+        elsewhere.map(({ length }) => length),
+        single,
+      ),
+      result: undefined,
+    };
   };
   const vocabulary = vocabularyOf(undefined, []);
   const goal = goals[0]!;
@@ -118,11 +127,18 @@ export async function searchSelectors(query: SelectorQuery): Promise<Candidate[]
   if (goals.length === 0 || goals.some((goal) => excluded.has(goal))) return [];
 
   const selected = (css: string, from: readonly Page[]): Element[] => from.flatMap(({ document }) => selectAll(document, css));
-  const isClean = ({ css }: Draft): boolean => selected(css, pages).every((element) => wanted.has(element)) && !selected(css, samples).some((element) => excluded.has(element));
+  const isClean = ({ css }: Draft): boolean =>
+    selected(css, pages).every((element) => wanted.has(element)) && !selected(css, samples).some((element) => excluded.has(element));
   const isExact = (draft: Draft): boolean => isClean(draft) && selected(draft.css, pages).length === goals.length;
   const sampled = ({ css, charges }: Draft): Draft => ({
     css,
-    charges: [...charges, ...sampleCharges(samples.map(({ document }) => selectAll(document, css).length), single)],
+    charges: [
+      ...charges,
+      ...sampleCharges(
+        samples.map(({ document }) => selectAll(document, css).length),
+        single,
+      ),
+    ],
   });
 
   let relative = await relativePaths(goals, query, single);
@@ -137,10 +153,29 @@ export async function searchSelectors(query: SelectorQuery): Promise<Candidate[]
   }
   const families: [Family, Draft[]][] = [
     ["relative", relative.slice(0, MAX_RELATIVE).filter(isExact)],
-    ["id-anchored", idAttributes.length > 0 ? firstThat(fullPaths(goals, idAttributes.map((name) => name.toLowerCase())), isExact).map(sampled) : []],
+    [
+      "id-anchored",
+      idAttributes.length > 0
+        ? firstThat(
+            fullPaths(
+              goals,
+              idAttributes.map((name) => name.toLowerCase()),
+            ),
+            isExact,
+          ).map(sampled)
+        : [],
+    ],
     ["absolute", firstThat(fullPaths(goals, []), isExact).map(sampled)],
   ];
   return families
-    .flatMap(([family, drafts]) => drafts.map(({ css, charges }) => ({ family, css, xpath: toXPath(css), cost: Math.round(total(charges) * 10) / 10, reasons: reasons(charges) })))
+    .flatMap(([family, drafts]) =>
+      drafts.map(({ css, charges }) => ({
+        family,
+        css,
+        xpath: toXPath(css),
+        cost: Math.round(total(charges) * 10) / 10,
+        reasons: reasons(charges),
+      })),
+    )
     .sort((a, b) => a.cost - b.cost);
 }

@@ -3,14 +3,20 @@ export type TokenKind = "word" | "layout" | "utility" | "state" | "generated" | 
 
 /** The lower-case words of a name, split at punctuation, digits and capitals. */
 export function wordsOf(name: string): string[] {
-  return name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase().match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
+  return (
+    name
+      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+      .toLowerCase()
+      .match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? []
+  );
 }
 
 function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.split(/\s+/));
 }
 
-const STATE_WORDS = wordSet(`active inactive selected current open opened closed collapsed expanded hover focus focused checked disabled visible
+const STATE_WORDS =
+  wordSet(`active inactive selected current open opened closed collapsed expanded hover focus focused checked disabled visible
   hidden show shown loaded loading lazy lazyload lazyloaded lazyloading odd even first last alt alternate featured highlight highlighted sticky
   pinned unread visited animated initialized ready sorting sorted online offline`);
 
@@ -18,7 +24,8 @@ const LAYOUT_WORDS = wordSet(`container wrapper wrap inner outer row rows col co
   component widget element holder area region group panel cell main site page fluid content contents body wp has js l o c app root next nuxt gatsby`);
 
 /** Words about looks: the vocabulary of utility frameworks, and of hand-made helpers like them. */
-const STYLE_WORDS = wordSet(`xs sm md lg xl xxl small medium large big tiny mini wide narrow full half auto none left right top bottom center centered
+const STYLE_WORDS =
+  wordSet(`xs sm md lg xl xxl small medium large big tiny mini wide narrow full half auto none left right top bottom center centered
   middle start end between around bold semibold italic light dark normal regular uppercase lowercase capitalize underline nowrap truncate
   white black gray grey red green blue yellow orange primary secondary muted flex inline relative absolute fixed static clear clearfix cf float pull push
   align aligncenter alignleft alignright alignnone justify margin padding border bordered rounded shadow color background bg font size width height
@@ -27,10 +34,12 @@ const STYLE_WORDS = wordSet(`xs sm md lg xl xxl small medium large big tiny mini
 const UTILITY_PREFIX =
   /^-?(?:[mp][trblxyse]?|[whzu]|d|fs|fw|lh|gap|space|(?:min|max)-[wh]|leading|tracking|order|offset|opacity|overflow|z-index|basis|grow|shrink|self|inset|aspect|object|cursor|transition|duration|whitespace|break|line-clamp|ring|divide|items|bg|font|border|rounded|shadow|flex|justify|align|float|grid-cols|col-span|col-(?:xs|sm|md|lg|xl))(?:-|\d|$)/;
 
-const GENERATED_PREFIX = /^(?:css|sc|jsx|jss|svelte|emotion|astro|ng-tns|ember|yui|data-v|makeStyles)[-_]?[\w-]*[\dA-Z]|^(?:sc|css)-[a-z]{5,8}$|^:r\w+:$/;
+const GENERATED_PREFIX =
+  /^(?:css|sc|jsx|jss|svelte|emotion|astro|ng-tns|ember|yui|data-v|makeStyles)[-_]?[\w-]*[\dA-Z]|^(?:sc|css)-[a-z]{5,8}$|^:r\w+:$/;
 
 /** Classes that a content system derives from one entry's own categories, tags or status. */
-const TAXONOMY = /^(?:category|tag|term|status|format|postid|page-id|lang|locale)-(?!(?:list|link|links|name|title|label|item|items|cloud|badge|text)$)./;
+const TAXONOMY =
+  /^(?:category|tag|term|status|format|postid|page-id|lang|locale)-(?!(?:list|link|links|name|title|label|item|items|cloud|badge|text)$)./;
 
 /** Whether a run of letters and digits is a hash rather than a word or a numbered word. */
 function looksRandom(part: string): boolean {
@@ -39,20 +48,40 @@ function looksRandom(part: string): boolean {
   if (switches >= 2 || (switches === 1 && /^\d+[a-z]{3,}$|^[a-f]{1,3}\d{3,}$/i.test(part))) return true;
   const humps = part.match(/[A-Z]+[a-z]*|[a-z]+/g) ?? [];
   if (humps.length >= 3 && part.length / humps.length < 2.7) return true;
-  return humps.some((hump) => /^[^aeiouy]{5,}$/i.test(hump) || /^[A-Z]{3,}[a-z]$/.test(hump)) || (humps.length > 1 && !/[aeiouy]/i.test(part));
+  return (
+    humps.some((hump) => /^[^aeiouy]{5,}$/i.test(hump) || /^[A-Z]{3,}[a-z]$/.test(hump)) || (humps.length > 1 && !/[aeiouy]/i.test(part))
+  );
 }
 
 /** The hash that CSS modules append, `Card_title__x7Yz1`, unlike a BEM element, `card__title`. */
-const MODULE_HASH = /(?<=^[A-Z][A-Za-z\d]*_[a-zA-Z\d-]+)__[\w-]{5}$|_{2,3}(?=[\w-]{5,6}$)(?![a-z_-]+\d?$|[A-Z]?[a-z]{2,}(?:[A-Z][a-z]+)?$)[\w-]+$/;
+const MODULE_HASH =
+  /(?<=^[A-Z][A-Za-z\d]*_[a-zA-Z\d-]+)__[\w-]{5}$|_{2,3}(?=[\w-]{5,6}$)(?![a-z_-]+\d?$|[A-Z]?[a-z]{2,}(?:[A-Z][a-z]+)?$)[\w-]+$/;
 
 function isGenerated(token: string): boolean {
-  return GENERATED_PREFIX.test(token) || MODULE_HASH.test(token) || token.split(/[-_:.]+/).some(looksRandom) || /^_?[a-z]?[-_]?[a-z]?[A-Z\d]?$|^[a-z]_[a-zA-Z\d]{1,2}$/.test(token);
+  return (
+    GENERATED_PREFIX.test(token) ||
+    MODULE_HASH.test(token) ||
+    token.split(/[-_:.]+/).some(looksRandom) ||
+    /^_?[a-z]?[-_]?[a-z]?[A-Z\d]?$|^[a-z]_[a-zA-Z\d]{1,2}$/.test(token)
+  );
 }
 
 function isUtility(token: string, words: readonly string[]): boolean {
   if (/[:[/!]/.test(token) || UTILITY_PREFIX.test(token)) return true;
   const looks = (word: string): boolean => STYLE_WORDS.has(word) || /^\d+$/.test(word);
-  return words.some(looks) && words.every((word) => looks(word) || LAYOUT_WORDS.has(word) || word === "text" || word === "table" || word === "list" || word === "span" || word.length < 2);
+  return (
+    words.some(looks) &&
+    words.every(
+      (word) =>
+        looks(word) ||
+        LAYOUT_WORDS.has(word) ||
+        word === "text" ||
+        word === "table" ||
+        word === "list" ||
+        word === "span" ||
+        word.length < 2,
+    )
+  );
 }
 
 function classify(token: string): TokenKind {
@@ -61,7 +90,12 @@ function classify(token: string): TokenKind {
   if (isGenerated(token) && !/[[:]/.test(token.slice(1, -1))) return "generated";
   if (isUtility(token, words)) return "utility";
   if (/\d{3}|[-_]\d+$/.test(token) || TAXONOMY.test(token)) return "perPage";
-  if (/^(?:is|has|no|not)[-_A-Z]/.test(token) || STATE_WORDS.has(words.at(-1) ?? "") || STATE_WORDS.has(words.at(-2) ?? "") && /\d$|row$/i.test(token)) return "state";
+  if (
+    /^(?:is|has|no|not)[-_A-Z]/.test(token) ||
+    STATE_WORDS.has(words.at(-1) ?? "") ||
+    (STATE_WORDS.has(words.at(-2) ?? "") && /\d$|row$/i.test(token))
+  )
+    return "state";
   return words.every((word) => LAYOUT_WORDS.has(word)) ? "layout" : "word";
 }
 
@@ -83,7 +117,9 @@ export function stemOf(token: string): string | undefined {
   const cut = hash ? hash.index + 2 : [...token.matchAll(/[^-_]+/g)].find(([part]) => looksRandom(part) || /^\d+$/.test(part))?.index;
   const stem = cut === undefined ? token.replace(/\d{2,}.*$/, "") : token.slice(0, cut);
   const bare = stem.replace(/(?:[-_]+(?:sc|css))?[-_]*$/, "");
-  return stem !== token && bare.length >= 4 && (tokenKind(bare) === "word" || (hash !== null && tokenKind(bare) === "layout")) ? stem : undefined;
+  return stem !== token && bare.length >= 4 && (tokenKind(bare) === "word" || (hash !== null && tokenKind(bare) === "layout"))
+    ? stem
+    : undefined;
 }
 
 /** The part of a name that says what the element is, or nothing for a name about looks, state or one page. */

@@ -44,14 +44,18 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
   const fits = (sense: ReadonlySet<string>, word: string): boolean =>
     sense.has(singular(word)) || [...sense].some((known) => known.length >= 6 && word.includes(known));
   const slug = (text: string): string => ` ${wordsOf(text).join(" ")} `;
-  const slugs = [...new Set(values.filter((value) => value.length <= 200).map(slug))].filter((value) => /\S{3}/.test(value) && !/^[\d ]+$/.test(value));
+  const slugs = [...new Set(values.filter((value) => value.length <= 200).map(slug))].filter(
+    (value) => /\S{3}/.test(value) && !/^[\d ]+$/.test(value),
+  );
   return {
     named: (token) => wordsOf(token).filter((word) => senses.some((sense) => fits(sense, word))),
     isOwnWord: (token) => own.includes(singular(token)),
     coverage(tokens) {
       if (senses.length === 0) return undefined;
       const words = tokens.flatMap(wordsOf);
-      const shares = senses.map((sense, at) => (words.some((word) => singular(word) === own[at]) ? 1 : words.some((word) => fits(sense, word)) ? SYNONYM_SHARE : 0));
+      const shares = senses.map((sense, at) =>
+        words.some((word) => singular(word) === own[at]) ? 1 : words.some((word) => fits(sense, word)) ? SYNONYM_SHARE : 0,
+      );
       return shares.reduce((sum: number, share) => sum + share, 0) / senses.length;
     },
     opensValue: (text) => values.some((value) => value.startsWith(`${text}:`)),

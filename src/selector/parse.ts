@@ -4,7 +4,9 @@ import { SelbyError } from "../diagnostics/diagnostic.ts";
 /** What browsers know, plus `:contains`. css-select alone would also take jQuery's extras. */
 const PSEUDO_CLASSES = new Set(
   `root scope empty not is where has contains checked disabled enabled required optional link any-link
-   first-child last-child only-child first-of-type last-of-type only-of-type nth-child nth-last-child nth-of-type nth-last-of-type`.split(/\s+/),
+   first-child last-child only-child first-of-type last-of-type only-of-type nth-child nth-last-child nth-of-type nth-last-of-type`.split(
+    /\s+/,
+  ),
 );
 
 function faultOf(tokens: readonly Selector[], relative: boolean): string | undefined {
@@ -24,7 +26,10 @@ function faultOf(tokens: readonly Selector[], relative: boolean): string | undef
 }
 
 export function invalidSelector(css: string, cause: unknown): SelbyError {
-  return new SelbyError("selector-invalid", `${JSON.stringify(css)} is not a valid selector: ${cause instanceof Error ? cause.message : String(cause)}`);
+  return new SelbyError(
+    "selector-invalid",
+    `${JSON.stringify(css)} is not a valid selector: ${cause instanceof Error ? cause.message : String(cause)}`,
+  );
 }
 
 /** A selector list as css-what tokens, one array for each comma-separated branch. Throws `selector-invalid`. */

@@ -16,13 +16,20 @@ const FOREIGN = new Set("svg g use path symbol defs circle rect line polygon pol
 function attributeTest({ name, action, value }: AttributeSelector): string {
   const attr = PLAIN_NAME.test(name) ? `@${name}` : `@*[name()=${literal(name)}]`;
   switch (action as string) {
-    case "exists": return attr;
-    case "element": return `contains(concat(" ", normalize-space(${attr}), " "), ${literal(` ${value} `)})`;
-    case "start": return `starts-with(${attr}, ${literal(value)})`;
-    case "end": return `substring(${attr}, string-length(${attr}) - ${Array.from(value).length - 1})=${literal(value)}`;
-    case "any": return `contains(${attr}, ${literal(value)})`;
-    case "hyphen": return `starts-with(concat(${attr}, "-"), ${literal(`${value}-`)})`;
-    default: return `${attr}=${literal(value)}`;
+    case "exists":
+      return attr;
+    case "element":
+      return `contains(concat(" ", normalize-space(${attr}), " "), ${literal(` ${value} `)})`;
+    case "start":
+      return `starts-with(${attr}, ${literal(value)})`;
+    case "end":
+      return `substring(${attr}, string-length(${attr}) - ${Array.from(value).length - 1})=${literal(value)}`;
+    case "any":
+      return `contains(${attr}, ${literal(value)})`;
+    case "hyphen":
+      return `starts-with(concat(${attr}, "-"), ${literal(`${value}-`)})`;
+    default:
+      return `${attr}=${literal(value)}`;
   }
 }
 
@@ -50,7 +57,12 @@ function pseudoTest({ name, data }: PseudoSelector, nodeTest: string): string {
 
 function compoundTest(tokens: readonly Selector[]): string {
   const tag = tokens.find((token) => token.type === SelectorType.Tag)?.name;
-  const nodeTest = tag === undefined ? "*" : PLAIN_NAME.test(tag) && !FOREIGN.has(tag) && tag === tag.toLowerCase() ? tag : `*[local-name()=${literal(tag)}]`;
+  const nodeTest =
+    tag === undefined
+      ? "*"
+      : PLAIN_NAME.test(tag) && !FOREIGN.has(tag) && tag === tag.toLowerCase()
+        ? tag
+        : `*[local-name()=${literal(tag)}]`;
   const tests = tokens.flatMap((token) => {
     if (token.type === SelectorType.Attribute) return attributeTest(token);
     if (token.type !== SelectorType.Pseudo) return [];
@@ -72,7 +84,10 @@ function compounds(branch: readonly Selector[]): { combinator: SelectorType; tok
 
 /** Off the child axis a position counts other nodes, so it is spelt out there. */
 function offAxis(test: string): string {
-  return test.replace(/^(.*)\[position\(\)=(\d+)\]$/s, (_, node: string, place: string) => `${node}[count(preceding-sibling::${node})=${Number(place) - 1}]`);
+  return test.replace(
+    /^(.*)\[position\(\)=(\d+)\]$/s,
+    (_, node: string, place: string) => `${node}[count(preceding-sibling::${node})=${Number(place) - 1}]`,
+  );
 }
 
 function forward(branch: readonly Selector[], start: string): string {
@@ -100,5 +115,7 @@ function backward(branch: readonly Selector[]): string {
 
 /** The XPath 1.0 expression that selects the same elements of a document. */
 export function toXPath(css: string): string {
-  return parseSelector(css).map((branch) => forward(branch, "")).join(" | ");
+  return parseSelector(css)
+    .map((branch) => forward(branch, ""))
+    .join(" | ");
 }

@@ -66,7 +66,9 @@ export class StudioApi {
   }
 
   find(page: Page, text: string): HitView[] {
-    return findText(page, text).slice(0, MAX_HITS).map(({ element, attribute, context }) => ({ node: element.index, attribute, context }));
+    return findText(page, text)
+      .slice(0, MAX_HITS)
+      .map(({ element, attribute, context }) => ({ node: element.index, attribute, context }));
   }
 
   #suggested(page: Page): Promise<Suggestion[]> {
@@ -102,18 +104,32 @@ export class StudioApi {
     switch (step.do) {
       case "mark": {
         const element = elementAt(page, step.node);
-        return mark({ ...step, element, name: step.name ?? nameFor(this.bench.work, element, step.attribute, await this.#suggested(page)) });
+        return mark({
+          ...step,
+          element,
+          name: step.name ?? nameFor(this.bench.work, element, step.attribute, await this.#suggested(page)),
+        });
       }
-      case "accept": return accept((await this.#suggested(page)).filter((suggestion) => step.names.includes(suggestion.name)));
-      case "reject": return reject(step.name, elementAt(page, step.node));
-      case "rename": return rename(step.name, step.to);
-      case "retype": return retype(step.name, step.type);
-      case "take": return take(step.name, step.attribute);
-      case "narrow": return narrow(step.name, step.part);
-      case "move": return move(step.name, step.by);
-      case "pick": return pick(step.name, step.selector);
-      case "widen": return widen(step.name);
-      case "drop": return drop(step.name);
+      case "accept":
+        return accept((await this.#suggested(page)).filter((suggestion) => step.names.includes(suggestion.name)));
+      case "reject":
+        return reject(step.name, elementAt(page, step.node));
+      case "rename":
+        return rename(step.name, step.to);
+      case "retype":
+        return retype(step.name, step.type);
+      case "take":
+        return take(step.name, step.attribute);
+      case "narrow":
+        return narrow(step.name, step.part);
+      case "move":
+        return move(step.name, step.by);
+      case "pick":
+        return pick(step.name, step.selector);
+      case "widen":
+        return widen(step.name);
+      case "drop":
+        return drop(step.name);
     }
   }
 
@@ -123,12 +139,17 @@ export class StudioApi {
     const entries = extractions.map(({ page, data }) => ({ page: page.name, data }));
     switch (file) {
       // Without the byte order mark, a spreadsheet would guess the encoding.
-      case "data.csv": return `\uFEFF${toCsv(entries)}`;
-      case "data.json": return `${JSON.stringify(entries, null, 2)}\n`;
-      case "schema.kdl": return kdl;
+      case "data.csv":
+        return `\uFEFF${toCsv(entries)}`;
+      case "data.json":
+        return `${JSON.stringify(entries, null, 2)}\n`;
+      case "schema.kdl":
+        return kdl;
       // Where the browser will put the file is not known, so its paths are absolute.
-      case "schema.examples.json": return this.files.examplesText((page) => this.files.pathOf(page) ?? page.name);
-      default: return undefined;
+      case "schema.examples.json":
+        return this.files.examplesText((page) => this.files.pathOf(page) ?? page.name);
+      default:
+        return undefined;
     }
   }
 }

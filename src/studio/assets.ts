@@ -32,7 +32,9 @@ export function assetBeside(pageFile: string, link: string): Asset | undefined {
     const path = realpathSync(join(folder, decodeURIComponent(link.replace(/[?#].*/s, ""))));
     const type = TYPES.get(extname(path).toLowerCase());
     // This turns away hidden folders, and the `..` of any path or symbolic link that leads outside.
-    const isPlain = relative(folder, path).split(sep).every((part) => !part.startsWith(".") && !part.includes(":"));
+    const isPlain = relative(folder, path)
+      .split(sep)
+      .every((part) => !part.startsWith(".") && !part.includes(":"));
     return type !== undefined && isPlain && statSync(path).isFile() ? { path, type } : undefined;
   } catch {
     return undefined;

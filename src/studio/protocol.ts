@@ -80,7 +80,11 @@ export interface State {
   readonly tables: readonly TableView[];
   readonly kdl: string;
   readonly problems: readonly Problem[];
-  readonly question?: { readonly name: string; readonly page: number; readonly readings: readonly { readonly selector: string; readonly text: string }[] };
+  readonly question?: {
+    readonly name: string;
+    readonly page: number;
+    readonly readings: readonly { readonly selector: string; readonly text: string }[];
+  };
   readonly canUndo: boolean;
   readonly canRedo: boolean;
   readonly unsaved: boolean;

@@ -83,7 +83,9 @@ export class StudioServer {
       const gone = new AbortController();
       response.on("close", () => gone.abort());
       void this.#answer(request, gone.signal)
-        .catch((cause: unknown) => (cause instanceof SelbyError ? json(cause.diagnostic, 400) : json({ code: "internal", message: String(cause) }, 500)))
+        .catch((cause: unknown) =>
+          cause instanceof SelbyError ? json(cause.diagnostic, 400) : json({ code: "internal", message: String(cause) }, 500),
+        )
         .then(({ status = 200, type, body, policy = INERT_POLICY }) => {
           response.writeHead(status, { ...HEADERS, "content-type": type, "content-security-policy": policy }).end(body);
         });
@@ -93,7 +95,9 @@ export class StudioServer {
   /** Gives the address to open. Port 0 takes a free one. */
   async listen(port: number): Promise<string> {
     await once(this.#server.listen(port, HOST), "listening").catch((cause: unknown) => {
-      throw new SelbyError("port-unavailable", `cannot listen on port ${port}: ${reasonOf(cause)}`, { hint: "Without --port, selby takes a free one." });
+      throw new SelbyError("port-unavailable", `cannot listen on port ${port}: ${reasonOf(cause)}`, {
+        hint: "Without --port, selby takes a free one.",
+      });
     });
     return `http://${HOST}:${(this.#server.address() as AddressInfo).port}/${this.#token}/`;
   }

@@ -31,7 +31,8 @@ function isShown(element: Element, { styled }: ViewOptions): boolean {
 
 /** The one address that an element keeps. */
 function addressAttribute(element: Element, { locate }: ViewOptions): [string, string][] {
-  const [name, link] = element.tag === "img" ? ["src", attribute(element, "data-src") ?? attribute(element, "src")] : ["href", attribute(element, "href")];
+  const [name, link] =
+    element.tag === "img" ? ["src", attribute(element, "data-src") ?? attribute(element, "src")] : ["href", attribute(element, "href")];
   if (link === undefined) return [];
   // A link keeps its look, but leads nowhere.
   if (element.tag === "a") return [[name, "#"]];

@@ -32,7 +32,8 @@ export function nodesOf(roots: readonly Json[]): JsonNode[] {
   const nodes: JsonNode[] = roots.map((value) => ({ value }));
   for (const parent of nodes) {
     if (typeof parent.value !== "object" || parent.value === null || nodes.length > MAX_NODES) continue;
-    for (const [key, value] of Object.entries(parent.value)) nodes.push({ value, parent, step: Array.isArray(parent.value) ? Number(key) : key });
+    for (const [key, value] of Object.entries(parent.value))
+      nodes.push({ value, parent, step: Array.isArray(parent.value) ? Number(key) : key });
   }
   return nodes;
 }
@@ -40,18 +41,36 @@ export function nodesOf(roots: readonly Json[]): JsonNode[] {
 function scriptSource(element: Element): JsonSource {
   const [type, id] = [attribute(element, "type"), attribute(element, "id")];
   const isLinkedData = /ld\+json/i.test(type ?? "");
-  const name = !isLinkedData && id && tokenKind(id) === "word" ? `#${cssName(id)}` : type && /json/i.test(type) ? cssAttribute("type", "=", type) : "";
-  return { element, selector: `script${name}`, finding: [op("css-all", `script${name}`)], isLinkedData, nodes: nodesOf(jsonValues(textOf(element))) };
+  const name =
+    !isLinkedData && id && tokenKind(id) === "word" ? `#${cssName(id)}` : type && /json/i.test(type) ? cssAttribute("type", "=", type) : "";
+  return {
+    element,
+    selector: `script${name}`,
+    finding: [op("css-all", `script${name}`)],
+    isLinkedData,
+    nodes: nodesOf(jsonValues(textOf(element))),
+  };
 }
 
 export const jsonSources: (page: Page) => readonly JsonSource[] = memo((page) =>
-  page.elements.flatMap((element) => {
-    if (element.tag === "script") return scriptSource(element);
-    return element.attrs.filter(({ name, value }) => /^[\w-]+$/.test(name) && /^\s*(?:\{\s*"|\[\s*[{"])/.test(value)).map(({ name, value }): JsonSource => {
-      const selector = `[${cssName(name)}]`;
-      return { element, selector, finding: [op("css-all", selector), op("attr", name)], isLinkedData: false, nodes: nodesOf(jsonValues(value)) };
-    });
-  }).filter(({ nodes }) => nodes.length > 0));
+  page.elements
+    .flatMap((element) => {
+      if (element.tag === "script") return scriptSource(element);
+      return element.attrs
+        .filter(({ name, value }) => /^[\w-]+$/.test(name) && /^\s*(?:\{\s*"|\[\s*[{"])/.test(value))
+        .map(({ name, value }): JsonSource => {
+          const selector = `[${cssName(name)}]`;
+          return {
+            element,
+            selector,
+            finding: [op("css-all", selector), op("attr", name)],
+            isLinkedData: false,
+            nodes: nodesOf(jsonValues(value)),
+          };
+        });
+    })
+    .filter(({ nodes }) => nodes.length > 0),
+);
 
 /** The operations, after `json-get`, that turn a JSON value into the wanted one; nothing if it is another value. */
 export function castTo(value: Json, wanted: string | number): Op[] | undefined {

@@ -40,16 +40,28 @@ function insideWords(page: Page, text: string): Spot[] {
 
 /** The deepest elements that hold a text, in their text or an attribute. Visible, whole and main-content hits come first. */
 export function findText(page: Page, text: string): Hit[] {
-  const located = locate(text, page.document).filter(({ source, whole }) => source === "text" || source === "attribute" || (source === "pruned" && whole));
+  const located = locate(text, page.document).filter(
+    ({ source, whole }) => source === "text" || source === "attribute" || (source === "pruned" && whole),
+  );
   const spots = located.some(({ source }) => source !== "attribute") ? located : [...insideWords(page, text), ...located];
   const holders = new Map(spots.filter(({ source }) => source !== "attribute").map((spot) => [spot.element, spot]));
-  const wrappers = new Set([...holders.keys()].flatMap((element) => (element.parent && textLength(element.parent) === textLength(element) ? element.parent : [])));
-  const hits = [...[...holders.values()].filter(({ element }) => !wrappers.has(element)), ...spots.filter(({ source }) => source === "attribute")].map((spot) => {
+  const wrappers = new Set(
+    [...holders.keys()].flatMap((element) => (element.parent && textLength(element.parent) === textLength(element) ? element.parent : [])),
+  );
+  const hits = [
+    ...[...holders.values()].filter(({ element }) => !wrappers.has(element)),
+    ...spots.filter(({ source }) => source === "attribute"),
+  ].map((spot) => {
     const { element, attribute: name, whole } = spot;
     const value = normalizeSpace(name === undefined ? blockText(element) || textOf(element) : attribute(element, name)!);
     const region = regionOf(element);
     const otherCase = !spellings(text).some((spelling) => fold(value).includes(fold(spelling)));
-    const rank = 32 * Number(name !== undefined) + 16 * Number(region === "head" || region === "hidden") + 8 * Number(!whole) + 2 * REGION_RANKS[region] + Number(otherCase);
+    const rank =
+      32 * Number(name !== undefined) +
+      16 * Number(region === "head" || region === "hidden") +
+      8 * Number(!whole) +
+      2 * REGION_RANKS[region] +
+      Number(otherCase);
     return { rank, hit: { element, ...(name !== undefined && { attribute: name }), value, context: around(value, text) } };
   });
   return hits.sort((a, b) => a.rank - b.rank || a.hit.element.index - b.hit.element.index).map(({ hit }) => hit);
@@ -64,9 +76,16 @@ export function findFragment(page: Page, html: string): Element[] {
   const text = squash(textOf(model));
   const hasAttributes = (element: Element): boolean =>
     model.attrs.every(({ name, value }) =>
-      name === "class" ? classNames(model).every((token) => classNames(element).includes(token)) : attribute(element, name.toLowerCase()) === value);
-  const found = page.elements.filter((element) =>
-    element.tag === model.tag && hasAttributes(element) && (text === "" || ((isSilent(element) || textLength(element) === text.length) && squash(textOf(element)) === text)));
+      name === "class"
+        ? classNames(model).every((token) => classNames(element).includes(token))
+        : attribute(element, name.toLowerCase()) === value,
+    );
+  const found = page.elements.filter(
+    (element) =>
+      element.tag === model.tag &&
+      hasAttributes(element) &&
+      (text === "" || ((isSilent(element) || textLength(element) === text.length) && squash(textOf(element)) === text)),
+  );
   const innermost = found.filter((element, at) => text === "" || !found[at + 1] || !contains(element, found[at + 1]!));
   return innermost.sort((a, b) => REGION_RANKS[regionOf(a)] - REGION_RANKS[regionOf(b)]);
 }
@@ -92,7 +111,9 @@ export function closestText(scope: Element, value: string): string | undefined {
     .sort((a, b) => b.share - a.share)
     .slice(0, 50)
     .map(({ element, own }) => ({ element, distance: editDistance(wanted, own) / Math.max(wanted.length, own.length) }))
-    .sort((a, b) => a.distance - b.distance || Math.abs(textLength(a.element) - value.length) - Math.abs(textLength(b.element) - value.length));
+    .sort(
+      (a, b) => a.distance - b.distance || Math.abs(textLength(a.element) - value.length) - Math.abs(textLength(b.element) - value.length),
+    );
   return best && best.distance <= 0.6 ? around(normalizeSpace(blockText(best.element)), value.slice(0, COMPARED_LENGTH)) : undefined;
 }
 

@@ -3,13 +3,18 @@ import { normalizeSpace } from "../dom/text.ts";
 
 /** Straightens quotes and dashes. The length stays the same, so a place in the result is a place in the text. */
 export function straighten(text: string): string {
-  return text.replace(/[‘’‚‛′ʼ]/g, "'").replace(/[“”„‟″]/g, '"').replace(/[‐-―−]/g, "-");
+  return text
+    .replace(/[‘’‚‛′ʼ]/g, "'")
+    .replace(/[“”„‟″]/g, '"')
+    .replace(/[‐-―−]/g, "-");
 }
 
 function foldCharacters(text: string): string {
   // Most text is ASCII, and needs none of this.
   if (!/[^\t-~]/.test(text)) return text;
-  return straighten(text.normalize("NFC")).replace(/[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g, "").replaceAll("…", "...");
+  return straighten(text.normalize("NFC"))
+    .replace(/[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g, "")
+    .replaceAll("…", "...");
 }
 
 /** A text without the differences that nobody sees or types: kinds of white space, curly quotes, invisible marks. */
@@ -19,7 +24,9 @@ export function fold(text: string): string {
 
 /** Folded, in lower case and with no white space at all: what two spellings of a value still have in common. */
 export function squash(text: string): string {
-  return foldCharacters(text).replace(/[\s\x85]+/g, "").toLowerCase();
+  return foldCharacters(text)
+    .replace(/[\s\x85]+/g, "")
+    .toLowerCase();
 }
 
 /** What the user may have meant: the value as typed and, if it was copied from the page's source, with its entities decoded. */

@@ -26,7 +26,8 @@ export function goalsOn(pages: readonly Page[], samples: readonly Page[], { text
   const hits: Hit[] = [];
   const isAllowed = (element: Element): boolean => !excluded.some((other) => other.page === element.page && contains(other, element));
   // The same text given twice means its next place.
-  const firstFree = (elements: readonly Element[]): Element[] => [elements.find((element) => !goals.has(element)) ?? elements[0] ?? []].flat();
+  const firstFree = (elements: readonly Element[]): Element[] =>
+    [elements.find((element) => !goals.has(element)) ?? elements[0] ?? []].flat();
   const take = (find: (page: Page) => readonly Element[], fault: (where: string, file: string) => SelbyError): void => {
     const found = pages.flatMap(find);
     if (found.length === 0) throw fault(pages.length > 1 ? "any of the pages" : pages[0]!.name, pages[0]!.name);
@@ -39,15 +40,28 @@ export function goalsOn(pages: readonly Page[], samples: readonly Page[], { text
       hits.push(...found.slice(0, 1000));
       return firstFree(found.map(({ element }) => element));
     };
-    take(find, (where, file) => new SelbyError("value-not-found", `${JSON.stringify(value)} is not on ${where}`, { file, hint: notFoundHint(pages[0]!.document, value) }));
+    take(
+      find,
+      (where, file) =>
+        new SelbyError("value-not-found", `${JSON.stringify(value)} is not on ${where}`, {
+          file,
+          hint: notFoundHint(pages[0]!.document, value),
+        }),
+    );
   }
   for (const selector of css) {
     const hint = "Write the selector for the page as it was saved, or point with --text.";
-    take((page) => selectAll(page.document, selector).filter(isAllowed), (where, file) => new SelbyError("node-not-found", `${selector} matches nothing on ${where}`, { file, hint }));
+    take(
+      (page) => selectAll(page.document, selector).filter(isAllowed),
+      (where, file) => new SelbyError("node-not-found", `${selector} matches nothing on ${where}`, { file, hint }),
+    );
   }
   for (const fragment of html) {
     const hint = "Give one element. Its tag, attributes and text must be those of the saved page.";
-    take((page) => firstFree(findFragment(page, fragment).filter(isAllowed)), (where, file) => new SelbyError("node-not-found", `that HTML is not on ${where}`, { file, hint }));
+    take(
+      (page) => firstFree(findFragment(page, fragment).filter(isAllowed)),
+      (where, file) => new SelbyError("node-not-found", `that HTML is not on ${where}`, { file, hint }),
+    );
   }
   const inOrder = [...goals].sort((a, b) => pages.indexOf(a.page) - pages.indexOf(b.page) || a.index - b.index);
   return { goals: inOrder, excluded, otherHits: hits.filter(({ element }) => !goals.has(element)) };

@@ -6,7 +6,12 @@ function maskOf(text: string): string {
 }
 
 function endingOf(link: string): string {
-  return /\.(\w{2,4})(?:[?#]|$)/.exec(link.replace(/^\w+:\/\/[^/]*/, ""))?.[1]!.toLowerCase().replace(/^(?:jpe?g|png|webp|avif)$/, "image") ?? "";
+  return (
+    /\.(\w{2,4})(?:[?#]|$)/
+      .exec(link.replace(/^\w+:\/\/[^/]*/, ""))?.[1]!
+      .toLowerCase()
+      .replace(/^(?:jpe?g|png|webp|avif)$/, "image") ?? ""
+  );
 }
 
 /** How unlike the examples a value is: 0 for the same pattern, 1 for another kind of thing. */
@@ -20,14 +25,20 @@ export function oddnessTo(examples: readonly (string | number)[]): Oddness {
   const digitShare = (text: string): number => text.replace(/\D/g, "").length / text.length;
   const isCode = texts.every((text) => digitShare(text) > 0.2);
   const isLink = texts.every((text) => shapeOf(text) === "url");
-  const kindsOfLink = (link: string): string[] => [`ending ${endingOf(link)}`, `absolute ${/^https?:/.test(link)}`, `query ${/\?(\w*)/.exec(link)?.[1] ?? ""}`];
+  const kindsOfLink = (link: string): string[] => [
+    `ending ${endingOf(link)}`,
+    `absolute ${/^https?:/.test(link)}`,
+    `query ${/\?(\w*)/.exec(link)?.[1] ?? ""}`,
+  ];
   const linkKinds = new Set(isLink ? texts.flatMap(kindsOfLink) : []);
   const known = new Map<string, number>();
 
   const measure = (text: string): number => {
     if (isLink) {
       const [ending, absolute, query] = kindsOfLink(text).map((kind) => Number(!linkKinds.has(kind)));
-      return /^(?:data|javascript):|^#?$/.test(text) || shapeOf(text) !== "url" ? 1 : Math.min(1, 0.5 * ending! + 0.6 * absolute! + 0.2 * query!);
+      return /^(?:data|javascript):|^#?$/.test(text) || shapeOf(text) !== "url"
+        ? 1
+        : Math.min(1, 0.5 * ending! + 0.6 * absolute! + 0.2 * query!);
     }
     const farInLength = text.length > 4 * longest + 10 || text.length * 5 + 10 < shortest;
     if (masks.has(maskOf(text.slice(0, 400)))) return farInLength ? 0.3 : 0;

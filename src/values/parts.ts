@@ -41,8 +41,10 @@ function rightEdges(after: string, quotes: Quotes): Fragment[] {
   const [, gap = "", word = ""] = /^([^\p{L}\p{M}\p{N}]*)([\p{L}\p{M}]*)/u.exec(after.slice(0, 40))!;
   const edges: Fragment[] = [];
   // A unit may be singular on the next page.
-  const stem = word.length > 3 ? escapeRegex(gap + word.replace(/e?s$/, "")) : `${escapeRegex(gap + word)}${/[a-z]$/i.test(word) ? "\\b" : ""}`;
-  if (word && !quotes(word)) edges.push({ regex: stem, cost: wordCost(word, /^[:：]/.test(after.slice(gap.length + word.length))) + Number(DELIMITER.test(gap)) });
+  const stem =
+    word.length > 3 ? escapeRegex(gap + word.replace(/e?s$/, "")) : `${escapeRegex(gap + word)}${/[a-z]$/i.test(word) ? "\\b" : ""}`;
+  if (word && !quotes(word))
+    edges.push({ regex: stem, cost: wordCost(word, /^[:：]/.test(after.slice(gap.length + word.length))) + Number(DELIMITER.test(gap)) });
   if (gap.trim()) edges.push({ regex: escapeRegex(gap.replace(/(?<=[,;:]) $/, "")), cost: 1 });
   if (/^ \S+$/.test(after)) edges.push({ regex: " \\S+$", cost: 2.5 });
   if (/^ \d/.test(after)) edges.push({ regex: " \\d", cost: 3 });
@@ -53,14 +55,17 @@ function rightEdges(after: string, quotes: Quotes): Fragment[] {
 function kindPattern(value: string): string | undefined {
   if (!/\d/.test(value) || value.length > 40) return undefined;
   const amount = /^([^\p{L}\p{N}]*)\d[\d.,]*(?<=\d)( ?[^\p{N}\s]{0,5})$/u.exec(value);
-  if (amount && !/^\d+$/.test(value) && !/\d\.\d+\.\d/.test(value)) return `${escapeRegex(amount[1]!)}\\d(?:[\\d.,]*\\d)?${escapeRegex(amount[2]!)}`;
+  if (amount && !/^\d+$/.test(value) && !/\d\.\d+\.\d/.test(value))
+    return `${escapeRegex(amount[1]!)}\\d(?:[\\d.,]*\\d)?${escapeRegex(amount[2]!)}`;
   return value.replace(/(\d+)|([\p{L}\p{M}]+)|./gsu, (part, digits?: string, letters?: string) =>
-    digits ? "\\d+" : letters ? (/^[a-z]+$/i.test(letters) ? "[A-Za-z]+" : "[^\\W\\d]+") : part === " " ? part : escapeRegex(part));
+    digits ? "\\d+" : letters ? (/^[a-z]+$/i.test(letters) ? "[A-Za-z]+" : "[^\\W\\d]+") : part === " " ? part : escapeRegex(part),
+  );
 }
 
 function affixes(before: string, after: string, quotes: Quotes): Cut[] {
   const isFixed = (affix: string, words: number): boolean => !/\d/.test(affix) && affix.trim().split(" ").length <= words && !quotes(affix);
-  if (after === "" && isFixed(before, /[:：] ?$/.test(before) ? 4 : 1)) return [{ ops: [op("rm-prefix", before)], cost: /[:：] ?$|^\W+$/.test(before) ? -3 : -1 }];
+  if (after === "" && isFixed(before, /[:：] ?$/.test(before) ? 4 : 1))
+    return [{ ops: [op("rm-prefix", before)], cost: /[:：] ?$|^\W+$/.test(before) ? -3 : -1 }];
   return before === "" && /^[^\p{L}\p{N}]+$/u.test(after) ? [{ ops: [op("rm-suffix", after)], cost: -3 }] : [];
 }
 

@@ -34,10 +34,18 @@ const lazyAttributes = memo((page: Page): string[] => {
 function attributeSources(element: Element, name: string): Reader[] {
   const cost = VALUE_ATTRIBUTES.has(name) || LAZY_ATTRIBUTE.test(name) ? 0 : /^(?:data-|alt$|title$|aria-label$)/.test(name) ? 4 : 6;
   const isLink = /(?:^|-)(?:href|src|srcset|url|poster|action|original|lazy)$/.test(name);
-  const plain = reader(cost, `the ${name} attribute only repeats a value, and may stop doing so`, op("attr", name), isLink ? op("trim") : NORMALIZE);
+  const plain = reader(
+    cost,
+    `the ${name} attribute only repeats a value, and may stop doing so`,
+    op("attr", name),
+    isLink ? op("trim") : NORMALIZE,
+  );
   const lazy = element.tag === "img" && (name === "src" || LAZY_ATTRIBUTE.test(name)) ? lazyAttributes(element.page) : [];
   if (lazy.length === 0) return [plain];
-  return [reader(0, "", op("attr", ...lazy, "src"), op("first"), op("trim")), { ...plain, charges: [{ cost: 3, reason: "other images on the page load lazily" }] }];
+  return [
+    reader(0, "", op("attr", ...lazy, "src"), op("first"), op("trim")),
+    { ...plain, charges: [{ cost: 3, reason: "other images on the page load lazily" }] },
+  ];
 }
 
 function nameOf(element: Element, fits: (name: string) => boolean): string | undefined {
@@ -48,7 +56,9 @@ function nameOf(element: Element, fits: (name: string) => boolean): string | und
 /** A selector for the page's struck-out figures, if it has any. */
 const struckSelector = memo((page: Page): string => {
   const struck = page.elements.filter((element) => isStruck(element) && textLength(element) > 0 && textLength(element) < 40);
-  const names = struck.map((element) => nameOf(element, (name) => isStruck({ ...element, tag: "span", attrs: [{ name: "class", value: name }] })) ?? element.tag);
+  const names = struck.map(
+    (element) => nameOf(element, (name) => isStruck({ ...element, tag: "span", attrs: [{ name: "class", value: name }] })) ?? element.tag,
+  );
   return [...new Set(names)].slice(0, 3).join(", ");
 });
 
@@ -75,5 +85,8 @@ export function sourcesOf({ element, source, attribute, removed }: Spot, hasDigi
   const struck = hasDigits ? struckSelector(element.page) : "";
   // A price that is on sale elsewhere on the page may be on sale here on the next.
   const cost = /\p{Sc}/u.test(textOf(element).slice(0, 40)) && element.end - element.index > 1 ? -0.5 : 1;
-  return [...texts(0, ""), ...(struck && !isStruck(element) ? texts(cost, "struck-out figures are left out", op("css-remove", struck)).slice(0, 1) : [])];
+  return [
+    ...texts(0, ""),
+    ...(struck && !isStruck(element) ? texts(cost, "struck-out figures are left out", op("css-remove", struck)).slice(0, 1) : []),
+  ];
 }

@@ -65,7 +65,12 @@ function leftOut(holder: Element, kept: readonly Piece[]): Element[] {
 function withWrappers(element: Element, scope: Element): Element[] {
   const found = [element];
   const length = textLength(element);
-  for (let above = element.parent; above?.parent && above.tag !== "body" && contains(scope, above) && textLength(above) === length; above = above.parent) found.push(above);
+  for (
+    let above = element.parent;
+    above?.parent && above.tag !== "body" && contains(scope, above) && textLength(above) === length;
+    above = above.parent
+  )
+    found.push(above);
   return found;
 }
 
@@ -80,8 +85,12 @@ function spotsOfRange(scope: Element, start: number, end: number): Spot[] {
   if (whole) return spots;
   const onPieces = pieces[first]!.start === start && pieces[last]!.end === end;
   const removed = inRun ? [] : leftOut(holder, pieces.slice(first, last + 1));
-  if (removed.length > 0 && removed.length <= MAX_SKIPPED_PIECES) spots.push({ element: holder, source: "pruned", removed, whole: onPieces });
-  let label = pieces[first]!.owner === holder ? pieces[first]!.after : childElements(holder).find((child) => contains(child, pieces[first]!.owner))?.previous;
+  if (removed.length > 0 && removed.length <= MAX_SKIPPED_PIECES)
+    spots.push({ element: holder, source: "pruned", removed, whole: onPieces });
+  let label =
+    pieces[first]!.owner === holder
+      ? pieces[first]!.after
+      : childElements(holder).find((child) => contains(child, pieces[first]!.owner))?.previous;
   if (label && isBlock(label) && label.tag !== "br" && pieces[first]!.owner !== holder) label = undefined;
   if (label && contains(scope, label)) spots.push({ element: label, source: "after", whole: onPieces });
   return spots;
@@ -133,7 +142,8 @@ function elementsOf(scope: Element): readonly Element[] {
 }
 
 const squashedAttributes = memo((page: Page) =>
-  page.elements.map(({ attrs }) => attrs.map(({ value }) => (value.length > MAX_ATTRIBUTE_LENGTH ? "" : squash(value)))));
+  page.elements.map(({ attrs }) => attrs.map(({ value }) => (value.length > MAX_ATTRIBUTE_LENGTH ? "" : squash(value)))),
+);
 
 function attributeSpots(scope: Element, test: (squashed: string, raw: string, name: string) => "whole" | "part" | undefined): Spot[] {
   const squashed = squashedAttributes(scope.page);
@@ -142,7 +152,8 @@ function attributeSpots(scope: Element, test: (squashed: string, raw: string, na
   for (const element of elementsOf(scope)) {
     element.attrs.forEach(({ name, value }, at) => {
       const fit = test(squashed[element.index]![at]!, value, name);
-      if (fit === "whole" || (fit && parts++ < MAX_PARTS)) spots.push({ element, source: "attribute", attribute: name.toLowerCase(), whole: fit === "whole" });
+      if (fit === "whole" || (fit && parts++ < MAX_PARTS))
+        spots.push({ element, source: "attribute", attribute: name.toLowerCase(), whole: fit === "whole" });
     });
   }
   return spots;
@@ -153,7 +164,9 @@ function stringSpots(scope: Element, value: string, site: string | undefined): S
   if (wanted === "") return [];
   const address = isAbsoluteLink(value) ? new URL(value) : undefined;
   // Resolving every attribute would be slow; a link that leads there holds the address's last word.
-  const lastWord = address && (/[\w-]+(?=[^\w-]*$)/.exec((address.pathname + address.search + address.hash).replace(/%../g, " "))?.[0].toLowerCase() ?? "");
+  const lastWord =
+    address &&
+    (/[\w-]+(?=[^\w-]*$)/.exec((address.pathname + address.search + address.hash).replace(/%../g, " "))?.[0].toLowerCase() ?? "");
   const inAttributes = attributeSpots(scope, (squashed, raw, name) => {
     if (squashed === wanted) return "whole";
     if (lastWord !== undefined && squashed.includes(lastWord)) {
@@ -161,7 +174,9 @@ function stringSpots(scope: Element, value: string, site: string | undefined): S
       if (/srcset$|^style$|^onclick$/.test(name) && lastWord !== "") return "part";
     }
     const at = squashed.indexOf(wanted);
-    return at >= 0 && (wanted.length > 3 || (!isInsideWord(squashed, at) && !isInsideWord(squashed, at + wanted.length))) ? "part" : undefined;
+    return at >= 0 && (wanted.length > 3 || (!isInsideWord(squashed, at) && !isInsideWord(squashed, at + wanted.length)))
+      ? "part"
+      : undefined;
   });
   const inText = textSpots(scope, wanted);
   return [...inText, ...(inText.length === 0 && !address ? brokenSpots(scope, wanted) : []), ...inAttributes];
@@ -180,10 +195,17 @@ function numberSpots(scope: Element, value: number): Spot[] {
 function dateSpots(scope: Element, iso: string): Spot[] {
   const day = String(Number(iso.slice(8)));
   const isDate = (text: string): boolean =>
-    text.length <= MAX_DATE_LENGTH && text.includes(day) && text.includes(iso.slice(2, 4)) && DATE_ORDERS.some((order) => readDate(text, order) === iso);
-  const holders = elementsOf(scope).filter((element) => textLength(element) >= 6 && textLength(element) <= MAX_DATE_LENGTH && isDate(normalizeSpace(textOf(element))));
+    text.length <= MAX_DATE_LENGTH &&
+    text.includes(day) &&
+    text.includes(iso.slice(2, 4)) &&
+    DATE_ORDERS.some((order) => readDate(text, order) === iso);
+  const holders = elementsOf(scope).filter(
+    (element) => textLength(element) >= 6 && textLength(element) <= MAX_DATE_LENGTH && isDate(normalizeSpace(textOf(element))),
+  );
   const innermost = holders.filter((element, at) => !holders[at + 1] || !contains(element, holders[at + 1]!));
-  const inText = innermost.flatMap((holder) => withWrappers(holder, scope)).map((element): Spot => ({ element, source: "text", whole: true }));
+  const inText = innermost
+    .flatMap((holder) => withWrappers(holder, scope))
+    .map((element): Spot => ({ element, source: "text", whole: true }));
   const afterLabels = innermost.flatMap(childElements).map((element): Spot => ({ element, source: "after", whole: false }));
   return [...inText, ...afterLabels, ...attributeSpots(scope, (_, raw) => (isDate(raw) ? "whole" : undefined))];
 }
@@ -197,13 +219,16 @@ function markSpots(mark: Mark, scope: Element, site: string | undefined): Spot[]
   const inText = spots.filter(({ source }) => source !== "attribute");
   const own = spots.filter((spot) => spot.element === element);
   const outer = own.some(({ source }) => source === "text") ? withWrappers(element, scope).slice(1) : [];
-  return inText.length === 0 ? own : [...inText, ...outer.map((wrapper): Spot => ({ element: wrapper, source: "text", whole: own[0]!.whole }))];
+  return inText.length === 0
+    ? own
+    : [...inText, ...outer.map((wrapper): Spot => ({ element: wrapper, source: "text", whole: own[0]!.whole }))];
 }
 
 /** Every place in a scope, the scope itself included, where a value may stand. `site` resolves links that start with `/`. */
 export function locate(wanted: Wanted, scope: Element, site?: string): Spot[] {
   if (wanted instanceof Mark) return wanted.element.page === scope.page ? markSpots(wanted, scope, site) : [];
-  const spots = typeof wanted === "number" ? numberSpots(scope, wanted) : spellings(wanted).flatMap((spelling) => stringSpots(scope, spelling, site));
+  const spots =
+    typeof wanted === "number" ? numberSpots(scope, wanted) : spellings(wanted).flatMap((spelling) => stringSpots(scope, spelling, site));
   const all = isIsoDate(wanted) ? [...spots, ...dateSpots(scope, wanted)] : spots;
   return [...new Map(all.map((spot) => [`${spot.element.index} ${spot.element.tag} ${spot.source} ${spot.attribute}`, spot])).values()];
 }

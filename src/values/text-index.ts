@@ -26,7 +26,9 @@ export const textIndex: (page: Page) => TextIndex = memo((page) => {
   const [starts, ends] = [new Uint32Array(page.elements.length), new Uint32Array(page.elements.length)];
   const pieces: Piece[] = [];
   const parts: string[] = [];
-  const open: { element: Element; child: number; last?: Element; silent: boolean }[] = [{ element: page.document, child: 0, silent: false }];
+  const open: { element: Element; child: number; last?: Element; silent: boolean }[] = [
+    { element: page.document, child: 0, silent: false },
+  ];
   let length = 0;
   for (let top = open.at(-1); top; top = open.at(-1)) {
     const node: Node | undefined = top.element.children[top.child++];

@@ -13,9 +13,23 @@ function entryOf(field: Field, spots: readonly Spot[], isList: boolean): Entry[]
 function entriesOn(page: Page, group: Group): Entry[] {
   const { fields, list } = group;
   if (!hasRecords(group)) return entryOf(fields[0]!, spotsOn(page, fields[0]!.spots), list !== undefined);
-  const numbers = new Set(spotsOn(page, fields.flatMap(({ spots }) => spots)).map(({ record }) => record));
+  const numbers = new Set(
+    spotsOn(
+      page,
+      fields.flatMap(({ spots }) => spots),
+    ).map(({ record }) => record),
+  );
   const records = [...numbers].map((number) =>
-    Object.fromEntries(fields.flatMap((field) => entryOf(field, spotsOn(page, field.spots).filter(({ record }) => record === number), repeatsInRecord(field)))));
+    Object.fromEntries(
+      fields.flatMap((field) =>
+        entryOf(
+          field,
+          spotsOn(page, field.spots).filter(({ record }) => record === number),
+          repeatsInRecord(field),
+        ),
+      ),
+    ),
+  );
   return records.length > 0 ? [[keyOf(group), records]] : [];
 }
 

@@ -31,7 +31,9 @@ export function examplesFileOf(schemaFile: string): string {
 }
 
 function textIn(file: string): string {
-  return readFileBytes(file, { bytes: LIMITS.entriesBytes, code: "limit-file-size" }).toString().replace(/^\uFEFF/, "");
+  return readFileBytes(file, { bytes: LIMITS.entriesBytes, code: "limit-file-size" })
+    .toString()
+    .replace(/^\uFEFF/, "");
 }
 
 /** The saved work in a file of examples, if it has any, and whether its entries are still as they were written. */
@@ -75,7 +77,9 @@ export class WorkFiles {
       const path = ref.kind === "file" ? resolve(ref.path) : undefined;
       const twin = path === undefined ? undefined : [...known, ...fresh].find((page) => this.pathOf(page) === path);
       if (!twin && known.length + fresh.length >= MAX_PAGES) {
-        throw new SelbyError("limit-open-pages", `at most ${MAX_PAGES} pages can be open`, { hint: "Mark a few, then use selby run for the rest." });
+        throw new SelbyError("limit-open-pages", `at most ${MAX_PAGES} pages can be open`, {
+          hint: "Mark a few, then use selby run for the rest.",
+        });
       }
       const page = twin ?? (await Promise.race([loadPage(ref, this.#options), cancelled]));
       if (path !== undefined && statSync(path).isFile()) this.#paths.set(page, path);
@@ -110,7 +114,10 @@ export class WorkFiles {
     const kdl = requireSchema(result);
     const pathOf = (page: Page): string => this.pathOf(page) ?? resolve(`${stemOf(schemaFile)}.pages`, `${digest(page.source)}.html`);
     const examples = this.examplesText((page) => relative(dirname(schemaFile), pathOf(page)).replaceAll(sep, "/"));
-    const texts = [[schemaFile, kdl], [examplesFileOf(schemaFile), examples]] as const;
+    const texts = [
+      [schemaFile, kdl],
+      [examplesFileOf(schemaFile), examples],
+    ] as const;
     if (!force) for (const [file, text] of texts) this.#checkReplaceable(file, text);
     const drafts = texts.map(([file]) => new WholeFile(file));
     try {
@@ -132,7 +139,10 @@ export class WorkFiles {
     const written = this.#written.get(resolve(file));
     if (!existsSync(file) || [written, digest(text)].includes(digest(textIn(file)))) return;
     const why = written === undefined ? "exists, and holds something other than this work" : "was edited after selby wrote it";
-    throw new SelbyError("save-would-overwrite", `${file} ${why}`, { file, hint: "Save under another name, or add --force to replace it." });
+    throw new SelbyError("save-would-overwrite", `${file} ${why}`, {
+      file,
+      hint: "Save under another name, or add --force to replace it.",
+    });
   }
 
   /** Whether `reopen` would find marks beside a schema. */
@@ -144,11 +154,20 @@ export class WorkFiles {
   async reopen(named: string, signal?: AbortSignal): Promise<string> {
     const file = examplesFileOf(named);
     const found = readSaved(file);
-    if (!found) throw new SelbyError("work-invalid", `${file} holds examples, but no marks`, { file, hint: "selby infer --examples learns from it." });
+    if (!found)
+      throw new SelbyError("work-invalid", `${file} holds examples, but no marks`, {
+        file,
+        hint: "selby infer --examples learns from it.",
+      });
     const { saved, intact } = found;
-    const marked = new Set(saved.groups.flatMap(({ fields }) => fields).flatMap(({ spots, rejected }) => [...spots, ...rejected].map(({ page }) => page)));
+    const marked = new Set(
+      saved.groups.flatMap(({ fields }) => fields).flatMap(({ spots, rejected }) => [...spots, ...rejected].map(({ page }) => page)),
+    );
     const pages = await Promise.all(saved.pages.map((page, place) => this.#reload(page, file, marked.has(place))));
-    await this.#bench.apply(() => ({ pages: pages.filter((page) => page !== undefined), groups: restoredGroups(saved, pages, file) }), signal);
+    await this.#bench.apply(
+      () => ({ pages: pages.filter((page) => page !== undefined), groups: restoredGroups(saved, pages, file) }),
+      signal,
+    );
     this.#bench.noteSaved();
     const schemaFile = named !== file && existsSync(named) ? named : `${stemOf(file)}.kdl`;
     this.#written.set(resolve(schemaFile), saved.schema);
@@ -157,12 +176,19 @@ export class WorkFiles {
   }
 
   /** A page that holds marks must be as it was. Any other may have changed, or gone. */
-  async #reload({ page: place, url, digest: expected }: SavedWork["pages"][number], file: string, isMarked: boolean): Promise<Page | undefined> {
+  async #reload(
+    { page: place, url, digest: expected }: SavedWork["pages"][number],
+    file: string,
+    isMarked: boolean,
+  ): Promise<Page | undefined> {
     const path = resolve(dirname(file), place);
     if (!isMarked && !existsSync(path)) return undefined;
     const page = await loadPage({ kind: "file", name: relative(".", path), path, url }, this.#options);
     if (isMarked && digest(page.source) !== expected) {
-      throw new SelbyError("work-stale", `${page.name} has changed since it was marked`, { file, hint: `Put the old page back, or use selby infer --examples ${basename(file)}.` });
+      throw new SelbyError("work-stale", `${page.name} has changed since it was marked`, {
+        file,
+        hint: `Put the old page back, or use selby infer --examples ${basename(file)}.`,
+      });
     }
     this.#paths.set(page, path);
     return page;

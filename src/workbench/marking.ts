@@ -3,8 +3,21 @@ import { dropField } from "./edits.ts";
 import { holderOf, readingOf, withLikePart, withPart } from "./reading.ts";
 import { recordOf, recordsOn, regroup, settle, type Extent } from "./records.ts";
 import {
-  checkNewName, fieldNamed, fieldsOf, freeName, hasRecords, lookUp, spotsOn, withField, withGroup,
-  type Edit, type Field, type Group, type Matches, type Spot, type Work,
+  checkNewName,
+  fieldNamed,
+  fieldsOf,
+  freeName,
+  hasRecords,
+  lookUp,
+  spotsOn,
+  withField,
+  withGroup,
+  type Edit,
+  type Field,
+  type Group,
+  type Matches,
+  type Spot,
+  type Work,
 } from "./work.ts";
 
 export interface Marking {
@@ -30,7 +43,9 @@ export function joinList(work: Work, matches: Matches, field: Field): Work | und
   for (const group of work.groups.filter(({ list }) => list)) {
     const records = new Map(pagesOf([field]).map((page) => [page, recordsOn(page, group, matches)]));
     if (!field.spots.every(({ element }) => recordOf(records.get(element.page)!, element) >= 0)) continue;
-    const grown = hasRecords(group) ? group : { list: { ...group.list!, name: freeName(work, group.list!.name, field.name) }, fields: unchosen(group.fields) };
+    const grown = hasRecords(group)
+      ? group
+      : { list: { ...group.list!, name: freeName(work, group.list!.name, field.name) }, fields: unchosen(group.fields) };
     let joined: Group = { ...grown, fields: [...grown.fields, field] };
     for (const page of records.keys()) joined = settle(joined, page, matches);
     return withGroup(work, group, joined);
@@ -48,7 +63,10 @@ function startList(work: Work, name: string, page: Page): Work {
   const members = work.groups.filter((other) => other === group || (!other.list && isInside(other.fields[0]!)));
   const joined: Group = { list, fields: unchosen(members.flatMap(({ fields }) => fields)) };
   // On any other page each of these fields has one mark at most, and those are taken for one record.
-  const others = joined.fields.map((field) => ({ ...field, spots: field.spots.map((spot) => (spot.element.page === page ? spot : { ...spot, record: 0 })) }));
+  const others = joined.fields.map((field) => ({
+    ...field,
+    spots: field.spots.map((spot) => (spot.element.page === page ? spot : { ...spot, record: 0 })),
+  }));
   const placed = regroup({ list, fields: others }, page, records);
   return { ...work, groups: work.groups.flatMap((other) => (other === members[0] ? [placed] : members.includes(other) ? [] : [other])) };
 }

@@ -8,7 +8,15 @@ const MAX_TEXT = 160;
 /** An element as a selector would name it. */
 export function describe(element: Element): string {
   const id = attribute(element, "id");
-  return element.tag + (id ? `#${id}` : classNames(element).slice(0, 2).map((name) => `.${name}`).join(""));
+  return (
+    element.tag +
+    (id
+      ? `#${id}`
+      : classNames(element)
+          .slice(0, 2)
+          .map((name) => `.${name}`)
+          .join(""))
+  );
 }
 
 export function excerpt(text: string): string {
@@ -23,7 +31,11 @@ export function surroundings(element: Element): string {
 }
 
 function isWorthShowing(element: Element): boolean {
-  return !isSilent(element) && element.tag !== "svg" && (element.tag === "img" || wholeText(element) !== "" || childElements(element).some(isWorthShowing));
+  return (
+    !isSilent(element) &&
+    element.tag !== "svg" &&
+    (element.tag === "img" || wholeText(element) !== "" || childElements(element).some(isWorthShowing))
+  );
 }
 
 export function kindOf(element: Element): string {

@@ -29,7 +29,8 @@ export function holderOf(element: Element, name: string | undefined): Element | 
 
 /** How a new field reads its first mark. Links become absolute where the page's address is known. */
 export function readingOf(element: Element, given?: string): Reading {
-  const name = given ?? (wholeText(element) === "" ? VALUE_ATTRIBUTES.find((candidate) => wholeText(element, candidate) !== "") : undefined);
+  const name =
+    given ?? (wholeText(element) === "" ? VALUE_ATTRIBUTES.find((candidate) => wholeText(element, candidate) !== "") : undefined);
   const holder = holderOf(element, name);
   const isLink = holder && LINK_ATTRIBUTE.test(name ?? "") && resolveLink(wholeText(holder, name), element.page) !== undefined;
   return { type: isLink ? "url" : "text", attribute: name };
@@ -41,8 +42,16 @@ function firstOf<T>(values: readonly unknown[], type: "number" | "string"): T | 
 
 const CONVERSIONS: Readonly<Record<ValueType, (text: string, element: Element) => string | number | undefined>> = {
   text: (text) => text,
-  number: (text, { page }) => firstOf([usualNumberReading(page), ...Object.values(NUMBER_READINGS)].map((ops) => applyOps(ops, text)), "number"),
-  date: (text) => firstOf(DATE_ORDERS.map((order) => readDate(text, order)), "string"),
+  number: (text, { page }) =>
+    firstOf(
+      [usualNumberReading(page), ...Object.values(NUMBER_READINGS)].map((ops) => applyOps(ops, text)),
+      "number",
+    ),
+  date: (text) =>
+    firstOf(
+      DATE_ORDERS.map((order) => readDate(text, order)),
+      "string",
+    ),
   url: (text, { page }) => resolveLink(text, page),
 };
 
@@ -55,7 +64,8 @@ export function markOf({ type, attribute: name }: Reading, { element, part }: Sp
   }
   const value = CONVERSIONS[type](text, element);
   if (value !== undefined) return new Mark(element, value, name);
-  const hint = type === "url" ? "Give the page's address with --url." : `Take only the part that is the ${type}, or keep the field as text.`;
+  const hint =
+    type === "url" ? "Give the page's address with --url." : `Take only the part that is the ${type}, or keep the field as text.`;
   throw new SelbyError("mark-type", `${JSON.stringify(text.slice(0, 60))} cannot be read as a ${type}`, { hint });
 }
 
@@ -72,7 +82,8 @@ export function withLikePart(spot: Spot, name: string | undefined, model: Spot |
   const [whole, text] = [wholeText(model.element, name), wholeText(spot.element, name)];
   const start = whole.indexOf(model.part);
   const [before, after] = [whole.slice(0, start), whole.slice(start + model.part.length)];
-  if (text.startsWith(before) && text.endsWith(after)) return { ...spot, part: text.slice(before.length, text.length - after.length).trim() || undefined };
+  if (text.startsWith(before) && text.endsWith(after))
+    return { ...spot, part: text.slice(before.length, text.length - after.length).trim() || undefined };
   const [wordsBefore, wordsAfter] = [before.split(" "), after.split(" ")];
   const words = text.split(" ");
   const kept = words.slice(wordsBefore.length - 1, words.length - wordsAfter.length + 1).join(" ");

@@ -22,7 +22,9 @@ function separateAncestors(elements: readonly Element[]): Element[] {
 
 /** Where siblings stand between all the heads, as a `dd` does between each two `dt`, they belong to the head before them. */
 function extentsOf(heads: readonly Element[]): Extent[] {
-  const gaps = heads.slice(1).flatMap((head, place) => (head.parent === heads[place]!.parent ? [head.position - heads[place]!.position - 1] : []));
+  const gaps = heads
+    .slice(1)
+    .flatMap((head, place) => (head.parent === heads[place]!.parent ? [head.position - heads[place]!.position - 1] : []));
   const trailing = gaps.reduce((least, gap) => Math.min(least, gap), gaps[0] ?? 0);
   return heads.map((head) => {
     let last = head;
@@ -56,7 +58,10 @@ export function regroup(group: Group, page: Page, records: readonly Extent[]): G
     if (!numbers.has(key)) numbers.set(key, numbers.size);
     return { ...spot, record: numbers.get(key) };
   };
-  return { ...group, fields: group.fields.map((field) => ({ ...field, spots: field.spots.map(place), rejected: field.rejected.map(place) })) };
+  return {
+    ...group,
+    fields: group.fields.map((field) => ({ ...field, spots: field.spots.map(place), rejected: field.rejected.map(place) })),
+  };
 }
 
 /**
@@ -71,8 +76,13 @@ export function settle(group: Group, page: Page, matches: Matches): Group {
   const headless = new Set(placesOf(group.fields.flatMap(({ spots }) => spots)).filter((place) => place >= 0 && !led.includes(place)));
   const heads = [...headless].flatMap((place): Spot[] => {
     const { start, end } = records[place]!;
-    const element = page.elements[start]!.end < end ? matches(lead.name, page).find(({ index }) => start <= index && index < end) : undefined;
+    const element =
+      page.elements[start]!.end < end ? matches(lead.name, page).find(({ index }) => start <= index && index < end) : undefined;
     return element ? [withLikePart({ element }, lead.attribute, lead.spots.at(-1))] : [];
   });
-  return regroup({ ...group, fields: group.fields.map((field) => (field === lead ? { ...lead, spots: [...heads, ...lead.spots] } : field)) }, page, records);
+  return regroup(
+    { ...group, fields: group.fields.map((field) => (field === lead ? { ...lead, spots: [...heads, ...lead.spots] } : field)) },
+    page,
+    records,
+  );
 }

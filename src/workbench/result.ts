@@ -42,7 +42,10 @@ export function samplesOf({ pages }: Work, marked: readonly Page[]): Page[] {
 
 /** The inducer orders fields as the examples first show them, but a record may be marked in part. Special fields stay first. */
 function inOrder(schema: Schema, names: readonly string[]): Schema {
-  const sorted = (struct: Struct): Struct => ({ ...struct, fields: struct.fields.toSorted((a, b) => names.indexOf(outputKey(a)) - names.indexOf(outputKey(b))) });
+  const sorted = (struct: Struct): Struct => ({
+    ...struct,
+    fields: struct.fields.toSorted((a, b) => names.indexOf(outputKey(a)) - names.indexOf(outputKey(b))),
+  });
   return { ...schema, structs: schema.structs.map(sorted) };
 }
 
@@ -62,7 +65,10 @@ function extract(program: Program, page: Page, fields: ReadonlyMap<string, Field
 export async function resultOf(work: Work, signal?: AbortSignal): Promise<Result> {
   const examples = examplesOf(work);
   if (examples.length === 0) return NOTHING;
-  const samples = samplesOf(work, examples.map(({ page }) => page));
+  const samples = samplesOf(
+    work,
+    examples.map(({ page }) => page),
+  );
   const { schema, fields: reports, diagnostics: all } = await induce(examples, { samples, ...constraintsOf(work), signal });
   // The reports hold disagreements too, and only one of them is put to the user.
   const diagnostics = all.filter(({ code }) => code !== "candidates-disagree");

@@ -34,7 +34,10 @@ type SavedSpot = z.infer<typeof savedSpot>;
 
 export function savedGroups({ pages, groups }: Work): SavedWork["groups"] {
   const saved = ({ element, ...rest }: Spot): SavedSpot => ({ page: pages.indexOf(element.page), node: element.index, ...rest });
-  return groups.map(({ list, fields }) => ({ list, fields: fields.map((field) => ({ ...field, spots: field.spots.map(saved), rejected: field.rejected.map(saved) })) }));
+  return groups.map(({ list, fields }) => ({
+    list,
+    fields: fields.map((field) => ({ ...field, spots: field.spots.map(saved), rejected: field.rejected.map(saved) })),
+  }));
 }
 
 export function restoredGroups({ groups }: SavedWork, pages: readonly (Page | undefined)[], file: string): Group[] {
@@ -43,7 +46,10 @@ export function restoredGroups({ groups }: SavedWork, pages: readonly (Page | un
     if (!element) throw new SelbyError("work-invalid", `${file} marks a node that its pages do not have`, { file });
     return { element, ...rest };
   };
-  return groups.map(({ list, fields }) => ({ list, fields: fields.map((field) => ({ ...field, spots: field.spots.map(restored), rejected: field.rejected.map(restored) })) }));
+  return groups.map(({ list, fields }) => ({
+    list,
+    fields: fields.map((field) => ({ ...field, spots: field.spots.map(restored), rejected: field.rejected.map(restored) })),
+  }));
 }
 
 const FEWEST_ITEMS = 2;

@@ -30,18 +30,25 @@ function suggestionsIn(data: ExampleData): Suggestion[] {
     if (!Array.isArray(value)) return suggestionsIn(value);
     const records = value.map((item: ExampleData) => new Map(item instanceof Mark ? [[key, item]] : entriesOf(item)));
     const names = new Set(records.flatMap((record) => [...record.keys()]));
-    return [...names].map((name) => ({ name, list: key, values: records.flatMap((fields, record) => marksIn(fields.get(name)).map((mark) => ({ mark, record }))) }));
+    return [...names].map((name) => ({
+      name,
+      list: key,
+      values: records.flatMap((fields, record) => marksIn(fields.get(name)).map((mark) => ({ mark, record }))),
+    }));
   });
 }
 
 /** What discovery finds on a page, under names that differ from each other. */
 export async function suggestionsFor(page: Page, pages: readonly Page[], signal?: AbortSignal): Promise<Suggestion[]> {
   // The other pages show what varies, but of several lists discovery describes only the best.
-  const exampleAmong = async (given: readonly Page[]): Promise<ExampleData | undefined> => (await discover(given, { signal })).find((example) => example.page === page)?.data;
+  const exampleAmong = async (given: readonly Page[]): Promise<ExampleData | undefined> =>
+    (await discover(given, { signal })).find((example) => example.page === page)?.data;
   const data = (await exampleAmong([page, ...pages.filter((other) => other !== page)])) ?? (await exampleAmong([page])) ?? null;
   const found = suggestionsIn(data).filter(({ values }) => values.length > 0);
   const clashes = (suggestion: Suggestion): boolean => found.some((other) => other !== suggestion && other.name === suggestion.name);
-  return found.map((suggestion) => (clashes(suggestion) ? { ...suggestion, name: `${suggestion.list ?? "page"}_${suggestion.name}` } : suggestion));
+  return found.map((suggestion) =>
+    clashes(suggestion) ? { ...suggestion, name: `${suggestion.list ?? "page"}_${suggestion.name}` } : suggestion,
+  );
 }
 
 /** A name for a new field: discovery's for the element, else one from its markup or its value. */
@@ -77,7 +84,8 @@ function withList(work: Work, name: string, suggestions: readonly Suggestion[]):
 
 function withSuggested(work: Work, matches: Matches, suggestions: readonly Suggestion[]): Work {
   const { list } = suggestions[0]!;
-  if (list === undefined) return suggestions.reduce((next, one) => ({ ...next, groups: [...next.groups, { fields: [fieldOf(next, one)] }] }), work);
+  if (list === undefined)
+    return suggestions.reduce((next, one) => ({ ...next, groups: [...next.groups, { fields: [fieldOf(next, one)] }] }), work);
   const joined = suggestions.reduce<Work | undefined>((next, one) => next && joinList(next, matches, fieldOf(next, one)), work);
   return joined ?? withList(work, list, suggestions);
 }
@@ -85,5 +93,14 @@ function withSuggested(work: Work, matches: Matches, suggestions: readonly Sugge
 /** Takes suggestions as if the user had marked them. Those of a list join one that is already there. */
 export function accept(suggestions: readonly Suggestion[]): Edit {
   const lists = [...new Set(suggestions.map(({ list }) => list))];
-  return (work, matches) => lists.reduce((next, name) => withSuggested(next, matches, suggestions.filter(({ list }) => list === name)), work);
+  return (work, matches) =>
+    lists.reduce(
+      (next, name) =>
+        withSuggested(
+          next,
+          matches,
+          suggestions.filter(({ list }) => list === name),
+        ),
+      work,
+    );
 }

@@ -56,7 +56,11 @@ export function tablesOf({ groups }: Work, { extractions }: Result): Table[] {
   const listTable = (group: Group): Table => ({
     fields: group.fields,
     rows: extractions.flatMap((extraction) =>
-      itemsOf(group, extraction).items.map((item) => ({ page: extraction.page, cells: hasRecords(group) ? cellsOf(group.fields, item) : [item] }))),
+      itemsOf(group, extraction).items.map((item) => ({
+        page: extraction.page,
+        cells: hasRecords(group) ? cellsOf(group.fields, item) : [item],
+      })),
+    ),
   });
   const singleTable: Table = { fields: singles, rows: extractions.map(({ page, data }) => ({ page, cells: cellsOf(singles, data) })) };
   return [...(singles.length > 0 ? [singleTable] : []), ...groups.filter(({ list }) => list).map(listTable)];

@@ -123,9 +123,12 @@ export function freeName(work: Work, stem: string, ...also: string[]): string {
 /** Throws unless a new field or list may have this name. */
 export function checkNewName(work: Work, name: string): void {
   if (!/^[^\s.[\]\p{Cc}]([^.[\]\p{Cc}]*[^\s.[\]\p{Cc}])?$/u.test(name)) {
-    throw new SelbyError("field-name-invalid", `${JSON.stringify(name)} cannot name a field`, { hint: "Use a word or two, without dots or brackets." });
+    throw new SelbyError("field-name-invalid", `${JSON.stringify(name)} cannot name a field`, {
+      hint: "Use a word or two, without dots or brackets.",
+    });
   }
-  if (namesOf(work).includes(name)) throw new SelbyError("field-name-taken", `the name ${JSON.stringify(name)} is in use`, { hint: "Choose another." });
+  if (namesOf(work).includes(name))
+    throw new SelbyError("field-name-taken", `the name ${JSON.stringify(name)} is in use`, { hint: "Choose another." });
 }
 
 export function withGroup(work: Work, old: Group, ...replacements: Group[]): Work {

@@ -14,19 +14,27 @@ interface Index {
 /** So many articles, one list page more, and two product pages more. */
 export function corpus(count: number): Record<string, string> {
   const kinds = Object.entries({ a: article, l: listing, p: product });
-  return Object.fromEntries(kinds.flatMap(([kind, make], more) => Array.from({ length: count + more }, (_, n) => [`pages/${kind}${n}.html`, make(n)])));
+  return Object.fromEntries(
+    kinds.flatMap(([kind, make], more) => Array.from({ length: count + more }, (_, n) => [`pages/${kind}${n}.html`, make(n)])),
+  );
 }
 
 export const indexOf = (place: Place, folder = "out"): Index => JSON.parse(place.read(`${folder}/index.json`));
 
 export function entriesOf(place: Place, group: number) {
-  return place.read(`out/${indexOf(place).groups[group].data}`).trimEnd().split("\n").map((line) => JSON.parse(line));
+  return place
+    .read(`out/${indexOf(place).groups[group].data}`)
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
 /** Every file below a folder, hidden ones too, with its text. */
 export function snapshot(place: Place, folder: string): Record<string, string> {
   const files = readdirSync(place.path(folder), { recursive: true, encoding: "utf8" }).sort();
-  return Object.fromEntries(files.filter((file) => statSync(place.path(`${folder}/${file}`)).isFile()).map((file) => [file, place.read(`${folder}/${file}`)]));
+  return Object.fromEntries(
+    files.filter((file) => statSync(place.path(`${folder}/${file}`)).isFile()).map((file) => [file, place.read(`${folder}/${file}`)]),
+  );
 }
 
 /** How many jobs the batch in `out` has finished. */

@@ -19,27 +19,65 @@ export interface Tea {
   was?: number;
 }
 
-const tea = (name: string, price: number, was?: number): Tea => ({ name, price, url: `/teas/${name.toLowerCase().replaceAll(" ", "-")}`, was });
+const tea = (name: string, price: number, was?: number): Tea => ({
+  name,
+  price,
+  url: `/teas/${name.toLowerCase().replaceAll(" ", "-")}`,
+  was,
+});
 export const GREEN = [tea("Sencha", 12.5), tea("Bancha", 8), tea("Dragon Well", 19.9), tea("Gunpowder", 6.4)];
-export const BLACK = [tea("Assam Gold", 9.5), tea("Keemun", 14, 16), tea("Darjeeling First Flush", 22.25), tea("Ceylon", 7.1), tea("Lapsang", 11)];
+export const BLACK = [
+  tea("Assam Gold", 9.5),
+  tea("Keemun", 14, 16),
+  tea("Darjeeling First Flush", 22.25),
+  tea("Ceylon", 7.1),
+  tea("Lapsang", 11),
+];
 export const plain = (teas: Tea[]) => teas.map(({ name, price, url }) => ({ name, price, url }));
 
-export const oldGrid = (title: string, teas: Tea[]) => frame(title, `<h1>${title}</h1><ul class="products">${teas.map(({ name, price, url }) => `
-<li class="product"><h2 class="product-name"><a href="${url}">${name}</a></h2><span class="price">£${price.toFixed(2)}</span><button>Add to basket</button></li>`).join("")}</ul>`);
+export const oldGrid = (title: string, teas: Tea[]) =>
+  frame(
+    title,
+    `<h1>${title}</h1><ul class="products">${teas
+      .map(
+        ({ name, price, url }) => `
+<li class="product"><h2 class="product-name"><a href="${url}">${name}</a></h2><span class="price">£${price.toFixed(2)}</span><button>Add to basket</button></li>`,
+      )
+      .join("")}</ul>`,
+  );
 
-export const newGrid = (title: string, teas: Tea[]) => newFrame(title, `<h1>${title}</h1><section class="Shelf">${teas.map(({ name, price, url, was }, at) => `
+export const newGrid = (title: string, teas: Tea[]) =>
+  newFrame(
+    title,
+    `<h1>${title}</h1><section class="Shelf">${teas
+      .map(
+        ({ name, price, url, was }, at) => `
 <article class="Tile"><a class="Tile-link" href="${url}"><img src="/img/${at}.jpg" alt=""><h3 class="Tile-heading">${name}</h3></a>
-<div class="Tile-foot"><span class="Tile-weight">${50 * (at + 1)} g</span>${was ? `<del>£${was.toFixed(2)}</del>` : ""}<b class="Tile-sum">£${price.toFixed(2)}</b></div></article>`).join("")}</section>
-<aside class="Seen"><h2>Recently viewed</h2>${GREEN.slice(0, 3).map(({ name, price, url }) => `<div class="Seen-item"><a href="${url}">${name}</a> <span>£${price.toFixed(2)}</span></div>`).join("")}</aside>`);
+<div class="Tile-foot"><span class="Tile-weight">${50 * (at + 1)} g</span>${was ? `<del>£${was.toFixed(2)}</del>` : ""}<b class="Tile-sum">£${price.toFixed(2)}</b></div></article>`,
+      )
+      .join("")}</section>
+<aside class="Seen"><h2>Recently viewed</h2>${GREEN.slice(0, 3)
+      .map(({ name, price, url }) => `<div class="Seen-item"><a href="${url}">${name}</a> <span>£${price.toFixed(2)}</span></div>`)
+      .join("")}</aside>`,
+  );
 
 export type Facts = Record<string, string>;
 export const KETTLE: Facts = { Maker: "Holloway", Capacity: "1.7 l", Weight: "980 g", Colour: "Slate grey" };
 export const TEAPOT: Facts = { Colour: "Celadon", Weight: "420 g", Maker: "Brandt and Daughters", Capacity: "0.6 l" };
 
-const rows = (facts: Facts, row: (label: string, value: string) => string) => Object.entries(facts).map(([label, value]) => row(label, value)).join("\n");
-export const oldFacts = (title: string, facts: Facts) => frame(title, `<h1>${title}</h1><table class="specs">${rows(facts, (label, value) => `<tr><th>${label}</th><td>${value}</td></tr>`)}</table>`);
-export const listedFacts = (title: string, facts: Facts) => newFrame(title, `<h1>${title}</h1><dl class="Sheet">${rows(facts, (label, value) => `<dt>${label}</dt><dd>${value}</dd>`)}</dl>`);
-export const inlineFacts = (title: string, facts: Facts) => newFrame(title, `<h1>${title}</h1><ul class="Sheet">${rows(facts, (label, value) => `<li><b>${label}:</b> ${value}</li>`)}</ul>`);
+const rows = (facts: Facts, row: (label: string, value: string) => string) =>
+  Object.entries(facts)
+    .map(([label, value]) => row(label, value))
+    .join("\n");
+export const oldFacts = (title: string, facts: Facts) =>
+  frame(
+    title,
+    `<h1>${title}</h1><table class="specs">${rows(facts, (label, value) => `<tr><th>${label}</th><td>${value}</td></tr>`)}</table>`,
+  );
+export const listedFacts = (title: string, facts: Facts) =>
+  newFrame(title, `<h1>${title}</h1><dl class="Sheet">${rows(facts, (label, value) => `<dt>${label}</dt><dd>${value}</dd>`)}</dl>`);
+export const inlineFacts = (title: string, facts: Facts) =>
+  newFrame(title, `<h1>${title}</h1><ul class="Sheet">${rows(facts, (label, value) => `<li><b>${label}:</b> ${value}</li>`)}</ul>`);
 
 export interface Story {
   title: string;
@@ -68,8 +106,12 @@ export const ORCHARD: Story = {
   ],
 };
 
-export const oldArticle = ({ title, author, paragraphs }: Story) => frame(title, `<h1 class="story-title">${title}</h1><p class="byline">${author}</p>
-<div class="story-body">${paragraphs.map((text) => `<p>${text}</p>`).join("")}</div>`);
+export const oldArticle = ({ title, author, paragraphs }: Story) =>
+  frame(
+    title,
+    `<h1 class="story-title">${title}</h1><p class="byline">${author}</p>
+<div class="story-body">${paragraphs.map((text) => `<p>${text}</p>`).join("")}</div>`,
+  );
 
 const restyled = ({ title, author, paragraphs }: Story) => `<header><span class="Kicker">Local news</span><h1 class="Headline">${title}</h1>
 ${author && `<div class="Credits"><span class="Credits-writer">${author}</span> <span class="Credits-length">4 min read</span></div>`}</header>

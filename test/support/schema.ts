@@ -3,7 +3,10 @@ import { compile, type CompileOptions } from "../../src/index.ts";
 
 export async function programFor(source: string, options?: CompileOptions) {
   const { program, diagnostics } = await compile(source, options);
-  assert.deepEqual(diagnostics.filter(({ level }) => level === "error"), []);
+  assert.deepEqual(
+    diagnostics.filter(({ level }) => level === "error"),
+    [],
+  );
   return program!;
 }
 

@@ -7,14 +7,27 @@ import { ROOT, workspace } from "./cli.ts";
 const SHOP = join(ROOT, "corpus/tea-shop");
 
 /** The tea shop's pages by name, and the whole truth about each. */
-export const shopPages = Object.fromEntries(readdirSync(join(SHOP, "pages")).map((name) => [name, readFileSync(join(SHOP, "pages", name), "utf8")]));
-export const shopTeas = Object.fromEntries(JSON.parse(readFileSync(join(SHOP, "expected.json"), "utf8")).map(({ page, data }) => [page.slice("pages/".length), data.teas]));
+export const shopPages = Object.fromEntries(
+  readdirSync(join(SHOP, "pages")).map((name) => [name, readFileSync(join(SHOP, "pages", name), "utf8")]),
+);
+export const shopTeas = Object.fromEntries(
+  JSON.parse(readFileSync(join(SHOP, "expected.json"), "utf8")).map(({ page, data }) => [page.slice("pages/".length), data.teas]),
+);
 
-export const CHROMIUM = process.env.SELBY_BROWSER ?? ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
-  .find((path) => existsSync(path));
+export const CHROMIUM =
+  process.env.SELBY_BROWSER ??
+  ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
 
-export const CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+export const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
 
 /** Starts the built studio in a folder, and stops it when the test ends. */
 export async function startStudio(t: TestContext, folder: ReturnType<typeof workspace>, ...args: string[]) {

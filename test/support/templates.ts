@@ -9,16 +9,25 @@ function shop(path: string, title: string, content: string): string {
 
 /** A shop's detail page. Every third has an offer, and every second has reviews. */
 export function product(n: number): string {
-  return shop(`tea/${n}`, tea(n), `<div class="product"><span class="price">$${n + 3}.50</span>
+  return shop(
+    `tea/${n}`,
+    tea(n),
+    `<div class="product"><span class="price">$${n + 3}.50</span>
 ${n % 3 === 0 ? `<span class="offer">Save ${n + 5}%</span>` : ""}<p class="description">Picked in week ${n} and dried slowly over charcoal.</p>
 <dl><dt>Origin</dt><dd>Garden ${n}</dd><dt>Weight</dt><dd>${50 + n} g</dd></dl></div>
-${n % 2 === 0 ? `<section class="reviews"><blockquote>Bought it ${n} times.</blockquote></section>` : ""}`);
+${n % 2 === 0 ? `<section class="reviews"><blockquote>Bought it ${n} times.</blockquote></section>` : ""}`,
+  );
 }
 
 /** The same shop's list page. */
 export function listing(n: number): string {
-  const card = (item: number) => `<li class="card"><a class="name" href="/tea/${item}">${tea(item)}</a> <span class="price">$${item + 3}.50</span></li>`;
-  return shop(`teas/${n}`, `Teas, page ${n}`, `<ul class="teas">${Array.from({ length: 4 + (n % 5) }, (_, at) => card(n * 10 + at)).join("")}</ul>`);
+  const card = (item: number) =>
+    `<li class="card"><a class="name" href="/tea/${item}">${tea(item)}</a> <span class="price">$${item + 3}.50</span></li>`;
+  return shop(
+    `teas/${n}`,
+    `Teas, page ${n}`,
+    `<ul class="teas">${Array.from({ length: 4 + (n % 5) }, (_, at) => card(n * 10 + at)).join("")}</ul>`,
+  );
 }
 
 /** A page of another site, with no address. */

@@ -45,7 +45,9 @@ function assetOf(element: Element): string | undefined {
 function namesOf(element: Element): string[] {
   const id = attribute(element, "id");
   const asset = assetOf(element);
-  const names = classNames(element).slice(0, MAX_CLASSES).map((name) => `.${withoutNumbers(name)}`);
+  const names = classNames(element)
+    .slice(0, MAX_CLASSES)
+    .map((name) => `.${withoutNumbers(name)}`);
   if (id) names.push(`#${withoutNumbers(id)}`);
   if (asset) names.push(asset);
   if (element.tag === "meta") names.push(attribute(element, "name") ?? attribute(element, "property") ?? "");
@@ -78,7 +80,7 @@ export function fingerprint(page: Page): Fingerprint {
   const features = new Set<number>();
   const slots = new Map<number, { text: number; length: number }>();
   const places: Place[] = [];
-  for (let at = 0; at < page.elements.length; ) {
+  for (let at = 0; at < page.elements.length;) {
     const element = page.elements[at]!;
     const place = (places[at] = placeOf(element, places[element.parent!.index] ?? ROOT));
     features.add(place.path);
@@ -91,7 +93,10 @@ export function fingerprint(page: Page): Fingerprint {
     }
     at = opaque ? element.end : at + 1;
   }
-  const kept = [...slots].sort(([, a], [, b]) => b.length - a.length).slice(0, MAX_SLOTS).sort(([a], [b]) => a - b);
+  const kept = [...slots]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MAX_SLOTS)
+    .sort(([a], [b]) => a - b);
   return {
     size: features.size,
     features: Uint32Array.from(features).sort().slice(0, MAX_FEATURES),

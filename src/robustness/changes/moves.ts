@@ -11,12 +11,18 @@ function swap(edits: Edits, one: Row, other: Row): void {
   const parent = one[0]!.parent!;
   const moved = new Set([...one, ...other]);
   const placed = (child: Element): Row => (child === one[0] ? other : child === other[0] ? one : moved.has(child) ? [] : [child]);
-  edits.orders.set(parent, parent.children.flatMap<Node>((child) => (child.type === "element" ? placed(child) : child)));
+  edits.orders.set(
+    parent,
+    parent.children.flatMap<Node>((child) => (child.type === "element" ? placed(child) : child)),
+  );
 }
 
 function pickTwo<T>(dice: Dice, slot: number, firsts: readonly T[], seconds: readonly T[]): [T, T] | undefined {
   const one = dice.pick(slot, firsts);
-  const other = dice.pick(`other ${slot}`, seconds.filter((second) => second !== one));
+  const other = dice.pick(
+    `other ${slot}`,
+    seconds.filter((second) => second !== one),
+  );
   return one !== undefined && other !== undefined ? [one, other] : undefined;
 }
 
@@ -28,7 +34,12 @@ export function moveRows(truth: Truth, dice: Dice, edits: Edits): void {
     // Two lone children may be a label and its value, and what stands among a list's items may head them.
     if (all.length < 3 || rows.length < all.length) continue;
     const movable = rows.filter(([head]) => head!.tag !== "tr" || childElements(head!).some(({ tag }) => tag === "td"));
-    const pair = pickTwo(dice, slotOf(parent), movable.filter((row) => holdsValue(truth, row)), movable);
+    const pair = pickTwo(
+      dice,
+      slotOf(parent),
+      movable.filter((row) => holdsValue(truth, row)),
+      movable,
+    );
     if (pair) swap(edits, ...pair);
   }
   for (const lines of columnTables(truth)) {

@@ -9,10 +9,30 @@ const RETAGGED = 0.2;
 const NEW_WORDS = ["tile", "pane", "slab", "band", "unit", "shell", "strip", "plate"];
 
 /** Each tag's stand-in is laid out as it is, so that text keeps its line breaks. */
-const OTHER_TAGS: ReadonlyMap<string, string> = new Map(Object.entries({
-  div: "section", section: "div", article: "div", main: "div", header: "div", aside: "div", p: "div", ul: "ol", ol: "ul",
-  h1: "h2", h2: "h3", h3: "h2", h4: "h3", h5: "h4", span: "small", time: "span", b: "strong", strong: "b", i: "em", em: "i",
-}));
+const OTHER_TAGS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    div: "section",
+    section: "div",
+    article: "div",
+    main: "div",
+    header: "div",
+    aside: "div",
+    p: "div",
+    ul: "ol",
+    ol: "ul",
+    h1: "h2",
+    h2: "h3",
+    h3: "h2",
+    h4: "h3",
+    h5: "h4",
+    span: "small",
+    time: "span",
+    b: "strong",
+    strong: "b",
+    i: "em",
+    em: "i",
+  }),
+);
 
 /** Attributes that a site adds for its own scripts and tests, and for crawlers. */
 const ANNOTATION = /^(?:data-.*|item(?:prop|type|scope))$/;

@@ -15,7 +15,9 @@ export function isHtml({ namespace }: Element): boolean {
   return namespace === "http://www.w3.org/1999/xhtml";
 }
 
-export const hasBareText: (parent: Element) => boolean = memo((parent) => parent.children.some((child) => child.type === "text" && child.data.trim() !== ""));
+export const hasBareText: (parent: Element) => boolean = memo((parent) =>
+  parent.children.some((child) => child.type === "text" && child.data.trim() !== ""),
+);
 
 /** Whether children can be added, moved and removed without changing a value or a sentence. */
 export function isContainer(truth: Truth, parent: Element): boolean {
@@ -48,7 +50,8 @@ export function holdsValue(truth: Truth, row: Row): boolean {
 function listsIn(truth: Truth, row: Row): Set<string> {
   const pathsOf = (element: Element): string[] => truth.readers.get(element)?.map(({ path }) => path) ?? [];
   let record = "";
-  for (let above = row[0]!.parent; above && !record; above = above.parent) record = pathsOf(above).findLast((path) => path.endsWith("[]")) ?? "";
+  for (let above = row[0]!.parent; above && !record; above = above.parent)
+    record = pathsOf(above).findLast((path) => path.endsWith("[]")) ?? "";
   const inner = holdsValue(truth, row) ? row.flatMap((element) => [element, ...descendants(element)]).flatMap(pathsOf) : [];
   return new Set(inner.map((path) => (path.startsWith(record) ? path.slice(record.length) : path).replace(/\[\].*/s, "")));
 }
@@ -65,10 +68,15 @@ export function looseRows(truth: Truth, rows: readonly Row[]): Row[] {
 export function columnTables(truth: Truth): Element[][][] {
   return truth.page.elements
     .filter((table) => table.tag === "table" && truth.held(table) > 0)
-    .map((table) => childElements(table).flatMap(childElements).filter(({ tag }) => tag === "tr"))
+    .map((table) =>
+      childElements(table)
+        .flatMap(childElements)
+        .filter(({ tag }) => tag === "tr"),
+    )
     .filter((lines) => {
       const width = lines[0] ? rowCells(lines[0]).length : 0;
-      const isPlain = (line: Element): boolean => !truth.isSealed(line) && [rowCells(line), childElements(line).filter(isCell)].every(({ length }) => length === width);
+      const isPlain = (line: Element): boolean =>
+        !truth.isSealed(line) && [rowCells(line), childElements(line).filter(isCell)].every(({ length }) => length === width);
       // Two columns with no header cells are labels and their values.
       const isHeaded = width > 2 || (width === 2 && rowCells(lines[0]!).every((cell) => cell?.tag === "th"));
       return isHeaded && lines.every(isPlain) && columnHeadings(lines.at(-1)!).length > 0;

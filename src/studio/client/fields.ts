@@ -55,7 +55,11 @@ export class FieldsPanel {
   #group({ records, fields }: GroupView): HTMLElement {
     const rows = fields.map((field) => this.#field(field));
     if (!records) return h("div", { class: "group" }, ...rows);
-    const head = this.#row(records, h("span", { class: "lead" }, icon("list")), h("span", { class: "count" }, count(records.count, "record")));
+    const head = this.#row(
+      records,
+      h("span", { class: "lead" }, icon("list")),
+      h("span", { class: "count" }, count(records.count, "record")),
+    );
     return h("div", { class: "group records" }, h("div", { class: "entry" }, ...head, this.#details(records)), ...rows);
   }
 
@@ -131,7 +135,12 @@ export class FieldsPanel {
     const candidates = choices.map(({ selector, cost, reasons }, place) =>
       h(
         "button",
-        { class: "choice", "aria-pressed": String(place === 0), "data-key": `pick ${selector}`, click: send({ do: "pick", name, selector }) },
+        {
+          class: "choice",
+          "aria-pressed": String(place === 0),
+          "data-key": `pick ${selector}`,
+          click: send({ do: "pick", name, selector }),
+        },
         h("code", {}, selector),
         h("span", { class: "count", title: "A lower cost outlives more redesigns" }, `cost ${Math.round(cost * 10) / 10}`),
         h("small", {}, reasons.join(" · ")),
@@ -145,7 +154,14 @@ export class FieldsPanel {
       iconButton("trash", `Delete ${name}`, { click: send({ do: "drop", name }) }),
     ];
     const warnings = risks.map((risk) => notice("warning", risk));
-    return h("div", { class: "details" }, h("div", { class: "reading" }, ...reading), h("div", { class: "tools" }, ...tools), ...warnings, ...candidates);
+    return h(
+      "div",
+      { class: "details" },
+      h("div", { class: "reading" }, ...reading),
+      h("div", { class: "tools" }, ...tools),
+      ...warnings,
+      ...candidates,
+    );
   }
 
   #question(): Child {
@@ -165,10 +181,12 @@ export class FieldsPanel {
   #suggestions(): Child {
     const { fields, screen } = this.#store;
     const covers = (field: FieldView, { name, attribute, nodes }: SuggestionView): boolean =>
-      field.name === name || (field.attribute === attribute && [...field.marks, ...field.matches.slice(0, 3)].some((node) => nodes.includes(node)));
+      field.name === name ||
+      (field.attribute === attribute && [...field.marks, ...field.matches.slice(0, 3)].some((node) => nodes.includes(node)));
     const fresh = screen.suggestions.filter((suggestion) => !fields.some((field) => covers(field, suggestion)));
     if (fresh.length === 0) return undefined;
-    const accept = (taken: readonly SuggestionView[]) => (): void => this.#store.step({ do: "accept", names: taken.map(({ name }) => name) });
+    const accept = (taken: readonly SuggestionView[]) => (): void =>
+      this.#store.step({ do: "accept", names: taken.map(({ name }) => name) });
     const chips = fresh.map((suggestion) => {
       const show = (): void => this.#stage.preview(suggestion.nodes);
       const hide = (): void => this.#stage.preview([]);

@@ -41,7 +41,8 @@ export class PageFrame {
     const sheet = new (frame.contentWindow as Window & typeof globalThis).CSSStyleSheet();
     sheet.replaceSync(LIGHTS);
     this.document.adoptedStyleSheets = [sheet];
-    for (const type of ["click", "auxclick", "submit", "dragstart"]) this.document.addEventListener(type, (event) => event.preventDefault(), true);
+    for (const type of ["click", "auxclick", "submit", "dragstart"])
+      this.document.addEventListener(type, (event) => event.preventDefault(), true);
   }
 
   /** `address` is an empty document whose headers say what the page may load. */
@@ -83,7 +84,9 @@ export class PageFrame {
   step(from: Element | undefined, by: 1 | -1): Element | undefined {
     const all = [...this.#elements.values()];
     const ahead = from === undefined ? all : by > 0 ? all.slice(all.indexOf(from) + 1) : all.slice(0, all.indexOf(from)).reverse();
-    return ahead.find((element) => holdsValue(element) && element.checkVisibility() && (from !== undefined || element.getBoundingClientRect().top >= 0));
+    return ahead.find(
+      (element) => holdsValue(element) && element.checkVisibility() && (from !== undefined || element.getBoundingClientRect().top >= 0),
+    );
   }
 
   light(kind: Light, ids: readonly number[], hue = 0): void {
@@ -98,7 +101,10 @@ export class PageFrame {
 }
 
 function holdsValue(element: Element): boolean {
-  return element.localName === "img" || [...element.childNodes].some((child) => child.nodeType === Node.TEXT_NODE && child.textContent!.trim() !== "");
+  return (
+    element.localName === "img" ||
+    [...element.childNodes].some((child) => child.nodeType === Node.TEXT_NODE && child.textContent!.trim() !== "")
+  );
 }
 
 /** An element as a selector would name it, for people. */

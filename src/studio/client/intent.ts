@@ -22,7 +22,8 @@ export interface Pointing {
 /** The tags down to an element, its table column and its own first class: equal for the same value in two records. */
 function placeOf(element: Element): string {
   let place = element.classList[0] ?? "";
-  for (let at: Element | null = element; at; at = at.parentElement) place += ` ${at.localName}${"cellIndex" in at ? String(at.cellIndex) : ""}`;
+  for (let at: Element | null = element; at; at = at.parentElement)
+    place += ` ${at.localName}${"cellIndex" in at ? String(at.cellIndex) : ""}`;
   return place;
 }
 
@@ -31,7 +32,8 @@ function litAround(frame: PageFrame, element: Element, ids: readonly number[]): 
   const text = element.textContent?.trim();
   let outer = element;
   while (text && outer.parentElement?.textContent?.trim() === text) outer = outer.parentElement;
-  const holds = (lit: Element | undefined): boolean => lit === element || (!!text && !!lit && outer.contains(lit) && lit.textContent?.trim() === text);
+  const holds = (lit: Element | undefined): boolean =>
+    lit === element || (!!text && !!lit && outer.contains(lit) && lit.textContent?.trim() === text);
   return ids.map((id) => frame.element(id)).find(holds);
 }
 
@@ -56,7 +58,8 @@ export function intentOf(frame: PageFrame, groups: readonly GroupView[], pointin
   }
   const record = element.closest("[data-selby-record]");
   const list = groups.find(({ records }) => records?.matches.includes(frame.id(element)))?.records;
-  if (list && aimed === undefined && !element.querySelector("[data-selby-mark]")) return { do: "reject", element, name: list.name, label: "Reject this record" };
+  if (list && aimed === undefined && !element.querySelector("[data-selby-mark]"))
+    return { do: "reject", element, name: list.name, label: "Reject this record" };
   const place = placeOf(element);
   const isTwin = (id: number): boolean => placeOf(frame.element(id) ?? frame.document.documentElement) === place;
   const lacks = ({ matches }: FieldView): boolean => !record || !matches.some((id) => record.contains(frame.element(id) ?? null));

@@ -94,7 +94,11 @@ export class Stage {
     const selection = frame.document.getSelection()!;
     const part = selection.toString() && selection.getRangeAt(0).toString().trim();
     const around = part ? selection.getRangeAt(0).commonAncestorContainer : undefined;
-    const element = around ? (around.nodeType === Node.ELEMENT_NODE ? (around as Element) : around.parentElement) : frame.at(event.clientX, event.clientY);
+    const element = around
+      ? around.nodeType === Node.ELEMENT_NODE
+        ? (around as Element)
+        : around.parentElement
+      : frame.at(event.clientX, event.clientY);
     selection.removeAllRanges();
     // The second click of a double click would take back the first. A scroll bar belongs to the root.
     if (event.button !== 0 || event.detail > 1 || !element || element === frame.document.documentElement) return;

@@ -38,7 +38,12 @@ export class Store extends EventTarget {
   }
 
   hue(name: string): number {
-    return hueOf(Math.max(0, this.fields.findIndex((field) => field.name === name)));
+    return hueOf(
+      Math.max(
+        0,
+        this.fields.findIndex((field) => field.name === name),
+      ),
+    );
   }
 
   update(change: Partial<Screen>): void {

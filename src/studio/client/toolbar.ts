@@ -3,7 +3,12 @@ import { byId, h, icon, iconButton, valueOf, type Child } from "./dom.ts";
 import type { Stage } from "./stage.ts";
 import { toast, type Store } from "./store.ts";
 
-const DOWNLOADS = { "data.csv": "Results as CSV", "data.json": "Results as JSON", "schema.kdl": "Schema", "schema.examples.json": "Examples and marks" };
+const DOWNLOADS = {
+  "data.csv": "Results as CSV",
+  "data.json": "Results as JSON",
+  "schema.kdl": "Schema",
+  "schema.examples.json": "Examples and marks",
+};
 
 async function download(file: keyof typeof DOWNLOADS): Promise<void> {
   const href = URL.createObjectURL(await (await request(`download/${file}`)).blob());
@@ -50,7 +55,12 @@ export function renderPages(store: Store, stage: Stage): Child[] {
 export function renderActions(store: Store): Child[] {
   const { canUndo, canRedo, unsaved, kdl, output } = store.screen.state;
   const items = Object.entries(DOWNLOADS).map(([file, label]) =>
-    h("button", { popovertarget: "downloads", click: () => store.enqueue(() => download(file as keyof typeof DOWNLOADS)) }, label, h("small", {}, file)),
+    h(
+      "button",
+      { popovertarget: "downloads", click: () => store.enqueue(() => download(file as keyof typeof DOWNLOADS)) },
+      label,
+      h("small", {}, file),
+    ),
   );
   return [
     unsaved && h("span", { class: "muted unsaved" }, "Unsaved"),
