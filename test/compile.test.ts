@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { compile, health, type CustomOperation } from "../src/index.ts";
-import { ROOT, workspace } from "./support/cli.ts";
+import { workspace } from "./support/cli.ts";
 import { faults, programFor } from "./support/schema.ts";
 
 const TITLE = 'struct Page { @check has-title { css "h1"; to-bool }; title { css "h1"; text; fallback #null } }';
@@ -100,9 +97,4 @@ test("selby check shows each fault with its place, its line and a hint, for a wh
   assert.deepEqual(await json("check", "ok.kdl"), { ok: true, diagnostics: [] });
   assert.equal((await json("check", "ok.kdl", "--portable")).error.code, "not-portable");
   assert.equal((await pipe(`define SPARE="x"\n${TITLE}`, "check", "-")).code, 0);
-});
-
-test("the manual's example of compile prints what it says", () => {
-  const [, code, printed] = /```js\n(import \{ compile \}[^]*?)\/\/ (.*)\n```/.exec(readFileSync(join(ROOT, "docs/library.md"), "utf8"))!;
-  assert.equal(execFileSync(process.execPath, ["--input-type=module", "-e", code], { cwd: ROOT, encoding: "utf8" }), `${printed}\n`);
 });

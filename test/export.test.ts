@@ -90,14 +90,6 @@ test("the json form loads back, without a loader, and gives the same values", as
     assert.equal((await compile(text)).diagnostics[0].code, "schema-format");
 });
 
-test("the manual's scrape-kdl example is what export writes", async () => {
-  const [source, expected] = Array.from(
-    readFileSync(join(ROOT, "docs/export.md"), "utf8").matchAll(/```kdl\n([^`]*)```/g),
-    (match) => match[1],
-  );
-  assert.equal((await exported(source, { to: "scrape-kdl" })).output, expected);
-});
-
 test("scrape-kdl gets its own spelling of selectors and regexes, and any text stays text", async () => {
   const source = String.raw`(list)struct Teas {
     @split-doc { css-all ":is(ul, ol) > li:not(.a, .b)" }

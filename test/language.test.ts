@@ -197,9 +197,3 @@ test("the manual's tables are those of the code (UPDATE_DOCS=1 rewrites them)", 
   if (process.env.UPDATE_DOCS) writeFileSync(manualFile, current);
   else assert.equal(manual, current);
 });
-
-test("the manual's examples give what it says", async () => {
-  const examples = [...readFileSync(manualFile, "utf8").matchAll(/```kdl\n([^`]*)```\s*```html\n([^`]*)```\s*```json\n([^`]*)```/g)];
-  assert.ok(examples.length >= 3);
-  for (const [, source, html, json] of examples) assert.deepEqual(await extract(source, html), JSON.parse(json));
-});

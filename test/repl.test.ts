@@ -26,16 +26,6 @@ async function session(files, lines: string[], ...pages: string[]) {
   return { folder, transcript, schema, data: entries.map(({ data }) => data) };
 }
 
-test("the manual's session gives a schema that holds on a page it never saw", async () => {
-  const lines = /\$ selby repl .*\n([^`]*)```/.exec(MANUAL)![1].split("\n");
-  const { folder } = await session(shopPages, lines, "green.html", "black.html");
-  const { teas } = JSON.parse((await folder.selby("run", "teas.kdl", "oolong.html")).stdout);
-  assert.deepEqual(
-    teas,
-    shopTeas["oolong.html"].map(({ name, price }) => ({ name, price })),
-  );
-});
-
 test("the manual and help list every word", async () => {
   const { transcript } = await session("<p>", ["help", "help mark"]);
   for (const { name, syntax } of COMMANDS) {

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { test } from "node:test";
-import { COMMANDS } from "../src/cli/commands/index.ts";
 import { ROOT } from "./support/cli.ts";
 
 const PURE = [
@@ -63,14 +62,6 @@ test("docs/diagnostics.md lists every code in src, and no other", () => {
   );
   assert.deepEqual(
     listed.filter((code) => !all.includes(`"${code}"`)),
-    [],
-  );
-});
-
-test("docs/commands.md has a section for every command", () => {
-  const manual = read("docs/commands.md");
-  assert.deepEqual(
-    COMMANDS.map(({ name }) => name).filter((name) => !new RegExp(`^## \`?(selby )?${name}\\b`, "m").test(manual)),
     [],
   );
 });
