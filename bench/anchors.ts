@@ -6,7 +6,7 @@ import type { Cell } from "../src/robustness/score.ts";
 import { sharesOf } from "../src/robustness/shares.ts";
 import type { Target } from "../src/robustness/targets.ts";
 import { append } from "../src/robustness/truth.ts";
-import { compoundSource } from "../src/search/compounds.ts";
+import { Compounds } from "../src/search/compounds.ts";
 import { COSTS, total, type CostKind } from "../src/search/costs.ts";
 import { atomsOf, pathCharges, pathCss, type Path } from "../src/search/path.ts";
 import { vocabularyOf, type Vocabulary } from "../src/search/vocabulary.ts";
@@ -28,7 +28,7 @@ function kindOf(path: Path): CostKind | undefined {
 
 /** The search's own paths to an element, with at most one anchor to its left. */
 function pathsTo(goal: Element, vocabulary: Vocabulary): Path[] {
-  const source = compoundSource(vocabulary, true);
+  const source = new Compounds(vocabulary, true);
   const lefts = [[], ...source.extensions(goal, goal.page.document).map(({ steps }) => steps)];
   return source
     .targets(goal, [])

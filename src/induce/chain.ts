@@ -1,12 +1,11 @@
 import { contains } from "../dom/tree.ts";
 import { op } from "../schema/tree.ts";
-import { isAnchor, type Atom } from "../search/atoms.ts";
+import { isAnchor, type Atom } from "../search/atom.ts";
 import { COSTS, type CostKind } from "../search/costs.ts";
 import { atomsOf, isAnchored } from "../search/path.ts";
 import { isAbsent } from "./data.ts";
-import { inRecords } from "./evidence.ts";
 import { resultKey } from "./ranking.ts";
-import type { Lesson, Task, Way } from "./rule.ts";
+import { inRecords, readAlike, type Lesson, type Task, type Way } from "./rule.ts";
 
 const MAX_LINKS = 3;
 /** A fallback this much dearer than the best is more often wrong than useful. */
@@ -66,7 +65,9 @@ function failsSafely(way: Way): boolean {
 
 /** Another element may hold the same value by chance, unless it is named for the field. */
 function readsSameThing(way: Way, best: Way, task: Task): boolean {
-  if (contains(way.goal, best.goal) || contains(best.goal, way.goal)) return true;
+  if (contains(best.goal, way.goal)) return true;
+  // A box round one value is still there, with something else in it, when the value is gone.
+  if (contains(way.goal, best.goal)) return best.finding[0]!.name === "css-all" || sortOf(way) === "heading" || sortOf(way) === "microdata";
   return !pays(way, "unnamed") && !task.claimed?.length && (best.selector !== "h1" || sortOf(way) !== "theme");
 }
 
@@ -95,8 +96,7 @@ export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[]
       const [own, given] = [resultKey(way, scope, lesson), chain.map((link) => resultKey(link, scope, lesson)).find(Boolean)];
       return own === (given ?? own) || (at >= task.shown.length && own === "");
     });
-  const canJoin = (way: Way): boolean =>
-    !lesson.portable || (isOneSelector(way) && JSON.stringify(way.reading) === JSON.stringify(best.reading));
+  const canJoin = (way: Way): boolean => !lesson.portable || readAlike(way, best);
   // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
   const namesHeading = (way: Way): boolean =>
     best.selector === "h1" && !lesson.chosen?.has(task.path) && way !== best && way.goal === best.goal && !pays(way, "unnamed");

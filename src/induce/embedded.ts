@@ -7,7 +7,7 @@ import { castTo, jsonSources, nodesOf, type JsonNode } from "../values/embedded.
 import { Mark } from "../values/mark.ts";
 import { valueOf, type Wanted } from "../values/spots.ts";
 import { isAbsent, isList, isRecord, leavesOf, memberPath, mismatches } from "./data.ts";
-import { EVIDENCE, missingCharge } from "./evidence.ts";
+import { MISSING, missingCharge } from "./evidence.ts";
 import { failure, opsOf, type Lesson, type RecordsRule, type Rule, type Task, type Way } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
 
@@ -179,7 +179,7 @@ export function embeddedWays(task: Task, lesson: Lesson): Way[] {
     .slice(0, MAX_HITS)
     .map((way) => {
       const missing = task.others.filter((scope) => isAbsent(applyOps(opsOf(way), scope, lesson))).length;
-      const charges = [...way.charges, ...missingCharge(missing, task.others.length, EVIDENCE.missingOnPages)];
+      const charges = [...way.charges, ...missingCharge(missing, task.others.length, MISSING)];
       return { ...way, charges, cost: total(charges) };
     });
 }

@@ -1,8 +1,10 @@
-import { escapeRegex } from "../schema/regex.ts";
+import type { Element } from "../dom/tree.ts";
 import { isPortableSelector } from "../schema/portable.ts";
+import { escapeRegex } from "../schema/regex.ts";
 import { block, op, type Op } from "../schema/tree.ts";
-import type { Label } from "../search/labels.ts";
+import type { Label } from "../search/atom.ts";
 import { compound, pathCss, stepsCss, type Path } from "../search/path.ts";
+import type { Lesson } from "./rule.ts";
 
 /** The operations that find what a path selects, and the same in words. */
 export interface Finding {
@@ -10,15 +12,9 @@ export interface Finding {
   readonly finding: readonly Op[];
 }
 
-export interface FindingStyle {
-  readonly portable: boolean;
-  /** Whether the scope is a record and not the page. */
-  readonly inRecord: boolean;
-}
-
 /** Some of ssc-gen's backends let a selector match the record itself, and others let it name the record's ancestors. */
-function scoped(css: string, { portable, inRecord }: FindingStyle): string {
-  return portable && inRecord && !css.startsWith(":scope") ? `:scope ${css}` : css;
+function scoped(css: string, prefixed: boolean): string {
+  return prefixed && !css.startsWith(":scope") ? `:scope ${css}` : css;
 }
 
 function labelRegex({ text, extent }: Label): string {
@@ -43,15 +39,15 @@ export function labelOf(path: Path): Label | undefined {
 }
 
 /** A filter tells `Weight` from `Shipping weight`, which `:contains` cannot. */
-function byLabel(path: Path, style: FindingStyle): Finding {
+function byLabel(path: Path, scope: Element, portable: boolean): Finding {
   const at = labelStep(path);
   const [label, { combinator }, rest] = [labelOf(path)!, path.steps[at]!, stepsCss(path.steps.slice(at + 1))];
   const holders = pathCss(labelledElements(path));
-  const onward = combinator === " " ? scoped(rest, { ...style, inRecord: true }) : `:scope ${combinator} ${rest}`;
+  const onward = combinator === " " ? scoped(rest, portable) : `:scope ${combinator} ${rest}`;
   return {
     selector: `${holders} ${JSON.stringify(label.text)}${rest && `${combinator === " " ? "" : ` ${combinator}`} ${rest}`}`,
     finding: [
-      op("css-all", scoped(holders, style)),
+      op("css-all", scoped(holders, portable && scope.parent !== undefined)),
       block("filter", op("text-re", labelRegex(label))),
       op("first"),
       ...(rest ? [op("css", onward)] : []),
@@ -63,15 +59,15 @@ function needsContains(path: Path, portable: boolean): boolean {
   return portable && /[+~]/.test(path.steps[labelStep(path)]!.combinator);
 }
 
-export function findingOne(path: Path, style: FindingStyle): Finding {
-  if (labelStep(path) >= 0 && !needsContains(path, style.portable)) return byLabel(path, style);
-  return { selector: pathCss(path), finding: [op("css", scoped(pathCss(path), style))] };
+export function findingOne(path: Path, scope: Element, { portable }: Pick<Lesson, "portable">): Finding {
+  if (labelStep(path) >= 0 && !needsContains(path, portable)) return byLabel(path, scope, portable);
+  return { selector: pathCss(path), finding: [op("css", scoped(pathCss(path), portable && scope.parent !== undefined))] };
 }
 
-export function findingAll(paths: readonly Path[], style: FindingStyle): Finding {
+export function findingAll(paths: readonly Path[], scope: Element, { portable }: Pick<Lesson, "portable">): Finding {
   return {
     selector: paths.map(pathCss).join(", "),
-    finding: [op("css-all", paths.map((path) => scoped(pathCss(path), style)).join(", "))],
+    finding: [op("css-all", paths.map((path) => scoped(pathCss(path), portable && scope.parent !== undefined)).join(", "))],
   };
 }
 

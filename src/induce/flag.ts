@@ -1,10 +1,11 @@
-import { classNames, isStandIn, type Element } from "../dom/tree.ts";
+import { classNames, type Element } from "../dom/tree.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { block, op } from "../schema/tree.ts";
-import { classAtom, isAnchor, nameAtoms } from "../search/atoms.ts";
+import { classAtom, isAnchor } from "../search/atom.ts";
 import { charge, total } from "../search/costs.ts";
 import { explore, type Matches, type Verdict } from "../search/explore.ts";
 import { compoundMatches } from "../search/match.ts";
+import { nameAtoms } from "../search/names.ts";
 import { compound } from "../search/path.ts";
 import { tokenKind } from "../search/tokens.ts";
 import { findingOne, isPortablePath } from "./finding.ts";
@@ -59,8 +60,7 @@ export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
     signal: lesson.signal,
   });
   const ways = found.slice(0, 5).map(({ seed, path, charges, cost }): Way => {
-    const style = { portable: lesson.portable, inRecord: !isStandIn(seed.scope) };
-    return { ...findingOne(path, style), reading: [op("to-bool")], charges, cost, paths: [path], goal: seed.goal };
+    return { ...findingOne(path, seed.scope, lesson), reading: [op("to-bool")], charges, cost, paths: [path], goal: seed.goal };
   });
   ways.push(...(scope ? ownClassWays(scope, set, unset) : []));
   ways.sort((a, b) => a.cost - b.cost);

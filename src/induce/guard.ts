@@ -1,7 +1,8 @@
 import { regionOf } from "../dom/prominence.ts";
 import { ancestors, attribute, contains, descendants, type Element, type Page } from "../dom/tree.ts";
 import { op, type Field } from "../schema/tree.ts";
-import { isAnchor, nameAtoms, type Atom } from "../search/atoms.ts";
+import { isAnchor, type Atom } from "../search/atom.ts";
+import { nameAtoms } from "../search/names.ts";
 import { atomsOf, pathCss } from "../search/path.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { selectFirst } from "../selector/query.ts";

@@ -8,11 +8,11 @@ import { isAbsoluteLink } from "../values/fold.ts";
 import { valueOf } from "../values/spots.ts";
 import { assemble, structName } from "./assemble.ts";
 import { leavesOf, mismatches } from "./data.ts";
-import { spread } from "./evidence.ts";
 import { guardOf } from "./guard.ts";
 import { learn } from "./learn.ts";
 import { filledPaths, reportOf } from "./report.ts";
 import { failure, rulesIn, type Failure, type Lesson, type Rule } from "./rule.ts";
+import { spread } from "./spread.ts";
 import type { Example, FieldReport, InduceOptions, Induction } from "./types.ts";
 
 /** More samples than this are only counted in the report; an even spread of them takes part in the search. */

@@ -3,11 +3,12 @@ import { classNames, type Element } from "../dom/tree.ts";
 import { pause } from "../search/explore.ts";
 import { locate } from "../values/spots.ts";
 import { isAbsent, isList, isRecord, memberPath, type ExampleRecord } from "./data.ts";
+import { noSelector } from "./failures.ts";
 import { learnFlag } from "./flag.ts";
 import { learnRecords } from "./records.ts";
 import { failure, type Lesson, type Rule, type Task } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
-import { learnValue, noSelector } from "./value.ts";
+import { learnValue } from "./value.ts";
 import { learnValueList } from "./value-list.ts";
 
 function formOf(data: ExampleData): string {

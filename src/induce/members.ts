@@ -1,17 +1,17 @@
 import { memo } from "../dom/memo.ts";
 import { ancestors, childElements, classNames, contains, type Element } from "../dom/tree.ts";
-import { classAtom, isAnchor, type Atom } from "../search/atoms.ts";
-import { exclusionAtoms, wordingAtoms } from "../search/compounds.ts";
+import { classAtom, isAnchor, type Atom } from "../search/atom.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { explore, type Found, type Matches, type Seed, type Verdict } from "../search/explore.ts";
 import { compoundMatches, inside, withTag } from "../search/match.ts";
+import { exclusionAtoms, wordingAtoms } from "../search/narrowing.ts";
 import type { Path } from "../search/path.ts";
 import { Mark } from "../values/mark.ts";
 import { isMarked, isRecord, leavesOf } from "./data.ts";
-import { EVIDENCE, inRecords, isRejected, missingCharge, rejectedBy } from "./evidence.ts";
+import { isRejected, MISSING, missingCharge, rejectedBy } from "./evidence.ts";
 import { isPortablePath, labelStep } from "./finding.ts";
 import { advertClasses, looksWithin } from "./kinship.ts";
-import type { Lesson, Task } from "./rule.ts";
+import { inRecords, type Lesson, type Task } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
 
 export type ListTask = Task<readonly ExampleData[]>;
@@ -147,7 +147,7 @@ function judgeOf(
     [...kinOf(seed)(seed.goal)(seed.scope)].reduce((sum, [element, weight]) => sum + (weight >= 0.5 ? seed.mass(element) : 0), 0);
   // One typed value does not say that a longer list elsewhere is the better one.
   const largest = shown[0]!.data.length > 1 || isRecord(shown[0]!.data[0]) ? Math.max(...seeds.map(massOf)) : 0;
-  const missingWeight = inRecords(task) || partial ? EVIDENCE.missingOnPages / 4 : EVIDENCE.missingOnPages;
+  const missingWeight = inRecords(task) || partial ? MISSING / 4 : MISSING;
 
   return (matches, seed) => {
     const lists = matches.map((list) => list.filter((element) => !seed.skips(element)));

@@ -2,8 +2,9 @@ import { cellUnder, columnHeadings, isCell, isRow, rowCells, tableOf } from "../
 import { ancestors, attribute, commonAncestor, contains, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { op, type Op } from "../schema/tree.ts";
-import { isAnchor, nameAtoms, tagAtom } from "../search/atoms.ts";
+import { isAnchor, tagAtom } from "../search/atom.ts";
 import { charge, COSTS, type Charge } from "../search/costs.ts";
+import { nameAtoms } from "../search/names.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
 import { locate, type Wanted } from "../values/spots.ts";
 import { kinship } from "./kinship.ts";

@@ -2,28 +2,18 @@ import type { Element } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { isAbsent } from "./data.ts";
 import { resultOf } from "./ranking.ts";
-import { opsOf, rulesIn, type Lesson, type RecordsRule, type Rule, type ValueRule, type Way } from "./rule.ts";
+import { opsOf, readAlike, rulesIn, type Lesson, type RecordsRule, type Rule, type ValueRule, type Way } from "./rule.ts";
 
 const NULL_ON_FAILURE = op("fallback", null);
 const EMPTY_ON_FAILURE = block("fallback");
 const FAIL_ON_BLANK = op("re", "(.+)");
-
-function isOneSelector({ finding }: Way): boolean {
-  return finding.length === 1;
-}
 
 /** Links that read alike share a block of selectors, which is plain dialect. Others become alternatives. */
 function chainOps(chain: readonly Way[]): Op[] {
   const groups: Way[][] = [];
   for (const way of chain) {
     const model = groups.at(-1)?.[0];
-    const readsAlike =
-      model &&
-      isOneSelector(model) &&
-      isOneSelector(way) &&
-      model.finding[0]!.name === way.finding[0]!.name &&
-      JSON.stringify(model.reading) === JSON.stringify(way.reading);
-    if (readsAlike) groups.at(-1)!.push(way);
+    if (model && readAlike(model, way)) groups.at(-1)!.push(way);
     else groups.push([way]);
   }
   const pipelines = groups.map(([first, ...rest]) =>

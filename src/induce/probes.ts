@@ -2,15 +2,15 @@ import { memo } from "../dom/memo.ts";
 import { isCell, rowCells } from "../dom/table.ts";
 import { childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
-import { classAtom, tagAtom, type Atom } from "../search/atoms.ts";
+import { classAtom, tagAtom, type Atom } from "../search/atom.ts";
 import { lineage } from "../search/full-path.ts";
 import { tokenKind } from "../search/tokens.ts";
 import { oddnessTo } from "../values/oddness.ts";
+import { readersOf } from "../values/readers.ts";
 import { valueOf } from "../values/spots.ts";
 import { isOtherPart, looksOf } from "./kinship.ts";
 import type { Lesson } from "./rule.ts";
 import type { Leaf } from "./seating.ts";
-import { allowedReaders } from "./value-ways.ts";
 
 /** What an example record holds, as a quick test for other records before their fields are learnt. */
 export interface Probes {
@@ -77,7 +77,7 @@ export function probesOf(root: Element, leaves: readonly Leaf[], lesson: Lesson)
       .toSorted((a, b) => Number(b.whole) - Number(a.whole) || b.element.index - a.element.index)
       .slice(0, 4)
       .flatMap((spot) =>
-        allowedReaders(spot, leaf.wanted, { ...lesson, portable: false })
+        readersOf(spot, valueOf(leaf.wanted), { ...lesson, portable: false })
           .slice(0, 1)
           .map(({ ops }) => ({ target: spot.element, ops, whole: spot.whole })),
       );

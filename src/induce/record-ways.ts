@@ -4,10 +4,10 @@ import { total, type Charge } from "../search/costs.ts";
 import { inside, withTag } from "../search/match.ts";
 import { Mark } from "../values/mark.ts";
 import { isMarked } from "./data.ts";
-import { placeCharges } from "./evidence.ts";
 import { findingAll } from "./finding.ts";
 import { kinship } from "./kinship.ts";
 import { findMembers, passingAtoms, type ListTask, type MemberSeed } from "./members.ts";
+import { placeCharges } from "./placement.ts";
 import { probesOf } from "./probes.ts";
 import type { Lesson, Way } from "./rule.ts";
 import { coresOf, leavesOfRecord, rootsOf, sequencesOf, sizeOf, type Core, type Layout, type Leaf } from "./seating.ts";
@@ -160,9 +160,8 @@ export interface RecordWay extends Way {
 }
 
 export async function recordWays(task: ListTask, leaves: Leaves, plan: Plan, partial: boolean, lesson: Lesson): Promise<RecordWay[]> {
-  const style = { portable: lesson.portable, inRecord: task.shown[0]!.scope.parent !== undefined };
   return (await findMembers(task, seedsOf(task, leaves, plan, lesson), partial, lesson)).map(({ seed, path, charges }) => ({
-    ...findingAll([path], style),
+    ...findingAll([path], task.shown[0]!.scope, lesson),
     reading: plan.layout === "siblings" ? [op("with-siblings")] : [],
     charges,
     cost: total(charges),

@@ -31,6 +31,10 @@ export interface Task<Data = ExampleData> {
   readonly claimed?: readonly Element[];
 }
 
+export function inRecords({ shown }: Task<unknown>): boolean {
+  return shown[0]!.scope.parent !== undefined;
+}
+
 /** One way to get a value, a list of values or the records of a list. */
 export interface Way {
   /** How the elements are found, for people. */
@@ -48,6 +52,12 @@ export interface Way {
 
 export function opsOf({ finding, reading }: Way): Op[] {
   return [...finding, ...reading];
+}
+
+/** Whether two ways differ only in their one selector, and so can share a block of selectors. */
+export function readAlike(way: Way, other: Way): boolean {
+  const isOneSelector = way.finding.length === 1 && other.finding.length === 1 && way.finding[0]!.name.startsWith("css");
+  return isOneSelector && way.finding[0]!.name === other.finding[0]!.name && JSON.stringify(way.reading) === JSON.stringify(other.reading);
 }
 
 interface Ranked {

@@ -4,8 +4,8 @@ import { inside } from "../search/match.ts";
 import { Mark } from "../values/mark.ts";
 import { locate, type Spot, type Wanted } from "../values/spots.ts";
 import { isRecord, leavesOf } from "./data.ts";
-import { placeCharges } from "./evidence.ts";
 import { looksOf } from "./kinship.ts";
+import { placeCharges } from "./placement.ts";
 import type { Lesson } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
 

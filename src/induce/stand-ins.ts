@@ -1,7 +1,7 @@
 import { isStruck } from "../dom/prominence.ts";
 import { classNames, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
-import { classAtom } from "../search/atoms.ts";
+import { classAtom } from "../search/atom.ts";
 import { charge, total } from "../search/costs.ts";
 import { atomsOf, compound, type Path } from "../search/path.ts";
 import { tokenKind, wordsOf } from "../search/tokens.ts";
@@ -9,10 +9,9 @@ import { selectFirst } from "../selector/query.ts";
 import { oddnessTo } from "../values/oddness.ts";
 import { valueOf } from "../values/spots.ts";
 import { isAbsent, leavesOf } from "./data.ts";
-import { inRecords } from "./evidence.ts";
 import { findingOne } from "./finding.ts";
 import { resultOf } from "./ranking.ts";
-import type { Lesson, Task, Way } from "./rule.ts";
+import { inRecords, type Lesson, type Task, type Way } from "./rule.ts";
 
 const MAX_STAND_INS = 2;
 
@@ -47,7 +46,7 @@ export function standIns(way: Way, task: Task, lesson: Lesson): Way[] {
     for (const scope of holders) lacking.delete(scope);
     const path: Path = { steps: [{ compound: compound(atom), combinator: " " }], rooted: false };
     const charges = [charge(atom.kind, atom.css)];
-    ways.push({ ...way, ...findingOne(path, { portable: lesson.portable, inRecord: true }), paths: [path], charges, cost: total(charges) });
+    ways.push({ ...way, ...findingOne(path, task.shown[0]!.scope, lesson), paths: [path], charges, cost: total(charges) });
   }
   return ways;
 }

@@ -1,6 +1,7 @@
 import { ancestors, childElements, commonAncestor, type Element } from "../dom/tree.ts";
 import { block, op, type Field, type Op } from "../schema/tree.ts";
-import { isAnchor, nameAtoms, tagAtom } from "../search/atoms.ts";
+import { isAnchor, tagAtom } from "../search/atom.ts";
+import { nameAtoms } from "../search/names.ts";
 import { stepsCss } from "../search/path.ts";
 import { selectFirst } from "../selector/query.ts";
 import { NORMALIZE } from "../values/sources.ts";

@@ -6,6 +6,7 @@ import { total, type Charge } from "../search/costs.ts";
 import { isSameValue } from "../values/fold.ts";
 import { Mark } from "../values/mark.ts";
 import { oddnessTo } from "../values/oddness.ts";
+import { readersOf } from "../values/readers.ts";
 import type { Reader } from "../values/sources.ts";
 import { locate, valueOf, type Spot, type Wanted } from "../values/spots.ts";
 import { textLength } from "../values/text-index.ts";
@@ -13,15 +14,16 @@ import { chainOf } from "./chain.ts";
 import { besideColumn } from "./column.ts";
 import { isAbsent, leavesOf, mismatches } from "./data.ts";
 import { embeddedWays } from "./embedded.ts";
-import { cachedRead, placeCharges, valueCharges } from "./evidence.ts";
+import { cachedRead, valueCharges } from "./evidence.ts";
+import { listed, noSelector, notFound } from "./failures.ts";
 import { findingAll } from "./finding.ts";
 import { kinship, looksOf } from "./kinship.ts";
+import { layouts } from "./layouts.ts";
 import { findMembers, passingAtoms, type ListTask, type MemberSeed } from "./members.ts";
+import { likeliest, placeCharges } from "./placement.ts";
 import { resultOf, shortlist, vote } from "./ranking.ts";
 import type { Lesson, Rule, Way } from "./rule.ts";
 import { splitWays } from "./split.ts";
-import { layouts, noSelector, notFound, quoted } from "./value.ts";
-import { allowedReaders, likeliest } from "./value-ways.ts";
 
 interface ItemSeed extends MemberSeed {
   readonly reader: Reader;
@@ -69,7 +71,7 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
   const isBeside = besideColumn(items.flatMap((item) => (item instanceof Mark ? item.element : [])));
   const oddness = oddnessTo(task.shown.flatMap((example) => leavesOf(example.data).map(valueOf)));
   const readersAt = (at: number, spot: Spot): Reader[] =>
-    allowedReaders(spot, items[at]!, lesson).filter(mapsOverLists).slice(0, MAX_READERS);
+    readersOf(spot, valueOf(items[at]!), lesson).filter(mapsOverLists).slice(0, MAX_READERS);
   const borrowed = likeliest(spots[0]![1] ?? [], scope)
     .slice(0, 3)
     .flatMap((spot) => readersAt(1, spot));
@@ -117,9 +119,8 @@ function seedsOf(task: ListTask, spots: readonly (readonly Spot[])[][], lesson: 
 }
 
 async function waysOf(task: ListTask, seeds: readonly ItemSeed[], partial: boolean, lesson: Lesson): Promise<Way[]> {
-  const style = { portable: lesson.portable, inRecord: task.shown[0]!.scope.parent !== undefined };
   return (await findMembers(task, seeds, partial, lesson)).map(({ seed, path, charges, cost }) => ({
-    ...findingAll([path], style),
+    ...findingAll([path], task.shown[0]!.scope, lesson),
     reading: listReading(seed.reader.ops),
     charges,
     cost,
@@ -174,7 +175,6 @@ async function unionWays(task: ListTask, seeds: readonly ItemSeed[], lesson: Les
     }));
     parts.push((await waysOf(part, own, false, lesson)).slice(0, 3));
   }
-  const style = { portable: lesson.portable, inRecord: seed.scope.parent !== undefined };
   return parts
     .reduce<Way[][]>((unions, ways) => unions.flatMap((union) => ways.map((way) => [...union, way])), [[]])
     .map((union) => {
@@ -184,7 +184,7 @@ async function unionWays(task: ListTask, seeds: readonly ItemSeed[], lesson: Les
         UNION,
         ...union.flatMap((way) => way.charges.map(({ cost, reason }) => ({ cost: cost / union.length, reason }))),
       ];
-      return { ...union[0]!, ...findingAll(paths, style), paths, charges, cost: total(charges) };
+      return { ...union[0]!, ...findingAll(paths, seed.scope, lesson), paths, charges, cost: total(charges) };
     });
 }
 
@@ -208,15 +208,5 @@ export async function learnValueList(given: ListTask, lesson: Lesson): Promise<R
   const lost = notFound(task, items, lesson);
   const chain = lost || lesson.portable ? [] : await layouts(task, lesson, (part) => listWays(part, true, lesson));
   if (chain.length > 0) return { kind: "values", task, ways: chain.slice(0, 1), chain, cost: Math.max(...chain.map(({ cost }) => cost)) };
-  return (
-    lost ??
-    noSelector(
-      task,
-      `a list that starts with ${items
-        .slice(0, 2)
-        .map(({ data }) => quoted(data))
-        .join(" and ")}`,
-      lesson,
-    )
-  );
+  return lost ?? noSelector(task, `a list that starts with ${listed(items)}`, lesson);
 }

@@ -1,10 +1,10 @@
 import { memo } from "../dom/memo.ts";
 import { isStandIn, type Element } from "../dom/tree.ts";
-import { isAnchor, type Atom } from "./atoms.ts";
-import { compoundSource, type Extension } from "./compounds.ts";
+import { isAnchor, type Atom } from "./atom.ts";
+import { Compounds, type Extension } from "./compounds.ts";
 import { COSTS, total, type Charge } from "./costs.ts";
 import { compoundMatches, narrow } from "./match.ts";
-import { atomsOf, compound, lackCharges, pathCharges, pathCss, stepCost, type Compound, type Path } from "./path.ts";
+import { atomsOf, compound, lackCharges, pathCharges, pathCss, type Compound, type Path } from "./path.ts";
 import { CostQueue } from "./queue.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -56,11 +56,7 @@ interface Stem<S> {
   readonly matches: Matches;
   readonly cost: number;
   readonly lack: number;
-  readonly extensions: readonly Priced[];
-}
-
-interface Priced extends Extension {
-  readonly cost: number;
+  readonly extensions: readonly Extension[];
 }
 
 /** A path to try: a lone target, or a stem with its next cheapest extension. */
@@ -69,7 +65,7 @@ type Trial<S> = { readonly cost: number } & ({ readonly seed: S; readonly path: 
 const MAX_STEPS = 4;
 /** Budgets count steps, not seconds, so that the same input gives the same selectors. */
 const MAX_TRIALS = 6000;
-const TRIALS_ONCE_FOUND = 1500;
+const TRIALS_ONCE_FOUND = 800;
 /** A trial's work is the number of elements that it tests, which on a large page matters more than the count of trials. */
 const BASE_WORK = 400_000;
 const WORK_PER_ELEMENT = 40;
@@ -132,12 +128,7 @@ function withoutPadding<S extends Seed, T>(found: readonly Found<S, T>[]): Found
 /** Searches best first, from each goal leftwards, for the selectors that the judge accepts. Cheapest first. */
 export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Found<S, T>[]> {
   const { scopes, vocabulary } = quest;
-  const source = compoundSource(vocabulary, quest.labels);
-  const priced = memo((extensions: readonly Extension[]): Priced[] =>
-    extensions
-      .map((extension) => ({ ...extension, cost: extension.steps.reduce((sum, step) => sum + stepCost(step), 0) }))
-      .sort((a, b) => a.cost - b.cost),
-  );
+  const source = new Compounds(vocabulary, quest.labels);
   const memory = memo((_: S) => ({ tried: new Set<string>(), verdicts: new Map<number, Verdict<T>>(), twins: new Map<string, number>() }));
   const queue = new CostQueue<Trial<S>>();
   const found: Found<S, T>[] = [];
@@ -181,8 +172,11 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     const twin = `${print} ${from.index} ${total(lacks)} ${atomsOf(path).some(({ label }) => label)}`;
     twins.set(twin, (twins.get(twin) ?? 0) + 1);
     if (path.rooted || twins.get(twin)! > MAX_TWINS) return;
-    const grown: Stem<S> = { seed, path, matches, cost, lack: total(lacks), extensions: priced(source.extensions(from, seed.scope)) };
-    if (path.steps.length < MAX_STEPS) enqueue(grown, 0);
+    // An accepted path that lacks nothing and matches once in each scope has nothing to gain from another step.
+    if (verdict !== "loose" && total(lacks) === 0 && matches.every(({ length }) => length <= 1)) return;
+    const extensions = path.steps.length < MAX_STEPS && cost < bound ? source.extensions(from, seed.scope) : [];
+    const grown: Stem<S> = { seed, path, matches, cost, lack: total(lacks), extensions };
+    enqueue(grown, 0);
     const root = isStandIn(seed.scope) ? seed.scope.parent : seed.scope;
     if (from.parent === root) visit(seed, { ...path, rooted: true }, from, cost + COSTS.child.cost, grown);
   };

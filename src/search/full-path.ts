@@ -1,7 +1,7 @@
 import { attribute, childElements, type Element } from "../dom/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { positionOfType } from "../selector/query.ts";
-import { mayBeImplied, tagAtom, type Atom } from "./atoms.ts";
+import { mayBeImplied, tagAtom, type Atom } from "./atom.ts";
 import { compound, type Path, type Step } from "./path.ts";
 import { tokenKind } from "./tokens.ts";
 

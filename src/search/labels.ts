@@ -2,16 +2,8 @@ import { regionOf } from "../dom/prominence.ts";
 import { normalizeSpace, textOf } from "../dom/text.ts";
 import { classNames, type Element } from "../dom/tree.ts";
 import { cssString } from "../selector/print.ts";
-import type { Atom } from "./atoms.ts";
+import type { Atom, Label } from "./atom.ts";
 import type { Vocabulary } from "./vocabulary.ts";
-
-/** Words of the template that say what a value is. */
-export interface Label {
-  /** Without its closing colon. */
-  readonly text: string;
-  /** `whole`: the element holds the label alone. `start`: the label and a colon open the element's text. */
-  readonly extent: "whole" | "start";
-}
 
 const MAX_LENGTH = 40;
 /** An element with more descendants than this is no label and no labelled row. */

@@ -1,17 +1,22 @@
 import { memo } from "../dom/memo.ts";
 import { classNames, isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { matches } from "../selector/query.ts";
-import type { Atom } from "./atoms.ts";
+import type { Atom } from "./atom.ts";
 import { hasLabel } from "./labels.ts";
 import type { Compound, Path } from "./path.ts";
 
 /**
- * The search tries thousands of selectors that share a few hundred atoms. css-select says which elements
- * an atom holds of, once a page; this file only joins those sets.
+ * The search tries thousands of selectors that share a few hundred atoms. An index, or else css-select, says which
+ * elements an atom holds of, once a page; this file only joins those sets.
  */
 interface Members {
   readonly list: readonly Element[];
   readonly set: ReadonlySet<Element>;
+}
+
+/** In quirks mode, classes and ids ignore letter case. */
+function keyOn(page: Page, key: string): string {
+  return page.quirks ? key.toLowerCase() : key;
 }
 
 const indexOf = memo((page: Page) => {
@@ -25,8 +30,8 @@ const indexOf = memo((page: Page) => {
     add(element.tag.toLowerCase(), element);
     for (const { name, value } of element.attrs) {
       add(`[${name.toLowerCase()}`, element);
-      if (name === "id") add(`#${value.toLowerCase()}`, element);
-      if (name === "class") for (const token of classNames(element)) add(`.${token.toLowerCase()}`, element);
+      if (name === "id") add(keyOn(page, `#${value}`), element);
+      if (name === "class") for (const token of classNames(element)) add(keyOn(page, `.${token}`), element);
     }
   }
   return { byKey, members: new Map<string, Members>() };
@@ -47,9 +52,13 @@ function membersOf(page: Page, atoms: readonly Atom[], css: string): Members {
   const name = last.label ? css + last.label.extent : css;
   let found = members.get(name);
   if (!found) {
-    const pool = atoms.length > 1 ? membersOf(page, atoms.slice(0, -1), css.slice(0, -last.css.length)).list : (byKey.get(last.key!) ?? []);
+    const pool =
+      atoms.length > 1
+        ? membersOf(page, atoms.slice(0, -1), css.slice(0, -last.css.length)).list
+        : (byKey.get(keyOn(page, last.key!)) ?? []);
     const own = atoms.length > 1 && last.key ? membersOf(page, [last], last.css).set : undefined;
-    const list = pool.filter((element) => (own ? own.has(element) : holds(last, element)));
+    const isIndexed = atoms.length === 1 && last.key === last.css;
+    const list = isIndexed ? pool : pool.filter((element) => (own ? own.has(element) : holds(last, element)));
     members.set(name, (found = { list, set: new Set(list) }));
   }
   return found;

@@ -1,4 +1,4 @@
-import { isAnchor, type Atom } from "./atoms.ts";
+import { isAnchor, type Atom } from "./atom.ts";
 import { charge, COSTS, type Charge } from "./costs.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 

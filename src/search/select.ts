@@ -1,10 +1,10 @@
 import type { Element, Page } from "../dom/tree.ts";
 import { selectAll } from "../selector/query.ts";
 import { toXPath } from "../selector/xpath.ts";
-import { exclusionAtoms } from "./compounds.ts";
 import { charge, reasons, total, type Charge } from "./costs.ts";
 import { explore, type Matches, type Verdict } from "./explore.ts";
 import { fullPath, lineage, type FullPathOptions } from "./full-path.ts";
+import { exclusionAtoms } from "./narrowing.ts";
 import { atomsOf, isAnchored, pathCharges, pathCss, type Path } from "./path.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 

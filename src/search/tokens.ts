@@ -1,15 +1,13 @@
+import { memoByText } from "../dom/memo.ts";
+
 /** What a class name, an id or an attribute's value is made for. */
 export type TokenKind = "word" | "layout" | "utility" | "state" | "generated" | "perPage";
 
 /** The lower-case words of a name, split at punctuation, digits and capitals. */
-export function wordsOf(name: string): string[] {
-  return (
-    name
-      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-      .toLowerCase()
-      .match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? []
-  );
-}
+export const wordsOf: (name: string) => readonly string[] = memoByText((name) => {
+  const parted = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
+  return parted.toLowerCase().match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
+});
 
 function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.split(/\s+/));
@@ -99,17 +97,7 @@ function classify(token: string): TokenKind {
   return words.every((word) => LAYOUT_WORDS.has(word)) ? "layout" : "word";
 }
 
-const MAX_REMEMBERED = 20_000;
-const kinds = new Map<string, TokenKind>();
-
-export function tokenKind(token: string): TokenKind {
-  let kind = kinds.get(token);
-  if (kind === undefined) {
-    if (kinds.size >= MAX_REMEMBERED) kinds.clear();
-    kinds.set(token, (kind = token.length > 100 ? "generated" : classify(token)));
-  }
-  return kind;
-}
+export const tokenKind: (token: string) => TokenKind = memoByText((token) => (token.length > 100 ? "generated" : classify(token)));
 
 /** The readable start of a generated or numbered name: `Card_title__` of `Card_title__x7Yz1`, `post-` of `post-812`. */
 export function stemOf(token: string): string | undefined {

@@ -1,3 +1,4 @@
+import { memoByText } from "../dom/memo.ts";
 import { wordsOf } from "./tokens.ts";
 
 /** Words that pages and people use for the same thing. */
@@ -27,7 +28,7 @@ function singular(word: string): string {
 /** What the user's own words say about the tokens of a page. */
 export interface Vocabulary {
   /** The words of a token that resemble the field's name. */
-  named(token: string): string[];
+  named(token: string): readonly string[];
   isOwnWord(token: string): boolean;
   /** How much of the field's name some tokens cover, from 0 to 1; nothing when there is no name. */
   coverage(tokens: readonly string[]): number | undefined;
@@ -47,21 +48,24 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
   const slugs = [...new Set(values.filter((value) => value.length <= 200).map(slug))].filter(
     (value) => /\S{3}/.test(value) && !/^[\d ]+$/.test(value),
   );
+  /** For each word of the name, how well a token says it. */
+  const sharesIn = memoByText((token) =>
+    senses.map((sense, at) => {
+      if (wordsOf(token).some((word) => singular(word) === own[at])) return 1;
+      return wordsOf(token).some((word) => fits(sense, word)) ? SYNONYM_SHARE : 0;
+    }),
+  );
   return {
-    named: (token) => wordsOf(token).filter((word) => senses.some((sense) => fits(sense, word))),
+    named: memoByText((token) => wordsOf(token).filter((word) => senses.some((sense) => fits(sense, word)))),
     isOwnWord: (token) => own.includes(singular(token)),
     coverage(tokens) {
-      if (senses.length === 0) return undefined;
-      const words = tokens.flatMap(wordsOf);
-      const shares = senses.map((sense, at) =>
-        words.some((word) => singular(word) === own[at]) ? 1 : words.some((word) => fits(sense, word)) ? SYNONYM_SHARE : 0,
-      );
-      return shares.reduce((sum: number, share) => sum + share, 0) / senses.length;
+      const best = senses.map((_, at) => Math.max(0, ...tokens.map((token) => sharesIn(token)[at]!)));
+      return senses.length === 0 ? undefined : best.reduce((sum, share) => sum + share, 0) / senses.length;
     },
     opensValue: (text) => values.some((value) => value.startsWith(`${text}:`)),
-    quotes(text) {
+    quotes: memoByText((text) => {
       const words = slug(text);
       return slugs.some((value) => words.includes(value) && !own.includes(value.trim()));
-    },
+    }),
   };
 }

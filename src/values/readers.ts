@@ -2,6 +2,7 @@ import { resolveLink } from "../dom/address.ts";
 import { blockText, normalizeSpace } from "../dom/text.ts";
 import type { Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
+import { isPortable } from "../schema/portable.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { op, type Op } from "../schema/tree.ts";
 import { total, type Charge } from "../search/costs.ts";
@@ -14,7 +15,7 @@ import { DATE_ORDERS, isInsideWord, isIsoDate, type Spot } from "./spots.ts";
 export interface ReadContext {
   /** An example's address. */
   readonly site: string | undefined;
-  /** Whether links must be resolved in the plain dialect. */
+  /** Whether only what ssc-gen runs the same may be used. */
   readonly portable: boolean;
   /** Whether a text repeats an example's value. */
   readonly quotes: (text: string) => boolean;
@@ -159,6 +160,7 @@ export function readersOf(spot: Spot, value: string | number, context: ReadConte
   });
   if (spot.source === "text" && !spot.whole) readers.push(...lineReaders(spot, value, context));
   return readers
+    .filter(({ ops }) => !context.portable || isPortable(ops))
     .flatMap((reader) => {
       const read = applyOps(reader.ops, element, context);
       return !isSameValue(read, value)

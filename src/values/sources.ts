@@ -3,7 +3,7 @@ import { isStruck } from "../dom/prominence.ts";
 import { textOf } from "../dom/text.ts";
 import { classNames, type Element, type Page } from "../dom/tree.ts";
 import { op, type Op } from "../schema/tree.ts";
-import { classAtom, tagAtom } from "../search/atoms.ts";
+import { classAtom, tagAtom } from "../search/atom.ts";
 import type { Charge } from "../search/costs.ts";
 import { tokenKind } from "../search/tokens.ts";
 import type { Spot } from "./spots.ts";

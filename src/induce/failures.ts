@@ -1,0 +1,48 @@
+import { isEmbedded } from "../values/embedded.ts";
+import { notFoundHint } from "../values/find.ts";
+import { locate, valueOf, type Wanted } from "../values/spots.ts";
+import { failure, type Failure, type Lesson, type Shown, type Task } from "./rule.ts";
+
+const QUOTED_LENGTH = 80;
+const MAX_CHECKED = 50;
+
+function quoted(wanted: Wanted): string {
+  const value = valueOf(wanted);
+  return JSON.stringify(typeof value === "string" && value.length > QUOTED_LENGTH ? `${value.slice(0, QUOTED_LENGTH)}…` : value);
+}
+
+/** The first few values, as a message names them. */
+export function listed(values: readonly Shown<Wanted>[]): string {
+  return values
+    .slice(0, 2)
+    .map(({ data }) => quoted(data))
+    .join(" and ");
+}
+
+/** The failure for the first value that stands nowhere on its page, if there is one. */
+export function notFound(task: Task, values: readonly Shown<Wanted>[], lesson: Lesson): Failure | undefined {
+  const isLost = ({ scope: { page }, data }: Shown<Wanted>): boolean =>
+    locate(data, page.document, lesson.site).length === 0 && !isEmbedded(valueOf(data), page);
+  const lost = values.slice(0, MAX_CHECKED).find(isLost);
+  if (!lost) return undefined;
+  const { name, document } = lost.scope.page;
+  return failure(
+    task,
+    "value-not-found",
+    `${quoted(lost.data)} is not on ${name}`,
+    notFoundHint(document, String(valueOf(lost.data))),
+    document,
+  );
+}
+
+export function noSelector(task: Task, what: string, { portable }: Lesson): Failure {
+  const check = "every example shows the same thing, spelt as on its page, and that a list shows its first items in order";
+  return portable
+    ? failure(
+        task,
+        "field-not-portable",
+        `nothing that ssc-gen runs the same gives ${what}`,
+        `Leave out --portable, or check that ${check}.`,
+      )
+    : failure(task, "selector-not-found", `no one rule gives ${what}`, `Check that ${check}.`);
+}

@@ -1,0 +1,53 @@
+import { regionOf } from "../dom/prominence.ts";
+import { commonAncestor, contains, type Element } from "../dom/tree.ts";
+import { shapeOf } from "../schema/shape.ts";
+import { charge, type Charge } from "../search/costs.ts";
+import { withTag } from "../search/match.ts";
+import type { Spot } from "../values/spots.ts";
+
+const MAX_SPOTS = 40;
+const REMOTE: Charge = { cost: 4, reason: "it stands apart from the page's main heading" };
+const CLAIMED: Charge = { cost: 9, reason: "another field with the same value reads it" };
+
+/** What it costs to read an element that stands outside the page's content. */
+export function placeCharges(element: Element, scope: Element): Charge[] {
+  const region = regionOf(element);
+  return (region === "frame" || region === "hidden") && !(scope.parent && regionOf(scope) === region) ? [charge(region)] : [];
+}
+
+/** Whole values in the content come first, so that a common word's many places can be cut short. */
+export function likeliest(spots: readonly Spot[], scope: Element): Spot[] {
+  const rank = ({ element, whole }: Spot): number => 2 * Number(!whole) + placeCharges(element, scope).length;
+  return spots.toSorted((a, b) => rank(a) - rank(b)).slice(0, MAX_SPOTS);
+}
+
+/** A value that stands before the main heading, and again nearer to it, is a teaser's. */
+function isRemote(element: Element, places: readonly Element[], scope: Element): boolean {
+  const [heading] = withTag(scope.page, "h1");
+  if (scope.parent || !heading || regionOf(element) !== "content" || element.end > heading.index) return false;
+  const distance = (place: Element): number => {
+    const { index, end } = commonAncestor([heading, place]);
+    return end - index;
+  };
+  return places.some((place) => regionOf(place) === "content" && distance(place) < distance(element));
+}
+
+export interface Rivalry {
+  readonly value: string | number;
+  /** Every element that holds the value. */
+  readonly places: readonly Element[];
+  /** Those that belong to other fields. */
+  readonly claimed: readonly Element[];
+}
+
+/** What it costs to choose this one of the elements that hold a value. */
+export function choiceCharges(element: Element, scope: Element, { value, places, claimed }: Rivalry): Charge[] {
+  // Someone who types a text saw it on the page; an address or a number is the same wherever it stands.
+  const isUnseen = regionOf(element) === "head" && shapeOf(value) === "text";
+  return [
+    ...placeCharges(element, scope),
+    ...(isUnseen ? [charge("unseen")] : []),
+    ...(isRemote(element, places, scope) ? [REMOTE] : []),
+    ...(claimed.some((other) => contains(other, element) || contains(element, other)) ? [CLAIMED] : []),
+  ];
+}

@@ -1,0 +1,101 @@
+import { ancestors, contains, type Element } from "../dom/tree.ts";
+import type { Op } from "../schema/tree.ts";
+import { charge, total, type Charge } from "../search/costs.ts";
+import type { Matches, Verdict } from "../search/explore.ts";
+import { isSameValue } from "../values/fold.ts";
+import { Mark } from "../values/mark.ts";
+import { oddnessTo, type Oddness } from "../values/oddness.ts";
+import type { Reader } from "../values/sources.ts";
+import { valueOf } from "../values/spots.ts";
+import { isRejected, MISSING, missingCharge, rejectedBy, valueCharges } from "./evidence.ts";
+import { inRecords } from "./rule.ts";
+import type { ValueSearch, ValueSeed } from "./value-seeds.ts";
+
+const BORROWING: Charge = { cost: 10, reason: "a record that lacks the value would take that of a record inside it" };
+const RARE: Charge = { cost: 10, reason: "every example has it, and hardly any other place" };
+/** Among a record's few elements, taking the first of several is a position by another name. */
+const CROWDED_IN_RECORD = 10;
+const CROWDED_ELSEWHERE = 2;
+/** What a way pays for serving none of the other examples. */
+const UNSERVED = 10;
+/** Records often lack a field for good reasons, so their gaps are weighed as if this many more had it. */
+const ASSUMED_FILLED = 3;
+
+/** Decides whether a selector's first matches give the examples' values, and with which reader at what cost. */
+export class ValueJudge {
+  readonly #search: ValueSearch;
+  readonly #holders: readonly ReadonlySet<Element>[];
+  readonly #oddness: Oddness;
+  readonly #scopes: readonly Element[];
+  readonly #records: ReadonlySet<Element>;
+
+  constructor(search: ValueSearch) {
+    const { task, spots } = search;
+    this.#search = search;
+    this.#holders = spots.map((found) => new Set(found.map(({ element }) => element)));
+    this.#oddness = oddnessTo(task.shown.flatMap(({ data }) => (data === null ? [] : valueOf(data))));
+    this.#scopes = [...task.shown.map(({ scope }) => scope), ...task.others];
+    this.#records = new Set(inRecords(task) ? this.#scopes : []);
+  }
+
+  verdict(matches: Matches, { goal, readers, advance }: ValueSeed): Verdict<Reader> {
+    const { task, lesson, partial } = this.#search;
+    const required = partial ? task.shown.slice(0, 1) : task.shown;
+    if (required.some(({ data }, at) => data !== null && !matches[at]!.some((element) => this.#holders[at]!.has(element))))
+      return "hopeless";
+    // Another element with the same value is judged as a seed of its own.
+    if (matches[0]![0] !== goal || matches.some(([first]) => first && isRejected(first, rejectedBy(task, lesson)))) return "loose";
+    const fits = readers.flatMap((reader) => {
+      const unserved = this.#unserved(matches, reader.ops);
+      if (unserved === undefined) return [];
+      const own = [{ cost: (UNSERVED * unserved) / task.shown.length - advance, reason: "" }, ...reader.charges];
+      return { charges: [...own, ...this.#crowding(matches, reader.ops), ...this.#elsewhere(matches, reader.ops)], result: reader };
+    });
+    return fits.sort((a, b) => total(a.charges) - total(b.charges))[0] ?? "loose";
+  }
+
+  /** On how many examples a pipeline finds nothing where it may; `undefined` if it gets one wrong. */
+  #unserved(matches: Matches, ops: readonly Op[]): number | undefined {
+    const { task, partial, read } = this.#search;
+    let unserved = 0;
+    for (const [at, { data }] of task.shown.entries()) {
+      const first = matches[at]![0];
+      const value = first && read(ops, first);
+      if (data === null) {
+        if (value !== undefined) return undefined;
+      } else if (value === undefined && partial && at > 0) unserved++;
+      else if (!isSameValue(value, valueOf(data)) || (data instanceof Mark && !this.#holders[at]!.has(first!))) return undefined;
+    }
+    return unserved;
+  }
+
+  /** What the matches after the first cost: one of them would be read where the first is missing. */
+  #crowding(matches: Matches, ops: readonly Op[]): Charge[] {
+    const { task, read } = this.#search;
+    const isCrowded = (list: readonly Element[]): boolean =>
+      list.slice(1, 8).some((element) => ![undefined, read(ops, list[0]!)].includes(read(ops, element)));
+    const inInnerRecord = (element: Element, scope: Element): boolean =>
+      ancestors(element).some((above) => above.index > scope.index && this.#records.has(above));
+    const borrows = inRecords(task) && matches.some((list, at) => list.some((element) => inInnerRecord(element, this.#scopes[at]!)));
+    const charges = borrows ? [BORROWING] : [];
+    const crowded = charge("crowded");
+    if (matches.slice(0, task.shown.length).some(isCrowded))
+      return [...charges, inRecords(task) ? { ...crowded, cost: CROWDED_IN_RECORD } : crowded];
+    const isRepeated = !inRecords(task) && !contains(matches[0]![0]!, matches[0]!.at(-1)!);
+    return isRepeated || matches.some(isCrowded) ? [...charges, { ...crowded, cost: CROWDED_ELSEWHERE }] : charges;
+  }
+
+  /** What the unlabelled scopes say. */
+  #elsewhere(matches: Matches, ops: readonly Op[]): Charge[] {
+    const { task, partial, read } = this.#search;
+    const count = task.others.length;
+    const found = matches.slice(task.shown.length).flatMap(([first]) => (first && read(ops, first) !== undefined ? first : []));
+    const isOptional = partial || task.shown.some(({ data }) => data === null);
+    const weight = (inRecords(task) ? (MISSING / 2) * (count / (count + ASSUMED_FILLED)) : MISSING) / (isOptional ? 4 : 1);
+    return [
+      ...missingCharge(count - found.length, count, weight),
+      ...(!isOptional && count >= 6 && found.length < count / 4 ? [RARE] : []),
+      ...valueCharges(found, ops, matches[0]![0]!, this.#oddness, read),
+    ];
+  }
+}

@@ -1,0 +1,81 @@
+import { memo } from "../dom/memo.ts";
+import type { Element, Page } from "../dom/tree.ts";
+import { cssName } from "../selector/print.ts";
+import type { CostKind } from "./costs.ts";
+import { tokenKind, type TokenKind } from "./tokens.ts";
+
+/** Words of the template that say what a value is. */
+export interface Label {
+  /** Without its closing colon. */
+  readonly text: string;
+  /** `whole`: the element holds the label alone. `start`: the label and a colon open the element's text. */
+  readonly extent: "whole" | "start";
+}
+
+/** One thing that can be said about an element: its tag, a class, an attribute, its place. */
+export interface Atom {
+  readonly css: string;
+  readonly kind: CostKind;
+  /** The entry of the page's index that lists every element that can match. Without one, the atom only narrows another. */
+  readonly key?: string;
+  /** The site's own words in it. */
+  readonly token?: string;
+  readonly label?: Label;
+}
+
+/** Kinds that say what an element is, and so stop matching when it is gone. */
+const ANCHORS: ReadonlySet<CostKind> = new Set([
+  ...(["heading", "openGraph", "metadata", "microdata", "commonProperty", "relation", "linkPath", "label", "icon"] as const),
+  ...(["testId", "dataAttribute", "wordClass", "wordId", "stem", "ending", "word"] as const),
+]);
+
+export function isAnchor({ kind }: Atom): boolean {
+  return ANCHORS.has(kind);
+}
+
+/** A part of a name is there to match more than the name does, so nothing is added to narrow it again. */
+export function isExact({ kind }: Atom): boolean {
+  return kind !== "word" && kind !== "ending";
+}
+
+export const CLASS_KINDS: Readonly<Record<TokenKind, CostKind>> = {
+  word: "wordClass",
+  layout: "layoutClass",
+  utility: "utilityClass",
+  state: "stateClass",
+  generated: "generated",
+  perPage: "perPage",
+};
+
+export function classAtom(name: string, kind: CostKind = CLASS_KINDS[tokenKind(name)]): Atom {
+  return { css: `.${cssName(name)}`, kind, key: `.${name}`, token: name };
+}
+
+function tagsOf(kind: CostKind, tags: string): [string, CostKind][] {
+  return tags.split(" ").map((tag) => [tag, kind]);
+}
+
+const TAG_KINDS: ReadonlyMap<string, CostKind> = new Map([
+  ...tagsOf("heading", "h1"),
+  ...tagsOf("landmark", "main article time address figure figcaption blockquote q cite ins del s table dl head"),
+  ...tagsOf("itemTag", "li p tr td dd dt a img meta option h2 h3 h4 h5 h6"),
+]);
+
+/** What a tag's name says, for comparing with a field's name. */
+const TAG_MEANINGS: ReadonlyMap<string, string> = new Map(
+  Object.entries({ h1: "title", h2: "title", h3: "title", h4: "title", a: "link", p: "paragraph", ol: "step" }),
+);
+
+export function tagAtom({ tag, parent }: Element): Atom {
+  const kind = tag === "title" && parent?.tag === "head" ? "relation" : (TAG_KINDS.get(tag) ?? "tag");
+  return { css: cssName(tag), kind, key: tag.toLowerCase(), token: TAG_MEANINGS.get(tag) ?? tag };
+}
+
+/** The parser adds a `tbody` that the source lacks, and other tools do not. */
+const impliesTbody: (page: Page) => boolean = memo(
+  (page) => (page.source.match(/<tbody/gi)?.length ?? 0) < page.elements.filter(({ tag }) => tag === "tbody").length,
+);
+
+export function mayBeImplied(element: Element): boolean {
+  return element.tag === "tbody" && impliesTbody(element.page);
+}
