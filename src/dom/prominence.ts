@@ -1,5 +1,5 @@
 import { memo } from "./memo.ts";
-import { attribute, classNames, type Element, type Page } from "./tree.ts";
+import { attribute, classNames, descendants, type Element, type Page } from "./tree.ts";
 
 /** Where an element stands, as far as the markup tells: `frame` is navigation, sidebars and footers. */
 export type Region = "content" | "frame" | "hidden" | "head";
@@ -20,6 +20,12 @@ function hides(element: Element, classes: readonly string[]): boolean {
   );
 }
 
+/** A header with the page's `h1` and no menu is the content's own. */
+function holdsHeadline(header: Element): boolean {
+  const tags = new Set(descendants(header).map(({ tag }) => tag));
+  return tags.has("h1") && !tags.has("nav");
+}
+
 function regionOfChild(element: Element, outer: Region, inArticle: boolean): Region {
   if (element.tag === "head" || element.tag === "meta" || element.tag === "script") return "head";
   if (outer === "head" || outer === "hidden" || element.tag === "body" || element.tag === "html") return outer;
@@ -27,6 +33,7 @@ function regionOfChild(element: Element, outer: Region, inArticle: boolean): Reg
   if (hides(element, classes)) return "hidden";
   // A wrapper's name often mentions the sidebar beside the content, so the content's own marks overrule it.
   if (element.tag === "main" || element.tag === "h1" || attribute(element, "role") === "main") return "content";
+  if (element.tag === "header" && outer === "content" && holdsHeadline(element)) return outer;
   if (inArticle && (element.tag === "header" || element.tag === "footer")) return outer;
   const id = attribute(element, "id") ?? "";
   const named = id === "side" || [...classes, id].some((name) => FRAME_NAME.test(name));

@@ -2,10 +2,10 @@ import { contains } from "../dom/tree.ts";
 import { op } from "../schema/tree.ts";
 import { isAnchor, type Atom } from "../search/atom.ts";
 import { COSTS, type CostKind } from "../search/costs.ts";
-import { atomsOf, isAnchored } from "../search/path.ts";
+import { atomsOf, isAnchored, isPositional } from "../search/path.ts";
 import { isAbsent } from "./data.ts";
 import { resultKey } from "./ranking.ts";
-import { inRecords, readAlike, type Lesson, type Task, type Way } from "./rule.ts";
+import { inRecords, pays, readAlike, type Lesson, type Task, type Way } from "./rule.ts";
 
 const MAX_LINKS = 3;
 /** A fallback this much dearer than the best is more often wrong than useful. */
@@ -40,10 +40,6 @@ function sortOf(way: Way): Sort | "json" {
   return way.paths.length === 0 ? "json" : sorts.includes("theme") ? "theme" : (sorts[0] ?? "theme");
 }
 
-function pays({ charges }: Way, kind: CostKind): boolean {
-  return charges.some(({ reason }) => reason === COSTS[kind].because);
-}
-
 function isOneSelector({ finding }: Way): boolean {
   return finding.length === 1 && finding[0]!.name.startsWith("css");
 }
@@ -56,11 +52,8 @@ function failsSafely(way: Way): boolean {
     kind === "not" ||
     kind === "notHas" ||
     (!isList && (kind === "word" || kind === "commonProperty"));
-  const leansOnNeighbour = way.paths.some(({ steps }) =>
-    steps.some(({ combinator, compound }) => combinator === "+" && !compound.atoms.some(({ label }) => label)),
-  );
   const isCrowded = pays(way, "crowded") && way.selector !== "h1";
-  return way.paths.every(isAnchored) && !atoms(way).some(isWeak) && !leansOnNeighbour && !isCrowded && way.goal.tag !== "title";
+  return way.paths.every(isAnchored) && !atoms(way).some(isWeak) && !way.paths.some(isPositional) && !isCrowded && way.goal.tag !== "title";
 }
 
 /** Another element may hold the same value by chance, unless it is named for the field. */

@@ -73,7 +73,14 @@ export function valueCharges(elements: readonly Element[], ops: readonly Op[], m
 
 /** `weight` is the cost of finding nothing anywhere. */
 export function missingCharge(missing: number, of: number, weight: number): Charge[] {
-  return missing === 0 ? [] : [{ cost: (weight * missing) / of, reason: `finds nothing in ${missing} of ${of} unlabelled places` }];
+  return missing === 0
+    ? []
+    : [
+        {
+          cost: (weight * missing) / of,
+          reason: `finds nothing in ${Math.round((100 * missing) / of)}% of the unlabelled pages or records`,
+        },
+      ];
 }
 
 export function rejectedBy({ path }: Task<unknown>, { rejected }: Lesson): readonly Element[] {

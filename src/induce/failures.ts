@@ -1,3 +1,5 @@
+import { normalizeSpace, textOf } from "../dom/text.ts";
+import type { Element } from "../dom/tree.ts";
 import { isEmbedded } from "../values/embedded.ts";
 import { notFoundHint } from "../values/find.ts";
 import { locate, valueOf, type Wanted } from "../values/spots.ts";
@@ -19,6 +21,17 @@ export function listed(values: readonly Shown<Wanted>[]): string {
     .join(" and ");
 }
 
+/** A spreadsheet saves 19.50 as 19.5, or as 19,5. */
+function numberHint(wanted: Wanted, document: Element): string | undefined {
+  if (typeof wanted !== "string" || !/^-?\d+(?:[.,]\d+)?$/.test(wanted)) return undefined;
+  const spot = locate(Number(wanted.replace(",", ".")), document).findLast(({ source }) => source === "text");
+  const text = spot && normalizeSpace(textOf(spot.element)).slice(0, QUOTED_LENGTH);
+  return (
+    text &&
+    `The page spells this number differently, in ${JSON.stringify(text)}, and spreadsheets respell numbers. Type it as the page does, or as a JSON number (NAME:=${wanted.replace(",", ".")}).`
+  );
+}
+
 /** The failure for the first value that stands nowhere on its page, if there is one. */
 export function notFound(task: Task, values: readonly Shown<Wanted>[], lesson: Lesson): Failure | undefined {
   const isLost = ({ scope: { page }, data }: Shown<Wanted>): boolean =>
@@ -26,12 +39,24 @@ export function notFound(task: Task, values: readonly Shown<Wanted>[], lesson: L
   const lost = values.slice(0, MAX_CHECKED).find(isLost);
   if (!lost) return undefined;
   const { name, document } = lost.scope.page;
-  return failure(
-    task,
-    "value-not-found",
-    `${quoted(lost.data)} is not on ${name}`,
-    notFoundHint(document, String(valueOf(lost.data))),
-    document,
+  const hint = numberHint(lost.data, document) ?? notFoundHint(document, String(valueOf(lost.data)));
+  return failure(task, "value-not-found", `${quoted(lost.data)} is not on ${name}`, hint, document);
+}
+
+/** The failure for the first item of a list that is only a part of a text. */
+export function onlyPart(task: Task, items: readonly Shown<Wanted>[], lesson: Lesson): Failure | undefined {
+  const part = items
+    .slice(0, MAX_CHECKED)
+    .find(({ scope, data }) => typeof data === "string" && locate(data, scope, lesson.site).every(({ whole }) => !whole));
+  return (
+    part &&
+    failure(
+      task,
+      "selector-not-found",
+      `${quoted(part.data)} is only a part of a text`,
+      "Type the whole item, as far as its end.",
+      part.scope,
+    )
   );
 }
 

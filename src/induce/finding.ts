@@ -1,8 +1,8 @@
 import type { Element } from "../dom/tree.ts";
 import { isPortableSelector } from "../schema/portable.ts";
-import { escapeRegex } from "../schema/regex.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import type { Label } from "../search/atom.ts";
+import { labelPattern } from "../search/labels.ts";
 import { compound, pathCss, stepsCss, type Path } from "../search/path.ts";
 import type { Lesson } from "./rule.ts";
 
@@ -15,12 +15,6 @@ export interface Finding {
 /** Some of ssc-gen's backends let a selector match the record itself, and others let it name the record's ancestors. */
 function scoped(css: string, prefixed: boolean): string {
   return prefixed && !css.startsWith(":scope") ? `:scope ${css}` : css;
-}
-
-function labelRegex({ text, extent }: Label): string {
-  const colon = /^[ -~]*$/.test(text) ? ":" : "[:：]";
-  const words = text.split(" ").map(escapeRegex).join("\\s+");
-  return extent === "whole" ? `^\\s*${words}[\\s${colon.replace(/[[\]]/g, "")}]*$` : `^\\s*${words}\\s*${colon}`;
 }
 
 export function labelStep({ steps }: Path): number {
@@ -48,7 +42,7 @@ function byLabel(path: Path, scope: Element, portable: boolean): Finding {
     selector: `${holders} ${JSON.stringify(label.text)}${rest && `${combinator === " " ? "" : ` ${combinator}`} ${rest}`}`,
     finding: [
       op("css-all", scoped(holders, portable && scope.parent !== undefined)),
-      block("filter", op("text-re", labelRegex(label))),
+      block("filter", op("text-re", labelPattern(label))),
       op("first"),
       ...(rest ? [op("css", onward)] : []),
     ],

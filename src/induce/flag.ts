@@ -38,7 +38,11 @@ export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
   const scope = set[0]?.scope;
   const signsOf = (element: Element): string[] =>
     nameAtoms(element, vocabulary)
-      .filter((atom) => isAnchor(atom) && unset.every((example) => compoundMatches(compound(atom), example.scope).length === 0))
+      .filter(
+        (atom) =>
+          (isAnchor(atom) || atom.kind === "stateClass") &&
+          unset.every((example) => compoundMatches(compound(atom), example.scope).length === 0),
+      )
       .flatMap(({ token }) => token ?? []);
   const signs = scope ? scope.page.elements.slice(scope.index + 1, scope.end).filter((element) => signsOf(element).length > 0) : [];
   const named = signs.filter((element) => (vocabulary.coverage(signsOf(element)) ?? 0) > 0);

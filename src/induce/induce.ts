@@ -52,7 +52,6 @@ export function lessonOf(examples: readonly Example[], { portable = false, rejec
     chosen,
     signal,
     vocabulary,
-    quotes: (text) => vocabulary(undefined).quotes(text),
   };
 }
 

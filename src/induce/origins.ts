@@ -37,7 +37,7 @@ function cellOrigins(row: Element, wanted: Wanted, lesson: Lesson, vocabulary: V
   return cells.flatMap((cell, column) => {
     if (!cell || cells[column - 1] === cell || locate(wanted, cell, lesson.site).length === 0) return [];
     const above = (columnHeadings(row)[column] ?? []).filter(
-      (heading) => heading.length <= 60 && /[\p{L}#%]/u.test(heading) && !lesson.quotes(heading),
+      (heading) => heading.length <= 60 && /[\p{L}#%]/u.test(heading) && !vocabulary.quotes(heading),
     );
     const isRepeated = columnHeadings(row).some((other, at) => other.at(-1) === above.at(-1) && cells[at] !== cell);
     const headings = [isRepeated ? above : above.slice(-1), above].find((names) => names.length > 0 && cellUnder(row, names) === cell);
@@ -70,7 +70,9 @@ function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, 
 }
 
 function outerOrigins(scope: Element, wanted: Wanted, lesson: Lesson, vocabulary: Vocabulary): Origin[] {
-  const outside = locate(wanted, scope.page.document, lesson.site).filter(({ element }) => !contains(scope, element));
+  const isRecord = (holder: Element): boolean => holder === scope || (!contains(holder, scope) && kinship(holder, scope) >= 0.7);
+  const inRecord = (element: Element): boolean => contains(scope, element) || [element, ...ancestors(element)].some(isRecord);
+  const outside = locate(wanted, scope.page.document, lesson.site).filter(({ element }) => !inRecord(element));
   const distance = ({ element }: { element: Element }): number =>
     Math.abs(element.index - scope.index) * (element.index < scope.index ? 1 : 4);
   const nearest = [...new Set(outside.sort((a, b) => distance(a) - distance(b)).map(({ element }) => element))].slice(0, 3);

@@ -77,7 +77,7 @@ export function probesOf(root: Element, leaves: readonly Leaf[], lesson: Lesson)
       .toSorted((a, b) => Number(b.whole) - Number(a.whole) || b.element.index - a.element.index)
       .slice(0, 4)
       .flatMap((spot) =>
-        readersOf(spot, valueOf(leaf.wanted), { ...lesson, portable: false })
+        readersOf(spot, valueOf(leaf.wanted), { site: lesson.site, portable: false, vocabulary: lesson.vocabulary(leaf.key) })
           .slice(0, 1)
           .map(({ ops }) => ({ target: spot.element, ops, whole: spot.whole })),
       );

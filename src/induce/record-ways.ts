@@ -6,10 +6,11 @@ import { Mark } from "../values/mark.ts";
 import { isMarked } from "./data.ts";
 import { findingAll } from "./finding.ts";
 import { kinship } from "./kinship.ts";
-import { findMembers, passingAtoms, type ListTask, type MemberSeed } from "./members.ts";
+import { findMembers, type MemberSeed } from "./members.ts";
+import { passingAtoms } from "./passing.ts";
 import { placeCharges } from "./placement.ts";
 import { probesOf } from "./probes.ts";
-import type { Lesson, Way } from "./rule.ts";
+import type { Lesson, ListTask, Way } from "./rule.ts";
 import { coresOf, leavesOfRecord, rootsOf, sequencesOf, sizeOf, type Core, type Layout, type Leaf } from "./seating.ts";
 
 /** One reading of the examples: how their records are laid out, and which of their keys stand outside them. */

@@ -4,11 +4,10 @@ import { isAbsent, isMarked, leavesOf } from "./data.ts";
 import { embeddedRecords } from "./embedded.ts";
 import { noSelector, notFound } from "./failures.ts";
 import { layouts } from "./layouts.ts";
-import type { ListTask } from "./members.ts";
 import { fillOf } from "./pipeline.ts";
 import { resultKey, resultOf, shortlist, vote } from "./ranking.ts";
 import { leavesOfTask, plansOf, recordWays, type Leaves, type RecordWay } from "./record-ways.ts";
-import { rulesIn, type Learner, type Lesson, type RecordsRule, type Rule, type Shown, type Task, type Way } from "./rule.ts";
+import { rulesIn, type Learner, type Lesson, type ListTask, type RecordsRule, type Rule, type Shown, type Task, type Way } from "./rule.ts";
 import { spread } from "./spread.ts";
 
 const MAX_OTHERS = 48;

@@ -1,7 +1,7 @@
 import type { Element, Page } from "../dom/tree.ts";
 import type { Json } from "../schema/tree.ts";
 import { COSTS, reasons } from "../search/costs.ts";
-import { atomsOf } from "../search/path.ts";
+import { atomsOf, isPositional } from "../search/path.ts";
 import { isAbsent } from "./data.ts";
 import { resultKey, resultOf } from "./ranking.ts";
 import { opsOf, type Lesson, type RecordsRule, type ValueRule, type Way } from "./rule.ts";
@@ -27,7 +27,10 @@ function disagreementOf({ ways, task, kind }: ValueRule | RecordsRule, lesson: L
   const scopes = [...task.others, ...(kind === "records" || kind === "values" ? task.shown.map(({ scope }) => scope) : [])];
   const outcome = (way: Way, scope: Element): string =>
     kind === "records" && resultKey(way, scope, lesson) ? JSON.stringify(shown(way, scope)) : resultKey(way, scope, lesson);
-  for (const rival of rest.filter(({ cost }) => cost <= best.cost + GOOD_ENOUGH)) {
+  // Where a label or a name is absent, a position finds something else: that is no disagreement.
+  const isGood = ({ cost, paths }: Way): boolean =>
+    cost <= best.cost + GOOD_ENOUGH && (!paths.some(isPositional) || best.paths.some(isPositional));
+  for (const rival of rest.filter(isGood)) {
     const scope = scopes.find((other) => outcome(rival, other) !== "" && outcome(rival, other) !== outcome(best, other));
     if (scope)
       return { page: scope.page.name, readings: [best, rival].map((way) => ({ selector: way.selector, value: shown(way, scope) })) };

@@ -1,14 +1,14 @@
 import { error, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element } from "../dom/tree.ts";
 import type { Op } from "../schema/tree.ts";
-import type { Charge } from "../search/costs.ts";
+import { COSTS, type Charge, type CostKind } from "../search/costs.ts";
 import type { Path } from "../search/path.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
-import type { ReadContext } from "../values/readers.ts";
+import type { ReadContext } from "../values/reader.ts";
 import type { ExampleData, InduceOptions } from "./types.ts";
 
 /** What one induction knows throughout. */
-export interface Lesson extends ReadContext, Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
+export interface Lesson extends Omit<ReadContext, "vocabulary">, Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
   /** The examples' lists show all their items. */
   readonly complete: boolean;
   vocabulary(name: string | undefined): Vocabulary;
@@ -29,6 +29,13 @@ export interface Task<Data = ExampleData> {
   readonly others: readonly Element[];
   /** Elements that hold this value too, and that belong to other fields. */
   readonly claimed?: readonly Element[];
+}
+
+export type ListTask = Task<readonly ExampleData[]>;
+
+/** What the readers of a task's values need to know. */
+export function readContext({ name }: Task<unknown>, lesson: Lesson): ReadContext {
+  return { site: lesson.site, portable: lesson.portable, vocabulary: lesson.vocabulary(name) };
 }
 
 export function inRecords({ shown }: Task<unknown>): boolean {
@@ -52,6 +59,10 @@ export interface Way {
 
 export function opsOf({ finding, reading }: Way): Op[] {
   return [...finding, ...reading];
+}
+
+export function pays({ charges }: Way, kind: CostKind): boolean {
+  return charges.some(({ reason }) => reason === COSTS[kind].because);
 }
 
 /** Whether two ways differ only in their one selector, and so can share a block of selectors. */

@@ -1,65 +1,64 @@
-import { blockText } from "../dom/text.ts";
-import { contains } from "../dom/tree.ts";
+import { contains, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
+import { isPortable } from "../schema/portable.ts";
 import { block, op, type Op } from "../schema/tree.ts";
-import { total } from "../search/costs.ts";
-import { fold } from "../values/fold.ts";
+import { total, type Charge } from "../search/costs.ts";
 import { NORMALIZE } from "../values/sources.ts";
-import { locate, valueOf, type Wanted } from "../values/spots.ts";
-import type { ListTask } from "./members.ts";
-import type { Lesson, Way } from "./rule.ts";
+import { locate, type Spot, type Wanted } from "../values/spots.ts";
+import { leavesOf, mismatches } from "./data.ts";
+import type { Lesson, ListTask, Shown, Way } from "./rule.ts";
 import { valueWays } from "./value-ways.ts";
 
 const SEPARATORS = [",", ";", "|", "·", "•", "/", "、", "，"];
-const SPLIT = { cost: 6, reason: "the items are cut out of one text" };
+const MAX_HOLDERS = 8;
+/** Commas between longer parts are those of a sentence. */
+const MAX_PART_LENGTH = 60;
+const SPLIT: Charge = { cost: 6, reason: "the items are cut out of one text" };
+const DROP_LABEL = op("re-sub", "^[^:]{1,40}:", "");
 
 function splitting(separator: string): Op[] {
   return [op("split", separator), NORMALIZE, block("filter", op("ne", ""))];
 }
 
-/** The pipelines that might turn an element into a list of strings. */
-function readings(attribute: string | undefined, source: string): Op[][] {
-  const start = attribute === undefined ? (source === "after" ? op("text", "after") : op("text")) : op("attr", attribute);
-  const lines = attribute === undefined && source === "text" ? [[op("text", "block"), ...splitting("\n")]] : [];
-  return [
-    ...SEPARATORS.flatMap((separator) => [
-      [start, ...splitting(separator)],
-      [start, op("re-sub", "^[^:]{1,40}:", ""), ...splitting(separator)],
-    ]),
-    ...lines,
-  ];
+/** The pipelines that might turn a spot's element into a list of strings. */
+function readings({ attribute, source }: Spot): Op[][] {
+  const start = attribute !== undefined ? op("attr", attribute) : source === "after" ? op("text", "after") : op("text");
+  const inline = SEPARATORS.flatMap((separator) => [[], [DROP_LABEL]].map((label) => [start, ...label, ...splitting(separator)]));
+  return source === "text" ? [...inline, [op("text", "block"), ...splitting("\n")]] : inline;
+}
+
+/** The parts that a pipeline cuts an element into, if they start with the example's items. */
+function partsOf(reading: readonly Op[], element: Element, { data }: Shown): string[] | undefined {
+  const parts = applyOps(reading, element) as string[] | undefined;
+  const isList = reading[0]!.args[0] === "block" || parts?.every(({ length }) => length <= MAX_PART_LENGTH);
+  return isList && mismatches(data, parts).length === 0 ? parts : undefined;
 }
 
 /** Lists whose items share one element, with commas or line breaks between them. The element is then found as for one value. */
 export async function splitWays(task: ListTask, lesson: Lesson): Promise<Way[]> {
-  const holdersOf = ({ scope, data }: ListTask["shown"][number]) =>
-    locate(data[0] as Wanted, scope, lesson.site)
-      .filter(({ whole, source }) => !whole && source !== "pruned")
-      .slice(0, 8);
-  const startsList = (read: unknown, items: ListTask["shown"][number]["data"]): boolean =>
-    Array.isArray(read) &&
-    items.every((item, at) => typeof read[at] === "string" && fold(read[at]) === fold(String(valueOf(item as Wanted))));
-
-  const [first] = task.shown.toSorted((a, b) => b.data.length - a.data.length);
-  const found = holdersOf(first!).flatMap(({ element, attribute, source }) =>
-    readings(attribute, source)
-      .filter(
-        (ops) => (applyOps(ops, element) as unknown[] | undefined)?.[1] !== undefined && startsList(applyOps(ops, element), first!.data),
-      )
-      .map((ops) => ({ ops, element })),
+  const spotsOf = ({ scope, data }: Shown): Spot[] =>
+    leavesOf(data)
+      .slice(0, 1)
+      .flatMap((item) => locate(item, scope, lesson.site));
+  const [first, ...rest] = task.shown.toSorted((a, b) => b.data.length - a.data.length);
+  const holders = spotsOf(first!).filter(({ whole, source }) => !whole && source !== "pruned");
+  const options = holders.slice(0, MAX_HOLDERS).flatMap((spot) => readings(spot).map((reading) => ({ reading, holder: spot.element })));
+  const found = options.find(
+    ({ reading, holder }) => (!lesson.portable || isPortable(reading)) && (partsOf(reading, holder, first!)?.length ?? 0) > 1,
   );
-  const reading = found[0]?.ops;
-  if (!reading || (lesson.portable && reading[0]!.args.length > 0 && reading[0]!.name === "text")) return [];
+  if (!found) return [];
+  const { reading, holder } = found;
 
-  const shown = [first!, ...task.shown.filter((example) => example !== first)].flatMap((example) => {
-    if (example.data.length === 0) return { scope: example.scope, data: null };
-    const elements = locate(example.data[0] as Wanted, example.scope, lesson.site).map(({ element }) => element);
-    const holder = example === first ? found[0]!.element : elements.find((element) => startsList(applyOps(reading, element), example.data));
-    const whole = holder && (reading[0]!.args[0] === "block" ? blockText(holder) : applyOps(reading.slice(0, 1), holder));
-    return typeof whole === "string" ? { scope: example.scope, data: whole } : [];
+  const wholeText = (scope: Element, element: Element): Shown<Wanted> => ({
+    scope,
+    data: applyOps(reading.slice(0, 1), element) as string,
   });
-  const ways = await valueWays({ ...task, shown }, lesson, false);
-  const isHolder = ({ goal }: Way): boolean =>
-    contains(goal, found[0]!.element) || contains(found[0]!.element, goal) || first!.data.length > 1;
+  const others = rest.flatMap((example): Shown<Wanted | null>[] => {
+    const spot = spotsOf(example).find(({ element }) => partsOf(reading, element, example));
+    return example.data.length === 0 ? [{ scope: example.scope, data: null }] : spot ? [wholeText(example.scope, spot.element)] : [];
+  });
+  const ways = await valueWays({ ...task, shown: [wholeText(first!.scope, holder), ...others] }, lesson, false);
+  // With one item to go by, another element with the same text is no sign of a list.
+  const isHolder = ({ goal }: Way): boolean => first!.data.length > 1 || contains(goal, holder) || contains(holder, goal);
   return ways.filter(isHolder).map((way) => ({ ...way, reading, charges: [...way.charges, SPLIT], cost: total([...way.charges, SPLIT]) }));
 }

@@ -1,6 +1,7 @@
 import { ancestors, childElements, commonAncestor, type Element } from "../dom/tree.ts";
 import { block, op, type Field, type Op } from "../schema/tree.ts";
 import { isAnchor, tagAtom } from "../search/atom.ts";
+import { YEAR } from "../search/labels.ts";
 import { nameAtoms } from "../search/names.ts";
 import { stepsCss } from "../search/path.ts";
 import { selectFirst } from "../selector/query.ts";
@@ -32,6 +33,7 @@ function labelledRow(rule: Rule): LabelledRow | undefined {
   const read = reading.findIndex(({ name }) => name === "normalize-space") + 1;
   if (!path || at < 0 || path.steps[at]!.combinator !== "+" || at === path.steps.length - 1 || read === 0 || finding[0]!.name !== "css-all")
     return undefined;
+  if (YEAR.test(labelOf(path)!.text)) return undefined;
   const onward = stepsCss(path.steps.slice(at + 1));
   const label = [goal, ...ancestors(goal)]
     .map(({ previous }) => previous)

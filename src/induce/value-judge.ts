@@ -5,7 +5,7 @@ import type { Matches, Verdict } from "../search/explore.ts";
 import { isSameValue } from "../values/fold.ts";
 import { Mark } from "../values/mark.ts";
 import { oddnessTo, type Oddness } from "../values/oddness.ts";
-import type { Reader } from "../values/sources.ts";
+import type { Reader } from "../values/reader.ts";
 import { valueOf } from "../values/spots.ts";
 import { isRejected, MISSING, missingCharge, rejectedBy, valueCharges } from "./evidence.ts";
 import { inRecords } from "./rule.ts";
@@ -63,7 +63,7 @@ export class ValueJudge {
       const value = first && read(ops, first);
       if (data === null) {
         if (value !== undefined) return undefined;
-      } else if (value === undefined && partial && at > 0) unserved++;
+      } else if (first === undefined && partial && at > 0) unserved++;
       else if (!isSameValue(value, valueOf(data)) || (data instanceof Mark && !this.#holders[at]!.has(first!))) return undefined;
     }
     return unserved;

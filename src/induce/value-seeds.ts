@@ -3,13 +3,13 @@ import { total } from "../search/costs.ts";
 import type { Seed } from "../search/explore.ts";
 import { exclusionAtoms } from "../search/narrowing.ts";
 import { isSameValue } from "../values/fold.ts";
+import type { Reader } from "../values/reader.ts";
 import { readersOf } from "../values/readers.ts";
-import type { Reader } from "../values/sources.ts";
 import { valueOf, type Spot, type Wanted } from "../values/spots.ts";
 import { rejectedBy, type Read } from "./evidence.ts";
 import type { Origin } from "./origins.ts";
 import { choiceCharges, likeliest } from "./placement.ts";
-import type { Lesson, Task } from "./rule.ts";
+import { readContext, type Lesson, type Task } from "./rule.ts";
 
 export type ValueTask = Task<Wanted | null>;
 
@@ -45,7 +45,7 @@ function cheapest(readers: readonly Reader[]): Reader[] {
 function borrowedReaders({ task, spots, lesson }: ValueSearch): Reader[] {
   return task.shown.slice(1, MAX_LENDERS).flatMap(({ data, scope }, at) => {
     const lenders = data === null ? [] : likeliest(spots[at + 1]!, scope).slice(0, MAX_LENDERS);
-    return lenders.flatMap((spot) => cheapest(readersOf(spot, valueOf(data!), lesson)));
+    return lenders.flatMap((spot) => cheapest(readersOf(spot, valueOf(data!), readContext(task, lesson))));
   });
 }
 
@@ -64,7 +64,7 @@ export function valueSeeds(search: ValueSearch): ValueSeed[] {
   const places = [...new Set(likely.map(({ element }) => element))];
 
   const seeds = places.flatMap((goal): ValueSeed[] => {
-    const own = likely.filter(({ element }) => element === goal).flatMap((spot) => readersOf(spot, value, lesson));
+    const own = likely.filter(({ element }) => element === goal).flatMap((spot) => readersOf(spot, value, readContext(task, lesson)));
     const all = [...cheapest(own).map(shared), ...borrowed.filter(({ ops }) => isSameValue(read(ops, goal), value))];
     const readers = all.filter((reader, at) => all.findIndex(({ ops }) => ops === reader.ops) === at);
     if (readers.length === 0) return [];

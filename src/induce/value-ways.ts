@@ -1,16 +1,17 @@
-import { childElements, type Element } from "../dom/tree.ts";
+import { childElements, contains, type Element } from "../dom/tree.ts";
 import { printOps } from "../schema/print.ts";
 import { charge, total, type Charge } from "../search/costs.ts";
 import { explore } from "../search/explore.ts";
 import { fullPath } from "../search/full-path.ts";
 import { pathMatches } from "../search/match.ts";
 import { pathCharges, type Path } from "../search/path.ts";
-import type { Reader } from "../values/sources.ts";
+import type { Vocabulary } from "../search/vocabulary.ts";
+import type { Reader } from "../values/reader.ts";
 import { locate } from "../values/spots.ts";
 import { cachedRead } from "./evidence.ts";
-import { findingOne, isPortablePath } from "./finding.ts";
+import { findingOne, isPortablePath, labelOf } from "./finding.ts";
 import { moveTo, originsOf, type Origin } from "./origins.ts";
-import type { Lesson, Way } from "./rule.ts";
+import { pays, type Lesson, type Way } from "./rule.ts";
 import { ValueJudge } from "./value-judge.ts";
 import { valueSeeds, type ValueSearch, type ValueSeed, type ValueTask } from "./value-seeds.ts";
 
@@ -18,6 +19,7 @@ const SLACK = 10;
 /** A whole value that can be had for less than this leaves no chance to one that has to be cut from a longer text. */
 const SETTLED = 8;
 const ITSELF: Charge = { cost: 4, reason: "it is read from the record itself" };
+const MISNAMED: Charge = { cost: 8, reason: "the same value also stands under a label that is the field's name" };
 const UNHEADED: Charge = { cost: 20, reason: "like rows on the same page stand under no such heading" };
 
 function wayOf(
@@ -100,7 +102,18 @@ async function waysFrom(given: Origin, task: ValueTask, partial: boolean, lesson
   const search: ValueSearch = { task, lesson, origin, start, spots, partial, read: cachedRead(lesson) };
   const whole = spots.map((found) => found.filter((spot) => spot.whole));
   const quick = serves(whole) && whole[0]!.length < spots[0]!.length ? await searchWays({ ...search, spots: whole }, moved) : [];
-  return quick.some(({ cost }) => cost < SETTLED) ? quick : searchWays(search, moved);
+  return quick.some((way) => way.cost < SETTLED && !pays(way, "unnamed")) ? quick : searchWays(search, moved);
+}
+
+/** A short value stands under several labels by chance. Where one of them says the field's name, the others are something else. */
+function withMisnaming(ways: readonly Way[], vocabulary: Vocabulary): Way[] {
+  const isNamed = ({ paths }: Way): boolean => paths.some((path) => vocabulary.named(labelOf(path)?.text ?? "").length > 0);
+  const labelled = ways.filter(isNamed).map(({ goal }) => goal);
+  const isElsewhere = (way: Way): boolean =>
+    labelled.length > 0 && labelled.every((goal) => !contains(goal, way.goal) && !contains(way.goal, goal));
+  return ways.map((way) =>
+    isElsewhere(way) && pays(way, "unnamed") ? { ...way, charges: [...way.charges, MISNAMED], cost: way.cost + MISNAMED.cost } : way,
+  );
 }
 
 /** The ways to one value in each scope, cheapest first. The task's first example must show a value. */
@@ -111,5 +124,5 @@ export async function valueWays(task: ValueTask, lesson: Lesson, partial: boolea
   for (const origin of originsOf(scope, data!, heir !== undefined, lesson, lesson.vocabulary(task.name))) {
     ways.push(...(await waysFrom(origin, task, partial, lesson)));
   }
-  return ways.sort((a, b) => a.cost - b.cost);
+  return withMisnaming(ways, lesson.vocabulary(task.name)).sort((a, b) => a.cost - b.cost);
 }

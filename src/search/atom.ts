@@ -8,8 +8,8 @@ import { tokenKind, type TokenKind } from "./tokens.ts";
 export interface Label {
   /** Without its closing colon. */
   readonly text: string;
-  /** `whole`: the element holds the label alone. `start`: the label and a colon open the element's text. */
-  readonly extent: "whole" | "start";
+  /** `whole`: the element holds the label alone. `start`: the label and a colon open its text. `lead`: the label does, with no colon. */
+  readonly extent: "whole" | "start" | "lead";
 }
 
 /** One thing that can be said about an element: its tag, a class, an attribute, its place. */

@@ -1,6 +1,6 @@
 /**
  * What each thing that a selector leans on costs. Costs add, and lower outlives more redesigns.
- * Saves of the same sites, years apart, are the evidence; `docs/ranking.md` has the figures.
+ * Saves of the same sites, years apart, are the evidence; `docs/benchmarks.md` has the figures.
  */
 export const COSTS = {
   heading: { cost: 0, because: "the main heading stays the main heading" },
@@ -27,7 +27,7 @@ export const COSTS = {
   free: { cost: 0, because: "" },
   ending: { cost: 7.5, because: "the end of a name survives a change of its prefix" },
   word: { cost: 7, because: "any class with this word matches, also after a renaming" },
-  looseLabel: { cost: 9, because: "the text before it may be a label" },
+  looseLabel: { cost: 9, because: "these words may be data and not a label" },
   attribute: { cost: 10, because: "an attribute that is about looks or behaviour" },
   utilityClass: { cost: 10, because: "describes looks, which a redesign changes" },
   position: { cost: 12, because: "still matches after a change, and so fails silently" },

@@ -1,6 +1,8 @@
+import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { normalizeSpace, textOf } from "../dom/text.ts";
 import { classNames, type Element } from "../dom/tree.ts";
+import { escapeRegex } from "../schema/regex.ts";
 import { cssString } from "../selector/print.ts";
 import type { Atom, Label } from "./atom.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -11,19 +13,34 @@ const MAX_SIZE = 40;
 const LABEL_TAGS = new Set(["th", "dt", "label", "legend", "caption", "summary"]);
 const LABEL_CLASS = /[-_]label$|^label$|(?:^|[-_])(?:key|term)$|Label$/;
 
-function shortText(element: Element): string {
-  return element.end - element.index > MAX_SIZE ? "" : normalizeSpace(textOf(element));
+export const YEAR = /\b(?:19|20)\d\d\b/;
+
+const shortText = memo((element: Element): string => (element.end - element.index > MAX_SIZE ? "" : normalizeSpace(textOf(element))));
+
+/** What may follow a label's words, as a regex. After a `lead`, a small letter would go on with the label: `Cook` and `Cook time`. */
+const ENDINGS: Readonly<Record<Label["extent"], string>> = {
+  whole: String.raw`[\s:]*$`,
+  start: String.raw`\s*:`,
+  lead: String.raw`(?!\s*[a-z])`,
+};
+
+/** A regex, valid in Python and in JavaScript, for an element's text. A year in a label changes from page to page. */
+export function labelPattern({ text, extent }: Label): string {
+  const words = text.split(" ").map(escapeRegex).join("\\s+").replace(YEAR, "\\d+");
+  const ending = /^[ -~]*$/.test(text) ? ENDINGS[extent] : ENDINGS[extent].replace(":]", ":：]").replace(/:$/, "[:：]");
+  return `^\\s*${words}${ending}`;
 }
 
-export function hasLabel(element: Element, { text, extent }: Label): boolean {
-  const own = shortText(element);
-  return own.startsWith(text) && (extent === "whole" ? /^ ?[:：]?$/ : /^ ?[:：]/).test(own.slice(text.length));
+const labelRegex = memo((label: Label) => new RegExp(labelPattern(label)));
+
+export function hasLabel(element: Element, label: Label): boolean {
+  return labelRegex(label).test(shortText(element));
 }
 
 function labelAtom(label: Label, certain: boolean, vocabulary: Vocabulary): Atom[] {
   const { text } = label;
   const isWorded = text.length <= MAX_LENGTH && /\p{L}/u.test(text) && text.split(" ").length <= 5;
-  if (!isWorded || vocabulary.quotes(text) || (!certain && /\d/.test(text))) return [];
+  if (!isWorded || vocabulary.repeatsValue(text) || (!certain && /\d/.test(text.replace(YEAR, "")))) return [];
   const kind = certain || vocabulary.named(text).length > 0 ? "label" : "looseLabel";
   return [{ css: `:contains(${cssString(text)})`, kind, token: text, label }];
 }
@@ -45,8 +62,19 @@ export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   return element.tag === "td" && !certain && !opensPair ? [] : labelAtom({ text, extent: "whole" }, certain, vocabulary);
 }
 
-/** The words before a colon at the start of the element's text, as in `Publisher: Tern Books`. */
+/** Bare words before a child element or a figure: `Cook<span>55m</span>`, `Serves 4`. */
+function leadingWords({ children }: Element, text: string): string | undefined {
+  const [first, second] = children.filter((child) => child.type === "element" || (child.type === "text" && child.data.trim() !== ""));
+  const words = /^\p{Lu}[\p{L}\p{M}]+(?: [\p{L}\p{M}]+){0,2}/u.exec(first?.type === "text" ? normalizeSpace(first.data) : "")?.[0];
+  if (words === undefined || first?.type !== "text") return undefined;
+  return (second?.type === "element" && normalizeSpace(first.data) === words) || /^ \d/.test(text.slice(words.length)) ? words : undefined;
+}
+
+/** The words that open the element's text, as in `Publisher: Tern Books`. */
 export function openingLabel(element: Element, vocabulary: Vocabulary): Atom[] {
-  const text = /^([^:：\d][^:：]*?) ?[:：](?!\/\/)./u.exec(shortText(element))?.[1];
-  return text === undefined || vocabulary.opensValue(text) ? [] : labelAtom({ text, extent: "start" }, true, vocabulary);
+  const own = shortText(element);
+  const text = /^([^:：\d][^:：]*?) ?[:：](?!\/\/)./u.exec(own)?.[1];
+  if (text !== undefined) return vocabulary.opensValue(text) ? [] : labelAtom({ text, extent: "start" }, true, vocabulary);
+  const lead = own === "" ? undefined : leadingWords(element, own);
+  return lead === undefined || vocabulary.opensValue(lead) ? [] : labelAtom({ text: lead, extent: "lead" }, false, vocabulary);
 }

@@ -1,6 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, textOf } from "../dom/text.ts";
-import { attribute, classNames, type Element, type Page } from "../dom/tree.ts";
+import { classNames, type Element, type Page } from "../dom/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { CLASS_KINDS, classAtom, isAnchor, type Atom } from "./atom.ts";
 import { COSTS, type CostKind } from "./costs.ts";
@@ -32,7 +32,9 @@ const headingSlug: (page: Page) => string = memo((page) => {
 
 /** styled-components pairs its own `sc-` class with six random letters, which may happen to look like words. */
 function isStyledHash(token: string, element: Element): boolean {
-  return /^(?=[a-z].*[A-Z])[a-zA-Z]{5,7}$/.test(token) && /(?:^|[\s_-])sc-/.test(attribute(element, "class") ?? "");
+  const names = classNames(element);
+  const followsOwn = /(?:^|[_-])sc-/.test(names[names.indexOf(token) - 1] ?? "");
+  return followsOwn && (/^[a-z]{6}$/.test(token) || /^(?=[a-z].*[A-Z])[a-zA-Z]{5,7}$/.test(token));
 }
 
 function kindOf(token: string, element: Element, vocabulary: Vocabulary): TokenKind {

@@ -36,6 +36,14 @@ export function isAnchored(path: Path): boolean {
   return path.steps.some((step) => step.compound.atoms.some(isAnchor));
 }
 
+/** Whether it finds its target by counting, or by what happens to stand before it. */
+export function isPositional({ steps }: Path): boolean {
+  return steps.some(
+    ({ combinator, compound: { atoms } }) =>
+      atoms.some(({ kind }) => kind === "position") || (combinator === "+" && !atoms.some(({ label }) => label)),
+  );
+}
+
 export function stepsCss(steps: readonly Step[]): string {
   return steps
     .map(({ compound: { css }, combinator }, at) =>
@@ -74,6 +82,8 @@ export function lackCharges(path: Path, vocabulary: Vocabulary, inRecord: boolea
   // A record is an anchor itself.
   if (!isAnchored(path)) charges.push({ ...charge("unanchored"), ...(inRecord && { cost: COSTS.unanchored.cost / 2 }) });
   const covered = vocabulary.coverage(atomsOf(path).flatMap(({ token }) => token ?? [])) ?? 1;
+  // Metadata always has a name, so one unlike the field's holds the value by chance.
+  if (covered === 0 && path.steps.at(-1)!.compound.atoms.some(({ kind }) => kind === "metadata")) charges.push(charge("unnamed"));
   if (covered < 1) charges.push({ cost: COSTS.unnamed.cost * (1 - covered), reason: covered === 0 ? COSTS.unnamed.because : "" });
   return charges;
 }

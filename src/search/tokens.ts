@@ -27,10 +27,10 @@ const STYLE_WORDS =
   middle start end between around bold semibold italic light dark normal regular uppercase lowercase capitalize underline nowrap truncate
   white black gray grey red green blue yellow orange primary secondary muted flex inline relative absolute fixed static clear clearfix cf float pull push
   align aligncenter alignleft alignright alignnone justify margin padding border bordered rounded shadow color background bg font size width height
-  weight style styled unstyled mobile desktop tablet print only responsive striped default antialiased prose`);
+  style styled unstyled mobile desktop tablet print only responsive striped default antialiased prose`);
 
 const UTILITY_PREFIX =
-  /^-?(?:[mp][trblxyse]?|[whzu]|d|fs|fw|lh|gap|space|(?:min|max)-[wh]|leading|tracking|order|offset|opacity|overflow|z-index|basis|grow|shrink|self|inset|aspect|object|cursor|transition|duration|whitespace|break|line-clamp|ring|divide|items|bg|font|border|rounded|shadow|flex|justify|align|float|grid-cols|col-span|col-(?:xs|sm|md|lg|xl))(?:-|\d|$)/;
+  /^-?(?:[mp][trblxyse]?(?=-?\d|-(?:auto|px|x*[sl]|[slm][mgd]?|n\d)\b)|[wh](?=-?\d|-(?:auto|px|full|screen|fit|min|max)\b)|[zd]|u(?!-(?:url|photo|logo|email)$)|fs|fw|lh|gap|space|(?:min|max)-[wh]|leading|tracking|order|offset|opacity|overflow|z-index|basis|grow|shrink|self|inset|aspect|object|cursor|transition|duration|whitespace|break|line-clamp|ring|divide|items|bg|font|border|rounded|shadow|flex|justify|align|float|grid-cols|col-span|col-(?:xs|sm|md|lg|xl))(?:-|\d|$)/;
 
 const GENERATED_PREFIX =
   /^(?:css|sc|jsx|jss|svelte|emotion|astro|ng-tns|ember|yui|data-v|makeStyles)[-_]?[\w-]*[\dA-Z]|^(?:sc|css)-[a-z]{5,8}$|^:r\w+:$/;

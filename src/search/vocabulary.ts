@@ -32,9 +32,11 @@ export interface Vocabulary {
   isOwnWord(token: string): boolean;
   /** How much of the field's name some tokens cover, from 0 to 1; nothing when there is no name. */
   coverage(tokens: readonly string[]): number | undefined;
-  /** Whether a text and a colon open an example's value, so that it is no label. */
+  /** Whether an example's value starts with a text, so that it is no label. */
   opensValue(text: string): boolean;
-  /** Whether a token or a label repeats an example's value, and so is data. */
+  /** Whether a text holds an example's value, however short, and so is no label. */
+  repeatsValue(text: string): boolean;
+  /** Whether a name repeats an example's value, and so is data. A number or a letter or two may be there by chance. */
   quotes(text: string): boolean;
 }
 
@@ -45,9 +47,14 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
   const fits = (sense: ReadonlySet<string>, word: string): boolean =>
     sense.has(singular(word)) || [...sense].some((known) => known.length >= 6 && word.includes(known));
   const slug = (text: string): string => ` ${wordsOf(text).join(" ")} `;
-  const slugs = [...new Set(values.filter((value) => value.length <= 200).map(slug))].filter(
-    (value) => /\S{3}/.test(value) && !/^[\d ]+$/.test(value),
+  const everySlug = [...new Set(values.filter((value) => value.length <= 200).map(slug))].filter(
+    (value) => /\S/.test(value) && !own.includes(value.trim()),
   );
+  const longSlugs = everySlug.filter((value) => /\S{3}/.test(value) && !/^[\d ]+$/.test(value));
+  const repeatsAny = (slugs: readonly string[], text: string): boolean => {
+    const words = slug(text);
+    return slugs.some((value) => words.includes(value));
+  };
   /** For each word of the name, how well a token says it. */
   const sharesIn = memoByText((token) =>
     senses.map((sense, at) => {
@@ -62,10 +69,8 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
       const best = senses.map((_, at) => Math.max(0, ...tokens.map((token) => sharesIn(token)[at]!)));
       return senses.length === 0 ? undefined : best.reduce((sum, share) => sum + share, 0) / senses.length;
     },
-    opensValue: (text) => values.some((value) => value.startsWith(`${text}:`)),
-    quotes: memoByText((text) => {
-      const words = slug(text);
-      return slugs.some((value) => words.includes(value) && !own.includes(value.trim()));
-    }),
+    opensValue: (text) => values.some((value) => value.startsWith(text)),
+    repeatsValue: (text) => repeatsAny(everySlug, text),
+    quotes: memoByText((text) => repeatsAny(longSlugs, text)),
   };
 }

@@ -122,5 +122,5 @@ export function notFoundHint(scope: Element, value: string): string {
   const closest = closestText(scope, value);
   return closest === undefined
     ? "If a script adds this value, save the page after it has rendered."
-    : `The closest text is ${JSON.stringify(closest)}. Correct the example, or mark the node.`;
+    : `The closest text is ${JSON.stringify(closest)}. Correct the example, or point at the node in selby studio or selby repl.`;
 }

@@ -45,3 +45,7 @@ export function isSameValue(read: unknown, wanted: string | number): boolean {
   const folded = fold(read);
   return spellings(wanted).some((spelling) => fold(spelling) === folded || (isAbsoluteLink(spelling) && new URL(spelling).href === read));
 }
+
+export function isInsideWord(text: string, at: number): boolean {
+  return at > 0 && /^(?:\d\d|[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]{2})$/u.test(text.slice(at - 1, at + 1));
+}

@@ -35,6 +35,7 @@ export function goalsOn(pages: readonly Page[], samples: readonly Page[], { text
   };
 
   for (const value of text) {
+    if (value.trim() === "") throw new SelbyError("usage", "the text to look for is empty");
     const find = (page: Page): Element[] => {
       const found = findText(page, value).filter(({ element }) => isAllowed(element));
       hits.push(...found.slice(0, 1000));
@@ -50,6 +51,10 @@ export function goalsOn(pages: readonly Page[], samples: readonly Page[], { text
     );
   }
   for (const selector of css) {
+    if (selector.startsWith("/"))
+      throw new SelbyError("selector-invalid", `${selector} is XPath`, {
+        hint: "Point at the node with CSS, a text or its HTML; --xpath then gives XPath.",
+      });
     const hint = "Write the selector for the page as it was saved, or point with --text.";
     take(
       (page) => selectAll(page.document, selector).filter(isAllowed),

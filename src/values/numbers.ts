@@ -1,6 +1,8 @@
 import { memo } from "../dom/memo.ts";
 import { attribute, type Page } from "../dom/tree.ts";
-import { op, type Op } from "../schema/tree.ts";
+import { block, op, type Op } from "../schema/tree.ts";
+import { cutsAt } from "./parts.ts";
+import { reader, then, type ReadContext, type Reader } from "./reader.ts";
 
 /** A regex for the ways a page may spell a number's size, under either decimal mark and with any grouping. */
 export function numberPattern(value: number): string {
@@ -10,13 +12,13 @@ export function numberPattern(value: number): string {
 }
 
 /**
- * The first number of a text, or a failure when it is not spelt by this convention: a null is better than
- * 1.299 for `1.299,00` or 1.2 for `1.2k`. It needs no lookaround, so that it can be exported.
+ * The one number in a text. It fails on a second number and on another convention: a null is better than 1 for
+ * `1 hour 10 minutes` or `1½`, 1.299 for `1.299,00`, or 1.2 for `1.2k`. It needs no lookaround, so that it can be exported.
  */
-function firstNumber(decimal: "." | ","): readonly Op[] {
+function onlyNumber(decimal: "." | ","): readonly Op[] {
   const groups = decimal === "." ? String.raw`(?:(?:,\d\d)*[,'’ ]\d{3})*(?:\.\d+)?` : String.raw`(?:[.'’ ]\d{3})*(?:,\d+)?`;
   return [
-    op("re", String.raw`^\D*?([-−]?[$€£]?\d+${groups})(?:$|[^\d.,kKM]|[kKM]\w|[.,]\D|[.,]$)`),
+    op("re", String.raw`^\D*?([-−]?[$€£]?\d+${groups})(?:$|[^\dkKM¼-¾]|[kKM]\w)[^\d¼-¾]*$`),
     op("re-sub", `[^\\d${decimal}−-]`, ""),
     op("repl", "−", "-"),
     ...(decimal === "," ? [op("repl", ",", ".")] : []),
@@ -25,10 +27,74 @@ function firstNumber(decimal: "." | ","): readonly Op[] {
 }
 
 /** By the name of the define that a schema gives them. */
-export const NUMBER_READINGS = { NUMBER: firstNumber("."), "DECIMAL-COMMA-NUMBER": firstNumber(",") } as const;
+export const NUMBER_READINGS = { NUMBER: onlyNumber("."), "DECIMAL-COMMA-NUMBER": onlyNumber(",") } as const;
 
 /** The reading that the page's language suggests, for when the examples fit both. */
 export const usualNumberReading: (page: Page) => readonly Op[] = memo((page) => {
   const [language = "en"] = /^[a-z]{2,3}(?:-[a-z]{2})?$/i.exec(attribute(page.elements[0]!, "lang") ?? "") ?? [];
   return (1.5).toLocaleString([language, "en"]).includes(",") ? NUMBER_READINGS["DECIMAL-COMMA-NUMBER"] : NUMBER_READINGS.NUMBER;
 });
+
+/** Units that a page swaps for a larger one as the amount grows, each with its spellings. */
+const UNITS = [
+  "min",
+  "h(?:ours?|rs?)?\\b",
+  "sec",
+  "days?\\b",
+  "weeks?\\b",
+  "months?\\b",
+  "years?\\b",
+  "mg\\b",
+  "g(?:rams?)?\\b",
+  "kg\\b",
+  "oz\\b",
+  "lbs?\\b",
+  "ml\\b",
+  "cl\\b",
+  "l\\b",
+  "mm\\b",
+  "cm\\b",
+  "m\\b",
+  "km\\b",
+  "kb\\b",
+  "mb\\b",
+  "gb\\b",
+  "tb\\b",
+];
+
+/** 45 minutes and 1 hour must not become 45 and 1. */
+function sameUnit(text: string, { vocabulary }: ReadContext): Op[] {
+  const unit = UNITS.find((pattern) => new RegExp(`\\d ?${pattern}`, "i").test(text));
+  // A unit that is a field of its own may vary.
+  return unit === undefined || vocabulary.repeatsValue(/\d ?(\p{L}+)/u.exec(text)?.[1] ?? "")
+    ? []
+    : [block("assert", op("re", `(?i)\\d ?${unit}`))];
+}
+
+const ANY_NUMBER = String.raw`(\d(?:[\d.,]*\d)?)`;
+const MAX_CUTS = 4;
+
+/** The steps that may turn a text into a number. `isLoose` says that the text is no place for a value, as a class is not. */
+export function numberSteps(text: string, value: number, page: Page, isLoose: boolean, context: ReadContext): Reader[] {
+  const readings = Object.values(NUMBER_READINGS).map((ops) => reader(ops === usualNumberReading(page) ? 0 : 0.5, "", ...ops));
+  const spelt = new RegExp(`${value < 0 ? "[-−][$€£]?" : ""}${numberPattern(value)}`, "g");
+  const places = [...text.matchAll(spelt)].map(({ index, 0: found }) => [index, index + found.length] as const);
+  const hasOthers = (text.match(/\d+(?:[.,' ]\d{3}\b|[.,]\d+)*/g)?.length ?? 0) > 1;
+  const letters = text.replace(/\P{L}/gu, "").length;
+  const alone = reader(isLoose ? 10 : Math.min(6, letters / 8), "it is the number in a longer text");
+  const unit = sameUnit(text, context);
+  const unitless = unit.length > 0 ? [then(alone, reader(8, "the number is read whatever its unit"))] : [];
+  const first = reader(
+    /^\P{L}*\d/u.test(text) ? 6 : 12,
+    "the first of several numbers is read",
+    op("re", String.raw`^(\D*\d(?:[\d.,]*\d)?)`),
+  );
+  const widened = ({ ops, charges }: Reader): Reader => ({
+    ops: ops.map((step) => (step.name === "re" ? op("re", String(step.args[0]).replace("(\\d+)", ANY_NUMBER)) : step)),
+    charges,
+  });
+  const placed = hasOthers || isLoose || text.includes("-") ? cutsAt(text, places, context).slice(0, MAX_CUTS).map(widened) : [];
+  return [...(hasOthers ? [first] : [then(alone, reader(0, "", ...unit)), ...unitless]), ...placed].flatMap((cut) =>
+    readings.map((reading) => then(cut, reading)),
+  );
+}

@@ -1,8 +1,13 @@
+import { applyOps } from "../schema/apply.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { op, type Op } from "../schema/tree.ts";
+import type { Charge } from "../search/costs.ts";
+import type { Vocabulary } from "../search/vocabulary.ts";
+import { isInsideWord } from "./fold.ts";
+import { reader, type ReadContext, type Reader } from "./reader.ts";
 
 /** Operations that cut a value out of a longer text. They quote what stands round it, never the value. */
-export interface Cut {
+interface Cut {
   readonly ops: readonly Op[];
   readonly cost: number;
 }
@@ -12,9 +17,11 @@ interface Fragment {
   readonly cost: number;
 }
 
-/** Whether a text repeats an example's value. */
-type Quotes = (text: string) => boolean;
-
+export const PART: Charge = { cost: 8, reason: "it is cut from a longer text, whose wording may change" };
+const MAX_CUTS = 8;
+const MAX_OCCURRENCES = 3;
+/** What a cut saves when the word before the value is the field's own name. */
+const NAMED = -2;
 const DELIMITER = /[|•·–—:;,/()[\]-]/;
 
 /** A word beside the value is likely to be the template's when it is a small word or a label, and data when it is a name. */
@@ -22,12 +29,12 @@ function wordCost(word: string, isLabel: boolean): number {
   return isLabel || !/^\p{Lu}/u.test(word) ? 0.5 : 3;
 }
 
-function leftEdges(before: string, quotes: Quotes): Fragment[] {
+function leftEdges(before: string, vocabulary: Vocabulary): Fragment[] {
   if (before === "") return [{ regex: "^", cost: 0 }];
   const [, word = "", gap = ""] = /([\p{L}\p{M}]*)([^\p{L}\p{M}\p{N}]*)$/u.exec(before.slice(-40))!;
   const edges: Fragment[] = [];
-  if (word && !quotes(word)) {
-    const cost = wordCost(word, /[:：.#=]/.test(gap) || before === word + gap);
+  if (word && !vocabulary.quotes(word)) {
+    const cost = vocabulary.named(word).length > 0 ? NAMED : wordCost(word, /[:：.#=]/.test(gap) || before === word + gap);
     edges.push({ regex: (/^[a-z]/i.test(word) && word.length < 4 ? "\\b" : "") + escapeRegex(word + gap), cost });
   }
   if (gap.trim()) edges.push({ regex: escapeRegex(gap), cost: 1 }, { regex: `.*${escapeRegex(gap)}`, cost: 1.5 });
@@ -36,14 +43,14 @@ function leftEdges(before: string, quotes: Quotes): Fragment[] {
   return digits ? [...edges, { regex: `^\\d+${escapeRegex(digits[1]!)}`, cost: 0.5 }] : edges;
 }
 
-function rightEdges(after: string, quotes: Quotes): Fragment[] {
+function rightEdges(after: string, vocabulary: Vocabulary): Fragment[] {
   if (after === "") return [{ regex: "$", cost: 0 }];
   const [, gap = "", word = ""] = /^([^\p{L}\p{M}\p{N}]*)([\p{L}\p{M}]*)/u.exec(after.slice(0, 40))!;
   const edges: Fragment[] = [];
   // A unit may be singular on the next page.
   const stem =
     word.length > 3 ? escapeRegex(gap + word.replace(/e?s$/, "")) : `${escapeRegex(gap + word)}${/[a-z]$/i.test(word) ? "\\b" : ""}`;
-  if (word && !quotes(word))
+  if (word && !vocabulary.quotes(word))
     edges.push({ regex: stem, cost: wordCost(word, /^[:：]/.test(after.slice(gap.length + word.length))) + Number(DELIMITER.test(gap)) });
   if (gap.trim()) edges.push({ regex: escapeRegex(gap.replace(/(?<=[,;:]) $/, "")), cost: 1 });
   if (/^ \S+$/.test(after)) edges.push({ regex: " \\S+$", cost: 2.5 });
@@ -62,20 +69,21 @@ function kindPattern(value: string): string | undefined {
   );
 }
 
-function affixes(before: string, after: string, quotes: Quotes): Cut[] {
-  const isFixed = (affix: string, words: number): boolean => !/\d/.test(affix) && affix.trim().split(" ").length <= words && !quotes(affix);
+function affixes(before: string, after: string, vocabulary: Vocabulary): Cut[] {
+  const isFixed = (affix: string, words: number): boolean =>
+    !/\d/.test(affix) && affix.trim().split(" ").length <= words && !vocabulary.quotes(affix);
   if (after === "" && isFixed(before, /[:：] ?$/.test(before) ? 4 : 1))
     return [{ ops: [op("rm-prefix", before)], cost: /[:：] ?$|^\W+$/.test(before) ? -3 : -1 }];
   return before === "" && /^[^\p{L}\p{N}]+$/u.test(after) ? [{ ops: [op("rm-suffix", after)], cost: -3 }] : [];
 }
 
 /** The ways to cut the part from `start` to `end` out of texts like this one. Not all of them will give it back. */
-export function cutsOf(text: string, start: number, end: number, quotes: Quotes): Cut[] {
+function cutsOf(text: string, start: number, end: number, vocabulary: Vocabulary): Cut[] {
   const [before, value, after] = [text.slice(0, start), text.slice(start, end), text.slice(end)];
-  const [lefts, rights] = [leftEdges(before, quotes), rightEdges(after, quotes)];
+  const [lefts, rights] = [leftEdges(before, vocabulary), rightEdges(after, vocabulary)];
   const open: Fragment = { regex: "", cost: 1 };
   const kind = kindPattern(value);
-  const cuts: Cut[] = affixes(before, after, quotes);
+  const cuts: Cut[] = affixes(before, after, vocabulary);
   const add = (left: Fragment, capture: string, right: Fragment, cost: number): void => {
     cuts.push({ ops: [op("re", `${left.regex}(${capture})${right.regex}`)], cost: left.cost + right.cost + cost });
   };
@@ -84,10 +92,22 @@ export function cutsOf(text: string, start: number, end: number, quotes: Quotes)
       if (kind) add(left, kind, right, /\p{L}/u.test(value) ? 1.5 : 0);
       if (!value.includes(" ") && (left !== open || right !== open)) add(left, "\\S+", right, /\d/.test(value) ? 1 : 2.5);
       if (left === open || right === open) continue;
+      if (before.endsWith("(") && after.startsWith(")")) add(left, "[^()]+", right, -0.25);
       // A page's title ends in the site's name, and may hold the same delimiter itself.
       add(left, ".+", right, 0.25);
       if (after !== "") add(left, ".+?", right, / [|–—-] /.test(after.slice(0, 3)) ? 0.5 : 0);
     }
   }
   return cuts.sort((a, b) => a.cost - b.cost);
+}
+
+/** Cuts that give back what stands at each of the first few places of a text. */
+export function cutsAt(text: string, places: readonly (readonly [number, number])[], { vocabulary }: ReadContext): Reader[] {
+  const whole = places.filter(([start, end]) => !isInsideWord(text, start) && !isInsideWord(text, end));
+  return whole.slice(0, MAX_OCCURRENCES).flatMap(([start, end]) => {
+    const proven = cutsOf(text, start, end, vocabulary).filter(({ ops }) => applyOps(ops, text) === text.slice(start, end));
+    // The longer the rest of the text, the less likely that it is the template's.
+    const surroundings = Math.min(8, (text.length - (end - start)) / 40);
+    return proven.slice(0, MAX_CUTS).map(({ ops, cost }) => reader(PART.cost + cost + surroundings, PART.reason, ...ops));
+  });
 }

@@ -4,22 +4,12 @@ import { textOf } from "../dom/text.ts";
 import { classNames, type Element, type Page } from "../dom/tree.ts";
 import { op, type Op } from "../schema/tree.ts";
 import { classAtom, tagAtom } from "../search/atom.ts";
-import type { Charge } from "../search/costs.ts";
 import { tokenKind } from "../search/tokens.ts";
+import { reader, type Reader } from "./reader.ts";
 import type { Spot } from "./spots.ts";
 import { textLength } from "./text-index.ts";
 
-/** Operations that turn an element into a value, and what leaning on them costs. */
-export interface Reader {
-  readonly ops: readonly Op[];
-  readonly charges: readonly Charge[];
-}
-
 export const NORMALIZE = op("normalize-space");
-
-function reader(cost: number, reason: string, ...ops: Op[]): Reader {
-  return { ops, charges: cost === 0 ? [] : [{ cost, reason }] };
-}
 
 /** Attributes that exist to hold a value. Others repeat one, for now. */
 const VALUE_ATTRIBUTES = new Set(["href", "src", "content", "datetime", "value", "srcset", "poster", "action"]);

@@ -3,7 +3,7 @@ import { memo } from "../dom/memo.ts";
 import { isBlock, normalizeSpace, textOf } from "../dom/text.ts";
 import { childElements, commonAncestor, contains, isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { readDate } from "../schema/dates.ts";
-import { isAbsoluteLink, spellings, squash } from "./fold.ts";
+import { isAbsoluteLink, isInsideWord, spellings, squash } from "./fold.ts";
 import { Mark } from "./mark.ts";
 import { numberPattern } from "./numbers.ts";
 import { pieceAt, rangeOf, textIndex, textLength, type Piece } from "./text-index.ts";
@@ -48,10 +48,6 @@ function cutsWord(piece: Piece, place: number): boolean {
     seen += squashed.length;
   }
   return false;
-}
-
-export function isInsideWord(text: string, at: number): boolean {
-  return at > 0 && /^(?:\d\d|[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]{2})$/u.test(text.slice(at - 1, at + 1));
 }
 
 /** The largest elements inside `holder` that have text, but none of the kept pieces. */

@@ -1,0 +1,74 @@
+import { commonAncestor, contains, type Element } from "../dom/tree.ts";
+import { total, type Charge } from "../search/costs.ts";
+import { findingAll } from "./finding.ts";
+import { itemWays, levelCharges, type ItemSeed } from "./items.ts";
+import { looksOf } from "./kinship.ts";
+import type { Lesson, ListTask, Way } from "./rule.ts";
+
+const MAX_KINDS = 3;
+const WAYS_PER_KIND = 3;
+const UNION: Charge = { cost: 5, reason: "the items come in more than one kind of markup" };
+
+function kindOf(element: Element): string {
+  return [element.tag, ...looksOf(element)].join(".");
+}
+
+function spanOf(elements: readonly Element[]): number {
+  const { index, end } = commonAncestor(elements);
+  return end - index;
+}
+
+/** For each item, the outermost of its elements that lies nearest to the item before. */
+function likeliestItems({ goal, seats }: ItemSeed): Element[] | undefined {
+  const items = [goal];
+  for (const options of seats[0]!.slice(1)) {
+    const last = items.at(-1)!;
+    const [next] = [...options]
+      .filter(({ index }) => index >= last.end)
+      .sort((a, b) => spanOf([last, a]) - spanOf([last, b]) || a.index - b.index);
+    if (!next) return undefined;
+    items.push(next);
+  }
+  return items;
+}
+
+/** The ways to the items at some places of the first example, as if they were a list of their own. */
+async function waysToKind(task: ListTask, seed: ItemSeed, outermost: Element, places: readonly number[], lesson: Lesson): Promise<Way[]> {
+  const { scope, data } = task.shown[0]!;
+  const seats = places.map((at) => seed.seats[0]![at]!);
+  const goals = [...seats[0]!].filter((seat) => contains(outermost, seat));
+  const seeds = goals.map((goal): ItemSeed => ({
+    ...seed,
+    goal,
+    charges: levelCharges(goal, false),
+    narrowing: [],
+    seats: [seats],
+    doubts: () => [],
+  }));
+  const part: ListTask = { ...task, shown: [{ scope, data: places.map((at) => data[at]!) }], others: [] };
+  return (await itemWays(part, seeds, false, lesson)).slice(0, WAYS_PER_KIND);
+}
+
+/** Items of several kinds, such as group headings between steps: a selector for each kind, joined by commas. */
+export async function unionWays(task: ListTask, seeds: readonly ItemSeed[], lesson: Lesson): Promise<Way[]> {
+  // The first item may also stand far from the others, as a heading that repeats the page's title does.
+  const options = seeds.flatMap((seed) =>
+    [likeliestItems(seed) ?? []].filter(({ length }) => length > 1).map((items) => ({ seed, items })),
+  );
+  const [best] = options.sort((a, b) => spanOf(a.items) - spanOf(b.items) || a.seed.goal.index - b.seed.goal.index);
+  const kinds = [...new Set(best?.items.map(kindOf))];
+  if (!best || kinds.length < 2 || kinds.length > MAX_KINDS) return [];
+  const { seed, items } = best;
+  let unions: Way[][] = [[]];
+  for (const kind of kinds) {
+    const places = [...items.keys()].filter((at) => kindOf(items[at]!) === kind);
+    const ways = await waysToKind(task, seed, items[places[0]!]!, places, lesson);
+    unions = unions.flatMap((union) => ways.map((way) => [...union, way]));
+  }
+  return unions.map((union) => {
+    const paths = union.flatMap((way) => way.paths);
+    const shares = union.flatMap((way) => way.charges).map(({ cost, reason }) => ({ cost: cost / union.length, reason }));
+    const charges = [...seed.reader.charges, UNION, ...shares];
+    return { ...union[0]!, ...findingAll(paths, seed.scope, lesson), paths, charges, cost: total(charges) };
+  });
+}
