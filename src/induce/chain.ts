@@ -1,4 +1,4 @@
-import { contains } from "../dom/tree.ts";
+import { ancestors, contains } from "../dom/tree.ts";
 import { op } from "../schema/tree.ts";
 import { isAnchor, type Atom } from "../search/atom.ts";
 import { COSTS, type CostKind } from "../search/costs.ts";
@@ -12,6 +12,9 @@ const MAX_LINKS = 3;
 const MAX_SURCHARGE = 12;
 /** A new theme takes its names away together, so a link of another sort is worth more than a second name. */
 const SECOND_NAME = 6;
+
+/** A whole word outlives the end of a name, where both are safe. */
+const NARROWER = 4;
 
 type Sort = "heading" | "metadata" | "microdata" | "label" | "link" | "word" | "theme";
 
@@ -46,14 +49,23 @@ function isOneSelector({ finding }: Way): boolean {
 
 /** A link only runs where those before it match nothing, so it must fail there rather than match something else. */
 function failsSafely(way: Way): boolean {
-  const isList = way.finding[0]?.name === "css-all" && isOneSelector(way);
+  const isList = way.finding[0]?.name === "css-all" && isOneSelector(way) && way.paths.length > 0;
   const isWeak = ({ kind }: Atom): boolean =>
     COSTS[kind].cost >= COSTS.looseLabel.cost ||
     kind === "not" ||
     kind === "notHas" ||
     (!isList && (kind === "word" || kind === "commonProperty"));
   const isCrowded = pays(way, "crowded") && way.selector !== "h1";
-  return way.paths.every(isAnchored) && !atoms(way).some(isWeak) && !way.paths.some(isPositional) && !isCrowded && way.goal.tag !== "title";
+  // A new design nearly always puts teasers and notes among an article's paragraphs.
+  const isProse = isList && way.paths.at(-1)!.steps.at(-1)!.compound.css === "p" && !ancestors(way.goal).some(({ tag }) => tag === "li");
+  return (
+    !isProse &&
+    way.paths.every(isAnchored) &&
+    !atoms(way).some(isWeak) &&
+    !way.paths.some(isPositional) &&
+    !isCrowded &&
+    way.goal.tag !== "title"
+  );
 }
 
 /** Another element may hold the same value by chance, unless it is named for the field. */
@@ -93,7 +105,10 @@ export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[]
   // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
   const namesHeading = (way: Way): boolean =>
     best.selector === "h1" && !lesson.chosen?.has(task.path) && way !== best && way.goal === best.goal && !pays(way, "unnamed");
-  const rank = (way: Way): number => way.cost + (sortOf(way) === "theme" && !namesHeading(way) ? SECOND_NAME : 0);
+  const rank = (way: Way): number =>
+    way.cost +
+    (sortOf(way) === "theme" && !namesHeading(way) ? SECOND_NAME : 0) +
+    (atoms(way).some(({ kind }) => kind === "ending") ? NARROWER : 0);
   const safe = rest.filter(
     (way) => way.cost <= best.cost + MAX_SURCHARGE && canJoin(way) && failsSafely(way) && readsSameThing(way, best, task),
   );

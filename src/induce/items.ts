@@ -1,6 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { isBlock } from "../dom/text.ts";
-import { descendants, type Element } from "../dom/tree.ts";
+import { ancestors, commonAncestor, descendants, type Element } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { isSameValue } from "../values/fold.ts";
@@ -17,7 +17,7 @@ import { findingAll } from "./finding.ts";
 import { kinship } from "./kinship.ts";
 import { findMembers, type MemberSeed } from "./members.ts";
 import { passingAtoms } from "./passing.ts";
-import { likeliest, placeCharges } from "./placement.ts";
+import { choiceCharges, likeliest } from "./placement.ts";
 import { readContext, type Lesson, type ListTask, type Way } from "./rule.ts";
 
 /** One guess at the elements of a list of values, and at how each is read. */
@@ -29,6 +29,7 @@ const MAX_SEEDS = 10;
 const MAX_READERS = 3;
 /** A longer part of a text is the start of a sentence that someone stopped typing, and no cut would hold for the next item. */
 const MAX_CUT_LENGTH = 60;
+const MAX_LONE_REACH = 2;
 const INLINE: Charge = { cost: 4, reason: "an item's inline wrapper often covers only part of it" };
 const CONTAINER: Charge = { cost: 6, reason: "it looks like the list itself, with one item in it" };
 const UNREADABLE: Charge = { cost: 30, reason: "some items cannot be read" };
@@ -62,6 +63,11 @@ export function levelCharges(element: Element, isOnlyItem: boolean): Charge[] {
   return wrapsItem || /^(?:ul|ol|dl|table)$/.test(element.tag) ? [CONTAINER] : [];
 }
 
+/** One typed item, such as an author, may have others beside it; those elsewhere on the page belong to teasers. */
+function isFar(element: Element, model: Element): boolean {
+  return ancestors(model).indexOf(commonAncestor([element, model])) > MAX_LONE_REACH;
+}
+
 function itemReaders(spot: Spot, item: Wanted, context: ReadContext): Reader[] {
   const value = valueOf(item);
   const isKept = ({ ops }: Reader): boolean =>
@@ -77,6 +83,7 @@ export function itemSeeds(task: ListTask, lesson: Lesson): ItemSeed[] {
   const [first, second] = lists[0]!;
   const [read, context] = [cachedRead(lesson), readContext(task, lesson)];
   const isBeside = besideColumn(lists[0]!.flatMap(({ item }) => (item instanceof Mark ? item.element : [])));
+  const isLone = lists.every(({ length }) => length < 2) && !(first!.item instanceof Mark);
   const oddness = oddnessTo(lists.flat().map(({ item }) => valueOf(item)));
   const borrowed = second
     ? likeliest(second.spots, scope)
@@ -93,10 +100,14 @@ export function itemSeeds(task: ListTask, lesson: Lesson): ItemSeed[] {
     goal,
     scope,
     reader,
-    charges: [...reader.charges, ...placeCharges(goal, scope), ...(source === "text" ? levelCharges(goal, !second) : [])],
+    charges: [
+      ...reader.charges,
+      ...choiceCharges(goal, scope, { value: valueOf(first!.item), places: [], claimed: [] }),
+      ...(source === "text" ? levelCharges(goal, !second) : []),
+    ],
     narrowing: passingAtoms(goal, [goal], task, lesson),
     seats: seatsOf(reader),
-    weigh: (element, model) => (isBeside(element, model) ? -1 : kinship(element, model)),
+    weigh: (element, model) => (isBeside(element, model) || (isLone && isFar(element, model)) ? -1 : kinship(element, model)),
     mass: (element) => Math.max(1, textLength(element)),
     skips: (element) => read(sourceOf(reader), element) === undefined,
     doubts: (members) => [

@@ -10,7 +10,9 @@ export const looksOf = memo((element: Element): readonly string[] => {
     const kind = tokenKind(name);
     return kind === "state" ? [] : kind === "perPage" ? (stemOf(name) ?? []) : name.replace(/(?<=^[a-z]+)\d$/i, "");
   });
-  const roles = ["itemprop", "data-testid"].flatMap((name) => attribute(element, name)?.replace(/\d+/g, "") ?? []);
+  const roles = ["itemprop", "data-testid", ...(element.tag === "meta" ? ["name", "property"] : [])].flatMap(
+    (name) => attribute(element, name)?.replace(/\d+/g, "") ?? [],
+  );
   return [...classes, ...roles, ...(id && tokenKind(id) === "word" && !/\d/.test(id) && classes.length === 0 ? [id] : [])];
 });
 

@@ -1,9 +1,10 @@
-import { ancestors, contains, type Element } from "../dom/tree.ts";
+import { ancestors, classNames, contains, type Element } from "../dom/tree.ts";
 import { isAnchor } from "../search/atom.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { explore, type Found, type Matches, type Seed, type Verdict } from "../search/explore.ts";
 import { compoundMatches } from "../search/match.ts";
 import { isPositional, type Path } from "../search/path.ts";
+import { tokenKind } from "../search/tokens.ts";
 import { isMarked, isRecord } from "./data.ts";
 import { isRejected, MISSING, missingCharge, rejectedBy } from "./evidence.ts";
 import { extentOf, extentOfComplete, kinOf, type Extent, type Likeness } from "./extent.ts";
@@ -21,6 +22,7 @@ export interface MemberSeed extends Seed, Likeness {
 /** What a list pays for each factor of e by which another that starts alike is longer. */
 const SHORTER = 6;
 const HEADED: Charge = { cost: 3, reason: "what follows a heading may be only the first part of the list" };
+const UNSPECIFIC: Charge = { cost: 3, reason: "the items have a name, which other elements with their tag lack" };
 const MOST_FOR_ROOM = 4;
 /** What leaving out half of a list costs. */
 const MOST_LOST = 18;
@@ -105,6 +107,10 @@ function roominess(path: Path, members: readonly Element[]): Charge[] {
   return [{ cost, reason: cost > 2 ? "its anchor holds much more than the list" : "" }];
 }
 
+function ignoresName({ steps }: Path, goal: Element): boolean {
+  return !steps.at(-1)!.compound.atoms.some(isAnchor) && classNames(goal).some((name) => tokenKind(name) === "word");
+}
+
 /** Examples that are not a list's first items can be fitted by counting, or by leaving out most of the list. That gives a wrong list. */
 function isForced({ path, result }: Found<MemberSeed, readonly Extent[]>): boolean {
   return result.some(({ skipsAlike, lost }) => skipsAlike && (isPositional(path) || lost > MOST_LOST));
@@ -131,7 +137,12 @@ export async function findMembers<S extends MemberSeed>(
   const priced = found
     .filter((one) => !isForced(one))
     .map((one) => {
-      const charges = [...one.charges, ...roominess(one.path, one.matches[0]!), ...(labelStep(one.path) >= 0 ? [HEADED] : [])];
+      const charges = [
+        ...one.charges,
+        ...roominess(one.path, one.matches[0]!),
+        ...(labelStep(one.path) >= 0 ? [HEADED] : []),
+        ...(ignoresName(one.path, one.seed.goal) ? [UNSPECIFIC] : []),
+      ];
       return { ...one, charges, cost: total(charges) };
     });
   return priced.sort((a, b) => a.cost - b.cost);

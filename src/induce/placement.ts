@@ -1,12 +1,14 @@
 import { regionOf } from "../dom/prominence.ts";
-import { commonAncestor, contains, type Element } from "../dom/tree.ts";
+import { childElements, commonAncestor, contains, descendants, type Element } from "../dom/tree.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { charge, type Charge } from "../search/costs.ts";
 import { withTag } from "../search/match.ts";
 import type { Spot } from "../values/spots.ts";
+import { textLength } from "../values/text-index.ts";
 
 const MAX_SPOTS = 40;
 const REMOTE: Charge = { cost: 4, reason: "it stands apart from the page's main heading" };
+const BOX: Charge = { cost: 2, reason: "it holds other things beside the value" };
 const CLAIMED: Charge = { cost: 9, reason: "another field with the same value reads it" };
 
 /** What it costs to read an element that stands outside the page's content. */
@@ -32,6 +34,12 @@ function isRemote(element: Element, places: readonly Element[], scope: Element):
   return places.some((place) => regionOf(place) === "content" && distance(place) < distance(element));
 }
 
+/** Whether one child holds all of an element's text, beside pictures or buttons that may gain a caption. */
+function isBox(element: Element): boolean {
+  const holder = childElements(element).find((child) => textLength(child) > 0 && textLength(child) === textLength(element));
+  return holder !== undefined && descendants(element).some((inner) => !contains(holder, inner) && /^(?:img|svg|a|button)$/.test(inner.tag));
+}
+
 export interface Rivalry {
   readonly value: string | number;
   /** Every element that holds the value. */
@@ -47,6 +55,7 @@ export function choiceCharges(element: Element, scope: Element, { value, places,
   return [
     ...placeCharges(element, scope),
     ...(isUnseen ? [charge("unseen")] : []),
+    ...(isBox(element) ? [BOX] : []),
     ...(isRemote(element, places, scope) ? [REMOTE] : []),
     ...(claimed.some((other) => contains(other, element) || contains(element, other)) ? [CLAIMED] : []),
   ];

@@ -1,3 +1,4 @@
+import { memo } from "../dom/memo.ts";
 import { attribute, childElements, type Element } from "../dom/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { positionOfType } from "../selector/query.ts";
@@ -14,11 +15,20 @@ export interface FullPathOptions {
   readonly isOpen?: (depth: number) => boolean;
 }
 
-function identity(element: Element, twins: readonly Element[], idAttributes: readonly string[]): Atom | undefined {
+/** How many of an element's children have each tag, and each tag with an attribute's value. */
+const census = memo((parent: Element): ReadonlyMap<string, number> => {
+  const counts = new Map<string, number>();
+  for (const { tag, attrs } of childElements(parent)) {
+    for (const key of [tag, ...attrs.map(({ name, value }) => `${tag} ${name}=${value}`.toLowerCase())])
+      counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return counts;
+});
+
+function identity(element: Element, idAttributes: readonly string[]): Atom | undefined {
   for (const name of idAttributes) {
     const value = attribute(element, name);
-    const isShared = (twin: Element): boolean => attribute(twin, name)?.toLowerCase() === value?.toLowerCase();
-    if (!value || twins.some(isShared)) continue;
+    if (!value || census(element.parent!).get(`${element.tag} ${name}=${value}`.toLowerCase()) !== 1) continue;
     const kind = tokenKind(value);
     const css = name === "id" ? `#${cssName(value)}` : cssAttribute(name, "=", value);
     return { css, kind: kind === "generated" || kind === "perPage" ? kind : "wordId", key: `[${name}` };
@@ -39,9 +49,9 @@ export function fullPath(element: Element, scope: Element, { idAttributes = [], 
   const isSkipped = (step: Element | undefined): boolean => !implied && step !== undefined && step !== element && mayBeImplied(step);
   const steps = line.flatMap((step, depth): Step[] => {
     if (isSkipped(step)) return [];
-    const twins = childElements(step.parent!).filter((other) => other !== step && other.tag === step.tag);
-    const place: Atom | undefined = twins.length > 0 ? { css: `:nth-of-type(${positionOfType(step)})`, kind: "position" } : undefined;
-    const mark = isOpen?.(depth) ? undefined : (identity(step, twins, idAttributes) ?? place);
+    const place: Atom | undefined =
+      census(step.parent!).get(step.tag)! > 1 ? { css: `:nth-of-type(${positionOfType(step)})`, kind: "position" } : undefined;
+    const mark = isOpen?.(depth) ? undefined : (identity(step, idAttributes) ?? place);
     return [{ compound: compound(tagAtom(step), ...(mark ? [mark] : [])), combinator: isSkipped(line[depth + 1]) ? " " : ">" }];
   });
   return { steps, rooted: scope.parent !== undefined && !isSkipped(line[0]) };

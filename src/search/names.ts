@@ -92,7 +92,10 @@ function linkAtoms(link: string, vocabulary: Vocabulary): Atom[] {
 /** What an attribute's whole value is worth as an anchor; nothing if it is data. */
 function valueKind(element: Element, name: string, value: string, vocabulary: Vocabulary): CostKind | undefined {
   if (value === "" || value.length >= 80) return undefined;
-  if (element.tag === "meta" && (name === "property" || name === "name")) return value.startsWith("og:") ? "openGraph" : "metadata";
+  if (element.tag === "meta" && (name === "property" || name === "name")) {
+    // A numbered name is a slot, which holds whatever the page has at that place.
+    return /\d$/.test(value) ? "attribute" : value.startsWith("og:") ? "openGraph" : "metadata";
+  }
   if (name === "itemprop" && (value === "name" || value === "url")) return "commonProperty";
   if (name === "itemprop" || name === "itemtype" || name === "property") return "microdata";
   if (name === "rel") return /nofollow|noopener|noreferrer/.test(value) ? undefined : "relation";

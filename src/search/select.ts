@@ -39,8 +39,9 @@ interface Draft {
 const MAX_RELATIVE = 5;
 const SLACK = 10;
 const MISSING_ON_SAMPLES = 16;
-/** Past this many goals, one selector for each would not be read by anyone. */
+/** Past this many goals, a search for each takes too long; past the second, nobody would use a full path for each. */
 const MAX_UNION = 8;
+const MAX_PATHS = 500;
 
 function union(drafts: readonly Draft[]): Draft {
   const distinct = [...new Map(drafts.map((draft) => [draft.css, draft])).values()];
@@ -65,7 +66,7 @@ function* fullPaths(goals: readonly Element[], idAttributes: readonly string[]):
     };
     const shared = pathOf(goals[0]!, { isOpen });
     if (isIdentified(shared)) yield drafted(shared);
-    const each = goals.map((goal) => pathOf(goal));
+    const each = goals.length > MAX_PATHS ? [] : goals.map((goal) => pathOf(goal));
     if (each.some(isIdentified)) yield union(each.map(drafted));
   }
 }
