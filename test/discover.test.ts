@@ -206,3 +206,21 @@ test("any tag soup gives the same examples twice", async () => {
     { seed: 6, numRuns: 150 },
   );
 });
+
+test("a page without an h1 is titled by the heading that opens its title, and a labelled price loses its remark", async () => {
+  const book = (title: string, price: number) => `<title>${title} | Books</title><div><h2>Just in</h2></div>
+    <div class="details"><h2>${title}<span class="subtitle"> (Paperback)</span></h2><table>
+    <tr><td>Shop Price: $${price + 1}.50</td></tr><tr><td class="club-price">Club Price: $${price}.25<br>(Save ${price}%)</td></tr></table></div>
+    <div class="formats">${title} is also to be had in these other formats, which are sent on their own <h4>eBook</h4><p>Club Price: $3.00</p><h4>Audio</h4><p>Club Price: $4.00</p></div>`;
+  const { title, club_price, summary } = await extracted([book("Salt Roads", 6), book("The Weir", 9)], book("Low Tide", 14));
+  assert.deepEqual({ title, club_price, summary }, { title: "Low Tide", club_price: "$14.25", summary: undefined });
+});
+
+test("a list that cannot be learnt with its optional fields is learnt without them", async () => {
+  const clip = (n: number) => `<div class="clip"><img src="/c/${n}.jpg"><a href="/c/${n}">A film about canal number ${n}</a></div>`;
+  const story = (n: number) => `<article><h3><a href="/s/${n}">Vote ${n} is delayed</a></h3><p>Read story ${n}</p></article>`;
+  const page = `<main><h1>Today</h1><div class="feed">${clip(1)}${story(2)}${clip(3)}${clip(4)}${story(5)}</div></main>`;
+  const [records] = Object.values(await extracted([page])).filter(Array.isArray);
+  assert.ok(records.length >= 3);
+  assert.ok(Object.values(records[0]).includes("https://fernhill.example/c/1"));
+});

@@ -1,5 +1,5 @@
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import { discover } from "../discover/discover.ts";
+import { learnUnlabelled } from "../discover/learn.ts";
 import type { Page } from "../dom/tree.ts";
 import { induce } from "../induce/induce.ts";
 import { printSchema } from "../schema/print.ts";
@@ -15,11 +15,12 @@ async function learnFrom(pages: readonly Page[], labels: readonly Json[], signal
           { samples, signal },
         )
       : undefined;
-  // The user asked for these fields, and should hear of any that were not learnt; nobody asked for the discovered ones.
+  // The user asked for these fields, and should hear of any that were not learnt.
   const warnings = labelled?.diagnostics.map((diagnostic): Diagnostic => ({ ...diagnostic, level: "warning" })) ?? [];
   if (labelled?.schema) return { kdl: printSchema(labelled.schema), origin: "examples", warnings };
-  const examples = await discover(samples, { signal });
-  const schema = examples.length > 0 ? (await induce(examples, { samples, signal })).schema : undefined;
+  const { schema, diagnostics } = await learnUnlabelled(samples, { signal });
+  // Of the discovered fields, only a whole list is missed enough to be worth a line in a batch of many groups.
+  warnings.push(...diagnostics.filter(({ code, field }) => code === "discovery-left-out" && field?.endsWith("[]")));
   return schema ? { kdl: printSchema(schema), origin: "discovered", warnings } : titleOnly(warnings);
 }
 

@@ -4,7 +4,7 @@ import type { Mark } from "../values/mark.ts";
 import { ownSize, sizeOf, withinAny } from "./content.ts";
 import { linkedDataFields } from "./embedded.ts";
 import { factsIn, inlineFacts, type Fact } from "./facts.ts";
-import { headlineOf, inFrame } from "./frame.ts";
+import { headlineOf, headlineText, inFrame } from "./frame.ts";
 import { valueLists } from "./lists.ts";
 import { looseFields } from "./loose-fields.ts";
 import { hasRole, isBare } from "./markup.ts";
@@ -77,7 +77,7 @@ function leadImage(page: Page, skips: (element: Element) => boolean): Mark | und
 /** What a reader sees of the page's subject. */
 function visibleFields(page: Page, others: readonly Page[], records: readonly Element[]): Field[] {
   const headline = headlineOf(page);
-  const title = headline && !inFrame(headline) ? textMark(headline) : undefined;
+  const title = headline && !inFrame(headline) ? textMark(headline, headlineText(headline)) : undefined;
   const facts = [...labelledValues(page, others, records)];
   const factRows = new Set(facts.flatMap(([, { labelElement }]) => [labelElement, labelElement.parent!, labelElement.parent!.parent!]));
   const read = [...records, ...discussionsOf(page), ...(title ? [title.element] : [])];

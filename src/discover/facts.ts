@@ -72,20 +72,28 @@ function valueAfter(label: Element): Mark | undefined {
 
 const pageFacts: (page: Page) => readonly Fact[] = memo((page) => findFacts(page.document));
 
-/** Facts whose label has no element of its own, as in `<li>Weight: 310 g</li>`. */
+const INLINE_LABEL = /^(\p{L}[^:：.,]{1,29})(?:: |：)/u;
+
+/** An element's line or, where a remark follows a break, as in `Price: 6.86<br>(Save 14%)`, what stands before it. */
+function factLine(element: Element, opening: string): string {
+  const next = element.children[1];
+  const remark = lineOf(element).slice(opening.length).trim();
+  return next?.type === "element" && next.tag === "br" && /^\(.*\)$/.test(remark) ? opening : lineOf(element);
+}
+
+/** A fact whose label has no element of its own, as in `<li>Weight: 310 g</li>`. */
+export function inlineFact(element: Element): Fact | undefined {
+  const [first] = element.children;
+  if (first?.type !== "text" || !/^(li|p|div|span|td|time)$/.test(element.tag) || sizeOf(element) >= 90) return undefined;
+  const opening = normalizeSpace(first.data);
+  const [prefix, label] = INLINE_LABEL.exec(`${opening} `) ?? [];
+  if (!prefix || !label || label.split(" ").length > 4 || lineOf(element).split(/: |：/).length !== 2) return undefined;
+  const mark = textMark(element, factLine(element, opening).slice(prefix.length));
+  return mark && { label, labelElement: element, mark };
+}
+
 export function inlineFacts(page: Page): Fact[] {
-  return page.elements.flatMap((element) => {
-    const [first] = element.children;
-    const label =
-      first?.type === "text" && /^(li|p|div|span|td)$/.test(element.tag)
-        ? /^(\p{L}[^:：.,]{1,29})(?:: |：)/u.exec(`${normalizeSpace(first.data)} `)
-        : null;
-    const mark =
-      label && sizeOf(element) < 90 && lineOf(element).split(/: |：/).length === 2
-        ? textMark(element, lineOf(element).slice(label[0].length))
-        : undefined;
-    return mark && label![1]!.split(" ").length <= 4 ? [{ label: label![1]!, labelElement: element, mark }] : [];
-  });
+  return page.elements.flatMap((element) => inlineFact(element) ?? []);
 }
 
 /** Whether elements are the rows of one fact sheet, each with a label of its own, and so not records. */

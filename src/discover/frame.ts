@@ -2,7 +2,7 @@ import { memo } from "../dom/memo.ts";
 import { regionOf, type Region } from "../dom/prominence.ts";
 import { isBlock, isSilent, normalizeSpace, ownText } from "../dom/text.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
-import { lineOf, linkShare, sizeOf, withinAny } from "./content.ts";
+import { lineOf, linkShare, ownLine, sizeOf, withinAny } from "./content.ts";
 import { hasRole } from "./markup.ts";
 import { ranked } from "./tally.ts";
 
@@ -50,13 +50,31 @@ export function inFrame(element: Element): boolean {
   return frameOf(element.page)(element);
 }
 
-/** The `h1` that names the page, rather than the site. */
+function opensTitle(text: string, { elements }: Page): boolean {
+  const title = elements.find(({ tag }) => tag === "title");
+  return title !== undefined && text !== "" && normalizeSpace(ownText(title)).startsWith(text);
+}
+
+/** The heading that names the page, rather than the site: an `h1` or, where the content has none, a lesser one that opens the title. */
 export const headlineOf: (page: Page) => Element | undefined = memo((page) => {
-  const title = page.elements.find(({ tag }) => tag === "title");
-  const opensTitle = (heading: Element): boolean => title !== undefined && normalizeSpace(ownText(title)).startsWith(lineOf(heading));
-  const headings = page.elements.filter((element) => element.tag === "h1" && sizeOf(element) > 0);
-  return ranked(headings, (heading) => [!inFrame(heading), linkShare(heading) < 1, opensTitle(heading)].filter(Boolean).length)[0];
+  const headings = page.elements.filter((element) => /^h[1-3]$/.test(element.tag) && sizeOf(element) > 0);
+  const merit = (heading: Element): number =>
+    [!inFrame(heading), linkShare(heading) < 1, opensTitle(lineOf(heading), page)].filter(Boolean).length;
+  const [main] = ranked(
+    headings.filter(({ tag }) => tag === "h1"),
+    merit,
+  );
+  if (main && !inFrame(main)) return main;
+  return (
+    headings.find((heading) => !inFrame(heading) && [lineOf(heading), ownLine(heading)].some((text) => opensTitle(text, page))) ?? main
+  );
 });
+
+/** A headline without the subtitle or badge inside it that the page's title leaves out. */
+export function headlineText(headline: Element): string {
+  const [whole, own] = [lineOf(headline), ownLine(headline)];
+  return whole.startsWith(own) && opensTitle(own, headline.page) && !opensTitle(whole, headline.page) ? own : whole;
+}
 
 /** The headings among an element's nearest neighbours before it, in page order. */
 export function headingsBefore(element: Element): Element[] {

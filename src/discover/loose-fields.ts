@@ -5,10 +5,11 @@ import type { Mark } from "../values/mark.ts";
 import { lineOf, linkShare, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { isFixed, MAX_TEXT, varies } from "./contrast.ts";
 import { PLUMBING } from "./embedded.ts";
+import { inlineFact } from "./facts.ts";
 import { headlineOf, inFrame } from "./frame.ts";
 import { hasRole, signatureOf } from "./markup.ts";
 import type { Field } from "./metadata.ts";
-import { classWord, microdataName, ROLES } from "./names.ts";
+import { classWord, microdataName, ROLES, snakeCase } from "./names.ts";
 import { isOldPrice } from "./prices.ts";
 import { groupBy, ranked } from "./tally.ts";
 import { addressMark, attributeMark, imageMark, ratingMark, textMark, typeOf } from "./values.ts";
@@ -66,14 +67,19 @@ function identify(element: Element, mark: Mark): readonly [name: string, evidenc
   if (isByline(element, chain)) return ["author", 3 + linkShare(element) / 2];
   const role = worded?.split("_").findLast((word) => ROLES.has(word));
   if (role && (!/^(title|name)$/.test(role) || echoesHeadline(element))) return [worded!, 2];
+  // A box of labelled values is no one text.
+  if (element.page.elements.slice(element.index + 1, element.end).some(inlineFact)) return [NAMELESS, -1];
   return sizeOf(element) > 80 ? ["summary", 0.6] : worded ? [worded, 0.5] : [NAMELESS, 0];
 }
 
 function candidateOf(element: Element, others: readonly Page[]): Candidate[] {
-  const mark = markOf(element);
+  // A price or a date may carry a label that teasers on the page repeat, so that it was not taken for a fact.
+  const fact = inlineFact(element);
+  const labelled = fact && typeOf(`${fact.mark.value}`) ? fact : undefined;
+  const mark = labelled?.mark ?? markOf(element);
   const isInTeaser = ancestors(element).some((above) => above.tag === "a" && sizeOf(above) > sizeOf(element) + 20);
   if (!mark || isInTeaser) return [];
-  const [name, evidence] = identify(element, mark);
+  const [name, evidence] = labelled ? [snakeCase(labelled.label) ?? NAMELESS, 3] : identify(element, mark);
   const headline = headlineOf(element.page);
   const distance = Math.abs(element.index - (headline ?? element).index) * (headline && element.index < headline.index ? 4 : 1);
   const isHeading = /^h[1-6]$/.test(element.tag) && evidence < 3 && !varies(element, others);

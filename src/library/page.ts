@@ -7,11 +7,23 @@ import { tooLarge } from "../io/read.ts";
 /** A page's markup, or its bytes in any encoding that a browser reads; with `url`, its relative links can be resolved. */
 export type PageInput = string | Uint8Array | { readonly html: string | Uint8Array; readonly url?: string; readonly name?: string };
 
+const LOCATION = /^(https?:\/\/[^\s<]{1,2000}|[^<\n]{1,500}\.x?html?(\.gz)?)$/i;
+
 /** Throws a `limit-` error for a page past a limit. */
 export function pageOf(input: PageInput, unnamed = "the page"): Page {
   const { html, url, name = unnamed } = typeof input === "string" || input instanceof Uint8Array ? { html: input } : { ...input };
   if (typeof html !== "string" && !(html instanceof Uint8Array))
     throw new SelbyError("usage", `${name} is neither a string nor bytes`, { hint: "Give the markup, or { html, url }." });
+  if (typeof html === "string" && LOCATION.test(html))
+    throw new SelbyError("usage", `${name} is a path or an address, not markup`, {
+      hint: "Read or download the page, and give its content.",
+    });
   if (html.length > LIMITS.pageBytes) throw tooLarge(name, { bytes: LIMITS.pageBytes, code: "limit-page-size" });
   return parsePage(html, { name, url });
+}
+
+/** A lone string in place of a list would be taken letter by letter. */
+export function requireLists(options: Readonly<Record<string, unknown>>): void {
+  const [name] = Object.entries(options).find(([, value]) => value !== undefined && !Array.isArray(value)) ?? [];
+  if (name !== undefined) throw new SelbyError("usage", `${name} is not a list`, { hint: `Write ${name}: […], also for one.` });
 }
