@@ -125,3 +125,10 @@ test("any text gives entries or a coded error", async () => {
     { seed: 4, numRuns: 1500 },
   );
 });
+
+test("an empty page cell means the page above", async () => {
+  assert.deepEqual(await examplesIn("e.csv", "page,name\na,Sencha\n,Bancha\nb,Assam"), [
+    { page: "a", data: [{ name: "Sencha" }, { name: "Bancha" }] },
+    { page: "b", data: [{ name: "Assam" }] },
+  ]);
+});

@@ -257,3 +257,10 @@ test("a page without a file of its own is saved beside the schema", async (t) =>
   );
   assert.deepEqual(JSON.parse((await script(folder, ["load s.kdl"], "--json")).stdout).entries[0].data, { title: "Café" });
 });
+
+test("a step on a very long list shows its values, and leaves the families to selectors", async () => {
+  const page = `<ul class="teas">${Array.from({ length: 301 }, (_, n) => `<li>Tea ${n}`).join("")}</ul>`;
+  const { transcript } = await session(page, ["mark li teas[]"]);
+  assert.match(transcript, /301 nodes; selectors teas .*\n.*301 values/);
+  assert.doesNotMatch(transcript, /absolute/);
+});

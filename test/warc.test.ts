@@ -136,3 +136,16 @@ test("an archive cut anywhere gives its whole pages, and a failure in place of a
     { seed: 6, numRuns: 40 },
   );
 });
+
+test("a WARC file on standard input gives an entry for each page, gzipped or not", async () => {
+  const folder = workspace({ "t.kdl": 'struct T { title { css "h1"; text } }' });
+  const records = Array.from({ length: 40 }, (_, n) => response(url(n), html(n)));
+  const wanted = records.map((_, n) => `${JSON.stringify({ page: url(n), data: { title: `Page ${n}` } })}\n`).join("");
+  for (const parts of [records, records.map((part) => gzipSync(part))])
+    assert.equal((await folder.pipe(Buffer.concat(parts), "run", "t.kdl", "-")).stdout, wanted);
+});
+
+test("a WARC file under another name is refused, not read as one page", async () => {
+  const folder = workspace({ "t.kdl": 'struct T { title { css "h1"; text } }', "crawl.gz": gzipSync(response(url(1), html(1))) });
+  assert.match((await folder.json("run", "t.kdl", "crawl.gz")).error.message, /is a WARC file/);
+});

@@ -30,8 +30,13 @@ export class Tally {
   toString(): string {
     const worst = [...this.#emptyByPath].sort((a, b) => b[1] - a[1]).map(([path, count]) => `${path} (${count})`);
     const named = [...worst.slice(0, MOST_NAMED), ...(worst.length > MOST_NAMED ? ["…"] : [])].join(", ");
-    const pages = [counted(this.pages, "page"), this.failed > 0 && `${this.failed} failed`, this.warned > 0 && `${this.warned} with warnings`];
-    return `${pages.filter(Boolean).join(", ")}; ${this.empty} of ${counted(this.fields, "field")} empty${named && `: ${printable(named)}`}\n`;
+    const pages = [
+      counted(this.pages, "page"),
+      this.failed > 0 && `${this.failed} failed`,
+      this.warned > 0 && `${this.warned} with warnings`,
+    ];
+    const fields = this.fields > 0 ? `; ${this.empty} of ${counted(this.fields, "field")} empty${named && `: ${printable(named)}`}` : "";
+    return `${pages.filter(Boolean).join(", ")}${fields}\n`;
   }
 
   #count(value: Json, path: string): void {
@@ -41,12 +46,14 @@ export class Tally {
       for (const record of value) this.#count(record, `${path}[]`);
     } else {
       this.fields++;
-      if (value === null || (isList(value) && value.length === 0) || (typeof value === "string" && value.trim() === "")) this.#countEmpty(path || "[]");
+      if (value === null || (isList(value) && value.length === 0) || (typeof value === "string" && value.trim() === ""))
+        this.#countEmpty(path || "[]");
     }
   }
 
   #countEmpty(path: string): void {
     this.empty++;
-    if (this.#emptyByPath.has(path) || this.#emptyByPath.size < MOST_PATHS) this.#emptyByPath.set(path, (this.#emptyByPath.get(path) ?? 0) + 1);
+    if (this.#emptyByPath.has(path) || this.#emptyByPath.size < MOST_PATHS)
+      this.#emptyByPath.set(path, (this.#emptyByPath.get(path) ?? 0) + 1);
   }
 }

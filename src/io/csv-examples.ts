@@ -103,7 +103,9 @@ export function examplesInSheet(sheet: Sheet): Located[] {
   const columns = columnsOf(sheet);
   if (columns.length === 0) throw invalid("there is no column beside page", sheet.header, "Add a column for each field.");
   checkNames(columns, sheet.header);
-  const pages = groupBy(sheet.rows, (row) => textAt(row, sheet.pageColumn));
+  // A merged cell, or a page that was typed once, is saved in its first row only.
+  let above = "";
+  const pages = groupBy(sheet.rows, (row) => (above = textAt(row, sheet.pageColumn) || above));
   const listPath = listPathOf([...pages.values()], columns);
   return [...pages].map(([page, rows]) => ({ value: { page, data: recordOf(rows, columns, 0, listPath) }, span: rows[0]!.span }));
 }

@@ -35,7 +35,7 @@ async function valuesIn(text: string, file: string, purpose: Purpose): Promise<L
   if (purpose === "pages" || text.trim() === "") return lines.filter(({ value }) => value !== "");
   throw new SelbyError("csv-invalid", `${file} is neither JSON nor a table with a "page" column`, {
     file,
-    hint: "Name the column of file names page.",
+    hint: 'Give it a column headed "page", with the file that each row was copied from.',
   });
 }
 

@@ -5,7 +5,8 @@ import type { Page } from "../dom/tree.ts";
 import { admit, fencedWalk, type Fenced } from "./fence.ts";
 import type { NetworkOptions } from "./http.ts";
 import { LIMITS } from "./limits.ts";
-import { readBytes, STDIN, tooLarge, type SizeLimit } from "./read.ts";
+import { opensWarc, peek } from "./peek.ts";
+import { collect, readBytes, STDIN, streamOf, tooLarge, unreadable, type SizeLimit } from "./read.ts";
 
 /** A page that has not been read yet, as plain data that can be sent to a worker thread. */
 export type PageRef = {
@@ -91,10 +92,10 @@ async function* pagesInFile(ref: PageRef & { kind: "file" }, options: PageOption
   if (!WARC_FILE.test(ref.path)) return yield ref;
   admit(ref.path, options, ref.name);
   const { pagesInWarc } = await import("./warc.ts");
-  yield* pagesInWarc(ref.path, ref.name, pageSizeLimit(options));
+  yield* pagesInWarc(streamOf(ref.path), ref.name, pageSizeLimit(options));
 }
 
-/** Reads a page now, for a source that must be read only once: a pipe, or a URL. */
+/** Reads a page now, for a source that must be read only once, such as a URL. */
 export async function inMemory(ref: PageRef, options: PageOptions): Promise<PageRef> {
   try {
     return { kind: "bytes", name: ref.name, ...(await readPage(ref, options)) };
@@ -104,13 +105,25 @@ export async function inMemory(ref: PageRef, options: PageOptions): Promise<Page
   }
 }
 
+/** A pipe has no name to tell a WARC file by, and can be read only once. */
+async function* pagesInPipe(name: string, options: PageOptions): AsyncGenerator<PageRef> {
+  const stream = streamOf(name);
+  const limit = pageSizeLimit(options);
+  try {
+    const { start, chunks } = await peek(stream);
+    if (await opensWarc(start)) yield* (await import("./warc.ts")).pagesInWarc(chunks, name, limit);
+    else yield { kind: "bytes", name, url: options.url, bytes: await collect(chunks, name, limit) };
+  } catch (cause) {
+    yield { kind: "failed", name, fault: unreadable(name, cause).diagnostic };
+  }
+}
+
 async function* pagesOfArgument(name: string, options: PageOptions): AsyncGenerator<PageRef> {
   const { url } = options;
   if (isUrl(name)) return yield { kind: "url", name, url, address: name };
   admit(name, options);
   const stats = statOf(name);
-  if (name === STDIN || stats?.isFIFO() || stats?.isCharacterDevice())
-    return yield await inMemory({ kind: "file", name, url, path: name }, options);
+  if (name === STDIN || stats?.isFIFO() || stats?.isCharacterDevice()) return yield* pagesInPipe(name, options);
   const paths = stats?.isDirectory()
     ? await filesIn(name, PAGE_FILE, options)
     : !stats && /[*?[{]/.test(name)
@@ -160,7 +173,14 @@ async function rawBytes(ref: PageRef, options: PageOptions): Promise<PageBytes> 
 /** Reads or downloads a page, and unpacks it if it is gzipped. */
 export async function readPage(ref: PageRef, options: PageOptions = {}): Promise<PageBytes> {
   const { bytes, url, charset } = await rawBytes(ref, options);
-  return { bytes: await gunzipped(bytes, ref.name, pageSizeLimit(options)), url: ref.url ?? url, charset };
+  const plain = await gunzipped(bytes, ref.name, pageSizeLimit(options));
+  if (await opensWarc(plain)) {
+    throw new SelbyError("file-unreadable", `${ref.name} is a WARC file, not one page`, {
+      file: ref.name,
+      hint: "Save it under a name that ends in .warc or .warc.gz, or pipe it in.",
+    });
+  }
+  return { bytes: plain, url: ref.url ?? url, charset };
 }
 
 export async function loadPage(ref: PageRef, options: PageOptions = {}): Promise<Page> {

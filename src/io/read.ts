@@ -19,11 +19,18 @@ export function tooLarge(file: string, { bytes, code, hint }: SizeLimit): SelbyE
   return new SelbyError(code, `${file} is larger than ${formatBytes(bytes)}`, { file, hint });
 }
 
+/** Why an argument that names no file may have been typed. */
+function missingHint(file: string): string {
+  if (/^[^/\\]+=/.test(file)) return "To show a value, put --field before it.";
+  if (/^file:/i.test(file)) return "Give the file's path, without file://.";
+  return /^(www\.|[\w-]+(\.[a-z]{2,})+\/)/i.test(file) ? "Check the path. An address must start with https://." : "Check the path.";
+}
+
 export function unreadable(file: string, cause: unknown): SelbyError {
   if (cause instanceof SelbyError) return cause;
   const { code } = cause as NodeJS.ErrnoException;
   if (code === "ENOENT" || code === "ENOTDIR")
-    return new SelbyError("file-not-found", `${file} does not exist`, { file, hint: "Check the path." });
+    return new SelbyError("file-not-found", `${file} does not exist`, { file, hint: missingHint(file) });
   return new SelbyError("file-unreadable", `cannot read ${file}: ${code === "EISDIR" ? "it is a folder" : reasonOf(cause)}`, { file });
 }
 
@@ -51,7 +58,9 @@ export function readFileBytes(path: string, limit: SizeLimit, name: string = pat
 
 let stdinTaken = false;
 
-function takeStdin(): AsyncIterable<Uint8Array> {
+/** A file, a pipe or standard input, piece by piece. */
+export function streamOf(path: string): AsyncIterable<Buffer> {
+  if (path !== STDIN) return createReadStream(path);
   if (stdinTaken) throw new SelbyError("usage", "standard input can stand for one argument only", { hint: "Give the others as files." });
   stdinTaken = true;
   return process.stdin;
@@ -60,8 +69,7 @@ function takeStdin(): AsyncIterable<Uint8Array> {
 /** The bytes of a file, a pipe or standard input. */
 export async function readBytes(path: string, limit: SizeLimit, name: string = path): Promise<Buffer> {
   try {
-    if (path === STDIN) return await collect(takeStdin(), name, limit);
-    return statSync(path).isFile() ? readFileBytes(path, limit, name) : await collect(createReadStream(path), name, limit);
+    return path !== STDIN && statSync(path).isFile() ? readFileBytes(path, limit, name) : await collect(streamOf(path), name, limit);
   } catch (cause) {
     throw unreadable(name, cause);
   }

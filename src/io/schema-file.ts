@@ -53,11 +53,20 @@ function partsOf(argument: string, fenced: Fenced): { file: string; struct: stri
   return { file, struct };
 }
 
+/** No schema starts with a tag, so the arguments are in the wrong order or the schema was forgotten. */
+function refusePage(file: string, source: string): void {
+  if (!/^\s*<[!?a-z]/i.test(source) && !/\.(html?|xhtml|warc)(\.gz)?$/i.test(file)) return;
+  throw new SelbyError("kdl-syntax", `${file} is a page, not a schema`, {
+    file,
+    hint: "Name the schema first, then the pages. selby infer writes one.",
+  });
+}
+
 /** Reads a `SCHEMA[:Struct]` argument for work that edits it. */
 export async function readEditable(argument: string, options: SchemaOptions): Promise<Editable> {
   const { file, struct } = partsOf(argument, options);
   const source = await readBytes(file, SIZE);
-  textOfFile(file, source);
+  refusePage(file, textOfFile(file, source));
   return { source, file, struct, loader: fileLoader(file, options), portable: options.portable };
 }
 
@@ -65,6 +74,7 @@ export async function readEditable(argument: string, options: SchemaOptions): Pr
 export async function readSchema(argument: string, options: SchemaOptions = {}): Promise<SchemaFile> {
   const { file, struct } = partsOf(argument, options);
   const source = await readText(file, SIZE);
+  refusePage(file, source);
   return {
     file,
     struct,

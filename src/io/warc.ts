@@ -1,4 +1,3 @@
-import { createReadStream } from "node:fs";
 import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync } from "node:zlib";
 import { error, SelbyError } from "../diagnostics/diagnostic.ts";
 import { gunzipMembers } from "./gunzip.ts";
@@ -110,10 +109,10 @@ function refOf(record: WarcRecord, file: string, limit: SizeLimit): PageRef | un
 }
 
 /** The HTML pages of a WARC file, gzipped or not, each named by its address. One that is damaged fails in its turn. */
-export async function* pagesInWarc(path: string, name: string, limit: SizeLimit): AsyncGenerator<PageRef> {
+export async function* pagesInWarc(chunks: AsyncIterable<Buffer>, name: string, limit: SizeLimit): AsyncGenerator<PageRef> {
   let empty = true;
   try {
-    for await (const record of warcRecords(gunzipMembers(createReadStream(path)), limit.bytes + MAX_HEAD_BYTES)) {
+    for await (const record of warcRecords(gunzipMembers(chunks), limit.bytes + MAX_HEAD_BYTES)) {
       const ref = refOf(record, name, limit);
       empty &&= !ref;
       if (ref) yield ref;

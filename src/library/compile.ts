@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { exportSchema, type Exported, type ExportOptions } from "../export/export.ts";
 import { withTimeLimit } from "../io/time-limit.ts";
@@ -50,6 +50,8 @@ async function onPage<T>(input: PageInput, name: string, { signal, pageTimeout }
  * const { value } = await program.run("<h1>Onion tart</h1>");
  */
 export async function compile(source: string | Uint8Array, options: CompileOptions = {}): Promise<CompileResult> {
+  if (typeof source !== "string" && !(source instanceof Uint8Array))
+    throw new SelbyError("usage", "the schema is neither a string nor bytes", { hint: "If infer gave none, its diagnostics say why." });
   const { program: inner, diagnostics } = await compileSchema(source, options);
   if (!inner) return { diagnostics };
   const program = Object.freeze<Program>({
@@ -72,7 +74,9 @@ export async function health(
   pages: Iterable<PageInput> | AsyncIterable<PageInput>,
   options: HealthOptions = {},
 ): Promise<HealthReport> {
-  const check = new HealthCheck(checked.get(program)!, options.struct);
+  const inner = checked.get(program);
+  if (!inner) throw new SelbyError("usage", "health needs a program", { hint: "Give the program of compile's result." });
+  const check = new HealthCheck(inner, options.struct);
   const take = (input: PageInput, name: string, work: (page: Page) => void): Promise<void> =>
     onPage(input, name, options, work).catch((cause: unknown) => check.addFailure(cause));
   for (const [at, { page, data }] of (options.examples ?? []).entries())

@@ -4,7 +4,7 @@ import { fullPath } from "../search/full-path.ts";
 import { pathCss } from "../search/path.ts";
 import { searchSelectors, type Candidate } from "../search/select.ts";
 import { goalsOn, type Pointers } from "../values/goals.ts";
-import { pageOf, type PageInput } from "./page.ts";
+import { pageOf, requireLists, type PageInput } from "./page.ts";
 
 export interface SelectionOptions extends Pointers {
   /** The attributes that identify an element in the id-anchored family. Default: `id`. */
@@ -22,15 +22,23 @@ export interface Selection {
 const MAX_OTHER_HITS = 20;
 
 export async function selectOn(pages: readonly Page[], samples: readonly Page[], options: SelectionOptions): Promise<Selection> {
-  if (pages.length === 0) throw new SelbyError("usage", "no page is given");
+  if (pages.length === 0) throw new SelbyError("usage", "no page is given", { hint: "Name the page that holds the node." });
   if ([options.text, options.css, options.html].every((pointers) => !pointers?.length)) {
     throw new SelbyError("usage", "no node is named", { hint: "Point at one with a text, a selector or an HTML fragment." });
   }
   const { goals, excluded, otherHits } = goalsOn(pages, samples, options);
   const unlabelled = [...pages.filter((page) => !goals.some((goal) => goal.page === page)), ...samples];
-  const candidates = await searchSelectors({ goals, samples: unlabelled, exclude: excluded, idAttributes: options.idAttributes, signal: options.signal });
+  const candidates = await searchSelectors({
+    goals,
+    samples: unlabelled,
+    exclude: excluded,
+    idAttributes: options.idAttributes,
+    signal: options.signal,
+  });
   if (candidates.length === 0) {
-    throw new SelbyError("selector-not-found", "no selector matches these nodes and nothing else on every page", { hint: "Give one page at a time, or fewer nodes." });
+    throw new SelbyError("selector-not-found", "no selector matches these nodes and nothing else on every page", {
+      hint: "Give one page at a time, or fewer nodes.",
+    });
   }
   return {
     candidates,
@@ -56,6 +64,8 @@ export interface SelectOptions extends SelectionOptions {
  * const { candidates } = await select({ pages: ["<h1>Onion tart</h1>"], text: ["Onion tart"] });
  */
 export async function select({ pages, samples = [], ...options }: SelectOptions): Promise<Selection> {
+  const { text, css, html, not, idAttributes } = options;
+  requireLists({ pages: pages ?? null, samples, text, css, html, not, idAttributes });
   const parsed = (inputs: readonly PageInput[], name: string): Page[] => inputs.map((input, at) => pageOf(input, `${name} ${at + 1}`));
   return selectOn(parsed(pages, "page"), parsed(samples, "sample"), options);
 }

@@ -10,6 +10,8 @@ import { nodeCells, type Listed } from "./nodes.ts";
 import { counted, type Session } from "./session.ts";
 
 const MAX_PAGES_SHOWN = 8;
+/** Full paths for more nodes than this take too long to work out after every step. */
+const MAX_GOALS_RANKED = 300;
 
 function valueCell(value: Json): Cell {
   return value === null ? { text: "null", style: "dim" } : excerpt(cellText(value));
@@ -31,7 +33,14 @@ function goalsOf(session: Session, name: string): readonly Element[] {
 /** Selectors for a field's nodes that work on their own, outside the schema. */
 export function candidatesOf(session: Session, name: string, signal: AbortSignal): Promise<Candidate[]> {
   const goals = goalsOf(session, name);
-  return searchSelectors({ goals, samples: samplesOf(session.bench.work, goals.map(({ page }) => page)), signal });
+  return searchSelectors({
+    goals,
+    samples: samplesOf(
+      session.bench.work,
+      goals.map(({ page }) => page),
+    ),
+    signal,
+  });
 }
 
 /** One line each. A selector is never cut to fit, because it is there to be copied. */
@@ -46,19 +55,29 @@ const MAX_UNION_LENGTH = 160;
 function showFamilies(session: Session, name: string, candidates: readonly Candidate[]): void {
   const best = candidates.filter(({ family }, place) => candidates.findIndex((other) => other.family === family) === place);
   const brief = (css: string): string => (css.length > MAX_UNION_LENGTH ? css.replace(/, html .*/s, () => `, … (selectors ${name})`) : css);
-  showCandidates(session, best.map((candidate) => ({ ...candidate, css: brief(candidate.css) })));
-  for (const family of FAMILIES) if (!best.some((candidate) => candidate.family === family)) session.say(`  ${family.padEnd(11)}   none`, "dim");
+  showCandidates(
+    session,
+    best.map((candidate) => ({ ...candidate, css: brief(candidate.css) })),
+  );
+  for (const family of FAMILIES)
+    if (!best.some((candidate) => candidate.family === family)) session.say(`  ${family.padEnd(11)}   none`, "dim");
 }
 
 /** Numbers what a field reads on the current page, or the records of a list. */
 export function showMatches(session: Session, name: string): void {
-  const { bench: { work, result }, page } = session;
+  const {
+    bench: { work, result },
+    page,
+  } = session;
   const { group, field } = lookUp(work, name);
   const marks = spotsOn(page, field?.spots ?? []).map(({ element }) => element);
   const elements = field ? readsOf(result, pathOf(group, field), page) : itemsOf(group, extractionOf(result, page)).elements;
   session.listed = elements.map((element) => ({ element, attribute: field?.attribute, field: name }));
   const note = ({ element }: Listed): Cell => ({ text: marks.some((mark) => contains(element, mark)) ? "marked" : "", style: "green" });
-  session.table([], session.listed.map((match, place) => [place + 1, ...nodeCells(match), note(match)]));
+  session.table(
+    [],
+    session.listed.map((match, place) => [place + 1, ...nodeCells(match), note(match)]),
+  );
   if (elements.length === 0) session.say("No match on this page.", "yellow");
 }
 
@@ -73,7 +92,11 @@ function showValues(session: Session, name: string): void {
     const label: Cell = { text: `  ${page.name}`, style: "dim" };
     if (!lookUp(work, name).group.list) return [label, valueCell(values[0] ?? null)];
     const filled = values.filter((value) => value !== null).length;
-    return [label, filled < values.length ? `${filled} of ${values.length}` : counted(filled, "value"), excerpt(values.slice(0, 20).map(cellText).join(" | "))];
+    return [
+      label,
+      filled < values.length ? `${filled} of ${values.length}` : counted(filled, "value"),
+      excerpt(values.slice(0, 20).map(cellText).join(" | ")),
+    ];
   });
   session.table([], rows);
   session.more(work.pages.length, MAX_PAGES_SHOWN, "preview");
@@ -86,8 +109,14 @@ export function showDoubts(session: Session): void {
   const question = questionOf(work, result);
   if (!question) return;
   const { name, page, readings } = question;
-  session.say(`Good selectors for ${name} disagree on ${work.pages[page]!.name} (page ${page + 1}). A mark or a rejection there settles it.`, "yellow");
-  session.table([], readings.map(({ selector, text }) => [{ text: `  ${selector}`, style: "cyan" }, text]));
+  session.say(
+    `Good selectors for ${name} disagree on ${work.pages[page]!.name} (page ${page + 1}). A mark or a rejection there settles it.`,
+    "yellow",
+  );
+  session.table(
+    [],
+    readings.map(({ selector, text }) => [{ text: `  ${selector}`, style: "cyan" }, text]),
+  );
 }
 
 /** After a step on one field: its selectors, and what they extract. */
@@ -100,7 +129,9 @@ export async function showField(session: Session, name: string, signal: AbortSig
   for (const each of hasRecords(group) ? [pathOf(group), path] : [path]) {
     session.say(`${each}  ${reportOf(result, each)?.choices[0]?.selector ?? "(not learnt)"}`, each === path ? "bold" : undefined);
   }
-  showFamilies(session, name, await candidatesOf(session, name, signal));
+  const { length } = goalsOf(session, name);
+  if (length <= MAX_GOALS_RANKED) showFamilies(session, name, await candidatesOf(session, name, signal));
+  else session.say(`  ${length} nodes; selectors ${name} ranks the three families for them`, "dim");
   showValues(session, name);
   for (const risk of reportOf(result, path)?.risks ?? []) session.say(`  risk: ${risk}`, "yellow");
   showDoubts(session);
@@ -112,7 +143,12 @@ export function showFields(session: Session): void {
   const row = (path: string, type: string): Cell[] => {
     const found = work.pages.filter((page) => readsOf(result, path, page).length > 0).length;
     const selector = reportOf(result, path)?.choices[0]?.selector;
-    return [path, type, selector === undefined ? { text: "not learnt", style: "red" } : { text: selector, style: "cyan" }, `${found} of ${work.pages.length}`];
+    return [
+      path,
+      type,
+      selector === undefined ? { text: "not learnt", style: "red" } : { text: selector, style: "cyan" },
+      `${found} of ${work.pages.length}`,
+    ];
   };
   const rows = work.groups.flatMap((group) => [
     ...(hasRecords(group) ? [row(pathOf(group), "records")] : []),

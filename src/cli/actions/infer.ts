@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import type { Example, FieldReport } from "../../induce/types.ts";
 import { loadExamples } from "../../io/entries.ts";
-import { loadPages, type PageOptions } from "../../io/pages.ts";
+import { isUrl, loadPages, type PageOptions } from "../../io/pages.ts";
 import { loadSamples } from "../../io/samples.ts";
 import { readEditable, type SchemaOptions } from "../../io/schema-file.ts";
 import { renderTable, type Terminal } from "../../io/terminal.ts";
@@ -20,9 +21,28 @@ interface Options extends PageOptions, SchemaOptions {
 
 async function typedExample(args: readonly string[], fields: readonly string[], options: Options): Promise<Example[]> {
   const data = parseFields(fields);
+  const stray = args.slice(1).find((word) => /^[^./\\=*]+$/.test(word) && !existsSync(word));
+  if (stray !== undefined) {
+    throw new SelbyError("usage", `${JSON.stringify(stray)} is neither a page nor part of a --field`, {
+      hint: `Put quotes round a value that has spaces: --field 'title=Onion tart'.`,
+    });
+  }
   const [page, other] = await loadPages(args, options);
-  if (!page || other) throw new SelbyError("usage", "--field shows the values of one page", { hint: "Name the other pages with --sample, or label several with --examples." });
+  if (!page || other)
+    throw new SelbyError("usage", "--field shows the values of one page", {
+      hint: "Name the other pages with --sample, or label several with --examples.",
+    });
   return [{ page, data }];
+}
+
+/** A file of examples or a schema whose flag was forgotten would be read as a page of plain text. */
+function refuseOtherFiles(args: readonly string[]): void {
+  const file = args.find((argument) => !isUrl(argument) && /\.(jsonl?|[ct]sv|kdl)$/i.test(argument));
+  if (file === undefined) return;
+  const hint = /\.kdl$/i.test(file)
+    ? `To write it, use -o ${file}; to add to it, --into ${file}.`
+    : `For examples, use --examples ${file}.`;
+  throw new SelbyError("usage", `${file} is not a page`, { hint });
 }
 
 function fieldTable(terminal: Terminal, fields: readonly FieldReport[], samples: number): string {
@@ -37,15 +57,38 @@ function fieldTable(terminal: Terminal, fields: readonly FieldReport[], samples:
 
 export const action: Action<Options> = async (args, options, context) => {
   if (args.length === 0 && options.examples === undefined && options.pages === undefined) {
-    throw new SelbyError("usage", "there is no page to learn from", { hint: "Name a page and its values, as in: selby infer tart.html --field title=…" });
+    throw new SelbyError("usage", "there is no page to learn from", {
+      hint: "Name a page and its values, as in: selby infer tart.html --field title=…",
+    });
   }
-  const examples = options.field ? await typedExample(args, options.field, options) : options.examples === undefined ? [] : await loadExamples(options.examples, options);
+  refuseOtherFiles(options.field ? args.slice(1) : args);
+  // The shell turns an unquoted `--sample pages/*` into one sample and more pages.
+  const spilt = options.field && options.sample ? args.slice(1).filter((word) => existsSync(word)) : [];
+  const labelled = args.filter((word, at) => at === 0 || !spilt.includes(word));
+  const examples = options.field
+    ? await typedExample(labelled, options.field, options)
+    : options.examples === undefined
+      ? []
+      : await loadExamples(options.examples, options);
   // `--url` is the address of the page that was named, not of the samples.
   const named = options.field ? [] : await loadSamples(args, examples.length > 0 ? { ...options, url: undefined } : options, context);
-  const samples = [...named, ...(await loadSamples(options.sample ?? [], { ...options, url: undefined, pages: undefined }, context))];
+  const samples = [
+    ...named,
+    ...(await loadSamples([...(options.sample ?? []), ...spilt], { ...options, url: undefined, pages: undefined }, context)),
+  ];
   const { partial, portable, name } = options;
   const into = options.into === undefined ? undefined : await readEditable(options.into, options);
   const { schema, fields, diagnostics } = await inferOn(examples, samples, { partial, portable, name, into, signal: context.signal });
-  const described = fields.map(({ choices: [best], ...field }) => ({ ...field, selector: best!.selector, cost: best!.cost, reasons: best!.reasons }));
-  return { output: schema, json: { schema, samples: samples.length, fields: described }, summary: fieldTable(context.stderr, fields, samples.length), diagnostics };
+  const described = fields.map(({ choices: [best], ...field }) => ({
+    ...field,
+    selector: best!.selector,
+    cost: best!.cost,
+    reasons: best!.reasons,
+  }));
+  return {
+    output: schema,
+    json: { schema, samples: samples.length, fields: described },
+    summary: fieldTable(context.stderr, fields, samples.length),
+    diagnostics,
+  };
 };

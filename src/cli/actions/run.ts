@@ -3,13 +3,14 @@ import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import { entryOf, type ExtractOptions } from "../../io/extract-page.ts";
 import { extractAll } from "../../io/extract.ts";
 import { formatEntries, type Format, type ResultEntry } from "../../io/formats.ts";
-import { isSinglePage, listPages } from "../../io/pages.ts";
+import { isSinglePage, listPages, type PageRef } from "../../io/pages.ts";
 import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
 import type { Context, Outcome } from "../command.ts";
 import { Tally } from "../tally.ts";
 
 interface Options extends ExtractOptions, SchemaOptions {
   readonly format?: Format;
+  readonly output?: string;
 }
 
 /** Past this many pages, warnings are only counted on standard error. The entries still carry them. */
@@ -17,30 +18,47 @@ const MOST_PAGES_WARNED_OF = 20;
 
 function requireCheck(name: string, known: readonly string[]): void {
   if (known.includes(name)) return;
-  throw new SelbyError("check-unknown", `the struct has no @check ${JSON.stringify(name)}`, { hint: didYouMean(name, known) ?? `It has ${known.join(", ") || "none"}.` });
+  throw new SelbyError("check-unknown", `the struct has no @check ${JSON.stringify(name)}`, {
+    hint: didYouMean(name, known) ?? `It has ${known.join(", ") || "none"}.`,
+  });
+}
+
+/** The bare value is for one page that was named by itself. Standard input may turn out to hold a WARC file's many. */
+function defaultFormat(pages: readonly string[], first: PageRef | undefined, options: Options): Format {
+  if (/\.csv$/i.test(options.output ?? "")) return "csv";
+  return pages.length === 1 && options.pages === undefined && isSinglePage(pages[0]!) && first?.name === pages[0] ? "value" : "jsonl";
 }
 
 export async function action([schema, ...pages]: string[], options: Options, context: Context): Promise<Outcome> {
-  if (pages.length === 0 && options.pages === undefined) throw new SelbyError("usage", "name a page, or give --pages", { hint: "See selby run --help." });
+  if (pages.length === 0 && options.pages === undefined)
+    throw new SelbyError("usage", "name a page, or give --pages", { hint: "See selby run --help." });
   const { program, struct, diagnostics } = await loadProgram(schema!, options);
   if (options.check !== undefined) requireCheck(options.check, program.checks(struct));
   for (const diagnostic of diagnostics) context.report(diagnostic);
 
+  const later = listPages(pages, options);
+  const first = await later.next();
+  async function* refs(): AsyncGenerator<PageRef> {
+    if (!first.done) yield first.value;
+    yield* later;
+  }
+
   const tally = new Tally();
   const kept: ResultEntry[] = [];
   async function* entries(): AsyncGenerator<ResultEntry> {
-    for await (const [ref, result] of extractAll(program, listPages(pages, options), { ...options, struct })) {
+    for await (const [ref, result] of extractAll(program, refs(), { ...options, struct })) {
       const entry = entryOf(ref, result);
       if ("fault" in result) context.report(result.fault);
-      else if (context.json || tally.warned < MOST_PAGES_WARNED_OF) for (const warning of result.warnings) context.report({ file: ref.name, ...warning });
+      else if (context.json || tally.warned < MOST_PAGES_WARNED_OF)
+        for (const warning of result.warnings) context.report({ file: ref.name, ...warning });
       tally.add(entry);
       if (context.json) kept.push(entry);
       yield entry;
     }
   }
 
-  const single = pages.length === 1 && options.pages === undefined && isSinglePage(pages[0]!);
-  for await (const text of formatEntries(entries(), options.format ?? (single ? "value" : "jsonl"))) await context.write(text);
+  const format = options.format ?? defaultFormat(pages, first.done ? undefined : first.value, options);
+  for await (const text of formatEntries(entries(), format)) await context.write(text);
   // All of the output is written by now. Unless some page gave data, it must not replace an old file.
   return { output: tally.failed < tally.pages ? "" : undefined, json: { entries: kept, summary: tally }, summary: String(tally) };
 }
