@@ -108,7 +108,7 @@ export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[]
   const rank = (way: Way): number =>
     way.cost +
     (sortOf(way) === "theme" && !namesHeading(way) ? SECOND_NAME : 0) +
-    (atoms(way).some(({ kind }) => kind === "ending") ? NARROWER : 0);
+    (way.finding[0]!.name === "css-all" && atoms(way).some(({ kind }) => kind === "ending") ? NARROWER : 0);
   const safe = rest.filter(
     (way) => way.cost <= best.cost + MAX_SURCHARGE && canJoin(way) && failsSafely(way) && readsSameThing(way, best, task),
   );

@@ -84,7 +84,7 @@ function learnList(given: Task, lesson: Lesson): Promise<Rule> | Rule {
     lists.flatMap(({ data }) => data),
   );
   if (typeof form !== "string") return form;
-  if (lesson.portable && (form === "a list" || (form === "one value" && given.path === "")))
+  if (lesson.portable && (form === "a list" || (form === "one value" && given.name === undefined)))
     return noSelector(task, "a list without a name", lesson);
   if (form === "true or false")
     return failure(task, "examples-disagree", "a list cannot hold true or false alone", "Make each item a record with a named flag.");
@@ -99,7 +99,7 @@ export async function learn(task: Task, lesson: Lesson): Promise<Rule> {
   // A record of nulls still names its fields, and each of them gets its own message.
   const form = commonForm(task, shown.length > 0 ? shown : values.filter((data) => isRecord(data) && Object.keys(data).length > 0));
   if (typeof form !== "string") return form;
-  if (task.path === "" && form !== "a list" && form !== "a record") {
+  if (task.name === undefined && task.path === "" && form !== "a list" && form !== "a record") {
     return failure(task, "examples-disagree", "the data is one bare value", 'Give it a name, as in {"title": "…"}.');
   }
   if (form === "a list") return learnList(task, lesson);

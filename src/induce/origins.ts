@@ -1,5 +1,5 @@
 import { cellUnder, columnHeadings, isCell, isRow, rowCells, tableOf } from "../dom/table.ts";
-import { ancestors, attribute, commonAncestor, contains, type Element } from "../dom/tree.ts";
+import { ancestors, attribute, childElements, commonAncestor, contains, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { op, type Op } from "../schema/tree.ts";
 import { isAnchor, tagAtom } from "../search/atom.ts";
@@ -69,10 +69,20 @@ function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, 
     .slice(0, 3);
 }
 
+/** Whether, where the two part, the element's side is built like the record's: then it belongs to another record, and is no heading. */
+function inOtherRecord(element: Element, record: Element): boolean {
+  const shared = commonAncestor([element, record]);
+  const [other, own] = [element, record].map((inner) => [inner, ...ancestors(inner)].find(({ parent }) => parent === shared));
+  const build = (box: Element): string => [box, ...childElements(box)].map(({ tag }) => tag).join();
+  return (
+    other !== undefined && own !== undefined && other.end - other.index > 1 && build(other) === build(own) && kinship(other, own) >= 0.7
+  );
+}
+
 function outerOrigins(scope: Element, wanted: Wanted, lesson: Lesson, vocabulary: Vocabulary): Origin[] {
-  const isRecord = (holder: Element): boolean => holder === scope || (!contains(holder, scope) && kinship(holder, scope) >= 0.7);
-  const inRecord = (element: Element): boolean => contains(scope, element) || [element, ...ancestors(element)].some(isRecord);
-  const outside = locate(wanted, scope.page.document, lesson.site).filter(({ element }) => !inRecord(element));
+  const outside = locate(wanted, scope.page.document, lesson.site).filter(
+    ({ element }) => !contains(scope, element) && !inOtherRecord(element, scope),
+  );
   const distance = ({ element }: { element: Element }): number =>
     Math.abs(element.index - scope.index) * (element.index < scope.index ? 1 : 4);
   const nearest = [...new Set(outside.sort((a, b) => distance(a) - distance(b)).map(({ element }) => element))].slice(0, 3);

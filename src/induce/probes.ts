@@ -1,5 +1,5 @@
 import { memo } from "../dom/memo.ts";
-import { isCell, rowCells } from "../dom/table.ts";
+import { isCell, isRow, rowCells } from "../dom/table.ts";
 import { childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { classAtom, tagAtom, type Atom } from "../search/atom.ts";
@@ -20,6 +20,7 @@ export interface Probes {
   readonly atoms: readonly Atom[];
 }
 
+const NAMED_ONLY = 0.7;
 const MAX_PROBED = 20;
 const MAX_SEARCHED = 400;
 
@@ -94,7 +95,9 @@ export function probesOf(root: Element, leaves: readonly Leaf[], lesson: Lesson)
         }),
       ),
     );
-    return scores.reduce((sum, score) => sum + score, 0) / scores.length;
+    const share = scores.reduce((sum, score) => sum + score, 0) / scores.length;
+    // A card may lack everything but its name. A row with one cell filled is more likely a title.
+    return scores[0] === 1 && !isRow(record) ? Math.max(share, NAMED_ONLY) : share;
   });
   const atoms = probes.flatMap(({ target }) => holdingAtoms(root, target));
   return { fill: probes.length > 0 ? fill : undefined, atoms: [...new Map(atoms.map((atom) => [atom.css, atom])).values()].slice(0, 8) };

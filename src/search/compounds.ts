@@ -2,7 +2,7 @@ import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { contains, type Element } from "../dom/tree.ts";
 import { isExact, mayBeImplied, tagAtom, type Atom } from "./atom.ts";
-import { openingLabel, wholeLabel } from "./labels.ts";
+import { openingLabel, slotLabel, wholeLabel } from "./labels.ts";
 import { nameAtoms } from "./names.ts";
 import { exclusionAtoms, iconAtoms, positionAtoms } from "./narrowing.ts";
 import { compound, stepCost, type Compound, type Step } from "./path.ts";
@@ -112,7 +112,11 @@ export class Compounds {
   /** Steps that end in a sibling combinator and lead to the element. */
   readonly #fromSiblings = memo((element: Element): Extension[] => {
     const { previous } = element;
-    if (!previous || regionOf(previous) === "head") return [];
+    if (!previous) return [];
+    if (regionOf(previous) === "head")
+      return slotLabel(element, this.#vocabulary).map((atom) =>
+        extension(previous, { compound: compound(freeTag(previous), atom), combinator: "+" }),
+      );
     const adjacent = [...this.#asLabel(previous), compound({ ...tagAtom(previous), kind: "tag" }), ...this.#named(previous)];
     const heading = headingBefore(element);
     return [

@@ -42,7 +42,7 @@ export const COSTS = {
   unnamed: { cost: 3, because: "nothing in it resembles the field's name" },
   crowded: { cost: 7, because: "also matches other values, which would stand in for a missing one" },
   frame: { cost: 6, because: "stands in navigation, a sidebar or a footer" },
-  unseen: { cost: 4, because: "metadata often words a text differently from the page" },
+  unseen: { cost: 6, because: "metadata often words a text differently from the page" },
   hidden: { cost: 6, because: "is not shown on the page" },
 } as const satisfies Record<string, { cost: number; because: string }>;
 

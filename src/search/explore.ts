@@ -64,8 +64,8 @@ type Trial<S> = { readonly cost: number } & ({ readonly seed: S; readonly path: 
 
 const MAX_STEPS = 4;
 /** Budgets count steps, not seconds, so that the same input gives the same selectors. */
-const MAX_TRIALS = 6000;
-const TRIALS_ONCE_FOUND = 800;
+const TRIALS = { untilFound: 6000, whileDoubtful: 2000, otherwise: 800 };
+const DOUBTFUL = 18;
 /** A trial's work is the number of elements that it tests, which on a large page matters more than the count of trials. */
 const BASE_WORK = 400_000;
 const WORK_PER_ELEMENT = 40;
@@ -123,6 +123,10 @@ function withoutPadding<S extends Seed, T>(found: readonly Found<S, T>[]): Found
     const { print, atoms } = facts[at]!;
     return !facts.slice(0, at).some((cheaper) => cheaper.print === print && cheaper.atoms.every((css) => atoms.includes(css)));
   });
+}
+
+function trialsFor(bestCost: number): number {
+  return bestCost === Infinity ? TRIALS.untilFound : bestCost > DOUBTFUL ? TRIALS.whileDoubtful : TRIALS.otherwise;
 }
 
 /** Searches best first, from each goal leftwards, for the selectors that the judge accepts. Cheapest first. */
@@ -190,7 +194,7 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
       });
     }
   }
-  for (let trials = 1; trials <= (found.length > 0 ? TRIALS_ONCE_FOUND : MAX_TRIALS); trials++) {
+  for (let trials = 1; trials <= trialsFor(bound - quest.slack); trials++) {
     const trial = queue.pop();
     if (!trial || trial.cost > bound || work > maxWork) break;
     if (trials % TRIALS_PER_PAUSE === 1) await pause(quest.signal);

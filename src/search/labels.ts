@@ -1,9 +1,9 @@
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { normalizeSpace, textOf } from "../dom/text.ts";
-import { classNames, type Element } from "../dom/tree.ts";
+import { attribute, classNames, type Element } from "../dom/tree.ts";
 import { escapeRegex } from "../schema/regex.ts";
-import { cssString } from "../selector/print.ts";
+import { cssAttribute, cssString } from "../selector/print.ts";
 import type { Atom, Label } from "./atom.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -77,4 +77,12 @@ export function openingLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   if (text !== undefined) return vocabulary.opensValue(text) ? [] : labelAtom({ text, extent: "start" }, true, vocabulary);
   const lead = own === "" ? undefined : leadingWords(element, own);
   return lead === undefined || vocabulary.opensValue(lead) ? [] : labelAtom({ text: lead, extent: "lead" }, false, vocabulary);
+}
+
+/** Metadata in numbered pairs, `label1` and `data1`, has its label in the element before it. */
+export function slotLabel(slot: Element, vocabulary: Vocabulary): Atom[] {
+  const [own, before] = [slot, slot.previous!].map((element) => /\d+$/.exec(attribute(element, "name") ?? "")?.[0]);
+  const text = attribute(slot.previous!, "content");
+  if (own === undefined || own !== before || !text || text.length > MAX_LENGTH || vocabulary.repeatsValue(text)) return [];
+  return [{ css: cssAttribute("content", "=", text), kind: "label", key: "[content", token: text }];
 }

@@ -65,7 +65,7 @@ function isGenerated(token: string): boolean {
 }
 
 function isUtility(token: string, words: readonly string[]): boolean {
-  if (/[:[/!]/.test(token) || UTILITY_PREFIX.test(token)) return true;
+  if (/[:[/!]/.test(token) || UTILITY_PREFIX.test(token) || /^(?:text|fill|stroke|from|via|to)-[a-z]+-\d{2,3}$/.test(token)) return true;
   const looks = (word: string): boolean => STYLE_WORDS.has(word) || /^\d+$/.test(word);
   return (
     words.some(looks) &&
