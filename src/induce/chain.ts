@@ -101,7 +101,9 @@ export function chainOf(ways: readonly Way[], task: Task, lesson: Lesson): Way[]
       const [own, given] = [resultKey(way, scope, lesson), chain.map((link) => resultKey(link, scope, lesson)).find(Boolean)];
       return own === (given ?? own) || (at >= task.shown.length && own === "");
     });
-  const canJoin = (way: Way): boolean => !lesson.portable || readAlike(way, best);
+  // Where a reading can refuse a value, as a number's does, another one must not take it after all.
+  const mayRefuse = best.reading.some(({ name }) => name === "re" || name === "assert" || name === "to-date");
+  const canJoin = (way: Way): boolean => (!lesson.portable && !mayRefuse) || readAlike(way, best);
   // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
   const namesHeading = (way: Way): boolean =>
     best.selector === "h1" && !lesson.chosen?.has(task.path) && way !== best && way.goal === best.goal && !pays(way, "unnamed");

@@ -1,6 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { isBlock } from "../dom/text.ts";
 import { ancestors, commonAncestor, descendants, type Element } from "../dom/tree.ts";
+import { shapeOf } from "../schema/shape.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { total, type Charge } from "../search/costs.ts";
 import { isSameValue } from "../values/fold.ts";
@@ -71,7 +72,7 @@ function isFar(element: Element, model: Element): boolean {
 function itemReaders(spot: Spot, item: Wanted, context: ReadContext): Reader[] {
   const value = valueOf(item);
   const isKept = ({ ops }: Reader): boolean =>
-    String(value).length <= MAX_CUT_LENGTH || spot.source === "attribute" || ops.every(({ name }) => name !== "re");
+    String(value).length <= MAX_CUT_LENGTH || shapeOf(value) === "url" || ops.every(({ name }) => name !== "re");
   return readersOf(spot, value, context)
     .filter((reader) => mapsOverLists(reader) && isKept(reader))
     .slice(0, MAX_READERS);

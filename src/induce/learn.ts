@@ -1,15 +1,18 @@
 import { regionOf } from "../dom/prominence.ts";
 import { classNames, type Element } from "../dom/tree.ts";
+import { fieldNames } from "../schema/keys.ts";
 import { pause } from "../search/explore.ts";
 import { locate } from "../values/spots.ts";
-import { isAbsent, isList, isRecord, memberPath, type ExampleRecord } from "./data.ts";
+import { isAbsent, isList, isRecord, memberPath } from "./data.ts";
 import { noSelector } from "./failures.ts";
 import { learnFlag } from "./flag.ts";
 import { learnRecords } from "./records.ts";
-import { failure, type Lesson, type Rule, type Task } from "./rule.ts";
+import { failure, type Lesson, type Rule, type Shown, type Task } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
 import { learnValue } from "./value.ts";
 import { learnValueList } from "./value-list.ts";
+
+const MAX_SILENT = 24;
 
 function formOf(data: ExampleData): string {
   return isList(data) ? "a list" : isRecord(data) ? "a record" : typeof data === "boolean" ? "true or false" : "one value";
@@ -44,31 +47,26 @@ function claimedFrom(task: Task, key: string, learnt: ReadonlyMap<string, Rule>,
   return twins.flatMap((twin) => learnt.get(twin) ?? []).flatMap((rule) => (rule.kind === "value" ? rule.chain[0]!.goal : []));
 }
 
+/** The task of learning one key. A record that leaves the key out says nothing of it, and so counts as unlabelled. */
+function memberTask(task: Task, key: string): Task {
+  const isSilent = ({ data }: Shown): boolean => isRecord(data) && !Object.hasOwn(data, key);
+  const shown = task.shown.filter((example) => !isSilent(example)).map(({ scope, data }) => ({ scope, data: isRecord(data) ? data[key]! : null }));
+  const silent = task.shown.filter(isSilent).slice(0, MAX_SILENT);
+  return { path: memberPath(task.path, key), name: key, shown, others: [...silent.map(({ scope }) => scope), ...task.others] };
+}
+
 async function learnObject(task: Task, lesson: Lesson): Promise<Rule> {
-  const records = task.shown.flatMap(({ data }) => (isRecord(data) ? [data] : []));
+  const keys = [...new Set(task.shown.flatMap(({ data }) => (isRecord(data) ? Object.keys(data) : [])))];
   const members = new Map<string, Rule>();
-  for (const key of new Set(records.flatMap(Object.keys))) {
-    const shown = task.shown.flatMap(({ scope, data }) =>
-      !isRecord(data) ? { scope, data: null } : Object.hasOwn(data, key) ? { scope, data: (data as ExampleRecord)[key]! } : [],
-    );
-    const silent = task.shown.flatMap(({ scope, data }) => (isRecord(data) && !Object.hasOwn(data, key) ? scope : []));
-    members.set(
-      key,
-      await learn(
-        {
-          path: memberPath(task.path, key),
-          name: key,
-          shown,
-          others: [...silent.slice(0, 24), ...task.others],
-          claimed: claimedFrom(task, key, members, lesson),
-        },
-        lesson,
-      ),
-    );
+  for (const [at, { name, key: renamed }] of fieldNames(keys).entries()) {
+    const key = keys[at]!;
+    const member = { ...memberTask(task, key), claimed: claimedFrom(task, key, members, lesson) };
+    const isUnnameable = lesson.portable && renamed !== undefined;
+    members.set(key, isUnnameable ? failure(member, "field-not-portable", "ssc-gen cannot give this key", `Name the field ${name}, or leave out --portable.`) : await learn(member, lesson));
   }
-  const costs = [...members.values()].map(({ cost }) => cost);
-  const failures = [...members.values()].filter(({ kind }) => kind === "failure").reduce((sum, { cost }) => sum + cost, 0);
-  return { kind: "object", task, members, cost: failures + costs.reduce((sum, cost) => sum + cost, 0) / costs.length };
+  const sum = (rules: readonly Rule[]): number => rules.reduce((all, { cost }) => all + cost, 0);
+  const rules = [...members.values()];
+  return { kind: "object", task, members, cost: sum(rules.filter(({ kind }) => kind === "failure")) + sum(rules) / rules.length };
 }
 
 function learnList(given: Task, lesson: Lesson): Promise<Rule> | Rule {

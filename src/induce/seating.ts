@@ -138,6 +138,13 @@ export function sequencesOf(cores: readonly (readonly Core[])[], scope: Element)
   return sequences.sort((a, b) => Number(isEven(b)) - Number(isEven(a))).slice(0, MAX_SEQUENCES);
 }
 
+/** Whether a sibling has the same names and the same parts: then the parent is a row of records, and no record. */
+function hasTwin(element: Element): boolean {
+  const build = (box: Element): string => [box, ...childElements(box)].map((part) => `${part.tag}.${looksOf(part).join(".")}`).join();
+  const isRecordLike = looksOf(element).length > 0 && childElements(element).length > 1;
+  return isRecordLike && [element.previous, element.next].some((other) => other && build(other) === build(element));
+}
+
 /** The elements that could be a record: its core, and each ancestor that holds no neighbouring record. Innermost first. */
 export function rootsOf(sequence: readonly Core[], at: number, scope: Element, layout: Layout): Element[] {
   const { first } = sequence[at]!;
@@ -148,7 +155,7 @@ export function rootsOf(sequence: readonly Core[], at: number, scope: Element, l
     layout === "wrapped" && above.index > scope.index && above.tag !== "body" && above.tag !== "main";
     above = above.parent!
   ) {
-    if (neighbours.some((neighbour) => contains(above, neighbour))) break;
+    if (neighbours.some((neighbour) => contains(above, neighbour)) || hasTwin(roots.at(-1)!)) break;
     if (sequence.length === 1 && (roots.length > MAX_LONE_LEVELS || CONTAINERS.has(above.tag))) break;
     if (!NEVER_A_RECORD.has(above.tag)) roots.push(above);
   }

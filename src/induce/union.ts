@@ -1,5 +1,6 @@
 import { commonAncestor, contains, type Element } from "../dom/tree.ts";
 import { total, type Charge } from "../search/costs.ts";
+import { isPositional } from "../search/path.ts";
 import { findingAll } from "./finding.ts";
 import { itemWays, levelCharges, type ItemSeed } from "./items.ts";
 import { looksOf } from "./kinship.ts";
@@ -46,7 +47,8 @@ async function waysToKind(task: ListTask, seed: ItemSeed, outermost: Element, pl
     doubts: () => [],
   }));
   const part: ListTask = { ...task, shown: [{ scope, data: places.map((at) => data[at]!) }], others: [] };
-  return (await itemWays(part, seeds, false, lesson)).slice(0, WAYS_PER_KIND);
+  // A kind of item that is only known by its place is no kind.
+  return (await itemWays(part, seeds, false, lesson)).filter(({ paths }) => !paths.some(isPositional)).slice(0, WAYS_PER_KIND);
 }
 
 /** Items of several kinds, such as group headings between steps: a selector for each kind, joined by commas. */

@@ -36,41 +36,23 @@ export const usualNumberReading: (page: Page) => readonly Op[] = memo((page) => 
 });
 
 /** Units that a page swaps for a larger one as the amount grows, each with its spellings. */
-const UNITS = [
-  "min",
-  "h(?:ours?|rs?)?\\b",
-  "sec",
-  "days?\\b",
-  "weeks?\\b",
-  "months?\\b",
-  "years?\\b",
-  "mg\\b",
-  "g(?:rams?)?\\b",
-  "kg\\b",
-  "oz\\b",
-  "lbs?\\b",
-  "ml\\b",
-  "cl\\b",
-  "l\\b",
-  "mm\\b",
-  "cm\\b",
-  "m\\b",
-  "km\\b",
-  "kb\\b",
-  "mb\\b",
-  "gb\\b",
-  "tb\\b",
-];
+const UNITS = ["min", "sec", ..."h(?:ours?|rs?)? days? weeks? months? years? mg g(?:rams?)? kg oz lbs? ml cl l mm cm m km kb mb gb tb".split(" ").map((unit) => `${unit}\\b`)];
+
+/** A regex for the unit that follows a number in a text, if it is such a one. */
+export function unitOf(text: string): string | undefined {
+  return UNITS.find((pattern) => new RegExp(`\\d ?${pattern}`, "i").test(text));
+}
 
 /** 45 minutes and 1 hour must not become 45 and 1. */
 function sameUnit(text: string, { vocabulary }: ReadContext): Op[] {
-  const unit = UNITS.find((pattern) => new RegExp(`\\d ?${pattern}`, "i").test(text));
+  const unit = unitOf(text);
   // A unit that is a field of its own may vary.
   return unit === undefined || vocabulary.repeatsValue(/\d ?(\p{L}+)/u.exec(text)?.[1] ?? "")
     ? []
     : [block("assert", op("re", `(?i)\\d ?${unit}`))];
 }
 
+export const ANY_UNIT = reader(8, "the number is read whatever its unit");
 const ANY_NUMBER = String.raw`(\d(?:[\d.,]*\d)?)`;
 const MAX_CUTS = 4;
 
@@ -83,7 +65,7 @@ export function numberSteps(text: string, value: number, page: Page, isLoose: bo
   const letters = text.replace(/\P{L}/gu, "").length;
   const alone = reader(isLoose ? 10 : Math.min(6, letters / 8), "it is the number in a longer text");
   const unit = sameUnit(text, context);
-  const unitless = unit.length > 0 ? [then(alone, reader(8, "the number is read whatever its unit"))] : [];
+  const unitless = unit.length > 0 ? [then(alone, ANY_UNIT)] : [];
   const first = reader(
     /^\P{L}*\d/u.test(text) ? 6 : 12,
     "the first of several numbers is read",

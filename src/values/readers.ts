@@ -1,4 +1,4 @@
-import { blockText, normalizeSpace } from "../dom/text.ts";
+import { blockText, normalizeSpace, textOf } from "../dom/text.ts";
 import { applyOps } from "../schema/apply.ts";
 import { isPortable } from "../schema/portable.ts";
 import { escapeRegex } from "../schema/regex.ts";
@@ -7,10 +7,10 @@ import { op } from "../schema/tree.ts";
 import { total } from "../search/costs.ts";
 import { isAbsoluteLink, isSameValue, spellings, straighten } from "./fold.ts";
 import { linkSteps } from "./links.ts";
-import { numberSteps } from "./numbers.ts";
+import { ANY_UNIT, numberSteps, unitOf } from "./numbers.ts";
 import { cutsAt, PART } from "./parts.ts";
 import { reader, then, type ReadContext, type Reader } from "./reader.ts";
-import { NORMALIZE, sourcesOf } from "./sources.ts";
+import { markupSources, NORMALIZE, sourcesOf } from "./sources.ts";
 import { DATE_ORDERS, isIsoDate, type Spot } from "./spots.ts";
 
 const MAX_PLACES = 20;
@@ -46,7 +46,8 @@ function stepsFrom(text: string, value: string | number, spot: Spot, context: Re
   if (typeof value === "string") return stringSteps(text, value, spot, context);
   // An attribute that holds a bare number is written for machines, whatever the page's language.
   if (spot.source === "attribute" && Number(text) === value) return [reader(0, "", op("to-float"))];
-  return numberSteps(text, value, spot.element.page, spot.source === "attribute" && spot.attribute !== "content", context);
+  const steps = numberSteps(text, value, spot.element.page, spot.source === "attribute" && spot.attribute !== "content", context);
+  return spot.bare || (spot.source === "pruned" && unitOf(textOf(spot.element)) !== undefined && unitOf(text) === undefined) ? steps.map((step) => then(step, ANY_UNIT)) : steps;
 }
 
 /** One line of an element, where `<br>` or a block ends it: the first, the last, or the one that a label opens. */
@@ -75,6 +76,7 @@ function joined(source: Reader, step: Reader): Reader {
 export function readersOf(spot: Spot, value: string | number, context: ReadContext): Reader[] {
   const sources = [
     ...sourcesOf(spot, /\d/.test(String(value))),
+...(context.portable ? markupSources(spot) : []),
     ...(spot.source === "text" && !spot.whole ? lineSources(spot, context) : []),
   ];
   const readers = sources.flatMap((source) => {

@@ -1,8 +1,8 @@
 import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/prominence.ts";
-import { textOf } from "../dom/text.ts";
-import { classNames, type Element, type Page } from "../dom/tree.ts";
-import { op, type Op } from "../schema/tree.ts";
+import { isSilent, textOf } from "../dom/text.ts";
+import { classNames, descendants, type Element, type Page } from "../dom/tree.ts";
+import { block, op, type Op } from "../schema/tree.ts";
 import { classAtom, tagAtom } from "../search/atom.ts";
 import { tokenKind } from "../search/tokens.ts";
 import { reader, type Reader } from "./reader.ts";
@@ -79,4 +79,16 @@ export function sourcesOf({ element, source, attribute, removed }: Spot, hasDigi
     ...texts(0, ""),
     ...(struck && !isStruck(element) ? texts(cost, "struck-out figures are left out", op("css-remove", struck)).slice(0, 1) : []),
   ];
+}
+
+const STRIP_TAGS = [op("re-sub", "<[^>]*>", ""), block("repl", op("&nbsp;", " "), op("&lt;", "<"), op("&gt;", ">"), op("&amp;", "&")), NORMALIZE];
+
+/** What the plain dialect can only do by a regex over the markup: put a space at each line's end, and leave a badge out. */
+export function markupSources({ element, source, removed = [] }: Spot): Reader[] {
+  if (source !== "text" && source !== "pruned") return [];
+  const tags = [...new Set(removed.map(({ tag }) => tag))];
+  if (descendants(element).some(isSilent) || !tags.every((tag) => /^[a-z][a-z\d]*$/.test(tag))) return [];
+  const dropped = source === "pruned" ? `(?s)<(${tags.join("|")})\\b.*?</\\1>` : String.raw`<(?:br|/?(?:p|div|li))\b[^>]*>`;
+  // One backend adds the text after the element to its markup.
+  return [reader(8, "it is read from the markup by a regex", op("raw"), op("re", "(?s)^(.*>)"), op("re-sub", dropped, " "), ...STRIP_TAGS)];
 }

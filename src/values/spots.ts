@@ -5,7 +5,7 @@ import { childElements, commonAncestor, contains, isStandIn, type Element, type 
 import { readDate } from "../schema/dates.ts";
 import { isAbsoluteLink, isInsideWord, spellings, squash } from "./fold.ts";
 import { Mark } from "./mark.ts";
-import { numberPattern } from "./numbers.ts";
+import { numberPattern, unitOf } from "./numbers.ts";
 import { pieceAt, rangeOf, textIndex, textLength, type Piece } from "./text-index.ts";
 
 /** A place where a value seems to stand. A reader has yet to prove it. */
@@ -17,6 +17,8 @@ export interface Spot {
   readonly removed?: readonly Element[];
   /** Whether the value is all there is, or a part of something longer. */
   readonly whole: boolean;
+  /** Whether it is a number without the unit that stands beside it. */
+  readonly bare?: boolean;
 }
 
 export type Wanted = string | number | Mark;
@@ -34,6 +36,7 @@ export function isIsoDate(value: string | number): value is string {
 /** A short value can stand in thousands of places. Examples are the first items, so the first places are kept. */
 const MAX_PARTS = 300;
 const MAX_ATTRIBUTE_LENGTH = 4000;
+const MAX_UNIT_LENGTH = 12;
 const MAX_DATE_LENGTH = 160;
 const MAX_SKIPPED_PIECES = 200;
 
@@ -178,6 +181,16 @@ function stringSpots(scope: Element, value: string, site: string | undefined): S
   return [...inText, ...(inText.length === 0 && !address ? brokenSpots(scope, wanted) : []), ...inAttributes];
 }
 
+/** A number whose unit stands in a neighbouring element is read with it, so that another unit is noticed. */
+function withUnit(spot: Spot, scope: Element): Spot[] {
+  const { element, source, whole } = spot;
+  const outer = source === "text" && whole ? withWrappers(element, scope).at(-1)!.parent : undefined;
+  if (!outer?.parent || !contains(scope, outer) || textLength(outer) > textLength(element) + MAX_UNIT_LENGTH) return [spot];
+  const text = normalizeSpace(textOf(outer));
+  const isMeasure = unitOf(text) !== undefined && text.match(/\d[\d.,]*/g)!.length === 1;
+  return isMeasure ? [{ ...spot, bare: true }, ...withWrappers(outer, scope).map((box): Spot => ({ element: box, source, whole }))] : [spot];
+}
+
 function numberSpots(scope: Element, value: number): Spot[] {
   const pattern = numberPattern(value);
   const alone = new RegExp(`(?<![\\d.,])${pattern}(?!\\d)`);
@@ -185,7 +198,7 @@ function numberSpots(scope: Element, value: number): Spot[] {
     if (squashed !== "" && Number(squashed) === value) return "whole";
     return /^(?:class|content|title|alt|aria-.*|data-.*|href|style)$/.test(name) && alone.test(raw) ? "part" : undefined;
   });
-  return [...textSpots(scope, new RegExp(pattern, "g")), ...inAttributes];
+  return [...textSpots(scope, new RegExp(pattern, "g")).flatMap((spot) => withUnit(spot, scope)), ...inAttributes];
 }
 
 function dateSpots(scope: Element, iso: string): Spot[] {
