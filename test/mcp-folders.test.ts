@@ -18,8 +18,16 @@ function folders() {
     "work-not/private.kdl": kdl,
     "work-not/deep/examples.json": JSON.stringify({ page: "../../work/a.html", data: { title: "Inside" } }),
   });
-  const links = { door: "../work-not", deep: "../work-not/deep", up: "..", "link.htm": "../work-not/private.html", "link.warc": "../work-not/private.warc",
-    "link.kdl": "../work-not/private.kdl", "dangling.kdl": "../work-not/new.kdl", nowhere: "../work-not/new" };
+  const links = {
+    door: "../work-not",
+    deep: "../work-not/deep",
+    up: "..",
+    "link.htm": "../work-not/private.html",
+    "link.warc": "../work-not/private.warc",
+    "link.kdl": "../work-not/private.kdl",
+    "dangling.kdl": "../work-not/new.kdl",
+    nowhere: "../work-not/new",
+  };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, space.path(`work/${name}`));
   return space;
 }
@@ -29,8 +37,26 @@ test("no page, schema or examples are read outside the folders", async (t) => {
   write("work/session.json", "{}");
   execFileSync("mkfifo", [path("work/pipe.html")]);
   const { refusal } = await agent(t, dir, "work", "--root", "more", "--session-file", "work/session.json");
-  const pages = ["../work-not/private.html", path("work-not/private.html"), "../work-not/absent.html", "../work-not", "..", "../*/*.html", "*/../../work-not/*",
-    "door", "door/*.html", "door/private.html", "deep/../private.html", "absent/../door/private.html", "link.htm", "link.warc", "link.h*", "-", "pipe.html", "session.json"];
+  const pages = [
+    "../work-not/private.html",
+    path("work-not/private.html"),
+    "../work-not/absent.html",
+    "../work-not",
+    "..",
+    "../*/*.html",
+    "*/../../work-not/*",
+    "door",
+    "door/*.html",
+    "door/private.html",
+    "deep/../private.html",
+    "absent/../door/private.html",
+    "link.htm",
+    "link.warc",
+    "link.h*",
+    "-",
+    "pipe.html",
+    "session.json",
+  ];
   for (const page of pages) {
     assert.equal(await refusal("outline", { page }), "path-outside", page);
     assert.equal(await refusal("run", { kdl, pages: [page] }), "path-outside", page);
@@ -43,7 +69,8 @@ test("no page, schema or examples are read outside the folders", async (t) => {
   for (const file of ["deep/examples.json", "-"]) assert.equal(await refusal("infer", { examples: file }), "path-outside", file);
   for (const page of ["../work-not/private.html", "..\\work-not\\private.html", "link.htm"]) {
     write("work/examples.json", JSON.stringify({ page, data: { title: "Private" } }));
-    for (const name of ["health", "repair"]) assert.equal(await refusal(name, { kdl, pages: ["a.html"], examples: "examples.json" }), "path-outside", page);
+    for (const name of ["health", "repair"])
+      assert.equal(await refusal(name, { kdl, pages: ["a.html"], examples: "examples.json" }), "path-outside", page);
   }
 });
 
@@ -51,7 +78,11 @@ test("folders and globs reach every folder of the server, and tell no name outsi
   const { dir, path } = folders();
   const { call, send } = await agent(t, dir, "work", "more");
   for (const page of ["../more", "../more/*.html", path("more/*.html")]) {
-    assert.deepEqual((await call("run", { kdl, pages: [page] })).entries.map(({ data }: { data: object }) => data), [{ title: "Also inside" }], page);
+    assert.deepEqual(
+      (await call("run", { kdl, pages: [page] })).entries.map(({ data }: { data: object }) => data),
+      [{ title: "Also inside" }],
+      page,
+    );
   }
   for (const page of ["**/*.html", "*/*.html", "{door,up}/**", "{..,x}/work-not/*", "{../work-not,x}/*"]) {
     assert.doesNotMatch((await send("run", { kdl, pages: [page], maxItems: 200 })).text, /private/i, page);
@@ -65,7 +96,8 @@ test("imports stay inside the folders, whatever --import-root says", async (t) =
   assert.equal((await call("check", { kdl: 'import "../more/part.kdl"' })).ok, true);
   for (const file of ["../work-not/private.kdl", "link.kdl", "door/private.kdl"]) {
     write("work/main.kdl", `import "${file}"`);
-    for (const input of [{ schema: "main.kdl" }, { kdl: `import "${file}"` }]) assert.equal((await call("check", input)).diagnostics[0].code, "path-outside", file);
+    for (const input of [{ schema: "main.kdl" }, { kdl: `import "${file}"` }])
+      assert.equal((await call("check", input)).diagnostics[0].code, "path-outside", file);
   }
 });
 
@@ -91,7 +123,8 @@ test("only a schema is ever replaced, and only on request", async (t) => {
   symlinkSync("a.html", path("page.kdl"));
   const { call, refusal } = await agent(t, dir);
   assert.equal(await refusal("infer", { examples, output: "a.html", overwrite: true }), "usage");
-  for (const output of ["settings.kdl", "page.kdl"]) assert.equal(await refusal("infer", { examples, output, overwrite: true }), "output-exists");
+  for (const output of ["settings.kdl", "page.kdl"])
+    assert.equal(await refusal("infer", { examples, output, overwrite: true }), "output-exists");
   assert.equal(await refusal("infer", { examples, output: "old.kdl" }), "output-exists");
   assert.equal(await refusal("run", { kdl, pages: ["a.html"], output: "data.json" }), "output-exists");
   assert.deepEqual(Object.keys(kept).map(read), Object.values(kept));

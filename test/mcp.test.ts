@@ -10,8 +10,12 @@ import { ROOT, workspace } from "./support/cli.ts";
 import { agent } from "./support/mcp.ts";
 
 const shop = (title: string, names: string[]) => `<title>${title}</title><nav><a href="/">Home</a> <a href="/basket">Basket</a></nav>
-<main><h1>${title}</h1><ul class="teas">${names.map((name, at) =>
-  `<li class="tea"><h3><a href="/teas/${name.toLowerCase()}">${name}</a></h3><span class="price">$${(at === 0 ? 12.5 : 7 + at).toFixed(2)}</span></li>`).join("")}</ul></main>`;
+<main><h1>${title}</h1><ul class="teas">${names
+  .map(
+    (name, at) =>
+      `<li class="tea"><h3><a href="/teas/${name.toLowerCase()}">${name}</a></h3><span class="price">$${(at === 0 ? 12.5 : 7 + at).toFixed(2)}</span></li>`,
+  )
+  .join("")}</ul></main>`;
 const GREEN = shop("Green teas", ["Sencha", "Bancha", "Matcha", "Gyokuro"]);
 const FILES = { "teas.html": GREEN, "pages/black.html": shop("Black teas", ["Assam", "Ceylon", "Keemun"]) };
 const TITLE = 'struct Page { title { css "h1"; text } }';
@@ -24,12 +28,24 @@ const { examples } = JSON.parse(INFER);
 
 test("each tool has schemas and says whether it writes, and the manual names its keys", async (t) => {
   const { tools } = await agent(t, workspace().dir);
-  assert.deepEqual(tools.map(({ name }) => name), ["outline", "find", "select", "infer", "check", "run", "health", "repair"]);
-  assert.deepEqual(tools.filter(({ annotations }) => !annotations?.readOnlyHint).map(({ name }) => name), ["infer", "run", "repair"]);
+  assert.deepEqual(
+    tools.map(({ name }) => name),
+    ["outline", "find", "select", "infer", "check", "run", "health", "repair"],
+  );
+  assert.deepEqual(
+    tools.filter(({ annotations }) => !annotations?.readOnlyHint).map(({ name }) => name),
+    ["infer", "run", "repair"],
+  );
   for (const { name, inputSchema, outputSchema } of tools) {
     assert.ok(outputSchema?.properties?.ok, name);
-    const row = manual.split("\n").find((line) => line.startsWith(`| \`${name}\``))!.replace("a schema", "`schema` `kdl`");
-    assert.deepEqual(Object.keys(inputSchema.properties!).filter((key) => !row.includes(`\`${key}\``)), []);
+    const row = manual
+      .split("\n")
+      .find((line) => line.startsWith(`| \`${name}\``))!
+      .replace("a schema", "`schema` `kdl`");
+    assert.deepEqual(
+      Object.keys(inputSchema.properties!).filter((key) => !row.includes(`\`${key}\``)),
+      [],
+    );
   }
 });
 
@@ -75,11 +91,17 @@ test("what find gives points outline and select at the same node", async (t) => 
 
 test("long results are cut and say so, while saved data is whole", async (t) => {
   const names = Array.from({ length: 300 }, (_, at) => `Tea${at}`);
-  const { dir, read } = workspace({ "many.html": shop("x".repeat(90_000), names), "long.html": names.map((name) => `<h2>${name}</h2>`).join("") });
+  const { dir, read } = workspace({
+    "many.html": shop("x".repeat(90_000), names),
+    "long.html": names.map((name) => `<h2>${name}</h2>`).join(""),
+  });
   const { call } = await agent(t, dir);
   const kdl = 'struct Page { title { css "h1"; text }; names { css-all "h3"; text } }';
   const result = await call("run", { kdl, pages: ["many.html"], output: "out/all.json" });
-  assert.deepEqual(result.cut, [{ path: "entries[0].data.title", shown: 8000, total: 90_000 }, { path: "entries[0].data.names", shown: 5, total: 300 }]);
+  assert.deepEqual(result.cut, [
+    { path: "entries[0].data.title", shown: 8000, total: 90_000 },
+    { path: "entries[0].data.names", shown: 5, total: 300 },
+  ]);
   assert.deepEqual(JSON.parse(read("out/all.json"))[0].data.names, names);
   assert.ok(JSON.stringify(await call("run", { kdl, pages: Array(20).fill("many.html"), maxItems: 200 })).length <= 24_000);
   const first = await call("outline", { page: "long.html" });
@@ -96,7 +118,10 @@ test("bad input is a tool error with a code, and the server goes on", async (t) 
   assert.equal(await refusal("find", { page: "teas.html", css: "li[" }), "selector-invalid");
   assert.equal(await refusal("infer", {}), "usage");
   assert.equal(await refusal("infer", { examples: [{ page: "teas.html", data: { title: "Coffee" } }] }), "value-not-found");
-  assert.equal(await refusal("infer", { examples: [{ page: "teas.html", data: JSON.parse("[".repeat(40) + "]".repeat(40)) }] }), "limit-nesting");
+  assert.equal(
+    await refusal("infer", { examples: [{ page: "teas.html", data: JSON.parse("[".repeat(40) + "]".repeat(40)) }] }),
+    "limit-nesting",
+  );
   assert.equal(await refusal("run", { pages: ["teas.html"] }), "usage");
   assert.equal(await refusal("run", { kdl: TITLE.replace("text", "txet"), pages: ["teas.html"] }), "operation-unknown");
   assert.match((await send("outline", { pgae: "teas.html" })).text, /-32602/);
@@ -136,7 +161,10 @@ test("URLs follow the command's rules", async (t) => {
   t.after(() => server.close());
   await once(server, "listening");
   const page = `http://127.0.0.1:${(server.address() as AddressInfo).port}/teas`;
-  const { dir } = workspace({ "work/examples.json": JSON.stringify({ page, data: {} }), "session.json": '{"cookies": [{"name": "id", "value": "7"}]}' });
+  const { dir } = workspace({
+    "work/examples.json": JSON.stringify({ page, data: {} }),
+    "session.json": '{"cookies": [{"name": "id", "value": "7"}]}',
+  });
 
   const { refusal } = await agent(t, dir, "work");
   assert.equal(await refusal("outline", { page }), "url-private");

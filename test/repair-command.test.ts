@@ -1,7 +1,22 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { workspace } from "./support/cli.ts";
-import { BLACK, FERRY, GREEN, KETTLE, listedFacts, newArticle, newGrid, oldArticle, oldFacts, oldGrid, ORCHARD, plain, refittedArticle, TEAPOT } from "./support/redesigns.ts";
+import {
+  BLACK,
+  FERRY,
+  GREEN,
+  KETTLE,
+  listedFacts,
+  newArticle,
+  newGrid,
+  oldArticle,
+  oldFacts,
+  oldGrid,
+  ORCHARD,
+  plain,
+  refittedArticle,
+  TEAPOT,
+} from "./support/redesigns.ts";
 
 /** A folder with an old page, a new one, and the schema that `infer` learns from the old. */
 async function learnt(old: string, data: unknown, page: string) {
@@ -9,11 +24,13 @@ async function learnt(old: string, data: unknown, page: string) {
   assert.equal((await space.selby("infer", "--examples", "examples.json", "-o", "s.kdl")).code, 0);
   const value = async (name: string) => JSON.parse((await space.selby("run", "s.kdl", name)).stdout);
   const repair = () => space.selby("repair", "s.kdl", "new.html", "--examples", "examples.json", "-o", "s.kdl");
-  const into = (name: string, ...fields: string[]) => space.selby("infer", name, ...fields.flatMap((field) => ["--field", field]), "--into", "s.kdl", "-o", "s.kdl");
+  const into = (name: string, ...fields: string[]) =>
+    space.selby("infer", name, ...fields.flatMap((field) => ["--field", field]), "--into", "s.kdl", "-o", "s.kdl");
   return { ...space, value, repair, into };
 }
 
-const grid = () => learnt(oldGrid("Green teas", GREEN), { title: "Green teas", teas: plain(GREEN).slice(0, 2) }, newGrid("Black teas", BLACK));
+const grid = () =>
+  learnt(oldGrid("Green teas", GREEN), { title: "Green teas", teas: plain(GREEN).slice(0, 2) }, newGrid("Black teas", BLACK));
 
 test("repair mends an inferred grid in place, and shows the difference with its evidence", async () => {
   const { repair, value } = await grid();
@@ -67,7 +84,10 @@ test("infer --into adds fields to a page and to its records, and keeps every oth
   const { into, write, read, value } = await grid();
   write("s.kdl", EDITED);
   assert.equal((await into("old.html", "Page title=Green teas", "items[].price:=12.5", "items[].price:=8")).code, 0);
-  assert.deepEqual(await value("old.html"), { "Page title": "Green teas", items: GREEN.map(({ name, price }) => ({ name: name.toUpperCase(), price })) });
+  assert.deepEqual(await value("old.html"), {
+    "Page title": "Green teas",
+    items: GREEN.map(({ name, price }) => ({ name: name.toUpperCase(), price })),
+  });
   let at = 0;
   for (const line of EDITED.replace("Item } }", "Item }").split("\n")) assert.ok((at = read("s.kdl").indexOf(line, at)) >= 0, line);
 });
@@ -83,7 +103,11 @@ test("infer --into leaves a field that already gives the example, and brings a n
 });
 
 test("infer --into adds a row to a table, and refuses a value outside it", async () => {
-  const { into, value, read } = await learnt(oldFacts("Kettle", KETTLE), { maker: "Holloway", colour: "Slate grey" }, oldFacts("Teapot", TEAPOT));
+  const { into, value, read } = await learnt(
+    oldFacts("Kettle", KETTLE),
+    { maker: "Holloway", colour: "Slate grey" },
+    oldFacts("Teapot", TEAPOT),
+  );
   assert.equal((await into("old.html", "weight:=980")).code, 0);
   assert.deepEqual(await value("new.html"), { maker: "Brandt and Daughters", colour: "Celadon", weight: 420 });
   const before = read("s.kdl");

@@ -3,7 +3,24 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { parse } from "kdljs";
 import { compile, repair, type Json, type Repair, type RepairOptions } from "../src/index.ts";
-import { BLACK, errorPage, FERRY, GREEN, inlineFacts, KETTLE, listedFacts, newArticle, newGrid, oldArticle, oldFacts, oldGrid, ORCHARD, plain, refittedArticle, TEAPOT } from "./support/redesigns.ts";
+import {
+  BLACK,
+  errorPage,
+  FERRY,
+  GREEN,
+  inlineFacts,
+  KETTLE,
+  listedFacts,
+  newArticle,
+  newGrid,
+  oldArticle,
+  oldFacts,
+  oldGrid,
+  ORCHARD,
+  plain,
+  refittedArticle,
+  TEAPOT,
+} from "./support/redesigns.ts";
 
 async function run(schema: string, page: string) {
   assert.deepEqual(parse(schema).errors, []);
@@ -59,7 +76,13 @@ test("a redesigned grid gets new records and fields, and the old pages still wor
   const result = await mend(GRID, old, [page]);
   assert.deepEqual(await run(result.schema, page), { title: "Black teas", teas: plain(BLACK) });
   assert.deepEqual(await run(result.schema, old), { title: "Green teas", teas: plain(GREEN) });
-  assert.deepEqual(statuses(result), { title: "healthy", "teas[]": "mended", "teas[].name": "mended", "teas[].price": "mended", "teas[].url": "healthy" });
+  assert.deepEqual(statuses(result), {
+    title: "healthy",
+    "teas[]": "mended",
+    "teas[].name": "mended",
+    "teas[].price": "mended",
+    "teas[].url": "healthy",
+  });
   assert.match(result.schema, /price \{ css \{ "[^"]+"; "\.price" \}; text; MONEY; fallback #null \}/);
   assert.deepEqual(result.diagnostics, []);
 });
@@ -68,7 +91,10 @@ test("one renamed class changes one line, and a second repair changes nothing", 
   const [old, page] = [oldGrid("Green teas", GREEN), oldGrid("Black teas", BLACK).replaceAll('"price"', '"amount"')];
   const { schema, changes } = await mend(GRID, old, [page]);
   assert.equal(schema, GRID.replace('css ".price"', 'css { ".amount"; ".price" }'));
-  assert.deepEqual(changes.map(({ line, removed, added }) => [line, removed.length, added.length]), [[6, 1, 1]]);
+  assert.deepEqual(
+    changes.map(({ line, removed, added }) => [line, removed.length, added.length]),
+    [[6, 1, 1]],
+  );
   assert.equal((await mend(schema, old, [page])).schema, schema);
 });
 
@@ -80,26 +106,59 @@ test("a healthy schema comes back unchanged", async () => {
 test("a price that changed on the same page is not moved to the struck old one", async () => {
   const page = (price: string) => `<h1>Cast iron kettle</h1><p class="offer">${price}</p>`;
   const schema = 'struct Page { price { css ".price"; text } }';
-  const result = await mend(schema, page('<span class="price">£1,240.00</span>'), [page('<del>£1,240.00</del> <span class="price">£990.00</span>')]);
+  const result = await mend(schema, page('<span class="price">£1,240.00</span>'), [
+    page('<del>£1,240.00</del> <span class="price">£990.00</span>'),
+  ]);
   assert.equal(result.schema, schema);
 });
 
 test("columns that changed places are found by their headings, and the old selectors go", async () => {
-  const table = (order: number[], rows: string[][]) => `<table>${[["Port", "Ship", "Due"], ...rows].map((row, at) =>
-    `<tr${at ? ' class="call"' : ""}>${order.map((column) => (at ? `<td>${row[column]}</td>` : `<th>${row[column]}</th>`)).join("")}</tr>`).join("")}</table>`;
-  const schema = '(list)struct Calls { @split-doc { css-all ".call" }; port { css "td:nth-child(1)"; text }; ship { css "td:nth-child(2)"; text } }';
-  const page = table([1, 0, 2], [["Leith", "Marigold", "09:10"], ["Hull", "Petrel", "11:45"], ["Cork", "Anna Maria", "16:00"]]);
-  const result = await mend(schema, table([0, 1, 2], [["Dover", "Kestrel", "08:00"], ["Bergen", "Solveig", "12:30"]]), [page]);
-  assert.deepEqual(await run(result.schema, page), [{ port: "Leith", ship: "Marigold" }, { port: "Hull", ship: "Petrel" }, { port: "Cork", ship: "Anna Maria" }]);
+  const table = (order: number[], rows: string[][]) =>
+    `<table>${[["Port", "Ship", "Due"], ...rows]
+      .map(
+        (row, at) =>
+          `<tr${at ? ' class="call"' : ""}>${order.map((column) => (at ? `<td>${row[column]}</td>` : `<th>${row[column]}</th>`)).join("")}</tr>`,
+      )
+      .join("")}</table>`;
+  const schema =
+    '(list)struct Calls { @split-doc { css-all ".call" }; port { css "td:nth-child(1)"; text }; ship { css "td:nth-child(2)"; text } }';
+  const page = table(
+    [1, 0, 2],
+    [
+      ["Leith", "Marigold", "09:10"],
+      ["Hull", "Petrel", "11:45"],
+      ["Cork", "Anna Maria", "16:00"],
+    ],
+  );
+  const result = await mend(
+    schema,
+    table(
+      [0, 1, 2],
+      [
+        ["Dover", "Kestrel", "08:00"],
+        ["Bergen", "Solveig", "12:30"],
+      ],
+    ),
+    [page],
+  );
+  assert.deepEqual(await run(result.schema, page), [
+    { port: "Leith", ship: "Marigold" },
+    { port: "Hull", ship: "Petrel" },
+    { port: "Cork", ship: "Anna Maria" },
+  ]);
   assert.doesNotMatch(result.schema, /first-of|css \{/);
 });
 
 test("a flag is found again by its words", async () => {
   const schema = GRID.replace("    url {", '    sold-out { css ".gone"; to-bool }\n    url {');
-  const badged = (html: string, name: string, badge: string) => html.replace(new RegExp(`${name}</a></h2>`), `$&<em class="${badge}">Sold out</em>`);
+  const badged = (html: string, name: string, badge: string) =>
+    html.replace(new RegExp(`${name}</a></h2>`), `$&<em class="${badge}">Sold out</em>`);
   const page = badged(oldGrid("Black teas", BLACK), "Ceylon", "no-stock-badge");
   const result = await mend(schema, badged(oldGrid("Green teas", GREEN), "Bancha", "gone"), [page]);
-  assert.deepEqual(((await run(result.schema, page)) as { teas: { sold_out: Json }[] }).teas.map((tea) => tea.sold_out), [false, false, false, true, false]);
+  assert.deepEqual(
+    ((await run(result.schema, page)) as { teas: { sold_out: Json }[] }).teas.map((tea) => tea.sold_out),
+    [false, false, false, true, false],
+  );
 });
 
 test("a redesigned article is mended from another article, without its teasers", async () => {
@@ -109,7 +168,8 @@ test("a redesigned article is mended from another article, without its teasers",
 });
 
 test("an old value finds a field that has no other sign, and is not quoted", async () => {
-  const page = (story: typeof FERRY) => newArticle(story).replaceAll("Credits-writer", "Credits-one").replaceAll("Credits-length", "Credits-two");
+  const page = (story: typeof FERRY) =>
+    newArticle(story).replaceAll("Credits-writer", "Credits-one").replaceAll("Credits-length", "Credits-two");
   const result = await mend(ARTICLE, oldArticle(FERRY), [page(FERRY)]);
   assert.deepEqual(await run(result.schema, page(ORCHARD)), ORCHARD);
   assert.doesNotMatch(result.schema, /Imogen|Hale/i);
@@ -120,18 +180,27 @@ test("a field that is gone stays broken, and the others are mended", async () =>
   const page = newArticle({ ...ORCHARD, author: "" });
   const result = await mend(ARTICLE, oldArticle(FERRY), [page]);
   assert.deepEqual(await run(result.schema, page), { ...ORCHARD, author: null });
-  assert.deepEqual(result.diagnostics.map(({ code, level, field, line }) => [code, level, field, line]), [["repair-failed", "error", "author", 3]]);
+  assert.deepEqual(
+    result.diagnostics.map(({ code, level, field, line }) => [code, level, field, line]),
+    [["repair-failed", "error", "author", 3]],
+  );
 });
 
 test("two equally likely nodes leave the field broken, and both are named", async () => {
-  const page = newArticle(ORCHARD).replace(/<div class="Credits">.*?<\/div>/, '<p><span class="author-a">Tobias Wren</span> <span class="author-b">Maud Ellery</span></p>');
+  const page = newArticle(ORCHARD).replace(
+    /<div class="Credits">.*?<\/div>/,
+    '<p><span class="author-a">Tobias Wren</span> <span class="author-b">Maud Ellery</span></p>',
+  );
   const result = await mend(ARTICLE, oldArticle(FERRY), [page]);
   assert.equal(statuses(result).author, "broken");
   assert.match(result.diagnostics[0].message, /Tobias Wren.*Maud Ellery/);
 });
 
 test("a field that is absent from some pages of the old design is left alone", async () => {
-  const result = await mend(ARTICLE, oldArticle(FERRY), [oldArticle(ORCHARD), oldArticle(ORCHARD).replace(/<p class="byline">.*?<\/p>/, '<p class="kicker">Local news</p>')]);
+  const result = await mend(ARTICLE, oldArticle(FERRY), [
+    oldArticle(ORCHARD),
+    oldArticle(ORCHARD).replace(/<p class="byline">.*?<\/p>/, '<p class="kicker">Local news</p>'),
+  ]);
   assert.deepEqual([result.schema, result.diagnostics], [ARTICLE, []]);
 });
 
@@ -147,10 +216,13 @@ test("a new lead-in or bullet is no part of the value", async () => {
 });
 
 test("items that were read without their badges still are", async () => {
-  const page = (name: string, topics: string[]) => `<h1>${topics[1]} and more</h1><ul class="${name}">${topics.map((topic, at) => `<li>${topic}${at === 0 ? " <b>New</b>" : ""}</li>`).join("")}</ul>`;
+  const page = (name: string, topics: string[]) =>
+    `<h1>${topics[1]} and more</h1><ul class="${name}">${topics.map((topic, at) => `<li>${topic}${at === 0 ? " <b>New</b>" : ""}</li>`).join("")}</ul>`;
   const topics = ["Steaming ash for chairs", "A bench on a slope", "Which saw comes first"];
   const schema = 'struct Page { topics { css-all ".threads li"; text own; normalize-space } }';
-  const result = await mend(schema, page("threads", ["Sharpening a gouge", "Glue for wet oak", "Storing green wood"]), [page("topic-list", topics)]);
+  const result = await mend(schema, page("threads", ["Sharpening a gouge", "Glue for wet oak", "Storing green wood"]), [
+    page("topic-list", topics),
+  ]);
   assert.deepEqual(await run(result.schema, page("topic-list", topics)), { topics });
 });
 
@@ -162,11 +234,18 @@ test("a value that the old pipeline cut from a sentence is found where it now st
 
 test("a header row does not become a record", async () => {
   const page = `<h1>Black teas</h1><table><tr><td>Tea</td><td>Price</td></tr>${BLACK.map(({ name, price, url }) => `<tr><td><a href="${url}">${name}</a></td><td>£${price.toFixed(2)}</td></tr>`).join("")}</table>`;
-  assert.deepEqual(await run((await mend(GRID, oldGrid("Green teas", GREEN), [page])).schema, page), { title: "Black teas", teas: plain(BLACK) });
+  assert.deepEqual(await run((await mend(GRID, oldGrid("Green teas", GREEN), [page])).schema, page), {
+    title: "Black teas",
+    teas: plain(BLACK),
+  });
 });
 
 test("teasers do not stand in for a list that is rightly empty", async () => {
-  const teasers = (html: string) => html.replace("</main>", `<div class="picks">${GREEN.map(({ name, url }) => `<p class="pick"><a href="${url}">${name}</a> <i>£5.00</i></p>`).join("")}</div>$&`);
+  const teasers = (html: string) =>
+    html.replace(
+      "</main>",
+      `<div class="picks">${GREEN.map(({ name, url }) => `<p class="pick"><a href="${url}">${name}</a> <i>£5.00</i></p>`).join("")}</div>$&`,
+    );
   const result = await mend(GRID, teasers(oldGrid("Black teas", BLACK)), [teasers(oldGrid("No results", []))]);
   assert.deepEqual([result.schema, codes(result)], [GRID, ["repair-failed teas[]"]]);
 });
@@ -220,27 +299,41 @@ test("the element that a field hands to another struct is found again", async ()
 test("a broken field in an imported file is named with its file and its new selector", async () => {
   const [records, main] = [GRID.slice(0, GRID.indexOf("struct Page")), `import "tea.kdl"\n${GRID.slice(GRID.indexOf("struct Page"))}`];
   const loader = () => ({ file: "tea.kdl", source: records });
-  const result = await mend(main, oldGrid("Green teas", GREEN), [oldGrid("Black teas", BLACK).replaceAll('"price"', '"amount"')], { loader, file: "main.kdl" });
+  const result = await mend(main, oldGrid("Green teas", GREEN), [oldGrid("Black teas", BLACK).replaceAll('"price"', '"amount"')], {
+    loader,
+    file: "main.kdl",
+  });
   assert.equal(result.schema, main);
-  assert.deepEqual(result.diagnostics.map(({ code, file, line }) => [code, file, line]), [["repair-failed", "tea.kdl", 6]]);
+  assert.deepEqual(
+    result.diagnostics.map(({ code, file, line }) => [code, file, line]),
+    [["repair-failed", "tea.kdl", 6]],
+  );
   assert.match(result.diagnostics[0].message, /\.amount.*tea\.kdl/);
 });
 
 test("a check that now fails every page is reported", async () => {
   const schema = ARTICLE.replace("{\n", '{\n    @pre-validate { css ".story-body" }\n');
   const { diagnostics } = await mend(schema, oldArticle(FERRY), [newArticle(ORCHARD)]);
-  assert.deepEqual(diagnostics.map(({ code, line }) => [code, line]), [["repair-failed", 2]]);
+  assert.deepEqual(
+    diagnostics.map(({ code, line }) => [code, line]),
+    [["repair-failed", 2]],
+  );
 });
 
 test("examples that the schema does not read are refused", async () => {
-  await assert.rejects(repair(ARTICLE, [newArticle(ORCHARD)], { examples: [{ page: "<p>Hello</p>", data: {} }] }), { code: "repair-examples-unfit" });
+  await assert.rejects(repair(ARTICLE, [newArticle(ORCHARD)], { examples: [{ page: "<p>Hello</p>", data: {} }] }), {
+    code: "repair-examples-unfit",
+  });
 });
 
 test("a value that moved to an attribute gets a try of its own, before the person's operations", async () => {
   const schema = 'struct Page {\n\tauthor {\n\t\tcss ".byline" // the name alone\n\t\ttext\n\t\tupper\n\t}\n}\n';
   const page = newArticle({ ...ORCHARD, author: "" }).replace("<head>", '<head><meta name="author" content="Tobias Wren">');
   const result = await mend(schema, oldArticle(FERRY), [page]);
-  assert.deepEqual([await run(result.schema, page), await run(result.schema, oldArticle(FERRY))], [{ author: "TOBIAS WREN" }, { author: "IMOGEN HALE" }]);
+  assert.deepEqual(
+    [await run(result.schema, page), await run(result.schema, oldArticle(FERRY))],
+    [{ author: "TOBIAS WREN" }, { author: "IMOGEN HALE" }],
+  );
   assert.match(result.schema, /\n\t\t\ttry \{\n\t\t\t\tcss "\.byline" \/\/ the name alone\n\t\t\t\ttext\n\t\t\t\}\n\t\t\}\n\t\tupper\n/);
   const portable = await mend(schema, oldArticle(FERRY), [page], { portable: true });
   assert.match(portable.schema, /\/\/ the name alone/);
@@ -249,12 +342,24 @@ test("a value that moved to an attribute gets a try of its own, before the perso
 
 test("however a schema is laid out, a mend only adds to its bytes", async () => {
   const gap = fc.constantFrom(" ", "  ", " /* é😀 } */ ", "\t");
-  const end = fc.constantFrom("; ", "\n", "\r\n\t", " // a \"note\" {\n", "\n/- lower\n");
-  await fc.assert(fc.asyncProperty(gap, end, fc.constantFrom("", "\ufeff", "// 😀\r\n"), fc.constantFrom('".byline"', '#".byline"#', "BY", '{ ".by"; ".byline" }'), async (space, stop, top, selector) => {
-    const schema = `${top}define BY=".byline"\nstruct${space}Notice${space}{${space}author${space}{${space}css${space}${selector}${stop}text${stop}upper${space}}${space}}\n`;
-    const result = await mend(schema, oldArticle(FERRY), [newArticle(ORCHARD)]);
-    assert.deepEqual((await (await compile(result.schema)).program!.run(newArticle(ORCHARD))).value, { author: "TOBIAS WREN" });
-    const cut = schema.lastIndexOf(selector);
-    assert.ok(result.schema.startsWith(schema.slice(0, cut)) && result.schema.endsWith(schema.slice(cut + selector.length)), result.schema);
-  }), { seed: 4, numRuns: 40 });
+  const end = fc.constantFrom("; ", "\n", "\r\n\t", ' // a "note" {\n', "\n/- lower\n");
+  await fc.assert(
+    fc.asyncProperty(
+      gap,
+      end,
+      fc.constantFrom("", "\ufeff", "// 😀\r\n"),
+      fc.constantFrom('".byline"', '#".byline"#', "BY", '{ ".by"; ".byline" }'),
+      async (space, stop, top, selector) => {
+        const schema = `${top}define BY=".byline"\nstruct${space}Notice${space}{${space}author${space}{${space}css${space}${selector}${stop}text${stop}upper${space}}${space}}\n`;
+        const result = await mend(schema, oldArticle(FERRY), [newArticle(ORCHARD)]);
+        assert.deepEqual((await (await compile(result.schema)).program!.run(newArticle(ORCHARD))).value, { author: "TOBIAS WREN" });
+        const cut = schema.lastIndexOf(selector);
+        assert.ok(
+          result.schema.startsWith(schema.slice(0, cut)) && result.schema.endsWith(schema.slice(cut + selector.length)),
+          result.schema,
+        );
+      },
+    ),
+    { seed: 4, numRuns: 40 },
+  );
 });

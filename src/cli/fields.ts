@@ -22,14 +22,19 @@ function literalOf(json: string, field: string): Literal {
   } catch {
     // Reported below, like JSON of another kind.
   }
-  throw mistake(field, "has no number, null or quoted text after :=", "Write price:=12.5, or price=12,50 for text. A list is steps[]=…, once for each item.");
+  throw mistake(
+    field,
+    "has no number, null or quoted text after :=",
+    "Write price:=12.5, or price=12,50 for text. A list is steps[]=…, once for each item.",
+  );
 }
 
 function parseField(field: string): { path: Step[]; value: Literal } {
   const path: Step[] = [];
   let at = 0;
   const take = (text: string): boolean => field.startsWith(text, at) && (at += text.length) > 0;
-  const malformed = (): SelbyError => mistake(field, "is not NAME=VALUE", "Write title=Tart, price:=12.5, steps[]=Slice or teas[].name=Sencha.");
+  const malformed = (): SelbyError =>
+    mistake(field, "is not NAME=VALUE", "Write title=Tart, price:=12.5, steps[]=Slice or teas[].name=Sencha.");
   do {
     KEY.lastIndex = at;
     const key = KEY.exec(field)?.[0] ?? "";
@@ -54,7 +59,11 @@ function place(draft: Draft | undefined, [step, ...rest]: readonly Step[], value
   if (draft === undefined) return step === undefined ? value : place(step === EACH ? [] : new Map(), [step, ...rest], value, field);
   if (typeof step === "string" && draft instanceof Map) return draft.set(step, place(draft.get(step), rest, value, field));
   if (step !== EACH || !Array.isArray(draft)) {
-    throw mistake(field, "clashes with an earlier --field", "Give each name once and in one shape. For several values, write NAME[]=… each time.");
+    throw mistake(
+      field,
+      "clashes with an earlier --field",
+      "Give each name once and in one shape. For several values, write NAME[]=… each time.",
+    );
   }
   draft.push(place(isTaken(draft.at(-1), rest) ? undefined : draft.pop(), rest, value, field));
   return draft;

@@ -30,9 +30,12 @@ function declare(program: Command, spec: CommandSpec): void {
 }
 
 function usageError(fault: CommanderError, words: readonly string[]): SelbyError {
-  const [message = "", suggestion] = fault.code === "commander.help" ? ["name a command"] : fault.message.replace(/^error: /, "").split("\n");
+  const [message = "", suggestion] =
+    fault.code === "commander.help" ? ["name a command"] : fault.message.replace(/^error: /, "").split("\n");
   const command = COMMANDS.find(({ name }) => name === words[0]);
-  return new SelbyError("usage", message, { hint: suggestion?.replace(/^\(|\)$/g, "") ?? `See selby ${command ? `${command.name} ` : ""}--help.` });
+  return new SelbyError("usage", message, {
+    hint: suggestion?.replace(/^\(|\)$/g, "") ?? `See selby ${command ? `${command.name} ` : ""}--help.`,
+  });
 }
 
 const program = new Command("selby")
@@ -41,7 +44,10 @@ const program = new Command("selby")
   .enablePositionalOptions()
   .exitOverride()
   .configureOutput({ outputError: () => {} })
-  .addHelpText("after", examples(['selby infer tart.html --field title="Onion tart" -o recipe.kdl', "selby run recipe.kdl pages/ --format csv"]));
+  .addHelpText(
+    "after",
+    examples(['selby infer tart.html --field title="Onion tart" -o recipe.kdl', "selby run recipe.kdl pages/ --format csv"]),
+  );
 for (const spec of COMMANDS) declare(program, spec);
 
 try {

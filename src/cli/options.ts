@@ -38,14 +38,21 @@ export function repeated(flags: string, description: string): Option {
 /** The frame writes the file of a command that lists this option. */
 export const outputOption: Option = new Option("-o, --output <file>", "write the result to a file, whole or not at all");
 
-export const workersOption: Option = new Option("--workers <n>", "threads that work on pages (default: by the input's size)").argParser(wholeNumber(1, 256));
+export const workersOption: Option = new Option("--workers <n>", "threads that work on pages (default: by the input's size)").argParser(
+  wholeNumber(1, 256),
+);
 
-export const pageTimeoutOption: Option = new Option("--page-timeout <seconds>", `time limit for the work on one page (default: ${LIMITS.pageSeconds})`)
+export const pageTimeoutOption: Option = new Option(
+  "--page-timeout <seconds>",
+  `time limit for the work on one page (default: ${LIMITS.pageSeconds})`,
+)
   .argParser(seconds)
   .helpGroup("Pages:");
 
 /** Gives `SchemaOptions`. */
-export const schemaOptions: readonly Option[] = [new Option("--import-root <folder>", "where the schema's imports may lie (default: its own folder)")];
+export const schemaOptions: readonly Option[] = [
+  new Option("--import-root <folder>", "where the schema's imports may lie (default: its own folder)"),
+];
 
 /** Gives `NetworkOptions`. */
 export const networkOptions: readonly Option[] = [

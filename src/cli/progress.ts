@@ -23,8 +23,17 @@ export class ProgressBar implements Progress {
   start(stage: string, unit: string, total?: number): void {
     this.stop();
     if (!process.stderr.isTTY) return;
-    const format = total === undefined ? "{stage} {value} {unit}  {rate}/s" : "{stage} {bar} {value}/{total} {unit}  {rate}/s  {eta_formatted} left";
-    this.#bar = new SingleBar({ format, barsize: 20, barCompleteChar: "█", barIncompleteChar: "░", clearOnComplete: true, etaBuffer: 500, linewrap: true });
+    const format =
+      total === undefined ? "{stage} {value} {unit}  {rate}/s" : "{stage} {bar} {value}/{total} {unit}  {rate}/s  {eta_formatted} left";
+    this.#bar = new SingleBar({
+      format,
+      barsize: 20,
+      barCompleteChar: "█",
+      barIncompleteChar: "░",
+      clearOnComplete: true,
+      etaBuffer: 500,
+      linewrap: true,
+    });
     [this.#started, this.#done] = [performance.now(), 0];
     this.#bar.start(total ?? Number.MAX_SAFE_INTEGER, 0, { stage: stage.padEnd(10), unit, rate: 0 });
   }

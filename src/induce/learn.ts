@@ -50,7 +50,9 @@ function claimedFrom(task: Task, key: string, learnt: ReadonlyMap<string, Rule>,
 /** The task of learning one key. A record that leaves the key out says nothing of it, and so counts as unlabelled. */
 function memberTask(task: Task, key: string): Task {
   const isSilent = ({ data }: Shown): boolean => isRecord(data) && !Object.hasOwn(data, key);
-  const shown = task.shown.filter((example) => !isSilent(example)).map(({ scope, data }) => ({ scope, data: isRecord(data) ? data[key]! : null }));
+  const shown = task.shown
+    .filter((example) => !isSilent(example))
+    .map(({ scope, data }) => ({ scope, data: isRecord(data) ? data[key]! : null }));
   const silent = task.shown.filter(isSilent).slice(0, MAX_SILENT);
   return { path: memberPath(task.path, key), name: key, shown, others: [...silent.map(({ scope }) => scope), ...task.others] };
 }
@@ -62,7 +64,12 @@ async function learnObject(task: Task, lesson: Lesson): Promise<Rule> {
     const key = keys[at]!;
     const member = { ...memberTask(task, key), claimed: claimedFrom(task, key, members, lesson) };
     const isUnnameable = lesson.portable && renamed !== undefined;
-    members.set(key, isUnnameable ? failure(member, "field-not-portable", "ssc-gen cannot give this key", `Name the field ${name}, or leave out --portable.`) : await learn(member, lesson));
+    members.set(
+      key,
+      isUnnameable
+        ? failure(member, "field-not-portable", "ssc-gen cannot give this key", `Name the field ${name}, or leave out --portable.`)
+        : await learn(member, lesson),
+    );
   }
   const sum = (rules: readonly Rule[]): number => rules.reduce((all, { cost }) => all + cost, 0);
   const rules = [...members.values()];

@@ -15,7 +15,11 @@ export interface RepairOptions extends EditOptions {
  * @example
  * const { schema, fields } = await repair(kdl, [newHtml], { examples: [{ page: oldHtml, data: { title: "Onion tart" } }] });
  */
-export async function repair(source: string | Uint8Array, pages: readonly PageInput[], { examples, ...options }: RepairOptions): Promise<Repair> {
+export async function repair(
+  source: string | Uint8Array,
+  pages: readonly PageInput[],
+  { examples, ...options }: RepairOptions,
+): Promise<Repair> {
   const fresh = [pages].flat().map((page, at) => pageOf(page, `page ${at + 1}`));
   if (fresh.length === 0) throw new SelbyError("usage", "there is no new page", { hint: "Give pages on which the schema is broken." });
   const { repairSchema } = await import("../repair/repair.ts");

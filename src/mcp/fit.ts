@@ -53,10 +53,12 @@ function shrink(result: Json, { items, characters }: Room, dataItems: number): J
     }
     if (!isRecord(value)) return value;
     const fields = Object.entries(value);
-    return Object.fromEntries(fields.slice(0, keep(path, fields.length, Math.max(items, FEWEST_KEYS))).flatMap(([key, inner]) => {
-      const kept = visit(inner, path === "" ? key : `${path}.${key}`);
-      return kept === undefined ? [] : [[key, kept]];
-    }));
+    return Object.fromEntries(
+      fields.slice(0, keep(path, fields.length, Math.max(items, FEWEST_KEYS))).flatMap(([key, inner]) => {
+        const kept = visit(inner, path === "" ? key : `${path}.${key}`);
+        return kept === undefined ? [] : [[key, kept]];
+      }),
+    );
   };
   const shrunk = visit(result, "") as Record<string, Json>;
   if (cuts.length === 0) return shrunk;
@@ -70,5 +72,7 @@ export function fit(result: object, dataItems: number): Record<string, Json> {
     const shrunk = shrink(result as Json, room, dataItems);
     if (JSON.stringify(shrunk).length <= MAX_LENGTH) return shrunk as Record<string, Json>;
   }
-  throw new SelbyError("limit-result-size", "the result is too large to show, even when it is cut", { hint: "Look for a field that gives very long keys." });
+  throw new SelbyError("limit-result-size", "the result is too large to show, even when it is cut", {
+    hint: "Look for a field that gives very long keys.",
+  });
 }

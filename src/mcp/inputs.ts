@@ -16,17 +16,28 @@ import type { Call } from "./tool.ts";
 export const path = z.string().min(1).max(4096);
 export const page = path.describe("An HTML file, or an http(s) URL.");
 export const pages = z.array(path).min(1).describe("Files, folders, globs, WARC files or http(s) URLs.");
-export const samples = z.array(path).default([]).describe("Unlabelled pages of the same kind: files, folders, globs or URLs. They make selectors last.");
-export const url = z.url({ protocol: /^https?$/ }).optional().describe("The saved page's address, for its relative links.");
+export const samples = z
+  .array(path)
+  .default([])
+  .describe("Unlabelled pages of the same kind: files, folders, globs or URLs. They make selectors last.");
+export const url = z
+  .url({ protocol: /^https?$/ })
+  .optional()
+  .describe("The saved page's address, for its relative links.");
 export const portable = z.boolean().optional().describe("Keep to what ssc-gen runs the same.");
 export const output = path.optional().describe("A .kdl file to save the schema in.");
 export const overwrite = z.boolean().optional().describe("Let output replace another schema.");
 
-const data = z.unknown().refine((value) => typeof value === "object" && value !== null, "expected an object or a list").meta({
-  anyOf: [{ type: "object" }, { type: "array", items: {} }],
-  description: "The output wanted from this page, with its keys and types. A list shows its first items, in order. null says that a field is absent.",
-});
-export const examples = z.union([z.array(z.strictObject({ page, url, data })).min(1), path])
+const data = z
+  .unknown()
+  .refine((value) => typeof value === "object" && value !== null, "expected an object or a list")
+  .meta({
+    anyOf: [{ type: "object" }, { type: "array", items: {} }],
+    description:
+      "The output wanted from this page, with its keys and types. A list shows its first items, in order. null says that a field is absent.",
+  });
+export const examples = z
+  .union([z.array(z.strictObject({ page, url, data })).min(1), path])
   .describe("Pages with their values, or the path of a JSON, JSON Lines or CSV file of them.");
 
 /** The two ways to give a schema. */
@@ -70,7 +81,8 @@ interface SchemaSource {
 }
 
 export async function editableOf({ schema, kdl, portable: isPortable }: SchemaSource, { settings }: Call): Promise<Editable> {
-  if ((schema === undefined) === (kdl === undefined)) throw misuse("give either schema or kdl", "schema is a file's path, and kdl is a schema's text.");
+  if ((schema === undefined) === (kdl === undefined))
+    throw misuse("give either schema or kdl", "schema is a file's path, and kdl is a schema's text.");
   if (kdl !== undefined) return { source: kdl, loader: fileLoader(STDIN, settings), portable: isPortable };
   return readEditable(schema!, { ...settings, portable: isPortable });
 }

@@ -19,7 +19,11 @@ const PREVIEW_ITEMS = 3;
 export default async function perform({ name, input }: Request): Promise<Reply> {
   const diagnostics: Diagnostic[] = [];
   let saving: Saving | undefined;
-  const call: Call = { settings: workerData as Settings, report: (...found) => diagnostics.push(...found), save: (asked) => (saving = asked) };
+  const call: Call = {
+    settings: workerData as Settings,
+    report: (...found) => diagnostics.push(...found),
+    save: (asked) => (saving = asked),
+  };
   try {
     const own = await TOOLS.find((tool) => tool.name === name)!.perform(input, call);
     // If the list is cut, the errors stay.

@@ -21,7 +21,11 @@ const SCHEMA_FILE = /\.kdl$/i;
 /** A schema's saving. The file that it was edited from is replaced without asking. */
 export function schemaSaving(file: string, text: string, overwrite: boolean | undefined, editedFrom: string | undefined): Saving {
   if (!SCHEMA_FILE.test(file)) throw new SelbyError("usage", `${file} is no name for a schema`, { hint: "End it with .kdl." });
-  return { file, text, replacesSchema: overwrite === true || (editedFrom !== undefined && realPath(resolve(editedFrom)) === realPath(resolve(file))) };
+  return {
+    file,
+    text,
+    replacesSchema: overwrite === true || (editedFrom !== undefined && realPath(resolve(editedFrom)) === realPath(resolve(file))),
+  };
 }
 
 /** Other programs keep their settings in KDL too, so the name alone does not tell. */

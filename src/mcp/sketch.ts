@@ -11,7 +11,10 @@ const MAX_INLINE_VALUES = 3;
 /** Sections of a page often share a tag and a class, so siblings count as repeats only if their insides and headings agree too. */
 function lookOf(element: Element): string {
   const children = childElements(element);
-  const inside = children.flatMap((child) => [child, ...childElements(child)]).filter(isBlock).map(kindOf);
+  const inside = children
+    .flatMap((child) => [child, ...childElements(child)])
+    .filter(isBlock)
+    .map(kindOf);
   return [kindOf(element), ...new Set(inside), /^h[1-6]$/.test(element.tag) ? wholeText(element) : ""].join(" ");
 }
 
@@ -25,7 +28,9 @@ function label(element: Element): string {
 
 /** Navigation and hidden parts, unless they were asked for or hold the page's content after all. */
 function isFolded(element: Element, root: Element): boolean {
-  return ![regionOf(root), "content"].includes(regionOf(element)) && !descendants(element).some(({ tag }) => tag === "h1" || tag === "main");
+  return (
+    ![regionOf(root), "content"].includes(regionOf(element)) && !descendants(element).some(({ tag }) => tag === "h1" || tag === "main")
+  );
 }
 
 /** `wrappers` are the labels of ancestors that hold nothing else, and so share the element's line. */
@@ -40,7 +45,11 @@ function* linesOf(element: Element, root: Element, depth = 0, wrappers = ""): Ge
   }
   const isRunningText = own !== "" && !shown.some(isBlock);
   yield line(own && `: ${excerpt(isRunningText ? wholeText(element) : own)}`);
-  const inner = isRunningText ? descendants(element).filter((each) => label(each) !== describe(each)).slice(0, MAX_INLINE_VALUES) : shown;
+  const inner = isRunningText
+    ? descendants(element)
+        .filter((each) => label(each) !== describe(each))
+        .slice(0, MAX_INLINE_VALUES)
+    : shown;
   for (const child of inner) yield* linesOf(child, root, depth + 1);
   if (!isRunningText) for (const note of skipped) yield " ".repeat(depth + 1) + note;
 }

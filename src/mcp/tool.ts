@@ -58,5 +58,8 @@ const diagnostic = z.object({
 export const COMMON_OUTPUT = {
   ok: z.boolean().describe("False if a diagnostic is an error."),
   diagnostics: z.array(diagnostic).optional(),
-  cut: z.array(z.object({ path: z.string(), shown: count, total: count })).optional().describe("The lists, objects and texts that were shortened."),
+  cut: z
+    .array(z.object({ path: z.string(), shown: count, total: count }))
+    .optional()
+    .describe("The lists, objects and texts that were shortened."),
 };

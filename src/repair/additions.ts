@@ -47,7 +47,11 @@ export class Additions {
 
   /** What was learnt for a key, as a field of `owner`. */
   field(key: string, rule: Rule, owner: Struct, lesson: Lesson): Field {
-    const { defines, structs } = assemble({ kind: "object", task: rule.task, members: new Map([[key, rule]]), cost: 0 }, lesson, { name: "", guard: undefined, tables: true });
+    const { defines, structs } = assemble({ kind: "object", task: rule.task, members: new Map([[key, rule]]), cost: 0 }, lesson, {
+      name: "",
+      guard: undefined,
+      tables: true,
+    });
     const defineNames = new Map(defines.map((define) => [define.name, this.#defineName(define)]));
     const structNames = new Map(structs.slice(0, -1).map(({ name }) => [name, this.#structName(name)]));
     const renamed = (step: Op): Op => ({
@@ -58,7 +62,12 @@ export class Additions {
     });
     const fieldsOf = ({ fields }: Struct): Field[] => fields.map((field) => ({ ...field, ops: field.ops.map(renamed) }));
     for (const struct of structs.slice(0, -1)) {
-      this.#edits.push(this.#work.source.addBefore(owner, `${printStruct({ ...struct, name: structNames.get(struct.name)!, fields: fieldsOf(struct) })}\n`));
+      this.#edits.push(
+        this.#work.source.addBefore(
+          owner,
+          `${printStruct({ ...struct, name: structNames.get(struct.name)!, fields: fieldsOf(struct) })}\n`,
+        ),
+      );
     }
     return fieldsOf(structs.at(-1)!)[0]!;
   }

@@ -36,5 +36,7 @@ export function changesOf(text: string, edits: readonly Edit[]): Change[] {
     run.to = to;
     run.edits.push({ start: edit.start - run.from, end: edit.end - run.from, text: edit.text });
   }
-  return runs.map((run) => trimmed(text.slice(0, run.from).split("\n").length, text.slice(run.from, run.to), applyEdits(text.slice(run.from, run.to), run.edits)));
+  return runs.map((run) =>
+    trimmed(text.slice(0, run.from).split("\n").length, text.slice(run.from, run.to), applyEdits(text.slice(run.from, run.to), run.edits)),
+  );
 }

@@ -74,7 +74,8 @@ function oldValue(sighting: Sighting, { sightings, wanted }: Model): number {
   const own = gistOf(sighting);
   const earlier = sightings.filter(({ scope }) => isResave(scope.page, sighting.scope.page));
   if (earlier.some((old) => gistOf(old) === own)) return Math.min(1, 0.3 + own.length / 10);
-  const edited = sighting.scope.parent || wanted.link || own.length < 16 ? [] : earlier.filter((old) => closeness(gistOf(old).length, own.length) > 0);
+  const edited =
+    sighting.scope.parent || wanted.link || own.length < 16 ? [] : earlier.filter((old) => closeness(gistOf(old).length, own.length) > 0);
   return Math.max(0, ...edited.map((old) => 1.6 * (overlap(trigramsOf(old), trigramsOf(sighting)) - 0.45)));
 }
 
@@ -82,7 +83,11 @@ function named({ words, outerWords, label }: Traits, { vocabulary, wanted }: Mod
   const fading = wanted.isList ? 0.9 : 0.6;
   // `author` says more than `author-bio-link` does.
   const own = (vocabulary.coverage(words) ?? 0) * (0.75 + 0.25 * share(words, (word) => vocabulary.named(word).length > 0));
-  return Math.max(own, vocabulary.coverage([label ?? ""]) ?? 0, ...outerWords.map((outer, at) => (vocabulary.coverage(outer) ?? 0) * fading ** (at + 1)));
+  return Math.max(
+    own,
+    vocabulary.coverage([label ?? ""]) ?? 0,
+    ...outerWords.map((outer, at) => (vocabulary.coverage(outer) ?? 0) * fading ** (at + 1)),
+  );
 }
 
 function sameWords(own: Traits, old: Traits): number {
@@ -93,7 +98,8 @@ function sameWords(own: Traits, old: Traits): number {
 function markupDegrees(sighting: Sighting, model: Model): Degrees {
   const own = traitsOf(sighting);
   const [old, twins] = [traitsOf(model.sightings[0]!), model.twins.map(traitsOf)];
-  const sameLabel = own.label === undefined || old.label === undefined ? undefined : overlap(new Set(wordsOf(own.label)), new Set(wordsOf(old.label)));
+  const sameLabel =
+    own.label === undefined || old.label === undefined ? undefined : overlap(new Set(wordsOf(own.label)), new Set(wordsOf(old.label)));
   const level = (tag: string): string => tag.replace(/^h[2-6]$/, "h");
   const isHeadline = ({ tags }: Traits): boolean => tags.includes("h1");
   const headline = headlineOf(sighting.scope.page);
@@ -105,9 +111,16 @@ function markupDegrees(sighting: Sighting, model: Model): Degrees {
     otherLabel: sameLabel === 0 && !sighting.isList && !model.vocabulary.coverage([own.label!]),
     named: Math.max(named(own, model), (model.vocabulary.coverage([typeOf(sighting.texts[0]!) ?? ""]) ?? 0) / 2),
     sameWords: Math.max(...twins.map((twin) => sameWords(own, twin))),
-    sameTag: sighting.attribute === model.wanted.attribute && old.tags.some((tag) => own.tags.map(level).includes(level(tag)) && !/^(?:div|span)$/.test(tag)) && (sighting.isList ? 1.6 : 1),
-    headline: isHeadline(own) && twins.some(isHeadline) && (headline !== undefined && commonAncestor([headline, sighting.elements[0]!]) === headline ? 1 : 0.4),
-    otherRank: own.tags.map(level).includes("h") && !twins.some(({ tags }) => tags.some((tag) => /^h\d$/.test(tag))) && (sighting.isList ? 1 : 0.2),
+    sameTag:
+      sighting.attribute === model.wanted.attribute &&
+      old.tags.some((tag) => own.tags.map(level).includes(level(tag)) && !/^(?:div|span)$/.test(tag)) &&
+      (sighting.isList ? 1.6 : 1),
+    headline:
+      isHeadline(own) &&
+      twins.some(isHeadline) &&
+      (headline !== undefined && commonAncestor([headline, sighting.elements[0]!]) === headline ? 1 : 0.4),
+    otherRank:
+      own.tags.map(level).includes("h") && !twins.some(({ tags }) => tags.some((tag) => /^h\d$/.test(tag))) && (sighting.isList ? 1 : 0.2),
     aside: own.aside && !old.aside,
     hidden: own.hidden && !old.hidden,
     struck: own.struck !== old.struck,
@@ -122,12 +135,17 @@ function patternOf(text: string): string | undefined {
 
 /** The folder that a linked text leads into. */
 function targetOf({ elements: [element] }: Sighting): string | undefined {
-  const link = [element!, element!.parent!, ...childElements(element!).slice(0, 1)].find((near) => near?.tag === "a" && sizeOf(near) === sizeOf(element!));
+  const link = [element!, element!.parent!, ...childElements(element!).slice(0, 1)].find(
+    (near) => near?.tag === "a" && sizeOf(near) === sizeOf(element!),
+  );
   return /^(?:https?:\/\/[^/]+)?(\/[^/?#]+\/)./.exec((link && attribute(link, "href")) ?? "")?.[1];
 }
 
 const factsAbout = memo(({ sightings }: Model) => {
-  const texts = spread(sightings.flatMap((sighting) => sighting.texts), 40);
+  const texts = spread(
+    sightings.flatMap((sighting) => sighting.texts),
+    40,
+  );
   return {
     // A pattern that only a stray item had says nothing.
     patterns: new Set(share(texts, (text) => patternOf(text) !== undefined) > 0.5 ? texts.map(patternOf) : []),
@@ -152,10 +170,16 @@ function valueDegrees(sighting: Sighting, model: Model): Degrees {
     otherShape: sum(texts, model.oddness) / texts.length,
     // Lists differ in size from page to page, but their items do not.
     sameLength: !model.wanted.link && Math.max(-2, sighting.isList ? (length + size) / 2 + 2 * Math.min(0, length) : length),
-    otherCount: Math.min(1, Math.max(0, Math.abs(Math.log2(sighting.texts.length / old.count)) - 2) + Number(sighting.texts.length === 1 && old.count > 2)),
+    otherCount: Math.min(
+      1,
+      Math.max(0, Math.abs(Math.log2(sighting.texts.length / old.count)) - 2) + Number(sighting.texts.length === 1 && old.count > 2),
+    ),
     // A page has many links into one folder, and a record has few.
     sameTarget: sighting.scope.parent !== undefined && sighting.attribute === undefined && old.targets.has(targetOf(sighting) ?? ""),
-    otherLinking: sighting.attribute === undefined && model.wanted.attribute === undefined && Math.abs(linkingOf(sighting) - old.linking) * (sighting.isList ? 1 : 0.4),
+    otherLinking:
+      sighting.attribute === undefined &&
+      model.wanted.attribute === undefined &&
+      Math.abs(linkingOf(sighting) - old.linking) * (sighting.isList ? 1 : 0.4),
   };
 }
 
@@ -171,7 +195,8 @@ export function cluesFor(sighting: Sighting, place: string, largest: number, mod
   const old = model.sightings[0]!;
   const [here, there] = [positionOf(sighting), positionOf(old)];
   const value = oldValue(sighting, model);
-  const isTelling = /^meta |^h1 |\./.test(place) || traitsOf(sighting).label !== undefined || !isRestyled(old.scope.page)(sighting.scope.page);
+  const isTelling =
+    /^meta |^h1 |\./.test(place) || traitsOf(sighting).label !== undefined || !isRestyled(old.scope.page)(sighting.scope.page);
   const degrees: Degrees = {
     ...markupDegrees(sighting, model),
     ...valueDegrees(sighting, model),

@@ -22,7 +22,12 @@ export const MAX_OTHERS = 24;
 /** The task for one key of the records that a task shows. */
 function memberTask({ path, shown, others }: Task, key: string): Task {
   const own = shown.flatMap(({ scope, data }) => (isRecord(data) && Object.hasOwn(data, key) ? { scope, data: data[key]! } : []));
-  return { path: memberPath(path, key), name: key, shown: own, others: [...shown.map(({ scope }) => scope).filter((scope) => !own.some((example) => example.scope === scope)), ...others] };
+  return {
+    path: memberPath(path, key),
+    name: key,
+    shown: own,
+    others: [...shown.map(({ scope }) => scope).filter((scope) => !own.some((example) => example.scope === scope)), ...others],
+  };
 }
 
 /** The task in the scopes that some operations lead to, if the examples' values are there. A list's items go with its first records. */
@@ -30,7 +35,8 @@ function moved(task: Task, steps: readonly Op[], toRecords: boolean, run: Run, {
   const read = (scope: Element): Element[] => elementsOf(steps, scope, run);
   const itemsOf = (data: ExampleData): readonly ExampleData[] => (toRecords ? (isList(data) ? data : []) : [data]);
   const shown = task.shown.flatMap(({ scope, data }) => itemsOf(data).map((item, at) => ({ scope: read(scope)[at]!, data: item })));
-  if (!shown.every(({ scope, data }) => scope && (isAbsent(data) || leavesOf(data).some((leaf) => locate(leaf, scope, site).length > 0)))) return undefined;
+  if (!shown.every(({ scope, data }) => scope && (isAbsent(data) || leavesOf(data).some((leaf) => locate(leaf, scope, site).length > 0))))
+    return undefined;
   const others = [...task.shown.flatMap(({ scope, data }) => read(scope).slice(itemsOf(data).length)), ...task.others.flatMap(read)];
   return { ...task, path: toRecords ? `${task.path}[]` : task.path, shown, others: spread(others, MAX_OTHERS) };
 }
@@ -57,7 +63,9 @@ export class Extension {
   /** Whether a struct gives the form of output that the examples show. */
   fits(struct: Struct, { shown }: Task): boolean {
     const values = shown.map(({ data }) => data).filter((data) => !isAbsent(data));
-    return struct.kind === "list" ? values.every((data) => isList(data) && data.every(isRecord)) : /^(?:item|table)$/.test(struct.kind) && values.every(isRecord);
+    return struct.kind === "list"
+      ? values.every((data) => isList(data) && data.every(isRecord))
+      : /^(?:item|table)$/.test(struct.kind) && values.every(isRecord);
   }
 
   async struct(struct: Struct, given: Task): Promise<void> {
@@ -87,11 +95,19 @@ export class Extension {
   async #learn(struct: Struct, task: Task, isOwn: (rule: Rule) => boolean = () => true): Promise<Rule | undefined> {
     const file = this.#work.importedFrom(struct);
     if (file !== undefined) {
-      this.diagnostics.push(error("struct-imported", `${task.path}: ${struct.name} is written in ${file}`, { ...struct.span, field: task.path, hint: "Edit that file." }));
+      this.diagnostics.push(
+        error("struct-imported", `${task.path}: ${struct.name} is written in ${file}`, {
+          ...struct.span,
+          field: task.path,
+          hint: "Edit that file.",
+        }),
+      );
       return undefined;
     }
     const rule = await learn(task, this.#lesson);
-    const failures = rulesIn(rule).flatMap((inner) => (inner.kind === "failure" && (inner === rule || isOwn(inner)) ? inner.diagnostic : []));
+    const failures = rulesIn(rule).flatMap((inner) =>
+      inner.kind === "failure" && (inner === rule || isOwn(inner)) ? inner.diagnostic : [],
+    );
     this.diagnostics.push(...failures);
     if (failures.length > 0) return undefined;
     this.rules.push(...rulesIn(rule).filter(isOwn));
@@ -117,16 +133,25 @@ export class Extension {
     const rule = this.rules.at(-1)!;
     const textRead = (ops: readonly Op[]): number => ops.findIndex(({ name }) => name === "normalize-space") + 1;
     const reading = rule.kind === "value" ? rule.chain[0]!.reading : [];
-    const gives = (scope: Element, row: Element): unknown => run([...layout["@value"], ...reading.slice(textRead(reading))], scope, row).value;
-    const labels = task.shown.filter(({ data }) => !isAbsent(data)).map(({ scope, data }) => {
-      const rows = rowsOf(layout, scope, run).filter(({ row }) => mismatches(data, gives(scope, row)).length === 0);
-      return (rows.find(({ label }) => this.#lesson.vocabulary(task.name).coverage([label])) ?? rows[0])?.label;
-    });
+    const gives = (scope: Element, row: Element): unknown =>
+      run([...layout["@value"], ...reading.slice(textRead(reading))], scope, row).value;
+    const labels = task.shown
+      .filter(({ data }) => !isAbsent(data))
+      .map(({ scope, data }) => {
+        const rows = rowsOf(layout, scope, run).filter(({ row }) => mismatches(data, gives(scope, row)).length === 0);
+        return (rows.find(({ label }) => this.#lesson.vocabulary(task.name).coverage([label])) ?? rows[0])?.label;
+      });
     if (rule.kind === "value" && labels.every((label) => label !== undefined)) {
       return { ...field, ops: [block("match", op("eq", ...new Set(labels))), ...reading.slice(textRead(reading)), op("fallback", null)] };
     }
     const hint = "A table struct can only read its rows. Put the table in a field of a plain struct, and add this one there.";
-    this.diagnostics.push(error("into-misfit", `${task.path}: the value is not in a row of the table ${struct.name}`, { ...struct.span, field: task.path, hint }));
+    this.diagnostics.push(
+      error("into-misfit", `${task.path}: the value is not in a row of the table ${struct.name}`, {
+        ...struct.span,
+        field: task.path,
+        hint,
+      }),
+    );
     return undefined;
   }
 }

@@ -37,12 +37,19 @@ export interface Stage {
 
 export function symptomOfEmpty(suspects: readonly Element[], { fresh }: Stage): string {
   const pages = new Set(suspects.map(({ page }) => page.name));
-  return suspects.length === fresh.length ? "it is empty on the new pages" : `it is empty on ${[...pages][0]}${pages.size > 1 ? ` and ${pages.size - 1} more` : ""}`;
+  return suspects.length === fresh.length
+    ? "it is empty on the new pages"
+    : `it is empty on ${[...pages][0]}${pages.size > 1 ? ` and ${pages.size - 1} more` : ""}`;
 }
 
 function keyOf(ops: readonly Op[], scope: Element, run: Run): string {
   const { value, elements } = run(ops, scope);
-  return isNothing(value) ? "" : JSON.stringify([value].flat().some((item) => typeof item === "object") ? elements.map(({ index }) => index) : value).replace(/\s|\\[nrt]/g, "");
+  return isNothing(value)
+    ? ""
+    : JSON.stringify([value].flat().some((item) => typeof item === "object") ? elements.map(({ index }) => index) : value).replace(
+        /\s|\\[nrt]/g,
+        "",
+      );
 }
 
 /** Whether a new start gives nothing, or what the old one gives, wherever the old one is right. */

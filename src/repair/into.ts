@@ -28,7 +28,10 @@ export async function extendSchema(schema: Editable, examples: readonly Example[
   const task = { path: "", name: undefined, shown, others: spread(samples, MAX_OTHERS).map(({ document }) => document) };
   if (!extension.fits(work.main, task)) {
     const hint = "Give the values in the form of the schema's output, as selby run prints it.";
-    throw new SelbyError("into-misfit", `the examples have another form than the ${work.main.kind} struct ${work.main.name}`, { ...work.main.span, hint });
+    throw new SelbyError("into-misfit", `the examples have another form than the ${work.main.kind} struct ${work.main.name}`, {
+      ...work.main.span,
+      hint,
+    });
   }
   await extension.struct(work.main, task);
   const guarded = examples.map(({ page }) => page).filter((page) => isGuarded(page, work));
@@ -36,16 +39,27 @@ export async function extendSchema(schema: Editable, examples: readonly Example[
   const { text, program } = await work.finished([...extension.edits, ...editsOf(guard)]);
 
   const learnt = extension.rules.flatMap((rule) => (rule.kind === "object" || rule.kind === "failure" ? [] : rule));
-  const isOwn = (path: string): boolean => learnt.some(({ task: own }) => isWithin(path, own.path)) && !extension.diagnostics.some(({ field }) => isWithin(path, field ?? ""));
+  const isOwn = (path: string): boolean =>
+    learnt.some(({ task: own }) => isWithin(path, own.path)) && !extension.diagnostics.some(({ field }) => isWithin(path, field ?? ""));
   const faults = examples.flatMap(({ page, data }): Diagnostic[] => {
     const { value, fault } = tryOn([page], program, work.main.name)[0]!;
     if (fault) return [{ ...fault.diagnostic, level: "warning" }];
-    return mismatches(data, value).filter(({ path }) => isOwn(path)).slice(0, 1).map(({ path, wanted, got }) =>
-      error("example-not-reproduced", `${path}: the schema gives ${JSON.stringify(got)} and not ${JSON.stringify(wanted)} on ${page.name}`, { field: path }));
+    return mismatches(data, value)
+      .filter(({ path }) => isOwn(path))
+      .slice(0, 1)
+      .map(({ path, wanted, got }) =>
+        error(
+          "example-not-reproduced",
+          `${path}: the schema gives ${JSON.stringify(got)} and not ${JSON.stringify(wanted)} on ${page.name}`,
+          { field: path },
+        ),
+      );
   });
   const missed = faults.find(({ level }) => level === "error");
   if (missed) throw new SelbyError(missed.code, missed.message, missed, faults);
   const trialsOn = memo((page: Page) => tryOn([page], program, work.main.name));
-  const fields = learnt.filter(({ task: own }) => isOwn(own.path)).map((rule) => reportOf(rule, samples, (path, page) => isFilled(path, trialsOn(page)), lesson));
+  const fields = learnt
+    .filter(({ task: own }) => isOwn(own.path))
+    .map((rule) => reportOf(rule, samples, (path, page) => isFilled(path, trialsOn(page)), lesson));
   return { schema: text, fields, diagnostics: [...extension.diagnostics, ...faults] };
 }

@@ -46,7 +46,11 @@ export function isVariant(one: Sighting, other: Sighting): boolean {
   if (short === long) return true;
   if (!one.isList) return short.length > 5 && short.length > 0.4 * long.length && long.includes(short);
   const [fewer, more] = massOf(one) < massOf(other) ? [one, other] : [other, one];
-  return short.length > 0.8 * long.length && fewer.texts.length > 0.7 * more.texts.length && fewer.texts.slice(0, MAX_ITEMS).every((text) => long.includes(squash(text)));
+  return (
+    short.length > 0.8 * long.length &&
+    fewer.texts.length > 0.7 * more.texts.length &&
+    fewer.texts.slice(0, MAX_ITEMS).every((text) => long.includes(squash(text)))
+  );
 }
 
 /** Sightings by place, numbered where several share one. */
@@ -59,31 +63,44 @@ function wantedFor(sightings: readonly Sighting[], texts: readonly string[], voc
   const { isList, attribute } = sightings[0]!;
   const isLink = /^(?:href|src)$/.test(attribute ?? "") || (attribute !== undefined && texts.every((text) => shapeOf(text) === "url"));
   const link = !isLink ? undefined : texts.every(isAbsoluteLink) ? "absolute" : "relative";
-  const leadIn = vocabulary.coverage(["author"]) ? /^(?:[Ww]ritten )?(?:[Bb]y|BY|[Vv]on|[Pp]ar|[Pp]or):? (?=\p{Lu})/u : /^(?:[·•▢▪] ?|[–*-] )/;
+  const leadIn = vocabulary.coverage(["author"])
+    ? /^(?:[Ww]ritten )?(?:[Bb]y|BY|[Vv]on|[Pp]ar|[Pp]or):? (?=\p{Lu})/u
+    : /^(?:[·•▢▪] ?|[–*-] )/;
   return {
     isList,
     attribute,
     link,
     longest: 6 * Math.max(...texts.map(({ length }) => length)) + 80,
-    ownOnly: isList && sightings.some(({ elements, texts: own }) => elements.some((element, at) => own[at] === ownLine(element) && own[at] !== lineOf(element))),
+    ownOnly:
+      isList &&
+      sightings.some(({ elements, texts: own }) =>
+        elements.some((element, at) => own[at] === ownLine(element) && own[at] !== lineOf(element)),
+      ),
     leadIn: texts.some((text) => leadIn.test(text)) ? undefined : leadIn,
     known: isList || sightings[0]!.scope.parent ? [] : texts.filter(({ length }) => length > 5),
   };
 }
 
 export function modelOf(name: string | undefined, sightings: readonly Sighting[], accepts: Model["accepts"]): Model {
-  const texts = spread(sightings.flatMap((sighting) => sighting.texts), 200);
+  const texts = spread(
+    sightings.flatMap((sighting) => sighting.texts),
+    200,
+  );
   const vocabulary = vocabularyOf(name, []);
   const wanted = wantedFor(sightings, texts, vocabulary);
   const studied = spread(sightings, MAX_STUDIED);
-  const beside = studied.flatMap((own) => [...byPlace(sightingsIn(own.scope, wanted))].map(([place, sighting]) => ({ own, place, sighting })));
+  const beside = studied.flatMap((own) =>
+    [...byPlace(sightingsIn(own.scope, wanted))].map(([place, sighting]) => ({ own, place, sighting })),
+  );
   const overlaps = (one: Element, other: Element): boolean => one.index < other.end && other.index < one.end;
   const isRelated = ({ own, sighting }: { own: Sighting; sighting: Sighting }): boolean =>
     isVariant(own, sighting) || (own.isList && own.elements.some((element) => overlaps(element, sighting.elements[0]!)));
   const related = new Set(beside.filter(isRelated).map(({ place }) => place));
   const others = beside.filter(({ place }) => !related.has(place));
   // Short values agree by chance, as a width and a height do.
-  const twins = beside.filter(({ own, sighting }) => gistOf(own) === gistOf(sighting) && gistOf(own).length > 4).map(({ sighting }) => sighting);
+  const twins = beside
+    .filter(({ own, sighting }) => gistOf(own) === gistOf(sighting) && gistOf(own).length > 4)
+    .map(({ sighting }) => sighting);
   return {
     vocabulary,
     sightings,
@@ -92,7 +109,9 @@ export function modelOf(name: string | undefined, sightings: readonly Sighting[]
     twins: [...studied, ...twins.slice(0, 12)],
     otherPlaces: new Set(others.map(({ place }) => place)),
     otherTexts: new Set(others.map(({ sighting }) => gistOf(sighting))),
-    wasLargest: wanted.isList && others.every(({ own, sighting }) => traitsOf(sighting).aside || massOf(sighting) < 1.5 * massOf(own) || sighting.texts.length < 2),
+    wasLargest:
+      wanted.isList &&
+      others.every(({ own, sighting }) => traitsOf(sighting).aside || massOf(sighting) < 1.5 * massOf(own) || sighting.texts.length < 2),
     isWhole: !twins.some(({ isPart }) => isPart),
     accepts,
   };

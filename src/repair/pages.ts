@@ -12,7 +12,8 @@ const SAME_DESIGN = 0.6;
 const classesOf = memo((page: Page) => new Set(page.elements.flatMap(kindClasses)));
 
 export const isRestyled: (old: Page) => (page: Page) => boolean = memo((old) =>
-  memo((page) => classesOf(old).size > 0 && share([...classesOf(old)], (name) => classesOf(page).has(name)) < SAME_DESIGN));
+  memo((page) => classesOf(old).size > 0 && share([...classesOf(old)], (name) => classesOf(page).has(name)) < SAME_DESIGN),
+);
 
 const identityOf = memo((page: Page) => {
   const [address, headline] = [addressOf(page), headlineOf(page)];

@@ -42,9 +42,16 @@ function groupsIn(scopes: readonly Element[], old: readonly Element[]): (readonl
   const { page } = scopes[0]!;
   const placeOf = (root: Element): string => `${signatureOf(root.parent!)} > ${signatureOf(firstOf(root))}`;
   // What the old page repeated elsewhere, such as teasers, is not where its records went.
-  const elsewhere = new Set(groupsOn(old[0]!.page).filter((group) => !overlap(group, old)).map(([root]) => placeOf(root!)).filter((place) => place.includes(".")));
-  const isLikely = (roots: readonly Element[]): boolean => roots.length > 0 && !elsewhere.has(placeOf(roots[0]!)) && (inFrame(firstOf(old[0]!)) || !inFrame(firstOf(roots[0]!)));
-  const within = (roots: readonly Element[]): Element[] => roots.filter((root) => scopes.some((scope) => scope !== root && contains(scope, firstOf(root))));
+  const elsewhere = new Set(
+    groupsOn(old[0]!.page)
+      .filter((group) => !overlap(group, old))
+      .map(([root]) => placeOf(root!))
+      .filter((place) => place.includes(".")),
+  );
+  const isLikely = (roots: readonly Element[]): boolean =>
+    roots.length > 0 && !elsewhere.has(placeOf(roots[0]!)) && (inFrame(firstOf(old[0]!)) || !inFrame(firstOf(roots[0]!)));
+  const within = (roots: readonly Element[]): Element[] =>
+    roots.filter((root) => scopes.some((scope) => scope !== root && contains(scope, firstOf(root))));
   const groups = groupsOn(page).map(within).filter(isLikely);
   const largest = ranked(groups, (roots) => Math.sqrt(sum(roots, sizeOf)) * Math.log2(1 + Math.min(roots.length, 16))).slice(0, MAX_GROUPS);
   return [...[within(mainRoots(page))].filter(isLikely), ...largest];
@@ -53,8 +60,14 @@ function groupsIn(scopes: readonly Element[], old: readonly Element[]): (readonl
 async function weigh(roots: readonly Element[], isMain: boolean, fields: readonly ValueField[], inner: Stage): Promise<RecordsLead> {
   const found = await relocateAll(new Map(fields.map((field) => [field, spread(roots, MAX_PROBED)])), new Map(), inner);
   const leads = new Map([...found].flatMap(([field, result]) => (typeof result === "string" ? [] : [[field, result.lead] as const])));
-  const score = sum([...leads.values()], (lead) => Math.min(MOST_PER_FIELD, lead.score)) / fields.length + (isMain ? MAIN_LIST : 0) + Math.log2(roots.length) / 2;
-  const evidence = [`${leads.size} of its ${fields.length} fields were found in these records`, ...(isMain ? ["they are the page's main list, as the old ones were"] : [])];
+  const score =
+    sum([...leads.values()], (lead) => Math.min(MOST_PER_FIELD, lead.score)) / fields.length +
+    (isMain ? MAIN_LIST : 0) +
+    Math.log2(roots.length) / 2;
+  const evidence = [
+    `${leads.size} of its ${fields.length} fields were found in these records`,
+    ...(isMain ? ["they are the page's main list, as the old ones were"] : []),
+  ];
   return { roots, leads, score, evidence };
 }
 
@@ -65,12 +78,22 @@ export async function findRecords(given: readonly ValueField[], scopes: readonly
   const { page } = scopes[0]!;
   const wasMain = overlap(old, mainRoots(old[0]!.page));
   const weighed: RecordsLead[] = [];
-  for (const roots of fields.length > 0 ? groupsIn(scopes.filter((scope) => scope.page === page), old) : []) {
+  for (const roots of fields.length > 0
+    ? groupsIn(
+        scopes.filter((scope) => scope.page === page),
+        old,
+      )
+    : []) {
     weighed.push(await weigh(roots, wasMain && roots[0] === mainRoots(page)[0] && roots.length === mainRoots(page).length, fields, inner));
   }
-  const [best, ...rest] = ranked(weighed.filter(({ leads }) => leads.size >= fields.length / 2), ({ score }) => score);
+  const [best, ...rest] = ranked(
+    weighed.filter(({ leads }) => leads.size >= fields.length / 2),
+    ({ score }) => score,
+  );
   if (!best) return "no list on the new pages has its fields";
-  return rest.some(({ score, roots }) => score > best.score - MARGIN && !overlap(roots, best.roots)) ? "two lists on the new pages are about as likely" : best;
+  return rest.some(({ score, roots }) => score > best.score - MARGIN && !overlap(roots, best.roots))
+    ? "two lists on the new pages are about as likely"
+    : best;
 }
 
 /** Whether a record holds half of the fields that were found, as a header row or a banner does not. */
@@ -79,10 +102,18 @@ function isFilled(root: Element, { leads }: RecordsLead): boolean {
 }
 
 /** How well a selection is the filled records of a lead's page, and on other pages gives records that hold the fields. From 0 to 1. */
-function fitOf(read: (scope: Element) => readonly Element[], wanted: readonly Element[], scopes: readonly Element[], fills: (record: Element) => boolean): number {
+function fitOf(
+  read: (scope: Element) => readonly Element[],
+  wanted: readonly Element[],
+  scopes: readonly Element[],
+  fills: (record: Element) => boolean,
+): number {
   const { page } = wanted[0]!;
   const here = scopes.filter((scope) => scope.page === page).flatMap(read);
-  const elsewhere = spread(scopes.filter((scope) => scope.page !== page), MAX_PROBED).flatMap((scope) => spread(read(scope), MAX_PROBED));
+  const elsewhere = spread(
+    scopes.filter((scope) => scope.page !== page),
+    MAX_PROBED,
+  ).flatMap((scope) => spread(read(scope), MAX_PROBED));
   const counts = Math.min(here.length, wanted.length) / Math.max(here.length, wanted.length);
   return counts * (1 - share(elsewhere, (record) => !fills(record)) / 2);
 }
@@ -90,10 +121,20 @@ function fitOf(read: (scope: Element) => readonly Element[], wanted: readonly El
 /** The inducer's way to the records, from marks on the fields that were found. */
 export async function wayToRecords(lead: RecordsLead, scopes: readonly Element[], { path, lesson, run }: Stage): Promise<Way | string> {
   const roots = lead.roots.filter((root) => isFilled(root, lead));
-  const marked = groupBy(spread(roots, MAX_MARKED), (root) => scopes.find((scope) => scope.page === root.page && contains(scope, firstOf(root)))!);
+  const marked = groupBy(spread(roots, MAX_MARKED), (root) =>
+    scopes.find((scope) => scope.page === root.page && contains(scope, firstOf(root)))!,
+  );
   const shown = [...marked].map(([scope, own]) => ({ scope, data: own.map((root) => markedRecord(lead.leads, root)) }));
   const name = /([^.]*)\[\]$/.exec(path)?.[1] || undefined;
-  const task = { path: path.replace(/\[\]$/, ""), name, shown, others: spread(scopes.filter((scope) => !marked.has(scope)), MAX_PROBED) };
+  const task = {
+    path: path.replace(/\[\]$/, ""),
+    name,
+    shown,
+    others: spread(
+      scopes.filter((scope) => !marked.has(scope)),
+      MAX_PROBED,
+    ),
+  };
   const rule = await learn(task, { ...lesson, complete: roots.length <= MAX_MARKED });
   if (rule.kind !== "records") return NO_SELECTOR;
   const members = rulesIn(rule.item).flatMap((inner) => (inner.kind === "value" || inner.kind === "values" ? inner.chain[0]! : []));

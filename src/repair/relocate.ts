@@ -37,20 +37,35 @@ function nest(one: Element, other: Element): boolean {
 
 /** Whether two sightings in one scope are of the same node, read the same way. */
 export function coincide(one: Sighting, other: Sighting): boolean {
-  return one.scope === other.scope && one.attribute === other.attribute && nest(one.elements[0]!, other.elements[0]!) && isVariant(one, other);
+  return (
+    one.scope === other.scope && one.attribute === other.attribute && nest(one.elements[0]!, other.elements[0]!) && isVariant(one, other)
+  );
 }
 
 function leadsInScope(scope: Element, model: Model): Map<string, Lead> {
   const all = sightingsIn(scope, model.wanted);
-  const largest = all.reduce((most, sighting) => (sighting.texts.length > 1 && !traitsOf(sighting).aside ? Math.max(most, massOf(sighting)) : most), 1);
+  const largest = all.reduce(
+    (most, sighting) => (sighting.texts.length > 1 && !traitsOf(sighting).aside ? Math.max(most, massOf(sighting)) : most),
+    1,
+  );
   const weighed = [...byPlace(all)].map(([place, sighting]) => ({ place, sighting, clues: cluesFor(sighting, place, largest, model) }));
-  const likely = weighed.filter(({ sighting, clues }) => total(clues) > 0 && total(clues.filter(({ identifies }) => identifies)) >= IDENTIFIED && model.accepts(sighting));
-  const voters = groupBy(likely.filter(({ clues }) => total(clues) >= AGREEMENT.from), ({ sighting }) => gistOf(sighting));
-  return new Map(likely.map(({ place, sighting, clues }) => {
-    const agreeing = (voters.get(gistOf(sighting)) ?? []).slice(0, 10).filter((other) => !nest(other.sighting.elements[0]!, sighting.elements[0]!));
-    const all = [...clues, { weight: Math.min(AGREEMENT.most, AGREEMENT.each * agreeing.length), because: AGREEMENT.because }];
-    return [place, { model, place, sightings: [sighting], score: total(all), clues: all }];
-  }));
+  const likely = weighed.filter(
+    ({ sighting, clues }) =>
+      total(clues) > 0 && total(clues.filter(({ identifies }) => identifies)) >= IDENTIFIED && model.accepts(sighting),
+  );
+  const voters = groupBy(
+    likely.filter(({ clues }) => total(clues) >= AGREEMENT.from),
+    ({ sighting }) => gistOf(sighting),
+  );
+  return new Map(
+    likely.map(({ place, sighting, clues }) => {
+      const agreeing = (voters.get(gistOf(sighting)) ?? [])
+        .slice(0, 10)
+        .filter((other) => !nest(other.sighting.elements[0]!, sighting.elements[0]!));
+      const all = [...clues, { weight: Math.min(AGREEMENT.most, AGREEMENT.each * agreeing.length), because: AGREEMENT.because }];
+      return [place, { model, place, sightings: [sighting], score: total(all), clues: all }];
+    }),
+  );
 }
 
 const knownLeads = memo((model: Model) => memo((scope: Element) => leadsInScope(scope, model)));
@@ -73,16 +88,25 @@ function varies(sightings: readonly Sighting[]): boolean {
 /** The places that could be the field's, likeliest first. `taken` is what other fields read, and `filled` how often this one had a value. */
 export function leadsFor(model: Model, scopes: readonly Element[], taken: readonly Sighting[], filled: number): Lead[] {
   const takenIn = groupBy(taken, ({ scope }) => scope);
-  const places = [...groupBy(scopes.flatMap((scope) => [...knownLeads(model)(scope).values()]), ({ place }) => place).values()];
-  const leads = places.filter((seen) => !scopes[0]!.parent || seen.length >= 0.4 * filled * scopes.length).map((seen): Lead => {
-    const sightings = seen.flatMap((lead) => lead.sightings);
-    const further = [
-      ...(sightings.length > 2 && !varies(sightings) && varies(model.sightings) ? [CONSTANT] : []),
-      ...(share(sightings, (sighting) => takenIn.get(sighting.scope)?.some((other) => coincide(sighting, other)) ?? false) > 0.5 ? [TAKEN] : []),
-    ];
-    const absence = ABSENT * Math.max(0, filled - seen.length / scopes.length);
-    return { ...ranked(seen, ({ score }) => score)[0]!, sightings, score: pooled(seen) + total(further) + absence };
-  });
+  const places = [
+    ...groupBy(
+      scopes.flatMap((scope) => [...knownLeads(model)(scope).values()]),
+      ({ place }) => place,
+    ).values(),
+  ];
+  const leads = places
+    .filter((seen) => !scopes[0]!.parent || seen.length >= 0.4 * filled * scopes.length)
+    .map((seen): Lead => {
+      const sightings = seen.flatMap((lead) => lead.sightings);
+      const further = [
+        ...(sightings.length > 2 && !varies(sightings) && varies(model.sightings) ? [CONSTANT] : []),
+        ...(share(sightings, (sighting) => takenIn.get(sighting.scope)?.some((other) => coincide(sighting, other)) ?? false) > 0.5
+          ? [TAKEN]
+          : []),
+      ];
+      const absence = ABSENT * Math.max(0, filled - seen.length / scopes.length);
+      return { ...ranked(seen, ({ score }) => score)[0]!, sightings, score: pooled(seen) + total(further) + absence };
+    });
   return ranked(leads, ({ score }) => score);
 }
 
@@ -103,5 +127,10 @@ export function surest(leads: readonly Lead[]): Lead | string {
 
 /** The weightiest reasons for a lead, in words. */
 export function evidenceOf({ clues }: Pick<Lead, "clues">): string[] {
-  return ranked(clues.filter(({ weight }) => weight >= 1), ({ weight }) => weight).slice(0, 4).map(({ because }) => because);
+  return ranked(
+    clues.filter(({ weight }) => weight >= 1),
+    ({ weight }) => weight,
+  )
+    .slice(0, 4)
+    .map(({ because }) => because);
 }

@@ -48,22 +48,53 @@ function diagnosticOf({ path, at, symptom, mend, excusable }: Finding, work: Wor
   if (typeof mend !== "string") return [];
   const message = `${path || work.main.name}: ${symptom}, and ${mend}`;
   const details = { ...at.span, ...(path !== "" && { field: path }) };
-  if (excusable) return [warning("repair-doubtful", message, { ...details, hint: "It was left as it is, since it may be rightly absent." })];
-  const hint = work.importedFrom(at) ? "Edit that file; repair writes only the one that it is given." : "Show its value on a new page: selby infer PAGE --field NAME=VALUE --into SCHEMA.";
+  if (excusable)
+    return [warning("repair-doubtful", message, { ...details, hint: "It was left as it is, since it may be rightly absent." })];
+  const hint = work.importedFrom(at)
+    ? "Edit that file; repair writes only the one that it is given."
+    : "Show its value on a new page: selby infer PAGE --field NAME=VALUE --into SCHEMA.";
   return [error("repair-failed", message, { ...details, hint })];
 }
 
 /** The findings on the new pages, and which of those pages are of the examples' kind. */
-async function examined(oldPages: readonly Page[], pages: readonly Page[], work: Workpiece, lesson: Lesson): Promise<{ findings: Finding[]; real: Page[] }> {
+async function examined(
+  oldPages: readonly Page[],
+  pages: readonly Page[],
+  work: Workpiece,
+  lesson: Lesson,
+): Promise<{ findings: Finding[]; real: Page[] }> {
   const guarded = pages.filter((page) => isGuarded(page, work));
   const freed = await wronglyGuarded(guarded, oldPages, work, lesson);
   const real = pages.filter((page) => !guarded.includes(page) || freed.includes(page));
   if (real.length === 0) {
-    return { real, findings: [{ path: "@guard", at: special(work.main, "@guard")!, symptom: "it takes every new page for one of another kind", mend: "the fields are not on them" }] };
+    return {
+      real,
+      findings: [
+        {
+          path: "@guard",
+          at: special(work.main, "@guard")!,
+          symptom: "it takes every new page for one of another kind",
+          mend: "the fields are not on them",
+        },
+      ],
+    };
   }
-  const proposed = await mendMain(oldPages.map(({ document }) => document), real.map(({ document }) => document), { work, lesson });
+  const proposed = await mendMain(
+    oldPages.map(({ document }) => document),
+    real.map(({ document }) => document),
+    { work, lesson },
+  );
   const findings = await admitted(proposed, real, work);
-  if (freed.length > 0) findings.unshift(await mendGuard(freed, pages.filter((page) => !real.includes(page)), editsOf(findings), work, lesson));
+  if (freed.length > 0)
+    findings.unshift(
+      await mendGuard(
+        freed,
+        pages.filter((page) => !real.includes(page)),
+        editsOf(findings),
+        work,
+        lesson,
+      ),
+    );
   return { findings, real };
 }
 
@@ -73,11 +104,17 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
   const { name } = work.main;
   const old = tryOn([...new Set(examples.map(({ page }) => page))], work.program, name).filter((trial) => isFilled("", [trial]));
   if (old.length === 0) {
-    const hint = "Give the examples that this schema was learnt from, with their old pages. To learn from a new page, use selby infer --into.";
+    const hint =
+      "Give the examples that this schema was learnt from, with their old pages. To learn from a new page, use selby infer --into.";
     throw new SelbyError("repair-examples-unfit", "the schema reads nothing on the examples' pages", { file: schema.file, hint });
   }
   // Repair marks every item of a list that it finds.
-  const { findings: found, real } = await examined(old.map(({ page }) => page), pages, work, { ...lessonOf(examples, schema), complete: true });
+  const { findings: found, real } = await examined(
+    old.map(({ page }) => page),
+    pages,
+    work,
+    { ...lessonOf(examples, schema), complete: true },
+  );
   const { text, program } = await work.finished(editsOf(found));
   const trials = tryOn(real, program, name);
   const findings = real.length > 0 ? verified(found, old, trials, work) : found;
@@ -85,14 +122,17 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
   const outputs = new Map(real.length > 0 ? work.program.fields(name).map(({ path, nests }) => [path, nests]) : []);
   const paths = new Set([...findings.map(({ path }) => path).filter((path) => !outputs.has(path)), ...outputs.keys()]);
   const findingFor = (path: string): Finding | undefined =>
-    findings.find((finding) => finding.path === path) ?? findings.find((finding) => typeof finding.mend === "string" && isWithin(path, finding.path));
+    findings.find((finding) => finding.path === path) ??
+    findings.find((finding) => typeof finding.mend === "string" && isWithin(path, finding.path));
   const leftOut = real.length > 0 ? pages.filter((page) => !real.includes(page)) : [];
   return {
     schema: text,
     fields: [...paths].map((path) => repairOf(path, findingFor(path), trials, outputs.get(path) ?? false)),
     changes: changesOf(work.source.text, editsOf(found)),
     diagnostics: [
-      ...leftOut.map((page) => warning("other-page-kind", `${page.name} is taken for a page of another kind, and was left out`, { file: page.name })),
+      ...leftOut.map((page) =>
+        warning("other-page-kind", `${page.name} is taken for a page of another kind, and was left out`, { file: page.name }),
+      ),
       ...findings.flatMap((finding) => diagnosticOf(finding, work)),
     ],
   };

@@ -12,7 +12,9 @@ export function printLines(ops: readonly Op[]): string {
 
 function printBlock(step: Op): string {
   // A filler keeps the field from going on one line, so that the printer lays out the block alone.
-  const lines = printField({ name: "field", ops: [block("first-of"), step] }, "").split("\n").slice(2, -1);
+  const lines = printField({ name: "field", ops: [block("first-of"), step] }, "")
+    .split("\n")
+    .slice(2, -1);
   return lines.map((line) => line.slice(4)).join("\n");
 }
 
@@ -23,7 +25,12 @@ export function printTexts(texts: readonly string[]): string {
 
 /** Whether the two differ in their selector alone, and so can share a block of selectors. */
 export function readAlike(old: readonly Op[], fresh: readonly Op[]): boolean {
-  return /^css(?:-all)?$/.test(old[0]!.name) && old[0]!.name === fresh[0]?.name && !fresh[0].children && printOps(old.slice(1)) === printOps(fresh.slice(1));
+  return (
+    /^css(?:-all)?$/.test(old[0]!.name) &&
+    old[0]!.name === fresh[0]?.name &&
+    !fresh[0].children &&
+    printOps(old.slice(1)) === printOps(fresh.slice(1))
+  );
 }
 
 function addChild(source: Source, parent: Op, printed: string, keeping: Keeping): Edit {
@@ -39,9 +46,17 @@ function addSelector(source: Source, old: Op, fresh: Op, keeping: Keeping): Edit
 function addTry(source: Source, old: readonly Op[], fresh: readonly Op[], keeping: Keeping): Edit {
   const [first, last] = [old[0]!, old.at(-1)!];
   const attempt = block("try", ...fresh);
-  if (old.length === 1 && first.name === "first-of") return addChild(source, first, source.opensLine(first.children![0]!) ? printLines([attempt]) : printOps([attempt]), keeping);
+  if (old.length === 1 && first.name === "first-of")
+    return addChild(source, first, source.opensLine(first.children![0]!) ? printLines([attempt]) : printOps([attempt]), keeping);
   const [ahead, behind] = keeping === "after" ? [[attempt], []] : [[], [attempt]];
-  if (!source.opensLine(first)) return source.wrap(first, last, `first-of { ${printOps([...ahead, op("try")])} { `, ` }${behind.length > 0 ? `; ${printOps(behind)}` : ""} }`, 0);
+  if (!source.opensLine(first))
+    return source.wrap(
+      first,
+      last,
+      `first-of { ${printOps([...ahead, op("try")])} { `,
+      ` }${behind.length > 0 ? `; ${printOps(behind)}` : ""} }`,
+      0,
+    );
   const lines = (attempts: readonly Op[]): string => attempts.map((each) => `${printLines([each]).replace(/^/gm, "    ")}\n`).join("");
   return source.wrap(first, last, `first-of {\n${lines(ahead)}    try {\n        `, `\n    }\n${lines(behind)}}`, 2);
 }
@@ -49,7 +64,10 @@ function addTry(source: Source, old: readonly Op[], fresh: readonly Op[], keepin
 /** Gives a pipeline a new start in place of `old`, its first operations. Those that follow are not touched. */
 export function restart(source: Source, old: readonly Op[], fresh: readonly Op[], keeping: Keeping): Edit {
   const first = old[0]!;
-  if (readAlike(old, fresh)) return keeping === "dropped" ? source.replace(first, first, printOps(fresh.slice(0, 1))) : addSelector(source, first, fresh[0]!, keeping);
+  if (readAlike(old, fresh))
+    return keeping === "dropped"
+      ? source.replace(first, first, printOps(fresh.slice(0, 1)))
+      : addSelector(source, first, fresh[0]!, keeping);
   if (keeping !== "dropped") return addTry(source, old, fresh, keeping);
   return replaceOps(source, old, fresh);
 }

@@ -48,7 +48,14 @@ export function marksOf({ elements, texts, attribute, isList }: Sighting): Mark 
 
 function sightingOf(scope: Element, found: Mark | readonly Mark[], name?: string): Sighting {
   const marks = [found].flat();
-  return { scope, isList: !(found instanceof Mark), elements: marks.map(({ element }) => element), texts: marks.map(({ value }) => String(value)), attribute: marks[0]!.attribute, name };
+  return {
+    scope,
+    isList: !(found instanceof Mark),
+    elements: marks.map(({ element }) => element),
+    texts: marks.map(({ value }) => String(value)),
+    attribute: marks[0]!.attribute,
+    name,
+  };
 }
 
 function elementsIn(scope: Element): readonly Element[] {
@@ -58,7 +65,9 @@ function elementsIn(scope: Element): readonly Element[] {
 function attributeMarks(element: Element, { link, attribute }: Wanted): Mark[] {
   const usual = element.tag === "meta" ? ["content", "value"] : link ? ["href"] : ["datetime", "content"];
   const names = [...new Set([...usual, ...(attribute === undefined || (link && element.tag === "img") ? [] : [attribute])])];
-  const marks = names.map((name) => (link === "absolute" && element.tag !== "meta" ? addressMark(element, name) : attributeMark(element, name)));
+  const marks = names.map((name) =>
+    link === "absolute" && element.tag !== "meta" ? addressMark(element, name) : attributeMark(element, name),
+  );
   const image = link && element.tag === "img" ? imageMark(element) : undefined;
   return [...marks, image && link === "relative" ? attributeMark(element, image.attribute!) : image].flatMap((mark) => mark ?? []);
 }
@@ -75,7 +84,13 @@ function textMarks(element: Element, wanted: Wanted): Mark[] {
   if (size === 0 || size > wanted.longest || children.some((child) => sizeOf(child) === size)) return [];
   const own = ownSize(element) > 0 && ownSize(element) < size ? [ownLine(element)] : [];
   const whole = valueIn(element, wanted);
-  const within = wanted.known.filter((text) => text !== whole && text.length > whole.length - MAX_AROUND && whole.includes(text) && !children.some((child) => lineOf(child).includes(text)));
+  const within = wanted.known.filter(
+    (text) =>
+      text !== whole &&
+      text.length > whole.length - MAX_AROUND &&
+      whole.includes(text) &&
+      !children.some((child) => lineOf(child).includes(text)),
+  );
   return [...(children.some(isStruck) ? [] : [whole]), ...own, ...within].flatMap((text) => textMark(element, text) ?? []);
 }
 
@@ -86,7 +101,10 @@ function valuesIn(scope: Element, wanted: Wanted): Sighting[] {
   const facts = wanted.link ? [] : [...factsIn(scope), ...inlineFactsOf(scope.page).filter(({ mark }) => contains(scope, mark.element))];
   const cut = facts.filter(({ mark }) => mark.value !== lineOf(mark.element));
   const labelled = new Set([...cut.map(({ mark }) => mark.element), ...facts.map(({ labelElement }) => labelElement)]);
-  const marks = elementsIn(scope).flatMap((element) => [...(wanted.link || labelled.has(element) ? [] : textMarks(element, wanted)), ...attributeMarks(element, wanted)]);
+  const marks = elementsIn(scope).flatMap((element) => [
+    ...(wanted.link || labelled.has(element) ? [] : textMarks(element, wanted)),
+    ...attributeMarks(element, wanted),
+  ]);
   return [...marks.map((mark) => sightingOf(scope, mark)), ...cut.map(({ mark, label }) => sightingOf(scope, mark, label))];
 }
 
@@ -98,16 +116,24 @@ function outermost(marks: readonly Mark[]): Mark[] {
 
 /** Like elements under like parents, those of one parent by themselves, and those of one class anywhere. */
 function listsIn(scope: Element, wanted: Wanted): Sighting[] {
-  const itemText = (element: Element): Mark | [] => (sizeOf(element) > 0 && sizeOf(element) <= wanted.longest && textMark(element, valueIn(element, wanted))) || [];
-  const marks = elementsIn(scope).filter((element) => element !== scope).flatMap((element) => (wanted.link ? attributeMarks(element, wanted) : itemText(element)));
+  const itemText = (element: Element): Mark | [] =>
+    (sizeOf(element) > 0 && sizeOf(element) <= wanted.longest && textMark(element, valueIn(element, wanted))) || [];
+  const marks = elementsIn(scope)
+    .filter((element) => element !== scope)
+    .flatMap((element) => (wanted.link ? attributeMarks(element, wanted) : itemText(element)));
   const lineOfDescent = ({ element, attribute }: Mark): string => {
     const { parent } = element;
-    return [attribute, ...[element, parent!, ...(isBare(element) && isBare(parent!) && parent!.parent ? [parent!.parent] : [])].map(signatureOf)].join(" < ");
+    return [
+      attribute,
+      ...[element, parent!, ...(isBare(element) && isBare(parent!) && parent!.parent ? [parent!.parent] : [])].map(signatureOf),
+    ].join(" < ");
   };
   const kinds = groupBy(marks, ({ element, attribute }) => (isBare(element) ? element : `${attribute} ${signatureOf(element)}`));
   const lines = groupBy(marks, lineOfDescent);
   const sightings = [...lines.values()].map(outermost).flatMap((line) => {
-    const families = [...groupBy(line, ({ element }) => element.parent).values()].filter(({ length }) => length > 1 && length < line.length);
+    const families = [...groupBy(line, ({ element }) => element.parent).values()].filter(
+      ({ length }) => length > 1 && length < line.length,
+    );
     return [sightingOf(scope, line), ...families.map((items) => ({ ...sightingOf(scope, items), isPart: true }))];
   });
   const scattered = [...kinds.values()].filter((kind) => kind.length > lines.get(lineOfDescent(kind[0]!))!.length);
@@ -116,6 +142,11 @@ function listsIn(scope: Element, wanted: Wanted): Sighting[] {
 
 /** Everything in a scope that is of the wanted sort. */
 export function sightingsIn(scope: Element, wanted: Wanted): Sighting[] {
-  const declared = scope.parent ? [] : linkedData(scope.page).filter(([, found]) => found instanceof Mark !== wanted.isList && [found].flat().length > 0);
-  return [...(wanted.isList ? listsIn(scope, wanted) : valuesIn(scope, wanted)), ...declared.map(([name, found]) => sightingOf(scope, found, name))];
+  const declared = scope.parent
+    ? []
+    : linkedData(scope.page).filter(([, found]) => found instanceof Mark !== wanted.isList && [found].flat().length > 0);
+  return [
+    ...(wanted.isList ? listsIn(scope, wanted) : valuesIn(scope, wanted)),
+    ...declared.map(([name, found]) => sightingOf(scope, found, name)),
+  ];
 }

@@ -75,7 +75,8 @@ export class Source {
   remove(placed: Placed): Edit {
     const { start, end, text } = this.replace(placed, placed, "");
     const [rest, lineEnd] = /^[ \t]*;?[ \t]*(\r?\n)?/.exec(this.text.slice(end))!;
-    if (lineEnd && text === "" && this.opensLine(placed)) return { start: start - this.#lineBefore(start).length, end: end + rest.length, text };
+    if (lineEnd && text === "" && this.opensLine(placed))
+      return { start: start - this.#lineBefore(start).length, end: end + rest.length, text };
     return { start, end: end + rest.length - (lineEnd?.length ?? 0), text };
   }
 
@@ -92,7 +93,8 @@ export class Source {
   addBefore(placed: Placed, printed: string): Edit {
     let start = this.#start(placed);
     if (!this.opensLine(placed)) return { start, end: start, text: this.#fitted(`${printed}; `, start) };
-    for (let above; (above = /(?:^|\n)[ \t]*(\/\/.*\r?\n[ \t]*)$/.exec(this.text.slice(Math.max(0, start - 1000), start))); ) start -= above[1]!.length;
+    for (let above; (above = /(?:^|\n)[ \t]*(\/\/.*\r?\n[ \t]*)$/.exec(this.text.slice(Math.max(0, start - 1000), start)));)
+      start -= above[1]!.length;
     return { start, end: start, text: this.#fitted(`${printed}\n`, start) };
   }
 

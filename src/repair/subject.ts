@@ -61,7 +61,9 @@ function sightingOf(steps: readonly Op[], scope: Element, stage: number, run: Ru
   const { value, elements } = run(start, scope);
   if (!isText(value) || elements.length === 0) return undefined;
   const texts = (start.at(-1)!.name === "raw" ? elements.map(lineOf) : [value].flat().map(normalizeSpace)).filter(Boolean);
-  const names = allOps(start).find(({ name }) => name === "attr")?.args.map(String);
+  const names = allOps(start)
+    .find(({ name }) => name === "attr")
+    ?.args.map(String);
   return texts.length === 0 ? undefined : { scope, isList: isList(value), elements, texts, attribute: names?.at(-1) };
 }
 
@@ -76,18 +78,23 @@ export function subjectsOf(name: string | undefined, steps: readonly Op[], old: 
     const sightings = old.flatMap((scope) => sight(scope) ?? []);
     const length = inTry === 0 ? point : 1 + Math.max(0, point - inTry);
     const [source, kept] = [ops[points[0]! - 1]!, ops.slice(point)];
-    const accepts = ({ scope, texts, isList: many }: Sighting): boolean => source.name === "raw" || !isNothing(run(kept, scope, many ? texts : texts[0]).value);
+    const accepts = ({ scope, texts, isList: many }: Sighting): boolean =>
+      source.name === "raw" || !isNothing(run(kept, scope, many ? texts : texts[0]).value);
     let model: Model | undefined;
-    return sightings.length === 0 ? [] : [{
-      start: steps.slice(0, length),
-      carried: ops.slice(point, inTry),
-      rest: steps.slice(length),
-      source,
-      sight,
-      // Studying the old pages takes time, which a healthy field does not need.
-      get model(): Model {
-        return (model ??= modelOf(name, sightings, accepts));
-      },
-    }];
+    return sightings.length === 0
+      ? []
+      : [
+          {
+            start: steps.slice(0, length),
+            carried: ops.slice(point, inTry),
+            rest: steps.slice(length),
+            source,
+            sight,
+            // Studying the old pages takes time, which a healthy field does not need.
+            get model(): Model {
+              return (model ??= modelOf(name, sightings, accepts));
+            },
+          },
+        ];
   });
 }

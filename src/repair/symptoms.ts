@@ -41,7 +41,8 @@ export function suspicionOf(subject: Subject, stage: Stage): Suspicion | undefin
   const empty = emptiness((scope) => !subject.sight(scope), stage);
   if (empty) return empty;
   const old = stage.old.flatMap((scope) => subject.sight(scope) ?? []);
-  const showing = (sign: (sighting: Sighting) => boolean): Element[] => wherever(stage, (scope) => [subject.sight(scope) ?? []].flat().some(sign), 0.6);
+  const showing = (sign: (sighting: Sighting) => boolean): Element[] =>
+    wherever(stage, (scope) => [subject.sight(scope) ?? []].flat().some(sign), 0.6);
 
   const oddness = oddnessTo(old.flatMap(({ texts }) => texts.slice(0, 20)));
   const odd = showing(({ texts }) => share(texts, (text) => oddness(text) >= ODD) > 0.5);
@@ -52,6 +53,11 @@ export function suspicionOf(subject: Subject, stage: Stage): Suspicion | undefin
     const earlier = old.filter(({ scope }) => isResave(scope.page, sighting.scope.page));
     return earlier.length > 0 && !earlier.some((before) => gistOf(before) === gistOf(sighting));
   };
-  const moved = showing((sighting) => !places.has(traitsOf(sighting).place) || hasLostValue(sighting) || old.every(({ scope }) => isRestyled(scope.page)(sighting.scope.page)));
+  const moved = showing(
+    (sighting) =>
+      !places.has(traitsOf(sighting).place) ||
+      hasLostValue(sighting) ||
+      old.every(({ scope }) => isRestyled(scope.page)(sighting.scope.page)),
+  );
   return moved.length > 0 ? { scopes: moved, symptom: "it reads something else", kind: "moved" } : undefined;
 }

@@ -9,7 +9,17 @@ import { evidenceOf } from "./relocate.ts";
 import { printTexts, replaceOps, restart } from "./rewrite.ts";
 import type { Edit } from "./source.ts";
 import { isNothing } from "./subject.ts";
-import { diagnose, findingOf, markedRecord, startFrom, valueField, waysTo, type Diagnosis, type Relocation, type ValueField } from "./values.ts";
+import {
+  diagnose,
+  findingOf,
+  markedRecord,
+  startFrom,
+  valueField,
+  waysTo,
+  type Diagnosis,
+  type Relocation,
+  type ValueField,
+} from "./values.ts";
 import { stepsOf, type Run } from "./workpiece.ts";
 
 const PARTS = ["@table", "@rows", "@match", "@value"] as const;
@@ -47,8 +57,17 @@ type Found = Diagnosis & { readonly found: Relocation };
 
 /** The labels of the rows that hold a field's new nodes. */
 function labelsOf({ found }: Found, layout: Layout, run: Run): string[] {
-  return [...new Set(found.lead.sightings.flatMap(({ scope, elements }) =>
-    rowsOf(layout, scope, run).find(({ row }) => run(layout["@value"], scope, row).elements.some((cell) => contains(cell, elements[0]!)) || contains(row, elements[0]!))?.label ?? []))];
+  return [
+    ...new Set(
+      found.lead.sightings.flatMap(
+        ({ scope, elements }) =>
+          rowsOf(layout, scope, run).find(
+            ({ row }) =>
+              run(layout["@value"], scope, row).elements.some((cell) => contains(cell, elements[0]!)) || contains(row, elements[0]!),
+          )?.label ?? [],
+      ),
+    ),
+  ];
 }
 
 /** Makes a field's `match` take these labels too. */
@@ -84,24 +103,40 @@ function relaid(old: Layout, fresh: Layout, stage: Stage): { edits: Edit[]; layo
 }
 
 function mendsBy(layout: Layout, found: readonly Found[], stage: Stage): Map<Diagnosis, Mend> {
-  return new Map(found.flatMap((each) => {
-    const labels = labelsOf(each, layout, stage.run);
-    const mend = { edits: relabel(each.field.field, labels, stage), selector: `the row ${printTexts(labels)}`, evidence: evidenceOf(each.found.lead) };
-    return labels.length > 0 ? [[each, mend] as const] : [];
-  }));
+  return new Map(
+    found.flatMap((each) => {
+      const labels = labelsOf(each, layout, stage.run);
+      const mend = {
+        edits: relabel(each.field.field, labels, stage),
+        selector: `the row ${printTexts(labels)}`,
+        evidence: evidenceOf(each.found.lead),
+      };
+      return labels.length > 0 ? [[each, mend] as const] : [];
+    }),
+  );
 }
 
 /** Labelled values that are no longer the rows of one table: the struct becomes a plain one, and each field finds its own. */
-async function dissolved(struct: Struct, layout: Layout, found: readonly Found[], stage: Stage): Promise<{ edits: Edit[]; mends: Map<Diagnosis, Mend> }> {
+async function dissolved(
+  struct: Struct,
+  layout: Layout,
+  found: readonly Found[],
+  stage: Stage,
+): Promise<{ edits: Edit[]; mends: Map<Diagnosis, Mend> }> {
   const source = stage.work.sourceOf(struct);
   const edits = [...source.untable(struct), ...PARTS.map((part) => source.remove(special(struct, part)!))];
   const mends = new Map<Diagnosis, Mend>();
   for (const each of found) {
-    const { field: { field }, found: { subject, lead } } = each;
+    const {
+      field: { field },
+      found: { subject, lead },
+    } = each;
     const [way] = await waysTo(lead, each.field, stage.fresh, stage);
     if (!way) continue;
     const inherited = subject.rest.filter((step) => layout["@value"].includes(step));
-    edits.push(replaceOps(source, [field.ops[0]!, ...subject.start.slice(1 + layout["@value"].length)], [...startFrom(way, subject), ...inherited]));
+    edits.push(
+      replaceOps(source, [field.ops[0]!, ...subject.start.slice(1 + layout["@value"].length)], [...startFrom(way, subject), ...inherited]),
+    );
     // A table passes over a missing row, where a plain struct would fail.
     if (stepsOf(field).length === field.ops.length) edits.push(source.addLast(field, printOps([op("fallback", null)])));
     mends.set(each, { edits: [], selector: way.selector, evidence: evidenceOf(lead) });
@@ -120,7 +155,14 @@ export async function mendTable(struct: Struct, outputs: readonly { field: Field
   const report = (mends: ReadonlyMap<Diagnosis, Mend>, shared: readonly Edit[] = []): Finding[] =>
     diagnoses.map((each) => {
       const mend = mends.get(each);
-      return findingOf(each, mend ? { ...mend, edits: [...shared, ...mend.edits] } : typeof each.found === "string" ? each.found : "its value is no longer in a row of the table");
+      return findingOf(
+        each,
+        mend
+          ? { ...mend, edits: [...shared, ...mend.edits] }
+          : typeof each.found === "string"
+            ? each.found
+            : "its value is no longer in a row of the table",
+      );
     });
   const isAlive = outputs.some(({ field }) => stage.fresh.some((scope) => !isNothing(stage.run(stepsFor(field), scope).value)));
   const relabelled = mendsBy(layout, found, stage);

@@ -36,7 +36,10 @@ function declaredNames(element: Element): string[] {
 
 const namesOf = memo((element: Element): string[] => {
   const folder = element.tag === "a" ? /^(?:https?:\/\/[^/]+)?\/([a-z]+)\/./.exec(attribute(element, "href") ?? "")?.[1] : undefined;
-  const words = [...roleWords(element), ...[...declaredNames(element), folder ?? "", /-|^(?:article|time)$/.test(element.tag) ? element.tag : ""].flatMap(wordsOf)];
+  const words = [
+    ...roleWords(element),
+    ...[...declaredNames(element), folder ?? "", /-|^(?:article|time)$/.test(element.tag) ? element.tag : ""].flatMap(wordsOf),
+  ];
   return [...new Set(words)].filter((word) => word.length > 2 && (tokenKind(word) === "word" || /^(?:body|content)$/.test(word)));
 });
 
@@ -53,7 +56,11 @@ function labelOf(element: Element): string | undefined {
   const { previous, parent } = element;
   const heading = isCell(element) && parent?.tag === "tr" ? columnHeadings(parent)[rowCells(parent).indexOf(element)]?.at(-1) : undefined;
   const isLabel = previous && sizeOf(previous) <= MAX_LABEL && (/^(?:th|dt|label)$/.test(previous.tag) || /[:：]$/.test(lineOf(previous)));
-  return (isLabel ? lineOf(previous) : undefined) ?? factLabels(element.page).get(element) ?? (heading && !/\d/.test(heading) ? heading : undefined);
+  return (
+    (isLabel ? lineOf(previous) : undefined) ??
+    factLabels(element.page).get(element) ??
+    (heading && !/\d/.test(heading) ? heading : undefined)
+  );
 }
 
 function headingOf(element: Element): string | undefined {
@@ -71,7 +78,11 @@ export const traitsOf: (sighting: Sighting) => Traits = memo(({ scope, elements,
   const element = elements[0]!;
   const lineage = lineageOf(element, scope);
   const inHead = regionOf(element) === "head";
-  const outer = inHead ? [] : ancestors(lineage.at(-1)!).filter(({ index, tag }) => index > scope.index && tag !== "body" && tag !== "html").slice(0, OUTER_LEVELS);
+  const outer = inHead
+    ? []
+    : ancestors(lineage.at(-1)!)
+        .filter(({ index, tag }) => index > scope.index && tag !== "body" && tag !== "html")
+        .slice(0, OUTER_LEVELS);
   const given = inHead ? undefined : (name ?? [...lineage, ...outer.slice(0, 1)].map(labelOf).find(Boolean));
   const label = (given ?? (isList ? headingOf(element) : undefined))?.replace(/\s*[:：]$/, "").toLowerCase();
   return {

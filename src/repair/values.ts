@@ -60,7 +60,14 @@ function sharedNode(one: ValueField, other: ValueField, { old }: Stage): boolean
 function relocate({ subjects }: ValueField, scopes: readonly Element[], taken: readonly Sighting[], stage: Stage): Relocation | string {
   let doubt = "";
   for (const subject of subjects) {
-    const lead = surest(leadsFor(subject.model, studied(scopes), taken, share(stage.old, (scope) => subject.sight(scope) !== undefined)));
+    const lead = surest(
+      leadsFor(
+        subject.model,
+        studied(scopes),
+        taken,
+        share(stage.old, (scope) => subject.sight(scope) !== undefined),
+      ),
+    );
     if (typeof lead !== "string") return { subject, lead };
     doubt ||= lead;
   }
@@ -78,7 +85,12 @@ export async function relocateAll(
 ): Promise<Map<ValueField, Relocation | string>> {
   const claims = new Map(settled);
   const attempt = (field: ValueField): Relocation | string =>
-    relocate(field, wanted.get(field)!, [...claims].flatMap(([other, sightings]) => (sharedNode(field, other, stage) ? [] : sightings)), stage);
+    relocate(
+      field,
+      wanted.get(field)!,
+      [...claims].flatMap(([other, sightings]) => (sharedNode(field, other, stage) ? [] : sightings)),
+      stage,
+    );
   const found = new Map<ValueField, Relocation | string>();
   for (const field of wanted.keys()) {
     await pause(stage.lesson.signal);
@@ -103,7 +115,12 @@ function isPlainlyBetter({ subject, lead }: Relocation): boolean {
   const current = lead.sightings.flatMap(({ scope }) => subject.sight(scope) ?? []);
   if (lead.sightings.some((sighting) => restores(sighting, subject))) return true;
   if (agree(lead.sightings, current)) return false;
-  const own = leadsFor(subject.model, current.map(({ scope }) => scope), [], 0).find(({ sightings }) => agree(sightings, current));
+  const own = leadsFor(
+    subject.model,
+    current.map(({ scope }) => scope),
+    [],
+    0,
+  ).find(({ sightings }) => agree(sightings, current));
   const direct = cluesFor(current[0]!, "", 1, subject.model).reduce((score, { weight }) => score + weight, 0);
   return lead.score >= Math.max(own?.score ?? 0, direct) + PLAINLY_BETTER;
 }
@@ -119,7 +136,12 @@ export function startFrom({ finding, reading }: Way, { source, carried, rest }: 
 }
 
 /** The ways to a lead's nodes, from the inducer. If no one selector fits all the scopes, the first has to do. */
-export async function waysTo({ sightings }: Lead, { field, path }: ValueField, scopes: readonly Element[], { lesson }: Stage): Promise<readonly Way[]> {
+export async function waysTo(
+  { sightings }: Lead,
+  { field, path }: ValueField,
+  scopes: readonly Element[],
+  { lesson }: Stage,
+): Promise<readonly Way[]> {
   for (const marked of new Set([sightings.length, 1])) {
     const shown = sightings.slice(0, marked).map((sighting) => ({ scope: sighting.scope, data: marksOf(sighting) }));
     const others = studied(scopes).filter((scope) => !shown.some((example) => example.scope === scope));
@@ -131,7 +153,9 @@ export async function waysTo({ sightings }: Lead, { field, path }: ValueField, s
 
 /** What was found of some fields in one scope, as an example. */
 export function markedRecord(leads: ReadonlyMap<ValueField, Lead>, scope: Element): ExampleRecord {
-  return Object.fromEntries([...leads].flatMap(([{ field }, lead]) => [follow(lead, scope) ?? []].flat().map((own) => [keyOf(field), marksOf(own)])));
+  return Object.fromEntries(
+    [...leads].flatMap(([{ field }, lead]) => [follow(lead, scope) ?? []].flat().map((own) => [keyOf(field), marksOf(own)])),
+  );
 }
 
 export const NO_SELECTOR = "a likely node was found, but no selector for it";
@@ -139,19 +163,32 @@ export const NO_SELECTOR = "a likely node was found, but no selector for it";
 /** In how many of the scopes a way reads something that the lead does not, or that is unlike the old values. */
 function strayShare(way: Way, lead: Lead, scopes: readonly Element[], { run }: Stage): number {
   return share(studied(scopes), (scope) => {
-    const texts = [run(opsOf(way), scope).value ?? []].flat().filter((text) => typeof text === "string").filter(Boolean);
+    const texts = [run(opsOf(way), scope).value ?? []]
+      .flat()
+      .filter((text) => typeof text === "string")
+      .filter(Boolean);
     const marked = follow(lead, scope)?.texts;
     if (marked) return Math.abs(texts.length - marked.length) > marked.length / 5;
     return texts.length > 0 && share(texts, (text) => lead.model.oddness(text) >= ODD) > 0.5;
   });
 }
 
-async function mendOf(field: ValueField, { subject, lead }: Relocation, suspects: readonly Element[], stage: Stage): Promise<Mend | string> {
+async function mendOf(
+  field: ValueField,
+  { subject, lead }: Relocation,
+  suspects: readonly Element[],
+  stage: Stage,
+): Promise<Mend | string> {
   const ways = await waysTo(lead, field, suspects, stage);
   const strays = memo((way: Way) => strayShare(way, lead, suspects, stage));
-  const [way] = ranked(ways, (each) => -each.cost - STRAYING * strays(each) + (spares(subject.start, startFrom(each, subject), suspects, stage) ? SPARING : 0));
+  const [way] = ranked(
+    ways,
+    (each) => -each.cost - STRAYING * strays(each) + (spares(subject.start, startFrom(each, subject), suspects, stage) ? SPARING : 0),
+  );
   if (way && strays(way) > MAX_STRAYS) return "a likely node was found, but its selector also reads other things";
-  return way ? { edits: [restarted(subject.start, startFrom(way, subject), suspects, stage)], selector: way.selector, evidence: evidenceOf(lead) } : NO_SELECTOR;
+  return way
+    ? { edits: [restarted(subject.start, startFrom(way, subject), suspects, stage)], selector: way.selector, evidence: evidenceOf(lead) }
+    : NO_SELECTOR;
 }
 
 export interface Diagnosis {
@@ -164,7 +201,9 @@ export interface Diagnosis {
 export async function diagnose(fields: readonly ValueField[], stage: Stage): Promise<Diagnosis[]> {
   const suspicions = new Map(fields.map((field) => [field, field.subjects[0] && suspicionOf(field.subjects[0], stage)]));
   const wanted = new Map([...suspicions].flatMap(([field, suspicion]) => (suspicion ? [[field, suspicion.scopes] as const] : [])));
-  const settled = fields.filter((field) => !wanted.has(field)).map((field) => [field, stage.fresh.flatMap((scope) => field.subjects[0]?.sight(scope) ?? [])] as const);
+  const settled = fields
+    .filter((field) => !wanted.has(field))
+    .map((field) => [field, stage.fresh.flatMap((scope) => field.subjects[0]?.sight(scope) ?? [])] as const);
   return [...(await relocateAll(wanted, new Map(settled), stage))].flatMap(([field, found]) => {
     const suspicion = suspicions.get(field)!;
     const stays = typeof found !== "string" && suspicion.scopes.some((scope) => found.subject.sight(scope)) && !isPlainlyBetter(found);

@@ -16,10 +16,19 @@ const MAX_RECORDS = 60;
 /** A struct's output fields, as they are written. */
 export function outputsIn(struct: Struct, path: string, { program }: Workpiece): { field: Field; path: string }[] {
   const checked = program.struct(struct.name);
-  return outputsOf(checked, program.structs).map(({ field, step }) => ({ field: struct.fields[checked.fields.indexOf(field)]!, path: joinPath(path, step) }));
+  return outputsOf(checked, program.structs).map(({ field, step }) => ({
+    field: struct.fields[checked.fields.indexOf(field)]!,
+    path: joinPath(path, step),
+  }));
 }
 
-function enter(struct: Struct, path: string, old: readonly Element[], fresh: readonly Element[], { work, lesson }: Pick<Stage, "work" | "lesson">): Stage {
+function enter(
+  struct: Struct,
+  path: string,
+  old: readonly Element[],
+  fresh: readonly Element[],
+  { work, lesson }: Pick<Stage, "work" | "lesson">,
+): Stage {
   return { work, lesson, path, old, fresh, run: work.runner(struct, [...old, ...fresh]) };
 }
 
@@ -30,7 +39,12 @@ function valuesIn(struct: Struct, stage: Stage): ValueField[] {
 
 /** The same number from each scope, so that one long list does not crowd out the other pages. */
 function recordsOf(scopes: readonly Element[], read: (scope: Element) => readonly Element[]): Element[] {
-  return [...spread(scopes.flatMap((scope) => spread(read(scope), Math.max(8, Math.floor(MAX_RECORDS / scopes.length)))), 4 * MAX_RECORDS)];
+  return [
+    ...spread(
+      scopes.flatMap((scope) => spread(read(scope), Math.max(8, Math.floor(MAX_RECORDS / scopes.length)))),
+      4 * MAX_RECORDS,
+    ),
+  ];
 }
 
 function insideRecords(struct: Struct, stage: Stage): Stage {
@@ -41,8 +55,14 @@ function insideRecords(struct: Struct, stage: Stage): Stage {
 
 /** Records in which most fields are empty may be other elements than before. */
 function hollowness(fields: readonly ValueField[], inner: Stage, stage: Stage): Suspicion | undefined {
-  const filled = (records: readonly Element[]): number => share(records.flatMap((record) => fields.map(({ subjects }) => subjects[0]?.sight(record))), Boolean);
-  return filled(inner.fresh) < 0.6 * filled(inner.old) ? { scopes: stage.fresh, symptom: "it takes other elements for its records", kind: "moved" } : undefined;
+  const filled = (records: readonly Element[]): number =>
+    share(
+      records.flatMap((record) => fields.map(({ subjects }) => subjects[0]?.sight(record))),
+      Boolean,
+    );
+  return filled(inner.fresh) < 0.6 * filled(inner.old)
+    ? { scopes: stage.fresh, symptom: "it takes other elements for its records", kind: "moved" }
+    : undefined;
 }
 
 async function mendList(struct: Struct, stage: Stage): Promise<Finding[]> {
@@ -56,14 +76,18 @@ async function mendList(struct: Struct, stage: Stage): Promise<Finding[]> {
 
   const { scopes, symptom, kind } = suspicion;
   const finding = { path: stage.path, at: split, symptom, excusable: kind === "excusable" };
-  const unmended = async (why: string): Promise<Finding[]> => [...(kind === "moved" ? [] : [{ ...finding, mend: why }]), ...(await mendFields(struct, inner))];
+  const unmended = async (why: string): Promise<Finding[]> => [
+    ...(kind === "moved" ? [] : [{ ...finding, mend: why }]),
+    ...(await mendFields(struct, inner)),
+  ];
   const lead = await findRecords(fields, scopes, inner);
   if (typeof lead === "string") return unmended(lead);
   const way = await wayToRecords(lead, scopes, stage);
   if (typeof way === "string") return unmended(way);
   const readAnew = (scope: Element): Element[] => (scopes.includes(scope) ? elementsOf(way.finding, scope, stage.run) : read(scope));
   const holds = (outer: Element, record: Element): boolean => outer.index <= record.index && record.end <= outer.end;
-  const areSame = (old: Element[], found: Element[]): boolean => old.length === found.length && found.every((record, at) => holds(old[at]!, record));
+  const areSame = (old: Element[], found: Element[]): boolean =>
+    old.length === found.length && found.every((record, at) => holds(old[at]!, record));
   if (scopes.every((scope) => areSame(read(scope), readAnew(scope)))) return mendFields(struct, inner);
   const mend = { edits: [restarted(stepsOf(split), way.finding, scopes, stage)], selector: way.selector, evidence: lead.evidence };
   return [{ ...finding, mend }, ...(await mendFields(struct, { ...inner, fresh: recordsOf(stage.fresh, readAnew) }))];
@@ -72,14 +96,17 @@ async function mendList(struct: Struct, stage: Stage): Promise<Finding[]> {
 /** The smallest element that holds what was found of a struct's content in a scope. */
 async function boxOf(struct: Struct, scope: Element, stage: Stage): Promise<Element | undefined> {
   const inner = special(struct, "@split-doc") ? insideRecords(struct, stage) : stage;
-  const fields = struct.kind === "table" || inner.old.length === 0 ? [] : valuesIn(struct, inner).filter(({ subjects }) => subjects.length > 0);
+  const fields =
+    struct.kind === "table" || inner.old.length === 0 ? [] : valuesIn(struct, inner).filter(({ subjects }) => subjects.length > 0);
   if (fields.length === 0) return undefined;
   if (inner !== stage) {
     const lead = await findRecords(fields, [scope], inner);
     return typeof lead === "string" ? undefined : commonAncestor(lead.roots.map(({ parent }) => parent!));
   }
   const found = await relocateAll(new Map(fields.map((field) => [field, [scope]])), new Map(), stage);
-  const holders = [...found.values()].flatMap((result) => (typeof result === "string" ? [] : result.lead.sightings[0]!.elements[0]!.parent!));
+  const holders = [...found.values()].flatMap((result) =>
+    typeof result === "string" ? [] : result.lead.sightings[0]!.elements[0]!.parent!,
+  );
   return holders.length >= fields.length / 2 ? commonAncestor(holders) : undefined;
 }
 
@@ -93,9 +120,12 @@ async function mendNested(field: Field, path: string, struct: Struct, stage: Sta
 
   const { scopes, symptom, kind } = suspicion;
   const box = scopes[0]!.parent ? undefined : await boxOf(struct, scopes[0]!, inner);
-  const [best] = box?.parent ? await searchSelectors({ goals: [box], samples: spread(scopes.slice(1), 6).map(({ page }) => page), signal: stage.lesson.signal }) : [];
+  const [best] = box?.parent
+    ? await searchSelectors({ goals: [box], samples: spread(scopes.slice(1), 6).map(({ page }) => page), signal: stage.lesson.signal })
+    : [];
   const finding = { path, at: field, symptom, excusable: kind === "excusable" };
-  if (!best) return [{ ...finding, mend: box ? NO_SELECTOR : "no element on the new pages holds its fields" }, ...(await mendStruct(struct, inner))];
+  if (!best)
+    return [{ ...finding, mend: box ? NO_SELECTOR : "no element on the new pages holds its fields" }, ...(await mendStruct(struct, inner))];
   const start = [op("css", best.css)];
   const fresh = stage.fresh.flatMap((scope) => (scopes.includes(scope) ? elementsOf(start, scope, stage.run) : read(scope)));
   const mend = { edits: [restarted(steps, start, scopes, stage)], selector: best.css, evidence: ["its fields were found in this element"] };

@@ -67,7 +67,10 @@ export class Workpiece {
     const operations = withOperations(options.operations);
     const compile = pipelineCompiler(operations);
     this.#stepOf = memo((ops) => {
-      const { structs } = expandDefines({ defines: program.schema.defines, structs: [{ name: "", kind: "item", fields: [{ name: "", ops }] }] }, operations);
+      const { structs } = expandDefines(
+        { defines: program.schema.defines, structs: [{ name: "", kind: "item", fields: [{ name: "", ops }] }] },
+        operations,
+      );
       return compile(structs[0]!.fields[0]!.ops);
     });
   }
@@ -84,10 +87,18 @@ export class Workpiece {
     const { program, diagnostics } = await compileSchema(text, { ...options, loader: options.loader && loader });
     const fault = diagnostics.find(({ level }) => level === "error");
     if (!program) throw new SelbyError(fault!.code, fault!.message, fault, diagnostics);
-    if (/^\s*\{/.test(text)) throw new SelbyError("schema-not-kdl", "the JSON form of a schema cannot be edited", { file: options.file, hint: "Give the KDL file, and export it again." });
+    if (/^\s*\{/.test(text))
+      throw new SelbyError("schema-not-kdl", "the JSON form of a schema cannot be edited", {
+        file: options.file,
+        hint: "Give the KDL file, and export it again.",
+      });
     const work = new Workpiece(text, imports, program, options);
     const file = work.importedFrom(work.main);
-    if (file !== undefined) throw new SelbyError("struct-imported", `${work.main.name} is written in ${file}`, { file: options.file, hint: "Give that file as the schema." });
+    if (file !== undefined)
+      throw new SelbyError("struct-imported", `${work.main.name} is written in ${file}`, {
+        file: options.file,
+        hint: "Give that file as the schema.",
+      });
     return work;
   }
 
@@ -122,7 +133,8 @@ export class Workpiece {
       }
       return shared;
     });
-    const documentOf = (scope: Element): Element => documents.findLast((document) => document.page === scope.page && contains(document, scope)) ?? scope;
+    const documentOf = (scope: Element): Element =>
+      documents.findLast((document) => document.page === scope.page && contains(document, scope)) ?? scope;
     return (ops, scope, input = scope) => {
       const state: Scope = { page: scope.page, site, read: scope, shared: special(struct, "@init") && sharedOn(documentOf(scope)) };
       const value = this.#stepOf(ops)(input, state);
@@ -138,7 +150,8 @@ export class Workpiece {
   /** Like `edited`, for edits that are known to fit. */
   async finished(edits: readonly Edit[]): Promise<{ text: string; program: Program }> {
     const { text, program, diagnostics } = await this.edited(edits);
-    if (!program) throw new Error(`an edited schema does not pass the checker: ${diagnostics.find(({ level }) => level === "error")?.message}`);
+    if (!program)
+      throw new Error(`an edited schema does not pass the checker: ${diagnostics.find(({ level }) => level === "error")?.message}`);
     return { text, program };
   }
 }

@@ -25,25 +25,50 @@ const help: Command = {
       for (const line of [command.summary, ...command.examples.map((example) => `  ${example}`)]) session.say(line);
       return;
     }
-    session.table([], SECTIONS.flatMap((section): Cell[][] => [...section.map((command): Cell[] => [{ text: usageOf(command), style: "bold" }, command.summary]), [""]]));
+    session.table(
+      [],
+      SECTIONS.flatMap((section): Cell[][] => [
+        ...section.map((command): Cell[] => [{ text: usageOf(command), style: "bold" }, command.summary]),
+        [""],
+      ]),
+    );
     session.say("A NODE is a number from the last list, a CSS selector or an HTML fragment.");
     session.say(`For example: ${FIRST_STEPS.join("; ")}`, "dim");
   },
 };
 
 /** Whoever reads the lines ends the session; the word itself has nothing left to do. */
-const QUIT: Command = { name: "quit", syntax: "", summary: "leave; Ctrl-D does too, and Ctrl-C cancels a step", examples: [], run: () => {} };
+const QUIT: Command = {
+  name: "quit",
+  syntax: "",
+  summary: "leave; Ctrl-D does too, and Ctrl-C cancels a step",
+  examples: [],
+  run: () => {},
+};
 
 const SECTIONS: readonly (readonly Command[])[] = [[...PAGES, ...LOOKING], MARKING, RESULTS, SHAPING, [...FILES, help, QUIT]];
 export const COMMANDS: readonly Command[] = SECTIONS.flat();
 
-const SYNONYMS = new Map([["exit", "quit"], ["?", "help"], ["pages", "page"], ["css", "try"], ["unmark", "reject"], ["delete", "drop"]]);
+const SYNONYMS = new Map([
+  ["exit", "quit"],
+  ["?", "help"],
+  ["pages", "page"],
+  ["css", "try"],
+  ["unmark", "reject"],
+  ["delete", "drop"],
+]);
 
 function commandNamed(word: string): Command {
   const name = SYNONYMS.get(word.toLowerCase()) ?? word.toLowerCase();
   const command = COMMANDS.find((known) => known.name === name);
   if (command) return command;
-  throw misuse(`${JSON.stringify(word)} is not a word of the prompt`, didYouMean(word, COMMANDS.map((known) => known.name)) ?? "help lists them.");
+  throw misuse(
+    `${JSON.stringify(word)} is not a word of the prompt`,
+    didYouMean(
+      word,
+      COMMANDS.map((known) => known.name),
+    ) ?? "help lists them.",
+  );
 }
 
 /** A command's arguments, as its syntax asks for them. */

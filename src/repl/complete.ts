@@ -16,13 +16,21 @@ function filesNear(typed: string): string[] {
 
 function wordsFor(slot: string | undefined, session: Session, typed: string): readonly string[] {
   switch (slot?.replace(/[[\].]/g, "")) {
-    case "WORD": return COMMANDS.map(({ name }) => name);
-    case "NAME": return namesOf(session.bench.work);
-    case "TYPE": return VALUE_TYPES;
-    case "DIRECTION": return ["up", "down"];
-    case "@ATTRIBUTE": return [...new Set(session.listed.flatMap(({ element }) => element.attrs.map(({ name }) => `@${name}`)))];
-    case "PAGE": case "FILE": return filesNear(typed);
-    default: return [];
+    case "WORD":
+      return COMMANDS.map(({ name }) => name);
+    case "NAME":
+      return namesOf(session.bench.work);
+    case "TYPE":
+      return VALUE_TYPES;
+    case "DIRECTION":
+      return ["up", "down"];
+    case "@ATTRIBUTE":
+      return [...new Set(session.listed.flatMap(({ element }) => element.attrs.map(({ name }) => `@${name}`)))];
+    case "PAGE":
+    case "FILE":
+      return filesNear(typed);
+    default:
+      return [];
   }
 }
 

@@ -8,8 +8,15 @@ import { misuse } from "./words.ts";
 export function showPages(session: Session): void {
   const { work } = session.bench;
   const rows = work.pages.map((page, place): Cell[] => {
-    const marks = spotsOn(page, fieldsOf(work).flatMap(({ spots }) => spots)).length;
-    return [place + 1, page === session.page ? { text: `${page.name} *`, style: "bold" } : page.name, { text: marks > 0 ? counted(marks, "mark") : "", style: "dim" }];
+    const marks = spotsOn(
+      page,
+      fieldsOf(work).flatMap(({ spots }) => spots),
+    ).length;
+    return [
+      place + 1,
+      page === session.page ? { text: `${page.name} *`, style: "bold" } : page.name,
+      { text: marks > 0 ? counted(marks, "mark") : "", style: "dim" },
+    ];
   });
   session.table([], rows);
 }
@@ -50,7 +57,8 @@ export const FILES: readonly Command[] = [
     examples: ["save teas.kdl", "save"],
     run(session, args) {
       const [file = session.file, extra] = args.filter((word) => word !== "--force");
-      if (file === undefined || extra !== undefined || file.startsWith("-")) throw misuse("save takes the name of one file", "For example: save teas.kdl");
+      if (file === undefined || extra !== undefined || file.startsWith("-"))
+        throw misuse("save takes the name of one file", "For example: save teas.kdl");
       session.files.save(file, args.includes("--force"));
       session.file = file;
       session.say(`Saved ${file} and ${examplesFileOf(file)}.`, "green");

@@ -11,13 +11,22 @@ const MAX_OUTLINE = 60;
 
 function list(session: Session, nodes: readonly (Listed & { readonly context?: string })[]): void {
   session.listed = nodes;
-  const rows = nodes.slice(0, MAX_LISTED).map((node, place): Cell[] => [place + 1, ...nodeCells(node, node.context), { text: `in ${surroundings(node.element)}`, style: "dim" }]);
+  const rows = nodes
+    .slice(0, MAX_LISTED)
+    .map((node, place): Cell[] => [
+      place + 1,
+      ...nodeCells(node, node.context),
+      { text: `in ${surroundings(node.element)}`, style: "dim" },
+    ]);
   session.table([], rows);
   session.more(nodes.length, MAX_LISTED);
 }
 
 function listElements(session: Session, elements: readonly Element[], none: string): void {
-  list(session, elements.map((element) => ({ element })));
+  list(
+    session,
+    elements.map((element) => ({ element })),
+  );
   if (elements.length === 0) session.say(none, "yellow");
 }
 
@@ -32,7 +41,10 @@ const find: Command = {
     list(session, hits);
     if (hits.length > 0) return;
     const closest = closestText(page.document, text!);
-    const hint = closest === undefined ? "If a script adds it, save the page after it has rendered." : `The closest text is ${JSON.stringify(closest)}.`;
+    const hint =
+      closest === undefined
+        ? "If a script adds it, save the page after it has rendered."
+        : `The closest text is ${JSON.stringify(closest)}.`;
     throw new SelbyError("node-missing", `${JSON.stringify(text)} is not on ${page.name}`, { hint });
   },
 };
@@ -87,7 +99,8 @@ const outlineOf: Command = {
     const listed: Listed[] = [];
     const rows = shown.map((line, place): Cell[] => {
       if ("skipped" in line) return ["", { text: "  ".repeat(line.depth) + line.skipped, style: "dim" }];
-      const isOpen = (shown[place + 1]?.depth ?? 0) > line.depth && !line.element.children.some((child) => child.type === "text" && child.data.trim());
+      const isOpen =
+        (shown[place + 1]?.depth ?? 0) > line.depth && !line.element.children.some((child) => child.type === "text" && child.data.trim());
       return [listed.push(line), ...nodeCells(line, isOpen ? "" : undefined, line.depth)];
     });
     session.listed = listed;

@@ -36,8 +36,10 @@ function fieldAt(session: Session, { element, attribute, field }: Listed): strin
   if (field !== undefined) return field;
   const { work, result } = session.bench;
   const readers = fieldsOf(work).filter(({ name, spots }) =>
-    [...readsOf(result, pathNamed(session, name), element.page), ...spots.map((spot) => spot.element)]
-      .some((read) => read.page === element.page && (contains(read, element) || contains(element, read))));
+    [...readsOf(result, pathNamed(session, name), element.page), ...spots.map((spot) => spot.element)].some(
+      (read) => read.page === element.page && (contains(read, element) || contains(element, read)),
+    ),
+  );
   const fit = (reader: Field): number => 2 * Number(reader.attribute === attribute) + Number(reader.name === session.lastField);
   const [best] = readers.sort((a, b) => fit(b) - fit(a));
   if (!best) throw misuse("no field matches this node", "matches NAME lists what a field matches.");
@@ -53,7 +55,12 @@ export const MARKING: readonly Command[] = [
     run(session, [word, typed, source], signal) {
       const { element, attribute } = session.node(word!);
       const name = typed!.replace(/\[\]$/, "");
-      return change(session, name, mark({ element, name, attribute: source === undefined ? attribute : attributeIn(source), asList: name !== typed }), signal);
+      return change(
+        session,
+        name,
+        mark({ element, name, attribute: source === undefined ? attribute : attributeIn(source), asList: name !== typed }),
+        signal,
+      );
     },
   },
   {
@@ -74,7 +81,17 @@ export const MARKING: readonly Command[] = [
     examples: [],
     async run(session, _, signal) {
       const found = await suggestionsFor(session.page, session.bench.work.pages, signal);
-      const rows = found.map(({ name, list, values }) => [name, list ?? "", values.length, excerpt(values.slice(0, 5).map((value) => value.mark.value).join(" | "))]);
+      const rows = found.map(({ name, list, values }) => [
+        name,
+        list ?? "",
+        values.length,
+        excerpt(
+          values
+            .slice(0, 5)
+            .map((value) => value.mark.value)
+            .join(" | "),
+        ),
+      ]);
       session.table(["name", "list", "count", "values"], rows);
       session.say(found.length > 0 ? "accept takes them all, accept NAME... some." : "Nothing stands out on this page.", "dim");
     },
@@ -87,7 +104,8 @@ export const MARKING: readonly Command[] = [
     async run(session, names, signal) {
       const found = await suggestionsFor(session.page, session.bench.work.pages, signal);
       const unknown = names.find((name) => !found.some((suggestion) => suggestion.name === name));
-      if (unknown !== undefined || found.length === 0) throw misuse(`${unknown ?? "nothing"} is ${unknown ? "not " : ""}suggested`, "suggest lists what is.");
+      if (unknown !== undefined || found.length === 0)
+        throw misuse(`${unknown ?? "nothing"} is ${unknown ? "not " : ""}suggested`, "suggest lists what is.");
       const known = new Set(fieldsOf(session.bench.work).map(({ name }) => name));
       await rearrange(session, accept(found.filter(({ name }) => (names.length > 0 ? names.includes(name) : !known.has(name)))), signal);
     },

@@ -43,7 +43,10 @@ export const RESULTS: readonly Command[] = [
       const { choices = [], risks = [] } = reportOf(session.bench.result, pathNamed(session, name!)) ?? {};
       if (choices.length === 0) return showFields(session);
       choices.forEach(({ selector, cost, reasons }, place) => {
-        session.say(`${place + 1}  ${selector}  (cost ${cost.toFixed(1)}${place === 0 ? ", in the schema" : ""})`, place === 0 ? "bold" : undefined);
+        session.say(
+          `${place + 1}  ${selector}  (cost ${cost.toFixed(1)}${place === 0 ? ", in the schema" : ""})`,
+          place === 0 ? "bold" : undefined,
+        );
         for (const reason of reasons) session.say(`     ${reason}`, "dim");
       });
       for (const risk of risks) session.say(`risk: ${risk}`, "yellow");

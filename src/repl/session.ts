@@ -55,7 +55,11 @@ export class Session {
   query(text: string): Element[] {
     const { page } = this;
     try {
-      return withTimeLimit(page.name, () => (text.startsWith("<") ? findFragment(page, text) : selectAll(page.document, text)), QUERY_SECONDS);
+      return withTimeLimit(
+        page.name,
+        () => (text.startsWith("<") ? findFragment(page, text) : selectAll(page.document, text)),
+        QUERY_SECONDS,
+      );
     } catch (cause) {
       if (!(cause instanceof SelbyError) || cause.code !== "limit-time") throw cause;
       throw new SelbyError(cause.code, `${text} took longer than ${QUERY_SECONDS} s`, { hint: "Use fewer ~ steps." });
@@ -67,7 +71,8 @@ export class Session {
     const isNumber = /^\d+$/.test(word);
     const node = isNumber ? this.listed[Number(word) - 1] : this.query(word).map((element) => ({ element }))[0];
     if (node && this.bench.work.pages.includes(node.element.page)) return node;
-    if (!isNumber) throw new SelbyError("node-missing", `nothing on ${this.page.name} matches ${word}`, { hint: "To look for a text, use find." });
+    if (!isNumber)
+      throw new SelbyError("node-missing", `nothing on ${this.page.name} matches ${word}`, { hint: "To look for a text, use find." });
     const hint = this.listed.length > 0 ? `The last list ends at ${this.listed.length}.` : "List some first, with find, try or outline.";
     throw new SelbyError("node-missing", `no node has the number ${word}`, { hint });
   }

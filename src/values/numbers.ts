@@ -36,7 +36,13 @@ export const usualNumberReading: (page: Page) => readonly Op[] = memo((page) => 
 });
 
 /** Units that a page swaps for a larger one as the amount grows, each with its spellings. */
-const UNITS = ["min", "sec", ..."h(?:ours?|rs?)? days? weeks? months? years? mg g(?:rams?)? kg oz lbs? ml cl l mm cm m km kb mb gb tb".split(" ").map((unit) => `${unit}\\b`)];
+const UNITS = [
+  "min",
+  "sec",
+  ..."h(?:ours?|rs?)? days? weeks? months? years? mg g(?:rams?)? kg oz lbs? ml cl l mm cm m km kb mb gb tb"
+    .split(" ")
+    .map((unit) => `${unit}\\b`),
+];
 
 /** A regex for the unit that follows a number in a text, if it is such a one. */
 export function unitOf(text: string): string | undefined {

@@ -47,7 +47,9 @@ function stepsFrom(text: string, value: string | number, spot: Spot, context: Re
   // An attribute that holds a bare number is written for machines, whatever the page's language.
   if (spot.source === "attribute" && Number(text) === value) return [reader(0, "", op("to-float"))];
   const steps = numberSteps(text, value, spot.element.page, spot.source === "attribute" && spot.attribute !== "content", context);
-  return spot.bare || (spot.source === "pruned" && unitOf(textOf(spot.element)) !== undefined && unitOf(text) === undefined) ? steps.map((step) => then(step, ANY_UNIT)) : steps;
+  return spot.bare || (spot.source === "pruned" && unitOf(textOf(spot.element)) !== undefined && unitOf(text) === undefined)
+    ? steps.map((step) => then(step, ANY_UNIT))
+    : steps;
 }
 
 /** One line of an element, where `<br>` or a block ends it: the first, the last, or the one that a label opens. */
@@ -76,7 +78,7 @@ function joined(source: Reader, step: Reader): Reader {
 export function readersOf(spot: Spot, value: string | number, context: ReadContext): Reader[] {
   const sources = [
     ...sourcesOf(spot, /\d/.test(String(value))),
-...(context.portable ? markupSources(spot) : []),
+    ...(context.portable ? markupSources(spot) : []),
     ...(spot.source === "text" && !spot.whole ? lineSources(spot, context) : []),
   ];
   const readers = sources.flatMap((source) => {

@@ -81,7 +81,11 @@ export function sourcesOf({ element, source, attribute, removed }: Spot, hasDigi
   ];
 }
 
-const STRIP_TAGS = [op("re-sub", "<[^>]*>", ""), block("repl", op("&nbsp;", " "), op("&lt;", "<"), op("&gt;", ">"), op("&amp;", "&")), NORMALIZE];
+const STRIP_TAGS = [
+  op("re-sub", "<[^>]*>", ""),
+  block("repl", op("&nbsp;", " "), op("&lt;", "<"), op("&gt;", ">"), op("&amp;", "&")),
+  NORMALIZE,
+];
 
 /** What the plain dialect can only do by a regex over the markup: put a space at each line's end, and leave a badge out. */
 export function markupSources({ element, source, removed = [] }: Spot): Reader[] {

@@ -188,7 +188,9 @@ function withUnit(spot: Spot, scope: Element): Spot[] {
   if (!outer?.parent || !contains(scope, outer) || textLength(outer) > textLength(element) + MAX_UNIT_LENGTH) return [spot];
   const text = normalizeSpace(textOf(outer));
   const isMeasure = unitOf(text) !== undefined && text.match(/\d[\d.,]*/g)!.length === 1;
-  return isMeasure ? [{ ...spot, bare: true }, ...withWrappers(outer, scope).map((box): Spot => ({ element: box, source, whole }))] : [spot];
+  return isMeasure
+    ? [{ ...spot, bare: true }, ...withWrappers(outer, scope).map((box): Spot => ({ element: box, source, whole }))]
+    : [spot];
 }
 
 function numberSpots(scope: Element, value: number): Spot[] {

@@ -17,7 +17,11 @@ export async function agent(t: TestContext, cwd: string, ...args: string[]) {
   const { tools } = await client.listTools();
   const send = async (name: string, input: object, signal?: AbortSignal) => {
     const result = await client.callTool({ name, arguments: { ...input } }, undefined, { signal });
-    return { structuredContent: result.structuredContent, isError: result.isError === true, text: (result.content as { text: string }[])[0].text };
+    return {
+      structuredContent: result.structuredContent,
+      isError: result.isError === true,
+      text: (result.content as { text: string }[])[0].text,
+    };
   };
   /** The result of a call that must not be a tool error. */
   const call = async (name: string, input: object) => {

@@ -29,7 +29,9 @@ async function runnerFor({ redis, workers = availableParallelism() }: Options, p
 }
 
 function summaryOf({ groups, failed, jobs }: BatchResult, folder: string, terminal: Terminal): string {
-  const rows = groups.slice(0, GROUPS_SHOWN).map(({ name, pages, fill, origin }) => [name, pages.length, fill.rows, fill.fields().size, origin]);
+  const rows = groups
+    .slice(0, GROUPS_SHOWN)
+    .map(({ name, pages, fill, origin }) => [name, pages.length, fill.rows, fill.fields().size, origin]);
   const pages = groups.reduce((sum, group) => sum + group.pages.length, 0);
   const reused = jobs.reused > 0 ? `, jobs already done: ${jobs.reused} of ${jobs.reused + jobs.run}` : "";
   const totals = `Pages: ${pages}, groups: ${groups.length}, failed: ${failed.length}${reused}. See ${printable(join(folder, REPORT))}\n`;
@@ -40,12 +42,18 @@ function summaryOf({ groups, failed, jobs }: BatchResult, folder: string, termin
 function diagnosticsOf({ groups, failed }: BatchResult, folder: string): Diagnostic[] {
   const diagnose = groups.some(({ pages }) => pages.length > 0) ? warning : error;
   if (failed.length === 0 && diagnose === error) return [error("no-pages", "there is no page to work on")];
-  const hint = groups.length > 0 && failed.length > FAILURES_SHOWN ? `${join(folder, INDEX)} lists all ${failed.length} failed pages.` : undefined;
-  return failed.slice(0, FAILURES_SHOWN).map(({ page, error: { code, message } }, at) => diagnose(code, message, { file: page, hint: at === FAILURES_SHOWN - 1 ? hint : undefined }));
+  const hint =
+    groups.length > 0 && failed.length > FAILURES_SHOWN ? `${join(folder, INDEX)} lists all ${failed.length} failed pages.` : undefined;
+  return failed
+    .slice(0, FAILURES_SHOWN)
+    .map(({ page, error: { code, message } }, at) =>
+      diagnose(code, message, { file: page, hint: at === FAILURES_SHOWN - 1 ? hint : undefined }),
+    );
 }
 
 export async function action(args: string[], options: Options, context: Context): Promise<Outcome> {
-  if (args.length === 0 && options.pages === undefined) throw new SelbyError("usage", "name the pages", { hint: "See selby batch --help." });
+  if (args.length === 0 && options.pages === undefined)
+    throw new SelbyError("usage", "name the pages", { hint: "See selby batch --help." });
   const examples = options.examples === undefined ? [] : await readEntries(options.examples, "examples");
   const progress = new ProgressBar((diagnostic) => context.report(diagnostic));
   const runner = await runnerFor(options, progress);

@@ -39,20 +39,33 @@ async function eachOf<T, R>(items: readonly T[], context: Context, work: (item: 
 }
 
 function unmeasured(field: string): Diagnostic {
-  return warning("field-unmeasured", `${field} has no value on any page, so it was not measured`, { field, hint: "Add a page that has it." });
+  return warning("field-unmeasured", `${field} has no value on any page, so it was not measured`, {
+    field,
+    hint: "Add a page that has it.",
+  });
 }
 
 async function benchSchema([schema, ...args]: readonly string[], options: Options, context: Context): Promise<Result> {
   const { program, struct, file, diagnostics } = await loadProgram(schema!, options);
-  if (args.length === 0 && options.pages === undefined) throw new SelbyError("usage", "name a page, or give --pages", { hint: "See selby bench --help." });
+  if (args.length === 0 && options.pages === undefined)
+    throw new SelbyError("usage", "name a page, or give --pages", { hint: "See selby bench --help." });
   for (const diagnostic of diagnostics) context.report(diagnostic);
   const pages = await loadSamples(args, options, context);
   const [{ seed }, rounds] = [options, Math.ceil(options.rounds / pages.length)];
   const stressed = await eachOf(pages, context, (page) =>
-    stressPage(page, program, { struct, seed, rounds, signal: context.signal, limit: (work) => withTimeLimit(page.name, work, options.pageTimeout) }));
+    stressPage(page, program, {
+      struct,
+      seed,
+      rounds,
+      signal: context.signal,
+      limit: (work) => withTimeLimit(page.name, work, options.pageTimeout),
+    }),
+  );
   const stress = summariseStress(stressed);
   if (stress.fields.length === 0) {
-    throw new SelbyError("nothing-to-measure", `${file} gives no value on these pages`, { hint: "The changes start from pages on which the schema works. Try selby health." });
+    throw new SelbyError("nothing-to-measure", `${file} gives no value on these pages`, {
+      hint: "The changes start from pages on which the schema works. Try selby health.",
+    });
   }
   const measured = new Set(stress.fields.map(({ field }) => field));
   for (const { path, nests } of program.fields(struct)) if (!nests && !measured.has(path)) context.report(unmeasured(path));

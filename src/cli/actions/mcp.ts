@@ -12,16 +12,22 @@ interface Options extends Omit<Settings, "fence"> {
 
 function realFolder(name: string): string {
   if (isFolder(name)) return realPath(name);
-  throw new SelbyError("file-not-found", `${name} is not a folder`, { file: name, hint: "Name the folders in which the tools may read and write." });
+  throw new SelbyError("file-not-found", `${name} is not a folder`, {
+    file: name,
+    hint: "Name the folders in which the tools may read and write.",
+  });
 }
 
 export async function action(args: string[], { root = [], ...options }: Options, context: Context): Promise<Outcome> {
-  if (context.json) throw new SelbyError("usage", "standard output carries the protocol, so --json has no place", { hint: "Leave it out." });
+  if (context.json)
+    throw new SelbyError("usage", "standard output carries the protocol, so --json has no place", { hint: "Leave it out." });
   const named = [...args, ...root];
   const folders = (named.length > 0 ? named : ["."]).map(realFolder);
   const [sessionFile, importRoot] = [options.sessionFile, options.importRoot].map((path) => path && resolve(path));
   // A client starts its servers wherever it likes.
   process.chdir(folders[0]!);
-  await serve({ ...options, sessionFile, importRoot, fence: { folders, secret: sessionFile && realPath(sessionFile) } }, (diagnostic) => context.report(diagnostic));
+  await serve({ ...options, sessionFile, importRoot, fence: { folders, secret: sessionFile && realPath(sessionFile) } }, (diagnostic) =>
+    context.report(diagnostic),
+  );
   return {};
 }

@@ -30,13 +30,22 @@ function renderMend(terminal: Terminal, { path, symptom, selector, value, eviden
 }
 
 function renderCounts(fields: readonly FieldRepair[]): string {
-  const counts = (["mended", "broken", "doubtful", "healthy"] as const).map((status) => [fields.filter((field) => field.status === status).length, status] as const);
-  return counts.filter(([count]) => count > 0).map((count) => count.join(" ")).join(", ");
+  const counts = (["mended", "broken", "doubtful", "healthy"] as const).map(
+    (status) => [fields.filter((field) => field.status === status).length, status] as const,
+  );
+  return counts
+    .filter(([count]) => count > 0)
+    .map((count) => count.join(" "))
+    .join(", ");
 }
 
 export async function action([argument, ...args]: string[], options: Options, context: Context): Promise<Outcome> {
-  if (args.length === 0 && options.pages === undefined) throw new SelbyError("usage", "name the new pages, or give --pages", { hint: "See selby repair --help." });
-  if (options.examples === undefined) throw new SelbyError("usage", "repair needs --examples", { hint: "Give the examples that the schema was learnt from; their old pages show what each field was." });
+  if (args.length === 0 && options.pages === undefined)
+    throw new SelbyError("usage", "name the new pages, or give --pages", { hint: "See selby repair --help." });
+  if (options.examples === undefined)
+    throw new SelbyError("usage", "repair needs --examples", {
+      hint: "Give the examples that the schema was learnt from; their old pages show what each field was.",
+    });
   const editable = await readEditable(argument!, options);
   // `--url` is the address of the new page, not of the old ones.
   const examples = await loadExamples(options.examples, { ...options, url: undefined });
@@ -47,5 +56,13 @@ export async function action([argument, ...args]: string[], options: Options, co
     fields.filter(({ status }) => status === "mended").flatMap((field) => renderMend(context.stderr, field)),
     [`${renderCounts(fields)}${changes.length === 0 ? "; the schema is unchanged" : ""}`],
   ];
-  return { output: schema, json: { schema, fields, changes }, summary: `${parts.filter(({ length }) => length > 0).map((lines) => lines.join("\n")).join("\n\n")}\n`, diagnostics };
+  return {
+    output: schema,
+    json: { schema, fields, changes },
+    summary: `${parts
+      .filter(({ length }) => length > 0)
+      .map((lines) => lines.join("\n"))
+      .join("\n\n")}\n`,
+    diagnostics,
+  };
 }

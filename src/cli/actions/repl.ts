@@ -28,7 +28,10 @@ async function atTerminal(args: readonly string[], options: PageOptions, context
   };
   const session = await sessionOn(screen, args, options, context.signal);
   const { length } = session.bench.work.pages;
-  session.say(`${length > 0 ? `${counted(length, "page")} open. Start with find TEXT, or suggest` : "Start with open PAGE"}; help lists the words.`, "dim");
+  session.say(
+    `${length > 0 ? `${counted(length, "page")} open. Start with find TEXT, or suggest` : "Start with open PAGE"}; help lists the words.`,
+    "dim",
+  );
   await converse(session, (thrown) => diagnosticsOf(thrown).forEach(warn));
   return {};
 }
@@ -53,7 +56,9 @@ async function fromScript(args: readonly string[], options: PageOptions, context
 }
 
 export function action(args: string[], options: PageOptions, context: Context): Promise<Outcome> {
-  if (args.includes(STDIN)) throw new SelbyError("usage", "standard input holds the commands, so it cannot give a page", { hint: "Save the page as a file." });
-  if (process.stdin.isTTY && context.json) throw new SelbyError("usage", "--json is for a piped script", { hint: "selby repl page.html --json < script.txt" });
+  if (args.includes(STDIN))
+    throw new SelbyError("usage", "standard input holds the commands, so it cannot give a page", { hint: "Save the page as a file." });
+  if (process.stdin.isTTY && context.json)
+    throw new SelbyError("usage", "--json is for a piped script", { hint: "selby repl page.html --json < script.txt" });
   return (process.stdin.isTTY ? atTerminal : fromScript)(args, options, context);
 }

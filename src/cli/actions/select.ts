@@ -21,6 +21,13 @@ export const action: Action<Options> = async (args, options, context) => {
     const details = [`${family}, cost ${cost}`, ...reasons.slice(0, family === "relative" ? undefined : 0)];
     return `${paint(stdout, "cyan", printable(options.xpath ? xpath : css))}\n${details.map((line) => `    ${paint(stdout, "dim", printable(line))}\n`).join("")}`;
   });
-  const others = selection.otherHits.map(({ context: text, attribute, css }) => [attribute === undefined ? text : `${attribute}="${text}"`, css]);
-  return { display: display.join(""), json: selection, summary: others.length > 0 ? renderTable(stderr, ["also found", "at"], others) : undefined };
+  const others = selection.otherHits.map(({ context: text, attribute, css }) => [
+    attribute === undefined ? text : `${attribute}="${text}"`,
+    css,
+  ]);
+  return {
+    display: display.join(""),
+    json: selection,
+    summary: others.length > 0 ? renderTable(stderr, ["also found", "at"], others) : undefined,
+  };
 };

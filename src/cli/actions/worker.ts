@@ -11,7 +11,9 @@ interface Options {
 
 export async function action(_args: string[], { redis, workers = availableParallelism() }: Options, context: Context): Promise<Outcome> {
   // A second job for each thread hides the trip to Redis.
-  const stop = await serveQueue(redis, threadRunner(workers), workers * 2, ({ diagnostic }) => context.report({ ...diagnostic, level: "warning" }));
+  const stop = await serveQueue(redis, threadRunner(workers), workers * 2, ({ diagnostic }) =>
+    context.report({ ...diagnostic, level: "warning" }),
+  );
   context.onInterrupt(stop);
   if (!context.json) process.stderr.write(`Taking jobs on ${workers} thread${workers === 1 ? "" : "s"}.\n`);
   await once(context.signal, "abort");

@@ -45,14 +45,22 @@ function line(name: string, figures: Figures): Line {
 }
 
 function changeTable(title: string, changes: Stress["changes"]): Table {
-  return { title, header: ["change", ...METHODS], lines: changes.filter(({ figures }) => figures.schema).map(({ change, figures }) => line(change, figures)) };
+  return {
+    title,
+    header: ["change", ...METHODS],
+    lines: changes.filter(({ figures }) => figures.schema).map(({ change, figures }) => line(change, figures)),
+  };
 }
 
 function headlineOf(shares: Shares | undefined, words: Report["words"]): Record<string, string> {
   return Object.fromEntries(VERDICTS.map((verdict) => [words[verdict], shares ? `${shares[verdict]}%` : "-"]));
 }
 
-export function stressReport(file: string, { seed, pages, rounds }: Readonly<Record<"seed" | "pages" | "rounds", number>>, { total, fields, changes }: Stress): Report {
+export function stressReport(
+  file: string,
+  { seed, pages, rounds }: Readonly<Record<"seed" | "pages" | "rounds", number>>,
+  { total, fields, changes }: Stress,
+): Report {
   const words = { right: "survives", missing: "null", wrong: "silently wrong" };
   const lines: Line[] = [...fields.map(({ field, figures }) => line(field, figures)), { ...line("all fields", total), isTotal: true }];
   const idle = changes.filter(({ figures }) => !figures.schema).map(({ change }) => change);
@@ -66,7 +74,10 @@ export function stressReport(file: string, { seed, pages, rounds }: Readonly<Rec
     words,
     headline: headlineOf(total.schema, words),
     tables: [{ title: "By field", header: ["field", ...METHODS], lines }, changeTable("By change", changes)],
-    details: fields.map(({ field, selectors, changes: own }) => ({ ...changeTable(field, own), selectors: selectors && FAMILIES.map((family) => [family, selectors[family]]) })),
+    details: fields.map(({ field, selectors, changes: own }) => ({
+      ...changeTable(field, own),
+      selectors: selectors && FAMILIES.map((family) => [family, selectors[family]]),
+    })),
   };
 }
 
@@ -76,10 +87,21 @@ export function corpusReport(suites: readonly Suite[], total: Score | undefined)
   const scored = (name: string, { all, figures }: Scores): Line => ({ name, shares: [all, ...line(name, figures).shares] });
   return {
     title: "Accuracy on labelled cases",
-    notes: ["Learnt on each case's examples, and averaged over cases.", "The last four columns count only the fields that a plain selector can read."],
+    notes: [
+      "Learnt on each case's examples, and averaged over cases.",
+      "The last four columns count only the fields that a plain selector can read.",
+    ],
     words,
-    headline: { ...headlineOf(total, words), "cases wholly right": `${total?.whole ?? 0} of ${suites.flatMap(({ cases }) => cases).length}`, F1: String(total?.f1 ?? "-") },
+    headline: {
+      ...headlineOf(total, words),
+      "cases wholly right": `${total?.whole ?? 0} of ${suites.flatMap(({ cases }) => cases).length}`,
+      F1: String(total?.f1 ?? "-"),
+    },
     tables: [{ title: "By corpus", header: header("corpus"), lines: suites.map((suite) => scored(suite.corpus, suite)) }],
-    details: suites.map(({ corpus, cases }) => ({ title: corpus, header: header("case"), lines: cases.map((each) => scored(each.name, each)) })),
+    details: suites.map(({ corpus, cases }) => ({
+      title: corpus,
+      header: header("case"),
+      lines: cases.map((each) => scored(each.name, each)),
+    })),
   };
 }

@@ -17,7 +17,13 @@ export function textReport(terminal: Terminal, { notes, words, headline, tables 
   const key = `In percent: ${VERDICTS.map((verdict) => words[verdict]).join(" / ")}.`;
   const figures = Object.entries(headline).map(([caption, value]) => `${paint(terminal, "bold", value)} ${caption}`);
   return [
-    ...tables.map(({ header, lines }) => renderTable(terminal, header, lines.map(({ name, shares }) => [name, ...shares.map(sharesCell)]))),
+    ...tables.map(({ header, lines }) =>
+      renderTable(
+        terminal,
+        header,
+        lines.map(({ name, shares }) => [name, ...shares.map(sharesCell)]),
+      ),
+    ),
     [key, ...notes].map((note) => `${paint(terminal, "dim", note)}\n`).join(""),
     `The schema: ${figures.join(", ")}\n`,
   ].join("\n");

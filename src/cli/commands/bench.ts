@@ -5,7 +5,10 @@ import { outputOption, PAGE, pageOptions, pageTimeoutOption, schemaOptions, whol
 export const bench: CommandSpec = {
   name: "bench",
   summary: "measure what survives seeded page changes, or score labelled cases",
-  arguments: { "<schema|corpus>": "a KDL file or -; or a labelled case, or a folder of cases", "[page|corpus...]": `after a schema: ${PAGE}` },
+  arguments: {
+    "<schema|corpus>": "a KDL file or -; or a labelled case, or a folder of cases",
+    "[page|corpus...]": `after a schema: ${PAGE}`,
+  },
   options: [
     new Option("--seed <n>", "the same seed makes the same changes").default(1).argParser(wholeNumber(0)),
     new Option("--rounds <n>", "how often each kind of change is made, spread over the pages").default(40).argParser(wholeNumber(1, 1000)),

@@ -5,7 +5,10 @@ import { outputOption, PAGE, pageOptions, schemaOptions } from "../options.ts";
 export const repair: CommandSpec = {
   name: "repair",
   summary: "mend the fields of a schema that a redesign has broken",
-  arguments: { "<schema>": "a KDL file or -; SCHEMA:Struct takes another struct than the last", "[page...]": `pages of the new design: ${PAGE}` },
+  arguments: {
+    "<schema>": "a KDL file or -; SCHEMA:Struct takes another struct than the last",
+    "[page...]": `pages of the new design: ${PAGE}`,
+  },
   options: [
     new Option("--examples <file>", "the examples that the schema was learnt from, with their old pages"),
     new Option("--portable", "write only what ssc-gen runs the same"),

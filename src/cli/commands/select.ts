@@ -17,7 +17,10 @@ export const select: CommandSpec = {
     outputOption,
     ...pageOptions,
   ],
-  examples: [`selby select tart.html --text "Onion tart"`, "selby select teas.html --css 'li:nth-child(2) b' --id-attr data-testid --xpath"],
+  examples: [
+    `selby select tart.html --text "Onion tart"`,
+    "selby select teas.html --css 'li:nth-child(2) b' --id-attr data-testid --xpath",
+  ],
   isolated: true,
   load: () => import("../actions/select.ts"),
 };

@@ -29,7 +29,13 @@ interface Delivery {
 }
 
 /** Saves a schema if that was asked for, and tries it on a page. `from` is the schema that it is an edit of. */
-async function deliver(kdl: string, from: Editable | undefined, page: Page, { output, overwrite }: Destination, call: Call): Promise<Delivery> {
+async function deliver(
+  kdl: string,
+  from: Editable | undefined,
+  page: Page,
+  { output, overwrite }: Destination,
+  call: Call,
+): Promise<Delivery> {
   if (output !== undefined) call.save(schemaSaving(output, kdl, overwrite, from?.file));
   try {
     const program = await inputs.programOf({ ...from, source: kdl }, call);
@@ -50,7 +56,9 @@ Numbers, ISO dates, absolute links and parts of a text are worked out. With samp
   input: z.strictObject({
     examples: inputs.examples.optional(),
     samples: inputs.samples,
-    into: inputs.path.optional().describe("A .kdl file in which to add or relearn the examples' fields, keeping the rest. Name it as output too, to save there."),
+    into: inputs.path
+      .optional()
+      .describe("A .kdl file in which to add or relearn the examples' fields, keeping the rest. Name it as output too, to save there."),
     name: z.string().optional().describe("The main struct's name."),
     partial: z.boolean().optional().describe("Give the fields that could be learnt, and warn of the others."),
     portable: inputs.portable,
@@ -60,13 +68,15 @@ Numbers, ISO dates, absolute links and parts of a text are worked out. With samp
   output: z.object({
     ...written,
     samples: count,
-    fields: z.array(z.object({
-      path: z.string(),
-      selector: z.string().optional(),
-      matched: count.optional().describe("On how many of the samples it has a value."),
-      risks: texts.optional(),
-      unsureOn: z.string().optional().describe("A page on which good selectors disagree. An example for it settles that."),
-    })),
+    fields: z.array(
+      z.object({
+        path: z.string(),
+        selector: z.string().optional(),
+        matched: count.optional().describe("On how many of the samples it has a value."),
+        risks: texts.optional(),
+        unsureOn: z.string().optional().describe("A page on which good selectors disagree. An example for it settles that."),
+      }),
+    ),
   }),
   writes: "replaces",
   async perform({ name, partial, portable, ...given }, call) {
@@ -107,13 +117,15 @@ and the examples that the schema was learnt from, with their old pages. To save 
   }),
   output: z.object({
     ...written,
-    fields: z.array(z.object({
-      path: z.string(),
-      status: z.enum(["healthy", "mended", "doubtful", "broken"]),
-      symptom: z.string().optional(),
-      selector: z.string().optional(),
-      evidence: texts.optional(),
-    })),
+    fields: z.array(
+      z.object({
+        path: z.string(),
+        status: z.enum(["healthy", "mended", "doubtful", "broken"]),
+        symptom: z.string().optional(),
+        selector: z.string().optional(),
+        evidence: texts.optional(),
+      }),
+    ),
   }),
   writes: "replaces",
   async perform(given, call) {
@@ -123,7 +135,13 @@ and the examples that the schema was learnt from, with their old pages. To save 
     call.report(...diagnostics);
     return {
       ...(await deliver(schema, editable, pages[0]!, given, call)),
-      fields: fields.map(({ path, status, symptom, selector, evidence }) => ({ path, status, symptom, selector, evidence: evidence.length > 0 ? evidence : undefined })),
+      fields: fields.map(({ path, status, symptom, selector, evidence }) => ({
+        path,
+        status,
+        symptom,
+        selector,
+        evidence: evidence.length > 0 ? evidence : undefined,
+      })),
     };
   },
 });

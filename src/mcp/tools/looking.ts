@@ -39,12 +39,20 @@ export const outline = tool({
   description: `Start here. Shows a page as short indented lines of "node @attribute=value: text", from which to copy example values for infer. \
 Of repeated nodes it shows the first two and counts the rest; find with css lists them all. Navigation and hidden parts are folded; open one with within. \
 A text that ends in … is cut: find gives it whole.`,
-  input: z.strictObject({ page: inputs.page, within: z.string().min(1).default("body").describe("A CSS selector: outline only its first match."), offset }),
+  input: z.strictObject({
+    page: inputs.page,
+    within: z.string().min(1).default("body").describe("A CSS selector: outline only its first match."),
+    offset,
+  }),
   output: z.object({ title: z.string().optional(), lines: texts, ...paging }),
   async perform({ page: name, within, offset: from }, call) {
     const { document } = await inputs.onePage(name, call);
     const root = selectFirst(document, within);
-    if (!root) throw new SelbyError("node-not-found", `${within} matches nothing on ${name}`, { file: name, hint: "Use a node of the outline, or a css from find." });
+    if (!root)
+      throw new SelbyError("node-not-found", `${within} matches nothing on ${name}`, {
+        file: name,
+        hint: "Use a node of the outline, or a css from find.",
+      });
     const all = sketch(root);
     let length = 0;
     const lines = all.slice(from, from + OUTLINE_LINES).filter((line, at) => (length += line.length) <= OUTLINE_LENGTH || at === 0);
@@ -65,21 +73,26 @@ With css in place of text, lists what that selector matches, with the attributes
     offset,
   }),
   output: z.object({
-    hits: z.array(z.object({
-      value: z.string(),
-      attribute: z.string().optional().describe("The attribute that holds the value, if the node's text does not."),
-      attributes: texts.optional(),
-      node: z.string().describe("The node, after the nearest ancestors that have a name."),
-      css: z.string().optional().describe("Points at this node for outline and select. It is not made to last."),
-    })),
+    hits: z.array(
+      z.object({
+        value: z.string(),
+        attribute: z.string().optional().describe("The attribute that holds the value, if the node's text does not."),
+        attributes: texts.optional(),
+        node: z.string().describe("The node, after the nearest ancestors that have a name."),
+        css: z.string().optional().describe("Points at this node for outline and select. It is not made to last."),
+      }),
+    ),
     ...paging,
   }),
   async perform({ page: name, text, css, offset: from }, call) {
-    if ((text === undefined) === (css === undefined)) throw inputs.misuse("give either text or css", "text looks for words, and css for nodes.");
+    if ((text === undefined) === (css === undefined))
+      throw inputs.misuse("give either text or css", "text looks for words, and css for nodes.");
     const page = await inputs.onePage(name, call);
     const { document } = page;
-    const all: (Partial<Hit> & Pick<Hit, "element">)[] = text === undefined ? selectAll(document, css!).map((element) => ({ element })) : findText(page, text);
-    if (text !== undefined && all.length === 0) call.report(warning("value-not-found", `${JSON.stringify(text)} is not on ${name}`, { hint: notFoundHint(document, text) }));
+    const all: (Partial<Hit> & Pick<Hit, "element">)[] =
+      text === undefined ? selectAll(document, css!).map((element) => ({ element })) : findText(page, text);
+    if (text !== undefined && all.length === 0)
+      call.report(warning("value-not-found", `${JSON.stringify(text)} is not on ${name}`, { hint: notFoundHint(document, text) }));
     const hits = all.slice(from, from + HITS).map(({ element, attribute, value = wholeText(element), context = value }) => ({
       value: value.length > LONGEST_VALUE ? context : value,
       attribute,
@@ -106,19 +119,29 @@ Use it when you need a selector for other code; to get a scraper, use infer.`,
     samples: inputs.samples,
   }),
   output: z.object({
-    candidates: z.array(z.object({
-      family: z.enum(["absolute", "id-anchored", "relative"]),
-      css: z.string().optional(),
-      xpath: z.string().optional(),
-      cost: z.number().describe("Lower lasts longer."),
-      reasons: texts.optional().describe("Why the first one is best."),
-    })),
-    otherHits: z.array(z.object({ css: z.string().optional(), attribute: z.string().optional(), context: z.string() })).describe("Where else a text stands."),
+    candidates: z.array(
+      z.object({
+        family: z.enum(["absolute", "id-anchored", "relative"]),
+        css: z.string().optional(),
+        xpath: z.string().optional(),
+        cost: z.number().describe("Lower lasts longer."),
+        reasons: texts.optional().describe("Why the first one is best."),
+      }),
+    ),
+    otherHits: z
+      .array(z.object({ css: z.string().optional(), attribute: z.string().optional(), context: z.string() }))
+      .describe("Where else a text stands."),
   }),
   async perform({ page, samples, ...pointers }, call) {
     const { candidates, otherHits } = await selectOn([await inputs.onePage(page, call)], await inputs.samplePages(samples, call), pointers);
     return {
-      candidates: candidates.map(({ family, css, xpath, cost, reasons }, at) => ({ family, css, xpath, cost, reasons: at === 0 ? reasons : undefined })),
+      candidates: candidates.map(({ family, css, xpath, cost, reasons }, at) => ({
+        family,
+        css,
+        xpath,
+        cost,
+        reasons: at === 0 ? reasons : undefined,
+      })),
       otherHits: otherHits.map(({ css, attribute, context }) => ({ css, attribute, context })),
     };
   },

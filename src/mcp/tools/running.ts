@@ -16,7 +16,8 @@ import { count, texts, tool } from "../tool.ts";
 export const check = tool({
   name: "check",
   title: "Check a schema",
-  description: "Checks a schema's syntax, names and types without a page, and lists its fields. Use it after editing one by hand. Faults come with a line and a hint.",
+  description:
+    "Checks a schema's syntax, names and types without a page, and lists its fields. Use it after editing one by hand. Faults come with a line and a hint.",
   input: z.strictObject({ ...inputs.schemaSource, portable: inputs.portable }),
   output: z.object({ fields: texts }),
   offline: true,
@@ -46,13 +47,18 @@ output saves all the data in a new file. A page that fails does not stop the oth
     pages: inputs.pages,
     url: inputs.url,
     maxItems: z.int().min(0).max(200).default(5).describe("How many pages to show, and how many items of each list."),
-    output: inputs.path.regex(/\.(jsonl?|csv)$/i).optional().describe("A new .json, .jsonl or .csv file for all the data."),
+    output: inputs.path
+      .regex(/\.(jsonl?|csv)$/i)
+      .optional()
+      .describe("A new .json, .jsonl or .csv file for all the data."),
   }),
   output: z.object({
     pages: count,
     failed: count,
     saved: z.string().optional(),
-    entries: z.array(z.object({ page: z.string(), data: z.unknown().optional(), error: z.object({ code: z.string(), message: z.string() }).optional() })),
+    entries: z.array(
+      z.object({ page: z.string(), data: z.unknown().optional(), error: z.object({ code: z.string(), message: z.string() }).optional() }),
+    ),
   }),
   writes: "creates",
   async perform(given, call) {
@@ -83,31 +89,45 @@ or to notice a redesign. With examples, it also replays them and expects values 
   input: z.strictObject({ ...inputs.schemaSource, pages: inputs.pages, examples: inputs.examples.optional() }),
   output: z.object({
     pages: count,
-    fields: z.array(z.object({
-      path: z.string(),
-      status: z.enum(["ok", "doubtful", "broken"]),
-      matched: count.describe("On how many pages it has a value."),
-      readings: count.describe("How often it was read: once for each page, or for each record."),
-      empty: count.describe("How many of the readings gave nothing."),
-      odd: z.array(z.object({ page: z.string(), value: z.unknown() })).optional().describe("Some values of an unexpected shape."),
-    })),
+    fields: z.array(
+      z.object({
+        path: z.string(),
+        status: z.enum(["ok", "doubtful", "broken"]),
+        matched: count.describe("On how many pages it has a value."),
+        readings: count.describe("How often it was read: once for each page, or for each record."),
+        empty: count.describe("How many of the readings gave nothing."),
+        odd: z
+          .array(z.object({ page: z.string(), value: z.unknown() }))
+          .optional()
+          .describe("Some values of an unexpected shape."),
+      }),
+    ),
   }),
   async perform(given, call) {
     const { settings } = call;
     const editable = await inputs.editableOf(given, call);
     const tally = new HealthCheck(await inputs.programOf(editable, call), editable.struct);
-    for (const { page, data } of await inputs.examplesOf(given.examples, call)) withTimeLimit(page.name, () => tally.addExample(page, data), settings.pageTimeout);
+    for (const { page, data } of await inputs.examplesOf(given.examples, call))
+      withTimeLimit(page.name, () => tally.addExample(page, data), settings.pageTimeout);
     for await (const ref of listPages(given.pages, settings)) {
       await readPage(ref, settings)
-        .then(({ bytes, ...source }) => withTimeLimit(ref.name, () => tally.add(parsePage(bytes, { name: ref.name, ...source })), settings.pageTimeout))
+        .then(({ bytes, ...source }) =>
+          withTimeLimit(ref.name, () => tally.add(parsePage(bytes, { name: ref.name, ...source })), settings.pageTimeout),
+        )
         .catch((cause: unknown) => tally.addFailure(cause));
     }
     const { pages, fields, diagnostics } = tally.report();
     call.report(...diagnostics);
     return {
       pages,
-      fields: fields.map(({ path, status, matched, readings, empty, oddValues }) =>
-        ({ path, status, matched, readings, empty, odd: oddValues.length > 0 ? oddValues.map(({ page, value }) => ({ page, value })) : undefined })),
+      fields: fields.map(({ path, status, matched, readings, empty, oddValues }) => ({
+        path,
+        status,
+        matched,
+        readings,
+        empty,
+        odd: oddValues.length > 0 ? oddValues.map(({ page, value }) => ({ page, value })) : undefined,
+      })),
     };
   },
 });
