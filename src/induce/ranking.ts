@@ -2,6 +2,7 @@ import { memo } from "../dom/memo.ts";
 import type { Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { atomsOf } from "../search/path.ts";
+import { fold } from "../values/fold.ts";
 import { isAbsent } from "./data.ts";
 import { opsOf, type Lesson, type Task, type Way } from "./rule.ts";
 
@@ -27,7 +28,7 @@ function isElement(value: unknown): value is Element {
 export function resultKey(way: Way, scope: Element, lesson: Lesson): string {
   const result = resultOf(way, scope, lesson);
   if (Array.isArray(result) && isElement(result[0])) return (result as Element[]).map(({ index }) => index).join();
-  return isAbsent(result) ? "" : JSON.stringify(result);
+  return isAbsent(result) ? "" : JSON.stringify([result].flat().map((value) => (typeof value === "string" ? fold(value) : value)));
 }
 
 /** Ways are alike when they read the same element by the same kinds of anchor. */
