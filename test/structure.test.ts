@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { ROOT } from "./support/cli.ts";
 
 const PURE = [
+  "common",
   "diagnostics",
   "dom",
   "selector",

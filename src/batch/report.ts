@@ -1,3 +1,4 @@
+import { nounFor } from "../common/words.ts";
 import { figures, html, reportPage, type Markup } from "../io/report.ts";
 import type { BatchResult, Failure, GroupResult } from "./types.ts";
 import type { FieldFill, SampleRow } from "./fill.ts";
@@ -25,7 +26,7 @@ function count(amount: number): string {
 }
 
 function counted(amount: number, noun: string): string {
-  return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${count(amount)} ${nounFor(amount, noun)}`;
 }
 
 function more(total: number): Markup | false {

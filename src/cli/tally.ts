@@ -1,3 +1,4 @@
+import { counted } from "../common/words.ts";
 import type { ResultEntry } from "../io/formats.ts";
 import { isList, isRecord } from "../io/json.ts";
 import { printable } from "../io/terminal.ts";
@@ -6,10 +7,6 @@ import type { Json } from "../schema/tree.ts";
 const MOST_NAMED = 8;
 /** A dictionary's keys come from the pages, so there may be no end to them. */
 const MOST_PATHS = 1000;
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 /** Counts the pages of a run, and the fields that came out empty. */
 export class Tally {

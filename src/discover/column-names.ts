@@ -1,3 +1,4 @@
+import { commonest, share, spread } from "../common/collections.ts";
 import { columnHeadings, isCell, rowCells } from "../dom/table.ts";
 import { ancestors, attribute, contains, type Element } from "../dom/tree.ts";
 import { valuesOf, type Column } from "./column.ts";
@@ -5,7 +6,6 @@ import { lineOf, sizeOf, withWrappers } from "./content.ts";
 import { firstOf } from "./groups.ts";
 import { roleWords } from "./markup.ts";
 import { classWord, freeName, microdataName, plural, snakeCase } from "./names.ts";
-import { commonest, share, spread } from "./tally.ts";
 import { typeOf } from "./values.ts";
 
 /** A column, with one of its values to judge it by. */

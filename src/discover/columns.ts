@@ -1,3 +1,4 @@
+import { commonest, groupBy, ranked, share, sum } from "../common/collections.ts";
 import { isCell } from "../dom/table.ts";
 import { isBlock } from "../dom/text.ts";
 import { attribute, descendants, type Element } from "../dom/tree.ts";
@@ -8,7 +9,6 @@ import { factsIn, readsAsLabel } from "./facts.ts";
 import { hasRole, isBare, signatureOf } from "./markup.ts";
 import { salePrices } from "./prices.ts";
 import { nthOf, placesIn, type Series, type Slot } from "./slots.ts";
-import { commonest, groupBy, ranked, share, sum } from "./tally.ts";
 import { addressMark, attributeMark, imageMark, isWorded, ratingMark, textMark, typeOf } from "./values.ts";
 
 interface Context {

@@ -1,7 +1,7 @@
+import { sum } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { blockText, isSilent, normalizeSpace, ownText } from "../dom/text.ts";
 import { childElements, isStandIn, type Element, type Page } from "../dom/tree.ts";
-import { sum } from "./tally.ts";
 
 const CONTROLS = new Set(["head", "svg", "select", "textarea", "dialog"]);
 

@@ -1,3 +1,4 @@
+import { groupBy, ranked, share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { childElements, type Element, type Page } from "../dom/tree.ts";
 import type { Mark } from "../values/mark.ts";
@@ -10,7 +11,6 @@ import { looseFields } from "./loose-fields.ts";
 import { hasRole, isBare } from "./markup.ts";
 import { metaFields, type Field } from "./metadata.ts";
 import { freeName, snakeCase } from "./names.ts";
-import { groupBy, ranked, share } from "./tally.ts";
 import { imageMark, textMark } from "./values.ts";
 
 const MAX_LISTS = 6;

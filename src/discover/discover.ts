@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { ranked, spread } from "../common/collections.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
 import type { Example, ExampleData } from "../induce/types.ts";
 import type { Mark } from "../values/mark.ts";
@@ -10,7 +11,6 @@ import { headlineOf } from "./frame.ts";
 import { freeName } from "./names.ts";
 import { mainRecords, type Records } from "./records.ts";
 import { isShell, standingOf, type Standing } from "./standing.ts";
-import { ranked, spread } from "./tally.ts";
 import { addressMark, textMark } from "./values.ts";
 
 export interface DiscoverOptions {

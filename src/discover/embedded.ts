@@ -1,3 +1,4 @@
+import { groupBy, ranked } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, ownText } from "../dom/text.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
@@ -7,7 +8,6 @@ import { jsonSources } from "../values/embedded.ts";
 import { Mark } from "../values/mark.ts";
 import type { Field } from "./metadata.ts";
 import { snakeCase } from "./names.ts";
-import { groupBy, ranked } from "./tally.ts";
 
 type Thing = { readonly [key: string]: Json };
 

@@ -1,10 +1,10 @@
+import { share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, textAfter } from "../dom/text.ts";
 import { ancestors, childElements, contains, type Element, type Page } from "../dom/tree.ts";
 import type { Mark } from "../values/mark.ts";
 import { lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
 import { hasRole, roleWords, signatureOf } from "./markup.ts";
-import { share } from "./tally.ts";
 import { isWorded, textMark, typeOf } from "./values.ts";
 
 /** A value with the label that the page gives it. */

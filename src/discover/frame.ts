@@ -1,10 +1,10 @@
+import { ranked } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { regionOf, type Region } from "../dom/prominence.ts";
 import { isBlock, isSilent, normalizeSpace, ownText } from "../dom/text.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { lineOf, linkShare, ownLine, sizeOf, withinAny } from "./content.ts";
 import { hasRole } from "./markup.ts";
-import { ranked } from "./tally.ts";
 
 const WIDGET_TAGS = /^(head|svg|button|label|menu)$/;
 const WIDGET_WORDS =

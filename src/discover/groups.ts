@@ -1,10 +1,10 @@
+import { commonest, groupBy, share } from "../common/collections.ts";
 import { columnHeadings } from "../dom/table.ts";
 import { childElements, isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { siblingRuns } from "../dom/views.ts";
 import { sizeOf, visibleChildren } from "./content.ts";
 import { inFrame } from "./frame.ts";
 import { kindClasses, signatureOf } from "./markup.ts";
-import { commonest, groupBy, share } from "./tally.ts";
 
 const SHAPE_DEPTH = 3;
 const MIN_LIKENESS = 0.45;

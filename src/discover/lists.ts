@@ -1,3 +1,4 @@
+import { groupBy, ranked, share, sum } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { ancestors, attribute, contains, descendants, type Element, type Page } from "../dom/tree.ts";
 import { lineOf, linkShare, sizeOf } from "./content.ts";
@@ -5,7 +6,6 @@ import { isFixed } from "./contrast.ts";
 import { headingsBefore, inFrame } from "./frame.ts";
 import { isBare, roleWords, signatureOf } from "./markup.ts";
 import { classWord, microdataName, plural, snakeCase } from "./names.ts";
-import { groupBy, ranked, share, sum } from "./tally.ts";
 
 /** Like elements that each hold one value: features, steps, tags, paragraphs. */
 export interface ValueList {

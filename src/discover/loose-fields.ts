@@ -1,3 +1,4 @@
+import { groupBy, ranked } from "../common/collections.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { ancestors, attribute, contains, type Element, type Page } from "../dom/tree.ts";
 import { wordsOf } from "../search/tokens.ts";
@@ -11,7 +12,6 @@ import { hasRole, signatureOf } from "./markup.ts";
 import type { Field } from "./metadata.ts";
 import { classWord, microdataName, ROLES, snakeCase } from "./names.ts";
 import { isOldPrice } from "./prices.ts";
-import { groupBy, ranked } from "./tally.ts";
 import { addressMark, attributeMark, imageMark, ratingMark, textMark, typeOf } from "./values.ts";
 
 const MAX_FIELDS = 9;

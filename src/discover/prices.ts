@@ -1,10 +1,10 @@
+import { groupBy, ranked } from "../common/collections.ts";
 import { isStruck } from "../dom/prominence.ts";
 import { descendants, type Element } from "../dom/tree.ts";
 import type { Mark } from "../values/mark.ts";
 import { lineOf, ownLine, sizeOf, withWrappers } from "./content.ts";
 import { isHidden } from "./frame.ts";
 import { hasRole, isBare, signatureOf } from "./markup.ts";
-import { groupBy, ranked } from "./tally.ts";
 import { textMark, typeOf } from "./values.ts";
 
 /** Whether a price no longer holds. */

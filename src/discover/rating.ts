@@ -1,3 +1,4 @@
+import { share, spread, sum } from "../common/collections.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { isCell } from "../dom/table.ts";
 import { descendants, type Element } from "../dom/tree.ts";
@@ -6,7 +7,6 @@ import { linkShare, sizeOf } from "./content.ts";
 import { areFactRows } from "./facts.ts";
 import { inFrame } from "./frame.ts";
 import { firstOf } from "./groups.ts";
-import { share, spread, sum } from "./tally.ts";
 import { usefulColumns } from "./useful-columns.ts";
 import { typeOf } from "./values.ts";
 

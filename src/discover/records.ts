@@ -1,10 +1,10 @@
+import { ranked, sum } from "../common/collections.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import type { Column } from "./column.ts";
 import { sizeOf, withinAny } from "./content.ts";
 import { firstOf, repeatedGroups } from "./groups.ts";
 import { genuine, wellFilled, withNested } from "./members.ts";
 import { bulk, isContent, quality } from "./rating.ts";
-import { ranked, sum } from "./tally.ts";
 import { usefulColumns } from "./useful-columns.ts";
 
 export interface Records {

@@ -1,9 +1,9 @@
+import { commonest, groupBy, ranked, share } from "../common/collections.ts";
 import { rowCells } from "../dom/table.ts";
 import { attribute, childElements, type Element } from "../dom/tree.ts";
 import { ownSize, sizeOf, visibleChildren } from "./content.ts";
 import { isHidden } from "./frame.ts";
 import { isBare, kindClasses, signatureOf } from "./markup.ts";
-import { commonest, groupBy, ranked, share } from "./tally.ts";
 
 /** One place of a template: by record number, the element that stands there. */
 export type Slot = ReadonlyMap<number, Element>;

@@ -1,3 +1,4 @@
+import { sum } from "../common/collections.ts";
 import { ancestors, type Element, type Page } from "../dom/tree.ts";
 import { lineOf, linkShare, ownSize, sizeOf, withinAny } from "./content.ts";
 import { linkedDataFields } from "./embedded.ts";
@@ -7,7 +8,6 @@ import { firstOf } from "./groups.ts";
 import { hasRole } from "./markup.ts";
 import { declaresSubject } from "./metadata.ts";
 import type { Records } from "./records.ts";
-import { sum } from "./tally.ts";
 import { typeOf } from "./values.ts";
 
 /** What a page's records are to it: all that it is about, one of its fields, or nothing of note. */

@@ -1,8 +1,8 @@
+import { ranked } from "../common/collections.ts";
 import { isCell } from "../dom/table.ts";
 import type { Element } from "../dom/tree.ts";
 import { firstMarks, valuesOf, type Column } from "./column.ts";
 import { columnsOf } from "./columns.ts";
-import { ranked } from "./tally.ts";
 import { isWorded } from "./values.ts";
 
 const MAX_COLUMNS = 24;

@@ -1,7 +1,7 @@
+import { pause } from "../common/pause.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { classNames, type Element } from "../dom/tree.ts";
 import { fieldNames } from "../schema/keys.ts";
-import { pause } from "../search/explore.ts";
 import { locate } from "../values/spots.ts";
 import { isAbsent, isList, isRecord, memberPath } from "./data.ts";
 import { noSelector } from "./failures.ts";

@@ -1,3 +1,4 @@
+import { groupBy } from "../common/collections.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Json } from "../schema/tree.ts";
 import type { Row, Sheet } from "./csv-read.ts";
@@ -53,15 +54,6 @@ function columnsOf(sheet: Sheet): Column[] {
       "Name the column, or put quotes round a value that holds the separator.",
     );
   return header.cells.flatMap((_, at) => (at === pageColumn || textAt(header, at) === "" ? [] : [columnAt(sheet, at)]));
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** Builds the record of some rows. The columns below `listPath` make a list, with a record for each row. */

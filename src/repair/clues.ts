@@ -1,6 +1,6 @@
+import { share, spread, sum } from "../common/collections.ts";
 import { linkShare, sizeOf } from "../discover/content.ts";
 import { headlineOf } from "../discover/frame.ts";
-import { share, spread, sum } from "../discover/tally.ts";
 import { typeOf } from "../discover/values.ts";
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";

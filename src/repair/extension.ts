@@ -1,5 +1,5 @@
+import { spread } from "../common/collections.ts";
 import { error, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import { spread } from "../discover/tally.ts";
 import type { Element } from "../dom/tree.ts";
 import { isAbsent, isList, isRecord, leavesOf, memberPath, mismatches } from "../induce/data.ts";
 import { learn } from "../induce/learn.ts";

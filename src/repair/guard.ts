@@ -1,5 +1,5 @@
+import { ranked } from "../common/collections.ts";
 import { sizeOf } from "../discover/content.ts";
-import { ranked } from "../discover/tally.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { ancestors, type Element, type Page } from "../dom/tree.ts";
 import type { Lesson } from "../induce/rule.ts";

@@ -1,5 +1,5 @@
+import { spread } from "../common/collections.ts";
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import { spread } from "../discover/tally.ts";
 import { memo } from "../dom/memo.ts";
 import type { Page } from "../dom/tree.ts";
 import { mismatches } from "../induce/data.ts";

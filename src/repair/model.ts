@@ -1,5 +1,5 @@
+import { groupBy, spread, sum } from "../common/collections.ts";
 import { lineOf, ownLine } from "../discover/content.ts";
-import { groupBy, spread, sum } from "../discover/tally.ts";
 import { memo } from "../dom/memo.ts";
 import type { Element } from "../dom/tree.ts";
 import { shapeOf } from "../schema/shape.ts";

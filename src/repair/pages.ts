@@ -1,7 +1,7 @@
+import { share } from "../common/collections.ts";
 import { headlineOf } from "../discover/frame.ts";
 import { lineOf } from "../discover/content.ts";
 import { kindClasses } from "../discover/markup.ts";
-import { share } from "../discover/tally.ts";
 import { addressOf } from "../dom/address.ts";
 import { memo } from "../dom/memo.ts";
 import type { Page } from "../dom/tree.ts";

@@ -1,9 +1,9 @@
+import { groupBy, ranked, share, spread, sum } from "../common/collections.ts";
 import { sizeOf } from "../discover/content.ts";
 import { inFrame } from "../discover/frame.ts";
 import { firstOf, repeatedGroups } from "../discover/groups.ts";
 import { signatureOf } from "../discover/markup.ts";
 import { mainRecords } from "../discover/records.ts";
-import { groupBy, ranked, share, spread, sum } from "../discover/tally.ts";
 import { memo } from "../dom/memo.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { learn } from "../induce/learn.ts";

@@ -1,4 +1,4 @@
-import { groupBy, ranked, share, sum } from "../discover/tally.ts";
+import { groupBy, ranked, share, sum } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { contains, type Element } from "../dom/tree.ts";
 import { cluesFor, type Clue } from "./clues.ts";

@@ -1,8 +1,8 @@
+import { groupBy } from "../common/collections.ts";
 import { lineOf, ownLine, ownSize, sizeOf } from "../discover/content.ts";
 import { factsIn, inlineFacts } from "../discover/facts.ts";
 import { isBare, signatureOf } from "../discover/markup.ts";
 import { linkedDataFields } from "../discover/embedded.ts";
-import { groupBy } from "../discover/tally.ts";
 import { addressMark, attributeMark, imageMark, textMark } from "../discover/values.ts";
 import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/prominence.ts";

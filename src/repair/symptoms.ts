@@ -1,4 +1,4 @@
-import { groupBy, share } from "../discover/tally.ts";
+import { groupBy, share } from "../common/collections.ts";
 import type { Element } from "../dom/tree.ts";
 import { oddnessTo } from "../values/oddness.ts";
 import { symptomOfEmpty, type Stage } from "./finding.ts";

@@ -1,5 +1,5 @@
+import { groupBy } from "../common/collections.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { groupBy } from "../discover/tally.ts";
 import type { Page } from "../dom/tree.ts";
 import { isEmptyValue } from "../runtime/empty.ts";
 import type { Program, Reading } from "../runtime/program.ts";

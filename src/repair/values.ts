@@ -1,10 +1,10 @@
-import { ranked, share, spread } from "../discover/tally.ts";
+import { ranked, share, spread } from "../common/collections.ts";
+import { pause } from "../common/pause.ts";
 import { memo } from "../dom/memo.ts";
 import type { Element } from "../dom/tree.ts";
 import type { ExampleRecord } from "../induce/data.ts";
 import { learn } from "../induce/learn.ts";
 import { opsOf, type Way } from "../induce/rule.ts";
-import { pause } from "../search/explore.ts";
 import { keyOf } from "../schema/keys.ts";
 import { printOps } from "../schema/print.ts";
 import type { Field, Op } from "../schema/tree.ts";

@@ -1,4 +1,4 @@
-import { share, spread } from "../discover/tally.ts";
+import { share, spread } from "../common/collections.ts";
 import { commonAncestor, type Element } from "../dom/tree.ts";
 import { joinPath, outputsOf } from "../schema/outline.ts";
 import { op, special, type Field, type Struct } from "../schema/tree.ts";

@@ -1,8 +1,9 @@
+import { counted } from "../common/words.ts";
 import type { Cell } from "../io/terminal.ts";
 import { examplesFileOf } from "../workbench/files.ts";
 import { fieldsOf, spotsOn } from "../workbench/work.ts";
 import { showFields } from "./report.ts";
-import { counted, type Command, type Session } from "./session.ts";
+import type { Command, Session } from "./session.ts";
 import { misuse } from "./words.ts";
 
 export function showPages(session: Session): void {

@@ -1,3 +1,4 @@
+import { counted } from "../common/words.ts";
 import { contains, type Element } from "../dom/tree.ts";
 import type { Cell } from "../io/terminal.ts";
 import type { Json } from "../schema/tree.ts";
@@ -7,7 +8,7 @@ import { extractionOf, itemsOf, readsOf, reportOf, samplesOf } from "../workbenc
 import { cellText, questionOf, tablesOf, type Table } from "../workbench/views.ts";
 import { fieldsOf, hasRecords, lookUp, pathOf, spotsOn } from "../workbench/work.ts";
 import { nodeCells, type Listed } from "./nodes.ts";
-import { counted, type Session } from "./session.ts";
+import type { Session } from "./session.ts";
 
 const MAX_PAGES_SHOWN = 8;
 /** Full paths for more nodes than this take too long to work out after every step. */

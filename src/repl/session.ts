@@ -101,7 +101,3 @@ export interface Command {
   /** A `TEXT` or `SELECTOR` at the end of the syntax takes the rest of the line. */
   run(session: Session, args: readonly string[], signal: AbortSignal): void | Promise<void>;
 }
-
-export function counted(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}

@@ -1,3 +1,4 @@
+import { pause } from "../common/pause.ts";
 import { memo } from "../dom/memo.ts";
 import { isStandIn, type Element } from "../dom/tree.ts";
 import { isAnchor, type Atom } from "./atom.ts";
@@ -73,13 +74,6 @@ const MAX_FOUND = 300;
 const TRIALS_PER_PAUSE = 500;
 /** Paths that select the same elements from the same anchor grow alike, so only the cheapest few do. */
 const MAX_TWINS = 2;
-
-/** Lets the event loop turn, so that a signal can arrive. */
-export async function pause(signal: AbortSignal | undefined): Promise<void> {
-  if (!signal) return;
-  await new Promise((resume) => setImmediate(resume));
-  signal.throwIfAborted();
-}
 
 function fingerprint(matches: Matches): number {
   let hash = 0;

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import { counted } from "../../common/words.ts";
 import { error, SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import { filesIn } from "../../io/pages.ts";
 import { readSchema, type SchemaOptions } from "../../io/schema-file.ts";
@@ -30,6 +31,6 @@ export async function action(args: string[], options: SchemaOptions): Promise<Ou
   const diagnostics = [...found.values()];
   return {
     diagnostics,
-    summary: diagnostics.length === 0 ? `${count === 1 ? "1 schema" : `${count} schemas`} checked: no faults\n` : undefined,
+    summary: diagnostics.length === 0 ? `${counted(count, "schema")} checked: no faults\n` : undefined,
   };
 }

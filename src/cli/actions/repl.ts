@@ -1,3 +1,4 @@
+import { counted } from "../../common/words.ts";
 import { SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import { diagnosticsOf } from "../../io/faults.ts";
 import { LIMITS } from "../../io/limits.ts";
@@ -6,7 +7,7 @@ import { readText, STDIN } from "../../io/read.ts";
 import { renderDiagnostic, terminalOf } from "../../io/terminal.ts";
 import { runLine } from "../../repl/commands.ts";
 import { converse } from "../../repl/prompt.ts";
-import { counted, Session, type Screen } from "../../repl/session.ts";
+import { Session, type Screen } from "../../repl/session.ts";
 import type { Context, Outcome } from "../command.ts";
 
 async function sessionOn(screen: Screen, args: readonly string[], options: PageOptions, signal: AbortSignal): Promise<Session> {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { serveQueue } from "../../batch/queue.ts";
 import { threadRunner } from "../../batch/threads.ts";
+import { counted } from "../../common/words.ts";
 import type { Context, Outcome } from "../command.ts";
 
 interface Options {
@@ -15,7 +16,7 @@ export async function action(_args: string[], { redis, workers = availableParall
     context.report({ ...diagnostic, level: "warning" }),
   );
   context.onInterrupt(stop);
-  if (!context.json) process.stderr.write(`Taking jobs on ${workers} thread${workers === 1 ? "" : "s"}.\n`);
+  if (!context.json) process.stderr.write(`Taking jobs on ${counted(workers, "thread")}.\n`);
   await once(context.signal, "abort");
   return {};
 }

@@ -1,9 +1,9 @@
+import { counted } from "../../common/words.ts";
 import type { Scores } from "../../robustness/cases.ts";
 import { FAMILIES, METHODS } from "../../robustness/families.ts";
 import type { Score } from "../../robustness/score.ts";
 import type { Shares, Verdict } from "../../robustness/shares.ts";
 import type { Figures, Stress } from "../../robustness/stress.ts";
-import { counted } from "../tally.ts";
 
 export interface Line {
   readonly name: string;

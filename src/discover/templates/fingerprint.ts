@@ -1,3 +1,4 @@
+import { hash } from "../../common/hash.ts";
 import { isBlock, isSilent, normalizeSpace, ownText } from "../../dom/text.ts";
 import { attribute, classNames, type Element, type Page } from "../../dom/tree.ts";
 
@@ -19,15 +20,6 @@ export const MAX_FEATURES = 128;
 const MAX_SLOTS = 128;
 /** Further classes are mostly tags, states and utilities. */
 const MAX_CLASSES = 4;
-
-/** FNV-1a with a final mix, so that the smallest hashes are an even sample. */
-export function hash(text: string, seed = 0x811c9dc5): number {
-  let state = seed;
-  for (let at = 0; at < text.length; at++) state = Math.imul(state ^ text.charCodeAt(at), 0x01000193);
-  state = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
-  state = Math.imul(state ^ (state >>> 13), 0xc2b2ae35);
-  return (state ^ (state >>> 16)) >>> 0;
-}
 
 /** `post-481` and `post-77` play the same part. */
 function withoutNumbers(name: string): string {

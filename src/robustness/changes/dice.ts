@@ -1,4 +1,4 @@
-import { hash } from "../../discover/templates/fingerprint.ts";
+import { hash } from "../../common/hash.ts";
 import { memo } from "../../dom/memo.ts";
 import { classNames, type Element, type Page } from "../../dom/tree.ts";
 import { lastingName } from "../../search/tokens.ts";
