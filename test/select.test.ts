@@ -152,8 +152,8 @@ test("every candidate selects exactly its goals, in css-select and in XPath, on 
       assert.deepEqual(numbers(css), goals, css);
       const found = document.evaluate(xpath, document, null, 7, null);
       assert.deepEqual(
-        Array.from({ length: found.snapshotLength }, (_, at) => found.snapshotItem(at).getAttribute("i")).sort(),
-        goals.toSorted(),
+        new Set(Array.from({ length: found.snapshotLength }, (_, at) => found.snapshotItem(at).getAttribute("i"))),
+        new Set(goals),
         xpath,
       );
     }

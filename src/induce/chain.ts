@@ -40,7 +40,8 @@ function sortOf(way: Way): Sort | "json" {
   const sorts = atoms(way)
     .filter(isAnchor)
     .map(({ kind }) => SORTS[kind] ?? "theme");
-  return way.paths.length === 0 ? "json" : sorts.includes("theme") ? "theme" : (sorts[0] ?? "theme");
+  if (way.paths.length === 0) return "json";
+  return sorts.includes("theme") ? "theme" : (sorts[0] ?? "theme");
 }
 
 function isOneSelector({ finding }: Way): boolean {

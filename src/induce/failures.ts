@@ -1,7 +1,7 @@
 import { normalizeSpace, textOf } from "../dom/text.ts";
 import type { Element } from "../dom/tree.ts";
+import { notFoundHint } from "../values/closest-text.ts";
 import { isEmbedded } from "../values/embedded.ts";
-import { notFoundHint } from "../values/find.ts";
 import { locate, valueOf, type Wanted } from "../values/spots.ts";
 import { failure, type Failure, type Lesson, type Shown, type Task } from "./rule.ts";
 

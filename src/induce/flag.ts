@@ -17,13 +17,11 @@ const MAX_UNNAMED = 1;
 
 /** A record may carry the sign as a class of its own, which no selector inside it can see. */
 function ownClassWays(scope: Element, set: readonly Shown[], unset: readonly Shown[]): Way[] {
-  const has =
-    (name: string): ((example: Shown) => boolean) =>
-    (example) =>
-      classNames(example.scope).includes(name);
-  const signs = classNames(scope).filter(
-    (name) => tokenKind(name) !== "perPage" && set.every(has(name)) && unset.length > 0 && !unset.some(has(name)),
-  );
+  const isSign = (name: string): boolean => {
+    const has = (example: Shown): boolean => classNames(example.scope).includes(name);
+    return tokenKind(name) !== "perPage" && set.every(has) && !unset.some(has);
+  };
+  const signs = unset.length > 0 ? classNames(scope).filter(isSign) : [];
   return signs.map((name): Way => {
     const charges = [charge(tokenKind(name) === "word" || /^(?:is|has)[-_A-Z]/.test(name) ? "wordClass" : "stateClass", `.${name}`)];
     const reading = [op("attr", "class"), block("assert", op("re", `(?:^| )${escapeRegex(name)}(?: |$)`)), op("to-bool")];
@@ -46,13 +44,12 @@ export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
       .flatMap(({ token }) => token ?? []);
   const signs = scope ? scope.page.elements.slice(scope.index + 1, scope.end).filter((element) => signsOf(element).length > 0) : [];
   const named = signs.filter((element) => (vocabulary.coverage(signsOf(element)) ?? 0) > 0);
-  const goals = named.length > 0 ? named : unset.length > 0 && signs.length <= MAX_UNNAMED ? signs : [];
-  const judge = (matches: Matches): Verdict<undefined> =>
-    set.some((_, at) => matches[at]!.length === 0)
-      ? "hopeless"
-      : unset.some((_, at) => matches[set.length + at]!.length > 0)
-        ? "loose"
-        : { charges: [], result: undefined };
+  const isPlain = named.length === 0 && unset.length > 0 && signs.length <= MAX_UNNAMED;
+  const goals = isPlain ? signs : named;
+  const judge = (matches: Matches): Verdict<undefined> => {
+    if (matches.slice(0, set.length).some(({ length }) => length === 0)) return "hopeless";
+    return matches.slice(set.length).some(({ length }) => length > 0) ? "loose" : { charges: [], result: undefined };
+  };
   const found = await explore({
     seeds: goals.slice(0, MAX_SEEDS).map((goal) => ({ goal, scope: scope!, charges: [] })),
     scopes: [...set, ...unset].map((example) => example.scope),

@@ -8,7 +8,6 @@ import { cssAttribute, cssName } from "../selector/print.ts";
 import { selectFirst } from "../selector/query.ts";
 import type { Lesson, Rule, Way } from "./rule.ts";
 
-const MAX_FRAME = 3;
 const MAX_CONTENT = 6;
 
 /** Kinds of atom that every page of a site has, whatever its kind. */
@@ -54,20 +53,13 @@ function boxName(element: Element, lesson: Lesson): string[] {
   const holdsFrame = (box: Element): boolean =>
     box.page.elements.slice(box.index, box.end).some((inner) => inner.tag === "nav" || inner.tag === "main");
   const boxes = [element, ...ancestors(element)].filter((box) => box.tag !== "body" && box.tag !== "html").slice(0, 4);
-  const names =
+  const [first, second] =
     boxes
       .filter((box) => !holdsFrame(box))
       .map((box) => nameAtoms(box, lesson.vocabulary(undefined)).filter(isAnchor))
       .find(({ length }) => length > 0) ?? [];
   // Of `card recipe`, the first may be on every kind of page.
-  return names.length > 0
-    ? [
-        names
-          .slice(0, names[1]?.kind === "wordClass" ? 2 : 1)
-          .map(({ css }) => css)
-          .join(""),
-      ]
-    : [];
+  return first ? [first.css + (second?.kind === "wordClass" ? second.css : "")] : [];
 }
 
 /** What the page says of its own kind, which a restyling keeps. */
@@ -89,7 +81,7 @@ export function guardOf(rule: Rule, pages: readonly Page[], lesson: Lesson): Fie
   const matches = (css: string, page: Page): boolean => selectFirst(page.document, css) !== undefined;
   const visible = ways.find(({ goal }) => regionOf(goal) === "content")?.goal;
   const shared = (visible ? frameNames(visible, lesson) : []).slice(0, 200).filter((css) => pages.every((page) => matches(css, page)));
-  const frame = [...new Set([shared[0], shared[shared.length >> 1], shared.at(-1)])].flatMap((css) => css ?? []).slice(0, MAX_FRAME);
+  const frame = [...new Set([shared[0], shared[shared.length >> 1], shared.at(-1)])].flatMap((css) => css ?? []);
   const boxes = ways.filter((way) => !isSpecific(way) && regionOf(way.goal) === "content").flatMap(({ goal }) => boxName(goal, lesson));
   const isLoose = ({ paths }: Way): boolean => paths.flatMap(atomsOf).some(({ kind }) => kind === "word" || kind === "ending");
   const own = ways.filter((way) => isSpecific(way) && !isLoose(way)).flatMap(({ paths }) => paths.map(pathCss));

@@ -1,15 +1,12 @@
 import { warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import { addressOf } from "../dom/address.ts";
 import { memo } from "../dom/memo.ts";
 import type { Page } from "../dom/tree.ts";
 import { programOf, type Program } from "../runtime/program.ts";
-import { vocabularyOf, type Vocabulary } from "../search/vocabulary.ts";
-import { isAbsoluteLink } from "../values/fold.ts";
-import { valueOf } from "../values/spots.ts";
 import { assemble, structName } from "./assemble.ts";
-import { leavesOf, mismatches } from "./data.ts";
+import { mismatches } from "./data.ts";
 import { guardOf } from "./guard.ts";
 import { learn } from "./learn.ts";
+import { lessonOf } from "./lesson.ts";
 import { filledPaths, reportOf } from "./report.ts";
 import { failure, rulesIn, type Failure, type Lesson, type Rule } from "./rule.ts";
 import { spread } from "./spread.ts";
@@ -17,43 +14,6 @@ import type { Example, FieldReport, InduceOptions, Induction } from "./types.ts"
 
 /** More samples than this are only counted in the report; an even spread of them takes part in the search. */
 const MAX_SEARCHED_SAMPLES = 16;
-const MAX_QUOTABLE = 80;
-
-/** An example's address. Failing that, a typed link shows where the page's links that start with `/` lead. */
-function siteOf(examples: readonly Example[], values: readonly string[]): string | undefined {
-  const isRooted = ({ pathname }: URL): boolean =>
-    pathname.length > 1 &&
-    examples.some(({ page }) => page.elements.some(({ attrs }) => attrs.some(({ value }) => value.startsWith(pathname))));
-  const address = examples.map(({ page }) => addressOf(page)).find((url) => url !== undefined && isAbsoluteLink(url));
-  const typed = (): URL | undefined =>
-    values
-      .filter(isAbsoluteLink)
-      .slice(0, 10)
-      .map((link) => new URL(link))
-      .find(isRooted);
-  const site = address === undefined ? typed() : new URL(address);
-  // A query or a password may be a secret, and a schema is made to be shared.
-  return site && site.origin + (address === undefined ? "/" : site.pathname);
-}
-
-export function lessonOf(examples: readonly Example[], { portable = false, rejected, chosen, signal }: InduceOptions): Lesson {
-  const values = examples
-    .flatMap(({ data }) => leavesOf(data).slice(0, MAX_QUOTABLE))
-    .slice(0, 4 * MAX_QUOTABLE)
-    .map((leaf) => String(valueOf(leaf)));
-  const vocabularies = new Map<string | undefined, Vocabulary>();
-  const vocabulary = (name: string | undefined): Vocabulary =>
-    vocabularies.get(name) ?? vocabularies.set(name, vocabularyOf(name, values)).get(name)!;
-  return {
-    site: siteOf(examples, values),
-    complete: examples.every(({ complete }) => complete),
-    portable,
-    rejected,
-    chosen,
-    signal,
-    vocabulary,
-  };
-}
 
 /** The rule without its failures and the given paths; nothing if nothing is left. */
 function pruned(rule: Rule, dropped: ReadonlySet<string>): Rule | undefined {
@@ -87,14 +47,19 @@ function unreproduced(program: Program, rule: Rule, examples: readonly Example[]
 }
 
 function compiled(rule: Rule, examples: readonly Example[], lesson: Lesson, name: string, tables: boolean): Program {
-  const guard = guardOf(
-    rule,
-    examples.map(({ page }) => page),
-    lesson,
-  );
+  const pages = examples.map(({ page }) => page);
+  const guard = guardOf(rule, pages, lesson);
   const { program, diagnostics } = programOf(assemble(rule, lesson, { name, guard, tables }));
   if (!program) throw new Error(`an inferred schema does not pass the checker: ${diagnostics[0]?.message}`);
   return program;
+}
+
+function reportsOf(rule: Rule, program: Program, samples: readonly Page[], lesson: Lesson): FieldReport[] {
+  const filled = memo((page: Page) => filledPaths(program.run(page).value));
+  const isFilled = (path: string, page: Page): boolean => filled(page).has(path);
+  return rulesIn(rule).flatMap((inner) =>
+    inner.kind === "object" || inner.kind === "failure" ? [] : reportOf(inner, samples, isFilled, lesson),
+  );
 }
 
 function disagreementWarning({ path, disagreement }: FieldReport): Diagnostic[] {
@@ -110,11 +75,7 @@ export async function induce(examples: readonly Example[], options: InduceOption
   const lesson = lessonOf(examples, options);
   const samples = (options.samples ?? []).filter((sample) => !examples.some(({ page }) => page.source === sample.source));
   const shown = examples.map(({ page, data }) => ({ scope: page.document, data }));
-  const others = spread(
-    samples.map(({ document }) => document),
-    MAX_SEARCHED_SAMPLES,
-    (scope) => scope,
-  );
+  const others = spread(samples, MAX_SEARCHED_SAMPLES, ({ document }) => document).map(({ document }) => document);
   const learnt = await learn({ path: "", name: undefined, shown, others }, lesson);
   const failures = rulesIn(learnt).filter((rule) => rule.kind === "failure");
   const name = options.name === undefined ? "Page" : structName(options.name);
@@ -124,17 +85,9 @@ export async function induce(examples: readonly Example[], options: InduceOption
     const program = compiled(rule, examples, lesson, name, tables);
     const missed = unreproduced(program, rule, examples);
     if (missed.length === 0) {
-      const filled = memo((page: Page) => filledPaths(program.run(page).value));
-      const fields = rulesIn(rule).flatMap((inner) =>
-        inner.kind === "object" || inner.kind === "failure"
-          ? []
-          : reportOf(inner, options.samples ?? [], (path, page) => filled(page).has(path), lesson),
-      );
-      return {
-        schema: program.schema,
-        fields,
-        diagnostics: [...failures.map(({ diagnostic }) => diagnostic), ...fields.flatMap(disagreementWarning)],
-      };
+      const fields = reportsOf(rule, program, options.samples ?? [], lesson);
+      const diagnostics = [...failures.map(({ diagnostic }) => diagnostic), ...fields.flatMap(disagreementWarning)];
+      return { schema: program.schema, fields, diagnostics };
     }
     // A table struct is a rewriting of what was learnt, so it is the first suspect.
     if (!tables) {

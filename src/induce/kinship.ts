@@ -3,13 +3,18 @@ import { regionOf } from "../dom/prominence.ts";
 import { ancestors, attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
 import { stemOf, tokenKind, wordsOf } from "../search/tokens.ts";
 
+/** A class without what differs among the items of one list: their state, their number, their stripe. */
+function sharedPart(name: string): string[] {
+  const kind = tokenKind(name);
+  if (kind === "state") return [];
+  const part = kind === "perPage" ? stemOf(name) : name.replace(/(?<=^[a-z]+)\d$/i, "");
+  return part === undefined ? [] : [part];
+}
+
 /** The names that an element shares with others of its kind. On one page, hashed and utility classes count too. */
 export const looksOf = memo((element: Element): readonly string[] => {
   const id = attribute(element, "id");
-  const classes = classNames(element).flatMap((name) => {
-    const kind = tokenKind(name);
-    return kind === "state" ? [] : kind === "perPage" ? (stemOf(name) ?? []) : name.replace(/(?<=^[a-z]+)\d$/i, "");
-  });
+  const classes = classNames(element).flatMap(sharedPart);
   const roles = ["itemprop", "data-testid", ...(element.tag === "meta" ? ["name", "property"] : [])].flatMap(
     (name) => attribute(element, name)?.replace(/\d+/g, "") ?? [],
   );
@@ -69,7 +74,8 @@ function levels(element: Element, model: Element): Resemblance[] | undefined {
 
 function headingIn(element: Element): Element | undefined {
   const isHeading = ({ tag }: Element): boolean => /^h[1-6]$/.test(tag);
-  return isHeading(element) ? element : element.end - element.index < 8 ? descendants(element).find(isHeading) : undefined;
+  if (isHeading(element)) return element;
+  return element.end - element.index < 8 ? descendants(element).find(isHeading) : undefined;
 }
 
 /** The heading that opens a container, or else the nearest that stands before it or before a box round it. */
@@ -95,6 +101,12 @@ function opensOtherSection(element: Element, model: Element): boolean {
 const AS_SIBLING: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: -0.2, other: -0.5 };
 const AS_COUSIN: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: 0.1, other: -0.6 };
 
+/** What a record holds says more than its own class, which may only stripe the rows. */
+function asRecord(own: Resemblance, filled: number): number {
+  if (filled === 0) return -1;
+  return own === "same" ? Math.min(1, 2 * filled - 0.6) : 2.5 * filled - 1.5;
+}
+
 /**
  * How surely an element belongs to the same list as an example, from 1 to -1, going by the markup round them.
  * `fill` is the share of the example record's fields that it holds too, for lists of records.
@@ -106,10 +118,9 @@ export function kinship(element: Element, model: Element, fill?: () => number): 
   const line = levels(element, model);
   const own = element.tag === model.tag ? resemblance(element, model) : "other";
   const filled = fill?.();
-  // What a record holds says more than its own class, which may only stripe the rows.
-  const self =
-    filled === undefined ? AS_SIBLING[own] : filled === 0 ? -1 : own === "same" ? Math.min(1, 2 * filled - 0.6) : 2.5 * filled - 1.5;
-  if (!line) return Math.min(self, own === "same" || own === "wider" ? 0.5 : filled === undefined ? -0.4 : 0);
+  const self = filled === undefined ? AS_SIBLING[own] : asRecord(own, filled);
+  if (!line && (own === "same" || own === "wider")) return Math.min(self, 0.5);
+  if (!line) return Math.min(self, filled === undefined ? -0.4 : 0);
   const isBare = line.length > 1 && line.every((level) => level === "bare");
   const stripes = (level: Resemblance, at: number): number =>
     filled !== undefined && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level];

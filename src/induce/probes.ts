@@ -24,24 +24,24 @@ const NAMED_ONLY = 0.7;
 const MAX_PROBED = 20;
 const MAX_SEARCHED = 400;
 
+/** The cell of a row in the model's column. One that spans more columns than the model is a heading or a note. */
+function cellsLike(model: Element, row: Element): Element[] {
+  const [cells, models] = [rowCells(row), rowCells(model.parent!)];
+  const column = models.indexOf(model);
+  const cell = cells[column];
+  const isWider = cells[column - 1] === cell || (cells[column + 1] === cell && models[column + 1] !== model);
+  return cell?.tag === model.tag && !isWider ? [cell] : [];
+}
+
+function childrenLike(model: Element, parent: Element): Element[] {
+  return childElements(parent).filter((child) => child.tag === model.tag && !isOtherPart(child, model));
+}
+
 /** The elements of another record that stand where `target` does in the example's. */
 function counterparts(record: Element, root: Element, target: Element): Element[] {
   let found = [record];
   for (const step of lineage(target, root)) {
-    const column = isCell(step) ? rowCells(step.parent!).indexOf(step) : -1;
-    const inStep = (parent: Element): Element[] => {
-      const cell = rowCells(parent)[column];
-      // A cell that spans more columns than the example's is a heading or a note.
-      if (column >= 0)
-        return cell &&
-          cell.tag === step.tag &&
-          (rowCells(parent)[column + 1] === cell) <= (rowCells(step.parent!)[column + 1] === step) &&
-          (column === 0 || rowCells(parent)[column - 1] !== cell)
-          ? [cell]
-          : [];
-      return childElements(parent).filter((child) => child.tag === step.tag && !isOtherPart(child, step));
-    };
-    const next = found.flatMap(inStep).slice(0, MAX_PROBED);
+    const next = found.flatMap((parent) => (isCell(step) ? cellsLike(step, parent) : childrenLike(step, parent))).slice(0, MAX_PROBED);
     // Inline markup round a value comes and goes.
     if (next.length > 0 || !/^(?:b|i|em|strong|font|span|u|p)$/.test(step.tag) || looksOf(step).length > 0) found = next;
   }

@@ -5,8 +5,9 @@ import { embeddedRecords } from "./embedded.ts";
 import { noSelector, notFound } from "./failures.ts";
 import { layouts } from "./layouts.ts";
 import { fillOf } from "./pipeline.ts";
+import { leavesOfTask, plansOf, type Leaves } from "./plans.ts";
 import { resultKey, resultOf, shortlist, vote } from "./ranking.ts";
-import { leavesOfTask, plansOf, recordWays, type Leaves, type RecordWay } from "./record-ways.ts";
+import { recordWays, type RecordWay } from "./record-ways.ts";
 import { rulesIn, type Learner, type Lesson, type ListTask, type RecordsRule, type Rule, type Shown, type Task, type Way } from "./rule.ts";
 import { spread } from "./spread.ts";
 
@@ -58,11 +59,8 @@ async function bestOf(
   lesson: Lesson,
   learn: Learner,
 ): Promise<RecordsRule | undefined> {
-  const ways = vote(
-    shortlist(found, () => true),
-    task,
-    lesson,
-  ) as RecordWay[];
+  const likely = shortlist(found, () => true);
+  const ways = vote(likely, task, lesson) as RecordWay[];
   const tried = new Set<string>();
   let best: RecordsRule | undefined;
   for (const way of ways) {
@@ -87,29 +85,25 @@ async function inLayouts(task: ListTask, leaves: Leaves, lesson: Lesson, learn: 
   const chain = await layouts(task, lesson, search, (way, { scope, data }) => isAbsent(resultOf(way, scope, lesson)) === isAbsent(data));
   const item = chain.length > 1 && !isMarked(task.shown[0]!.data) ? itemTask(task, chain, [], lesson) : undefined;
   const rule = item && (await learn(item, lesson));
-  return (
-    rule && {
-      kind: "records",
-      task,
-      ways: chain.slice(0, 1),
-      chain,
-      item: rule,
-      cost: Math.max(...chain.map(({ cost }) => cost)) + rule.cost,
-    }
-  );
+  if (!rule) return undefined;
+  const cost = Math.max(...chain.map((way) => way.cost)) + rule.cost;
+  return { kind: "records", task, ways: chain.slice(0, 1), chain, item: rule, cost };
+}
+
+/** How many keys have a value that is nowhere on the page. No other choice of records will mend those. */
+function unfoundKeys(task: ListTask, leaves: Leaves): number {
+  const keys = task.shown[0]!.data.flatMap((record, at) => {
+    const found = leaves[0]![at]!;
+    return leavesOf(record).length > found.length ? Object.keys(record!).filter((key) => !found.some((leaf) => leaf.key === key)) : [];
+  });
+  return new Set(keys).size;
 }
 
 /** Learns a list of records, or of lists. Its first example must show an item. */
 export async function learnRecords(task: ListTask, lesson: Lesson, learn: Learner): Promise<Rule> {
   const leaves = leavesOfTask(task, lesson);
-  const { scope, data } = task.shown[0]!;
-  const unfound = new Set(
-    data.flatMap((record, at) =>
-      leavesOf(record).length > leaves[0]![at]!.length
-        ? Object.keys(record!).filter((key) => !leaves[0]![at]!.some((leaf) => leaf.key === key))
-        : [],
-    ),
-  ).size;
+  const { scope } = task.shown[0]!;
+  const unfound = unfoundKeys(task, leaves);
   const rules: { rule: RecordsRule; score: number }[] = [];
   for (const plan of leaves[0]![0]!.length > 0 ? plansOf(task, leaves, lesson) : []) {
     const rule = await bestOf(task, await recordWays(task, leaves, plan, false, lesson), unfound, lesson, learn);

@@ -23,17 +23,13 @@ interface LabelledRow {
 
 function labelledRow(rule: Rule): LabelledRow | undefined {
   if (rule.kind !== "value" || rule.chain.length > 1) return undefined;
-  const {
-    paths: [path],
-    reading,
-    goal,
-    finding,
-  } = rule.chain[0]!;
+  const { paths, reading, goal, finding } = rule.chain[0]!;
+  const [path] = paths;
   const at = path ? labelStep(path) : -1;
   const read = reading.findIndex(({ name }) => name === "normalize-space") + 1;
-  if (!path || at < 0 || path.steps[at]!.combinator !== "+" || at === path.steps.length - 1 || read === 0 || finding[0]!.name !== "css-all")
-    return undefined;
-  if (YEAR.test(labelOf(path)!.text)) return undefined;
+  if (!path || at < 0 || read === 0 || finding[0]!.name !== "css-all") return undefined;
+  const followsLabel = path.steps[at]!.combinator === "+" && at < path.steps.length - 1;
+  if (!followsLabel || YEAR.test(labelOf(path)!.text)) return undefined;
   const onward = stepsCss(path.steps.slice(at + 1));
   const label = [goal, ...ancestors(goal)]
     .map(({ previous }) => previous)
@@ -63,25 +59,16 @@ export function asTable({ members, task }: ObjectRule, lesson: Lesson): { specia
     row.label.tag === model!.label.tag &&
     row.label.page === model!.label.page &&
     JSON.stringify(row.source) === JSON.stringify(model!.source);
-  if (
-    lesson.portable ||
-    rows.length < 2 ||
-    rows.length < members.size ||
-    !rows.every(isLike) ||
-    new Set(rows.map(({ text }) => text)).size < rows.length
-  )
-    return undefined;
+  const labels = new Set(rows.map(({ text }) => text));
+  if (lesson.portable || labels.size < Math.max(2, members.size) || !rows.every(isLike)) return undefined;
   const scope = task.shown.find((example) => example.scope.page === model!.label.page)!.scope;
   const container = containerOf(commonAncestor(rows.map(({ label }) => label)), scope, lesson);
   if (container === undefined) return undefined;
 
   const [labelTag, row] = [tagAtom(model!.label).css, model!.label.parent!];
   const isWrapped = rows.every(({ label }) => childElements(label.parent!).length === 2) && row.tag !== "div";
-  const value = !isWrapped
-    ? `:scope + ${model!.onward}`
-    : model!.label.next!.tag === model!.label.tag
-      ? `${labelTag} + ${model!.onward}`
-      : model!.onward;
+  const inRow = model!.label.next!.tag === model!.label.tag ? `${labelTag} + ${model!.onward}` : model!.onward;
+  const value = isWrapped ? inRow : `:scope + ${model!.onward}`;
   const specials = [
     { name: "@table", ops: [op("css", container)] },
     { name: "@rows", ops: [op("css-all", isWrapped ? tagAtom(row).css : labelTag)] },

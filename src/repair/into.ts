@@ -3,7 +3,7 @@ import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts
 import { memo } from "../dom/memo.ts";
 import type { Page } from "../dom/tree.ts";
 import { mismatches } from "../induce/data.ts";
-import { lessonOf } from "../induce/induce.ts";
+import { lessonOf } from "../induce/lesson.ts";
 import { reportOf } from "../induce/report.ts";
 import type { Example, FieldReport } from "../induce/types.ts";
 import { Extension, MAX_OTHERS } from "./extension.ts";

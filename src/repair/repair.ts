@@ -1,6 +1,6 @@
 import { error, SelbyError, warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import { lessonOf } from "../induce/induce.ts";
+import { lessonOf } from "../induce/lesson.ts";
 import type { Lesson } from "../induce/rule.ts";
 import type { Example } from "../induce/types.ts";
 import { special, type Json } from "../schema/tree.ts";

@@ -90,8 +90,8 @@ function size(matches: Matches): number {
 
 /** Whether one of the atoms alone selects the same, and says as much. */
 function isPadded({ atoms }: Compound, count: number, scopes: readonly Element[]): boolean {
-  const alone =
-    atoms.length > 1 && atoms[0]!.kind !== "free" ? atoms.filter((atom) => atom.key && (isAnchor(atom) || !atoms.some(isAnchor))) : [];
+  if (atoms.length === 1 || atoms[0]!.kind === "free") return false;
+  const alone = atoms.filter((atom) => atom.key && (isAnchor(atom) || !atoms.some(isAnchor)));
   return alone.some((atom) => size(scopes.map((scope) => compoundMatches(compound(atom), scope))) === count);
 }
 
@@ -120,7 +120,8 @@ function withoutPadding<S extends Seed, T>(found: readonly Found<S, T>[]): Found
 }
 
 function trialsFor(bestCost: number): number {
-  return bestCost === Infinity ? TRIALS.untilFound : bestCost > DOUBTFUL ? TRIALS.whileDoubtful : TRIALS.otherwise;
+  if (bestCost === Infinity) return TRIALS.untilFound;
+  return bestCost > DOUBTFUL ? TRIALS.whileDoubtful : TRIALS.otherwise;
 }
 
 /** Searches best first, from each goal leftwards, for the selectors that the judge accepts. Cheapest first. */
@@ -202,10 +203,6 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     if (canExtend(stem.path, extension))
       visit(stem.seed, { steps: [...extension.steps, ...stem.path.steps], rooted: false }, extension.from, trial.cost, stem);
   }
-  return withoutPadding(
-    found
-      .filter(({ cost }) => cost <= bound)
-      .sort((a, b) => a.cost - b.cost)
-      .slice(0, MAX_FOUND),
-  );
+  const wanted = found.filter(({ cost }) => cost <= bound).sort((a, b) => a.cost - b.cost);
+  return withoutPadding(wanted.slice(0, MAX_FOUND));
 }

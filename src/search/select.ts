@@ -72,12 +72,11 @@ function* fullPaths(goals: readonly Element[], idAttributes: readonly string[]):
 }
 
 /** A single goal should match once on a sample; several, at least once. */
-function sampleCharges(counts: readonly number[], single: boolean): Charge[] {
-  const failed = counts.filter((count) => count === 0 || (single && count > 1)).length;
-  if (counts.length === 0) return [];
-  return [
-    { cost: (MISSING_ON_SAMPLES * failed) / counts.length, reason: `holds on ${counts.length - failed} of ${counts.length} samples` },
-  ];
+function sampleCharges(matches: Matches, single: boolean): Charge[] {
+  if (matches.length === 0) return [];
+  const failed = matches.filter(({ length }) => length === 0 || (single && length > 1)).length;
+  const reason = `holds on ${matches.length - failed} of ${matches.length} samples`;
+  return [{ cost: (MISSING_ON_SAMPLES * failed) / matches.length, reason }];
 }
 
 async function relativePaths(goals: readonly Element[], query: SelectorQuery, single: boolean): Promise<Draft[]> {
@@ -89,13 +88,7 @@ async function relativePaths(goals: readonly Element[], query: SelectorQuery, si
     if (own.filter((element) => wanted.has(element)).length < wanted.size) return "hopeless";
     const elsewhere = matches.slice(pages.length);
     if (own.some((element) => !allowed.has(element)) || elsewhere.flat().some((element) => excluded.has(element))) return "loose";
-    return {
-      charges: sampleCharges(
-        elsewhere.map(({ length }) => length),
-        single,
-      ),
-      result: undefined,
-    };
+    return { charges: sampleCharges(elsewhere, single), result: undefined };
   };
   const vocabulary = vocabularyOf(undefined, []);
   const goal = goals[0]!;
@@ -118,6 +111,10 @@ function firstThat<T>(items: Iterable<T>, test: (item: T) => boolean): T[] {
   return [];
 }
 
+function candidate(family: Family, { css, charges }: Draft): Candidate {
+  return { family, css, xpath: toXPath(css), cost: Math.round(total(charges) * 10) / 10, reasons: reasons(charges) };
+}
+
 /** Selectors that select exactly the goals, best first, from every family that has one. */
 export async function searchSelectors(query: SelectorQuery): Promise<Candidate[]> {
   const { samples = [], exclude = [], idAttributes = ["id"] } = query;
@@ -131,16 +128,10 @@ export async function searchSelectors(query: SelectorQuery): Promise<Candidate[]
   const isClean = ({ css }: Draft): boolean =>
     selected(css, pages).every((element) => wanted.has(element)) && !selected(css, samples).some((element) => excluded.has(element));
   const isExact = (draft: Draft): boolean => isClean(draft) && selected(draft.css, pages).length === goals.length;
-  const sampled = ({ css, charges }: Draft): Draft => ({
-    css,
-    charges: [
-      ...charges,
-      ...sampleCharges(
-        samples.map(({ document }) => selectAll(document, css).length),
-        single,
-      ),
-    ],
-  });
+  const sampled = ({ css, charges }: Draft): Draft => {
+    const matches = samples.map(({ document }) => selectAll(document, css));
+    return { css, charges: [...charges, ...sampleCharges(matches, single)] };
+  };
 
   let relative = await relativePaths(goals, query, single);
   if (relative.length === 0 && goals.length <= MAX_UNION) {
@@ -152,31 +143,14 @@ export async function searchSelectors(query: SelectorQuery): Promise<Candidate[]
     }
     relative = parts.length > 0 ? [sampled(union(parts))] : [];
   }
-  const families: [Family, Draft[]][] = [
-    ["relative", relative.slice(0, MAX_RELATIVE).filter(isExact)],
-    [
-      "id-anchored",
-      idAttributes.length > 0
-        ? firstThat(
-            fullPaths(
-              goals,
-              idAttributes.map((name) => name.toLowerCase()),
-            ),
-            isExact,
-          ).map(sampled)
-        : [],
-    ],
-    ["absolute", firstThat(fullPaths(goals, []), isExact).map(sampled)],
-  ];
-  return families
-    .flatMap(([family, drafts]) =>
-      drafts.map(({ css, charges }) => ({
-        family,
-        css,
-        xpath: toXPath(css),
-        cost: Math.round(total(charges) * 10) / 10,
-        reasons: reasons(charges),
-      })),
-    )
-    .sort((a, b) => a.cost - b.cost);
+  const identifying = idAttributes.map((name) => name.toLowerCase());
+  const idAnchored = identifying.length > 0 ? firstThat(fullPaths(goals, identifying), isExact) : [];
+  return [
+    ...relative
+      .slice(0, MAX_RELATIVE)
+      .filter(isExact)
+      .map((draft) => candidate("relative", draft)),
+    ...idAnchored.map((draft) => candidate("id-anchored", sampled(draft))),
+    ...firstThat(fullPaths(goals, []), isExact).map((draft) => candidate("absolute", sampled(draft))),
+  ].sort((a, b) => a.cost - b.cost);
 }

@@ -67,19 +67,8 @@ function isGenerated(token: string): boolean {
 function isUtility(token: string, words: readonly string[]): boolean {
   if (/[:[/!]/.test(token) || UTILITY_PREFIX.test(token) || /^(?:text|fill|stroke|from|via|to)-[a-z]+-\d{2,3}$/.test(token)) return true;
   const looks = (word: string): boolean => STYLE_WORDS.has(word) || /^\d+$/.test(word);
-  return (
-    words.some(looks) &&
-    words.every(
-      (word) =>
-        looks(word) ||
-        LAYOUT_WORDS.has(word) ||
-        word === "text" ||
-        word === "table" ||
-        word === "list" ||
-        word === "span" ||
-        word.length < 2,
-    )
-  );
+  const isFiller = (word: string): boolean => LAYOUT_WORDS.has(word) || /^(?:text|table|list|span|.)$/.test(word);
+  return words.some(looks) && words.every((word) => looks(word) || isFiller(word));
 }
 
 function classify(token: string): TokenKind {
@@ -88,12 +77,8 @@ function classify(token: string): TokenKind {
   if (isGenerated(token) && !/[[:]/.test(token.slice(1, -1))) return "generated";
   if (isUtility(token, words)) return "utility";
   if (/\d{3}|[-_]\d+$/.test(token) || TAXONOMY.test(token)) return "perPage";
-  if (
-    /^(?:is|has|no|not)[-_A-Z]/.test(token) ||
-    STATE_WORDS.has(words.at(-1) ?? "") ||
-    (STATE_WORDS.has(words.at(-2) ?? "") && /\d$|row$/i.test(token))
-  )
-    return "state";
+  const isNumberedState = STATE_WORDS.has(words.at(-2) ?? "") && /\d$|row$/i.test(token);
+  if (/^(?:is|has|no|not)[-_A-Z]/.test(token) || STATE_WORDS.has(words.at(-1) ?? "") || isNumberedState) return "state";
   return words.every((word) => LAYOUT_WORDS.has(word)) ? "layout" : "word";
 }
 
@@ -105,9 +90,8 @@ export function stemOf(token: string): string | undefined {
   const cut = hash ? hash.index + 2 : [...token.matchAll(/[^-_]+/g)].find(([part]) => looksRandom(part) || /^\d+$/.test(part))?.index;
   const stem = cut === undefined ? token.replace(/\d{2,}.*$/, "") : token.slice(0, cut);
   const bare = stem.replace(/(?:[-_]+(?:sc|css))?[-_]*$/, "");
-  return stem !== token && bare.length >= 4 && (tokenKind(bare) === "word" || (hash !== null && tokenKind(bare) === "layout"))
-    ? stem
-    : undefined;
+  const isName = tokenKind(bare) === "word" || (hash !== null && tokenKind(bare) === "layout");
+  return stem !== token && bare.length >= 4 && isName ? stem : undefined;
 }
 
 /** The part of a name that says what the element is, or nothing for a name about looks, state or one page. */

@@ -1,11 +1,11 @@
-import { editDistance } from "../diagnostics/closest.ts";
 import { parsePage } from "../dom/parse.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { blockText, isSilent, normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, classNames, contains, type Element, type Page } from "../dom/tree.ts";
 import { fold, spellings, squash, straighten } from "./fold.ts";
-import { locate, type Spot } from "./spots.ts";
+import { locate } from "./spots.ts";
 import { pieceAt, textIndex, textLength } from "./text-index.ts";
+import type { Spot } from "./text-spots.ts";
 
 export interface Hit {
   readonly element: Element;
@@ -20,7 +20,7 @@ export interface Hit {
 const CONTEXT_LENGTH = 40;
 const REGION_RANKS = { content: 0, frame: 1, head: 2, hidden: 3 } as const;
 
-function around(value: string, text: string): string {
+export function around(value: string, text: string): string {
   const at = Math.max(0, straighten(value).toLowerCase().indexOf(fold(text).toLowerCase()));
   const [start, end] = [Math.max(0, at - CONTEXT_LENGTH), at + text.length + CONTEXT_LENGTH];
   return (start > 0 ? "…" : "") + value.slice(start, end) + (end < value.length ? "…" : "");
@@ -88,39 +88,4 @@ export function findFragment(page: Page, html: string): Element[] {
   );
   const innermost = found.filter((element, at) => text === "" || !found[at + 1] || !contains(element, found[at + 1]!));
   return innermost.sort((a, b) => REGION_RANKS[regionOf(a)] - REGION_RANKS[regionOf(b)]);
-}
-
-const COMPARED_LENGTH = 80;
-
-function trigrams(text: string): Set<string> {
-  const padded = ` ${text} `;
-  return new Set(Array.from({ length: padded.length - 2 }, (_, at) => padded.slice(at, at + 3)));
-}
-
-/** The text in a scope that is most like a value that is not there, if any is like it at all. */
-export function closestText(scope: Element, value: string): string | undefined {
-  const wanted = squash(value).slice(0, COMPARED_LENGTH);
-  const grams = trigrams(wanted);
-  const { text, starts, ends } = textIndex(scope.page);
-  const likely = scope.page.elements.slice(Math.max(0, scope.index), scope.end).flatMap((element) => {
-    const own = text.slice(starts[element.index], Math.min(ends[element.index]!, starts[element.index]! + COMPARED_LENGTH));
-    const shared = own.length > 3 * wanted.length + 10 ? 0 : [...trigrams(own)].filter((gram) => grams.has(gram)).length;
-    return shared > 0 ? [{ element, own, share: shared / Math.max(grams.size, own.length) }] : [];
-  });
-  const [best] = likely
-    .sort((a, b) => b.share - a.share)
-    .slice(0, 50)
-    .map(({ element, own }) => ({ element, distance: editDistance(wanted, own) / Math.max(wanted.length, own.length) }))
-    .sort(
-      (a, b) => a.distance - b.distance || Math.abs(textLength(a.element) - value.length) - Math.abs(textLength(b.element) - value.length),
-    );
-  return best && best.distance <= 0.6 ? around(normalizeSpace(blockText(best.element)), value.slice(0, COMPARED_LENGTH)) : undefined;
-}
-
-/** What to tell someone whose value is not on the page. */
-export function notFoundHint(scope: Element, value: string): string {
-  const closest = closestText(scope, value);
-  return closest === undefined
-    ? "If a script adds this value, save the page after it has rendered."
-    : `The closest text is ${JSON.stringify(closest)}. Correct the example, or point at the node in selby studio or selby repl.`;
 }

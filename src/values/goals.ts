@@ -1,7 +1,8 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { selectAll } from "../selector/query.ts";
-import { findFragment, findText, notFoundHint, type Hit } from "./find.ts";
+import { notFoundHint } from "./closest-text.ts";
+import { findFragment, findText, type Hit } from "./find.ts";
 
 /** How a user points at nodes. Each text and fragment names one node of a page; a selector names all that it matches. */
 export interface Pointers {

@@ -2,7 +2,7 @@ import { resolveLink } from "../dom/address.ts";
 import type { Page } from "../dom/tree.ts";
 import { op } from "../schema/tree.ts";
 import { PART } from "./parts.ts";
-import { reader, then, type ReadContext, type Reader } from "./reader.ts";
+import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 
 const FOLDERS_UP = ["", "../", "../../"];
 
@@ -39,5 +39,5 @@ function linkCuts(attribute: string): Reader[] {
 export function linkSteps(attribute: string, page: Page, { portable, site }: ReadContext): Reader[] {
   const resolving = portable ? prefixing(page, site) : [reader(0.5, "", op("resolve-url"))];
   const cuts = linkCuts(attribute);
-  return [...resolving, ...cuts, ...cuts.flatMap((cut) => resolving.map((resolve) => then(cut, resolve)))];
+  return [...resolving, ...cuts, ...cuts.flatMap((cut) => resolving.map((resolve) => joined(cut, resolve)))];
 }

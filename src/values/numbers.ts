@@ -2,7 +2,7 @@ import { memo } from "../dom/memo.ts";
 import { attribute, type Page } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { cutsAt } from "./parts.ts";
-import { reader, then, type ReadContext, type Reader } from "./reader.ts";
+import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 
 /** A regex for the ways a page may spell a number's size, under either decimal mark and with any grouping. */
 export function numberPattern(value: number): string {
@@ -71,7 +71,7 @@ export function numberSteps(text: string, value: number, page: Page, isLoose: bo
   const letters = text.replace(/\P{L}/gu, "").length;
   const alone = reader(isLoose ? 10 : Math.min(6, letters / 8), "it is the number in a longer text");
   const unit = sameUnit(text, context);
-  const unitless = unit.length > 0 ? [then(alone, ANY_UNIT)] : [];
+  const unitless = unit.length > 0 ? [joined(alone, ANY_UNIT)] : [];
   const first = reader(
     /^\P{L}*\d/u.test(text) ? 6 : 12,
     "the first of several numbers is read",
@@ -82,7 +82,7 @@ export function numberSteps(text: string, value: number, page: Page, isLoose: bo
     charges,
   });
   const placed = hasOthers || isLoose || text.includes("-") ? cutsAt(text, places, context).slice(0, MAX_CUTS).map(widened) : [];
-  return [...(hasOthers ? [first] : [then(alone, reader(0, "", ...unit)), ...unitless]), ...placed].flatMap((cut) =>
-    readings.map((reading) => then(cut, reading)),
+  return [...(hasOthers ? [first] : [joined(alone, reader(0, "", ...unit)), ...unitless]), ...placed].flatMap((cut) =>
+    readings.map((reading) => joined(cut, reading)),
   );
 }

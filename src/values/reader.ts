@@ -21,6 +21,6 @@ export function reader(cost: number, reason: string, ...ops: readonly Op[]): Rea
   return { ops, charges: cost === 0 ? [] : [{ cost, reason }] };
 }
 
-export function then(first: Reader, second: Reader): Reader {
+export function joined(first: Reader, second: Reader): Reader {
   return { ops: [...first.ops, ...second.ops], charges: [...first.charges, ...second.charges] };
 }

@@ -9,9 +9,10 @@ import { isAbsoluteLink, isSameValue, spellings, straighten } from "./fold.ts";
 import { linkSteps } from "./links.ts";
 import { ANY_UNIT, numberSteps, unitOf } from "./numbers.ts";
 import { cutsAt, PART } from "./parts.ts";
-import { reader, then, type ReadContext, type Reader } from "./reader.ts";
+import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 import { markupSources, NORMALIZE, sourcesOf } from "./sources.ts";
-import { DATE_ORDERS, isIsoDate, type Spot } from "./spots.ts";
+import { DATE_ORDERS, isIsoDate } from "./spots.ts";
+import type { Spot } from "./text-spots.ts";
 
 const MAX_PLACES = 20;
 const MAX_LINES = 50;
@@ -48,7 +49,7 @@ function stepsFrom(text: string, value: string | number, spot: Spot, context: Re
   if (spot.source === "attribute" && Number(text) === value) return [reader(0, "", op("to-float"))];
   const steps = numberSteps(text, value, spot.element.page, spot.source === "attribute" && spot.attribute !== "content", context);
   return spot.bare || (spot.source === "pruned" && unitOf(textOf(spot.element)) !== undefined && unitOf(text) === undefined)
-    ? steps.map((step) => then(step, ANY_UNIT))
+    ? steps.map((step) => joined(step, ANY_UNIT))
     : steps;
 }
 
@@ -69,9 +70,9 @@ function lineSources({ element }: Spot, { vocabulary }: ReadContext): Reader[] {
 }
 
 /** A link is trimmed as it is resolved. */
-function joined(source: Reader, step: Reader): Reader {
+function withStep(source: Reader, step: Reader): Reader {
   const trimsTwice = step.ops[0]?.name === "resolve-url" && source.ops.at(-1)!.name === "trim";
-  return then(trimsTwice ? { ...source, ops: source.ops.slice(0, -1) } : source, step);
+  return joined(trimsTwice ? { ...source, ops: source.ops.slice(0, -1) } : source, step);
 }
 
 /** The pipelines that give back the value from its spot's element, cheapest first. */
@@ -83,12 +84,12 @@ export function readersOf(spot: Spot, value: string | number, context: ReadConte
   ];
   const readers = sources.flatMap((source) => {
     const text = applyOps(source.ops, spot.element);
-    return typeof text === "string" ? stepsFrom(text, value, spot, context).map((step) => joined(source, step)) : [];
+    return typeof text === "string" ? stepsFrom(text, value, spot, context).map((step) => withStep(source, step)) : [];
   });
   const proven = readers.flatMap((candidate) => {
     const read = context.portable && !isPortable(candidate.ops) ? undefined : applyOps(candidate.ops, spot.element, context);
     if (read === value) return candidate;
-    return isSameValue(read, value) ? then(candidate, RESPELT) : [];
+    return isSameValue(read, value) ? joined(candidate, RESPELT) : [];
   });
   return proven.sort((a, b) => total(a.charges) - total(b.charges));
 }

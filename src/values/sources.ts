@@ -6,8 +6,8 @@ import { block, op, type Op } from "../schema/tree.ts";
 import { classAtom, tagAtom } from "../search/atom.ts";
 import { tokenKind } from "../search/tokens.ts";
 import { reader, type Reader } from "./reader.ts";
-import type { Spot } from "./spots.ts";
 import { textLength } from "./text-index.ts";
+import type { Spot } from "./text-spots.ts";
 
 export const NORMALIZE = op("normalize-space");
 

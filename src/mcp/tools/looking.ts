@@ -5,12 +5,13 @@ import { selectOn } from "../../library/selection.ts";
 import { fullPath } from "../../search/full-path.ts";
 import { pathCss } from "../../search/path.ts";
 import { selectAll, selectFirst } from "../../selector/query.ts";
-import { findText, notFoundHint, type Hit } from "../../values/find.ts";
+import { notFoundHint } from "../../values/closest-text.ts";
+import { findText, type Hit } from "../../values/find.ts";
 import { describe, surroundings } from "../../workbench/outline.ts";
 import { wholeText } from "../../workbench/reading.ts";
-import * as inputs from "../inputs.ts";
 import { sketch } from "../sketch.ts";
 import { count, texts, tool } from "../tool.ts";
+import * as inputs from "../inputs.ts";
 
 const OUTLINE_LINES = 200;
 const OUTLINE_LENGTH = 12_000;
