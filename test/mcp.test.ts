@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { test } from "node:test";
+import { test, type TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT, workspace } from "./support/cli.ts";
 import { agent } from "./support/mcp.ts";
@@ -155,26 +155,38 @@ test("a busy call holds up no other, and a cancelled one frees its thread and wr
   assert.equal(existsSync(path("out.json")), false);
 });
 
-test("URLs follow the command's rules", async (t) => {
+/** A server on loopback, and the cookies that it has been sent. */
+async function shop(t: TestContext) {
   const cookies: unknown[] = [];
   const server = createServer((request, response) => (cookies.push(request.headers.cookie), response.end(GREEN))).listen(0, "127.0.0.1");
   t.after(() => server.close());
   await once(server, "listening");
-  const page = `http://127.0.0.1:${(server.address() as AddressInfo).port}/teas`;
-  const { dir } = workspace({
-    "work/examples.json": JSON.stringify({ page, data: {} }),
-    "session.json": '{"cookies": [{"name": "id", "value": "7"}]}',
-  });
+  return { cookies, page: `http://127.0.0.1:${(server.address() as AddressInfo).port}/teas` };
+}
 
+test("private addresses are refused, as by the command", async (t) => {
+  const { cookies, page } = await shop(t);
+  const { dir } = workspace({ "work/examples.json": JSON.stringify({ page, data: {} }) });
   const { refusal } = await agent(t, dir, "work");
   assert.equal(await refusal("outline", { page }), "url-private");
   assert.equal(await refusal("run", { kdl: TITLE, pages: [page] }), "url-private");
   assert.equal(await refusal("infer", { examples: "examples.json" }), "url-private");
   assert.deepEqual(cookies, []);
+});
 
-  const { call } = await agent(t, dir, "work", "--allow-private-hosts", "--session-file", "session.json");
-  assert.equal((await call("outline", { page })).title, "Green teas");
-  assert.deepEqual(cookies, ["id=7"]);
+test("the session goes only to the origins that the user named, whichever the agent asks for", async (t) => {
+  const [own, other] = [await shop(t), await shop(t)];
+  const { dir, selby } = workspace({ "session.json": '{"cookies": [{"name": "id", "value": "7"}]}' });
+  const flags = ["--allow-private-hosts", "--session-file", "session.json"];
+  const unnamed = await selby("mcp", ...flags);
+  assert.equal(unnamed.code, 2);
+  assert.match(unnamed.stderr, /--session-origin/);
+
+  const { call } = await agent(t, dir, ...flags, "--session-origin", own.page);
+  for (const { page } of [own, other]) assert.equal((await call("outline", { page })).title, "Green teas");
+  await call("run", { kdl: TITLE, pages: [own.page, other.page] });
+  assert.deepEqual(own.cookies, ["id=7", "id=7"]);
+  assert.deepEqual(other.cookies, [undefined, undefined]);
 });
 
 test("standard output holds only the protocol, and calls are answered before the input's end stops the server", async () => {

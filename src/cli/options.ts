@@ -31,8 +31,8 @@ export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGE
 }
 
 /** An option that may be given several times. Its value is a list, or `undefined`. */
-export function repeated(flags: string, description: string): Option {
-  return new Option(flags, `${description} (repeats)`).argParser((value: string, earlier?: string[]) => [...(earlier ?? []), value]);
+export function repeated(flags: string, description: string, parse: (text: string) => string = String): Option {
+  return new Option(flags, `${description} (repeats)`).argParser((text: string, earlier: string[] = []) => [...earlier, parse(text)]);
 }
 
 /** The frame writes the file of a command that lists this option. */

@@ -1,12 +1,12 @@
 import { MIMEType } from "node:util";
 import { Agent, fetch, type Response } from "undici";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { VERSION } from "./version.ts";
 import { publicConnector } from "./address-guard.ts";
 import { LIMITS } from "./limits.ts";
 import { collect } from "./read.ts";
 import { reasonOf } from "./reason.ts";
 import { readSession } from "./session.ts";
+import { VERSION } from "./version.ts";
 
 export interface NetworkOptions {
   readonly allowPrivateHosts?: boolean;
@@ -16,6 +16,8 @@ export interface NetworkOptions {
   readonly maxBody?: number;
   readonly userAgent?: string;
   readonly sessionFile?: string;
+  /** The only origins that get the session, for when somebody other than the user names the addresses. */
+  readonly sessionOrigins?: readonly string[];
 }
 
 export interface Download {
@@ -55,12 +57,13 @@ async function follow(
   init: { dispatcher: Agent; signal: AbortSignal },
 ): Promise<Download> {
   const common = { "user-agent": options.userAgent ?? `selby/${VERSION}`, accept: "text/html,application/xhtml+xml,*/*;q=0.8" };
+  const trusted = options.sessionOrigins?.includes(asked.origin) ?? true;
   let url = asked;
   for (let hop = 0; hop <= LIMITS.redirects; hop++) {
     const response = await fetch(url, {
       ...init,
       redirect: "manual",
-      headers: url.origin === asked.origin ? { ...common, ...session } : common,
+      headers: trusted && url.origin === asked.origin ? { ...common, ...session } : common,
     });
     if (response.ok) {
       const limit = {

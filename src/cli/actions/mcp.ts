@@ -6,7 +6,8 @@ import { serve } from "../../mcp/server.ts";
 import type { Settings } from "../../mcp/tool.ts";
 import type { Context, Outcome } from "../command.ts";
 
-interface Options extends Omit<Settings, "fence"> {
+interface Options extends Omit<Settings, "fence" | "sessionOrigins"> {
+  readonly sessionOrigin?: string[];
   readonly root?: string[];
 }
 
@@ -18,16 +19,20 @@ function realFolder(name: string): string {
   });
 }
 
-export async function action(args: string[], { root = [], ...options }: Options, context: Context): Promise<Outcome> {
+export async function action(args: string[], { root = [], sessionOrigin = [], ...options }: Options, context: Context): Promise<Outcome> {
   if (context.json)
     throw new SelbyError("usage", "standard output carries the protocol, so --json has no place", { hint: "Leave it out." });
+  if (options.sessionFile !== undefined && sessionOrigin.length === 0) {
+    throw new SelbyError("usage", "the agent chooses the addresses, so --session-file needs --session-origin", {
+      hint: "Name the site that the session belongs to: --session-origin https://shop.example",
+    });
+  }
   const named = [...args, ...root];
   const folders = (named.length > 0 ? named : ["."]).map(realFolder);
   const [sessionFile, importRoot] = [options.sessionFile, options.importRoot].map((path) => path && resolve(path));
+  const fence = { folders, secret: sessionFile && realPath(sessionFile) };
   // A client starts its servers wherever it likes.
   process.chdir(folders[0]!);
-  await serve({ ...options, sessionFile, importRoot, fence: { folders, secret: sessionFile && realPath(sessionFile) } }, (diagnostic) =>
-    context.report(diagnostic),
-  );
+  await serve({ ...options, sessionFile, sessionOrigins: sessionOrigin, importRoot, fence }, (diagnostic) => context.report(diagnostic));
   return {};
 }
