@@ -1,23 +1,40 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type Metafile } from "esbuild";
 
-/** Every source file with this ending is an entry point: `src/x/run.worker.ts` becomes `dist/run.worker.js`. */
-function entriesEnding(ending: string): Record<string, string> {
-  const files = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(ending));
+/** `src/x/run.worker.ts` becomes `dist/run.worker.js`. */
+function workerEntries(): Record<string, string> {
+  const files = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".worker.ts"));
   return Object.fromEntries(files.map((file) => [basename(file, ".ts"), `src/${file}`]));
 }
 
-const common: BuildOptions = { bundle: true, format: "esm", outdir: "dist", logLevel: "warning" };
+function licenceOf(folder: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8")) as Record<string, string>;
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  return [`${name} ${version} (${license})\n`, ...files.map((file) => readFileSync(`${folder}/${file}`, "utf8"))].join("\n");
+}
+
+/** The bundle holds copies of other packages, so their licences travel with it. */
+function bundledLicences({ inputs }: Metafile): string {
+  const folders = Object.keys(inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
+  return [...new Set(folders)]
+    .sort()
+    .map(licenceOf)
+    .join(`\n${"-".repeat(80)}\n\n`);
+}
+
+const common = { bundle: true, format: "esm", logLevel: "warning" } satisfies BuildOptions;
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   ...common,
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", ...entriesEnding(".worker.ts") },
+  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", ...workerEntries() },
+  outdir: "dist",
   platform: "node",
   target: "node20.19",
   splitting: true,
+  metafile: true,
   mainFields: ["module", "main"],
   // These load files of their own at run time, or are large and seldom needed. The rest starts faster bundled.
   external: ["piscina", "bullmq", "ioredis", "undici", "zod", "@modelcontextprotocol/sdk"],
@@ -25,6 +42,7 @@ await build({
     js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
   },
 });
+writeFileSync("dist/LICENSES.txt", bundledLicences(metafile));
 await build({
   ...common,
   entryPoints: ["main.ts", "studio.css", "index.html"].map((file) => `src/studio/client/${file}`),
@@ -33,6 +51,4 @@ await build({
   platform: "browser",
   target: "es2022",
 });
-if (!process.argv.includes("--no-types")) {
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
-}
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
