@@ -156,7 +156,7 @@ test("a busy call holds up no other, and a cancelled one frees its thread and wr
 });
 
 /** A server on loopback, and the cookies that it has been sent. */
-async function shop(t: TestContext) {
+async function site(t: TestContext) {
   const cookies: unknown[] = [];
   const server = createServer((request, response) => (cookies.push(request.headers.cookie), response.end(GREEN))).listen(0, "127.0.0.1");
   t.after(() => server.close());
@@ -165,7 +165,7 @@ async function shop(t: TestContext) {
 }
 
 test("private addresses are refused, as by the command", async (t) => {
-  const { cookies, page } = await shop(t);
+  const { cookies, page } = await site(t);
   const { dir } = workspace({ "work/examples.json": JSON.stringify({ page, data: {} }) });
   const { refusal } = await agent(t, dir, "work");
   assert.equal(await refusal("outline", { page }), "url-private");
@@ -175,7 +175,7 @@ test("private addresses are refused, as by the command", async (t) => {
 });
 
 test("the session goes only to the origins that the user named, whichever the agent asks for", async (t) => {
-  const [own, other] = [await shop(t), await shop(t)];
+  const [own, other] = [await site(t), await site(t)];
   const { dir, selby } = workspace({ "session.json": '{"cookies": [{"name": "id", "value": "7"}]}' });
   const flags = ["--allow-private-hosts", "--session-file", "session.json"];
   const unnamed = await selby("mcp", ...flags);
