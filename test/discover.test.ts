@@ -172,7 +172,7 @@ test("the command discovers when it has no examples, and says so when there is n
 });
 
 test("a signal stops discovery", async () => {
-  await assert.rejects(discover([parsePage(shopGrid())], { signal: AbortSignal.abort() }), { name: "AbortError" });
+  await assert.rejects(discover([parsePage(shopGrid())], AbortSignal.abort()), { name: "AbortError" });
 });
 
 test("any tag soup gives the same examples twice", async () => {

@@ -1,10 +1,10 @@
-import { commonest, share, spread } from "../common/collections.ts";
+import { commonest, ranked, share, spread } from "../common/collections.ts";
 import { columnHeadings, isCell, rowCells } from "../dom/table.ts";
 import { ancestors, attribute, contains, type Element } from "../dom/tree.ts";
 import { valuesOf, type Column } from "./column.ts";
 import { lineOf, sizeOf, withWrappers } from "./content.ts";
 import { firstOf } from "./groups.ts";
-import { roleWords } from "./markup.ts";
+import { isHeading, roleWords } from "./markup.ts";
 import { classWord, freeName, microdataName, plural, snakeCase } from "./names.ts";
 import { typeOf } from "./values.ts";
 
@@ -47,7 +47,7 @@ function ownName({ column, element }: Sample, root: Element): string {
   const property = chain.map(microdataName).find(Boolean);
   if (property) return property;
   if (type) return worded?.includes(type) ? worded : type;
-  if (chain.some(({ tag }) => /^h[1-6]$/.test(tag))) return worded && /name|author|price|company|brand/.test(worded) ? worded : "title";
+  if (chain.some(isHeading)) return worded && /name|author|price|company|brand/.test(worded) ? worded : "title";
   if (worded && element !== root) return worded;
   if (chain.some(({ tag }) => tag === "cite")) return "source";
   if (share(values, (value) => /^[-+#]?[\d.,]+$/.test(value)) > 0.8) return "number";
@@ -72,9 +72,8 @@ function linkName(link: Sample, names: ReadonlyMap<Sample, string>, samples: rea
   const text = samples.find(overlaps);
   const worded = sizeOf(link.element) < 20 ? snakeCase(lineOf(link.element)) : undefined;
   const owner = (text && names.get(text)) ?? worded ?? headingName(link, samples) ?? ownName(link, root);
-  return samples.filter(({ column }) => column.reads === "link").length === 1 || /^(title|name|headline|text|description)$/.test(owner)
-    ? "url"
-    : `${owner}_url`;
+  const isOnly = samples.filter(({ column }) => column.reads === "link").length === 1;
+  return isOnly || /^(title|name|headline|text|description)$/.test(owner) ? "url" : `${owner}_url`;
 }
 
 /** A distinct name for each column: from its label or header, microdata, the type of its values, or class words. */
@@ -87,19 +86,18 @@ export function nameColumns(columns: readonly Column[], roots: readonly Element[
   });
   const names = new Map<Sample, string>();
   const taken = new Set<string>();
-  for (const sample of samples.toSorted((a, b) => Number(a.column.reads === "link") - Number(b.column.reads === "link"))) {
+  // Links come last, as they are named after their texts.
+  for (const sample of ranked(samples, ({ column }) => Number(column.reads !== "link"))) {
     const root = roots[sample.record]!;
-    const name = freeName(
-      sample.column.reads === "link" ? linkName(sample, names, samples, root) : valueName(sample, samples, root, taken),
-      taken,
-    );
+    const wanted = sample.column.reads === "link" ? linkName(sample, names, samples, root) : valueName(sample, samples, root, taken);
+    const name = freeName(wanted, taken);
     names.set(sample, name);
     taken.add(name);
   }
   // With nothing else to name a record, its first plain text does.
   const plain = samples.find((sample) => names.get(sample) === "text" && sample.column.marks.size === roots.length);
-  if (plain && ![...taken].some((name) => /title|name|headline|author|^text_/.test(name)) && (taken.has("url") || taken.has("price")))
-    names.set(plain, "title");
+  const isUntitled = ![...taken].some((name) => /title|name|headline|author|^text_/.test(name));
+  if (plain && isUntitled && (taken.has("url") || taken.has("price"))) names.set(plain, "title");
   return new Map(samples.map((sample) => [names.get(sample)!, sample.column]));
 }
 
@@ -111,5 +109,6 @@ export function listName(roots: readonly Element[]): string {
     ...[root, ...ancestors(root).slice(0, 2)].flatMap((element) => roleWords(element).toReversed()),
   ];
   const word = words.find((candidate) => RECORD_WORDS.test(candidate));
-  return word ? plural(word) : root.tag === "tr" ? "rows" : "items";
+  if (word) return plural(word);
+  return root.tag === "tr" ? "rows" : "items";
 }

@@ -1,15 +1,14 @@
-import { commonest, groupBy, ranked, share, sum } from "../common/collections.ts";
-import { isCell } from "../dom/table.ts";
-import { isBlock } from "../dom/text.ts";
+import { commonest, groupBy, ranked, share } from "../common/collections.ts";
 import { attribute, descendants, type Element } from "../dom/tree.ts";
 import { Mark } from "../values/mark.ts";
 import { columnOf, firstMarks, valuesOf, type Column } from "./column.ts";
-import { lineOf, ownLine, ownSize, sizeOf, withWrappers } from "./content.ts";
+import { hasText, lineOf, ownLine, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { factsIn, readsAsLabel } from "./facts.ts";
-import { hasRole, isBare, signatureOf } from "./markup.ts";
+import { isBare, signatureOf } from "./markup.ts";
 import { salePrices } from "./prices.ts";
+import { readingOf } from "./reading.ts";
 import { nthOf, placesIn, type Series, type Slot } from "./slots.ts";
-import { addressMark, attributeMark, imageMark, isWorded, ratingMark, textMark, typeOf } from "./values.ts";
+import { addressMark, attributeMark, imageMark, ratingMark, textMark, typeOf } from "./values.ts";
 
 interface Context {
   readonly records: number;
@@ -22,19 +21,14 @@ interface Context {
 /** A place that fewer records fill is an accident of their content. */
 const MIN_FILL = 0.1;
 
-function hasText(element: Element): boolean {
-  return sizeOf(element) > 0;
-}
-
 /** The label that stands alone before the value in every record. */
 function labelBefore(elements: readonly Element[]): string | undefined {
   const labels = elements
     .map((element) => withWrappers(element).at(-1)!)
     .map(({ previous, next }) => (previous && !previous.previous && !next ? previous : undefined));
   const [first] = labels;
-  return first && readsAsLabel(first) && labels.length > 1 && labels.every((label) => label && lineOf(label) === lineOf(first))
-    ? lineOf(first)
-    : undefined;
+  if (!first || !readsAsLabel(first) || labels.length < 2) return undefined;
+  return labels.every((label) => label && lineOf(label) === lineOf(first)) ? lineOf(first) : undefined;
 }
 
 /** A `Label:` that every text starts with is taken off, and names the column. */
@@ -53,10 +47,9 @@ function leafColumn(slot: Slot): Column {
   const elements = [...slot.values()];
   const isCut = elements.some((element) => /(\.\.\.|…)$/.test(lineOf(element)));
   const isVague = elements[0]!.tag === "time" && share(elements, (element) => typeOf(lineOf(element)) === "date") < 0.5;
-  const name = isCut ? "title" : isVague ? "datetime" : undefined;
-  return name && elements.every((element) => attribute(element, name))
-    ? columnOf("text", slot, (element) => attributeMark(element, name))
-    : textColumn(slot);
+  const name = isCut ? "title" : "datetime";
+  if (!(isCut || isVague) || !elements.every((element) => attribute(element, name))) return textColumn(slot);
+  return columnOf("text", slot, (element) => attributeMark(element, name));
 }
 
 /** The first link in each element, if most have one. */
@@ -89,44 +82,6 @@ function seriesColumns(series: Series, context: Context): Column[] {
       .filter(([, found]) => found.length > 0),
   );
   return marks.size < MIN_FILL * context.records ? [] : [{ reads: "list", marks }];
-}
-
-function isAtEdge(element: Element): boolean {
-  const siblings = element.parent!.children.filter((node) =>
-    node.type === "element" ? hasText(node) : node.type === "text" && isWorded(node.data),
-  );
-  return siblings[0] === element || siblings.at(-1) === element;
-}
-
-/** Whether a child is a value of its own, rather than words that are stressed or linked within a sentence or a title. */
-function standsApart(child: Slot, parents: readonly Element[]): boolean {
-  const elements = [...child.values()].filter(hasText);
-  const first = elements[0]!;
-  if (hasRole(first, /^(badge|flag|tag|pill)$/)) return true;
-  if (elements.length < 0.8 * parents.length || (/^(a|h[1-6])$/.test(parents[0]!.tag) && !isBlock(first))) return false;
-  return !/^(b|i|u|em|strong|mark|sup|sub|font|code|span)$/.test(signatureOf(first)) || elements.every(isAtEdge);
-}
-
-function isParagraph(element: Element): boolean {
-  return isBare(element) ? element.tag !== "li" && !descendants(element).some(isBlock) : element.tag === "p";
-}
-
-/** How elements with text in their children are read: as one value, by their children, or by those and their own text. */
-function readingOf(parents: readonly Element[], children: readonly Slot[], series: readonly Series[]): "whole" | "parts" | "own" {
-  if (share(parents, (element) => sizeOf(element) < 30 && typeOf(lineOf(element)) === "price") > 0.9) return "whole";
-  const own = parents.map(ownLine).filter(isWorded);
-  const isRemark = own.length < 0.3 * parents.length && children.some(({ size }) => size >= parents.length);
-  const isLabel = new Set(own).size === 1 && parents.every((element) => sizeOf(element) > ownSize(element));
-  if (own.length > 0 && !isRemark && !isLabel) {
-    return series.length === 0 && own.length > 0.8 * parents.length && children.every((child) => standsApart(child, parents))
-      ? "own"
-      : "whole";
-  }
-  const prose = series.flatMap((child) => [...child.values()].flat()).filter(isParagraph);
-  if (sum(prose, sizeOf) > 0.5 * sum(parents, sizeOf)) return "whole";
-  const isUneven =
-    children.filter(({ size }) => size >= 0.9 * parents.length).length < 2 && children.every(({ size }) => size < parents.length);
-  return isUneven && isCell(parents[0]!) && parents[0]!.end - parents[0]!.index < 12 ? "whole" : "parts";
 }
 
 function columnsAt(slot: Slot, context: Context, isRoot = false): Column[] {
@@ -171,9 +126,8 @@ export function columnsOf(roots: readonly Element[]): Column[] {
   const spans = roots.map((root, at) => ({ ...root, end: Math.min(root.end, (roots[at + 1]?.index ?? Infinity) + 1) }));
   const prices = Object.entries(salePrices(spans) ?? {}).map(([label, marks]): Column => ({ reads: "text", marks, label }));
   const { columns: labelled, labels } = labelledColumns(spans);
-  const apart = [...labels, ...[...prices, ...labelled].flatMap(firstMarks).map(({ element }) => element)].map((element) =>
-    withWrappers(element).at(-1)!,
-  );
+  const values = [...prices, ...labelled].flatMap(firstMarks).map(({ element }) => element);
+  const apart = [...labels, ...values].map((element) => withWrappers(element).at(-1)!);
   const opened = new Set(apart.map(({ parent }) => parent));
   const taken = new Set([
     ...roots,
@@ -182,8 +136,6 @@ export function columnsOf(roots: readonly Element[]): Column[] {
   const placed = columnsAt(new Map(roots.entries()), { records: roots.length, taken, opened }, true);
   const startOf = ({ marks }: Column): number =>
     commonest([...marks].slice(0, 20).map(([record, [mark]]) => mark!.element.index - roots[record]!.index))!;
-  return ranked(
-    [...prices, ...labelled, ...placed].filter(({ marks }) => marks.size > 0),
-    (column) => -startOf(column),
-  );
+  const filled = [...prices, ...labelled, ...placed].filter(({ marks }) => marks.size > 0);
+  return ranked(filled, (column) => -startOf(column));
 }

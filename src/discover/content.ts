@@ -46,6 +46,10 @@ export function sizeOf(element: Element): number {
   return measuresOf(element.page).size[element.index]!;
 }
 
+export function hasText(element: Element): boolean {
+  return sizeOf(element) > 0;
+}
+
 /** The part of an element's text that is in links, from 0 to 1. */
 export function linkShare(element: Element): number {
   return (measuresOf(element.page).linked[element.index] ?? 0) / Math.max(1, sizeOf(element));
@@ -65,13 +69,9 @@ export function ownLine(element: Element): string {
 
 /** The element and the wrappers that hold no other text, from the inside out, short of `root`. */
 export function withWrappers(element: Element, root?: Element): Element[] {
+  const wraps = (above: Element): boolean => sizeOf(above) === sizeOf(element) && above.index > (root?.index ?? 0);
   const chain = [element];
-  for (
-    let above = element.parent;
-    above?.parent && sizeOf(above) === sizeOf(element) && above.index > (root?.index ?? 0);
-    above = above.parent
-  )
-    chain.push(above);
+  for (let above = element.parent; above?.parent && wraps(above); above = above.parent) chain.push(above);
   return chain;
 }
 

@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import { ranked, spread } from "../common/collections.ts";
+import { pause } from "../common/pause.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
 import type { Example, ExampleData } from "../induce/types.ts";
 import type { Mark } from "../values/mark.ts";
@@ -12,10 +12,6 @@ import { freeName } from "./names.ts";
 import { mainRecords, type Records } from "./records.ts";
 import { isShell, standingOf, type Standing } from "./standing.ts";
 import { addressMark, textMark } from "./values.ts";
-
-export interface DiscoverOptions {
-  readonly signal?: AbortSignal;
-}
 
 /** So many pages are looked at, and so many become examples. */
 const MAX_STUDIED = 6;
@@ -43,8 +39,7 @@ function listData(page: Page, records: Records): ExampleData {
   const headline = headlineOf(page);
   const title = headline && !withinAny(page, records.roots)(headline) ? textMark(headline) : undefined;
   const next = nextPage(page);
-  const name = freeName(listName(records.roots), new Set(["title", "next_page"]));
-  return { ...(title && { title }), [name]: recordData(records), ...(next && { next_page: next }) };
+  return { ...(title && { title }), [listName(records.roots)]: recordData(records), ...(next && { next_page: next }) };
 }
 
 /** What another page adds to the first: rows that the first lacks, and how a price looks in and out of a sale. */
@@ -83,11 +78,10 @@ function isSamePage(one: Page, other: Page): boolean {
  * Finds what pages of one template are about, and gives it as examples for the inducer:
  * the records of a list page, or the fields of a page about one thing. Pages with no data give no example.
  */
-export async function discover(pages: readonly Page[], { signal }: DiscoverOptions = {}): Promise<Example[]> {
+export async function discover(pages: readonly Page[], signal?: AbortSignal): Promise<Example[]> {
   const studied: { page: Page; records: Records | undefined; standing: Standing }[] = [];
   for (const page of spread(pages, MAX_STUDIED)) {
-    await setImmediate();
-    signal?.throwIfAborted();
+    await pause(signal);
     const records = mainRecords(page);
     studied.push({ page, records, standing: records ? standingOf(records) : "none" });
   }

@@ -26,7 +26,8 @@ function isThing(value: Json | undefined): value is Thing {
 }
 
 function itemsOf(value: Json | undefined): readonly Json[] {
-  return Array.isArray(value) ? (value as readonly Json[]) : value === undefined ? [] : [value];
+  if (value === undefined) return [];
+  return Array.isArray(value) ? (value as readonly Json[]) : [value];
 }
 
 function markOf(value: Json, script: Element): Mark | undefined {
@@ -68,23 +69,17 @@ export const linkedDataFields: (page: Page) => readonly Field[] = memo((page) =>
 function entryOf(thing: Thing, script: Element): Map<string, Mark> {
   const entry = isThing(thing.item) ? thing.item : thing;
   const url = entry.url === undefined ? undefined : markOf(entry.url, script);
-  return new Map(
-    [...fieldsOf(entry, script), ...(url ? [["url", url] as const] : [])].filter(
-      (field): field is [string, Mark] => field[1] instanceof Mark,
-    ),
-  );
+  const singles = new Map(fieldsOf(entry, script).filter((field): field is [string, Mark] => field[1] instanceof Mark));
+  return url ? singles.set("url", url) : singles;
 }
 
 /** The names that most entries have, with values that differ. */
 function sharedNames(entries: readonly ReadonlyMap<string, Mark>[]): string[] {
-  const byName = groupBy(
-    entries.flatMap((entry) => [...entry]),
-    ([name]) => name,
-  );
-  const shared = [...byName].filter(
-    ([, cells]) => cells.length >= entries.length / 2 && new Set(cells.map(([, { value }]) => value)).size > 1,
-  );
-  return shared.map(([name]) => name).slice(0, MAX_KEYS);
+  const cells = entries.flatMap((entry) => [...entry].map(([name, { value }]) => ({ name, value })));
+  return [...groupBy(cells, ({ name }) => name)]
+    .filter(([, same]) => same.length >= entries.length / 2 && new Set(same.map(({ value }) => value)).size > 1)
+    .map(([name]) => name)
+    .slice(0, MAX_KEYS);
 }
 
 /** The fullest list of like objects in a page's scripts: what a page that is drawn by its scripts is going to show. */

@@ -3,7 +3,7 @@ import { memo } from "../dom/memo.ts";
 import { normalizeSpace, textAfter } from "../dom/text.ts";
 import { ancestors, childElements, contains, type Element, type Page } from "../dom/tree.ts";
 import type { Mark } from "../values/mark.ts";
-import { lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
+import { hasText, lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
 import { hasRole, roleWords, signatureOf } from "./markup.ts";
 import { isWorded, textMark, typeOf } from "./values.ts";
 
@@ -22,13 +22,12 @@ const LABEL_WORDS = /^(label|key|term)$/;
 const SHEET_WORDS = /^(specs?|specifications?|attributes|properties|facts|characteristics|infobox)$/;
 
 export function readsAsLabel(element: Element): boolean {
-  return (
-    sizeOf(element) <= MAX_LABEL && /^[^\p{L}\p{N}]?\p{L}[^:：]*[:：]?$/u.test(lineOf(element)) && lineOf(element).split(" ").length <= 5
-  );
+  if (sizeOf(element) > MAX_LABEL) return false;
+  return /^[^\p{L}\p{N}]?\p{L}[^:：]*[:：]?$/u.test(lineOf(element)) && lineOf(element).split(" ").length <= 5;
 }
 
 function filledChildren(element: Element): Element[] {
-  return childElements(element).filter((child) => sizeOf(child) > 0);
+  return childElements(element).filter(hasText);
 }
 
 /** Rows of two, where the left names the right. A list of names and prices has one type of value all the way down. */
@@ -38,17 +37,13 @@ const isFactSheet: (holder: Element) => boolean = memo((holder) => {
     .filter(({ length }) => length > 1);
   const named = [holder, ...ancestors(holder).slice(0, 2)].flatMap(roleWords).some((word) => SHEET_WORDS.test(word));
   if (rows.length < 2 || !(named || (holder.tag === "tbody" && holder.previous?.tag !== "thead"))) return false;
-  const labelled =
-    share(rows, (row) => row.length === 2 && readsAsLabel(row[0]!) && linkShare(row[0]!) === 0 && row[1]!.tag !== "th") === 1;
+  const isLabelled = (row: readonly Element[]): boolean =>
+    row.length === 2 && readsAsLabel(row[0]!) && linkShare(row[0]!) === 0 && row[1]!.tag !== "th";
+  if (!rows.every(isLabelled) || new Set(rows.map(([label]) => lineOf(label!))).size < rows.length) return false;
   // The first row may be a header.
-  const types = new Set(
-    rows.slice(Number(rows.length > 3)).map(([, value]) => typeOf(lineOf(value!)) ?? lineOf(value!).replace(/\d[\d.,]*/g, "0")),
-  );
-  return (
-    labelled &&
-    new Set(rows.map((row) => lineOf(row[0]!))).size === rows.length &&
-    (named || (types.size > 1 && share(rows, (row) => linkShare(row[1]!) > 0) < 0.8))
-  );
+  const values = rows.slice(Number(rows.length > 3)).map(([, value]) => lineOf(value!));
+  const types = new Set(values.map((value) => typeOf(value) ?? value.replace(/\d[\d.,]*/g, "0")));
+  return named || (types.size > 1 && share(rows, (row) => linkShare(row[1]!) > 0) < 0.8);
 });
 
 function isLabel(element: Element): boolean {

@@ -4,7 +4,7 @@ import { regionOf, type Region } from "../dom/prominence.ts";
 import { isBlock, isSilent, normalizeSpace, ownText } from "../dom/text.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { lineOf, linkShare, ownLine, sizeOf, withinAny } from "./content.ts";
-import { hasRole } from "./markup.ts";
+import { hasRole, isHeading } from "./markup.ts";
 
 const WIDGET_TAGS = /^(head|svg|button|label|menu)$/;
 const WIDGET_WORDS =
@@ -39,10 +39,8 @@ const frameOf = memo((page: Page) => {
   const holdsContent = (element: Element): boolean =>
     unlinkedSize(element) > 0.6 * unlinkedSize(page.elements[0]!) + 200 ||
     (linkShare(element) < 0.7 && landmarks.some((landmark) => contains(element, landmark)));
-  return withinAny(
-    page,
-    page.elements.filter((element) => isSilent(element) || (looksLikeFrame(element) && !holdsContent(element))),
-  );
+  const parts = page.elements.filter((element) => isSilent(element) || (looksLikeFrame(element) && !holdsContent(element)));
+  return withinAny(page, parts);
 });
 
 /** Whether an element is part of what a site puts round its content: menus, sidebars, controls and teasers. */
@@ -65,9 +63,8 @@ export const headlineOf: (page: Page) => Element | undefined = memo((page) => {
     merit,
   );
   if (main && !inFrame(main)) return main;
-  return (
-    headings.find((heading) => !inFrame(heading) && [lineOf(heading), ownLine(heading)].some((text) => opensTitle(text, page))) ?? main
-  );
+  const namesPage = (heading: Element): boolean => [lineOf(heading), ownLine(heading)].some((text) => opensTitle(text, page));
+  return headings.find((heading) => !inFrame(heading) && namesPage(heading)) ?? main;
 });
 
 /** A headline without the subtitle or badge inside it that the page's title leaves out. */
@@ -79,5 +76,5 @@ export function headlineText(headline: Element): string {
 /** The headings among an element's nearest neighbours before it, in page order. */
 export function headingsBefore(element: Element): Element[] {
   const near = element.page.elements.slice(Math.max(0, element.index - 30), element.index);
-  return near.filter((before) => /^h[1-6]$/.test(before.tag) && sizeOf(before) > 0 && !contains(before, element));
+  return near.filter((before) => isHeading(before) && sizeOf(before) > 0 && !contains(before, element));
 }

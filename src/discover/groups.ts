@@ -2,7 +2,7 @@ import { commonest, groupBy, share } from "../common/collections.ts";
 import { columnHeadings } from "../dom/table.ts";
 import { childElements, isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { siblingRuns } from "../dom/views.ts";
-import { sizeOf, visibleChildren } from "./content.ts";
+import { hasText, sizeOf, visibleChildren } from "./content.ts";
 import { inFrame } from "./frame.ts";
 import { kindClasses, signatureOf } from "./markup.ts";
 
@@ -75,7 +75,7 @@ function gapAfter(head: Element, heads: ReadonlySet<Element>): Element[] | undef
 function runsFrom(heads: readonly Element[]): Element[] | undefined {
   const starts = new Set(heads);
   const gaps = heads.map((head) => gapAfter(head, starts) ?? []);
-  const patternOf = (gap: readonly Element[]): string => gap.find((sibling) => sizeOf(sibling) > 0)?.tag ?? "";
+  const patternOf = (gap: readonly Element[]): string => gap.find(hasText)?.tag ?? "";
   const usual = commonest(gaps.map(patternOf));
   if (!usual || share(gaps, (gap) => patternOf(gap) === usual) < 0.6) return undefined;
   // With its partner before the first head and none after the last, this is the tail of each record.
@@ -94,7 +94,7 @@ export function repeatedGroups(page: Page): Element[][] {
   const groups: Element[][] = [];
   const pending = [[page.document]];
   for (let parents = pending.pop(); parents; parents = pending.pop()) {
-    for (const kind of intoKinds(parents.flatMap(visibleChildren).filter((child) => sizeOf(child) > 0))) {
+    for (const kind of intoKinds(parents.flatMap(visibleChildren).filter(hasText))) {
       pending.push(kind);
       if (new Set(kind.map(({ parent }) => parent)).size === kind.length) continue;
       const runs = runsFrom(kind);

@@ -41,7 +41,7 @@ function asWarning(diagnostic: Diagnostic): Diagnostic {
 
 /** Learns what discovery finds on pages of one template. There is no schema if nothing was both found and learnt. */
 export async function learnUnlabelled(samples: readonly Page[], options: Omit<InduceOptions, "samples">): Promise<Induction> {
-  const [first, ...others] = await discover(samples, options);
+  const [first, ...others] = await discover(samples, options.signal);
   if (!first) return { fields: [], diagnostics: [] };
   const learn = (example: Example): Promise<Induction> => induce([example, ...others], { ...options, samples });
   let induction = await learn(first);

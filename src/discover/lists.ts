@@ -8,7 +8,7 @@ import { isBare, roleWords, signatureOf } from "./markup.ts";
 import { classWord, microdataName, plural, snakeCase } from "./names.ts";
 
 /** Like elements that each hold one value: features, steps, tags, paragraphs. */
-export interface ValueList {
+interface ValueList {
   readonly name: string;
   readonly items: readonly Element[];
 }
@@ -96,13 +96,9 @@ function outermost(items: readonly Element[]): Element[] {
 
 function worth(items: readonly Element[]): number {
   const first = items[0]!;
-  const marked = attribute(first, "itemprop") ? 3 : first.tag === "li" ? 2 : 1;
-  return (
-    marked *
-    Math.sqrt(Math.min(sum(items, sizeOf), 1000)) *
-    Math.log2(Math.min(items.length, 8)) *
-    (1.1 - sum(items, linkShare) / items.length)
-  );
+  const markup = attribute(first, "itemprop") ? 3 : 1 + Number(first.tag === "li");
+  const size = Math.sqrt(Math.min(sum(items, sizeOf), 1000)) * Math.log2(Math.min(items.length, 8));
+  return markup * size * (1.1 - sum(items, linkShare) / items.length);
 }
 
 function areValues(items: readonly Element[]): boolean {
@@ -112,10 +108,8 @@ function areValues(items: readonly Element[]): boolean {
 
 function repeats(list: ValueList, better: ValueList): boolean {
   const [ours, theirs] = [list.items[0]!, better.items[0]!];
-  return (
-    (list.name === PROSE && better.name === PROSE) ||
-    ((contains(ours, theirs) || contains(theirs, ours)) && list.items.length === better.items.length)
-  );
+  if (list.name === PROSE && better.name === PROSE) return true;
+  return (contains(ours, theirs) || contains(theirs, ours)) && list.items.length === better.items.length;
 }
 
 /** The lists of values in a page's content, the most promising first. */

@@ -8,7 +8,7 @@ import { isFixed, MAX_TEXT, varies } from "./contrast.ts";
 import { PLUMBING } from "./embedded.ts";
 import { inlineFact } from "./facts.ts";
 import { headlineOf, inFrame } from "./frame.ts";
-import { hasRole, signatureOf } from "./markup.ts";
+import { hasRole, isHeading, signatureOf } from "./markup.ts";
 import type { Field } from "./metadata.ts";
 import { classWord, microdataName, ROLES, snakeCase } from "./names.ts";
 import { isOldPrice } from "./prices.ts";
@@ -59,7 +59,8 @@ function echoesHeadline(element: Element): boolean {
 function identify(element: Element, mark: Mark): readonly [name: string, evidence: number] {
   const chain = withWrappers(element);
   const property = propertyOf(element);
-  const type = mark.attribute && !property ? "rating" : chain.some(({ tag }) => tag === "time") ? "date" : typeOf(`${mark.value}`);
+  const valueType = chain.some(({ tag }) => tag === "time") ? "date" : typeOf(`${mark.value}`);
+  const type = mark.attribute && !property ? "rating" : valueType;
   const worded = classWord(chain);
   if (type === "price" && isOldPrice(element)) return ["old_price", 3];
   if (property) return [property, 3];
@@ -69,7 +70,8 @@ function identify(element: Element, mark: Mark): readonly [name: string, evidenc
   if (role && (!/^(title|name)$/.test(role) || echoesHeadline(element))) return [worded!, 2];
   // A box of labelled values is no one text.
   if (element.page.elements.slice(element.index + 1, element.end).some(inlineFact)) return [NAMELESS, -1];
-  return sizeOf(element) > 80 ? ["summary", 0.6] : worded ? [worded, 0.5] : [NAMELESS, 0];
+  if (sizeOf(element) > 80) return ["summary", 0.6];
+  return worded ? [worded, 0.5] : [NAMELESS, 0];
 }
 
 function candidateOf(element: Element, others: readonly Page[]): Candidate[] {
@@ -82,11 +84,11 @@ function candidateOf(element: Element, others: readonly Page[]): Candidate[] {
   const [name, evidence] = labelled ? [snakeCase(labelled.label) ?? NAMELESS, 3] : identify(element, mark);
   const headline = headlineOf(element.page);
   const distance = Math.abs(element.index - (headline ?? element).index) * (headline && element.index < headline.index ? 4 : 1);
-  const isHeading = /^h[1-6]$/.test(element.tag) && evidence < 3 && !varies(element, others);
+  const isCaption = isHeading(element) && evidence < 3 && !varies(element, others);
   // One author or one price may well be on every page.
-  if ((evidence < 3 && isFixed(element, others)) || (isHeading && others.length > 0) || (evidence < 2 && linkShare(element) === 1))
+  if ((evidence < 3 && isFixed(element, others)) || (isCaption && others.length > 0) || (evidence < 2 && linkShare(element) === 1))
     return [];
-  const contrast = others.length > 0 ? Number(varies(element, others)) : 0.7 * Number(!isHeading);
+  const contrast = others.length > 0 ? Number(varies(element, others)) : 0.7 * Number(!isCaption);
   const score = evidence + contrast - Math.log10(10 + distance) + 1 - Number(regionOf(element) === "hidden");
   return score > 0.3 ? [{ name, mark, isKnown: evidence > 0.5, score }] : [];
 }

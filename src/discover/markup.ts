@@ -31,6 +31,10 @@ export const roleNames: (element: Element) => string[] = memo((element) =>
 
 export const roleWords: (element: Element) => string[] = memo((element) => roleNames(element).flatMap(wordsOf));
 
+export function isHeading({ tag }: Element): boolean {
+  return /^h[1-6]$/.test(tag);
+}
+
 export function hasRole(element: Element, words: RegExp): boolean {
   return roleWords(element).some((word) => words.test(word));
 }

@@ -1,7 +1,7 @@
 import { columnHeadings, isCell } from "../dom/table.ts";
 import { childElements, descendants, type Element } from "../dom/tree.ts";
 import type { Column } from "./column.ts";
-import { lineOf, sizeOf } from "./content.ts";
+import { hasText, lineOf, sizeOf } from "./content.ts";
 import { hasRole, signatureOf } from "./markup.ts";
 
 const ADVERT_WORDS = /^(ads?|advert|advertisement|sponsored|promoted)$/;
@@ -11,24 +11,18 @@ const ADVERT_LABELS =
 function isAdvert(root: Element): boolean {
   return (
     hasRole(root, ADVERT_WORDS) ||
-    descendants(root).some((inner) => sizeOf(inner) > 0 && sizeOf(inner) < 14 && !isCell(inner) && ADVERT_LABELS.test(lineOf(inner)))
+    descendants(root).some((inner) => hasText(inner) && sizeOf(inner) < 14 && !isCell(inner) && ADVERT_LABELS.test(lineOf(inner)))
   );
 }
 
 /** A first row of plain cells is a header when it has no digit, and the row below does. */
 function isHeader(row: Element): boolean {
   if (row.tag !== "tr") return false;
-  const cells = childElements(row).filter((cell) => sizeOf(cell) > 0);
+  const cells = childElements(row).filter(hasText);
   if (row.parent?.tag !== "tbody" || cells.every(({ tag }) => tag === "th")) return true;
   const hasData = (other: Element): boolean => /\d/.test(lineOf(other));
-  return (
-    row.next !== undefined &&
-    columnHeadings(row.next)
-      .flat()
-      .includes(cells[0] ? lineOf(cells[0]) : "") &&
-    !hasData(row) &&
-    hasData(row.next)
-  );
+  if (!row.next || hasData(row) || !hasData(row.next)) return false;
+  return columnHeadings(row.next).flat().includes(lineOf(cells[0]!));
 }
 
 /** Where every member looks like an advert, adverts are what the page lists. */

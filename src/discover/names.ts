@@ -27,30 +27,26 @@ const SYMBOLS: Readonly<Record<string, string>> = { "#": "number", "№": "numbe
 /** A label as a key. Accents come off Latin letters; other scripts stay as they are. */
 export function snakeCase(label: string): string | undefined {
   const spelt = label.replace(/[#№%]/g, (symbol) => ` ${SYMBOLS[symbol]} `).replace(/\((s|\d+)\)|['’]/g, "");
-  const name = wordsOf(
-    spelt
-      .normalize("NFKD")
-      .replace(/(?<=[a-z])\p{M}+/giu, "")
-      .normalize("NFC"),
-  )
-    .slice(0, MAX_WORDS)
-    .join("_");
+  const plain = spelt
+    .normalize("NFKD")
+    .replace(/(?<=[a-z])\p{M}+/giu, "")
+    .normalize("NFC");
+  const name = wordsOf(plain).slice(0, MAX_WORDS).join("_");
   return /\p{L}/u.test(name) ? name.replace(/^\d/, "n$&") : undefined;
+}
+
+/** `price` of `card__price--sale` or of `Card_price__`. */
+function partName(name: string): string {
+  return name
+    .replace(/--.*|_+$/, "")
+    .split(/__|(?<=^[A-Z][a-zA-Z]+)_/)
+    .at(-1)!;
 }
 
 /** The telling words in the classes of some elements, without those that only repeat their `context`, as `product` in `product-price`. */
 export function classWord(elements: readonly Element[], context: readonly string[] = []): string | undefined {
   const isTelling = (word: string): boolean => word.length > 2 && !/\d/.test(word) && !FILLER.has(word) && !context.includes(word);
-  const names = elements.flatMap(roleNames).map((name) =>
-    wordsOf(
-      name
-        .replace(/--.*|_+$/, "")
-        .split(/__|(?<=^[A-Z][a-zA-Z]+)_/)
-        .at(-1)!,
-    )
-      .filter(isTelling)
-      .slice(-2),
-  );
+  const names = elements.flatMap(roleNames).map((name) => wordsOf(partName(name)).filter(isTelling).slice(-2));
   return (names.find((words) => words.some((word) => ROLES.has(word))) ?? names.find(({ length }) => length > 0))?.join("_");
 }
 

@@ -2,10 +2,10 @@ import { groupBy, ranked } from "../common/collections.ts";
 import { isStruck } from "../dom/prominence.ts";
 import { descendants, type Element } from "../dom/tree.ts";
 import type { Mark } from "../values/mark.ts";
-import { lineOf, ownLine, sizeOf, withWrappers } from "./content.ts";
+import { hasText, ownLine, withWrappers } from "./content.ts";
 import { isHidden } from "./frame.ts";
 import { hasRole, isBare, signatureOf } from "./markup.ts";
-import { textMark, typeOf } from "./values.ts";
+import { isPrice, textMark, typeOf } from "./values.ts";
 
 /** Whether a price no longer holds. */
 export function isOldPrice(element: Element): boolean {
@@ -14,9 +14,8 @@ export function isOldPrice(element: Element): boolean {
 
 /** Each price within an element, as the marks that could stand for it: its innermost element, then that one's wrappers. */
 function pricesIn(root: Element): Mark[][] {
-  const isPrice = (element: Element): boolean => sizeOf(element) > 0 && sizeOf(element) < 30 && typeOf(lineOf(element)) === "price";
   return descendants(root).flatMap((element) => {
-    if (isHidden(element) || sizeOf(element) === 0) return [];
+    if (isHidden(element) || !hasText(element)) return [];
     if (!isPrice(element)) return typeOf(ownLine(element)) === "price" ? [[textMark(element, ownLine(element))!]] : [];
     return descendants(element).some(isPrice) ? [] : [withWrappers(element, root).map((above) => textMark(above)!)];
   });

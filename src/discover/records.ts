@@ -4,7 +4,7 @@ import type { Column } from "./column.ts";
 import { sizeOf, withinAny } from "./content.ts";
 import { firstOf, repeatedGroups } from "./groups.ts";
 import { genuine, wellFilled, withNested } from "./members.ts";
-import { bulk, isContent, quality } from "./rating.ts";
+import { bulk, isContent, quality } from "./quality.ts";
 import { usefulColumns } from "./useful-columns.ts";
 
 export interface Records {
@@ -28,13 +28,8 @@ const FINALISTS = 14;
 function wraps(outer: Rated, inner: Rated): boolean {
   if (inner.group.length < 1.5 * outer.group.length || inner.quality < 0.45 * Math.min(outer.quality, 8)) return false;
   const isWithin = withinAny(outer.group[0]!.page, outer.group);
-  return (
-    sum(
-      inner.group.filter((member) => isWithin(firstOf(member))),
-      sizeOf,
-    ) >
-    0.8 * sum(outer.group, sizeOf)
-  );
+  const held = inner.group.filter((member) => isWithin(firstOf(member)));
+  return sum(held, sizeOf) > 0.8 * sum(outer.group, sizeOf);
 }
 
 /** The page's main list of records, if it has one. */
@@ -49,10 +44,8 @@ export function mainRecords(page: Page): Records | undefined {
     })
     .filter((candidate) => candidate.quality > 0);
   const scoreOf = (candidate: Rated): number => bulk(candidate.group) * candidate.quality;
-  const [best] = ranked(
-    rated.filter((outer) => !rated.some((inner) => wraps(outer, inner))),
-    scoreOf,
-  );
+  const innermost = rated.filter((outer) => !rated.some((inner) => wraps(outer, inner)));
+  const [best] = ranked(innermost, scoreOf);
   if (!best) return undefined;
   const found = usefulColumns(best.group);
   const roots = wellFilled(best.group, found);

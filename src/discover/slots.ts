@@ -17,6 +17,11 @@ interface Placed {
   readonly key: string;
 }
 
+interface Variants {
+  readonly members: Placed[];
+  readonly records: Set<number>;
+}
+
 const MAX_VARIANTS = 48;
 /** More like siblings than this are a list, even when every record has as many. */
 const MAX_POSITIONS = 12;
@@ -60,19 +65,17 @@ function areVariants(one: Element, other: Element): boolean {
 
 /** Joins variants that no record has side by side. */
 function joinVariants(groups: readonly Placed[][]): Placed[][] {
-  const joined: { members: Placed[]; records: Set<number> }[] = [];
+  const joined: Variants[] = [];
   for (const group of ranked(groups, ({ length }) => length)) {
-    const home = joined
-      .slice(0, MAX_VARIANTS)
-      .find(
-        ({ members, records }) => areVariants(members[0]!.element, group[0]!.element) && !group.some(({ record }) => records.has(record)),
-      );
-    if (!home) joined.push({ members: group, records: new Set(group.map(({ record }) => record)) });
-    else
-      for (const placed of group) {
-        home.members.push(placed);
-        home.records.add(placed.record);
-      }
+    const takes = ({ members, records }: Variants): boolean =>
+      areVariants(members[0]!.element, group[0]!.element) && !group.some(({ record }) => records.has(record));
+    const known = joined.slice(0, MAX_VARIANTS).find(takes);
+    const home = known ?? { members: [], records: new Set() };
+    if (!known) joined.push(home);
+    for (const placed of group) {
+      home.members.push(placed);
+      home.records.add(placed.record);
+    }
   }
   return joined.map(({ members }) => members.sort((a, b) => a.record - b.record));
 }

@@ -13,6 +13,13 @@ import { typeOf } from "./values.ts";
 /** What a page's records are to it: all that it is about, one of its fields, or nothing of note. */
 export type Standing = "list" | "field" | "none";
 
+/** How much of a page's text records must hold, by what they look like, to be its list or one of its fields. */
+const NEEDED = {
+  table: { list: 0.25, field: 0 },
+  rich: { list: 0.4, field: 0.2 },
+  plain: { list: 0.5, field: 0.6 },
+} as const;
+
 function ownContent(elements: readonly Element[]): number {
   return sum(elements, (element) => (inFrame(element) || linkShare(element) === 1 ? 0 : ownSize(element)));
 }
@@ -38,10 +45,8 @@ function opensWithSubject(first: Element): boolean {
     ({ labelElement }) => labelElement.index > (start ?? 0) && labelElement.index < first.index && !inFrame(labelElement),
   );
   const isPriced = lead.some((element) => sizeOf(element) < 20 && linkShare(element) === 0 && typeOf(lineOf(element)) === "price");
-  return (
-    facts.length > 3 ||
-    (start !== undefined && (isPriced || (ownContent(lead) > 200 && headingsBefore(first).some(({ tag }) => tag !== "h1"))))
-  );
+  const isDescribed = ownContent(lead) > 200 && headingsBefore(first).some(({ tag }) => tag !== "h1");
+  return facts.length > 3 || (start !== undefined && (isPriced || isDescribed));
 }
 
 /** Whether a page shows next to nothing until its scripts have run, and names no subject. */
@@ -59,6 +64,7 @@ export function standingOf(records: Records): Standing {
   if (mayBeSections && declaresSubject(first.page)) return "none";
   if (isRich && held > 0.85 && linkedDataFields(first.page).length === 0) return "list";
   const hasSubject = opensWithSubject(first) || (!isTable && declaresSubject(first.page));
-  if (!hasSubject && held > (isTable ? 0.25 : isRich ? 0.4 : 0.5)) return "list";
-  return isTable || (isRich ? held > 0.2 : held > 0.6) ? "field" : "none";
+  const needed = isTable ? NEEDED.table : NEEDED[isRich ? "rich" : "plain"];
+  if (!hasSubject && held > needed.list) return "list";
+  return held > needed.field ? "field" : "none";
 }

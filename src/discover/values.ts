@@ -2,7 +2,7 @@ import { resolveLink } from "../dom/address.ts";
 import { normalizeSpace } from "../dom/text.ts";
 import { attribute, type Element } from "../dom/tree.ts";
 import { Mark } from "../values/mark.ts";
-import { lineOf } from "./content.ts";
+import { lineOf, sizeOf } from "./content.ts";
 
 const AMOUNT = String.raw`\d[\d.,'\s]*`;
 const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|SEK|NOK|DKK|PLN|CZK|kr\.?|zł|Kč|Ft|руб\.?|円|元)`;
@@ -26,6 +26,10 @@ const TYPES: readonly (readonly [string, RegExp])[] = [
 
 export function typeOf(text: string): string | undefined {
   return text.length > 60 ? undefined : TYPES.find(([, pattern]) => pattern.test(text))?.[0];
+}
+
+export function isPrice(element: Element): boolean {
+  return sizeOf(element) < 30 && typeOf(lineOf(element)) === "price";
 }
 
 /** Whether a text says anything: a lone bullet or dash does not. */
@@ -54,13 +58,15 @@ export function imageMark(image: Element): Mark | undefined {
   return ["data-src", "data-lazy-src", "data-original", "src"].map((name) => addressMark(image, name)).find(Boolean);
 }
 
+const RATING_ATTRIBUTE = /^(aria-label|title|data-(rating|score|value|stars))$/;
+const RATING_IN_CLASS = /(?:stars?|rating)[-_ ]+(\d\d?|one|two|three|four|five)(?:\s|$)/i;
+
 /** A rating that is drawn as stars keeps its number in an attribute, or at the end of a class. */
 export function ratingMark(element: Element): Mark | undefined {
-  if (!/rating|\bstars?\b/i.test(attribute(element, "class") ?? "") && !/\bstars?\b/i.test(attribute(element, "aria-label") ?? ""))
-    return undefined;
-  const holder = element.attrs.find(
-    ({ name, value }) => /^(aria-label|title|data-(rating|score|value|stars))$/.test(name) && /\d/.test(value),
-  );
-  const inClass = /(?:stars?|rating)[-_ ]+(\d\d?|one|two|three|four|five)(?:\s|$)/i.exec(attribute(element, "class") ?? "")?.[1];
-  return holder ? attributeMark(element, holder.name) : inClass === undefined ? undefined : new Mark(element, inClass, "class");
+  const classes = attribute(element, "class") ?? "";
+  if (!/rating|\bstars?\b/i.test(classes) && !/\bstars?\b/i.test(attribute(element, "aria-label") ?? "")) return undefined;
+  const holder = element.attrs.find(({ name, value }) => RATING_ATTRIBUTE.test(name) && /\d/.test(value));
+  if (holder) return attributeMark(element, holder.name);
+  const inClass = RATING_IN_CLASS.exec(classes)?.[1];
+  return inClass === undefined ? undefined : new Mark(element, inClass, "class");
 }

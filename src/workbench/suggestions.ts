@@ -1,4 +1,6 @@
+import { groupBy } from "../common/collections.ts";
 import { discover } from "../discover/discover.ts";
+import { isHeading } from "../discover/markup.ts";
 import { classWord, microdataName } from "../discover/names.ts";
 import { typeOf } from "../discover/values.ts";
 import type { Element, Page } from "../dom/tree.ts";
@@ -6,7 +8,7 @@ import type { ExampleData } from "../induce/types.ts";
 import { Mark } from "../values/mark.ts";
 import { joinList } from "./marking.ts";
 import { readingOf, wholeText } from "./reading.ts";
-import { freeName, repeatsInRecord, withGroup, type Edit, type Field, type Group, type Matches, type Spot, type Work } from "./work.ts";
+import { freeName, repeatsInRecord, type Edit, type Field, type List, type Matches, type Spot, type Work } from "./work.ts";
 
 /** A field that discovery found, with every value that it has on the page. */
 export interface Suggestion {
@@ -42,7 +44,7 @@ function suggestionsIn(data: ExampleData): Suggestion[] {
 export async function suggestionsFor(page: Page, pages: readonly Page[], signal?: AbortSignal): Promise<Suggestion[]> {
   // The other pages show what varies, but of several lists discovery describes only the best.
   const exampleAmong = async (given: readonly Page[]): Promise<ExampleData | undefined> =>
-    (await discover(given, { signal })).find((example) => example.page === page)?.data;
+    (await discover(given, signal)).find((example) => example.page === page)?.data;
   const data = (await exampleAmong([page, ...pages.filter((other) => other !== page)])) ?? (await exampleAmong([page])) ?? null;
   const found = suggestionsIn(data).filter(({ values }) => values.length > 0);
   const clashes = (suggestion: Suggestion): boolean => found.some((other) => other !== suggestion && other.name === suggestion.name);
@@ -57,7 +59,7 @@ export function nameFor(work: Work, element: Element, attribute: string | undefi
   const isHere = ({ mark }: Suggestion["values"][number]): boolean =>
     mark.attribute === source && (mark.element === element || (mark.element === element.parent && mark.value === wholeText(element)));
   const suggested = suggestions.find(({ values }) => values.some(isHere))?.name;
-  const heading = /^h[1-6]$/.test(element.tag) ? "title" : undefined;
+  const heading = isHeading(element) ? "title" : undefined;
   return freeName(work, suggested ?? microdataName(element) ?? typeOf(wholeText(element)) ?? heading ?? classWord([element]) ?? "field");
 }
 
@@ -70,16 +72,17 @@ function fieldOf(work: Work, { name, values }: Suggestion): Field {
     const [whole, text] = [wholeText(mark.element, attribute), String(mark.value)];
     return { element: mark.element, record, part: text !== whole && whole.includes(text) ? text : undefined };
   });
-  const type = typeof value === "number" ? "number" : attribute === undefined ? "text" : readingOf(element, attribute).type;
+  const textType = attribute === undefined ? "text" : readingOf(element, attribute).type;
+  const type = typeof value === "number" ? "number" : textType;
   return { name: freeName(work, name), type, attribute, spots, rejected: [] };
 }
 
 function withList(work: Work, name: string, suggestions: readonly Suggestion[]): Work {
-  let group: Group = { fields: [] };
-  let next: Work = { ...work, groups: [...work.groups, group] };
-  for (const suggestion of suggestions) next = withGroup(next, group, (group = { fields: [...group.fields, fieldOf(next, suggestion)] }));
-  const lead = group.fields.find((field) => !repeatsInRecord(field)) ?? group.fields[0]!;
-  return withGroup(next, group, { ...group, list: { name: freeName(next, name), lead: lead.name } });
+  const withFields = (fields: readonly Field[], list?: List): Work => ({ ...work, groups: [...work.groups, { fields, list }] });
+  const fields: Field[] = [];
+  for (const suggestion of suggestions) fields.push(fieldOf(withFields(fields), suggestion));
+  const lead = fields.find((field) => !repeatsInRecord(field)) ?? fields[0]!;
+  return withFields(fields, { name: freeName(withFields(fields), name), lead: lead.name });
 }
 
 function withSuggested(work: Work, matches: Matches, suggestions: readonly Suggestion[]): Work {
@@ -92,15 +95,6 @@ function withSuggested(work: Work, matches: Matches, suggestions: readonly Sugge
 
 /** Takes suggestions as if the user had marked them. Those of a list join one that is already there. */
 export function accept(suggestions: readonly Suggestion[]): Edit {
-  const lists = [...new Set(suggestions.map(({ list }) => list))];
-  return (work, matches) =>
-    lists.reduce(
-      (next, name) =>
-        withSuggested(
-          next,
-          matches,
-          suggestions.filter(({ list }) => list === name),
-        ),
-      work,
-    );
+  const byList = [...groupBy(suggestions, ({ list }) => list).values()];
+  return (work, matches) => byList.reduce((next, ofList) => withSuggested(next, matches, ofList), work);
 }

@@ -6,7 +6,7 @@ const MAX_POSTINGS = 32;
 /** How many templates a page is compared with, however many there are. */
 const MAX_COMPARISONS = 12;
 
-export interface Match<T> {
+interface Match<T> {
   readonly template: T;
   readonly likeness: number;
 }

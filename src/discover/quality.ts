@@ -33,11 +33,9 @@ function isProse(roots: readonly Element[], steady: readonly Column[]): boolean 
     (column) =>
       column.reads === "link" || column.label !== undefined || share(valuesOf(column), (value) => typeOf(value) !== undefined) > 0.7,
   );
-  return (
-    !anchored &&
-    first.tag !== "tr" &&
-    (first.tag === "p" || sum(roots, sizeOf) / roots.length > (roots[0] === first && roots.length > 3 ? 600 : 150))
-  );
+  if (anchored || first.tag === "tr") return false;
+  const longest = roots[0] === first && roots.length > 3 ? 600 : 150;
+  return first.tag === "p" || sum(roots, sizeOf) / roots.length > longest;
 }
 
 function isFormRow(root: Element): boolean {
@@ -45,12 +43,8 @@ function isFormRow(root: Element): boolean {
 }
 
 function isSubmenu(root: Element): boolean {
-  return (
-    share(
-      descendants(root).filter(({ tag }) => tag === "li"),
-      (item) => linkShare(item) > 0.9,
-    ) > 0.7 && linkShare(root) > 0.6
-  );
+  const items = descendants(root).filter(({ tag }) => tag === "li");
+  return share(items, (item) => linkShare(item) > 0.9) > 0.7 && linkShare(root) > 0.6;
 }
 
 /** How much the members read as records: several columns that vary, are well filled, and hold most of the text. */
