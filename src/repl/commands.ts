@@ -25,13 +25,8 @@ const help: Command = {
       for (const line of [command.summary, ...command.examples.map((example) => `  ${example}`)]) session.say(line);
       return;
     }
-    session.table(
-      [],
-      SECTIONS.flatMap((section): Cell[][] => [
-        ...section.map((command): Cell[] => [{ text: usageOf(command), style: "bold" }, command.summary]),
-        [""],
-      ]),
-    );
+    const rowOf = (command: Command): Cell[] => [{ text: usageOf(command), style: "bold" }, command.summary];
+    session.table(SECTIONS.flatMap((section) => [...section.map(rowOf), [""]]));
     session.say("A NODE is a number from the last list, a CSS selector or an HTML fragment.");
     session.say(`For example: ${FIRST_STEPS.join("; ")}`, "dim");
   },
@@ -62,13 +57,8 @@ function commandNamed(word: string): Command {
   const name = SYNONYMS.get(word.toLowerCase()) ?? word.toLowerCase();
   const command = COMMANDS.find((known) => known.name === name);
   if (command) return command;
-  throw misuse(
-    `${JSON.stringify(word)} is not a word of the prompt`,
-    didYouMean(
-      word,
-      COMMANDS.map((known) => known.name),
-    ) ?? "help lists them.",
-  );
+  const names = COMMANDS.map((known) => known.name);
+  throw misuse(`${JSON.stringify(word)} is not a word of the prompt`, didYouMean(word, names) ?? "help lists them.");
 }
 
 /** A command's arguments, as its syntax asks for them. */

@@ -1,25 +1,22 @@
 import { counted } from "../common/words.ts";
 import type { Cell } from "../io/terminal.ts";
 import { examplesFileOf } from "../workbench/files.ts";
-import { fieldsOf, spotsOn } from "../workbench/work.ts";
+import { fieldsOf, marksOf, spotsOn } from "../workbench/work.ts";
 import { showFields } from "./report.ts";
 import type { Command, Session } from "./session.ts";
 import { misuse } from "./words.ts";
 
-export function showPages(session: Session): void {
+function showPages(session: Session): void {
   const { work } = session.bench;
   const rows = work.pages.map((page, place): Cell[] => {
-    const marks = spotsOn(
-      page,
-      fieldsOf(work).flatMap(({ spots }) => spots),
-    ).length;
+    const marks = spotsOn(page, marksOf(fieldsOf(work))).length;
     return [
       place + 1,
       page === session.page ? { text: `${page.name} *`, style: "bold" } : page.name,
       { text: marks > 0 ? counted(marks, "mark") : "", style: "dim" },
     ];
   });
-  session.table([], rows);
+  session.table(rows);
 }
 
 export const PAGES: readonly Command[] = [

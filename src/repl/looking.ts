@@ -19,7 +19,7 @@ function list(session: Session, nodes: readonly (Listed & { readonly context?: s
       ...nodeCells(node, node.context),
       { text: `in ${surroundings(node.element)}`, style: "dim" },
     ]);
-  session.table([], rows);
+  session.table(rows);
   session.more(nodes.length, MAX_LISTED);
 }
 
@@ -105,7 +105,7 @@ const outlineOf: Command = {
       return [listed.push(line), ...nodeCells(line, isOpen ? "" : undefined, line.depth)];
     });
     session.listed = listed;
-    session.table([], rows);
+    session.table(rows);
     session.more(lines.length, shown.length, "outline N goes deeper");
   },
 };

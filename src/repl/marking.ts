@@ -1,11 +1,12 @@
 import { contains } from "../dom/tree.ts";
+import type { Cell } from "../io/terminal.ts";
 import { drop, move, narrow, pick, rename, retype, take, widen } from "../workbench/edits.ts";
 import { mark, reject } from "../workbench/marking.ts";
 import { excerpt } from "../workbench/outline.ts";
 import { readsOf, reportOf } from "../workbench/result.ts";
-import { accept, suggestionsFor } from "../workbench/suggestions.ts";
+import { accept, suggestionsFor, type Suggestion } from "../workbench/suggestions.ts";
 import { fieldsOf, VALUE_TYPES, type Edit, type Field } from "../workbench/work.ts";
-import { type Listed } from "./nodes.ts";
+import type { Listed } from "./nodes.ts";
 import { pathNamed, showField, showFields } from "./report.ts";
 import type { Command, Session } from "./session.ts";
 import { misuse } from "./words.ts";
@@ -46,6 +47,11 @@ function fieldAt(session: Session, { element, attribute, field }: Listed): strin
   return best.name;
 }
 
+function suggestionRow({ name, list = "", values }: Suggestion): Cell[] {
+  const first = values.slice(0, 5).map((value) => value.mark.value);
+  return [name, list, values.length, excerpt(first.join(" | "))];
+}
+
 export const MARKING: readonly Command[] = [
   {
     name: "mark",
@@ -55,12 +61,8 @@ export const MARKING: readonly Command[] = [
     run(session, [word, typed, source], signal) {
       const { element, attribute } = session.node(word!);
       const name = typed!.replace(/\[\]$/, "");
-      return change(
-        session,
-        name,
-        mark({ element, name, attribute: source === undefined ? attribute : attributeIn(source), asList: name !== typed }),
-        signal,
-      );
+      const marking = { element, name, attribute: source === undefined ? attribute : attributeIn(source), asList: name !== typed };
+      return change(session, name, mark(marking), signal);
     },
   },
   {
@@ -81,18 +83,7 @@ export const MARKING: readonly Command[] = [
     examples: [],
     async run(session, _, signal) {
       const found = await suggestionsFor(session.page, session.bench.work.pages, signal);
-      const rows = found.map(({ name, list, values }) => [
-        name,
-        list ?? "",
-        values.length,
-        excerpt(
-          values
-            .slice(0, 5)
-            .map((value) => value.mark.value)
-            .join(" | "),
-        ),
-      ]);
-      session.table(["name", "list", "count", "values"], rows);
+      session.table(found.map(suggestionRow), ["name", "list", "count", "values"]);
       session.say(found.length > 0 ? "accept takes them all, accept NAME... some." : "Nothing stands out on this page.", "dim");
     },
   },
@@ -104,8 +95,8 @@ export const MARKING: readonly Command[] = [
     async run(session, names, signal) {
       const found = await suggestionsFor(session.page, session.bench.work.pages, signal);
       const unknown = names.find((name) => !found.some((suggestion) => suggestion.name === name));
-      if (unknown !== undefined || found.length === 0)
-        throw misuse(`${unknown ?? "nothing"} is ${unknown ? "not " : ""}suggested`, "suggest lists what is.");
+      if (found.length === 0) throw misuse("nothing is suggested on this page");
+      if (unknown !== undefined) throw misuse(`${unknown} is not suggested`, "suggest lists what is.");
       const known = new Set(fieldsOf(session.bench.work).map(({ name }) => name));
       await rearrange(session, accept(found.filter(({ name }) => (names.length > 0 ? names.includes(name) : !known.has(name)))), signal);
     },

@@ -15,7 +15,7 @@ export function nodeCells({ element, attribute: name }: Listed, text: string = w
   return [{ text: "  ".repeat(indent) + describe(element) + (name === undefined ? "" : ` @${name}`), style: "cyan" }, excerpt(text)];
 }
 
-export type OutlineLine = { readonly depth: number } & ({ readonly element: Element } | { readonly skipped: string });
+type OutlineLine = { readonly depth: number } & ({ readonly element: Element } | { readonly skipped: string });
 
 /** The tree below an element, without what is empty or repeats. */
 export function* outline(element: Element, depth = 0): Generator<OutlineLine> {

@@ -1,8 +1,9 @@
 import { counted } from "../common/words.ts";
 import { contains, type Element } from "../dom/tree.ts";
 import type { Cell } from "../io/terminal.ts";
+import { FAMILIES } from "../robustness/families.ts";
 import type { Json } from "../schema/tree.ts";
-import { searchSelectors, type Candidate, type Family } from "../search/select.ts";
+import { searchSelectors, type Candidate } from "../search/select.ts";
 import { excerpt } from "../workbench/outline.ts";
 import { extractionOf, itemsOf, readsOf, reportOf, samplesOf } from "../workbench/result.ts";
 import { cellText, questionOf, tablesOf, type Table } from "../workbench/views.ts";
@@ -34,14 +35,7 @@ function goalsOf(session: Session, name: string): readonly Element[] {
 /** Selectors for a field's nodes that work on their own, outside the schema. */
 export function candidatesOf(session: Session, name: string, signal: AbortSignal): Promise<Candidate[]> {
   const goals = goalsOf(session, name);
-  return searchSelectors({
-    goals,
-    samples: samplesOf(
-      session.bench.work,
-      goals.map(({ page }) => page),
-    ),
-    signal,
-  });
+  return searchSelectors({ goals, samples: samplesOf(session.bench.work, goals), signal });
 }
 
 /** One line each. A selector is never cut to fit, because it is there to be copied. */
@@ -49,7 +43,6 @@ export function showCandidates(session: Session, candidates: readonly Candidate[
   for (const { family, cost, css } of candidates) session.say(`  ${family.padEnd(11)} ${cost.toFixed(1).padStart(5)}  ${css}`);
 }
 
-const FAMILIES: readonly Family[] = ["relative", "id-anchored", "absolute"];
 const MAX_UNION_LENGTH = 160;
 
 /** The best of each family. A list with gaps needs one full path for each item, and those are left to `selectors`. */
@@ -66,19 +59,14 @@ function showFamilies(session: Session, name: string, candidates: readonly Candi
 
 /** Numbers what a field reads on the current page, or the records of a list. */
 export function showMatches(session: Session, name: string): void {
-  const {
-    bench: { work, result },
-    page,
-  } = session;
+  const { page } = session;
+  const { work, result } = session.bench;
   const { group, field } = lookUp(work, name);
   const marks = spotsOn(page, field?.spots ?? []).map(({ element }) => element);
   const elements = field ? readsOf(result, pathOf(group, field), page) : itemsOf(group, extractionOf(result, page)).elements;
   session.listed = elements.map((element) => ({ element, attribute: field?.attribute, field: name }));
   const note = ({ element }: Listed): Cell => ({ text: marks.some((mark) => contains(element, mark)) ? "marked" : "", style: "green" });
-  session.table(
-    [],
-    session.listed.map((match, place) => [place + 1, ...nodeCells(match), note(match)]),
-  );
+  session.table(session.listed.map((match, place) => [place + 1, ...nodeCells(match), note(match)]));
   if (elements.length === 0) session.say("No match on this page.", "yellow");
 }
 
@@ -99,12 +87,12 @@ function showValues(session: Session, name: string): void {
       excerpt(values.slice(0, 20).map(cellText).join(" | ")),
     ];
   });
-  session.table([], rows);
+  session.table(rows);
   session.more(work.pages.length, MAX_PAGES_SHOWN, "preview");
 }
 
 /** What could not be learnt, and the question that one more mark would settle. */
-export function showDoubts(session: Session): void {
+function showDoubts(session: Session): void {
   const { work, result } = session.bench;
   for (const diagnostic of result.diagnostics) session.screen.warn(diagnostic);
   const question = questionOf(work, result);
@@ -114,10 +102,7 @@ export function showDoubts(session: Session): void {
     `Good selectors for ${name} disagree on ${work.pages[page]!.name} (page ${page + 1}). A mark or a rejection there settles it.`,
     "yellow",
   );
-  session.table(
-    [],
-    readings.map(({ selector, text }) => [{ text: `  ${selector}`, style: "cyan" }, text]),
-  );
+  session.table(readings.map(({ selector, text }) => [{ text: `  ${selector}`, style: "cyan" }, text]));
 }
 
 /** After a step on one field: its selectors, and what they extract. */
@@ -155,7 +140,7 @@ export function showFields(session: Session): void {
     ...(hasRecords(group) ? [row(pathOf(group), "records")] : []),
     ...group.fields.map((field) => row(pathOf(group, field), field.type + (field.attribute === undefined ? "" : ` @${field.attribute}`))),
   ]);
-  session.table(["field", "type", "selector", "pages"], rows);
+  session.table(rows, ["field", "type", "selector", "pages"]);
   showDoubts(session);
 }
 
@@ -164,9 +149,10 @@ export function showTable(session: Session, { fields, rows }: Table, perPage: nu
   const lines = pages.flatMap((page): Cell[][] => {
     const own = rows.filter((row) => row.page === page);
     const label = (place: number): Cell[] => (pages.length > 1 ? [{ text: place === 0 ? page.name : "", style: "dim" }] : []);
-    const note = own.length === 0 ? "none" : own.length > perPage ? `… ${own.length - perPage} more` : undefined;
+    const note = (text: string): Cell[] => [...label(Math.min(own.length, perPage)), { text, style: "dim" }];
+    if (own.length === 0) return [note("none")];
     const shown = own.slice(0, perPage).map(({ cells }, place) => [...label(place), ...cells.map(valueCell)]);
-    return note === undefined ? shown : [...shown, [...label(shown.length), { text: note, style: "dim" }]];
+    return own.length > perPage ? [...shown, note(`… ${own.length - perPage} more`)] : shown;
   });
-  session.table([...(pages.length > 1 ? ["page"] : []), ...fields.map(({ name }) => name)], lines);
+  session.table(lines, [...(pages.length > 1 ? ["page"] : []), ...fields.map(({ name }) => name)]);
 }

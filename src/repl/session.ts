@@ -81,7 +81,7 @@ export class Session {
     this.screen.write(`${style ? paint(this.screen.terminal, style, printable(text)) : printable(text)}\n`);
   }
 
-  table(header: readonly string[], rows: readonly (readonly Cell[])[]): void {
+  table(rows: readonly (readonly Cell[])[], header: readonly string[] = []): void {
     if (rows.length > 0) this.screen.write(renderTable(this.screen.terminal, header, rows));
   }
 

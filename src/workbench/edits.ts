@@ -22,12 +22,12 @@ export function retype(name: string, type: ValueType): Edit {
 
 /** Reads an attribute of the marked elements, or without one their text. */
 export function take(name: string, attribute?: string): Edit {
-  const moved = ({ element, record }: Spot): Spot => ({ element: holderOf(element, attribute) ?? element, record });
+  const onHolder = ({ element, record }: Spot): Spot => ({ element: holderOf(element, attribute) ?? element, record });
   return (work) =>
     withField(work, name, ({ spots }) => ({
       attribute,
       type: attribute === undefined ? "text" : readingOf(spots[0]!.element, attribute).type,
-      spots: spots.map(moved),
+      spots: spots.map(onHolder),
       chosen: undefined,
     }));
 }

@@ -1,7 +1,19 @@
 import type { Element, Page } from "../dom/tree.ts";
 import type { Example, ExampleData, InduceOptions } from "../induce/types.ts";
 import { markOf } from "./reading.ts";
-import { hasRecords, keyOf, pathOf, repeatsInRecord, shareRecord, spotsOn, type Field, type Group, type Spot, type Work } from "./work.ts";
+import {
+  hasRecords,
+  keyOf,
+  marksOf,
+  pathOf,
+  repeatsInRecord,
+  shareRecord,
+  spotsOn,
+  type Field,
+  type Group,
+  type Spot,
+  type Work,
+} from "./work.ts";
 
 type Entry = [key: string, data: ExampleData];
 
@@ -13,22 +25,10 @@ function entryOf(field: Field, spots: readonly Spot[], isList: boolean): Entry[]
 function entriesOn(page: Page, group: Group): Entry[] {
   const { fields, list } = group;
   if (!hasRecords(group)) return entryOf(fields[0]!, spotsOn(page, fields[0]!.spots), list !== undefined);
-  const numbers = new Set(
-    spotsOn(
-      page,
-      fields.flatMap(({ spots }) => spots),
-    ).map(({ record }) => record),
-  );
+  const numbers = new Set(spotsOn(page, marksOf(fields)).map(({ record }) => record));
+  const spotsIn = (number: number | undefined, { spots }: Field): Spot[] => spotsOn(page, spots).filter(({ record }) => record === number);
   const records = [...numbers].map((number) =>
-    Object.fromEntries(
-      fields.flatMap((field) =>
-        entryOf(
-          field,
-          spotsOn(page, field.spots).filter(({ record }) => record === number),
-          repeatsInRecord(field),
-        ),
-      ),
-    ),
+    Object.fromEntries(fields.flatMap((field) => entryOf(field, spotsIn(number, field), repeatsInRecord(field)))),
   );
   return records.length > 0 ? [[keyOf(group), records]] : [];
 }
@@ -41,7 +41,7 @@ export function examplesOf({ pages, groups }: Work): Example[] {
 
 /** A rejection of the leading field leaves out its whole record, unless something in that record is marked. */
 function rejectedPath(group: Group, field: Field, spot: Spot): string {
-  const isMarked = group.fields.some(({ spots }) => spots.some((other) => shareRecord(spot, other)));
+  const isMarked = marksOf(group.fields).some((other) => shareRecord(spot, other));
   return pathOf(group, field.name === group.list?.lead && !isMarked ? undefined : field);
 }
 

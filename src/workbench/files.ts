@@ -164,10 +164,8 @@ export class WorkFiles {
       saved.groups.flatMap(({ fields }) => fields).flatMap(({ spots, rejected }) => [...spots, ...rejected].map(({ page }) => page)),
     );
     const pages = await Promise.all(saved.pages.map((page, place) => this.#reload(page, file, marked.has(place))));
-    await this.#bench.apply(
-      () => ({ pages: pages.filter((page) => page !== undefined), groups: restoredGroups(saved, pages, file) }),
-      signal,
-    );
+    const work = { pages: pages.filter((page) => page !== undefined), groups: restoredGroups(saved, pages, file) };
+    await this.#bench.apply(() => work, signal);
     this.#bench.noteSaved();
     const schemaFile = named !== file && existsSync(named) ? named : `${stemOf(file)}.kdl`;
     this.#written.set(resolve(schemaFile), saved.schema);

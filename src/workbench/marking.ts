@@ -68,7 +68,8 @@ function startList(work: Work, name: string, page: Page): Work {
     spots: field.spots.map((spot) => (spot.element.page === page ? spot : { ...spot, record: 0 })),
   }));
   const placed = regroup({ list, fields: others }, page, records);
-  return { ...work, groups: work.groups.flatMap((other) => (other === members[0] ? [placed] : members.includes(other) ? [] : [other])) };
+  const groups = work.groups.filter((other) => !members.slice(1).includes(other));
+  return withGroup({ ...work, groups }, members[0]!, placed);
 }
 
 function addField(work: Work, matches: Matches, { element, name, attribute, part, asList }: Marking): Work {

@@ -8,15 +8,8 @@ const MAX_TEXT = 160;
 /** An element as a selector would name it. */
 export function describe(element: Element): string {
   const id = attribute(element, "id");
-  return (
-    element.tag +
-    (id
-      ? `#${id}`
-      : classNames(element)
-          .slice(0, 2)
-          .map((name) => `.${name}`)
-          .join(""))
-  );
+  if (id) return `${element.tag}#${id}`;
+  return [element.tag, ...classNames(element).slice(0, 2)].join(".");
 }
 
 export function excerpt(text: string): string {
@@ -31,11 +24,8 @@ export function surroundings(element: Element): string {
 }
 
 function isWorthShowing(element: Element): boolean {
-  return (
-    !isSilent(element) &&
-    element.tag !== "svg" &&
-    (element.tag === "img" || wholeText(element) !== "" || childElements(element).some(isWorthShowing))
-  );
+  if (isSilent(element) || element.tag === "svg") return false;
+  return element.tag === "img" || wholeText(element) !== "" || childElements(element).some(isWorthShowing);
 }
 
 export function kindOf(element: Element): string {

@@ -36,22 +36,15 @@ export function readingOf(element: Element, given?: string): Reading {
   return { type: isLink ? "url" : "text", attribute: name };
 }
 
-function firstOf<T>(values: readonly unknown[], type: "number" | "string"): T | undefined {
-  return values.find((value) => typeof value === type) as T | undefined;
+function numberIn(text: string, { page }: Element): number | undefined {
+  const readings = [usualNumberReading(page), ...Object.values(NUMBER_READINGS)];
+  return readings.map((ops) => applyOps(ops, text)).find((value) => typeof value === "number");
 }
 
 const CONVERSIONS: Readonly<Record<ValueType, (text: string, element: Element) => string | number | undefined>> = {
   text: (text) => text,
-  number: (text, { page }) =>
-    firstOf(
-      [usualNumberReading(page), ...Object.values(NUMBER_READINGS)].map((ops) => applyOps(ops, text)),
-      "number",
-    ),
-  date: (text) =>
-    firstOf(
-      DATE_ORDERS.map((order) => readDate(text, order)),
-      "string",
-    ),
+  number: numberIn,
+  date: (text) => DATE_ORDERS.map((order) => readDate(text, order)).find((value) => typeof value === "string"),
   url: (text, { page }) => resolveLink(text, page),
 };
 

@@ -1,6 +1,6 @@
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { withLikePart } from "./reading.ts";
-import { leadOf, spotsOn, type Group, type Matches, type Spot } from "./work.ts";
+import { leadOf, marksOf, spotsOn, type Group, type Matches, type Spot } from "./work.ts";
 
 /** The elements of one record, as a range of indexes into the page's elements. */
 export interface Extent {
@@ -54,7 +54,8 @@ export function regroup(group: Group, page: Page, records: readonly Extent[]): G
   const place = (spot: Spot): Spot => {
     if (spot.element.page !== page) return spot;
     const found = recordOf(records, spot.element);
-    const key = found >= 0 ? `in ${found}` : spot.record === undefined ? `at ${spot.element.index}` : `with ${spot.record}`;
+    const company = spot.record === undefined ? `at ${spot.element.index}` : `with ${spot.record}`;
+    const key = found >= 0 ? `in ${found}` : company;
     if (!numbers.has(key)) numbers.set(key, numbers.size);
     return { ...spot, record: numbers.get(key) };
   };
@@ -73,16 +74,13 @@ export function settle(group: Group, page: Page, matches: Matches): Group {
   const lead = leadOf(group);
   const placesOf = (spots: readonly Spot[]): number[] => spotsOn(page, spots).map(({ element }) => recordOf(records, element));
   const led = placesOf(lead.spots);
-  const headless = new Set(placesOf(group.fields.flatMap(({ spots }) => spots)).filter((place) => place >= 0 && !led.includes(place)));
+  const headless = new Set(placesOf(marksOf(group.fields)).filter((place) => place >= 0 && !led.includes(place)));
   const heads = [...headless].flatMap((place): Spot[] => {
     const { start, end } = records[place]!;
     const element =
       page.elements[start]!.end < end ? matches(lead.name, page).find(({ index }) => start <= index && index < end) : undefined;
     return element ? [withLikePart({ element }, lead.attribute, lead.spots.at(-1))] : [];
   });
-  return regroup(
-    { ...group, fields: group.fields.map((field) => (field === lead ? { ...lead, spots: [...heads, ...lead.spots] } : field)) },
-    page,
-    records,
-  );
+  const fields = group.fields.map((field) => (field === lead ? { ...lead, spots: [...heads, ...lead.spots] } : field));
+  return regroup({ ...group, fields }, page, records);
 }

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { pause } from "../common/pause.ts";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { induce } from "../induce/induce.ts";
@@ -36,8 +36,9 @@ export const NOTHING: Result = { kdl: "", reports: [], diagnostics: [], extracti
 /** More samples than this seldom change the choice, and would slow down every step. */
 const MAX_SAMPLES = 12;
 
-export function samplesOf({ pages }: Work, marked: readonly Page[]): Page[] {
-  return pages.filter((page) => !marked.includes(page)).slice(0, MAX_SAMPLES);
+/** The open pages that hold none of the given elements or examples. */
+export function samplesOf({ pages }: Work, marked: readonly { readonly page: Page }[]): Page[] {
+  return pages.filter((open) => !marked.some(({ page }) => page === open)).slice(0, MAX_SAMPLES);
 }
 
 /** The inducer orders fields as the examples first show them, but a record may be marked in part. Special fields stay first. */
@@ -65,10 +66,7 @@ function extract(program: Program, page: Page, fields: ReadonlyMap<string, Field
 export async function resultOf(work: Work, signal?: AbortSignal): Promise<Result> {
   const examples = examplesOf(work);
   if (examples.length === 0) return NOTHING;
-  const samples = samplesOf(
-    work,
-    examples.map(({ page }) => page),
-  );
+  const samples = samplesOf(work, examples);
   const { schema, fields: reports, diagnostics: all } = await induce(examples, { samples, ...constraintsOf(work), signal });
   // The reports hold disagreements too, and only one of them is put to the user.
   const diagnostics = all.filter(({ code }) => code !== "candidates-disagree");
@@ -77,8 +75,7 @@ export async function resultOf(work: Work, signal?: AbortSignal): Promise<Result
   const fields = new Map(work.groups.flatMap((group) => group.fields.map((field) => [pathOf(group, field), field] as const)));
   const extractions: Extraction[] = [];
   for (const page of work.pages) {
-    await setImmediate();
-    signal?.throwIfAborted();
+    await pause(signal);
     extractions.push(withTimeLimit(page.name, () => extract(program, page, fields)));
   }
   return { kdl: printSchema(program.schema), reports, diagnostics, extractions };

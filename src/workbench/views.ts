@@ -13,7 +13,7 @@ export function pathsOf({ groups }: Work): { name: string; path: string }[] {
 }
 
 /** Where good candidates read different values for a field or a list. */
-export interface Question {
+interface Question {
   readonly name: string;
   /** An index into the open pages. */
   readonly page: number;
@@ -34,12 +34,14 @@ function readingText(value: Json, all: readonly Json[]): string {
 /** The one question that is most worth the user's next mark. */
 export function questionOf(work: Work, result: Result): Question | undefined {
   for (const { name, path } of pathsOf(work)) {
-    const { page, readings = [] } = reportOf(result, path)?.disagreement ?? {};
+    const disagreement = reportOf(result, path)?.disagreement;
+    if (!disagreement) continue;
+    const { page, readings } = disagreement;
     // For the records of a list, the inducer has already put each reading into words.
     const holdsRecords = !lookUp(work, name).field;
     const values = readings.map(({ value }) => value);
     const told = readings.map(({ selector, value }) => ({ selector, text: holdsRecords ? cellText(value) : readingText(value, values) }));
-    if (page !== undefined) return { name, page: work.pages.findIndex((open) => open.name === page), readings: told };
+    return { name, page: work.pages.findIndex((open) => open.name === page), readings: told };
   }
   return undefined;
 }

@@ -73,6 +73,10 @@ export function keyOf(group: Group): string {
   return hasRecords(group) ? group.list.name : group.fields[0]!.name;
 }
 
+export function marksOf(fields: readonly Field[]): Spot[] {
+  return fields.flatMap(({ spots }) => spots);
+}
+
 export function spotsOn(page: Page, spots: readonly Spot[]): Spot[] {
   return spots.filter(({ element }) => element.page === page).sort((a, b) => a.element.index - b.element.index);
 }

@@ -39,7 +39,8 @@ export function setUpFind(store: Store, stage: Stage): void {
     const down = event.key === "ArrowDown" || (event.key === "Enter" && target === input);
     if (!down && event.key !== "ArrowUp") return;
     event.preventDefault();
-    const next = target === input ? list.firstElementChild : down ? target.nextElementSibling : (target.previousElementSibling ?? input);
+    const neighbour = down ? target.nextElementSibling : (target.previousElementSibling ?? input);
+    const next = target === input ? list.firstElementChild : neighbour;
     (next as HTMLElement | null)?.focus();
   });
   bar.addEventListener("focusout", ({ relatedTarget }) => {

@@ -83,10 +83,10 @@ export class PageFrame {
   /** The next visible element that holds text of its own or is an image; without `from`, the first one on the screen. */
   step(from: Element | undefined, by: 1 | -1): Element | undefined {
     const all = [...this.#elements.values()];
-    const ahead = from === undefined ? all : by > 0 ? all.slice(all.indexOf(from) + 1) : all.slice(0, all.indexOf(from)).reverse();
-    return ahead.find(
-      (element) => holdsValue(element) && element.checkVisibility() && (from !== undefined || element.getBoundingClientRect().top >= 0),
-    );
+    const showsValue = (element: Element): boolean => holdsValue(element) && element.checkVisibility();
+    if (!from) return all.find((element) => showsValue(element) && element.getBoundingClientRect().top >= 0);
+    const place = all.indexOf(from);
+    return by > 0 ? all.slice(place + 1).find(showsValue) : all.slice(0, place).findLast(showsValue);
   }
 
   light(kind: Light, ids: readonly number[], hue = 0): void {
@@ -109,6 +109,6 @@ function holdsValue(element: Element): boolean {
 
 /** An element as a selector would name it, for people. */
 export function describe(element: Element): string {
-  const [first] = element.classList;
-  return element.localName + (element.getAttribute("id") ? `#${element.getAttribute("id")}` : first ? `.${first}` : "");
+  const id = element.getAttribute("id");
+  return id ? `${element.localName}#${id}` : [element.localName, ...element.classList].slice(0, 2).join(".");
 }

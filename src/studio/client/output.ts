@@ -11,7 +11,8 @@ function highlight(kdl: string): Child[] {
   const parts: Child[] = [];
   let done = 0;
   for (const { 0: token, index, groups } of kdl.matchAll(KDL_TOKEN)) {
-    parts.push(kdl.slice(done, index), h("span", { class: groups!.comment ? "comment" : groups!.string ? "string" : "keyword" }, token));
+    const kind = ["comment", "string", "keyword"].find((name) => groups![name]);
+    parts.push(kdl.slice(done, index), h("span", { class: kind }, token));
     done = index + token.length;
   }
   return [...parts, kdl.slice(done)];

@@ -6,6 +6,11 @@ import { intentOf, type Intent } from "./intent.ts";
 import type { Store } from "./store.ts";
 
 const MAX_CRUMBS = 7;
+const CURSOR_HUES = { mark: 250, reject: 25 };
+
+function elementAround({ commonAncestorContainer: node }: Range): Element | null {
+  return node.nodeType === Node.ELEMENT_NODE ? (node as Element) : node.parentElement;
+}
 
 /** The saved page's side of the studio: the frame, the cursor on it, and what pointing does. */
 export class Stage {
@@ -68,7 +73,9 @@ export class Stage {
     let last = "";
     document.addEventListener("mousemove", (event) => {
       // Scrolling under a resting mouse fires this too, and must not take the cursor from the keyboard.
-      if (last === (last = `${event.screenX} ${event.screenY}`)) return;
+      const place = `${event.screenX} ${event.screenY}`;
+      if (place === last) return;
+      last = place;
       this.#shift = event.shiftKey;
       this.#point(frame.at(event.clientX, event.clientY));
     });
@@ -93,12 +100,7 @@ export class Stage {
   #release(frame: PageFrame, event: MouseEvent): void {
     const selection = frame.document.getSelection()!;
     const part = selection.toString() && selection.getRangeAt(0).toString().trim();
-    const around = part ? selection.getRangeAt(0).commonAncestorContainer : undefined;
-    const element = around
-      ? around.nodeType === Node.ELEMENT_NODE
-        ? (around as Element)
-        : around.parentElement
-      : frame.at(event.clientX, event.clientY);
+    const element = part ? elementAround(selection.getRangeAt(0)) : frame.at(event.clientX, event.clientY);
     selection.removeAllRanges();
     // The second click of a double click would take back the first. A scroll bar belongs to the root.
     if (event.button !== 0 || event.detail > 1 || !element || element === frame.document.documentElement) return;
@@ -151,7 +153,8 @@ export class Stage {
     const intent = this.#intent(this.#cursor, this.#shift);
     const { left, top, width, height } = intent.element.getBoundingClientRect();
     Object.assign(cursor.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
-    cursor.style.setProperty("--hue", String(intent.do === "reject" ? 25 : intent.name === undefined ? 250 : this.#store.hue(intent.name)));
+    const hue = intent.do === "mark" && intent.name !== undefined ? this.#store.hue(intent.name) : CURSOR_HUES[intent.do];
+    cursor.style.setProperty("--hue", String(hue));
     cursor.classList.toggle("below", top < 26);
     cursor.classList.toggle("leftward", left > byId("viewport").clientWidth - 220);
     fill(byId("cursor-label"), h("strong", {}, intent.label), describe(intent.element));

@@ -38,12 +38,8 @@ export class Store extends EventTarget {
   }
 
   hue(name: string): number {
-    return hueOf(
-      Math.max(
-        0,
-        this.fields.findIndex((field) => field.name === name),
-      ),
-    );
+    const place = this.fields.findIndex((field) => field.name === name);
+    return hueOf(Math.max(0, place));
   }
 
   update(change: Partial<Screen>): void {
