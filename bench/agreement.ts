@@ -4,7 +4,8 @@ import { scoreCase } from "../src/robustness/cases.ts";
 import { FAMILIES, METHODS, type Method } from "../src/robustness/families.ts";
 import { sharesOf, type Verdict } from "../src/robustness/shares.ts";
 import { stressPage, type Trial } from "../src/robustness/stress.ts";
-import { corpora, learntCases, printTable, triple } from "./labelled.ts";
+import { corpora, learntCases, triple } from "./labelled.ts";
+import { printTable } from "./measure.ts";
 
 const ROUNDS = 10;
 

@@ -4,14 +4,14 @@ import type { Element } from "../src/dom/tree.ts";
 import { selectorCells } from "../src/robustness/cases.ts";
 import type { Cell } from "../src/robustness/score.ts";
 import { sharesOf } from "../src/robustness/shares.ts";
-import type { Target } from "../src/robustness/targets.ts";
+import { matchesOn, type Target } from "../src/robustness/targets.ts";
 import { append } from "../src/robustness/truth.ts";
 import { Compounds } from "../src/search/compounds.ts";
 import { COSTS, total, type CostKind } from "../src/search/costs.ts";
 import { atomsOf, pathCharges, pathCss, type Path } from "../src/search/path.ts";
 import { vocabularyOf, type Vocabulary } from "../src/search/vocabulary.ts";
-import { selectAll, selectFirst } from "../src/selector/query.ts";
-import { corpora, holdersOf, learntCases, printTable, triple } from "./labelled.ts";
+import { areSame, corpora, holdersOf, learntCases, triple } from "./labelled.ts";
+import { printTable } from "./measure.ts";
 
 const MAX_HOLDERS = 12;
 const PLAIN: ReadonlySet<CostKind> = new Set(["tag", "itemTag", "free"]);
@@ -36,9 +36,7 @@ function pathsTo(goal: Element, vocabulary: Vocabulary): Path[] {
 }
 
 function fits(css: string, { goals, isList }: Target): boolean {
-  const { document } = goals[0]!.page;
-  const found = isList ? selectAll(document, css) : [selectFirst(document, css)];
-  return found.length === goals.length && found.every((element, at) => element === goals[at]);
+  return areSame(matchesOn(goals[0]!.page, css, isList), goals);
 }
 
 function cheapestByKind(targets: readonly Target[], vocabulary: Vocabulary): Map<CostKind, { css: string; target: Target }> {
@@ -54,20 +52,15 @@ function cheapestByKind(targets: readonly Target[], vocabulary: Vocabulary): Map
 /** For each case and kind, the cells of each field that has such a selector. */
 async function measure(corpus: string): Promise<Map<CostKind, Cell[][]>[]> {
   const cases: Map<CostKind, Cell[][]>[] = [];
-  for await (const [
-    {
-      examples: [example],
-      expected,
-    },
-    { columns, targets },
-  ] of learntCases(corpus)) {
+  for await (const [{ examples, expected }, { columns, targets }] of learntCases(corpus)) {
+    const example = examples[0]!;
     const cells = new Map<CostKind, Cell[][]>();
     const values = [...columns.values()]
-      .map((column) => column(example!.data))
+      .map((column) => column(example.data))
       .flat()
       .filter((value) => typeof value === "string");
     for (const [field, column] of columns) {
-      const holders = [...holdersOf(field, column, example!).slice(0, MAX_HOLDERS), ...targets.filter((target) => target.field === field)];
+      const holders = [...holdersOf(field, column, example).slice(0, MAX_HOLDERS), ...targets.filter((target) => target.field === field)];
       const vocabulary = vocabularyOf(field.replace(/\[\]/g, "").split(".").at(-1), values);
       for (const [kind, { css, target }] of cheapestByKind(holders, vocabulary))
         append(cells, kind, selectorCells(css, target, column, expected));

@@ -4,8 +4,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { listPages, readPage } from "../src/io/pages.ts";
-import { renderTable, terminalOf } from "../src/io/terminal.ts";
-import { scratchFolder, SELBY } from "./measure.ts";
+import { printTable, scratchFolder, SELBY } from "./measure.ts";
 
 const MIB = 1 << 20;
 const PRINT_PEAK = 'data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
@@ -39,4 +38,4 @@ if (corpus === undefined) throw new Error("Give a folder of pages.");
 const bodies: Uint8Array[] = [];
 for await (const ref of listPages([corpus])) bodies.push((await readPage(ref)).bytes);
 const rows = (counts.length > 0 ? counts.map(Number) : [2000, 20_000]).map((count) => measureBatch(bodies, count));
-process.stdout.write(renderTable(terminalOf(process.stdout), ["pages", "MiB of HTML", "groups", "failed", "peak MiB", "CPU s"], rows));
+printTable("selby batch --workers 2", ["pages", "MiB of HTML", "groups", "failed", "peak MiB", "CPU s"], rows);

@@ -11,7 +11,8 @@ import { sharesOf } from "../src/robustness/shares.ts";
 import { append } from "../src/robustness/truth.ts";
 import { searchSelectors } from "../src/search/select.ts";
 import { selectAll } from "../src/selector/query.ts";
-import { corpora, holdersOf, learntCases, printTable, triple } from "./labelled.ts";
+import { areSame, corpora, holdersOf, learntCases, triple } from "./labelled.ts";
+import { printTable } from "./measure.ts";
 import { mirror } from "./mirror.ts";
 
 /** Ten times finder's own limit, since jsdom is slower than a browser. */
@@ -42,34 +43,24 @@ async function selectorsFor(
     ["css-selector-generator", attempt(() => getCssSelector(nodes, GENERATOR_OPTIONS))],
   ]);
   // finder takes one node only.
-  return isList
-    ? selectors
-    : selectors.set(
-        "@medv/finder",
-        attempt(() => finder(nodes[0], { timeoutMs: 1000 * SECONDS })),
-      );
+  if (isList) return selectors;
+  const found = attempt(() => finder(nodes[0], { timeoutMs: 1000 * SECONDS }));
+  return selectors.set("@medv/finder", found);
 }
 
 function isExact(css: string | undefined, goals: readonly Element[]): boolean {
-  const found = css === undefined ? [] : selectAll(goals[0]!.page.document, css);
-  return found.length === goals.length && found.every((element, at) => element === goals[at]);
+  return css !== undefined && areSame(selectAll(goals[0]!.page.document, css), goals);
 }
 
 async function compare(name: string, corpus: string): Promise<void> {
   const cases: Map<string, Cell[]>[] = [];
   const fields = { single: 0, list: 0 };
   const leftOut: string[] = [];
-  for await (const [
-    {
-      name: site,
-      examples: [example],
-      expected,
-    },
-    learnt,
-  ] of learntCases(corpus)) {
-    const [twins, inferred, cells] = [mirror(example!.page), schemaCells(learnt, expected), new Map<string, Cell[]>()];
+  for await (const [{ name: site, examples, expected }, learnt] of learntCases(corpus)) {
+    const example = examples[0]!;
+    const [twins, inferred, cells] = [mirror(example.page), schemaCells(learnt, expected), new Map<string, Cell[]>()];
     // A single value's node is the one that a person would point at, not the one that selby would choose.
-    const singles = [...learnt.columns].flatMap(([field, column]) => holdersOf(field, column, example!).slice(0, 1));
+    const singles = [...learnt.columns].flatMap(([field, column]) => holdersOf(field, column, example).slice(0, 1));
     for (const target of [...singles, ...learnt.targets.filter(({ field }) => field.includes("[]"))]) {
       const { field, goals, isList } = target;
       const selectors = await selectorsFor(goals, isList, twins);

@@ -1,10 +1,11 @@
 // How well pages are grouped by template, against the case that each belongs to: tsx bench/grouping.ts CORPUS...
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { groupBy, sum } from "../src/common/collections.ts";
 import { fingerprint, type Fingerprint } from "../src/discover/templates/fingerprint.ts";
 import { groupByTemplate } from "../src/discover/templates/group.ts";
 import { listPages, loadPage } from "../src/io/pages.ts";
-import { renderTable, terminalOf } from "../src/io/terminal.ts";
+import { printTable } from "./measure.ts";
 
 interface Labelled {
   readonly site: string;
@@ -23,9 +24,7 @@ async function pagesOf(corpus: string): Promise<Labelled[]> {
 
 /** Pairs of equal labels. */
 function pairs(labels: readonly string[]): number {
-  const counts = new Map<string, number>();
-  for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
-  return [...counts.values()].reduce((sum, count) => sum + (count * (count - 1)) / 2, 0);
+  return sum([...groupBy(labels, (label) => label).values()], ({ length }) => (length * (length - 1)) / 2);
 }
 
 function score(corpus: string, pages: readonly Labelled[]): (string | number)[] {
@@ -42,4 +41,4 @@ function score(corpus: string, pages: readonly Labelled[]): (string | number)[] 
 
 const rows = [];
 for (const corpus of process.argv.slice(2)) rows.push(score(corpus, await pagesOf(corpus)));
-process.stdout.write(renderTable(terminalOf(process.stdout), ["corpus", "pages", "cases", "groups", "precision", "recall", "F1"], rows));
+printTable("Pairs of pages that share a group", ["corpus", "pages", "cases", "groups", "precision", "recall", "F1"], rows);

@@ -1,8 +1,8 @@
 // What the programs that score selectors on labelled cases share.
 import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { Element } from "../src/dom/tree.ts";
 import { caseFolders, loadCase } from "../src/io/cases.ts";
-import { renderTable, terminalOf, type Cell } from "../src/io/terminal.ts";
 import { learnCase, type Case, type LabelledPage, type LearntCase } from "../src/robustness/cases.ts";
 import { valuesOf, type Column } from "../src/robustness/score.ts";
 import type { Shares } from "../src/robustness/shares.ts";
@@ -40,10 +40,10 @@ export function holdersOf(field: string, column: Column, { page, data }: Labelle
   });
 }
 
-export function triple(shares: Shares | undefined): string {
-  return shares ? [shares.right, shares.wrong, shares.missing].map((share) => share.toFixed(0)).join(" / ") : "-";
+export function areSame(found: readonly Element[], goals: readonly Element[]): boolean {
+  return found.length === goals.length && found.every((element, at) => element === goals[at]);
 }
 
-export function printTable(title: string, header: readonly string[], rows: readonly (readonly Cell[])[]): void {
-  console.log(`${title}\n${renderTable(terminalOf(process.stdout), header, rows)}`);
+export function triple(shares: Shares | undefined): string {
+  return shares ? [shares.right, shares.wrong, shares.missing].map((share) => share.toFixed(0)).join(" / ") : "-";
 }

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { builtFile } from "../src/io/built.ts";
+import { renderTable, terminalOf, type Cell } from "../src/io/terminal.ts";
 
 export const SELBY: readonly string[] = [process.execPath, builtFile("cli.js")];
 
@@ -41,4 +42,8 @@ export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "selby-bench-"));
   process.on("exit", () => rmSync(folder, { recursive: true }));
   return folder;
+}
+
+export function printTable(title: string, header: readonly string[], rows: readonly (readonly Cell[])[]): void {
+  console.log(`${title}\n${renderTable(terminalOf(process.stdout), header, rows)}`);
 }

@@ -2,8 +2,7 @@
 // Time and peak memory of whole commands at multiples of a usual page, list and example count.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { renderTable, terminalOf } from "../src/io/terminal.ts";
-import { measure, scratchFolder, SELBY } from "./measure.ts";
+import { measure, printTable, scratchFolder, SELBY } from "./measure.ts";
 
 const USUAL = { paragraphs: 400, records: 50, examples: 3, pages: 1 };
 type Sizes = typeof USUAL;
@@ -30,11 +29,7 @@ function shopPage(shop: number, { paragraphs, records }: Sizes): string {
 /** Writes a case, and gives the commands that learn it and run it. */
 function commandsFor(name: string, sizes: Sizes): { infer: string[]; run: string[] } {
   const folder = join(scratch, name);
-  const [schema, examples, list] = ["schema.kdl", "examples.json", "pages.txt"].map((file) => join(folder, file)) as [
-    string,
-    string,
-    string,
-  ];
+  const [schema, examples, list] = [join(folder, "schema.kdl"), join(folder, "examples.json"), join(folder, "pages.txt")];
   mkdirSync(folder);
   const entries = repeat(sizes.examples, (shop) => ({
     page: `${shop}.html`,
@@ -71,4 +66,4 @@ const rows = GROWTH.flatMap(([title, key, usual, shown]) => {
   });
   return shown.map((command) => [title, command, ...costs.map((cost) => cost[command])]);
 });
-console.log(renderTable(terminalOf(process.stdout), ["usual", "command", ...FACTORS.map((factor) => `x${factor}`)], rows));
+printTable("CPU time and peak memory", ["usual", "command", ...FACTORS.map((factor) => `x${factor}`)], rows);

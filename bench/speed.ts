@@ -6,8 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { filesIn, readPage } from "../src/io/pages.ts";
-import { renderTable, terminalOf } from "../src/io/terminal.ts";
-import { measure, median, medianCost, scratchFolder, SELBY, type Cost } from "./measure.ts";
+import { measure, median, medianCost, printTable, scratchFolder, SELBY, type Cost } from "./measure.ts";
 
 const PAGES = 2000;
 const SCRIPT_PAGES = 1000;
@@ -25,10 +24,6 @@ const scratch = scratchFolder();
 
 function beside(name: string): string {
   return fileURLToPath(new URL(name, import.meta.url));
-}
-
-function print(title: string, header: string[], rows: string[][]): void {
-  console.log(`${title}\n${renderTable(terminalOf(process.stdout), header, rows)}`);
 }
 
 /** A folder of `count` files, in which the pages repeat as often as that takes. */
@@ -71,7 +66,7 @@ function compareRun(title: string, folder: string, count: number): void {
     (costs[0]!.cpu / cpu).toFixed(2),
     String(valuesFound(sides[at]!.output)),
   ]);
-  print(title, ["command", "pages/s", "x lxml, clock", "x lxml, CPU", "values"], rows);
+  printTable(title, ["command", "pages/s", "x lxml, clock", "x lxml, CPU", "values"], rows);
 }
 
 async function benchRun(folder: string): Promise<void> {
@@ -108,7 +103,7 @@ function benchInfer(folder: string): void {
     name,
     ...(["wall", "cpu"] as const).map((kind) => (pick(costs.map((cost) => cost[kind])) / start[kind]).toFixed(1)),
   ];
-  print(
+  printTable(
     `infer, in empty Node starts of ${(start.wall * 1000).toFixed(0)} ms`,
     ["case", "clock", "CPU"],
     [

@@ -5,7 +5,7 @@ import { programOf, type Program } from "../runtime/program.ts";
 import type { Json } from "../schema/tree.ts";
 import { byMethod, familySelectors, type Method } from "./families.ts";
 import { cellOf, columnsOf, scoreOf, valuesOf, type Cell, type Column, type Score } from "./score.ts";
-import { readWith, targetsOf, type Target } from "./targets.ts";
+import { matchesOn, targetsOf, type Target } from "./targets.ts";
 
 export interface LabelledPage {
   readonly page: Page;
@@ -32,18 +32,14 @@ export async function learnCase({ examples, expected }: Case, signal?: AbortSign
   const { schema, diagnostics } = await induce(examples, { signal });
   const program = schema && programOf(schema).program;
   const columns = columnsOf([...examples, ...expected].map(({ data }) => data));
-  const targets = program
-    ? targetsOf(
-        program,
-        examples.map(({ page }) => page),
-      ).filter(({ field }) => columns.has(field))
-    : [];
+  const pages = examples.map(({ page }) => page);
+  const targets = program ? targetsOf(program, pages).filter(({ field }) => columns.has(field)) : [];
   return { program, columns, targets, diagnostics };
 }
 
 /** A selector knows nothing of records, so it has only to give the column's values in order: it is not blamed for where the nulls stand. */
 export function selectorCells(css: string, target: Target, column: Column, expected: readonly LabelledPage[]): Cell[] {
-  return expected.map(({ page, data }) => cellOf(valuesOf(column(data)), readWith(css, page, target)));
+  return expected.map(({ page, data }) => cellOf(valuesOf(column(data)), target.read(matchesOn(page, css, target.isList))));
 }
 
 /** By field. An inferred schema has a fallback in every field, so a page fails only when nothing was learnt. */
@@ -67,13 +63,10 @@ export async function scoreCase({ name, expected }: Case, learnt: LearntCase, si
   for (const target of learnt.targets) {
     const { field, goals } = target;
     const css = await familySelectors(goals, signal);
-    if (css)
-      compared.set(
-        field,
-        byMethod((method) =>
-          method === "schema" ? own.get(field)! : selectorCells(css[method], target, learnt.columns.get(field)!, expected),
-        ),
-      );
+    if (!css) continue;
+    const cellsOf = (method: Method): Cell[] =>
+      method === "schema" ? own.get(field)! : selectorCells(css[method], target, learnt.columns.get(field)!, expected);
+    compared.set(field, byMethod(cellsOf));
   }
   return { name, all: [...own.values()].flat(), compared };
 }

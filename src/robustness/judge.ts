@@ -3,9 +3,9 @@ import { normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, type Element } from "../dom/tree.ts";
 import { isEmptyValue } from "../runtime/empty.ts";
 import type { Reading } from "../runtime/program.ts";
-import { selectAll, selectFirst } from "../selector/query.ts";
 import type { ChangedPage } from "./changes/edits.ts";
 import { verdictOf, type Verdict } from "./shares.ts";
+import { matchesOn } from "./targets.ts";
 
 /** A field must give its old values, in order. One that was dropped may be empty, or come from another place that still has it. */
 export function judgeReadings(old: readonly Reading[], now: readonly Reading[], { twins }: ChangedPage): Verdict {
@@ -28,8 +28,7 @@ function offerOf(element: Element): string {
 export function judgeSelector(css: string, goals: readonly Element[], isList: boolean, { page, twins }: ChangedPage): Verdict {
   const wanted = goals.flatMap((goal) => twins.get(goal) ?? []);
   const known = new Set(wanted);
-  const matched = isList ? selectAll(page.document, css) : [selectFirst(page.document, css) ?? []].flat();
-  const got = matched.filter((element) => known.has(element) || offerOf(element) !== "");
+  const got = matchesOn(page, css, isList).filter((element) => known.has(element) || offerOf(element) !== "");
   const equals = (elements: readonly Element[]): boolean =>
     got.length === elements.length && got.every((element, at) => element === elements[at] || offerOf(element) === offerOf(elements[at]!));
   return verdictOf(equals(wanted) || equals(goals), got.length === 0);

@@ -52,7 +52,9 @@ export function columnsOf(data: readonly Json[]): Map<string, Column> {
 
 /** A column's values, without its nesting and its nulls. */
 export function valuesOf(column: Json): Literal[] {
-  return isList(column) ? items(column).flatMap(valuesOf) : tidy(column) === null ? [] : [tidy(column) as Literal];
+  if (isList(column)) return items(column).flatMap(valuesOf);
+  const value = tidy(column) as Literal | null;
+  return value === null ? [] : [value];
 }
 
 function overlap(wanted: readonly Literal[], got: readonly Literal[]): number {

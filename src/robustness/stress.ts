@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { pause } from "../common/pause.ts";
 import type { Page } from "../dom/tree.ts";
 import type { Program } from "../runtime/program.ts";
 import type { Family } from "../search/select.ts";
@@ -9,7 +9,7 @@ import { judgeReadings, judgeSelector } from "./judge.ts";
 import { sharesOf, type Shares, type Verdict } from "./shares.ts";
 import { goalsOf, readingsOn, truthOn } from "./truth.ts";
 
-export interface StressOptions {
+interface StressOptions {
   readonly struct?: string;
   readonly seed: number;
   /** How many times each kind of change is made. */
@@ -53,7 +53,7 @@ export async function stressPage(page: Page, program: Program, options: StressOp
   };
   const trials: Trial[] = [];
   for (let round = 0; round < rounds && fields.length > 0; round++) {
-    await setImmediate(undefined, { signal });
+    await pause(signal);
     for (const change of CHANGE_KINDS) {
       const changed = changePage(truth, change, `${seed} ${round} ${page.elements.length}`);
       if (changed) trials.push(...judge(change, changed));

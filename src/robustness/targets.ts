@@ -17,8 +17,9 @@ export interface Target {
   read(elements: readonly Element[]): Literal[];
 }
 
-export function readWith(css: string, page: Page, { isList, read }: Target): Literal[] {
-  return read(isList ? selectAll(page.document, css) : [selectFirst(page.document, css) ?? []].flat());
+/** All that a selector matches on a page or, for a single value, the first of it. */
+export function matchesOn({ document }: Page, css: string, isList: boolean): Element[] {
+  return isList ? selectAll(document, css) : [selectFirst(document, css) ?? []].flat();
 }
 
 /** A reader that applies a pipeline to each element, or to all of them at once. */
@@ -57,13 +58,7 @@ function targetOf(path: FieldPath, program: Program, pages: readonly (readonly R
 /** The fields of a schema that one selector and a reader can give back. A flag, a value in JSON or an inherited one is not among them. */
 export function targetsOf(program: Program, pages: readonly Page[]): Target[] {
   const traces = [...new Set(pages)].map((page) => readingsOn(page, program));
-  return program.fields().flatMap((path) =>
-    path.nests
-      ? []
-      : (targetOf(
-          path,
-          program,
-          traces.map((trace) => trace.get(path.path) ?? []),
-        ) ?? []),
-  );
+  const readingsOf = ({ path }: FieldPath): Reading[][] => traces.map((trace) => trace.get(path) ?? []);
+  const values = program.fields().filter(({ nests }) => !nests);
+  return values.flatMap((path) => targetOf(path, program, readingsOf(path)) ?? []);
 }

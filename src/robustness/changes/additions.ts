@@ -14,9 +14,8 @@ const ADVERT_IN_LIST = 0.5;
 
 /** Elements that must stand directly in their parent. */
 const BOUND = new Set(
-  "html head body li dt dd tr td th tbody thead tfoot caption col colgroup option optgroup source track summary legend figcaption br".split(
-    " ",
-  ),
+  `html head body li dt dd tr td th tbody thead tfoot caption col colgroup
+   option optgroup source track summary legend figcaption br`.split(/\s+/),
 );
 
 export function addWrappers(truth: Truth, dice: Dice, edits: Edits): void {
@@ -42,13 +41,8 @@ const SECOND_BEST: ReadonlyMap<string, string> = new Map([
 /** Something new in the manner of an element: the tags of its top levels, with other words and none of its names. */
 function lookalike(model: Element, levels: number = 2): Draft {
   const tag = SECOND_BEST.get(model.tag) ?? model.tag;
-  const parts =
-    levels > 0
-      ? childElements(model)
-          .filter(isHtml)
-          .slice(0, 3)
-          .map((child) => lookalike(child, levels - 1))
-      : [];
+  const models = levels > 0 ? childElements(model).filter(isHtml).slice(0, 3) : [];
+  const parts = models.map((child) => lookalike(child, levels - 1));
   return make(tag, {}, ...(hasBareText(model) && !isSilent(model) && tag !== "meta" ? ["Newly added"] : []), ...parts);
 }
 
@@ -69,8 +63,8 @@ export function insertSiblings(truth: Truth, dice: Dice, edits: Edits): void {
   for (const lines of columnTables(truth)) {
     const slot = slotOf(lines[0]![0]!);
     const column = dice.chance(slot, NEW_COLUMN) ? dice.pick(slot, [...lines[0]!.keys()]) : undefined;
-    if (column !== undefined)
-      for (const cells of lines) append(edits.inserted, cells[column]!, make(cells[column]!.tag, {}, "Newly added"));
+    if (column === undefined) continue;
+    for (const cells of lines) append(edits.inserted, cells[column]!, make(cells[column]!.tag, {}, "Newly added"));
   }
 }
 
@@ -100,16 +94,13 @@ function laterItems(truth: Truth): Element[][] {
 export function insertAdverts(truth: Truth, dice: Dice, edits: Edits): void {
   const fits = (element: Element): boolean =>
     isBlock(element) && (!BOUND.has(element.tag) || element.tag === "li" || element.tag === "tr") && isContainer(truth, element.parent!);
+  const placesIn = (parent: Element): Element[] =>
+    rowsOf(truth, parent)
+      .map(([head]) => head!)
+      .filter((head) => fits(head) && !isFirstLine(head));
   const onPage = truth.page.elements
     .filter((parent) => truth.held(parent) > 0 && dice.chance(parent.index, ADVERT_ON_PAGE))
-    .map((parent) =>
-      dice.pick(
-        parent.index,
-        rowsOf(truth, parent)
-          .map(([head]) => head!)
-          .filter((head) => fits(head) && !isFirstLine(head)),
-      ),
-    );
+    .map((parent) => dice.pick(parent.index, placesIn(parent)));
   const inLists = laterItems(truth).map((items, list) =>
     dice.chance(`list ${list}`, ADVERT_IN_LIST) ? dice.pick(`list ${list}`, items.filter(fits)) : undefined,
   );

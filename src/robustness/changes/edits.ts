@@ -33,11 +33,8 @@ export interface ChangedPage {
 
 /** A new element, for a change to insert. */
 export function make(tag: string, attributes: Readonly<Record<string, string>> = {}, ...children: (Draft | string)[]): Draft {
-  const element = draft(
-    tag,
-    undefined,
-    Object.entries(attributes).map(([name, value]) => ({ name, value })),
-  );
+  const attrs = Object.entries(attributes).map(([name, value]) => ({ name, value }));
+  const element = draft(tag, undefined, attrs);
   element.children = children.map((child) => (typeof child === "string" ? { type: "text", data: child, parent: element } : child));
   return element;
 }

@@ -1,4 +1,4 @@
-import { childElements, type Element, type Node } from "../../dom/tree.ts";
+import { childElements, type Node } from "../../dom/tree.ts";
 import type { Truth } from "../truth.ts";
 import { slotOf, type Dice } from "./dice.ts";
 import type { Edits } from "./edits.ts";
@@ -9,20 +9,16 @@ const MOVED = 0.4;
 /** The parent's children, with each of two rows in the other's place. */
 function swap(edits: Edits, one: Row, other: Row): void {
   const parent = one[0]!.parent!;
-  const moved = new Set([...one, ...other]);
-  const placed = (child: Element): Row => (child === one[0] ? other : child === other[0] ? one : moved.has(child) ? [] : [child]);
-  edits.orders.set(
-    parent,
-    parent.children.flatMap<Node>((child) => (child.type === "element" ? placed(child) : child)),
-  );
+  const places = new Map<Node, Row>([...one, ...other].map((element) => [element, []]));
+  places.set(one[0]!, other).set(other[0]!, one);
+  const children = parent.children.flatMap<Node>((child) => places.get(child) ?? child);
+  edits.orders.set(parent, children);
 }
 
 function pickTwo<T>(dice: Dice, slot: number, firsts: readonly T[], seconds: readonly T[]): [T, T] | undefined {
   const one = dice.pick(slot, firsts);
-  const other = dice.pick(
-    `other ${slot}`,
-    seconds.filter((second) => second !== one),
-  );
+  const rest = seconds.filter((second) => second !== one);
+  const other = dice.pick(`other ${slot}`, rest);
   return one !== undefined && other !== undefined ? [one, other] : undefined;
 }
 
@@ -34,12 +30,8 @@ export function moveRows(truth: Truth, dice: Dice, edits: Edits): void {
     // Two lone children may be a label and its value, and what stands among a list's items may head them.
     if (all.length < 3 || rows.length < all.length) continue;
     const movable = rows.filter(([head]) => head!.tag !== "tr" || childElements(head!).some(({ tag }) => tag === "td"));
-    const pair = pickTwo(
-      dice,
-      slotOf(parent),
-      movable.filter((row) => holdsValue(truth, row)),
-      movable,
-    );
+    const valued = movable.filter((row) => holdsValue(truth, row));
+    const pair = pickTwo(dice, slotOf(parent), valued, movable);
     if (pair) swap(edits, ...pair);
   }
   for (const lines of columnTables(truth)) {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../common/collections.ts";
 import { memo } from "../../dom/memo.ts";
 import { columnHeadings, isCell, rowCells } from "../../dom/table.ts";
 import { textOf } from "../../dom/text.ts";
@@ -59,9 +60,8 @@ function listsIn(truth: Truth, row: Row): Set<string> {
 /** The rows that are not items of one list. To move such an item, or to add one like it, would change the right answer. */
 export function looseRows(truth: Truth, rows: readonly Row[]): Row[] {
   const lists = rows.map((row) => [...listsIn(truth, row)]);
-  const counts = new Map<string, number>();
-  for (const list of lists.flat()) counts.set(list, (counts.get(list) ?? 0) + 1);
-  return rows.filter((_, at) => lists[at]!.every((list) => counts.get(list) === 1));
+  const counts = groupBy(lists.flat(), (list) => list);
+  return rows.filter((_, at) => lists[at]!.every((list) => counts.get(list)!.length === 1));
 }
 
 /** The cells of each table that has headed columns, no spans and a value, line by line. */
