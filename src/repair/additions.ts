@@ -47,11 +47,8 @@ export class Additions {
 
   /** What was learnt for a key, as a field of `owner`. */
   field(key: string, rule: Rule, owner: Struct, lesson: Lesson): Field {
-    const { defines, structs } = assemble({ kind: "object", task: rule.task, members: new Map([[key, rule]]), cost: 0 }, lesson, {
-      name: "",
-      guard: undefined,
-      tables: true,
-    });
+    const object: Rule = { kind: "object", task: rule.task, members: new Map([[key, rule]]), cost: 0 };
+    const { defines, structs } = assemble(object, lesson, { name: "", guard: undefined, tables: true });
     const defineNames = new Map(defines.map((define) => [define.name, this.#defineName(define)]));
     const structNames = new Map(structs.slice(0, -1).map(({ name }) => [name, this.#structName(name)]));
     const renamed = (step: Op): Op => ({
@@ -62,12 +59,8 @@ export class Additions {
     });
     const fieldsOf = ({ fields }: Struct): Field[] => fields.map((field) => ({ ...field, ops: field.ops.map(renamed) }));
     for (const struct of structs.slice(0, -1)) {
-      this.#edits.push(
-        this.#work.source.addBefore(
-          owner,
-          `${printStruct({ ...struct, name: structNames.get(struct.name)!, fields: fieldsOf(struct) })}\n`,
-        ),
-      );
+      const printed = printStruct({ ...struct, name: structNames.get(struct.name)!, fields: fieldsOf(struct) });
+      this.#edits.push(this.#work.source.addBefore(owner, `${printed}\n`));
     }
     return fieldsOf(structs.at(-1)!)[0]!;
   }

@@ -11,9 +11,13 @@ export interface Change {
 function trimmed(line: number, before: string, after: string): Change {
   const [removed, added] = [before.split(/\r?\n/), after.split(/\r?\n/)];
   let skipped = 0;
-  for (; removed.length > 0 && removed[0] === added[0]; skipped++) for (const lines of [removed, added]) lines.shift();
-  while (removed.length > 0 && removed.at(-1) === added.at(-1)) for (const lines of [removed, added]) lines.pop();
-  return { line: line + skipped, removed, added };
+  while (skipped < removed.length && removed[skipped] === added[skipped]) skipped++;
+  const [gone, come] = [removed.slice(skipped), added.slice(skipped)];
+  while (gone.length > 0 && gone.at(-1) === come.at(-1)) {
+    gone.pop();
+    come.pop();
+  }
+  return { line: line + skipped, removed: gone, added: come };
 }
 
 /** The text after edits that do not overlap. */

@@ -4,52 +4,16 @@ import { headlineOf } from "../discover/frame.ts";
 import { typeOf } from "../discover/values.ts";
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
-import { attribute, childElements, commonAncestor } from "../dom/tree.ts";
+import { attribute, childElements, contains, descendants, type Element } from "../dom/tree.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { wordsOf } from "../search/tokens.ts";
 import { rangeOf } from "../values/text-index.ts";
-import { gistOf, massOf, type Model } from "./model.ts";
+import { gistOf, massOf, textsOf, type Model } from "./model.ts";
+import { innermost } from "./nodes.ts";
 import { isResave, isRestyled } from "./pages.ts";
-import type { Sighting } from "./sightings.ts";
+import type { Sighting, Wanted } from "./sightings.ts";
 import { traitsOf, type Traits } from "./traits.ts";
-
-/** A reason to think that a node is the field, or with a negative weight that it is not. */
-export interface Clue {
-  readonly weight: number;
-  readonly because: string;
-  /** Whether it says which field a node is. Tags, lengths and places fit many nodes, and are never enough alone. */
-  readonly identifies?: true;
-}
-
-/** What each clue weighs at most. The drift suite is the judge. */
-const CLUES = {
-  oldValue: { weight: 9, identifies: true, because: "the page was saved before, and this was its value" },
-  samePlace: { weight: 5, identifies: true, because: "this place held the value on the old page too" },
-  sameLabel: { weight: 6, identifies: true, because: "it has the same label" },
-  named: { weight: 4, identifies: true, because: "its markup or label resembles the field's name" },
-  sameWords: { weight: 3, identifies: true, because: "its markup shares words with the old node's" },
-  sameTag: { weight: 1.5, because: "it has the same tag" },
-  headline: { weight: 4, identifies: true, because: "it is the page's headline, as the old node was" },
-  samePattern: { weight: 3, identifies: true, because: "its value has the same pattern" },
-  sameTarget: { weight: 3, identifies: true, because: "it links to the same kind of address" },
-  sameLength: { weight: 2, because: "its value is about as long" },
-  largest: { weight: 4, identifies: true, because: "it is the page's largest list, as the old one was" },
-  near: { weight: 1.5, because: "it stands at about the same place" },
-  otherPlace: { weight: -7, because: "this place held something else on the old page" },
-  otherText: { weight: -4, because: "this text was something else on the old page" },
-  otherLabel: { weight: -7, because: "it has another label" },
-  otherShape: { weight: -7, because: "its value has another shape" },
-  otherCount: { weight: -6, because: "it has far more or far fewer items" },
-  otherRank: { weight: -5, because: "it is a heading, and the old node was not" },
-  otherLinking: { weight: -2, because: "one is a link and the other is not" },
-  part: { weight: -2, because: "it is only a part of a longer list" },
-  aside: { weight: -4, because: "it stands outside the content" },
-  hidden: { weight: -2, because: "it is hidden" },
-  struck: { weight: -7, because: "only one of the two is struck out" },
-} as const satisfies Record<string, Clue>;
-
-/** How far each clue holds, from 0 to 1. */
-type Degrees = Partial<Record<keyof typeof CLUES, number | boolean>>;
+import { CLUES, type Clue, type Degrees } from "./weights.ts";
 
 const MAX_COMPARED = 4000;
 /** So many characters from the headline count as beside it. */
@@ -79,8 +43,8 @@ function oldValue(sighting: Sighting, { sightings, wanted }: Model): number {
   return Math.max(0, ...edited.map((old) => 1.6 * (overlap(trigramsOf(old), trigramsOf(sighting)) - 0.45)));
 }
 
-function named({ words, outerWords, label }: Traits, { vocabulary, wanted }: Model): number {
-  const fading = wanted.isList ? 0.9 : 0.6;
+function named({ words, outerWords, label }: Traits, { vocabulary, isList }: Wanted): number {
+  const fading = isList ? 0.9 : 0.6;
   // `author` says more than `author-bio-link` does.
   const own = (vocabulary.coverage(words) ?? 0) * (0.75 + 0.25 * share(words, (word) => vocabulary.named(word).length > 0));
   return Math.max(
@@ -95,32 +59,41 @@ function sameWords(own: Traits, old: Traits): number {
   return Math.min(1, 0.8 * overlap(new Set(own.words), new Set(old.words)) + 0.6 * overlap(all(own), all(old)));
 }
 
-function markupDegrees(sighting: Sighting, model: Model): Degrees {
-  const own = traitsOf(sighting);
-  const [old, twins] = [traitsOf(model.sightings[0]!), model.twins.map(traitsOf)];
-  const sameLabel =
-    own.label === undefined || old.label === undefined ? undefined : overlap(new Set(wordsOf(own.label)), new Set(wordsOf(old.label)));
-  const level = (tag: string): string => tag.replace(/^h[2-6]$/, "h");
-  const isHeadline = ({ tags }: Traits): boolean => tags.includes("h1");
+/** Levels of heading below the first are changed freely. */
+function rankOf(tag: string): string {
+  return tag.replace(/^h[2-6]$/, "h");
+}
+
+function labelDegrees(sighting: Sighting, { hasOldLabel }: Survey, model: Model): Degrees {
+  const [own, old] = [traitsOf(sighting).label, traitsOf(model.sightings[0]!).label];
+  if (own === undefined || old === undefined) return {};
+  const likeness = overlap(new Set(wordsOf(own)), new Set(wordsOf(old)));
+  // A heading stands above much else than its list.
+  if (sighting.isList) return { sameLabel: 0.55 * likeness };
+  // `Weight with trailer` may be the new name of `Weight`, but not while that is still there.
+  const isOther = hasOldLabel ? own !== old : likeness === 0 && !model.wanted.vocabulary.coverage([own]);
+  return isOther ? { otherLabel: true } : { sameLabel: likeness };
+}
+
+function tagDegrees(sighting: Sighting, model: Model): Degrees {
+  const { tags } = traitsOf(sighting);
+  const ranks = tags.map(rankOf);
+  const twinTags = model.twins.flatMap((twin) => traitsOf(twin).tags);
+  const sharesTag = traitsOf(model.sightings[0]!).tags.some((tag) => ranks.includes(rankOf(tag)) && !/^(?:div|span)$/.test(tag));
   const headline = headlineOf(sighting.scope.page);
+  const inHeadline = headline !== undefined && contains(headline, sighting.elements[0]!);
   return {
-    // Bare tags are alike all over a site.
-    samePlace: twins.some(({ place }) => place === own.place) && (/^meta |\./.test(own.place) ? 1 : 0.3),
-    // A heading stands above much else than its list.
-    sameLabel: sameLabel !== undefined && sameLabel * (sighting.isList ? 0.55 : 1),
-    otherLabel: sameLabel === 0 && !sighting.isList && !model.vocabulary.coverage([own.label!]),
-    named: Math.max(named(own, model), (model.vocabulary.coverage([typeOf(sighting.texts[0]!) ?? ""]) ?? 0) / 2),
-    sameWords: Math.max(...twins.map((twin) => sameWords(own, twin))),
-    sameTag:
-      sighting.attribute === model.wanted.attribute &&
-      old.tags.some((tag) => own.tags.map(level).includes(level(tag)) && !/^(?:div|span)$/.test(tag)) &&
-      (sighting.isList ? 1.6 : 1),
-    headline:
-      isHeadline(own) &&
-      twins.some(isHeadline) &&
-      (headline !== undefined && commonAncestor([headline, sighting.elements[0]!]) === headline ? 1 : 0.4),
-    otherRank:
-      own.tags.map(level).includes("h") && !twins.some(({ tags }) => tags.some((tag) => /^h\d$/.test(tag))) && (sighting.isList ? 1 : 0.2),
+    sameTag: sharesTag && sighting.attribute === model.wanted.attribute && (sighting.isList ? 1.6 : 1),
+    headline: tags.includes("h1") && twinTags.includes("h1") && (inHeadline ? 1 : 0.4),
+    otherRank: ranks.includes("h") && !twinTags.some((tag) => /^h\d$/.test(tag)) && (sighting.isList ? 1 : 0.2),
+  };
+}
+
+function markupDegrees(sighting: Sighting, model: Model): Degrees {
+  const [own, old] = [traitsOf(sighting), traitsOf(model.sightings[0]!)];
+  return {
+    named: Math.max(named(own, model.wanted), (model.wanted.vocabulary.coverage([typeOf(sighting.texts[0]!) ?? ""]) ?? 0) / 2),
+    sameWords: Math.max(...model.twins.map((twin) => sameWords(own, traitsOf(twin)))),
     aside: own.aside && !old.aside,
     hidden: own.hidden && !old.hidden,
     struck: own.struck !== old.struck,
@@ -128,9 +101,10 @@ function markupDegrees(sighting: Sighting, model: Model): Degrees {
 }
 
 function patternOf(text: string): string | undefined {
-  const shape = shapeOf(text);
-  const unit = text.length <= 40 && /\d/.test(text) ? text.replace(/\d+(?:[.,]\d+)*/g, "9").replace(/\s/g, "") : undefined;
-  return typeOf(text) ?? (shape === "date" ? shape : shape === "url" ? text.replace(/[^/]*\/?$/, "").replace(/\d+/g, "9") : unit);
+  const [type, shape] = [typeOf(text), shapeOf(text)];
+  if (type !== undefined || shape === "date") return type ?? shape;
+  if (shape === "url") return text.replace(/[^/]*\/?$/, "").replace(/\d+/g, "9");
+  return text.length <= 40 && /\d/.test(text) ? text.replace(/\d+(?:[.,]\d+)*/g, "9").replace(/\s/g, "") : undefined;
 }
 
 /** The folder that a linked text leads into. */
@@ -141,11 +115,20 @@ function targetOf({ elements: [element] }: Sighting): string | undefined {
   return /^(?:https?:\/\/[^/]+)?(\/[^/?#]+\/)./.exec((link && attribute(link, "href")) ?? "")?.[1];
 }
 
+/** How a record's elements nest, whatever their tags and names. */
+const buildOf = memo((record: Element) =>
+  descendants(record)
+    .map(({ index, end }) => end - index)
+    .join(),
+);
+
+/** A node's place in a record of one build. */
+function slotOf({ scope, elements, attribute: source }: Sighting): string | undefined {
+  return scope.parent && `${buildOf(scope)} ${innermost(elements[0]!).index - scope.index} ${source ?? ""}`;
+}
+
 const factsAbout = memo(({ sightings }: Model) => {
-  const texts = spread(
-    sightings.flatMap((sighting) => sighting.texts),
-    40,
-  );
+  const texts = textsOf(sightings, 40);
   return {
     // A pattern that only a stray item had says nothing.
     patterns: new Set(share(texts, (text) => patternOf(text) !== undefined) > 0.5 ? texts.map(patternOf) : []),
@@ -153,6 +136,7 @@ const factsAbout = memo(({ sightings }: Model) => {
     count: sum(sightings, (sighting) => sighting.texts.length) / sightings.length,
     linking: linkingOf(sightings[0]!),
     targets: new Set(sightings.map(targetOf)),
+    slots: new Set(sightings.map(slotOf)),
   };
 });
 
@@ -165,17 +149,17 @@ function valueDegrees(sighting: Sighting, model: Model): Degrees {
   const texts = spread(sighting.texts, 10);
   const length = closeness(massOf(sighting) / sighting.texts.length, old.length);
   const size = Math.min(1, 0.4 + closeness(3 * sighting.texts.length, 3 * old.count));
+  const countOff = Math.max(0, Math.abs(Math.log2(sighting.texts.length / old.count)) - 2);
+  // A page has many links into one folder, and a record has few.
+  const inRecord = sighting.scope.parent !== undefined;
+  const isPatternTelling = inRecord || sighting.attribute !== "href";
   return {
-    samePattern: share(texts, (text) => patternOf(text) !== undefined && old.patterns.has(patternOf(text))),
+    samePattern: isPatternTelling && share(texts, (text) => patternOf(text) !== undefined && old.patterns.has(patternOf(text))),
     otherShape: sum(texts, model.oddness) / texts.length,
     // Lists differ in size from page to page, but their items do not.
     sameLength: !model.wanted.link && Math.max(-2, sighting.isList ? (length + size) / 2 + 2 * Math.min(0, length) : length),
-    otherCount: Math.min(
-      1,
-      Math.max(0, Math.abs(Math.log2(sighting.texts.length / old.count)) - 2) + Number(sighting.texts.length === 1 && old.count > 2),
-    ),
-    // A page has many links into one folder, and a record has few.
-    sameTarget: sighting.scope.parent !== undefined && sighting.attribute === undefined && old.targets.has(targetOf(sighting) ?? ""),
+    otherCount: sighting.texts.length === 1 && old.count > 2 ? 1 : Math.min(1, countOff),
+    sameTarget: inRecord && sighting.attribute === undefined && old.targets.has(targetOf(sighting) ?? ""),
     otherLinking:
       sighting.attribute === undefined &&
       model.wanted.attribute === undefined &&
@@ -190,22 +174,51 @@ function positionOf({ scope, elements: [element] }: Sighting): number | undefine
   return headline && regionOf(element!) !== "head" && Math.abs(rangeOf(element!)[0] - rangeOf(headline)[0]) < NEAR ? 0 : undefined;
 }
 
-/** What speaks for and against a sighting. `largest` is the mass of the largest list in its scope. */
-export function cluesFor(sighting: Sighting, place: string, largest: number, model: Model): Clue[] {
-  const old = model.sightings[0]!;
+/** `place` is the sighting's place with its number. */
+function placeDegrees(sighting: Sighting, place: string, model: Model): Degrees {
+  const [own, old] = [traitsOf(sighting), model.sightings[0]!];
   const [here, there] = [positionOf(sighting), positionOf(old)];
+  // Bare tags are alike all over a site.
+  const isNamed = /^meta |\./.test(own.place);
+  const isTelling = isNamed || place.startsWith("h1 ") || own.label !== undefined || !isRestyled(old.scope.page)(sighting.scope.page);
+  const wasOther = model.otherPlaces.has(place);
+  return {
+    samePlace: !wasOther && model.twins.some((twin) => traitsOf(twin).place === own.place) && (isNamed ? 1 : 0.3),
+    otherPlace: wasOther && isTelling,
+    sameSlot: factsAbout(model).slots.has(slotOf(sighting) ?? ""),
+    near: here !== undefined && there !== undefined && Math.max(0, 1 - 2 * Math.abs(here - there)),
+  };
+}
+
+/** What a sighting is measured against, among all those of its scope. */
+export interface Survey {
+  /** The mass of the largest list. */
+  readonly largest: number;
+  readonly hasOldLabel: boolean;
+}
+
+export function surveyOf(sightings: readonly Sighting[], model: Model): Survey {
+  const { label } = traitsOf(model.sightings[0]!);
+  const content = sightings.filter((sighting) => !traitsOf(sighting).aside);
+  return {
+    largest: content.reduce((most, sighting) => (sighting.texts.length > 1 ? Math.max(most, massOf(sighting)) : most), 1),
+    hasOldLabel: content.some((sighting) => traitsOf(sighting).label === label),
+  };
+}
+
+/** What speaks for and against a sighting. */
+export function cluesFor(sighting: Sighting, place: string, survey: Survey, model: Model): Clue[] {
   const value = oldValue(sighting, model);
-  const isTelling =
-    /^meta |^h1 |\./.test(place) || traitsOf(sighting).label !== undefined || !isRestyled(old.scope.page)(sighting.scope.page);
   const degrees: Degrees = {
+    ...labelDegrees(sighting, survey, model),
+    ...tagDegrees(sighting, model),
     ...markupDegrees(sighting, model),
     ...valueDegrees(sighting, model),
+    ...placeDegrees(sighting, place, model),
     oldValue: value,
-    part: sighting.isPart === true && model.isWhole,
-    near: here !== undefined && there !== undefined && Math.max(0, 1 - 2 * Math.abs(here - there)),
-    largest: model.wasLargest && sighting.texts.length > 1 && Math.min(1, massOf(sighting) / largest),
-    otherPlace: isTelling && model.otherPlaces.has(place),
     otherText: value === 0 && model.otherTexts.has(gistOf(sighting)),
+    part: sighting.isPart === true && model.isWhole,
+    largest: model.wasLargest && sighting.texts.length > 1 && Math.min(1, massOf(sighting) / survey.largest),
   };
   return Object.entries(CLUES).flatMap(([name, clue]) => {
     const degree = Number(degrees[name as keyof Degrees] ?? 0);

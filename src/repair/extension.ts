@@ -11,11 +11,11 @@ import { printField } from "../schema/print.ts";
 import { block, isSpecial, op, special, type Field, type Op, type Struct } from "../schema/tree.ts";
 import { locate } from "../values/spots.ts";
 import { Additions, freelyNamed } from "./additions.ts";
+import { layoutOf, rowsOf } from "./layout.ts";
 import { replaceOps } from "./rewrite.ts";
+import { elementsOf, isNothing, stepsOf, type Run } from "./run.ts";
 import type { Edit } from "./source.ts";
-import { isNothing } from "./subject.ts";
-import { layoutOf, rowsOf } from "./table.ts";
-import { elementsOf, stepsOf, type Run, type Workpiece } from "./workpiece.ts";
+import type { Workpiece } from "./workpiece.ts";
 
 export const MAX_OTHERS = 24;
 

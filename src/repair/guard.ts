@@ -1,19 +1,25 @@
-import { ranked } from "../common/collections.ts";
+import { ranked, share, spread } from "../common/collections.ts";
 import { sizeOf } from "../discover/content.ts";
+import { textMark } from "../discover/values.ts";
 import { regionOf } from "../dom/prominence.ts";
-import { ancestors, type Element, type Page } from "../dom/tree.ts";
+import { ancestors, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { guardOf } from "../induce/guard.ts";
+import { learn } from "../induce/learn.ts";
 import type { Lesson } from "../induce/rule.ts";
-import { special } from "../schema/tree.ts";
+import type { ExampleData } from "../induce/types.ts";
+import { op, special, type Field } from "../schema/tree.ts";
 import { isAnchor } from "../search/atom.ts";
 import { nameAtoms } from "../search/names.ts";
 import { selectFirst } from "../selector/query.ts";
-import type { Finding } from "./finding.ts";
+import { editsOf, isOpen, type Finding, type Job } from "./finding.ts";
 import { isResave } from "./pages.ts";
-import { printTexts } from "./rewrite.ts";
+import { printTexts, replaceOps } from "./rewrite.ts";
 import type { Edit } from "./source.ts";
-import { tryOn } from "./trial.ts";
+import { isFilled, type Trial } from "./trial.ts";
 import { mendMain } from "./walk.ts";
 import type { Workpiece } from "./workpiece.ts";
+
+export const GUARD = "@guard";
 
 /** So many guarded pages are looked into. The others are left out of the repair. */
 const MAX_TRIED = 6;
@@ -22,31 +28,41 @@ function matches(css: string, { document }: Page): boolean {
   return selectFirst(document, css) !== undefined;
 }
 
-export function isGuarded(page: Page, { program, main }: Workpiece): boolean {
-  const lines = special(program.struct(main.name), "@guard")?.ops;
-  const selectors = (name: string): string[] => lines!.flatMap((line) => (line.name === name ? line.args.map(String) : []));
-  return (
-    lines !== undefined && selectors("frame").every((css) => matches(css, page)) && !selectors("content").some((css) => matches(css, page))
-  );
+function selectorsOf(guard: Field, line: "frame" | "content"): string[] {
+  return guard.ops.flatMap(({ name, args }) => (name === line ? args.map(String) : []));
+}
+
+function hasFrame(guard: Field, page: Page): boolean {
+  return selectorsOf(guard, "frame").every((css) => matches(css, page));
+}
+
+/** The main struct's guard, with its defines written out. */
+function guardIn({ program, main }: Workpiece): Field | undefined {
+  return special(program.struct(main.name), GUARD);
+}
+
+export function isGuarded(page: Page, work: Workpiece): boolean {
+  const guard = guardIn(work);
+  return guard !== undefined && hasFrame(guard, page) && !selectorsOf(guard, "content").some((css) => matches(css, page));
 }
 
 /** The guarded pages that are of the examples' kind after all: an old page saved again, or one on which most lost fields are found. */
-export async function wronglyGuarded(guarded: readonly Page[], old: readonly Page[], work: Workpiece, lesson: Lesson): Promise<Page[]> {
+export async function wronglyGuarded(guarded: readonly Page[], old: readonly Page[], job: Job): Promise<Page[]> {
   const real: Page[] = [];
   for (const page of guarded.slice(0, MAX_TRIED)) {
-    const findings = (
-      await mendMain(
-        old.map(({ document }) => document),
-        [page.document],
-        { work, lesson },
-      )
-    ).filter(({ excusable }) => !excusable);
-    const found = findings.filter(({ mend }) => typeof mend !== "string").length;
+    const findings = (await mendMain(old, [page], job)).filter(({ excusable }) => !excusable);
+    const lost = findings.filter(isOpen).length;
     // An error page has a headline too, so one field alone shows nothing.
-    const isReal = work.program.fields(work.main.name).length - (findings.length - found) > 1 && found >= findings.length - found;
+    const isReal = job.work.outputs.length - lost > 1 && lost <= findings.length / 2;
     if (isReal || old.some((other) => isResave(other, page))) real.push(page);
   }
   return real;
+}
+
+/** Runs of the schema after some edits, and without its guard. */
+async function unguardedTrials(pages: readonly Page[], edits: readonly Edit[], work: Workpiece): Promise<Trial[]> {
+  const { program } = await work.finished([...edits, work.source.remove(special(work.main, GUARD)!)]);
+  return work.trials(pages, program);
 }
 
 /** An error page has a headline and a frame too, but no long content. */
@@ -54,44 +70,76 @@ function promise(element: Element): number {
   return element.tag === "h1" || regionOf(element) !== "content" ? 0 : sizeOf(element);
 }
 
-/** Adds names from the real pages' content to the guard. The content is what the schema reads there after `edits`. */
-export async function mendGuard(
+/** Names of what a run read, and of the boxes round it, best first. */
+function contentNames({ readings }: Trial, lesson: Lesson): string[] {
+  const read = [...readings.values()].flatMap(([first]) => first!.elements.slice(0, 1)).filter((element) => regionOf(element) !== "head");
+  const content = ranked(read, promise).slice(0, 8);
+  const atoms = [0, 1, 2, 3]
+    .flatMap((level) => content.flatMap((element) => [element, ...ancestors(element)][level] ?? []))
+    .filter(({ tag }) => !/^(?:html|body|main)$/.test(tag))
+    .flatMap((box) => nameAtoms(box, lesson.vocabulary(undefined)))
+    .filter(({ kind }) => kind !== "perPage" && kind !== "stateClass");
+  return ranked(atoms, (atom) => Number(isAnchor(atom))).map(({ css }) => css);
+}
+
+/** Opens the guard to the real pages and not to the others, by names from what the schema reads after `edits`. */
+export async function openGuard(
   real: readonly Page[],
   others: readonly Page[],
   edits: readonly Edit[],
-  work: Workpiece,
-  lesson: Lesson,
+  { work, lesson }: Job,
 ): Promise<Finding> {
-  const guard = special(work.main, "@guard")!;
-  const { program } = await work.finished([...edits, work.source.remove(guard)]);
-  const read = (page: Page): Element[] =>
-    [...tryOn([page], program, work.main.name)[0]!.readings.values()].flatMap(([first]) => first!.elements.slice(0, 1));
+  const guard = special(work.main, GUARD)!;
   const added: string[] = [];
-  for (const page of real) {
-    if (added.some((css) => matches(css, page))) continue;
-    const content = ranked(
-      read(page).filter((element) => regionOf(element) !== "head"),
-      promise,
-    ).slice(0, 8);
-    const boxes = [0, 1, 2, 3]
-      .flatMap((level) => content.flatMap((element) => [element, ...ancestors(element)][level] ?? []))
-      .filter(({ tag }) => !/^(?:html|body|main)$/.test(tag));
-    const atoms = boxes.flatMap((box) =>
-      nameAtoms(box, lesson.vocabulary(undefined)).filter(({ kind }) => kind !== "perPage" && kind !== "stateClass"),
-    );
-    const names = ranked(atoms, (atom) => Number(isAnchor(atom))).map(({ css }) => css);
-    added.push(...names.filter((css) => !others.some((other) => matches(css, other))).slice(0, 1));
+  const isLetIn = (page: Page): boolean => added.some((css) => matches(css, page));
+  for (const trial of await unguardedTrials(real, edits, work)) {
+    if (isLetIn(trial.page)) continue;
+    const name = contentNames(trial, lesson).find((css) => !others.some((other) => matches(css, other)));
+    if (name !== undefined) added.push(name);
   }
   const line = guard.ops.findLast(({ name }) => name === "content");
-  const finding = { path: "@guard", at: guard, symptom: `it takes ${real[0]!.name} for a page of another kind` };
-  if (!line || !real.every((page) => added.some((css) => matches(css, page))))
-    return { ...finding, mend: "the content has no name that tells it from other pages" };
-  return {
-    ...finding,
-    mend: {
-      edits: [work.source.addEntries(line, printTexts(added))],
-      selector: added.join(", "),
-      evidence: ["the schema's fields are on that page"],
-    },
-  };
+  const finding = { path: GUARD, at: guard, symptom: `it takes ${real[0]!.name} for a page of another kind` };
+  if (!line || !real.every(isLetIn)) return { ...finding, mend: "the content has no name that tells it from other pages" };
+  const edit = work.source.addEntries(line, printTexts(added));
+  return { ...finding, mend: { edits: [edit], selector: added.join(", "), evidence: ["the schema's fields are on that page"] } };
+}
+
+/** The guard that the inducer gives to pages, from marks on what the schema reads on the first of them, outside records. */
+async function learntGuard(trials: readonly Trial[], lesson: Lesson): Promise<Field | undefined> {
+  const { page, readings } = trials[0]!;
+  const marked = [...readings].flatMap(([path, [reading]]): [string, ExampleData][] => {
+    const marks = reading!.elements.flatMap((element) => (isStandIn(element) ? [] : (textMark(element) ?? [])));
+    if (path.includes("[].") || reading!.caught || marks.length === 0) return [];
+    return [[path, path.endsWith("[]") ? marks : marks[0]!]];
+  });
+  if (marked.length === 0) return undefined;
+  const pages = trials.map((trial) => trial.page);
+  const shown = [{ scope: page.document, data: Object.fromEntries(marked) }];
+  const others = spread(pages.slice(1), MAX_TRIED).map(({ document }) => document);
+  return guardOf(await learn({ path: "", name: undefined, shown, others }, lesson), pages, lesson);
+}
+
+/** A guard whose frame has gone with the old design stops nothing. It gets the new frame, and the new content beside the old. */
+export async function renewGuard(pages: readonly Page[], findings: readonly Finding[], { work, lesson }: Job): Promise<Finding[]> {
+  const [guard, mended] = [guardIn(work), findings.filter((finding) => !isOpen(finding))];
+  if (!guard || mended.length === 0 || pages.some((page) => hasFrame(guard, page))) return [];
+  // An error page among the new ones has few of the mended fields.
+  const trials = await unguardedTrials(pages, editsOf(findings), work);
+  const filled = trials.filter((trial) => share(mended, ({ path }) => isFilled(path, [trial])) > 0.5);
+  const learnt = filled.length > 0 ? await learntGuard(filled, lesson) : undefined;
+  const written = special(work.main, GUARD)!;
+  const finding = { path: GUARD, at: written, symptom: "its frame is on none of the new pages" };
+  const [frame, ...moreFrames] = written.ops.filter(({ name }) => name === "frame");
+  const content = written.ops.findLast(({ name }) => name === "content");
+  if (!learnt || !frame || !content) return [{ ...finding, excusable: true, mend: "no new guard was learnt from them" }];
+  const names = selectorsOf(learnt, "frame");
+  const added = selectorsOf(learnt, "content").filter((css) => !selectorsOf(guard, "content").includes(css));
+  const edits = [
+    replaceOps(work.source, [frame], [op("frame", ...names)]),
+    ...moreFrames.map((line) => work.source.remove(line)),
+    ...(added.length > 0 ? [work.source.addEntries(content, printTexts(added))] : []),
+  ];
+  return [
+    { ...finding, mend: { edits, selector: `the frame ${printTexts(names)}`, evidence: ["the new pages with the fields all have it"] } },
+  ];
 }

@@ -5,11 +5,11 @@ import type { Page } from "../dom/tree.ts";
 import { mismatches } from "../induce/data.ts";
 import { lessonOf } from "../induce/lesson.ts";
 import { reportOf } from "../induce/report.ts";
-import type { Example, FieldReport } from "../induce/types.ts";
+import type { Example, ExampleData, FieldReport } from "../induce/types.ts";
 import { Extension, MAX_OTHERS } from "./extension.ts";
-import { isGuarded, mendGuard } from "./guard.ts";
-import { isFilled, isWithin, tryOn } from "./trial.ts";
-import { editsOf } from "./verify.ts";
+import { editsOf } from "./finding.ts";
+import { isGuarded, openGuard } from "./guard.ts";
+import { isFilled, isWithin, tryOn, type Trial } from "./trial.ts";
 import { Workpiece, type Editable } from "./workpiece.ts";
 
 export interface Extended {
@@ -17,6 +17,16 @@ export interface Extended {
   /** The fields that were added or learnt again. */
   readonly fields: readonly FieldReport[];
   readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A warning if the edited schema fails on an example's page, or an error if a field that it has learnt gives another value. */
+function faultsOf({ page, value, fault }: Trial, data: ExampleData, isOwn: (path: string) => boolean): Diagnostic[] {
+  if (fault) return [{ ...fault.diagnostic, level: "warning" }];
+  const mismatch = mismatches(data, value).find(({ path }) => isOwn(path));
+  if (!mismatch) return [];
+  const { path, wanted, got } = mismatch;
+  const message = `${path}: the schema gives ${JSON.stringify(got)} and not ${JSON.stringify(wanted)} on ${page.name}`;
+  return [error("example-not-reproduced", message, { field: path })];
 }
 
 /** Adds the examples' fields to a schema, or learns them again. All else stays as it is written. Throws the schema's own faults. */
@@ -35,29 +45,16 @@ export async function extendSchema(schema: Editable, examples: readonly Example[
   }
   await extension.struct(work.main, task);
   const guarded = examples.map(({ page }) => page).filter((page) => isGuarded(page, work));
-  const guard = guarded.length > 0 ? [await mendGuard(guarded, [], extension.edits, work, lesson)] : [];
+  const guard = guarded.length > 0 ? [await openGuard(guarded, [], extension.edits, { work, lesson })] : [];
   const { text, program } = await work.finished([...extension.edits, ...editsOf(guard)]);
 
   const learnt = extension.rules.flatMap((rule) => (rule.kind === "object" || rule.kind === "failure" ? [] : rule));
   const isOwn = (path: string): boolean =>
     learnt.some(({ task: own }) => isWithin(path, own.path)) && !extension.diagnostics.some(({ field }) => isWithin(path, field ?? ""));
-  const faults = examples.flatMap(({ page, data }): Diagnostic[] => {
-    const { value, fault } = tryOn([page], program, work.main.name)[0]!;
-    if (fault) return [{ ...fault.diagnostic, level: "warning" }];
-    return mismatches(data, value)
-      .filter(({ path }) => isOwn(path))
-      .slice(0, 1)
-      .map(({ path, wanted, got }) =>
-        error(
-          "example-not-reproduced",
-          `${path}: the schema gives ${JSON.stringify(got)} and not ${JSON.stringify(wanted)} on ${page.name}`,
-          { field: path },
-        ),
-      );
-  });
+  const faults = examples.flatMap(({ page, data }) => faultsOf(tryOn(page, program, work.main.name), data, isOwn));
   const missed = faults.find(({ level }) => level === "error");
   if (missed) throw new SelbyError(missed.code, missed.message, missed, faults);
-  const trialsOn = memo((page: Page) => tryOn([page], program, work.main.name));
+  const trialsOn = memo((page: Page) => work.trials([page], program));
   const fields = learnt
     .filter(({ task: own }) => isOwn(own.path))
     .map((rule) => reportOf(rule, samples, (path, page) => isFilled(path, trialsOn(page)), lesson));

@@ -1,17 +1,16 @@
 import { groupBy, spread, sum } from "../common/collections.ts";
 import { lineOf, ownLine } from "../discover/content.ts";
 import { memo } from "../dom/memo.ts";
-import type { Element } from "../dom/tree.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { vocabularyOf, type Vocabulary } from "../search/vocabulary.ts";
 import { isAbsoluteLink, squash } from "../values/fold.ts";
 import { oddnessTo, type Oddness } from "../values/oddness.ts";
+import { overlaps } from "./nodes.ts";
 import { sightingsIn, type Sighting, type Wanted } from "./sightings.ts";
 import { traitsOf } from "./traits.ts";
 
 /** All that the old pages tell of one field. */
 export interface Model {
-  readonly vocabulary: Vocabulary;
   /** What the field read. There is at least one. */
   readonly sightings: readonly Sighting[];
   readonly wanted: Wanted;
@@ -32,12 +31,20 @@ export interface Model {
 
 const MAX_STUDIED = 4;
 const MAX_ITEMS = 20;
+const BYLINE = /^(?:[Ww]ritten )?(?:[Bb]y|BY|[Vv]on|[Pp]ar|[Pp]or):? (?=\p{Lu})/u;
+const BULLET = /^(?:[·•▢▪] ?|[–*-] )/;
 
 /** A sighting's values in a form that two spellings of them share. */
 export const gistOf: (sighting: Sighting) => string = memo(({ texts }) => texts.map(squash).join(""));
 
 export function massOf({ texts }: Sighting): number {
   return sum(texts, ({ length }) => length);
+}
+
+/** At most so many of the sightings' texts. */
+export function textsOf(sightings: readonly Sighting[], most: number): readonly string[] {
+  const all = sightings.flatMap(({ texts }) => texts);
+  return spread(all, most);
 }
 
 /** Whether one is the other with a little more, as a title is with the site's name after it, or a list with one more item. */
@@ -59,40 +66,38 @@ export function byPlace(sightings: readonly Sighting[]): Map<string, Sighting> {
   return new Map([...places].flatMap(([place, same]) => same.map((sighting, at) => [`${place} #${at}`, sighting] as const)));
 }
 
+function linkKind(source: string | undefined, texts: readonly string[]): Wanted["link"] {
+  const isLink = source !== undefined && (/^(?:href|src)$/.test(source) || texts.every((text) => shapeOf(text) === "url"));
+  if (!isLink) return undefined;
+  return texts.every(isAbsoluteLink) ? "absolute" : "relative";
+}
+
+function readsOwnText({ elements, texts }: Sighting): boolean {
+  return elements.some((element, at) => texts[at] === ownLine(element) && texts[at] !== lineOf(element));
+}
+
 function wantedFor(sightings: readonly Sighting[], texts: readonly string[], vocabulary: Vocabulary): Wanted {
-  const { isList, attribute } = sightings[0]!;
-  const isLink = /^(?:href|src)$/.test(attribute ?? "") || (attribute !== undefined && texts.every((text) => shapeOf(text) === "url"));
-  const link = !isLink ? undefined : texts.every(isAbsoluteLink) ? "absolute" : "relative";
-  const leadIn = vocabulary.coverage(["author"])
-    ? /^(?:[Ww]ritten )?(?:[Bb]y|BY|[Vv]on|[Pp]ar|[Pp]or):? (?=\p{Lu})/u
-    : /^(?:[·•▢▪] ?|[–*-] )/;
+  const { isList, attribute, scope } = sightings[0]!;
+  const leadIn = vocabulary.coverage(["author"]) ? BYLINE : BULLET;
   return {
     isList,
     attribute,
-    link,
+    vocabulary,
+    link: linkKind(attribute, texts),
     longest: 6 * Math.max(...texts.map(({ length }) => length)) + 80,
-    ownOnly:
-      isList &&
-      sightings.some(({ elements, texts: own }) =>
-        elements.some((element, at) => own[at] === ownLine(element) && own[at] !== lineOf(element)),
-      ),
+    ownOnly: isList && sightings.some(readsOwnText),
     leadIn: texts.some((text) => leadIn.test(text)) ? undefined : leadIn,
-    known: isList || sightings[0]!.scope.parent ? [] : texts.filter(({ length }) => length > 5),
+    known: isList || scope.parent ? [] : texts.filter(({ length }) => length > 5),
   };
 }
 
 export function modelOf(name: string | undefined, sightings: readonly Sighting[], accepts: Model["accepts"]): Model {
-  const texts = spread(
-    sightings.flatMap((sighting) => sighting.texts),
-    200,
-  );
-  const vocabulary = vocabularyOf(name, []);
-  const wanted = wantedFor(sightings, texts, vocabulary);
+  const texts = textsOf(sightings, 200);
+  const wanted = wantedFor(sightings, texts, vocabularyOf(name, []));
   const studied = spread(sightings, MAX_STUDIED);
   const beside = studied.flatMap((own) =>
     [...byPlace(sightingsIn(own.scope, wanted))].map(([place, sighting]) => ({ own, place, sighting })),
   );
-  const overlaps = (one: Element, other: Element): boolean => one.index < other.end && other.index < one.end;
   const isRelated = ({ own, sighting }: { own: Sighting; sighting: Sighting }): boolean =>
     isVariant(own, sighting) || (own.isList && own.elements.some((element) => overlaps(element, sighting.elements[0]!)));
   const related = new Set(beside.filter(isRelated).map(({ place }) => place));
@@ -102,7 +107,6 @@ export function modelOf(name: string | undefined, sightings: readonly Sighting[]
     .filter(({ own, sighting }) => gistOf(own) === gistOf(sighting) && gistOf(own).length > 4)
     .map(({ sighting }) => sighting);
   return {
-    vocabulary,
     sightings,
     wanted,
     oddness: oddnessTo(texts),

@@ -8,11 +8,12 @@ import { memo } from "../dom/memo.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { learn } from "../induce/learn.ts";
 import { opsOf, rulesIn, type Way } from "../induce/rule.ts";
-import type { Stage } from "./finding.ts";
-import { follow, type Lead } from "./relocate.ts";
-import { isNothing } from "./subject.ts";
-import { markedRecord, NO_SELECTOR, relocateAll, type ValueField } from "./values.ts";
-import { elementsOf } from "./workpiece.ts";
+import { NO_SELECTOR, type Stage } from "./finding.ts";
+import { follow, type Lead } from "./leads.ts";
+import { overlaps } from "./nodes.ts";
+import { leadsIn, type ValueField } from "./relocate.ts";
+import { elementsOf, isNothing, type Run } from "./run.ts";
+import { markedRecord } from "./values.ts";
 
 /** A run of like elements that could be a list's records, with the fields that were found in them. */
 export interface RecordsLead {
@@ -34,8 +35,8 @@ const MARGIN = 1.5;
 const mainRoots = memo((page: Page) => mainRecords(page)?.roots ?? []);
 const groupsOn = memo(repeatedGroups);
 
-function overlap(one: readonly Element[], other: readonly Element[]): boolean {
-  return share(spread(one, MAX_PROBED), (root) => other.some((rival) => root.index < rival.end && rival.index < root.end)) > 0.5;
+function mostlyOverlap(one: readonly Element[], other: readonly Element[]): boolean {
+  return share(spread(one, MAX_PROBED), (root) => other.some((rival) => overlaps(root, rival))) > 0.5;
 }
 
 function groupsIn(scopes: readonly Element[], old: readonly Element[]): (readonly Element[])[] {
@@ -44,7 +45,7 @@ function groupsIn(scopes: readonly Element[], old: readonly Element[]): (readonl
   // What the old page repeated elsewhere, such as teasers, is not where its records went.
   const elsewhere = new Set(
     groupsOn(old[0]!.page)
-      .filter((group) => !overlap(group, old))
+      .filter((group) => !mostlyOverlap(group, old))
       .map(([root]) => placeOf(root!))
       .filter((place) => place.includes(".")),
   );
@@ -58,8 +59,7 @@ function groupsIn(scopes: readonly Element[], old: readonly Element[]): (readonl
 }
 
 async function weigh(roots: readonly Element[], isMain: boolean, fields: readonly ValueField[], inner: Stage): Promise<RecordsLead> {
-  const found = await relocateAll(new Map(fields.map((field) => [field, spread(roots, MAX_PROBED)])), new Map(), inner);
-  const leads = new Map([...found].flatMap(([field, result]) => (typeof result === "string" ? [] : [[field, result.lead] as const])));
+  const leads = await leadsIn(spread(roots, MAX_PROBED), fields, inner);
   const score =
     sum([...leads.values()], (lead) => Math.min(MOST_PER_FIELD, lead.score)) / fields.length +
     (isMain ? MAIN_LIST : 0) +
@@ -75,23 +75,15 @@ async function weigh(roots: readonly Element[], isMain: boolean, fields: readonl
 export async function findRecords(given: readonly ValueField[], scopes: readonly Element[], inner: Stage): Promise<RecordsLead | string> {
   const fields = given.filter(({ subjects }) => subjects.length > 0);
   const old = inner.old.filter(({ page }) => page === inner.old[0]!.page);
-  const { page } = scopes[0]!;
-  const wasMain = overlap(old, mainRoots(old[0]!.page));
+  const here = scopes.filter(({ page }) => page === scopes[0]!.page);
+  const main = mostlyOverlap(old, mainRoots(old[0]!.page)) ? mainRoots(here[0]!.page) : [];
   const weighed: RecordsLead[] = [];
-  for (const roots of fields.length > 0
-    ? groupsIn(
-        scopes.filter((scope) => scope.page === page),
-        old,
-      )
-    : []) {
-    weighed.push(await weigh(roots, wasMain && roots[0] === mainRoots(page)[0] && roots.length === mainRoots(page).length, fields, inner));
+  for (const roots of fields.length > 0 ? groupsIn(here, old) : []) {
+    weighed.push(await weigh(roots, roots[0] === main[0] && roots.length === main.length, fields, inner));
   }
-  const [best, ...rest] = ranked(
-    weighed.filter(({ leads }) => leads.size >= fields.length / 2),
-    ({ score }) => score,
-  );
+  const [best, ...rest] = ranked(weighed, ({ score }) => score).filter(({ leads }) => leads.size >= fields.length / 2);
   if (!best) return "no list on the new pages has its fields";
-  return rest.some(({ score, roots }) => score > best.score - MARGIN && !overlap(roots, best.roots))
+  return rest.some(({ score, roots }) => score > best.score - MARGIN && !mostlyOverlap(roots, best.roots))
     ? "two lists on the new pages are about as likely"
     : best;
 }
@@ -101,45 +93,47 @@ function isFilled(root: Element, { leads }: RecordsLead): boolean {
   return share([...leads.values()], (lead) => follow(lead, root) !== undefined) >= 0.5;
 }
 
-/** How well a selection is the filled records of a lead's page, and on other pages gives records that hold the fields. From 0 to 1. */
-function fitOf(
-  read: (scope: Element) => readonly Element[],
-  wanted: readonly Element[],
-  scopes: readonly Element[],
-  fills: (record: Element) => boolean,
-): number {
-  const { page } = wanted[0]!;
-  const here = scopes.filter((scope) => scope.page === page).flatMap(read);
-  const elsewhere = spread(
-    scopes.filter((scope) => scope.page !== page),
-    MAX_PROBED,
-  ).flatMap((scope) => spread(read(scope), MAX_PROBED));
-  const counts = Math.min(here.length, wanted.length) / Math.max(here.length, wanted.length);
-  return counts * (1 - share(elsewhere, (record) => !fills(record)) / 2);
+/** What a way to the records is held to. */
+interface Wish {
+  /** The records of the lead's page. */
+  readonly roots: readonly Element[];
+  readonly scopes: readonly Element[];
+  readonly fills: (record: Element) => boolean;
+  readonly isOutsider: (record: Element) => boolean;
+}
+
+/** How well a way gives the wished records, and on other pages records that hold the fields. From 0 to 1. */
+function fitOf({ finding }: Way, { roots, scopes, fills, isOutsider }: Wish, run: Run): number {
+  const read = (scope: Element): Element[] => elementsOf(finding, scope, run);
+  const here = scopes.filter(({ page }) => page === roots[0]!.page).flatMap(read);
+  const otherScopes = scopes.filter(({ page }) => page !== roots[0]!.page);
+  const elsewhere = spread(otherScopes, MAX_PROBED).map(read);
+  if ([here, ...elsewhere].flat().some(isOutsider)) return 0;
+  const probed = elsewhere.flatMap((records) => spread(records, MAX_PROBED));
+  const counts = Math.min(here.length, roots.length) / Math.max(here.length, roots.length);
+  return counts * (1 - share(probed, (record) => !fills(record)) / 2);
 }
 
 /** The inducer's way to the records, from marks on the fields that were found. */
-export async function wayToRecords(lead: RecordsLead, scopes: readonly Element[], { path, lesson, run }: Stage): Promise<Way | string> {
-  const roots = lead.roots.filter((root) => isFilled(root, lead));
-  const marked = groupBy(spread(roots, MAX_MARKED), (root) =>
-    scopes.find((scope) => scope.page === root.page && contains(scope, firstOf(root)))!,
-  );
+export async function wayToRecords(
+  lead: RecordsLead,
+  scopes: readonly Element[],
+  isOutsider: Wish["isOutsider"],
+  { path, lesson, run }: Stage,
+): Promise<Way | string> {
+  const roots = lead.roots.filter((root) => isFilled(root, lead) && !isOutsider(root));
+  if (roots.length === 0) return NO_SELECTOR;
+  const scopeOf = (root: Element): Element => scopes.find((scope) => scope.page === root.page && contains(scope, firstOf(root)))!;
+  const marked = groupBy(spread(roots, MAX_MARKED), scopeOf);
   const shown = [...marked].map(([scope, own]) => ({ scope, data: own.map((root) => markedRecord(lead.leads, root)) }));
+  const unmarked = scopes.filter((scope) => !marked.has(scope));
   const name = /([^.]*)\[\]$/.exec(path)?.[1] || undefined;
-  const task = {
-    path: path.replace(/\[\]$/, ""),
-    name,
-    shown,
-    others: spread(
-      scopes.filter((scope) => !marked.has(scope)),
-      MAX_PROBED,
-    ),
-  };
+  const task = { path: path.replace(/\[\]$/, ""), name, shown, others: spread(unmarked, MAX_PROBED) };
   const rule = await learn(task, { ...lesson, complete: roots.length <= MAX_MARKED });
   if (rule.kind !== "records") return NO_SELECTOR;
   const members = rulesIn(rule.item).flatMap((inner) => (inner.kind === "value" || inner.kind === "values" ? inner.chain[0]! : []));
   const fills = (record: Element): boolean => share(members, (way) => !isNothing(run(opsOf(way), record).value)) >= 0.5;
-  const fits = new Map(rule.ways.map((way) => [way, fitOf((scope) => elementsOf(way.finding, scope, run), roots, scopes, fills)]));
-  const [best] = ranked(rule.ways, (way) => fits.get(way)!);
-  return fits.get(best!)! >= LEAST_FIT ? best! : "its records were found, but no selector takes them alone";
+  const fit = memo((way: Way) => fitOf(way, { roots, scopes, fills, isOutsider }, run));
+  const best = ranked(rule.ways, fit)[0]!;
+  return fit(best) >= LEAST_FIT ? best : "its records were found, but no selector takes them alone";
 }

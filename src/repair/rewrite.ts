@@ -6,7 +6,7 @@ import type { Edit, Source } from "./source.ts";
 export type Keeping = "after" | "before" | "dropped";
 
 /** Operations with a line for each. */
-export function printLines(ops: readonly Op[]): string {
+function printLines(ops: readonly Op[]): string {
   return ops.map((step) => (step.children?.length ? printBlock(step) : printOps([step]))).join("\n");
 }
 
@@ -16,6 +16,11 @@ function printBlock(step: Op): string {
     .split("\n")
     .slice(2, -1);
   return lines.map((line) => line.slice(4)).join("\n");
+}
+
+/** Operations laid out as one that is already written: on lines of their own, or in one. */
+function printLike(model: Op, ops: readonly Op[], source: Source): string {
+  return source.opensLine(model) ? printLines(ops) : printOps(ops);
 }
 
 /** Arguments as KDL. */
@@ -47,32 +52,27 @@ function addTry(source: Source, old: readonly Op[], fresh: readonly Op[], keepin
   const [first, last] = [old[0]!, old.at(-1)!];
   const attempt = block("try", ...fresh);
   if (old.length === 1 && first.name === "first-of")
-    return addChild(source, first, source.opensLine(first.children![0]!) ? printLines([attempt]) : printOps([attempt]), keeping);
+    return addChild(source, first, printLike(first.children![0]!, [attempt], source), keeping);
   const [ahead, behind] = keeping === "after" ? [[attempt], []] : [[], [attempt]];
-  if (!source.opensLine(first))
-    return source.wrap(
-      first,
-      last,
-      `first-of { ${printOps([...ahead, op("try")])} { `,
-      ` }${behind.length > 0 ? `; ${printOps(behind)}` : ""} }`,
-      0,
-    );
+  if (!source.opensLine(first)) {
+    const closing = [" }", ...behind.map((each) => printOps([each]))].join("; ");
+    return source.wrap(first, last, `first-of { ${printOps([...ahead, op("try")])} { `, `${closing} }`, 0);
+  }
   const lines = (attempts: readonly Op[]): string => attempts.map((each) => `${printLines([each]).replace(/^/gm, "    ")}\n`).join("");
   return source.wrap(first, last, `first-of {\n${lines(ahead)}    try {\n        `, `\n    }\n${lines(behind)}}`, 2);
 }
 
 /** Gives a pipeline a new start in place of `old`, its first operations. Those that follow are not touched. */
 export function restart(source: Source, old: readonly Op[], fresh: readonly Op[], keeping: Keeping): Edit {
-  const first = old[0]!;
-  if (readAlike(old, fresh))
+  if (readAlike(old, fresh)) {
     return keeping === "dropped"
-      ? source.replace(first, first, printOps(fresh.slice(0, 1)))
-      : addSelector(source, first, fresh[0]!, keeping);
-  if (keeping !== "dropped") return addTry(source, old, fresh, keeping);
-  return replaceOps(source, old, fresh);
+      ? replaceOps(source, old.slice(0, 1), fresh.slice(0, 1))
+      : addSelector(source, old[0]!, fresh[0]!, keeping);
+  }
+  return keeping === "dropped" ? replaceOps(source, old, fresh) : addTry(source, old, fresh, keeping);
 }
 
 /** Replaces a run of operations. Comments among them stay. */
 export function replaceOps(source: Source, ops: readonly Op[], fresh: readonly Op[]): Edit {
-  return source.replace(ops[0]!, ops.at(-1)!, source.opensLine(ops[0]!) ? printLines(fresh) : printOps(fresh));
+  return source.replace(ops[0]!, ops.at(-1)!, printLike(ops[0]!, fresh, source));
 }

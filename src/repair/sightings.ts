@@ -1,12 +1,13 @@
 import { groupBy } from "../common/collections.ts";
 import { lineOf, ownLine, ownSize, sizeOf } from "../discover/content.ts";
+import { linkedDataFields } from "../discover/embedded.ts";
 import { factsIn, inlineFacts } from "../discover/facts.ts";
 import { isBare, signatureOf } from "../discover/markup.ts";
-import { linkedDataFields } from "../discover/embedded.ts";
 import { addressMark, attributeMark, imageMark, textMark } from "../discover/values.ts";
 import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/prominence.ts";
 import { childElements, contains, isStandIn, type Element } from "../dom/tree.ts";
+import type { Vocabulary } from "../search/vocabulary.ts";
 import { Mark } from "../values/mark.ts";
 
 /** A value, or a list of values, at its place in a page or a record. */
@@ -28,6 +29,8 @@ export interface Wanted {
   readonly isList: boolean;
   readonly link: "absolute" | "relative" | undefined;
   readonly attribute: string | undefined;
+  /** The words for the field. */
+  readonly vocabulary: Vocabulary;
   /** The most characters that one value may have. */
   readonly longest: number;
   /** Whether the old items were read without the badges inside them. */
@@ -62,14 +65,21 @@ function elementsIn(scope: Element): readonly Element[] {
   return scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end);
 }
 
-function attributeMarks(element: Element, { link, attribute }: Wanted): Mark[] {
-  const usual = element.tag === "meta" ? ["content", "value"] : link ? ["href"] : ["datetime", "content"];
-  const names = [...new Set([...usual, ...(attribute === undefined || (link && element.tag === "img") ? [] : [attribute])])];
-  const marks = names.map((name) =>
-    link === "absolute" && element.tag !== "meta" ? addressMark(element, name) : attributeMark(element, name),
-  );
-  const image = link && element.tag === "img" ? imageMark(element) : undefined;
-  return [...marks, image && link === "relative" ? attributeMark(element, image.attribute!) : image].flatMap((mark) => mark ?? []);
+/** The attributes that could hold a value. Of a page's own `data-` ones, which are mostly ids, only those named like the field. */
+function attributeNames({ tag, attrs }: Element, { link, attribute, vocabulary }: Wanted): string[] {
+  const old = attribute === undefined || (link && tag === "img") ? [] : [attribute];
+  if (tag === "meta") return ["content", "value", ...old];
+  if (link) return ["href", ...old];
+  const named = attrs.map(({ name }) => name).filter((name) => name.startsWith("data-") && vocabulary.coverage([name.slice(5)]));
+  return ["datetime", "content", ...old, ...named];
+}
+
+function attributeMarks(element: Element, wanted: Wanted): Mark[] {
+  const { link } = wanted;
+  const markOf = link === "absolute" && element.tag !== "meta" ? addressMark : attributeMark;
+  const image = link && element.tag === "img" ? imageMark(element)?.attribute : undefined;
+  const names = new Set([...attributeNames(element, wanted), ...(image ? [image] : [])]);
+  return [...names].flatMap((name) => markOf(element, name) ?? []);
 }
 
 function valueIn(element: Element, { leadIn, ownOnly }: Wanted): string {
@@ -114,6 +124,13 @@ function outermost(marks: readonly Mark[]): Mark[] {
   return kept;
 }
 
+/** The same for like elements under like parents. Bare tags say so little that the grandparent counts too. */
+function lineOfDescent({ element, attribute }: Mark): string {
+  const parent = element.parent!;
+  const grandparent = isBare(element) && isBare(parent) && parent.parent ? [parent.parent] : [];
+  return [attribute, ...[element, parent, ...grandparent].map(signatureOf)].join(" < ");
+}
+
 /** Like elements under like parents, those of one parent by themselves, and those of one class anywhere. */
 function listsIn(scope: Element, wanted: Wanted): Sighting[] {
   const itemText = (element: Element): Mark | [] =>
@@ -121,13 +138,6 @@ function listsIn(scope: Element, wanted: Wanted): Sighting[] {
   const marks = elementsIn(scope)
     .filter((element) => element !== scope)
     .flatMap((element) => (wanted.link ? attributeMarks(element, wanted) : itemText(element)));
-  const lineOfDescent = ({ element, attribute }: Mark): string => {
-    const { parent } = element;
-    return [
-      attribute,
-      ...[element, parent!, ...(isBare(element) && isBare(parent!) && parent!.parent ? [parent!.parent] : [])].map(signatureOf),
-    ].join(" < ");
-  };
   const kinds = groupBy(marks, ({ element, attribute }) => (isBare(element) ? element : `${attribute} ${signatureOf(element)}`));
   const lines = groupBy(marks, lineOfDescent);
   const sightings = [...lines.values()].map(outermost).flatMap((line) => {

@@ -14,6 +14,7 @@ export interface Placed {
 }
 
 const STRING_OR_COMMENT = /(#+)"[^]*?"\1|"""[^]*?"""|"(?:[^"\\]|\\[^])*"|(\/\/.*|\/\*[^]*?\*\/)/g;
+const COMMENT_ABOVE = /(?:^|\n)[ \t]*(\/\/.*\r?\n[ \t]*)$/;
 const PRINTED_INDENT = /^(?: {4})+/gm;
 
 /** A schema's text, and edits to it that leave every other byte alone and follow its line ends and indentation. */
@@ -93,8 +94,8 @@ export class Source {
   addBefore(placed: Placed, printed: string): Edit {
     let start = this.#start(placed);
     if (!this.opensLine(placed)) return { start, end: start, text: this.#fitted(`${printed}; `, start) };
-    for (let above; (above = /(?:^|\n)[ \t]*(\/\/.*\r?\n[ \t]*)$/.exec(this.text.slice(Math.max(0, start - 1000), start)));)
-      start -= above[1]!.length;
+    const commentAbove = (): string | undefined => COMMENT_ABOVE.exec(this.text.slice(Math.max(0, start - 1000), start))?.[1];
+    for (let comment = commentAbove(); comment; comment = commentAbove()) start -= comment.length;
     return { start, end: start, text: this.#fitted(`${printed}\n`, start) };
   }
 

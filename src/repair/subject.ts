@@ -2,12 +2,11 @@ import { lineOf } from "../discover/content.ts";
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace } from "../dom/text.ts";
 import type { Element } from "../dom/tree.ts";
-import { isAbsent } from "../induce/data.ts";
-import { isElement, isList, type Value } from "../schema/operations/rule.ts";
+import { isList, type Value } from "../schema/operations/rule.ts";
 import { allOps, splitAtFallback, type Op } from "../schema/tree.ts";
 import { modelOf, type Model } from "./model.ts";
+import { isNothing, type Run } from "./run.ts";
 import type { Sighting } from "./sightings.ts";
-import type { Run } from "./workpiece.ts";
 
 /**
  * A pipeline cut in two. Its start finds a text on the page, and is what a redesign breaks.
@@ -28,10 +27,6 @@ export interface Subject {
 
 /** These take a value out of a longer text, and so depend on the page's wording. */
 const CUTS = /^(?:re|re-all|split|join|index|first|last|slice|json-get|json-get-all)$/;
-
-export function isNothing(value: Value | undefined): boolean {
-  return !isElement(value) && !(isList(value) && isElement(value[0])) && isAbsent(value);
-}
 
 function isText(value: Value | undefined): value is string | string[] {
   return typeof value === "string" || (isList(value) && typeof value[0] === "string");
@@ -73,28 +68,25 @@ export function subjectsOf(name: string | undefined, steps: readonly Op[], old: 
   if (!shown) return [];
   const { ops, inTry } = straightened(steps, shown, run);
   const points = cutPoints(ops, shown, run);
-  return points.flatMap((point, stage): Subject[] => {
+  return points.flatMap((point, stage): Subject | [] => {
     const sight = memo((scope: Element) => sightingOf(steps, scope, stage, run));
     const sightings = old.flatMap((scope) => sight(scope) ?? []);
     const length = inTry === 0 ? point : 1 + Math.max(0, point - inTry);
     const [source, kept] = [ops[points[0]! - 1]!, ops.slice(point)];
     const accepts = ({ scope, texts, isList: many }: Sighting): boolean =>
       source.name === "raw" || !isNothing(run(kept, scope, many ? texts : texts[0]).value);
+    if (sightings.length === 0) return [];
     let model: Model | undefined;
-    return sightings.length === 0
-      ? []
-      : [
-          {
-            start: steps.slice(0, length),
-            carried: ops.slice(point, inTry),
-            rest: steps.slice(length),
-            source,
-            sight,
-            // Studying the old pages takes time, which a healthy field does not need.
-            get model(): Model {
-              return (model ??= modelOf(name, sightings, accepts));
-            },
-          },
-        ];
+    return {
+      start: steps.slice(0, length),
+      carried: ops.slice(point, inTry),
+      rest: steps.slice(length),
+      source,
+      sight,
+      // Studying the old pages takes time, which a healthy field does not need.
+      get model(): Model {
+        return (model ??= modelOf(name, sightings, accepts));
+      },
+    };
   });
 }

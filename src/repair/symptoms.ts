@@ -1,10 +1,11 @@
 import { groupBy, share } from "../common/collections.ts";
 import type { Element } from "../dom/tree.ts";
 import { oddnessTo } from "../values/oddness.ts";
-import { symptomOfEmpty, type Stage } from "./finding.ts";
+import type { Finding, Stage } from "./finding.ts";
 import { gistOf } from "./model.ts";
-import { isResave, isRestyled } from "./pages.ts";
+import { isNewDesign, isResave } from "./pages.ts";
 import type { Sighting } from "./sightings.ts";
+import type { Placed } from "./source.ts";
 import type { Subject } from "./subject.ts";
 import { traitsOf } from "./traits.ts";
 
@@ -16,6 +17,8 @@ export interface Suspicion {
   readonly kind: "broken" | "excusable" | "moved";
 }
 
+export const EMPTY = "it is empty on the new pages";
+
 /** A value this odd is another kind of thing. */
 export const ODD = 0.8;
 
@@ -25,16 +28,22 @@ function wherever(stage: Stage, shows: (scope: Element) => boolean, least: numbe
 }
 
 function hasChanged({ page }: Element, { old }: Stage): boolean {
-  return old.every((scope) => isRestyled(scope.page)(page)) || old.some((scope) => isResave(scope.page, page));
+  return isNewDesign(page, old) || old.some((scope) => isResave(scope.page, page));
 }
 
 /** Empty everywhere, or on the pages that have changed. On a few pages of the old design, a field is just absent. */
 export function emptiness(isEmpty: (scope: Element) => boolean, stage: Stage): Suspicion | undefined {
   const empty = wherever(stage, isEmpty, 1);
-  const isEverywhere = empty.length === stage.fresh.length;
-  const scopes = isEverywhere ? empty : empty.filter((scope) => hasChanged(scope, stage));
-  const kind = isEverywhere && !stage.old.some(isEmpty) ? "broken" : "excusable";
-  return scopes.length > 0 ? { scopes, symptom: symptomOfEmpty(scopes, stage), kind } : undefined;
+  if (empty.length === stage.fresh.length) return { scopes: empty, symptom: EMPTY, kind: "broken" };
+  const scopes = empty.filter((scope) => hasChanged(scope, stage));
+  const [first, ...more] = new Set(scopes.map(({ page }) => page.name));
+  if (first === undefined) return undefined;
+  return { scopes, symptom: `it is empty on ${first}${more.length > 0 ? ` and ${more.length} more` : ""}`, kind: "excusable" };
+}
+
+/** The finding for a field under suspicion. */
+export function findingOf(path: string, at: Placed, { symptom, kind }: Suspicion, mend: Finding["mend"]): Finding {
+  return { path, at, symptom, excusable: kind === "excusable", mend };
 }
 
 export function suspicionOf(subject: Subject, stage: Stage): Suspicion | undefined {
@@ -54,10 +63,7 @@ export function suspicionOf(subject: Subject, stage: Stage): Suspicion | undefin
     return earlier.length > 0 && !earlier.some((before) => gistOf(before) === gistOf(sighting));
   };
   const moved = showing(
-    (sighting) =>
-      !places.has(traitsOf(sighting).place) ||
-      hasLostValue(sighting) ||
-      old.every(({ scope }) => isRestyled(scope.page)(sighting.scope.page)),
+    (sighting) => !places.has(traitsOf(sighting).place) || hasLostValue(sighting) || isNewDesign(sighting.scope.page, stage.old),
   );
   return moved.length > 0 ? { scopes: moved, symptom: "it reads something else", kind: "moved" } : undefined;
 }

@@ -1,12 +1,13 @@
-import { lineOf, sizeOf, withWrappers } from "../discover/content.ts";
-import { factsIn } from "../discover/facts.ts";
+import { lineOf, ownSize, sizeOf, withWrappers } from "../discover/content.ts";
+import { factsIn, readsAsLabel } from "../discover/facts.ts";
 import { headingsBefore, inFrame } from "../discover/frame.ts";
 import { roleWords, signatureOf } from "../discover/markup.ts";
 import { memo } from "../dom/memo.ts";
 import { isStruck, regionOf } from "../dom/prominence.ts";
-import { columnHeadings, isCell, rowCells } from "../dom/table.ts";
+import { columnHeadings, isCell, isRow, rowCells } from "../dom/table.ts";
 import { ancestors, attribute, childElements, type Element, type Page } from "../dom/tree.ts";
 import { tokenKind, wordsOf } from "../search/tokens.ts";
+import { innermost } from "./nodes.ts";
 import type { Sighting } from "./sightings.ts";
 
 /** What can be said of a node without a selector, and so may outlast a redesign. */
@@ -45,22 +46,33 @@ const namesOf = memo((element: Element): string[] => {
 
 /** The element, the only children that hold all its text, and its wrappers. */
 function lineageOf(element: Element, scope: Element): Element[] {
-  if (sizeOf(element) === 0) return [element];
-  const inner = childElements(element).find((child) => sizeOf(child) === sizeOf(element));
-  return inner ? lineageOf(inner, scope) : withWrappers(element, scope);
+  return sizeOf(element) === 0 ? [element] : withWrappers(innermost(element), scope);
 }
 
 const factLabels = memo((page: Page) => new Map(factsIn(page.document).map(({ mark, label }) => [mark.element, label])));
 
-function labelOf(element: Element): string | undefined {
+function isPair(row: Element | undefined): row is Element {
+  return row !== undefined && childElements(row).length === 2 && ownSize(row) === 0 && readsAsLabel(childElements(row)[0]!);
+}
+
+/** Whether an element opens one of several like rows of two like cells, as in a table made of `div`s. */
+function opensGridRow(cell: Element): boolean {
+  const row = cell.parent;
+  const isGridRow = (other: Element | undefined): boolean => isPair(other) && signatureOf(other) === signatureOf(row!);
+  return isPair(row) && signatureOf(cell) === signatureOf(cell.next!) && [row.previous, row.next].some(isGridRow);
+}
+
+function isLabel(element: Element, scope: Element): boolean {
+  if (sizeOf(element) > MAX_LABEL) return false;
+  return /^(?:th|dt|label)$/.test(element.tag) || /[:：]$/.test(lineOf(element)) || (!scope.parent && opensGridRow(element));
+}
+
+function labelOf(element: Element, scope: Element): string | undefined {
   const { previous, parent } = element;
-  const heading = isCell(element) && parent?.tag === "tr" ? columnHeadings(parent)[rowCells(parent).indexOf(element)]?.at(-1) : undefined;
-  const isLabel = previous && sizeOf(previous) <= MAX_LABEL && (/^(?:th|dt|label)$/.test(previous.tag) || /[:：]$/.test(lineOf(previous)));
-  return (
-    (isLabel ? lineOf(previous) : undefined) ??
-    factLabels(element.page).get(element) ??
-    (heading && !/\d/.test(heading) ? heading : undefined)
-  );
+  if (previous && isLabel(previous, scope)) return lineOf(previous);
+  const heading =
+    isCell(element) && parent && isRow(parent) ? columnHeadings(parent)[rowCells(parent).indexOf(element)]?.at(-1) : undefined;
+  return factLabels(element.page).get(element) ?? (heading && !/\d/.test(heading) ? heading : undefined);
 }
 
 function headingOf(element: Element): string | undefined {
@@ -83,11 +95,12 @@ export const traitsOf: (sighting: Sighting) => Traits = memo(({ scope, elements,
     : ancestors(lineage.at(-1)!)
         .filter(({ index, tag }) => index > scope.index && tag !== "body" && tag !== "html")
         .slice(0, OUTER_LEVELS);
-  const given = inHead ? undefined : (name ?? [...lineage, ...outer.slice(0, 1)].map(labelOf).find(Boolean));
+  const given = inHead ? undefined : (name ?? [...lineage, ...outer.slice(0, 1)].map((holder) => labelOf(holder, scope)).find(Boolean));
   const label = (given ?? (isList ? headingOf(element) : undefined))?.replace(/\s*[:：]$/, "").toLowerCase();
+  const dataWords = source?.startsWith("data-") ? wordsOf(source).slice(1) : [];
   return {
     tags: [...new Set(lineage.map(({ tag }) => tag))],
-    words: inHead && name !== undefined ? wordsOf(name) : [...new Set(lineage.flatMap(namesOf))],
+    words: inHead && name !== undefined ? wordsOf(name) : [...new Set([...lineage.flatMap(namesOf), ...dataWords])],
     outerWords: outer.map(namesOf),
     label,
     place: [placeOf(isList ? element : lineage[0]!, scope), source, given?.toLowerCase() ?? name].filter(Boolean).join(" "),

@@ -14,23 +14,25 @@ export interface Trial {
   readonly fault?: SelbyError;
 }
 
-export function tryOn(pages: readonly Page[], program: Program, struct: string): Trial[] {
-  return pages.map((page) => {
-    const seen: Reading[] = [];
-    let outcome: Pick<Trial, "value" | "fault">;
-    try {
-      outcome = { value: program.run(page, { struct, trace: (reading) => seen.push(reading) }).value };
-    } catch (cause) {
-      if (!(cause instanceof SelbyError) || cause.code !== "field-failed") throw cause;
-      outcome = { fault: cause };
-    }
-    return { page, readings: groupBy(seen, ({ path }) => path), ...outcome };
-  });
+export function tryOn(page: Page, program: Program, struct: string): Trial {
+  const seen: Reading[] = [];
+  const readings = (): Trial["readings"] => groupBy(seen, ({ path }) => path);
+  try {
+    const { value } = program.run(page, { struct, trace: (reading) => seen.push(reading) });
+    return { page, readings: readings(), value };
+  } catch (cause) {
+    if (!(cause instanceof SelbyError) || cause.code !== "field-failed") throw cause;
+    return { page, readings: readings(), fault: cause };
+  }
 }
 
 /** What a field gave, without blanks and fallbacks. */
 export function valuesAt(path: string, { readings }: Trial): Json[] {
   return (readings.get(path) ?? []).flatMap(({ value, caught }) => (caught || isEmptyValue(value) ? [] : [value!]));
+}
+
+export function firstValue(path: string, trials: readonly Trial[]): Json | undefined {
+  return trials.flatMap((trial) => valuesAt(path, trial).slice(0, 1))[0];
 }
 
 /** Whether a path is another, or that of a field inside it. */

@@ -1,17 +1,20 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { memo } from "../dom/memo.ts";
 import { decodeText } from "../dom/parse.ts";
-import { contains, type Element } from "../dom/tree.ts";
+import { contains, type Element, type Page } from "../dom/tree.ts";
 import { original } from "../dom/views.ts";
 import { compileSchema, type Compilation, type Program, type ProgramOptions } from "../runtime/program.ts";
 import { pipelineCompiler } from "../schema/apply.ts";
 import { expandDefines } from "../schema/defines.ts";
 import type { Loader, LoadOptions } from "../schema/load.ts";
-import { isElement, type Scope, type Step, type Value } from "../schema/operations/rule.ts";
+import type { Scope, Step, Value } from "../schema/operations/rule.ts";
 import { withOperations } from "../schema/operations/table.ts";
-import { special, splitAtFallback, type Field, type Op, type Struct } from "../schema/tree.ts";
+import type { FieldPath } from "../schema/outline.ts";
+import { special, type Field, type Op, type Struct } from "../schema/tree.ts";
 import { applyEdits } from "./changes.ts";
+import { stepsOf, type Run } from "./run.ts";
 import { Source, type Edit, type Placed } from "./source.ts";
+import { tryOn, type Trial } from "./trial.ts";
 
 export interface EditOptions extends LoadOptions, ProgramOptions {
   /** By default, the last. */
@@ -21,24 +24,6 @@ export interface EditOptions extends LoadOptions, ProgramOptions {
 export interface Editable extends EditOptions {
   readonly source: string | Uint8Array;
 }
-
-export interface Outcome {
-  /** Missing if the pipeline failed. */
-  readonly value: Value | undefined;
-  /** The last elements that it held. */
-  readonly elements: readonly Element[];
-}
-
-/** Runs a part of a pipeline, as it is written, in a scope of one struct. The input is the scope, unless one is given. */
-export type Run = (ops: readonly Op[], scope: Element, input?: Value) => Outcome;
-
-/** The elements that some operations give. */
-export function elementsOf(ops: readonly Op[], scope: Element, run: Run): Element[] {
-  return [run(ops, scope).value].flat().filter(isElement);
-}
-
-/** A field's operations before its fallback. */
-export const stepsOf: (field: Field) => readonly Op[] = memo(({ ops }) => splitAtFallback(ops).steps);
 
 const BOM = /^\ufeff/;
 
@@ -52,7 +37,7 @@ export class Workpiece {
   readonly source: Source;
   readonly program: Program;
   readonly main: Struct;
-  readonly options: EditOptions;
+  readonly #options: EditOptions;
   readonly #bom: string;
   readonly #imports: ReadonlyMap<string | undefined, Source>;
   readonly #stepOf: (ops: readonly Op[]) => Step;
@@ -62,7 +47,7 @@ export class Workpiece {
     this.#bom = BOM.exec(text)?.[0] ?? "";
     this.source = new Source(text.replace(BOM, ""));
     this.program = program;
-    this.options = options;
+    this.#options = options;
     this.main = this.struct(program.struct(options.struct).name);
     const operations = withOperations(options.operations);
     const compile = pipelineCompiler(operations);
@@ -112,9 +97,14 @@ export class Workpiece {
     return last?.name === "nested" ? this.struct(String(last.args[0])) : undefined;
   }
 
+  /** What the user calls the schema. */
+  get file(): string | undefined {
+    return this.#options.file;
+  }
+
   /** The imported file in which something is written. */
   importedFrom({ span }: Placed): string | undefined {
-    return span?.file === this.options.file ? undefined : span?.file;
+    return span?.file === this.file ? undefined : span?.file;
   }
 
   /** The text in which something is written. Edits to an imported one are worked out, but never applied. */
@@ -142,9 +132,19 @@ export class Workpiece {
     };
   }
 
+  /** Runs the main struct of this schema, or of an edited one. */
+  trials(pages: readonly Page[], program: Program = this.program): Trial[] {
+    return pages.map((page) => tryOn(page, program, this.main.name));
+  }
+
+  /** The paths of the main struct's output. */
+  get outputs(): FieldPath[] {
+    return this.program.fields(this.main.name);
+  }
+
   async edited(edits: readonly Edit[]): Promise<Compilation & { readonly text: string }> {
     const text = this.#bom + applyEdits(this.source.text, edits);
-    return { text, ...(await compileSchema(text, this.options)) };
+    return { text, ...(await compileSchema(text, this.#options)) };
   }
 
   /** Like `edited`, for edits that are known to fit. */

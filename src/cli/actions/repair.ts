@@ -5,7 +5,8 @@ import { loadSamples } from "../../io/samples.ts";
 import { readEditable, type SchemaOptions } from "../../io/schema-file.ts";
 import { paint, printable, truncate, type Terminal } from "../../io/terminal.ts";
 import type { Change } from "../../repair/changes.ts";
-import { repairSchema, type FieldRepair } from "../../repair/repair.ts";
+import { repairSchema } from "../../repair/repair.ts";
+import type { FieldRepair } from "../../repair/report.ts";
 import type { Context, Outcome } from "../command.ts";
 
 interface Options extends PageOptions, SchemaOptions {
