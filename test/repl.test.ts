@@ -93,6 +93,17 @@ test("two cells of a column give that column, and not the whole table", async ()
   assert.deepEqual(data, [{ name: ["Sencha", "Keemun", "Assam"] }]);
 });
 
+test("under row spans a marked column gives its rows as records, each with the cells that reach into it", async () => {
+  const page = `<table><tr><th>Zone<th>Service<th>Days<tr><th rowspan=2>Inland<td>Letter<td>2<tr><td>Card<td>3<tr><th>Islands<td>Box<td>8</table>`;
+  const marks = ["find Letter", "mark 1 service", "find Card", "mark 1 service", "find 2", "mark 1 days", "find Inland", "mark 1 zone"];
+  const { data } = await session(page, marks);
+  assert.deepEqual(data[0].items, [
+    { service: "Letter", days: "2", zone: "Inland" },
+    { service: "Card", days: "3", zone: "Inland" },
+    { service: "Box", days: "8", zone: "Islands" },
+  ]);
+});
+
 test("a record may span siblings, and hold a list of its own", async () => {
   const entry = (name, ...tags) => `<dt>${name}</dt><dd>${tags.map((tag) => `<i class=tag>${tag}</i>`).join(" ")}</dd>`;
   const page = `<dl>${entry("Sencha", "green", "steamed")}${entry("Keemun", "black")}${entry("Dong Ding", "oolong", "roasted", "rolled")}</dl>`;

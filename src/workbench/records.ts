@@ -1,4 +1,5 @@
-import { contains, type Element, type Page } from "../dom/tree.ts";
+import { isCell, rowCells, tableOf } from "../dom/table.ts";
+import { ancestors, contains, type Element, type Page } from "../dom/tree.ts";
 import { withLikePart } from "./reading.ts";
 import { leadOf, marksOf, spotsOn, type Group, type Matches, type Spot } from "./work.ts";
 
@@ -33,12 +34,30 @@ function extentsOf(heads: readonly Element[]): Extent[] {
   });
 }
 
+function cellOf(element: Element): Element | undefined {
+  return [element, ...ancestors(element)].find(isCell);
+}
+
+function columnOf(cell: Element): number {
+  return rowCells(cell.parent!).indexOf(cell);
+}
+
+/** Under row spans no selector gives one column, so a list matches the cells beside its marks too. Those are no records of their own. */
+function inColumnOf(marks: readonly Element[], matched: readonly Element[]): readonly Element[] {
+  const [first, ...others] = new Set(marks.map(cellOf));
+  if (!first || others.length === 0 || !others.every((cell) => cell && columnOf(cell) === columnOf(first))) return matched;
+  const isBeside = (cell: Element | undefined): boolean =>
+    cell !== undefined && tableOf(cell.parent!) === tableOf(first.parent!) && columnOf(cell) !== columnOf(first);
+  return matched.filter((match) => !isBeside(cellOf(match)));
+}
+
 /** The records of a list on a page: the largest separate ancestors of its matches and of its leading field's marks. */
 export function recordsOn(page: Page, group: Group, matches: Matches): Extent[] {
   const lead = leadOf(group);
   const marks = spotsOn(page, lead.spots).map(({ element }) => element);
   // A match that holds two marks was several records.
-  const matched = matches(lead.name, page).filter((match) => marks.filter((mark) => contains(match, mark)).length < 2);
+  const single = matches(lead.name, page).filter((match) => marks.filter((mark) => contains(match, mark)).length < 2);
+  const matched = inColumnOf(marks, single);
   const unmatched = marks.filter((mark) => !matched.some((match) => contains(match, mark) || contains(mark, match)));
   return extentsOf(separateAncestors([...new Set([...matched, ...unmatched])]));
 }
