@@ -171,6 +171,17 @@ test("the command discovers when it has no examples, and says so when there is n
   assert.equal((await json("infer", "blank.html")).error.code, "nothing-discovered");
 });
 
+test("a field that is found but cannot be learnt is left out with a warning, and the rest is kept", async () => {
+  const html = `<h1>Oak</h1><script type="application/ld+json">{"@type": "Product", "sku": "A1", "size": 1e400}</script>`;
+  const { schema, diagnostics } = await infer({ samples: [{ html }] });
+  assert.deepEqual(
+    diagnostics.map(({ level, code, field }) => [level, code, field]),
+    [["warning", "discovery-left-out", "size"]],
+  );
+  const { program } = await compile(schema!);
+  assert.deepEqual((await program!.run({ html })).value, { title: "Oak", sku: "A1" });
+});
+
 test("a signal stops discovery", async () => {
   await assert.rejects(discover([parsePage(shopGrid())], AbortSignal.abort()), { name: "AbortError" });
 });

@@ -96,8 +96,8 @@ export function nameColumns(columns: readonly Column[], roots: readonly Element[
   }
   // With nothing else to name a record, its first plain text does.
   const plain = samples.find((sample) => names.get(sample) === "text" && sample.column.marks.size === roots.length);
-  const isUntitled = ![...taken].some((name) => /title|name|headline|author|^text_/.test(name));
-  if (plain && isUntitled && (taken.has("url") || taken.has("price"))) names.set(plain, "title");
+  const isUntitled = ![...taken].some((name) => /title|name|headline|author/.test(name));
+  if (plain && isUntitled && (taken.has("price") || (taken.has("url") && !taken.has("text_2")))) names.set(plain, "title");
   return new Map(samples.map((sample) => [names.get(sample)!, sample.column]));
 }
 

@@ -4,11 +4,12 @@ import { Mark } from "../values/mark.ts";
 import { columnOf, firstMarks, valuesOf, type Column } from "./column.ts";
 import { hasText, lineOf, ownLine, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { factsIn, readsAsLabel } from "./facts.ts";
+import { shownLine } from "./frame.ts";
 import { isBare, signatureOf } from "./markup.ts";
 import { salePrices } from "./prices.ts";
 import { readingOf } from "./reading.ts";
 import { nthOf, placesIn, type Series, type Slot } from "./slots.ts";
-import { addressMark, attributeMark, imageMark, ratingMark, textMark, typeOf } from "./values.ts";
+import { addressMark, attributeMark, backgroundMark, imageMark, ratingMark, textMark, typeOf } from "./values.ts";
 
 interface Context {
   readonly records: number;
@@ -48,7 +49,7 @@ function leafColumn(slot: Slot): Column {
   const isCut = elements.some((element) => /(\.\.\.|…)$/.test(lineOf(element)));
   const isVague = elements[0]!.tag === "time" && share(elements, (element) => typeOf(lineOf(element)) === "date") < 0.5;
   const name = isCut ? "title" : "datetime";
-  if (!(isCut || isVague) || !elements.every((element) => attribute(element, name))) return textColumn(slot);
+  if (!(isCut || isVague) || !elements.every((element) => attribute(element, name))) return textColumn(slot, shownLine);
   return columnOf("text", slot, (element) => attributeMark(element, name));
 }
 
@@ -65,6 +66,7 @@ function attributeColumns(slot: Slot): Column[] {
   const first = [...slot.values()][0]!;
   if (first.tag === "a") return [columnOf("link", slot, (element) => addressMark(element, "href"))];
   if (first.tag === "img") return [columnOf("image", slot, imageMark)];
+  if ([...slot.values()].some(backgroundMark)) return [columnOf("image", slot, backgroundMark)];
   if (attribute(first, "itemprop") && attribute(first, "content") && !hasText(first))
     return [columnOf("text", slot, (element) => attributeMark(element, "content"))];
   return ratingMark(first) && !/\d/.test(lineOf(first)) ? [{ ...columnOf("text", slot, ratingMark), label: "rating" }] : [];

@@ -15,6 +15,8 @@ import { imageMark, textMark } from "./values.ts";
 
 const MAX_LISTS = 6;
 const MAX_FACTS = 80;
+/** A label that comes so often belongs to records. */
+const REPEATED = 3;
 
 function discussionsOf(page: Page): Element[] {
   const start = headlineOf(page)?.index ?? 0;
@@ -29,6 +31,8 @@ function isLeadIn({ labelElement }: Fact): boolean {
   const isSentence = ownSize(parent) > 45 && !childElements(parent).some(({ tag }) => tag === "br");
   return isSentence || (/^(p|h[1-6])$/.test(labelElement.tag) && isBare(labelElement));
 }
+
+const allFacts: (page: Page) => Fact[] = memo((page) => [...factsIn(page.document), ...inlineFacts(page)]);
 
 const factsOf: (page: Page) => Fact[] = memo((page) => {
   const inDiscussion = withinAny(page, discussionsOf(page));
@@ -49,7 +53,7 @@ function isTemplated(sheet: readonly Fact[], otherLabels: ReadonlySet<string> | 
   return share(sheet, ({ label }) => otherLabels.has(label)) >= 0.2;
 }
 
-/** The values that a page labels itself, by name. A label that comes again and again belongs to records. */
+/** The values that a page labels itself, by name. */
 export function labelledValues(page: Page, others: readonly Page[], records: readonly Element[] = []): Map<string, Fact> {
   const inRecords = withinAny(page, records);
   const otherLabels = others.length > 0 ? new Set(others.flatMap(factsOf).map(({ label }) => label)) : undefined;
@@ -59,9 +63,18 @@ export function labelledValues(page: Page, others: readonly Page[], records: rea
   );
   const facts = [...sheets.values()].filter((sheet) => isTemplated(sheet, otherLabels)).flat();
   const named = [...groupBy(facts, ({ label }) => snakeCase(label))].flatMap(([name, same]) =>
-    name && same.length < 3 ? [[name, same[0]!] as const] : [],
+    name && same.length < REPEATED ? [[name, same[0]!] as const] : [],
   );
   return new Map(named.slice(0, MAX_FACTS));
+}
+
+/** Whether only a page's teasers and records have a label. A selector that goes by it would read another thing's value. */
+export function isStrayLabel(label: string, page: Page, records: readonly Element[]): boolean {
+  const places = allFacts(page)
+    .filter((fact) => fact.label === label)
+    .map(({ labelElement }) => labelElement);
+  const inContent = places.filter((place) => !inFrame(place));
+  return places.length > 0 && (inContent.length === 0 || (inContent.length >= REPEATED && inContent.every(withinAny(page, records))));
 }
 
 function leadImage(page: Page, skips: (element: Element) => boolean): Mark | undefined {

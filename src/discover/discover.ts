@@ -5,13 +5,20 @@ import type { Example, ExampleData } from "../induce/types.ts";
 import type { Mark } from "../values/mark.ts";
 import { listName, nameColumns } from "./column-names.ts";
 import { lineOf, withinAny } from "./content.ts";
-import { detailFields, labelledValues } from "./details.ts";
+import { detailFields, labelledValues, isStrayLabel } from "./details.ts";
 import { embeddedList } from "./embedded.ts";
-import { headlineOf } from "./frame.ts";
+import type { Fact } from "./facts.ts";
+import { headlineOf, shownLine } from "./frame.ts";
 import { freeName } from "./names.ts";
 import { mainRecords, type Records } from "./records.ts";
 import { isShell, standingOf, type Standing } from "./standing.ts";
 import { addressMark, textMark } from "./values.ts";
+
+interface Studied {
+  readonly page: Page;
+  readonly records: Records | undefined;
+  readonly standing: Standing;
+}
 
 /** So many pages are looked at, and so many become examples. */
 const MAX_STUDIED = 6;
@@ -28,7 +35,8 @@ function recordData({ roots, columns }: Records): ExampleData[] {
 
 function nextPage(page: Page): Mark | undefined {
   const isNext = (link: Element): boolean =>
-    /\bnext\b/i.test(attribute(link, "rel") ?? "") || /^next( page)?\W*$/i.test(attribute(link, "aria-label") ?? lineOf(link));
+    ["rel", "class"].some((name) => /(^|\s)next(\s|$)/i.test(attribute(link, name) ?? "")) ||
+    /^next( page)?\W*$/i.test(attribute(link, "aria-label") ?? lineOf(link));
   return page.elements
     .filter((element) => element.tag === "a" && isNext(element))
     .map((link) => addressMark(link, "href"))
@@ -37,7 +45,7 @@ function nextPage(page: Page): Mark | undefined {
 
 function listData(page: Page, records: Records): ExampleData {
   const headline = headlineOf(page);
-  const title = headline && !withinAny(page, records.roots)(headline) ? textMark(headline) : undefined;
+  const title = headline && !withinAny(page, records.roots)(headline) ? textMark(headline, shownLine(headline)) : undefined;
   const next = nextPage(page);
   return { ...(title && { title }), [listName(records.roots)]: recordData(records), ...(next && { next_page: next }) };
 }
@@ -54,15 +62,22 @@ function additions(other: Page, first: Page, known: ReadonlyMap<string, ExampleD
   return added;
 }
 
-function detailExamples(page: Page, others: readonly Page[], records: Records | undefined): Example[] {
-  const fields = new Map<string, ExampleData>(detailFields(page, others, records?.roots ?? []));
+/** A null for each of the first page's labels that, on another page, only something else carries. */
+function absences({ page, records }: Studied, labelled: ReadonlyMap<string, Fact>): [string, null][] {
+  return [...labelled].filter(([, { label }]) => isStrayLabel(label, page, records?.roots ?? [])).map(([name]) => [name, null]);
+}
+
+function detailExamples(page: Page, others: readonly Studied[], records: Records | undefined): Example[] {
+  const pages = others.map((other) => other.page);
+  const fields = new Map<string, ExampleData>(detailFields(page, pages, records?.roots ?? []));
   if (records) fields.set(freeName(listName(records.roots), fields), recordData(records));
   if (fields.size === 0) return [];
   const examples = [{ page, data: Object.fromEntries(fields), complete: true }];
+  const labelled = new Map([...labelledValues(page, pages, records?.roots)].filter(([name]) => fields.has(name)));
   for (const other of others) {
-    const added = examples.length < MAX_EXAMPLES ? additions(other, page, fields) : [];
-    const data = Object.fromEntries(added);
-    if (Object.keys(data).length > 0) examples.push({ page: other, data, complete: true });
+    if (examples.length === MAX_EXAMPLES) break;
+    const added = [...additions(other.page, page, fields), ...absences(other, labelled)];
+    if (added.length > 0) examples.push({ page: other.page, data: Object.fromEntries(added), complete: true });
     for (const [name, value] of added) if (value !== null) fields.set(name, value);
   }
   return examples;
@@ -79,7 +94,7 @@ function isSamePage(one: Page, other: Page): boolean {
  * the records of a list page, or the fields of a page about one thing. Pages with no data give no example.
  */
 export async function discover(pages: readonly Page[], signal?: AbortSignal): Promise<Example[]> {
-  const studied: { page: Page; records: Records | undefined; standing: Standing }[] = [];
+  const studied: Studied[] = [];
   for (const page of spread(pages, MAX_STUDIED)) {
     await pause(signal);
     const records = mainRecords(page);
@@ -94,6 +109,6 @@ export async function discover(pages: readonly Page[], signal?: AbortSignal): Pr
   if (!first) return [];
   const drawn = first.standing === "none" && isShell(first.page) ? embeddedList(first.page) : undefined;
   if (drawn) return [{ page: first.page, data: { [drawn.name]: drawn.records }, complete: true }];
-  const others = studied.map(({ page }) => page).filter((page) => !isSamePage(page, first.page));
+  const others = studied.filter(({ page }) => !isSamePage(page, first.page));
   return detailExamples(first.page, others, first.standing === "none" ? undefined : first.records);
 }

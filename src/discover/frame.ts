@@ -2,8 +2,8 @@ import { ranked } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { regionOf, type Region } from "../dom/prominence.ts";
 import { isBlock, isSilent, normalizeSpace, ownText } from "../dom/text.ts";
-import { contains, type Element, type Page } from "../dom/tree.ts";
-import { lineOf, linkShare, ownLine, sizeOf, withinAny } from "./content.ts";
+import { attribute, childElements, contains, type Element, type Page } from "../dom/tree.ts";
+import { hasText, lineOf, linkShare, ownLine, sizeOf, withinAny } from "./content.ts";
 import { hasRole, isHeading } from "./markup.ts";
 
 const WIDGET_TAGS = /^(head|svg|button|label|menu)$/;
@@ -18,6 +18,19 @@ function opens(region: Region, element: Element): boolean {
 /** Whether the element is hidden on its own account, not by a closed tab or panel round it. */
 export function isHidden(element: Element): boolean {
   return opens("hidden", element);
+}
+
+/** Whether the element only draws the figure before it again, as a price in large and small digits does. Its text alone is garbled. */
+export function isEcho(element: Element): boolean {
+  if (attribute(element, "aria-hidden") !== "true" || !element.previous) return false;
+  const digitsOf = (figure: Element): string => lineOf(figure).replace(/\D/g, "");
+  return digitsOf(element) !== "" && digitsOf(element) === digitsOf(element.previous);
+}
+
+/** An element's text, without the labels in it that are there for screen readers. */
+export function shownLine(element: Element): string {
+  const children = childElements(element).filter(hasText);
+  return children.length > 0 && children.every(isHidden) ? ownLine(element) : lineOf(element);
 }
 
 function unlinkedSize(element: Element): number {
@@ -69,7 +82,7 @@ export const headlineOf: (page: Page) => Element | undefined = memo((page) => {
 
 /** A headline without the subtitle or badge inside it that the page's title leaves out. */
 export function headlineText(headline: Element): string {
-  const [whole, own] = [lineOf(headline), ownLine(headline)];
+  const [whole, own] = [shownLine(headline), ownLine(headline)];
   return whole.startsWith(own) && opensTitle(own, headline.page) && !opensTitle(whole, headline.page) ? own : whole;
 }
 

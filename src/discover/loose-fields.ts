@@ -1,9 +1,9 @@
 import { groupBy, ranked } from "../common/collections.ts";
 import { regionOf } from "../dom/prominence.ts";
-import { ancestors, attribute, contains, type Element, type Page } from "../dom/tree.ts";
+import { ancestors, attribute, contains, descendants, type Element, type Page } from "../dom/tree.ts";
 import { wordsOf } from "../search/tokens.ts";
 import type { Mark } from "../values/mark.ts";
-import { lineOf, linkShare, ownSize, sizeOf, withWrappers } from "./content.ts";
+import { lineOf, linkShare, ownLine, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { isFixed, MAX_TEXT, varies } from "./contrast.ts";
 import { PLUMBING } from "./embedded.ts";
 import { inlineFact } from "./facts.ts";
@@ -12,7 +12,7 @@ import { hasRole, isHeading, signatureOf } from "./markup.ts";
 import type { Field } from "./metadata.ts";
 import { classWord, microdataName, ROLES, snakeCase } from "./names.ts";
 import { isOldPrice } from "./prices.ts";
-import { addressMark, attributeMark, imageMark, ratingMark, textMark, typeOf } from "./values.ts";
+import { addressMark, attributeMark, imageMark, isPrice, ratingMark, textMark, typeOf } from "./values.ts";
 
 const MAX_FIELDS = 9;
 /** Texts of no known role are offered only while a page has fewer fields than this. */
@@ -24,6 +24,12 @@ interface Candidate {
   readonly mark: Mark;
   readonly isKnown: boolean;
   readonly score: number;
+}
+
+/** A price may be cut into parts, none of which is one. */
+function holdsValue(element: Element): boolean {
+  if (ownSize(element) > 0 || attribute(element, "itemprop") !== undefined || ratingMark(element)) return true;
+  return isPrice(element) && !descendants(element).some(isPrice);
 }
 
 function markOf(element: Element): Mark | undefined {
@@ -80,7 +86,9 @@ function candidateOf(element: Element, others: readonly Page[]): Candidate[] {
   const labelled = fact && typeOf(`${fact.mark.value}`) ? fact : undefined;
   const mark = labelled?.mark ?? markOf(element);
   const isInTeaser = ancestors(element).some((above) => above.tag === "a" && sizeOf(above) > sizeOf(element) + 20);
-  if (!mark || isInTeaser) return [];
+  // A price at the end of a phrase is an instalment, a saving or a threshold.
+  const isInPhrase = isPrice(element) && ownLine(withWrappers(element).at(-1)!.parent!).split(" ").length > 2;
+  if (!mark || isInTeaser || isInPhrase) return [];
   const [name, evidence] = labelled ? [snakeCase(labelled.label) ?? NAMELESS, 3] : identify(element, mark);
   const headline = headlineOf(element.page);
   const distance = Math.abs(element.index - (headline ?? element).index) * (headline && element.index < headline.index ? 4 : 1);
@@ -96,11 +104,7 @@ function candidateOf(element: Element, others: readonly Page[]): Candidate[] {
 /** Single values that no label names: those with microdata, a telling class or type, or a text that differs between pages. */
 export function looseFields(page: Page, others: readonly Page[], skips: (element: Element) => boolean, known: number): Field[] {
   const units = page.elements.filter(
-    (element) =>
-      !skips(element) &&
-      !inFrame(element) &&
-      sizeOf(element) <= MAX_TEXT &&
-      (ownSize(element) > 0 || attribute(element, "itemprop") !== undefined || ratingMark(element)),
+    (element) => !skips(element) && !inFrame(element) && sizeOf(element) <= MAX_TEXT && holdsValue(element),
   );
   const kinds = groupBy(units, (element) => [...withWrappers(element), element.parent!].map(signatureOf).join(" "));
   const candidates = [...kinds.values()]

@@ -22,9 +22,14 @@ export function isBare(element: Element): boolean {
   return signatureOf(element) === element.tag;
 }
 
+/** styled-components follows its `sc-` class with random letters, which may happen to look like words. */
+function ownClasses(element: Element): string[] {
+  return classNames(element).filter((_, at, names) => !names[at - 1]?.startsWith("sc-"));
+}
+
 /** The test id, classes and id that say something about an element's role. */
 export const roleNames: (element: Element) => string[] = memo((element) =>
-  [attribute(element, "data-testid"), ...classNames(element), attribute(element, "id")].flatMap((name) =>
+  [attribute(element, "data-testid"), ...ownClasses(element), attribute(element, "id")].flatMap((name) =>
     name ? (lastingName(name) ?? []) : [],
   ),
 );

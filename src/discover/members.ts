@@ -1,8 +1,10 @@
 import { columnHeadings, isCell } from "../dom/table.ts";
 import { childElements, descendants, type Element } from "../dom/tree.ts";
 import type { Column } from "./column.ts";
-import { hasText, lineOf, sizeOf } from "./content.ts";
-import { hasRole, signatureOf } from "./markup.ts";
+import { hasText, lineOf, sizeOf, withinAny } from "./content.ts";
+import { inFrame } from "./frame.ts";
+import { firstOf } from "./groups.ts";
+import { hasRole, isHeading, signatureOf } from "./markup.ts";
 
 const ADVERT_WORDS = /^(ads?|advert|advertisement|sponsored|promoted)$/;
 const ADVERT_LABELS =
@@ -25,9 +27,24 @@ function isHeader(row: Element): boolean {
   return columnHeadings(row.next).flat().includes(lineOf(cells[0]!));
 }
 
+/** A few more of the same cards under a heading of their own, after a list that has none, are offered beside it. */
+function withoutAppendix(members: readonly Element[]): readonly Element[] {
+  const heads = members.map(firstOf);
+  const start = heads.findIndex(
+    (head, at) => at > heads.length / 2 && head.parent !== heads[at - 1]!.parent && head.parent === heads.at(-1)!.parent,
+  );
+  if (start < 0) return members;
+  const { page } = heads[0]!;
+  const heading = page.elements.slice(members[start - 1]!.end, heads[start]!.index).find(isHeading);
+  const isMember = withinAny(page, members);
+  const isPeer = (before: Element): boolean => before.tag === heading?.tag && !inFrame(before) && !isMember(before);
+  const isSection = page.elements.slice(0, heads[start - 1]!.index).some(isPeer);
+  return heading && !isSection ? members.slice(0, start) : members;
+}
+
 /** Where every member looks like an advert, adverts are what the page lists. */
 export function genuine(group: readonly Element[]): readonly Element[] {
-  const members = group.filter((member) => !isHeader(member));
+  const members = withoutAppendix(group.filter((member) => !isHeader(member)));
   const plain = members.filter((member) => !isAdvert(member));
   return plain.length >= members.length / 3 ? plain : members;
 }

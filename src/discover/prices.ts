@@ -7,9 +7,13 @@ import { isHidden } from "./frame.ts";
 import { hasRole, isBare, signatureOf } from "./markup.ts";
 import { isPrice, textMark, typeOf } from "./values.ts";
 
+const OLD_WORDS = /^(before|original|previous|compare|rrp|msrp)$/;
+
 /** Whether a price no longer holds. */
 export function isOldPrice(element: Element): boolean {
-  return withWrappers(element).some((above) => isStruck(above) || hasRole(above, /^(before|original|previous|compare|rrp|msrp)$/));
+  const isOld = (above: Element): boolean =>
+    isStruck(above) || hasRole(above, OLD_WORDS) || above.attrs.some(({ name, value }) => name.includes("strike") && value !== "false");
+  return withWrappers(element).some(isOld);
 }
 
 /** Each price within an element, as the marks that could stand for it: its innermost element, then that one's wrappers. */

@@ -2,7 +2,7 @@ import { commonest, groupBy, ranked, share } from "../common/collections.ts";
 import { rowCells } from "../dom/table.ts";
 import { attribute, childElements, type Element } from "../dom/tree.ts";
 import { ownSize, sizeOf, visibleChildren } from "./content.ts";
-import { isHidden } from "./frame.ts";
+import { isEcho, isHidden } from "./frame.ts";
 import { isBare, kindClasses, signatureOf } from "./markup.ts";
 
 /** One place of a template: by record number, the element that stands there. */
@@ -25,7 +25,7 @@ interface Variants {
 const MAX_VARIANTS = 48;
 /** More like siblings than this are a list, even when every record has as many. */
 const MAX_POSITIONS = 12;
-const MEANINGFUL = /^(del|s|strike|time|tr|td|th|li|h[1-6])$/;
+const MEANINGFUL = /^(del|s|strike|time|tr|td|th|li|h[1-6]|header|footer)$/;
 
 /** Steps through wrappers that say nothing, because editors and templates add them to some records only. */
 function unwrapped(element: Element): Element {
@@ -88,7 +88,7 @@ export function nthOf(series: Series, position: number): Slot {
 export function placesIn(slot: Slot, skips: (element: Element) => boolean): { slots: Slot[]; series: Series[] } {
   const placed = [...slot]
     .flatMap(([record, element]) => placedIn(element, record))
-    .filter(({ element }) => !skips(element) && !isHidden(element));
+    .filter(({ element }) => !skips(element) && !isHidden(element) && !isEcho(element));
   const places = { slots: [] as Slot[], series: [] as Series[] };
   for (const group of joinVariants([...groupBy(placed, ({ key }) => key).values()])) {
     const series: Series = new Map(

@@ -17,7 +17,7 @@ const DATES = [
 
 /** Kinds of value that name a field when the markup does not. */
 const TYPES: readonly (readonly [string, RegExp])[] = [
-  ["price", new RegExp(`^(?:\\p{L}+ )?(?:${CURRENCY} ?${AMOUNT}|${AMOUNT}(?:,-)? ?${CURRENCY})$`, "u")],
+  ["price", new RegExp(`^(?:\\p{L}+ )?(?:${CURRENCY} ?${AMOUNT}(?:[A-Z]{3})?|${AMOUNT}(?:,-)? ?${CURRENCY})$`, "u")],
   ["date", new RegExp(`^(?:\\p{L}+,? )?(?:${DATES.join("|")})(?![\\d-]).{0,14}$`, "u")],
   ["email", /^[^\s@]+@[^\s@]+\.\p{L}+$/u],
   ["rating", /^[★☆]+$|^\d(?:[.,]\d+)? ?(?:\/ ?|out of )(?:5|10)\b/],
@@ -58,13 +58,18 @@ export function imageMark(image: Element): Mark | undefined {
   return ["data-src", "data-lazy-src", "data-original", "src"].map((name) => addressMark(image, name)).find(Boolean);
 }
 
+export function backgroundMark(element: Element): Mark | undefined {
+  const link = /background[^;]*url\(\s*['"]?(?!data:)([^'"()\s]+)/i.exec(attribute(element, "style") ?? "")?.[1];
+  return link === undefined ? undefined : new Mark(element, resolveLink(link, element.page) ?? link, "style");
+}
+
 const RATING_ATTRIBUTE = /^(aria-label|title|data-(rating|score|value|stars))$/;
 const RATING_IN_CLASS = /(?:stars?|rating)[-_ ]+(\d\d?|one|two|three|four|five)(?:\s|$)/i;
 
 /** A rating that is drawn as stars keeps its number in an attribute, or at the end of a class. */
 export function ratingMark(element: Element): Mark | undefined {
   const classes = attribute(element, "class") ?? "";
-  if (!/rating|\bstars?\b/i.test(classes) && !/\bstars?\b/i.test(attribute(element, "aria-label") ?? "")) return undefined;
+  if (!/rating|\bstars?\b/i.test(classes) && !/\bstars?\b|\d out of 5\b/i.test(attribute(element, "aria-label") ?? "")) return undefined;
   const holder = element.attrs.find(({ name, value }) => RATING_ATTRIBUTE.test(name) && /\d/.test(value));
   if (holder) return attributeMark(element, holder.name);
   const inClass = RATING_IN_CLASS.exec(classes)?.[1];
