@@ -16,7 +16,7 @@ export type { Candidate } from "./search/select.ts";
 export type { Change } from "./repair/changes.ts";
 export type { Repair } from "./repair/repair.ts";
 export type { FieldRepair } from "./repair/report.ts";
-export type { PageInput } from "./library/page.ts";
+export type { ExampleInput, PageInput } from "./library/page.ts";
 export type { Exported, ExportOptions } from "./export/export.ts";
 export type { FieldHealth, HealthReport } from "./runtime/health.ts";
 export type { RunResult } from "./runtime/program.ts";

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parsePage } from "../src/dom/parse.ts";
-import { compileSchema, type Reading } from "../src/runtime/program.ts";
+import { compileSchema } from "../src/runtime/program.ts";
+import type { Reading } from "../src/runtime/reading.ts";
 import { readDate } from "../src/schema/dates.ts";
 import { shapeOf } from "../src/schema/shape.ts";
 import { extract, pipeline, programFor } from "./support/schema.ts";

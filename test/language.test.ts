@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { compile } from "../src/index.ts";
 import { PREDICATES } from "../src/schema/operations/predicates.ts";
 import { OPERATIONS } from "../src/schema/operations/table.ts";
-import { isPortableSelector } from "../src/schema/portable.ts";
+import { isPortableSelector } from "../src/selector/portable.ts";
 import { extract, faults, pipeline, programFor } from "./support/schema.ts";
 
 test("css-remove affects its own field only", async () => {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { workspace } from "./support/cli.ts";
+import { CLI, workspace } from "./support/cli.ts";
 
 const TITLE = 'struct Title {\n  title { css "h1"; text }\n}\n';
 const SHOP = `(list)struct Tea {
@@ -207,4 +208,11 @@ test("a page that blows up the heap, or its result, fails alone", async () => {
   });
   const { entries } = await folder.json("run", "s.kdl", "heap.html", "result.html", "fine.html", "--page-timeout", "120");
   assert.deepEqual(outcomes(entries), ["heap.html limit-memory", "result.html limit-result-size", "fine.html a"]);
+});
+
+test("CSV names a temporary folder that it cannot use, and keeps the old output", () => {
+  const { dir, path, read } = workspace({ ...FILES, "out.csv": "old" });
+  const args = [CLI, "run", "title.kdl", "a.html", "-o", "out.csv", "--json"];
+  const { stdout } = spawnSync(process.execPath, args, { cwd: dir, env: { ...process.env, TMPDIR: path("gone") }, encoding: "utf8" });
+  assert.deepEqual([JSON.parse(stdout).error.code, read("out.csv")], ["file-unwritable", "old"]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, health, infer, select } from "../src/index.ts";
+import { compile, health, infer, repair, select } from "../src/index.ts";
 import { workspace } from "./support/cli.ts";
 
 const folder = workspace({
@@ -45,12 +45,15 @@ test("a run in which every page failed counts no fields", async () => {
 
 test("the library refuses arguments of the wrong kind with a usage error", async () => {
   const page = "<h1>Onion tart</h1>";
+  const kdl = folder.read("t.kdl");
   const calls = [
     () => select({ pages: [page], text: "Onion" as never }),
     () => infer({ samples: page as never }),
     () => infer({ examples: [{ page: "pages/tart.html", data: { title: "Onion tart" } }] }),
     () => infer({ samples: ["https://shop.example/teas"] }),
     () => compile(undefined as never),
+    () => repair(kdl, [page], {} as never),
+    async () => (await compile(kdl)).program!.export({ to: "ts" as never }),
     () => health("struct Page {}" as never, [page]),
   ];
   for (const call of calls) await assert.rejects(call, { code: "usage" });

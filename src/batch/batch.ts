@@ -4,6 +4,7 @@ import { LIMITS } from "../io/limits.ts";
 import type { PageOptions, PageRef } from "../io/pages.ts";
 import { reasonOf } from "../io/reason.ts";
 import { loadProgram, type SchemaOptions } from "../io/schema-file.ts";
+import { withoutSpans } from "../schema/tree.ts";
 import { Dispatcher, type Order } from "./dispatch.ts";
 import { Fill } from "./fill.ts";
 import { BatchFolder, dataFile, INDEX, REPORT, schemaFile } from "./folder.ts";
@@ -15,7 +16,6 @@ import type { BatchResult, Failure, Group, GroupResult, LabelledRef, Progress, R
 
 export interface BatchOptions extends PageOptions, SchemaOptions {
   readonly output: string;
-  readonly pageTimeout?: number;
 }
 
 export interface BatchInput {
@@ -73,7 +73,7 @@ async function learnSchemas(groups: readonly Group[], { folder, dispatcher, prog
 async function schemaJson(path: string, options: SchemaOptions, progress: Progress): Promise<string> {
   const { program, diagnostics } = await loadProgram(path, options);
   for (const diagnostic of diagnostics) progress.warn(diagnostic);
-  return JSON.stringify(program.schema, (key, value: unknown) => (key === "span" && typeof value === "object" ? undefined : value));
+  return JSON.stringify(program.schema, withoutSpans);
 }
 
 async function extractPages(groups: readonly LearntGroup[], { dispatcher, progress, fail }: Run): Promise<void> {

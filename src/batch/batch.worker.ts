@@ -32,20 +32,14 @@ async function perform(job: Job): Promise<Reply> {
   switch (job.kind) {
     case "fingerprint":
       return { value: parsed(page, survey) };
-    case "learn":
-      return {
-        value: await learnGroup(
-          job.pages.map((given) => parsed(given, (tree) => tree)),
-          job.labels,
-          job.seconds * LEARNING_PAGES,
-        ),
-      };
+    case "learn": {
+      const pages = job.pages.map((given) => parsed(given, (tree) => tree));
+      return { value: await learnGroup(pages, job.labels, job.seconds * LEARNING_PAGES) };
+    }
     case "extract": {
       const program = programFor(job.schema);
-      const entry = entryOf(
-        page,
-        withTimeLimit(page.name, () => extractPage(program, page.name, page, {}), job.seconds),
-      );
+      const result = withTimeLimit(page.name, () => extractPage(program, page.name, page, {}), job.seconds);
+      const entry = entryOf(page, result);
       return "error" in entry ? { error: entry.error } : { value: entry };
     }
   }

@@ -1,3 +1,4 @@
+import { sum } from "../common/collections.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { inOrder } from "../io/in-order.ts";
 import { VERSION } from "../io/version.ts";
@@ -50,7 +51,7 @@ export class Dispatcher {
     const value = this.#journal.get(key);
     this.jobs[value === undefined ? "run" : "reused"]++;
     if (value !== undefined) return { value };
-    const bytes = order.pages.reduce((sum, { size }) => sum + size, 0);
+    const bytes = sum(order.pages, ({ size }) => size);
     this.#bytesOut += bytes;
     const reply = await this.#run(order);
     this.#bytesOut -= bytes;

@@ -1,5 +1,4 @@
-import { isList, isRecord } from "../io/json.ts";
-import type { Json } from "../schema/tree.ts";
+import { isList, isRecord, type Json } from "../schema/tree.ts";
 
 export interface FieldFill {
   /** In how many pages or records the field has a value, and of how many. */
@@ -31,18 +30,16 @@ function leaves(value: Json, path: string): [string, Json][] {
   return isRecord(value) ? Object.entries(value).flatMap(([key, inner]) => leaves(inner, below(path, key))) : [[path, value]];
 }
 
+function textOf(value: Json): string {
+  if (isList(value)) return value.slice(0, CELL_LENGTH).map(cell).join(" · ");
+  return isRecord(value) ? JSON.stringify(value) : String(value ?? "");
+}
+
 function cell(value: Json): string {
-  const text = isList(value)
-    ? value.slice(0, CELL_LENGTH).map(cell).join(" · ")
-    : isRecord(value)
-      ? JSON.stringify(value)
-      : String(value ?? "");
+  const text = textOf(value);
   // Joining the characters makes a copy; a slice would keep the whole value alive.
-  return (
-    Array.from(text.slice(0, CELL_LENGTH * 2))
-      .slice(0, CELL_LENGTH)
-      .join("") + (text.length > CELL_LENGTH ? "…" : "")
-  );
+  const characters = Array.from(text.slice(0, CELL_LENGTH * 2)).slice(0, CELL_LENGTH);
+  return characters.join("") + (text.length > CELL_LENGTH ? "…" : "");
 }
 
 /** The records that a list page is about. A page with many fields of its own is about one thing, whatever it lists beside it. */

@@ -8,13 +8,8 @@ import { titleOnly, type Learnt } from "./jobs.ts";
 
 async function learnFrom(pages: readonly Page[], labels: readonly Json[], signal: AbortSignal): Promise<Learnt> {
   const samples = pages.slice(labels.length);
-  const labelled =
-    labels.length > 0
-      ? await induce(
-          labels.map((data, at) => ({ page: pages[at]!, data })),
-          { samples, signal },
-        )
-      : undefined;
+  const examples = labels.map((data, at) => ({ page: pages[at]!, data }));
+  const labelled = examples.length > 0 ? await induce(examples, { samples, signal }) : undefined;
   // The user asked for these fields, and should hear of any that were not learnt.
   const warnings = labelled?.diagnostics.map((diagnostic): Diagnostic => ({ ...diagnostic, level: "warning" })) ?? [];
   if (labelled?.schema) return { kdl: printSchema(labelled.schema), origin: "examples", warnings };

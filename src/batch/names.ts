@@ -34,12 +34,8 @@ function inherited(groups: readonly Unnamed[], earlier: ReadonlyMap<string, Fing
 function namer(taken: ReadonlySet<string | undefined>): (host: string | undefined) => string {
   const counts = new Map<string, number>();
   return (host) => {
-    const stem =
-      host
-        ?.replace(/^www\./, "")
-        .match(/[a-z\d]+/g)
-        ?.join("-")
-        .slice(0, 60) ?? "template";
+    const words = host?.replace(/^www\./, "").match(/[a-z\d]+/g);
+    const stem = words?.join("-").slice(0, 60) ?? "template";
     do counts.set(stem, (counts.get(stem) ?? 0) + 1);
     while (taken.has(`${stem}-${counts.get(stem)}`));
     return `${stem}-${counts.get(stem)}`;
@@ -58,10 +54,9 @@ export async function nameGroups(groups: readonly Unnamed[], folder: BatchFolder
   const freshName = namer(new Set([...known, ...templates.keys()]));
   const names = groups.map(({ host }, group) => known[group] ?? freshName(host));
   for (const [group, name] of names.entries()) templates.set(name, groups[group]!.print);
+  const packed = [...templates.keys()].sort().map((name) => [name, packFingerprint(templates.get(name)!)]);
   const draft = folder.temporary();
-  writeFileSync(draft, JSON.stringify([...templates.keys()].sort().map((name) => [name, packFingerprint(templates.get(name)!)])), {
-    flush: true,
-  });
+  writeFileSync(draft, JSON.stringify(packed), { flush: true });
   renameSync(draft, folder.statePath(NAMES));
   return names;
 }

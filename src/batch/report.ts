@@ -1,5 +1,8 @@
+import { sum } from "../common/collections.ts";
 import { nounFor } from "../common/words.ts";
-import { figures, html, reportPage, type Markup } from "../io/report.ts";
+import { html, type Markup } from "../io/markup.ts";
+import { figures, reportPage } from "../io/report.ts";
+import { STYLE } from "./report-style.ts";
 import type { BatchResult, Failure, GroupResult } from "./types.ts";
 import type { FieldFill, SampleRow } from "./fill.ts";
 
@@ -13,14 +16,6 @@ const ORIGINS: Readonly<Record<GroupResult["origin"], string>> = {
   title: "title only: no fields found",
 };
 
-const STYLE = html`
-  .fields { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: .15rem 2rem; margin: 0; padding: 0; } .fields
-  li { display: grid; grid-template-columns: 1fr 5rem 2.8rem; gap: .5rem; align-items: center; font-size: .9rem; } .fields code { overflow:
-  hidden; text-overflow: ellipsis; white-space: nowrap; } .bar { height: .45rem; border-radius: 1rem; background: linear-gradient(to right,
-  currentColor var(--share), var(--line) 0); } .samples { white-space: nowrap; } .samples td { max-width: 18rem; overflow: hidden;
-  text-overflow: ellipsis; } .failures td { overflow-wrap: anywhere; } .failures code { white-space: nowrap; } section p { margin: 0; }
-`;
-
 function count(amount: number): string {
   return amount.toLocaleString("en");
 }
@@ -33,12 +28,16 @@ function more(total: number): Markup | false {
   return total > MAX_SHOWN && html`<p class="muted">${count(total - MAX_SHOWN)} more are in index.json.</p>`;
 }
 
+function gradeOf(share: number): string {
+  if (share >= 90) return "good";
+  return share >= 40 ? "fair" : "bad";
+}
+
 function fillBar([path, { filled, of }]: [string, FieldFill]): Markup {
   // 100% means all and 0% none.
   const share = filled === 0 ? 0 : Math.max(1, Math.floor((100 * filled) / of));
   return html`<li title="${path}: ${count(filled)} of ${count(of)}">
-    <code>${path}</code> <span class="bar ${share >= 90 ? "good" : share >= 40 ? "fair" : "bad"}" style="--share: ${share}%"></span
-    ><span class="number">${share}%</span>
+    <code>${path}</code> <span class="bar ${gradeOf(share)}" style="--share: ${share}%"></span><span class="number">${share}%</span>
   </li>`;
 }
 
@@ -131,7 +130,7 @@ function failureSection(failed: readonly Failure[]): Markup {
 
 /** The text of `report.html`. It holds no time or path of this run, so the same batch gives the same bytes. */
 export function batchReport({ groups, failed }: BatchResult): string {
-  const total = (amountOf: (group: GroupResult) => number): string => count(groups.reduce((sum, group) => sum + amountOf(group), 0));
+  const total = (amountOf: (group: GroupResult) => number): string => count(sum(groups, amountOf));
   const headline = {
     pages: total(({ pages }) => pages.length),
     groups: count(groups.length),

@@ -105,7 +105,8 @@ export class Invocation implements Context {
   }
 
   #exitCode(): number {
-    return !this.#firstError ? 0 : this.#firstError.code === "usage" ? 2 : 1;
+    if (!this.#firstError) return 0;
+    return this.#firstError.code === "usage" ? 2 : 1;
   }
 
   async #interrupt(name: "SIGINT" | "SIGTERM"): Promise<void> {

@@ -36,11 +36,8 @@ export function isolate(command: string, args: string[], options: object, contex
       else resolve(message.outcome);
     });
     worker.on("error", (cause: NodeJS.ErrnoException) => {
-      reject(
-        cause.code === "ERR_WORKER_OUT_OF_MEMORY"
-          ? new SelbyError("limit-memory", `selby ${command} ran out of memory`, { hint: "Give it fewer pages." })
-          : cause,
-      );
+      if (cause.code !== "ERR_WORKER_OUT_OF_MEMORY") reject(cause);
+      else reject(new SelbyError("limit-memory", `selby ${command} ran out of memory`, { hint: "Give it fewer pages." }));
     });
   });
 }

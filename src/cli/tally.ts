@@ -1,8 +1,7 @@
 import { counted } from "../common/words.ts";
 import type { ResultEntry } from "../io/formats.ts";
-import { isList, isRecord } from "../io/json.ts";
 import { printable } from "../io/terminal.ts";
-import type { Json } from "../schema/tree.ts";
+import { isList, isRecord, type Json } from "../schema/tree.ts";
 
 const MOST_NAMED = 8;
 /** A dictionary's keys come from the pages, so there may be no end to them. */

@@ -8,15 +8,13 @@ export function memo<K extends object, V>(compute: (key: K) => V): (key: K) => V
   };
 }
 
-const MAX_REMEMBERED = 20_000;
-
 /** Remembers a function's result for each of the texts that it was last given. */
-export function memoByText<V>(compute: (text: string) => V): (text: string) => V {
+export function memoByText<V>(compute: (text: string) => V, most = 20_000): (text: string) => V {
   const known = new Map<string, V>();
   return (text) => {
     let value = known.get(text);
     if (value === undefined && !known.has(text)) {
-      if (known.size >= MAX_REMEMBERED) known.clear();
+      if (known.size >= most) known.clear();
       known.set(text, (value = compute(text)));
     }
     return value as V;

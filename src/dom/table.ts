@@ -5,7 +5,7 @@ import { ancestors, attribute, childElements, descendants, type Element } from "
 /** Wider tables are cut here, so that a huge `colspan` costs nothing. */
 const MAX_COLUMNS = 256;
 
-export interface Grid {
+interface Grid {
   /** For each row, the cell that covers each column, with row and column spans filled in. */
   readonly cells: ReadonlyMap<Element, readonly (Element | undefined)[]>;
   /** For each row, the nearest run of header rows above it. */
@@ -41,7 +41,8 @@ function sectionsOf(table: Element): Element[][] {
 
 function span(cell: Element, name: string): number {
   const count = Number.parseInt(attribute(cell, name) ?? attribute(cell, `aria-${name}`) ?? "", 10);
-  return count === 0 && name === "rowspan" ? Infinity : count > 0 ? count : 1;
+  if (count === 0 && name === "rowspan") return Infinity;
+  return count > 0 ? count : 1;
 }
 
 function layOut(rows: readonly Element[]): (Element | undefined)[][] {
@@ -121,11 +122,11 @@ const columnsByHeading = memo((columns: readonly (readonly string[])[]) => ({
 export function cellUnder(row: Element, headings: readonly string[]): Element | undefined {
   const { keys, known } = columnsByHeading(columnHeadings(row));
   const name = headings.join("\n");
-  if (!known.has(name))
-    known.set(
-      name,
-      keys.findIndex((above) => headings.every((heading) => above.includes(headingKey(heading)))),
-    );
+  if (!known.has(name)) {
+    const wanted = headings.map(headingKey);
+    const column = keys.findIndex((above) => wanted.every((key) => above.includes(key)));
+    known.set(name, column);
+  }
   const cells = rowCells(row);
   // A cell as wide as the table is a title or a pager, and stands under no one heading.
   return cells.length > 1 && cells[0] === cells.at(-1) ? undefined : cells[known.get(name)!];

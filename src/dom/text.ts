@@ -1,17 +1,7 @@
 import type { Element, Node } from "./tree.ts";
 
 /** Elements whose content is not part of the text around them. */
-export const SILENT_TAGS: ReadonlySet<string> = new Set([
-  "script",
-  "style",
-  "template",
-  "noscript",
-  "iframe",
-  "noembed",
-  "noframes",
-  "rt",
-  "rp",
-]);
+export const SILENT_TAGS: ReadonlySet<string> = new Set("script style template noscript iframe noembed noframes rt rp".split(" "));
 
 /** Elements that a browser starts a line or a cell for. */
 export const BLOCK_TAGS: ReadonlySet<string> = new Set(
@@ -59,7 +49,8 @@ export function blockText(element: Element): string {
 
 /** Only the text that stands directly in the element; a space takes the place of each child element. */
 export function ownText(element: Element): string {
-  return element.children.map((child) => (child.type === "text" ? child.data : child.type === "element" ? " " : "")).join("");
+  const nodes = element.children.filter(({ type }) => type !== "comment");
+  return nodes.map((node) => (node.type === "element" ? " " : node.data)).join("");
 }
 
 /** The text that follows a label, up to the end of its line or the next element with the label's tag. */

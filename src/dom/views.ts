@@ -34,9 +34,8 @@ export function without(element: Element, removed: ReadonlySet<Element>): Elemen
   const root = copy(element);
   const pending = [root];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    next.children = next.children.flatMap((child): Node[] =>
-      child.type !== "element" ? [child] : removed.has(child) ? [] : [copy(child)],
-    );
+    const kept = next.children.filter((child) => child.type !== "element" || !removed.has(child));
+    next.children = kept.map((child) => (child.type === "element" ? copy(child) : child));
     for (const child of next.children) if (child.type === "element") pending.push(child);
   }
   const elements: Element[] = isStandIn(root) ? [] : [root];

@@ -1,8 +1,8 @@
-import { hasErrors, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { hasErrors, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../runtime/program.ts";
-import { SCHEMA_FORMAT } from "../schema/tree.ts";
+import { SCHEMA_FORMAT, withoutSpans } from "../schema/tree.ts";
 import { toJsonSchema } from "./json-schema.ts";
-import type { ExportTarget } from "./targets.ts";
+import { EXPORT_TARGETS, type ExportTarget } from "./targets.ts";
 import { toTypeScript } from "./typescript.ts";
 
 export interface ExportOptions {
@@ -24,7 +24,7 @@ export interface Exported {
 function toJson({ schema }: Program, main: string): string {
   // A struct uses only those above it, and the last one is the main one.
   const structs = schema.structs.slice(0, schema.structs.findIndex(({ name }) => name === main) + 1);
-  return `${JSON.stringify({ ...SCHEMA_FORMAT, schema: { ...schema, structs } }, (key, value: unknown) => (key === "span" && typeof value === "object" ? undefined : value), 2)}\n`;
+  return `${JSON.stringify({ ...SCHEMA_FORMAT, schema: { ...schema, structs } }, withoutSpans, 2)}\n`;
 }
 
 /** A schema in another form. */
@@ -34,8 +34,10 @@ export async function exportSchema(
 ): Promise<Exported> {
   const main = program.struct(struct);
   if (to === "json") return { output: toJson(program, main.name), diagnostics: [] };
+  if (to === "typescript") return { output: toTypeScript(main, program.structs, program.schema.doc), diagnostics: [] };
+  if (to === "json-schema") return { output: toJsonSchema(main, program.structs, program.schema.doc), diagnostics: [] };
   if (to !== "scrape-kdl")
-    return { output: (to === "typescript" ? toTypeScript : toJsonSchema)(main, program.structs, program.schema.doc), diagnostics: [] };
+    throw new SelbyError("usage", `there is no form ${JSON.stringify(to)}`, { hint: `The forms are ${EXPORT_TARGETS.join(", ")}.` });
   // kdljs takes long to load.
   const { toScrapeKdl } = await import("./scrape-kdl/extractor.ts");
   const { output, diagnostics } = toScrapeKdl(main, program.structs, url);

@@ -1,7 +1,6 @@
 import type { CheckedStruct, CheckedStructs } from "../schema/check.ts";
-import { isJsonArray } from "../schema/json.ts";
 import { outputsOf } from "../schema/outline.ts";
-import { isBare, special } from "../schema/tree.ts";
+import { isBare, isList, special } from "../schema/tree.ts";
 import type { Type } from "../schema/types.ts";
 
 /** One thing that a value can be. A value's full description is a list of them. */
@@ -25,10 +24,10 @@ function distinct(forms: readonly Form[]): Form[] {
   return [...new Map(forms.map((form) => [JSON.stringify(form), form])).values()];
 }
 
-function formsOf({ base, list, structs = [], nullable, fallbacks = [] }: Type, isList: boolean): Form[] {
+function formsOf({ base, list, structs = [], nullable, fallbacks = [] }: Type, isArray: boolean): Form[] {
   const one: Form[] = base === "struct" ? structs.map((name) => ({ kind: "struct", name })) : [{ kind: SCALARS[base] }];
   if (nullable) one.push(NULL);
-  const empty: Form[] = !isList && fallbacks.some(isJsonArray) ? [{ kind: "empty-array" }] : [];
+  const empty: Form[] = !isArray && fallbacks.some(isList) ? [{ kind: "empty-array" }] : [];
   return distinct([...(list ? [{ kind: "array", of: one } as const] : one), ...empty, ...(fallbacks.includes(null) ? [NULL] : [])]);
 }
 
@@ -36,16 +35,17 @@ function formsOf({ base, list, structs = [], nullable, fallbacks = [] }: Type, i
 function flattened(form: Form, structs: CheckedStructs): readonly Form[] {
   if (form.kind === "struct" && structs.get(form.name)!.isList)
     return resultForms(structs.get(form.name)!, structs).flatMap((inner) => flattened(inner, structs));
-  return form.kind === "array" ? form.of : form.kind === "empty-array" ? [] : [form];
+  if (form.kind === "array") return form.of;
+  return form.kind === "empty-array" ? [] : [form];
 }
 
 /** What a struct's result can be. */
 export function resultForms(struct: CheckedStruct, structs: CheckedStructs): readonly Form[] {
   const absentIsNull = struct.props?.absent === null;
   const canBeBlank = absentIsNull || (special(struct, "@guard") !== undefined && !struct.isList && struct.kind !== "dict");
-  const members = outputsOf(struct, structs).map(({ key, type, isList, field }) => ({
+  const members = outputsOf(struct, structs).map(({ key, type, isList: isArray, field }) => ({
     key,
-    forms: distinct([...formsOf(type, isList), ...(canBeBlank && !isList ? [NULL] : [])]),
+    forms: distinct([...formsOf(type, isArray), ...(canBeBlank && !isArray ? [NULL] : [])]),
     optional: struct.kind === "table" && !absentIsNull,
     comment: field.comment,
   }));

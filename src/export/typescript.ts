@@ -2,6 +2,15 @@ import type { CheckedStruct, CheckedStructs } from "../schema/check.ts";
 import { docOf, resultForms, structsUsedBy, type Form, type Member } from "./forms.ts";
 
 const JSON_TYPE = "string | number | boolean | null | Json[] | { [key: string]: Json }";
+const SIMPLE_TYPES = {
+  string: "string",
+  integer: "number",
+  number: "number",
+  boolean: "boolean",
+  null: "null",
+  json: "Json",
+  "empty-array": "[]",
+};
 
 function docComment(text: string | undefined, indent = ""): string {
   return text ? `${indent}/** ${text.replace(/\s+/g, " ").trim().replaceAll("*/", "* /")} */\n` : "";
@@ -40,20 +49,12 @@ export function toTypeScript(main: CheckedStruct, structs: CheckedStructs, doc: 
       case "struct":
         return names.get(form.name)!;
       default:
-        return {
-          string: "string",
-          integer: "number",
-          number: "number",
-          boolean: "boolean",
-          null: "null",
-          json: "Json",
-          "empty-array": "[]",
-        }[form.kind];
+        return SIMPLE_TYPES[form.kind];
     }
   };
-  const types = used.map(
-    (struct) =>
-      `${docComment(docOf(struct) ?? (struct === main ? doc : undefined))}export type ${names.get(struct.name)} = ${union(resultForms(struct, structs))};\n`,
-  );
+  const types = used.map((struct) => {
+    const comment = docComment(docOf(struct) ?? (struct === main ? doc : undefined));
+    return `${comment}export type ${names.get(struct.name)} = ${union(resultForms(struct, structs))};\n`;
+  });
   return [...(usesJson ? [`export type Json = ${JSON_TYPE};\n`] : []), ...types].join("\n");
 }

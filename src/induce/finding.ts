@@ -1,9 +1,9 @@
 import type { Element } from "../dom/tree.ts";
-import { isPortableSelector } from "../schema/portable.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import type { Label } from "../search/atom.ts";
 import { labelPattern } from "../search/labels.ts";
 import { compound, pathCss, stepsCss, type Path } from "../search/path.ts";
+import { isPortableSelector } from "../selector/portable.ts";
 import type { Lesson } from "./rule.ts";
 
 /** The operations that find what a path selects, and the same in words. */

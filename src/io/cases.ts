@@ -1,25 +1,20 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Case } from "../robustness/cases.ts";
 import { loadExamples } from "./entries.ts";
 import type { PageOptions } from "./pages.ts";
+import { isFolder } from "./stat.ts";
 
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
+function isCase(folder: string): boolean {
+  return existsSync(join(folder, "expected.json"));
 }
 
 /** A case's own folder, or those directly in a folder of cases, sorted. */
 export function caseFolders(corpus: string): string[] {
-  const isCase = (folder: string): boolean => existsSync(join(folder, "expected.json"));
-  const folders = isCase(corpus)
-    ? [corpus]
-    : isFolder(corpus)
-      ? readdirSync(corpus)
-          .sort()
-          .map((name) => join(corpus, name))
-          .filter(isCase)
-      : [];
+  if (isCase(corpus)) return [corpus];
+  const names = isFolder(corpus) ? readdirSync(corpus).sort() : [];
+  const folders = names.map((name) => join(corpus, name)).filter(isCase);
   if (folders.length > 0) return folders;
   const hint = "A case is a folder with examples.json and expected.json. To try a schema on pages, name the schema first.";
   throw new SelbyError("no-cases", `${corpus} is neither a labelled case nor a folder of cases`, { file: corpus, hint });

@@ -39,7 +39,8 @@ function columnAt({ header, rows }: Sheet, at: number): Column {
   const holdsLists = rows.every((row) => textAt(row, at) === "" || isJsonList(textAt(row, at)));
   const read = (row: Row): Json => {
     const text = textAt(row, at);
-    return text === "" ? null : holdsLists ? parseJsonValues(text, "a cell").map(({ value }) => value) : text;
+    if (text === "") return null;
+    return holdsLists ? parseJsonValues(text, "a cell").map(({ value }) => value) : text;
   };
   return { path, read };
 }

@@ -1,6 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { Json } from "../schema/tree.ts";
-import { isList, isRecord } from "./json.ts";
+import { isList, isRecord, type Json } from "../schema/tree.ts";
 
 /** All that has been seen at one place in the output. */
 interface Shape {
@@ -25,8 +24,10 @@ function addFields(shape: Shape, record: { readonly [key: string]: Json }): void
 function widen(shape: Shape, value: Json): void {
   if (value === null) return;
   for (const item of isList(value) ? value : [value]) {
-    shape.kinds.add(!isRecord(item) ? "value" : item === value ? "object" : "records");
-    if (isRecord(item)) addFields(shape, item);
+    if (isRecord(item)) {
+      shape.kinds.add(item === value ? "object" : "records");
+      addFields(shape, item);
+    } else shape.kinds.add("value");
   }
 }
 
@@ -77,17 +78,15 @@ export class CsvPlanner {
     const columns = this.#shape.kinds.size === 0 ? [] : columnsOf(this.#shape, [], list?.shape);
     const inList = columns.map((path) => list?.path.every((key, depth) => path[depth] === key) ?? false);
     const names = columns.map((path) => (path.length === 0 ? "value" : path.join(".").replace(/^page$/, "data.page")));
+    // A page with an empty list keeps a row for its outer fields.
+    const withoutRecords = inList.includes(false) ? [null] : [];
     const rows = (page: string, data: Json): string => {
       const found = list && valueAt(data, list.path);
-      // A page with an empty list keeps a row for its outer fields.
-      const records = isList(found) && found.length > 0 ? found : inList.includes(false) ? [null] : [];
+      const records = isList(found) && found.length > 0 ? found : withoutRecords;
       const outer = columns.map((path, at) => (inList[at] ? "" : cell(valueAt(data, path))));
-      return lines(
-        records.map((record) => [
-          page,
-          ...columns.map((path, at) => (inList[at] ? cell(valueAt(record, path.slice(list!.path.length))) : outer[at]!)),
-        ]),
-      );
+      const cellsOf = (record: Json): (string | number)[] =>
+        columns.map((path, at) => (inList[at] ? cell(valueAt(record, path.slice(list!.path.length))) : outer[at]!));
+      return lines(records.map((record) => [page, ...cellsOf(record)]));
     };
     return { header: lines([["page", ...names]]), rows };
   }

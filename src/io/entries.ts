@@ -3,8 +3,8 @@ import { dirname, resolve } from "node:path";
 import { didYouMean } from "../diagnostics/closest.ts";
 import { SelbyError, type Span } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import type { Json } from "../schema/tree.ts";
-import { isRecord, parseJsonValues, type Located } from "./json.ts";
+import { isRecord, type Json } from "../schema/tree.ts";
+import { parseJsonValues, type Located } from "./json.ts";
 import { LIMITS } from "./limits.ts";
 import { isUrl, loadPage, type PageOptions, type PageRef } from "./pages.ts";
 import { readText } from "./read.ts";
@@ -46,14 +46,10 @@ function pathOf(page: string, folder: string): string {
 
 function entryOf({ value, span }: Located, folder: string, purpose: Purpose): Entry {
   const fields = isRecord(value) ? value : { page: value };
-  const missing = (key: string, message: string): SelbyError =>
-    new SelbyError("entry-invalid", message, {
-      ...span,
-      hint:
-        Object.keys(fields)
-          .map((typed) => typed !== key && didYouMean(typed, [key]))
-          .find(Boolean) || SHAPE,
-    });
+  const missing = (key: string, message: string): SelbyError => {
+    const hints = Object.keys(fields).map((typed) => (typed === key ? undefined : didYouMean(typed, [key])));
+    return new SelbyError("entry-invalid", message, { ...span, hint: hints.find(Boolean) ?? SHAPE });
+  };
   const { page: name, url = null, data } = fields;
   if (typeof name !== "string" || name === "") throw missing("page", "this entry names no page");
   if (purpose === "examples" && data === undefined) throw missing("data", `the entry for ${name} has no "data"`);

@@ -11,7 +11,6 @@ export interface ExtractOptions extends PageOptions {
   readonly struct?: string;
   /** The `@check` to run in place of the fields. */
   readonly check?: string;
-  readonly pageTimeout?: number;
   readonly workers?: number;
 }
 

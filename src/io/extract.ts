@@ -53,7 +53,8 @@ class Extractor {
   }
 
   widthAt([first]: readonly PageRef[]): number {
-    return first?.kind === "url" ? DOWNLOADS : this.#pooled ? this.#threads * GROUPS_PER_THREAD : 1;
+    if (first?.kind === "url") return DOWNLOADS;
+    return this.#pooled ? this.#threads * GROUPS_PER_THREAD : 1;
   }
 
   async extract(group: readonly PageRef[]): Promise<Extraction[]> {
@@ -100,13 +101,13 @@ class Extractor {
 /** Runs a program on pages, and gives the results in the pages' order. Whatever goes wrong with a page is that page's result. */
 export async function* extractAll(program: Program, refs: AsyncIterable<PageRef>, options: ExtractOptions): AsyncGenerator<Extraction> {
   const extractor = new Extractor(program, options);
+  const extracted = inOrder(
+    groupsOf(refs),
+    (group) => extractor.widthAt(group),
+    (group) => extractor.extract(group),
+  );
   try {
-    for await (const done of inOrder(
-      groupsOf(refs),
-      (group) => extractor.widthAt(group),
-      (group) => extractor.extract(group),
-    ))
-      yield* done;
+    for await (const group of extracted) yield* group;
   } finally {
     await extractor.close();
   }

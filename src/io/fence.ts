@@ -1,8 +1,9 @@
-import { readdir, realpathSync, statSync, type Dirent } from "node:fs";
+import { readdir, realpathSync, type Dirent } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { GlobOptions } from "tinyglobby";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { STDIN } from "./read.ts";
+import { statOf } from "./stat.ts";
 
 /** Where paths may lead when they come from somebody other than the user. All are real paths. */
 export interface Fence {
@@ -34,12 +35,8 @@ export function realPath(path: string): string {
 }
 
 function isSpecial(path: string): boolean {
-  try {
-    const stats = statSync(path);
-    return !stats.isFile() && !stats.isDirectory();
-  } catch {
-    return false;
-  }
+  const stats = statOf(path);
+  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
 }
 
 /** Throws unless a path is within the fence, if there is one. The refusal is the same whether or not anything is there. */

@@ -1,9 +1,10 @@
 import { mkdtempSync, rmSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { open, type FileHandle } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Json } from "../schema/tree.ts";
+import { reasonOf } from "./reason.ts";
 
 export const FORMATS = ["value", "jsonl", "json", "csv"] as const;
 export type Format = (typeof FORMATS)[number];
@@ -34,19 +35,30 @@ function spoolLine({ page, data }: DataEntry): string {
   return JSON.stringify([page, data]).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
 
-/** The header depends on every page, so the entries wait in a temporary file rather than in memory. */
-async function* csv(entries: Entries): AsyncGenerator<string> {
-  const { CsvPlanner } = await import("./csv-write.ts");
-  const planner = new CsvPlanner();
+async function openSpool(): Promise<FileHandle> {
   const folder = mkdtempSync(join(tmpdir(), "selby-"));
   const spool = await open(join(folder, "entries.jsonl"), "w+");
   // Without a name, the file goes when it is closed, however the process ends.
   rmSync(folder, { recursive: true });
+  return spool;
+}
+
+function spoolFailed(cause: unknown): never {
+  throw new SelbyError("file-unwritable", `cannot write to the temporary folder ${tmpdir()}: ${reasonOf(cause)}`, {
+    hint: "CSV waits there until its header is known. TMPDIR names another folder.",
+  });
+}
+
+/** The header depends on every page, so the entries wait in a temporary file rather than in memory. */
+async function* csv(entries: Entries): AsyncGenerator<string> {
+  const { CsvPlanner } = await import("./csv-write.ts");
+  const planner = new CsvPlanner();
+  const spool = await openSpool().catch(spoolFailed);
   try {
     for await (const entry of entries) {
       if (!("data" in entry)) continue;
       planner.add(entry.data);
-      await spool.appendFile(`${spoolLine(entry)}\n`);
+      await spool.appendFile(`${spoolLine(entry)}\n`).catch(spoolFailed);
     }
     const layout = planner.layout();
     yield layout.header;

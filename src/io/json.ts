@@ -8,14 +8,6 @@ export interface Located {
   readonly span: Span;
 }
 
-export function isList(value: Json | undefined): value is readonly Json[] {
-  return Array.isArray(value);
-}
-
-export function isRecord(value: Json | undefined): value is { readonly [key: string]: Json } {
-  return typeof value === "object" && value !== null && !isList(value);
-}
-
 /** Turns offsets into lines and columns. They must be asked for in rising order. */
 function locator(text: string, file: string): (offset: number) => Span {
   const lineEnds = text.matchAll(/\r\n?|\n/g);
@@ -60,6 +52,12 @@ function valueOf(node: Node, reject: Reject): Json {
   return Object.fromEntries(fields);
 }
 
+/** `CommaExpected` becomes "comma expected". */
+function inWords({ error }: ParseError): string {
+  const name = printParseErrorCode(error);
+  return name.replace(/\B[A-Z]/g, " $&").toLowerCase();
+}
+
 /** Reads one JSON value or several in a row, with comments and trailing commas. An outermost array gives its items. */
 export function parseJsonValues(text: string, file: string): Located[] {
   const locate = locator(text, file);
@@ -70,16 +68,8 @@ export function parseJsonValues(text: string, file: string): Located[] {
     };
     const faults: ParseError[] = [];
     const root = parseTree(text.slice(start, end), faults, { allowTrailingComma: true });
-    if (faults[0])
-      reject(
-        printParseErrorCode(faults[0].error)
-          .replace(/\B[A-Z]/g, " $&")
-          .toLowerCase(),
-        faults[0].offset,
-      );
-    return (root?.type === "array" ? root.children! : [root!]).map((node) => ({
-      span: locate(start + node.offset),
-      value: valueOf(node, reject),
-    }));
+    if (faults[0]) reject(inWords(faults[0]), faults[0].offset);
+    const nodes = root?.type === "array" ? root.children! : [root!];
+    return nodes.map((node) => ({ span: locate(start + node.offset), value: valueOf(node, reject) }));
   });
 }

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream, readFileSync, statSync } from "node:fs";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { decodeText } from "../dom/parse.ts";
-import { formatBytes } from "./limits.ts";
+import { decodeText } from "../dom/decode.ts";
+import { formatBytes, LIMITS } from "./limits.ts";
 import { reasonOf } from "./reason.ts";
 import { textsRead } from "./sources.ts";
 
@@ -14,6 +14,9 @@ export interface SizeLimit {
   readonly code: string;
   readonly hint?: string;
 }
+
+/** For a schema, a session file or a script. */
+export const SMALL_FILE: SizeLimit = { bytes: LIMITS.schemaBytes, code: "limit-file-size" };
 
 export function tooLarge(file: string, { bytes, code, hint }: SizeLimit): SelbyError {
   return new SelbyError(code, `${file} is larger than ${formatBytes(bytes)}`, { file, hint });

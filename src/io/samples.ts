@@ -1,6 +1,7 @@
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import { listPages, loadPage, type PageOptions, type PageRef } from "./pages.ts";
+import { listPages } from "./listing.ts";
+import { loadPage, type PageOptions, type PageRef } from "./pages.ts";
 
 interface Listener {
   readonly signal?: AbortSignal;

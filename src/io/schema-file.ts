@@ -5,8 +5,8 @@ import { compileSchema, type Compilation, type Program } from "../runtime/progra
 import type { Loader } from "../schema/load.ts";
 import type { Editable } from "../repair/workpiece.ts";
 import { admit, isInside, realPath, type Fenced } from "./fence.ts";
-import { LIMITS } from "./limits.ts";
-import { readBytes, readFileBytes, readText, STDIN, textOfFile, type SizeLimit } from "./read.ts";
+import { PAGE_FILE } from "./listing.ts";
+import { readBytes, readFileBytes, readText, SMALL_FILE, STDIN, textOfFile } from "./read.ts";
 
 export interface SchemaOptions extends Fenced {
   /** The folder in which imports must lie. By default it is the schema's own. */
@@ -25,8 +25,6 @@ export interface LoadedProgram extends SchemaFile {
   readonly program: Program;
 }
 
-const SIZE: SizeLimit = { bytes: LIMITS.schemaBytes, code: "limit-file-size" };
-
 /** Loads the imports of the schema `main`. A path is judged after its symbolic links are followed. */
 export function fileLoader(main: string, { importRoot, fence }: SchemaOptions = {}): Loader {
   const mainPath = main === STDIN ? resolve(realPath("."), STDIN) : realPath(main);
@@ -42,7 +40,7 @@ export function fileLoader(main: string, { importRoot, fence }: SchemaOptions = 
     admit(path, { fence }, written);
     const file = path === mainPath ? main : relative(".", path);
     if (existsSync(path) && !statSync(path).isFile()) throw new SelbyError("file-unreadable", `${file} is not a plain file`);
-    return { file, source: textOfFile(file, readFileBytes(path, SIZE, file)) };
+    return { file, source: textOfFile(file, readFileBytes(path, SMALL_FILE, file)) };
   };
 }
 
@@ -55,7 +53,7 @@ function partsOf(argument: string, fenced: Fenced): { file: string; struct: stri
 
 /** No schema starts with a tag, so the arguments are in the wrong order or the schema was forgotten. */
 function refusePage(file: string, source: string): void {
-  if (!/^\s*<[!?a-z]/i.test(source) && !/\.(html?|xhtml|warc)(\.gz)?$/i.test(file)) return;
+  if (!/^\s*<[!?a-z]/i.test(source) && !PAGE_FILE.test(file)) return;
   throw new SelbyError("kdl-syntax", `${file} is a page, not a schema`, {
     file,
     hint: "Name the schema first, then the pages. selby infer writes one.",
@@ -65,7 +63,7 @@ function refusePage(file: string, source: string): void {
 /** Reads a `SCHEMA[:Struct]` argument for work that edits it. */
 export async function readEditable(argument: string, options: SchemaOptions): Promise<Editable> {
   const { file, struct } = partsOf(argument, options);
-  const source = await readBytes(file, SIZE);
+  const source = await readBytes(file, SMALL_FILE);
   refusePage(file, textOfFile(file, source));
   return { source, file, struct, loader: fileLoader(file, options), portable: options.portable };
 }
@@ -73,14 +71,10 @@ export async function readEditable(argument: string, options: SchemaOptions): Pr
 /** Reads and compiles a `SCHEMA[:Struct]` argument. The schema's faults come back as diagnostics; a file that cannot be read throws. */
 export async function readSchema(argument: string, options: SchemaOptions = {}): Promise<SchemaFile> {
   const { file, struct } = partsOf(argument, options);
-  const source = await readText(file, SIZE);
+  const source = await readText(file, SMALL_FILE);
   refusePage(file, source);
-  return {
-    file,
-    struct,
-    source,
-    ...(await compileSchema(source, { file, loader: fileLoader(file, options), portable: options.portable })),
-  };
+  const compilation = await compileSchema(source, { file, loader: fileLoader(file, options), portable: options.portable });
+  return { file, struct, source, ...compilation };
 }
 
 /** Like `readSchema`, for work that needs the program: any error is thrown, with all the diagnostics. */

@@ -1,9 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import type { Json } from "../schema/tree.ts";
-import { isList, isRecord, parseJsonValues } from "./json.ts";
-import { LIMITS } from "./limits.ts";
-import { readText } from "./read.ts";
+import { isList, isRecord, type Json } from "../schema/tree.ts";
+import { parseJsonValues } from "./json.ts";
+import { readText, SMALL_FILE } from "./read.ts";
 
 function texts(value: Json | undefined): string[] {
   const values = isList(value) ? value : [value];
@@ -36,7 +35,7 @@ function headersOf(session: Json | undefined): Record<string, string> {
 
 /** The request headers that a session file stands for, by lower-case name. */
 export async function readSession(file: string): Promise<Record<string, string>> {
-  const text = await readText(file, { bytes: LIMITS.schemaBytes, code: "limit-file-size" });
+  const text = await readText(file, SMALL_FILE);
   try {
     return headersOf(parseJsonValues(text, file)[0]?.value);
   } catch {

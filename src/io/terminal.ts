@@ -63,17 +63,11 @@ export function renderTable(terminal: Terminal, header: readonly string[], rows:
   const pad = (cell: Cell, whole: string, width: number): string => {
     const text = truncate(whole, width);
     const space = " ".repeat(Math.max(0, width - stringWidth(text)));
-    return typeof cell === "number" ? space + text : (typeof cell === "object" ? paint(terminal, cell.style, text) : text) + space;
+    if (typeof cell === "number") return space + text;
+    return (typeof cell === "object" ? paint(terminal, cell.style, text) : text) + space;
   };
-  return all
-    .map(
-      (row, line) =>
-        `${row
-          .map((cell, column) => pad(cell, texts[line]![column]!, widths[column]!))
-          .join(GAP)
-          .trimEnd()}\n`,
-    )
-    .join("");
+  const padded = all.map((row, line) => row.map((cell, column) => pad(cell, texts[line]![column]!, widths[column]!)));
+  return padded.map((row) => `${row.join(GAP).trimEnd()}\n`).join("");
 }
 
 /** How much of a long source line is shown on each side of the fault. */

@@ -71,10 +71,13 @@ class Lookahead {
     for (let blank = true; ;) {
       const window = await this.peek(MAX_HEAD_BYTES);
       const found = window.indexOf(RECORD_START);
-      const count = found >= 0 ? found : window.length < MAX_HEAD_BYTES ? window.length : window.length - RECORD_START.length;
+      const isLast = window.length < MAX_HEAD_BYTES;
+      // The start of a record may straddle the window's end.
+      const searched = isLast ? window.length : window.length - RECORD_START.length;
+      const count = found >= 0 ? found : searched;
       blank &&= window.toString("latin1", 0, count).trim() === "";
       await this.skip(count);
-      if (found >= 0 || window.length < MAX_HEAD_BYTES) return blank;
+      if (found >= 0 || isLast) return blank;
     }
   }
 }

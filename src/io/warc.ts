@@ -76,11 +76,8 @@ function responseIn({ fields, block }: WarcRecord): Response | undefined {
 /** Redirects, images, scripts and the like are no pages. An error page is one that failed. */
 function isPage({ status, fields, body }: Response): boolean {
   const type = fields.get("content-type");
-  return (
-    (type ? /^(text\/html|application\/xhtml\+xml)/i.test(type) : looksLikeMarkup(body)) &&
-    status !== 204 &&
-    (status < 300 || status >= 400)
-  );
+  const isHtml = type ? /^(text\/html|application\/xhtml\+xml)/i.test(type) : looksLikeMarkup(body);
+  return isHtml && status !== 204 && (status < 300 || status >= 400);
 }
 
 function pageIn(record: WarcRecord, response: Response, name: string, limit: SizeLimit): PageRef {

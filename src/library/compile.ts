@@ -6,8 +6,7 @@ import { withTimeLimit } from "../io/time-limit.ts";
 import { HealthCheck, type HealthReport } from "../runtime/health.ts";
 import { compileSchema, type Program as CheckedProgram, type ProgramOptions, type RunResult } from "../runtime/program.ts";
 import type { LoadOptions } from "../schema/load.ts";
-import type { Json } from "../schema/tree.ts";
-import { pageOf, type PageInput } from "./page.ts";
+import { pageOf, type ExampleInput, type PageInput } from "./page.ts";
 
 export type CompileOptions = LoadOptions & ProgramOptions;
 
@@ -65,7 +64,7 @@ export async function compile(source: string | Uint8Array, options: CompileOptio
 
 export interface HealthOptions extends RunOptions {
   /** They are replayed, and show what shape each field's values should have. */
-  readonly examples?: readonly { readonly page: PageInput; readonly data: Json }[];
+  readonly examples?: readonly ExampleInput[];
 }
 
 /** How each field of a program fares on the pages. They are read one at a time, and none is kept. */

@@ -4,8 +4,7 @@ import { induce } from "../induce/induce.ts";
 import type { Example, FieldReport, InduceOptions } from "../induce/types.ts";
 import type { Editable } from "../repair/workpiece.ts";
 import { printSchema } from "../schema/print.ts";
-import type { Json } from "../schema/tree.ts";
-import { pageOf, requireLists, type PageInput } from "./page.ts";
+import { examplesOf, pagesOf, requireLists, type ExampleInput, type PageInput } from "./page.ts";
 
 export interface InferenceOptions extends Pick<InduceOptions, "portable" | "name" | "signal"> {
   /** Give the schema of the fields that were learnt, and warn of the others. */
@@ -33,12 +32,10 @@ async function discovered(samples: readonly Page[], options: InferenceOptions): 
 }
 
 async function learnt(examples: readonly Example[], samples: readonly Page[], { into, ...options }: InferenceOptions): Promise<Inference> {
-  if (into)
-    return (await import("../repair/into.ts")).extendSchema(
-      { ...into, portable: options.portable, signal: options.signal },
-      examples,
-      samples,
-    );
+  if (into) {
+    const { extendSchema } = await import("../repair/into.ts");
+    return extendSchema({ ...into, portable: options.portable, signal: options.signal }, examples, samples);
+  }
   const { schema, ...rest } = await induce(examples, { ...options, samples });
   return { schema: schema && printSchema(schema), ...rest };
 }
@@ -56,7 +53,7 @@ export async function inferOn(given: readonly Example[], samples: readonly Page[
 
 export interface InferOptions extends InferenceOptions {
   /** Pages with the values that they should give. Without any, fields are discovered on the samples. */
-  readonly examples?: readonly { readonly page: PageInput; readonly data: Json }[];
+  readonly examples?: readonly ExampleInput[];
   /** Unlabelled pages of the same site. */
   readonly samples?: readonly PageInput[];
 }
@@ -68,10 +65,5 @@ export interface InferOptions extends InferenceOptions {
  */
 export async function infer({ examples = [], samples = [], ...options }: InferOptions): Promise<Inference> {
   requireLists({ examples, samples });
-  const given = examples.map(({ page, data }, at) => ({ page: pageOf(page, `example ${at + 1}`), data }));
-  return inferOn(
-    given,
-    samples.map((sample, at) => pageOf(sample, `sample ${at + 1}`)),
-    options,
-  );
+  return inferOn(examplesOf(examples), pagesOf(samples, "sample"), options);
 }

@@ -3,14 +3,21 @@ import { parsePage } from "../dom/parse.ts";
 import type { Page } from "../dom/tree.ts";
 import { LIMITS } from "../io/limits.ts";
 import { tooLarge } from "../io/read.ts";
+import type { Json } from "../schema/tree.ts";
 
 /** A page's markup, or its bytes in any encoding that a browser reads; with `url`, its relative links can be resolved. */
 export type PageInput = string | Uint8Array | { readonly html: string | Uint8Array; readonly url?: string; readonly name?: string };
 
+/** A page with the values that it should give. */
+export interface ExampleInput {
+  readonly page: PageInput;
+  readonly data: Json;
+}
+
 const LOCATION = /^(https?:\/\/[^\s<]{1,2000}|[^<\n]{1,500}\.x?html?(\.gz)?)$/i;
 
 /** Throws a `limit-` error for a page past a limit. */
-export function pageOf(input: PageInput, unnamed = "the page"): Page {
+export function pageOf(input: PageInput, unnamed: string): Page {
   const { html, url, name = unnamed } = typeof input === "string" || input instanceof Uint8Array ? { html: input } : { ...input };
   if (typeof html !== "string" && !(html instanceof Uint8Array))
     throw new SelbyError("usage", `${name} is neither a string nor bytes`, { hint: "Give the markup, or { html, url }." });
@@ -20,6 +27,15 @@ export function pageOf(input: PageInput, unnamed = "the page"): Page {
     });
   if (html.length > LIMITS.pageBytes) throw tooLarge(name, { bytes: LIMITS.pageBytes, code: "limit-page-size" });
   return parsePage(html, { name, url });
+}
+
+/** Messages call each page by the noun and its number. */
+export function pagesOf(inputs: readonly PageInput[], noun: string): Page[] {
+  return inputs.map((input, at) => pageOf(input, `${noun} ${at + 1}`));
+}
+
+export function examplesOf(inputs: readonly ExampleInput[]): { page: Page; data: Json }[] {
+  return inputs.map(({ page, data }, at) => ({ page: pageOf(page, `example ${at + 1}`), data }));
 }
 
 /** A lone string in place of a list would be taken letter by letter. */

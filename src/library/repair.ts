@@ -1,12 +1,11 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Repair } from "../repair/repair.ts";
 import type { EditOptions } from "../repair/workpiece.ts";
-import type { Json } from "../schema/tree.ts";
-import { pageOf, type PageInput } from "./page.ts";
+import { examplesOf, pagesOf, requireLists, type ExampleInput, type PageInput } from "./page.ts";
 
 export interface RepairOptions extends EditOptions {
   /** The examples that the schema was learnt from, with their old pages. */
-  readonly examples: readonly { readonly page: PageInput; readonly data: Json }[];
+  readonly examples: readonly ExampleInput[];
 }
 
 /**
@@ -20,9 +19,9 @@ export async function repair(
   pages: readonly PageInput[],
   { examples, ...options }: RepairOptions,
 ): Promise<Repair> {
-  const fresh = [pages].flat().map((page, at) => pageOf(page, `page ${at + 1}`));
+  requireLists({ examples: examples ?? null });
+  const fresh = pagesOf([pages].flat(), "page");
   if (fresh.length === 0) throw new SelbyError("usage", "there is no new page", { hint: "Give pages on which the schema is broken." });
   const { repairSchema } = await import("../repair/repair.ts");
-  const old = examples.map(({ page, data }, at) => ({ page: pageOf(page, `example ${at + 1}`), data }));
-  return repairSchema({ ...options, source }, old, fresh);
+  return repairSchema({ ...options, source }, examplesOf(examples), fresh);
 }

@@ -4,7 +4,7 @@ import { fullPath } from "../search/full-path.ts";
 import { pathCss } from "../search/path.ts";
 import { searchSelectors, type Candidate } from "../search/select.ts";
 import { goalsOn, type Pointers } from "../values/goals.ts";
-import { pageOf, requireLists, type PageInput } from "./page.ts";
+import { pagesOf, requireLists, type PageInput } from "./page.ts";
 
 export interface SelectionOptions extends Pointers {
   /** The attributes that identify an element in the id-anchored family. Default: `id`. */
@@ -66,6 +66,5 @@ export interface SelectOptions extends SelectionOptions {
 export async function select({ pages, samples = [], ...options }: SelectOptions): Promise<Selection> {
   const { text, css, html, not, idAttributes } = options;
   requireLists({ pages: pages ?? null, samples, text, css, html, not, idAttributes });
-  const parsed = (inputs: readonly PageInput[], name: string): Page[] => inputs.map((input, at) => pageOf(input, `${name} ${at + 1}`));
-  return selectOn(parsed(pages, "page"), parsed(samples, "sample"), options);
+  return selectOn(pagesOf(pages, "page"), pagesOf(samples, "sample"), options);
 }

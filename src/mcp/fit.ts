@@ -1,6 +1,5 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { isList, isRecord } from "../io/json.ts";
-import type { Json } from "../schema/tree.ts";
+import { isList, isRecord, type Json } from "../schema/tree.ts";
 
 interface Cut {
   readonly path: string;

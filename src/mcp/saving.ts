@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { decodeText } from "../dom/parse.ts";
+import { decodeText } from "../dom/decode.ts";
 import { admit, realPath, type Fenced } from "../io/fence.ts";
 import { LIMITS } from "../io/limits.ts";
-import { readFileBytes } from "../io/read.ts";
+import { readFileBytes, SMALL_FILE } from "../io/read.ts";
 import { reasonOf } from "../io/reason.ts";
 import { writeWhole } from "../io/write.ts";
 import { parseSchema } from "../schema/parse.ts";
@@ -32,7 +32,7 @@ export function schemaSaving(file: string, text: string, overwrite: boolean | un
 function isSchema(path: string): boolean {
   const stats = lstatSync(path);
   if (!SCHEMA_FILE.test(path) || !stats.isFile() || stats.size > LIMITS.schemaBytes) return false;
-  const { declarations = [] } = parseSchema(decodeText(readFileBytes(path, { bytes: LIMITS.schemaBytes, code: "limit-file-size" })), path);
+  const { declarations = [] } = parseSchema(decodeText(readFileBytes(path, SMALL_FILE)), path);
   return declarations.some((declaration) => "struct" in declaration);
 }
 

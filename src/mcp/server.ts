@@ -47,9 +47,8 @@ async function answer(request: Request, pool: Pool<Request, Reply>, settings: Se
     return { structuredContent: reply.result, content: [{ type: "text", text: JSON.stringify(reply.result) }] };
   } catch (thrown) {
     const hint = "Give fewer pages or a simpler selector, or start the server with a higher --call-timeout.";
-    return toolError(
-      diagnosticsOf(deadline.aborted ? new SelbyError("limit-time", `${request.name} took longer than ${seconds} s`, { hint }) : thrown),
-    );
+    const fault = deadline.aborted ? new SelbyError("limit-time", `${request.name} took longer than ${seconds} s`, { hint }) : thrown;
+    return toolError(diagnosticsOf(fault));
   }
 }
 

@@ -33,6 +33,12 @@ function isFolded(element: Element, root: Element): boolean {
   );
 }
 
+/** The first links, images and the like within running text. */
+function inlineValues(element: Element): Element[] {
+  const valued = descendants(element).filter((each) => label(each) !== describe(each));
+  return valued.slice(0, MAX_INLINE_VALUES);
+}
+
 /** `wrappers` are the labels of ancestors that hold nothing else, and so share the element's line. */
 function* linesOf(element: Element, root: Element, depth = 0, wrappers = ""): Generator<string> {
   const line = (text: string): string => " ".repeat(depth) + wrappers + label(element) + text;
@@ -45,12 +51,7 @@ function* linesOf(element: Element, root: Element, depth = 0, wrappers = ""): Ge
   }
   const isRunningText = own !== "" && !shown.some(isBlock);
   yield line(own && `: ${excerpt(isRunningText ? wholeText(element) : own)}`);
-  const inner = isRunningText
-    ? descendants(element)
-        .filter((each) => label(each) !== describe(each))
-        .slice(0, MAX_INLINE_VALUES)
-    : shown;
-  for (const child of inner) yield* linesOf(child, root, depth + 1);
+  for (const child of isRunningText ? inlineValues(element) : shown) yield* linesOf(child, root, depth + 1);
   if (!isRunningText) for (const note of skipped) yield " ".repeat(depth + 1) + note;
 }
 

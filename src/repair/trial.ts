@@ -2,7 +2,8 @@ import { groupBy } from "../common/collections.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { isEmptyValue } from "../runtime/empty.ts";
-import type { Program, Reading } from "../runtime/program.ts";
+import type { Program } from "../runtime/program.ts";
+import type { Reading } from "../runtime/reading.ts";
 import type { Json } from "../schema/tree.ts";
 
 /** A program's run on one page. */

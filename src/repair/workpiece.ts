@@ -1,6 +1,6 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { decodeText } from "../dom/decode.ts";
 import { memo } from "../dom/memo.ts";
-import { decodeText } from "../dom/parse.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { original } from "../dom/views.ts";
 import { compileSchema, type Compilation, type Program, type ProgramOptions } from "../runtime/program.ts";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, type Element } from "../dom/tree.ts";
 import { isEmptyValue } from "../runtime/empty.ts";
-import type { Reading } from "../runtime/program.ts";
+import type { Reading } from "../runtime/reading.ts";
 import type { ChangedPage } from "./changes/edits.ts";
 import { verdictOf, type Verdict } from "./shares.ts";
 import { matchesOn } from "./targets.ts";

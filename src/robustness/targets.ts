@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Element, Page } from "../dom/tree.ts";
-import type { Program, Reading } from "../runtime/program.ts";
+import type { Program } from "../runtime/program.ts";
+import type { Reading } from "../runtime/reading.ts";
 import { applyOps } from "../schema/apply.ts";
 import type { FieldPath } from "../schema/outline.ts";
 import { special, splitAtFallback, type Json, type Literal, type Op } from "../schema/tree.ts";

@@ -1,7 +1,8 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { isEmptyValue } from "../runtime/empty.ts";
-import type { Program, Reading } from "../runtime/program.ts";
+import type { Program } from "../runtime/program.ts";
+import type { Reading } from "../runtime/reading.ts";
 import { allOps, isSpecial } from "../schema/tree.ts";
 
 /** What a schema reads on a page before any change. The changes keep all of it, apart from what they drop on purpose. */

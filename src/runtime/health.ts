@@ -1,9 +1,9 @@
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import { isJsonArray } from "../schema/json.ts";
 import { shapeOf } from "../schema/shape.ts";
-import type { Json } from "../schema/tree.ts";
-import type { Program, Reading } from "./program.ts";
+import { isList, type Json } from "../schema/tree.ts";
+import type { Program } from "./program.ts";
+import type { Reading } from "./reading.ts";
 import { replay } from "./replay.ts";
 import { Tally, type OddValue } from "./tally.ts";
 
@@ -32,6 +32,8 @@ export interface HealthReport {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+const STATUSES = { error: "broken", warning: "doubtful" } as const;
+
 /** Takes pages one at a time, and says how each field of a program fares on them. */
 export class HealthCheck {
   private readonly program: Program;
@@ -51,10 +53,8 @@ export class HealthCheck {
   add(page: Page): void {
     const readings: Reading[] = [];
     try {
-      for (const first of this.program.run(page, { struct: this.struct, trace: (reading) => readings.push(reading) }).warnings) {
-        const key = `${first.code} ${first.field}`;
-        this.warnings.set(key, { first, page: page.name, ...this.warnings.get(key), count: (this.warnings.get(key)?.count ?? 0) + 1 });
-      }
+      const { warnings } = this.program.run(page, { struct: this.struct, trace: (reading) => readings.push(reading) });
+      for (const warning of warnings) this.addWarning(warning, page.name);
     } catch (cause) {
       // A field's own failure is told once, with its count.
       const told = cause instanceof SelbyError && this.tallies.get(cause.diagnostic.field ?? "")?.field.nests === false;
@@ -64,12 +64,15 @@ export class HealthCheck {
     for (const reading of readings) {
       const tally = this.tallies.get(reading.path);
       // A struct that fails does so in one of its fields; its records were still found.
-      tally?.add(
-        reading.value === undefined && tally.field.nests ? { ...reading, value: reading.elements.map(() => true) } : reading,
-        page.name,
-        this.pages,
-      );
+      const value = reading.value === undefined && tally?.field.nests ? reading.elements.map(() => true) : reading.value;
+      tally?.add({ ...reading, value }, page.name, this.pages);
     }
+  }
+
+  private addWarning(warning: Diagnostic, page: string): void {
+    const key = `${warning.code} ${warning.field}`;
+    const seen = this.warnings.get(key) ?? { first: warning, page, count: 0 };
+    this.warnings.set(key, { ...seen, count: seen.count + 1 });
   }
 
   /** Replays an example, and learns the shapes of its values. Its page is not counted, since it may be from before a change. */
@@ -81,7 +84,7 @@ export class HealthCheck {
       this.addFailure(cause);
     }
     // Rows of a spreadsheet cannot say whether one row is a record or the first of a list.
-    const wanted = isJsonArray(value) && !isJsonArray(data) ? [data] : data;
+    const wanted = isList(value) && !isList(data) ? [data] : data;
     const unknown = new Set<string>();
     for (const replayed of replay(wanted, value ?? null)) {
       const tally = this.tallies.get(replayed.path) ?? this.tallies.get(`${replayed.path}[]`);
@@ -90,13 +93,10 @@ export class HealthCheck {
       if (tally) tally.mismatch ??= { ...replayed, page: page.name };
       else unknown.add(replayed.path);
     }
-    for (const field of unknown)
-      this.faults.push(
-        error("example-differs", `the schema does not give the example's ${field} on ${page.name}`, {
-          field,
-          hint: "selby infer --into adds a field.",
-        }),
-      );
+    for (const field of unknown) {
+      const message = `the schema does not give the example's ${field} on ${page.name}`;
+      this.faults.push(error("example-differs", message, { field, hint: "selby infer --into adds a field." }));
+    }
   }
 
   /** Notes a page that could not be read or run. Anything but a `SelbyError` is thrown on. */
@@ -114,7 +114,7 @@ export class HealthCheck {
       if (verdict && !missing.some((list) => path.startsWith(`${list}.`))) diagnostics.push(verdict);
       if (verdict?.level === "error" && tally.field.nests && tally.counts.matched === 0) missing.push(path);
       const { odd, oddValues } = tally.oddities();
-      return { path, status: !verdict ? "ok" : verdict.level === "error" ? "broken" : "doubtful", ...tally.counts, odd, oddValues };
+      return { path, status: verdict ? STATUSES[verdict.level] : "ok", ...tally.counts, odd, oddValues };
     });
     for (const { first, page, count } of this.warnings.values())
       diagnostics.push({ ...first, message: `${page}${count > 1 ? ` and ${count - 1} more` : ""}: ${first.message}` });

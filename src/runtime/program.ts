@@ -13,8 +13,6 @@ import { planStructs, type Plan } from "./plan.ts";
 import type { Reading } from "./reading.ts";
 import { Cursor, PageRun, StructRun } from "./run.ts";
 
-export type { Reading };
-
 export interface RunOptions {
   /** By default, the last. */
   readonly struct?: string;
@@ -79,32 +77,26 @@ export class Program {
     if (trace) for (const reading of cursor.readings(value)) trace(reading);
     if (value === undefined) throw cursor.error();
     if (isEmptyValue(value) && !run.warnings.has("other-page-kind")) {
-      run.warn(
-        "page-empty",
-        "",
-        "the page gives nothing at all",
-        "It may be of another kind, be filled in by a script, or have changed; try selby health.",
-      );
+      const hint = "It may be of another kind, be filled in by a script, or have changed; try selby health.";
+      run.warn("page-empty", "", "the page gives nothing at all", hint);
     }
     return { value, warnings: [...run.warnings.values()], partial: run.partial };
   }
 
-  /** The names of a struct's `@check`s. */
-  checks(struct?: string): string[] {
-    return this.struct(struct)
-      .fields.filter(({ name }) => name === "@check")
-      .map(({ args }) => String(args![0]));
+  /** Throws `check-unknown` unless the struct has a `@check` of that name. */
+  requireCheck(name: string, struct?: string): void {
+    const main = this.struct(struct);
+    const known = main.fields.filter((field) => field.name === "@check").map(({ args }) => String(args![0]));
+    if (known.includes(name)) return;
+    throw new SelbyError("check-unknown", `${main.name} has no @check ${JSON.stringify(name)}`, {
+      hint: didYouMean(name, known) ?? `It has ${known.join(", ") || "none"}.`,
+    });
   }
 
   /** Runs a `@check`. Throws `check-unknown`, or `field-failed`. */
   check(page: Page, name: string, { struct }: Pick<RunOptions, "struct"> = {}): boolean {
+    this.requireCheck(name, struct);
     const main = this.struct(struct);
-    const known = this.checks(struct);
-    if (!known.includes(name)) {
-      throw new SelbyError("check-unknown", `${main.name} has no @check ${JSON.stringify(name)}`, {
-        hint: didYouMean(name, known) ?? `It has ${known.join(", ") || "none"}.`,
-      });
-    }
     const cursor = new Cursor(new PageRun(page, this.#plans, false), `@check ${name}`, this.site(struct));
     const run = new StructRun(this.#plans.get(main.name)!, cursor);
     const value = run.check(name, page.document);
@@ -153,14 +145,8 @@ export async function compileSchema(source: string | Uint8Array, options: LoadOp
   const { program, diagnostics: found } = schema ? programOf(schema, options) : { program: undefined, diagnostics: [] };
   const all = [...faults, ...found];
   if (schema?.structs.length === 0 && schema.defines.length === 0 && !schema.json && all.length === 0) {
-    all.push(
-      error("schema-empty", "the schema is empty", {
-        file: options.file,
-        line: 1,
-        col: 1,
-        hint: "Add a struct, or write a schema with selby infer.",
-      }),
-    );
+    const hint = "Add a struct, or write a schema with selby infer.";
+    all.push(error("schema-empty", "the schema is empty", { file: options.file, line: 1, col: 1, hint }));
   }
   const diagnostics = inOrder(all);
   return hasErrors(diagnostics) ? { diagnostics } : { program, diagnostics };

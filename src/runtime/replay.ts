@@ -1,7 +1,7 @@
 import { decodeHTML } from "entities/decode";
-import { isJsonArray, member } from "../schema/json.ts";
+import { member } from "../schema/json-path.ts";
 import { joinPath } from "../schema/outline.ts";
-import type { Json, Literal } from "../schema/tree.ts";
+import { isList, type Json, type Literal } from "../schema/tree.ts";
 
 /** A value that an example asks for, beside the one that the schema gives in its place. */
 export interface Replayed {
@@ -31,8 +31,8 @@ function agrees(wanted: Literal, got: Json): boolean {
 /** Each value of an example. A list shows its first items, and a key that is left out says nothing. */
 export function replay(wanted: Json, got: Json, path = ""): Replayed[] {
   if (wanted === null || typeof wanted !== "object") return [{ path, wanted, got, agrees: agrees(wanted, got) }];
-  if (isJsonArray(wanted) && wanted.length === 0) return replay(null, got, `${path}[]`);
+  if (isList(wanted) && wanted.length === 0) return replay(null, got, `${path}[]`);
   return Object.entries(wanted).flatMap(([key, inner]) =>
-    replay(inner, member(got, key) ?? null, isJsonArray(wanted) ? `${path}[]` : joinPath(path, key)),
+    replay(inner, member(got, key) ?? null, isList(wanted) ? `${path}[]` : joinPath(path, key)),
   );
 }

@@ -98,7 +98,7 @@ export class StructRun {
   result(input: Value): Value | undefined {
     const { struct, specials } = this.plan;
     const document = this.documentOf(input);
-    if (this.isOtherKind(document)) return struct.isList ? [] : struct.kind === "dict" ? {} : this.filled(new Map());
+    if (this.isOtherKind(document)) return this.blank();
     if (!this.initialise(document) || (specials.has("@pre-validate") && this.special("@pre-validate", document) === undefined))
       return undefined;
     if (struct.kind === "table") return this.table(document);
@@ -115,8 +115,11 @@ export class StructRun {
 
   private documentOf(input: Value): Value {
     const { page } = this.caller;
-    if (this.plan.struct.kind === "raw") return input === page.document ? page.source : isElement(input) ? outerHtml(input) : input;
-    return isString(input) && !this.plan.readsJson ? parsePage(input, { name: page.name }).document : input;
+    if (this.plan.struct.kind !== "raw") {
+      return isString(input) && !this.plan.readsJson ? parsePage(input, { name: page.name }).document : input;
+    }
+    if (input === page.document) return page.source;
+    return isElement(input) ? outerHtml(input) : input;
   }
 
   private isOtherKind(document: Value): boolean {
@@ -167,7 +170,7 @@ export class StructRun {
     const records = this.special(name, input, cursor);
     this.caller.read = cursor.read;
     if (cursor.link !== undefined) noteLink(this.caller, cursor.link);
-    return records === undefined ? undefined : isList(records) ? records : [];
+    return records === undefined || isList(records) ? records : [];
   }
 
   private field({ step }: FieldPlan, run: Step, input: Value): Value | undefined {
@@ -223,6 +226,13 @@ export class StructRun {
       if (this.stopped) break;
     }
     return this.failure ? undefined : dict;
+  }
+
+  /** The result for a page of another kind. */
+  private blank(): Json {
+    const { struct } = this.plan;
+    if (struct.isList) return [];
+    return struct.kind === "dict" ? {} : this.filled(new Map());
   }
 
   /** Every field in its order; one without a value is null, or an empty list. */

@@ -1,10 +1,10 @@
-import { error, warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import { isJsonArray } from "../schema/json.ts";
+import { sum } from "../common/collections.ts";
+import { error, warning, type Diagnostic, type DiagnosticDetails } from "../diagnostics/diagnostic.ts";
 import type { FieldPath } from "../schema/outline.ts";
 import { shapeOf, type Shape } from "../schema/shape.ts";
-import type { Json, Literal } from "../schema/tree.ts";
+import { isList, type Json, type Literal } from "../schema/tree.ts";
 import { isEmptyValue } from "./empty.ts";
-import type { Reading } from "./program.ts";
+import type { Reading } from "./reading.ts";
 import type { Replayed } from "./replay.ts";
 
 export interface OddValue {
@@ -48,16 +48,17 @@ export class Tally {
     if (value === undefined) {
       counts.failures++;
       this.failedOn ??= page;
-    } else if (
-      typeof value !== "boolean" &&
-      (caught || (this.field.nests && isJsonArray(value) ? value.length === 0 : isEmptyValue(value)))
-    )
-      counts.empty++;
+    } else if (typeof value !== "boolean" && (caught || this.isEmpty(value))) counts.empty++;
     else {
       counts.matched += Number(this.lastMatched !== pageNumber);
       this.lastMatched = pageNumber;
-      if (!this.field.nests) for (const item of isJsonArray(value) ? value : [value]) this.addShape(item, page);
+      if (!this.field.nests) for (const item of isList(value) ? value : [value]) this.addShape(item, page);
     }
+  }
+
+  /** A list of records that are all blank still has records. */
+  private isEmpty(value: Json): boolean {
+    return this.field.nests && isList(value) ? value.length === 0 : isEmptyValue(value);
   }
 
   private addShape(value: Json, page: string): void {
@@ -67,54 +68,45 @@ export class Tally {
     if (seen.count++ < SHOWN_VALUES) seen.values.push({ page, value });
   }
 
+  private usualShapes(total: number): Shape[] {
+    if (this.expected.size > 0) return [...this.expected];
+    return [...this.shapes].flatMap(([shape, { count }]) => (shape !== "text" && count >= USUAL_SHARE * total ? shape : []));
+  }
+
   oddities(): { odd: number; oddValues: OddValue[]; total: number; usual: Shape[] } {
-    const seen = [...this.shapes];
-    const total = seen.reduce((sum, [, { count }]) => sum + count, 0);
-    const usual =
-      this.expected.size > 0
-        ? [...this.expected]
-        : seen.flatMap(([shape, { count }]) => (shape !== "text" && count >= USUAL_SHARE * total ? shape : []));
-    const others = usual.length === 0 ? [] : seen.filter(([shape]) => !usual.includes(shape)).map(([, tally]) => tally);
-    return {
-      odd: others.reduce((sum, { count }) => sum + count, 0),
-      oddValues: others.flatMap(({ values }) => values).slice(0, SHOWN_VALUES),
-      total,
-      usual,
-    };
+    const total = sum([...this.shapes.values()], ({ count }) => count);
+    const usual = this.usualShapes(total);
+    const others = usual.length === 0 ? [] : [...this.shapes].flatMap(([shape, seen]) => (usual.includes(shape) ? [] : seen));
+    const oddValues = others.flatMap(({ values }) => values).slice(0, SHOWN_VALUES);
+    return { odd: sum(others, ({ count }) => count), oddValues, total, usual };
+  }
+
+  private shapeVerdict(details: DiagnosticDetails): Diagnostic | undefined {
+    const { odd, oddValues, total, usual } = this.oddities();
+    const [first] = oddValues;
+    if (!first) return undefined;
+    const shapes = usual.map((shape) => SHAPE_NAMES[shape]).join(" or ");
+    const message = `${odd} of the ${total} values of ${this.field.path} are not ${shapes}, such as ${quote(first.value)} on ${first.page}`;
+    if (odd * 2 > total) return error("field-broken", message, details);
+    return warning("field-odd", message, { ...details, hint: "Look at that page." });
   }
 
   /** The worst thing to say about the field, if anything. */
   verdict(pages: number): Diagnostic | undefined {
     const { path, field } = this.field;
     const { matched, readings, failures, laterLinks } = this.counts;
-    const {
-      odd,
-      oddValues: [first],
-      total,
-      usual,
-    } = this.oddities();
     const details = { ...field?.span, field: path, hint: REPAIR };
-    const strange =
-      first &&
-      `${odd} of the ${total} values of ${path} are not ${usual.map((shape) => SHAPE_NAMES[shape]).join(" or ")}, such as ${quote(first.value)} on ${first.page}`;
-    if (this.mismatch)
-      return error(
-        "example-differs",
-        `${path} gives ${quote(this.mismatch.got)} on ${this.mismatch.page}, where the example has ${quote(this.mismatch.wanted)}`,
-        details,
-      );
-    if (failures > 0)
-      return error("field-broken", `${path} fails ${failures} of ${readings} times, first on ${this.failedOn}`, {
-        ...details,
-        hint: `If it may be absent, end it with a fallback. ${REPAIR}`,
-      });
+    if (this.mismatch) {
+      const { got, wanted, page } = this.mismatch;
+      return error("example-differs", `${path} gives ${quote(got)} on ${page}, where the example has ${quote(wanted)}`, details);
+    }
+    if (failures > 0) {
+      const hint = `If it may be absent, end it with a fallback. ${REPAIR}`;
+      return error("field-broken", `${path} fails ${failures} of ${readings} times, first on ${this.failedOn}`, { ...details, hint });
+    }
     if (pages > 0 && matched === 0) return error("field-broken", `${path} is empty on every page`, details);
-    if (strange)
-      return odd * 2 > total
-        ? error("field-broken", strange, details)
-        : warning("field-odd", strange, { ...details, hint: "Look at that page." });
-    if (laterLinks > 0 && laterLinks === readings)
-      return warning("field-later-link", `the first choice of ${path} never matches; a later one stands in`, details);
-    return undefined;
+    const odd = this.shapeVerdict(details);
+    if (odd || laterLinks === 0 || laterLinks < readings) return odd;
+    return warning("field-later-link", `the first choice of ${path} never matches; a later one stands in`, details);
   }
 }

@@ -32,25 +32,16 @@ function report(around: Surroundings, code: string, op: Op, message: string, hin
 }
 
 function reportUnknown(around: Surroundings, op: Op, what: "operation" | "predicate"): undefined {
-  if (op.name.startsWith("xpath"))
-    return report(
-      around,
-      "unsupported",
-      op,
-      `${op.name} is not supported: selby runs no XPath`,
-      "Use css; closest and preceding step outside an element.",
-    );
+  if (op.name.startsWith("xpath")) {
+    const hint = "Use css; closest and preceding step outside an element.";
+    return report(around, "unsupported", op, `${op.name} is not supported: selby runs no XPath`, hint);
+  }
   const known = [...(what === "operation" ? around.operations : PREDICATES).keys(), ...around.schema.defines.map(({ name }) => name)];
   let hint = didYouMean(op.name, known) ?? "docs/language.md lists them all.";
   if (known.includes(op.name)) hint = "A scalar define stands in for an argument; only a block define stands alone.";
   else if (PREDICATES.has(op.name)) hint = `${op.name} is a predicate: put it in filter { } or assert { }.`;
-  return report(
-    around,
-    what === "operation" ? "operation-unknown" : "predicate-unknown",
-    op,
-    `There is no ${what} ${JSON.stringify(op.name)}`,
-    hint,
-  );
+  const code = what === "operation" ? "operation-unknown" : "predicate-unknown";
+  return report(around, code, op, `There is no ${what} ${JSON.stringify(op.name)}`, hint);
 }
 
 function fitsInput(around: Surroundings, op: Op, takes: readonly TypePattern[], input: Type | undefined): boolean {
@@ -89,19 +80,13 @@ function checkReference(around: Surroundings, op: Op): boolean {
   const found = declared.find((node) => node.name === name);
   const jsonBelow = found?.span && op.span && found.span.file === op.span.file && found.span.line > op.span.line;
   if (found && (kind === "struct" ? around.structs.has(name) : !jsonBelow)) return true;
-  if (found)
+  if (found) {
     report(around, "name-unknown", op, `the ${kind} ${name} is not declared above its use`, "Move it up. A struct cannot nest itself.");
-  else
-    report(
-      around,
-      "name-unknown",
-      op,
-      `there is no ${kind} ${JSON.stringify(name)}`,
-      didYouMean(
-        name,
-        declared.map((node) => node.name),
-      ) ?? `Declare it above: ${kind} ${name} { }`,
-    );
+  } else {
+    const names = declared.map((node) => node.name);
+    const hint = didYouMean(name, names) ?? `Declare it above: ${kind} ${name} { }`;
+    report(around, "name-unknown", op, `there is no ${kind} ${JSON.stringify(name)}`, hint);
+  }
   return false;
 }
 
@@ -110,46 +95,37 @@ export function isArray(type: Type, structs: Surroundings["structs"]): boolean {
   return type.list || (type.structs?.every((name) => structs.get(name)?.isList) ?? false);
 }
 
-function checkFallback(around: Surroundings, op: Op, type: Type): Type {
+function fallbackFits(op: Op, { base, list }: Type): boolean {
   const value = fallbackValue(op);
-  const base =
-    typeof value === "number"
-      ? op.decimal || !Number.isInteger(value)
-        ? "float"
-        : "int"
-      : typeof value === "boolean"
-        ? "bool"
-        : typeof value;
-  const fits = value === null ? ["string", "int", "float"].includes(type.base) : Array.isArray(value) || (base === type.base && !type.list);
+  if (value === null) return ["string", "int", "float"].includes(base);
+  if (Array.isArray(value)) return true;
+  if (list) return false;
+  if (typeof value === "number") return base === (op.decimal || !Number.isInteger(value) ? "float" : "int");
+  return base === (typeof value === "boolean" ? "bool" : "string");
+}
+
+function checkFallback(around: Surroundings, op: Op, type: Type): Type {
   const example = (type.list ? undefined : FALLBACK_EXAMPLES[type.base]) ?? "{}";
-  if (!fits) report(around, "fallback-type", op, `this fallback does not fit ${describeType(type)}`, `Write fallback ${example}.`);
-  return { ...type, fallbacks: [...(type.fallbacks ?? []), value] };
+  if (!fallbackFits(op, type))
+    report(around, "fallback-type", op, `this fallback does not fit ${describeType(type)}`, `Write fallback ${example}.`);
+  return { ...type, fallbacks: [...(type.fallbacks ?? []), fallbackValue(op)] };
+}
+
+function checkTry(around: Surroundings, op: Op, input: Type | undefined): Type | undefined {
+  if (op.name === "try" && op.args.length === 0 && op.children?.length) return checkPipeline(around, op.children, input);
+  return report(around, "argument-invalid", op, "first-of holds only try { operations }", "Put each alternative in a try { } of its own.");
 }
 
 function checkTries(around: Surroundings, op: Op, input: Type | undefined): Type | undefined {
-  const types = (op.children ?? []).map((attempt) => {
-    if (attempt.name === "try" && attempt.args.length === 0 && attempt.children?.length)
-      return checkPipeline(around, attempt.children, input);
-    return report(
-      around,
-      "argument-invalid",
-      attempt,
-      "first-of holds only try { operations }",
-      "Put each alternative in a try { } of its own.",
-    );
-  });
+  const types = (op.children ?? []).map((attempt) => checkTry(around, attempt, input));
   const [first] = types;
   if (!first || !types.every((type) => type !== undefined)) return undefined;
   const kindOf = (type: Type): string => `${type.base} ${isArray(type, around.structs)}`;
   const odd = types.findIndex((type) => kindOf(type) !== kindOf(first));
-  if (odd >= 0)
-    return report(
-      around,
-      "type-mismatch",
-      op.children![odd]!,
-      `this try gives ${describeType(types[odd]!)}, unlike the first, which gives ${describeType(first)}`,
-      "Make all give the same type.",
-    );
+  if (odd >= 0) {
+    const message = `this try gives ${describeType(types[odd]!)}, unlike the first, which gives ${describeType(first)}`;
+    return report(around, "type-mismatch", op.children![odd]!, message, "Make all give the same type.");
+  }
   return {
     ...first,
     structs: first.structs && [...new Set(types.flatMap(({ structs = [] }) => structs))],
@@ -165,17 +141,18 @@ function resultOf({ gives, takes }: Operation, input: Type | undefined): Type | 
   return maps ? input && { ...typeFrom(gives), list: input.list } : typeFrom(gives);
 }
 
+/** The use of an entry of `@init`, such as `@price`. */
+function checkSharedUse(around: Surroundings, op: Op): Type | undefined {
+  const name = op.name.slice(1);
+  around.diagnostics.push(...checkSignature(op, {}));
+  if (around.shared.has(name)) return around.shared.get(name);
+  const known = Array.from(around.shared.keys(), (entry) => `@${entry}`);
+  const hint = didYouMean(op.name, known) ?? `Declare it above: @init { ${name} { ... } }`;
+  return report(around, "name-unknown", op, `there is no ${op.name} in an @init above`, hint);
+}
+
 function checkOp(around: Surroundings, op: Op, input: Type | undefined): Type | undefined {
-  if (op.name.startsWith("@")) {
-    around.diagnostics.push(...checkSignature(op, {}));
-    if (around.shared.has(op.name.slice(1))) return around.shared.get(op.name.slice(1));
-    const hint =
-      didYouMean(
-        op.name,
-        [...around.shared.keys()].map((name) => `@${name}`),
-      ) ?? `Declare it above: @init { ${op.name.slice(1)} { ... } }`;
-    return report(around, "name-unknown", op, `there is no ${op.name} in an @init above`, hint);
-  }
+  if (op.name.startsWith("@")) return checkSharedUse(around, op);
   const operation = around.operations.get(op.name) ?? reportUnknown(around, op, "operation");
   if (!operation) return undefined;
   if (op.name === "match")

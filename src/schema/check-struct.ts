@@ -4,7 +4,7 @@ import { checkMatch, checkPipeline, type Surroundings } from "./check-pipeline.t
 import { GUARD_LINES } from "./defines.ts";
 import { isFieldName, keyOf, spellings } from "./keys.ts";
 import type { Signature } from "./operations/rule.ts";
-import { checkSignature } from "./signature.ts";
+import { checkSignature, type Written } from "./signature.ts";
 import { isBare, isSpecial, special, type Field, type Op, type Struct, type StructKind } from "./tree.ts";
 import { describePattern, describeType, ELEMENT, fitsPattern, STRING, type Type, type TypePattern } from "./types.ts";
 
@@ -49,33 +49,47 @@ export class StructChecker {
   }
 
   check(): void {
-    const { kind, fields, props } = this.struct;
-    this.checkProps(this.struct, STRUCT_PROPS);
-    if (props?.absent !== undefined && (props.absent !== null || kind !== "table"))
-      this.report("argument-invalid", this.struct, "absent can only be #null, on a table struct", "Remove it.");
-    if (typeof props?.url === "string" && !URL.canParse(props.url))
-      this.report("argument-invalid", this.struct, "url is not an absolute address", "Start it with https://.");
-    if (props?.["skip-empty"] !== undefined && kind !== "list")
-      this.report("argument-invalid", this.struct, "skip-empty belongs on a list struct", "Remove it.");
-    const bare = isBare(this.struct) && fields.every(isSpecial) ? ["@value"] : [];
-    const needs = [...(kind === "raw" && special(this.struct, "@split-doc") ? NEEDS.list : NEEDS[kind]), ...bare];
+    const { kind, fields } = this.struct;
+    const needs = this.needs();
+    this.checkStructProps();
     this.checkNames([...ANYWHERE, ...needs]);
     for (const entry of special(this.struct, "@init")?.ops ?? []) this.checkShared(entry);
     for (const line of special(this.struct, "@guard")?.ops ?? []) this.checkGuardLine(line);
     for (const field of fields) if (field.name === "@pre-validate" || field.name === "@check") this.checkField(field, this.document);
-    for (const name of needs) {
-      const field = special(this.struct, name);
-      if (field) this.checkField(field, name === needs[0] ? this.document : name === "@rows" ? ELEMENT : this.record());
-      else this.report("struct-incomplete", this.struct, `the ${kind} struct ${this.struct.name} needs ${name}`, `Add ${name} { ... }.`);
-    }
+    for (const name of needs) this.checkNeeded(name, name === needs[0]);
     for (const field of fields.filter((each) => !isSpecial(each))) {
-      if (kind === "dict")
-        this.around.diagnostics.push(
-          warning("field-misplaced", `a dict struct ignores the field ${field.name}`, { ...field.span, hint: "Remove it." }),
-        );
+      if (kind === "dict") this.warn("field-misplaced", field, `a dict struct ignores the field ${field.name}`, "Remove it.");
       if (kind === "table") this.checkTableField(field);
       else this.checkField(field, needs.length > 0 ? this.record() : this.document);
     }
+  }
+
+  private needs(): string[] {
+    const { kind, fields } = this.struct;
+    const bare = isBare(this.struct) && fields.every(isSpecial) ? ["@value"] : [];
+    return [...(kind === "raw" && special(this.struct, "@split-doc") ? NEEDS.list : NEEDS[kind]), ...bare];
+  }
+
+  private checkStructProps(): void {
+    const { kind, props = {} } = this.struct;
+    const refuse = (message: string, hint: string): void => this.report("argument-invalid", this.struct, message, hint);
+    this.checkProps(this.struct, STRUCT_PROPS);
+    if (props.absent !== undefined && (props.absent !== null || kind !== "table"))
+      refuse("absent can only be #null, on a table struct", "Remove it.");
+    if (typeof props.url === "string" && !URL.canParse(props.url)) refuse("url is not an absolute address", "Start it with https://.");
+    if (props["skip-empty"] !== undefined && kind !== "list") refuse("skip-empty belongs on a list struct", "Remove it.");
+  }
+
+  private checkNeeded(name: string, runsFirst: boolean): void {
+    const { struct } = this;
+    const field = special(struct, name);
+    if (!field) this.report("struct-incomplete", struct, `the ${struct.kind} struct ${struct.name} needs ${name}`, `Add ${name} { ... }.`);
+    else if (runsFirst) this.checkField(field, this.document);
+    else this.checkField(field, name === "@rows" ? ELEMENT : this.record());
+  }
+
+  private warn(code: string, { span }: Pick<Op, "span">, message: string, hint: string): void {
+    this.around.diagnostics.push(warning(code, message, { ...span, hint }));
   }
 
   private report(code: string, { span }: Pick<Op, "span">, message: string, hint: string | undefined): void {
@@ -95,15 +109,9 @@ export class StructChecker {
   /** ssc-gen ignores properties that it does not know, so here they only warn. */
   private checkProps({ name, props = {}, span }: Struct | Field, kinds: Signature["props"] = {}): void {
     for (const [key, value] of Object.entries(props)) {
-      if (Object.hasOwn(kinds, key))
-        this.around.diagnostics.push(...checkSignature({ name, args: [], props: { [key]: value }, span }, { props: kinds }));
+      if (Object.hasOwn(kinds, key)) this.checkWriting({ name, args: [], props: { [key]: value }, span }, { props: kinds });
       else
-        this.around.diagnostics.push(
-          warning("property-unknown", `the property ${key} has no effect`, {
-            ...span,
-            hint: didYouMean(key, Object.keys(kinds)) ?? "Remove it.",
-          }),
-        );
+        this.warn("property-unknown", { span }, `the property ${key} has no effect`, didYouMean(key, Object.keys(kinds)) ?? "Remove it.");
     }
   }
 
@@ -116,38 +124,37 @@ export class StructChecker {
       for (const spelling of names) taken.set(spelling, name);
       if (twin !== undefined && name !== "@request" && name !== "@doc")
         this.report("name-duplicate", field, `${name} clashes with the earlier ${twin}`, "Rename or remove one of them.");
-      if (isSpecial(field) && !allowed.includes(name)) {
-        this.report(
-          "field-misplaced",
-          field,
-          `a${this.struct.kind === "item" ? "n" : ""} ${this.struct.kind} struct has no ${name}`,
-          this.misplacedHint(name, allowed),
-        );
-      } else if (!isSpecial(field) && !isFieldName(name)) {
-        this.report(
-          "name-invalid",
-          field,
-          `${JSON.stringify(name)} cannot name a field`,
-          `Use letters a-z, digits, - and _, and add key=${JSON.stringify(name)} for the output.`,
-        );
-      } else if (name !== "@request") {
-        this.checkProps(field, isSpecial(field) ? {} : FIELD_PROPS);
-        const named = name === "@doc" || name === "@check";
-        this.around.diagnostics.push(
-          ...checkSignature(
-            { name, args, span: field.span },
-            { args: named ? ["string"] : [], usage: named ? undefined : `${name} { operations }` },
-          ),
-        );
-        if (name !== "@doc" && field.ops.length === 0 && args.length === Number(named))
-          this.report("field-empty", field, `${name} has no operations`, `Write ${name} { css "..."; text }.`);
-      }
+      if (isSpecial(field) && !allowed.includes(name)) this.reportMisplaced(field, allowed);
+      else if (!isSpecial(field) && !isFieldName(name)) this.reportBadName(field);
+      else if (name !== "@request") this.checkHead(field);
     }
   }
 
-  private misplacedHint(name: string, allowed: readonly string[]): string {
-    const kind = STRUCT_KINDS.find((each) => NEEDS[each].includes(name));
-    return kind ? `Write (${kind})struct ${this.struct.name}.` : (didYouMean(name, allowed) ?? `It may have ${allowed.join(", ")}.`);
+  private reportMisplaced(field: Field, allowed: readonly string[]): void {
+    const { kind, name } = this.struct;
+    const home = STRUCT_KINDS.find((each) => NEEDS[each].includes(field.name));
+    const hint = home ? `Write (${home})struct ${name}.` : (didYouMean(field.name, allowed) ?? `It may have ${allowed.join(", ")}.`);
+    this.report("field-misplaced", field, `${kind === "item" ? "an" : "a"} ${kind} struct has no ${field.name}`, hint);
+  }
+
+  private reportBadName(field: Field): void {
+    const name = JSON.stringify(field.name);
+    const hint = `Use letters a-z, digits, - and _, and add key=${name} for the output.`;
+    this.report("name-invalid", field, `${name} cannot name a field`, hint);
+  }
+
+  /** A field's properties and arguments, and that it has a body. */
+  private checkHead(field: Field): void {
+    const { name, args = [], ops, span } = field;
+    const named = name === "@doc" || name === "@check";
+    this.checkProps(field, isSpecial(field) ? {} : FIELD_PROPS);
+    this.checkWriting({ name, args, span }, named ? { args: ["string"] } : { usage: `${name} { operations }` });
+    if (name !== "@doc" && ops.length === 0 && args.length === Number(named))
+      this.report("field-empty", field, `${name} has no operations`, `Write ${name} { css "..."; text }.`);
+  }
+
+  private checkWriting(op: Op, signature: Written): void {
+    this.around.diagnostics.push(...checkSignature(op, signature));
   }
 
   private checkShared(entry: Op): void {
@@ -159,14 +166,9 @@ export class StructChecker {
 
   private checkGuardLine(line: Op): void {
     const signature = GUARD_LINES.get(line.name);
-    if (signature && this.struct.kind !== "raw") this.around.diagnostics.push(...checkSignature(line, signature));
-    else
-      this.report(
-        "operation-misplaced",
-        line,
-        `${line.name} cannot stand in this @guard`,
-        'A guard holds frame "selector" and content "selector", and a raw struct has none.',
-      );
+    if (signature && this.struct.kind !== "raw") return this.checkWriting(line, signature);
+    const hint = 'A guard holds frame "selector" and content "selector", and a raw struct has none.';
+    this.report("operation-misplaced", line, `${line.name} cannot stand in this @guard`, hint);
   }
 
   private checkTableField(field: Field): void {
@@ -174,34 +176,24 @@ export class StructChecker {
     if (match?.name === "match") {
       checkMatch(this.around, match, this.typeOf("@match"));
       this.checkField(field, this.typeOf("@value"), rest);
-    } else if (match)
-      this.report(
-        "struct-incomplete",
-        field,
-        `${field.name} must start with match, as it is a field of a table`,
-        'Start it with match { eq "Label" }.',
-      );
+    } else if (match) {
+      const message = `${field.name} must start with match, as it is a field of a table`;
+      this.report("struct-incomplete", field, message, 'Start it with match { eq "Label" }.');
+    }
+  }
+
+  private wantedOf(field: Field): readonly TypePattern[] {
+    if (!isSpecial(field)) return DATA;
+    return field.name === "@value" && this.struct.kind === "table" ? ["any"] : (RESULTS[field.name] ?? DATA);
   }
 
   private checkField(field: Field, input: Type | undefined, ops: readonly Op[] = field.ops): void {
     const type = field.ops.length > 0 ? checkPipeline(this.around, ops, input) : undefined;
-    const wanted =
-      field.name === "@value" && this.struct.kind === "table" ? ["any" as const] : isSpecial(field) ? (RESULTS[field.name] ?? DATA) : DATA;
     if (!type) return;
+    const wanted = this.wantedOf(field);
+    const refuse = (fault: string, hint: string): void => this.report("type-mismatch", field, `${field.name} ${fault}`, hint);
     if (wanted.some((pattern) => fitsPattern(type, pattern))) this.types.set(field, type);
-    else if (wanted === DATA)
-      this.report(
-        "type-mismatch",
-        field,
-        `${field.name} ends on ${describeType(type)}, which cannot be output`,
-        'End it with text, attr "name" or nested.',
-      );
-    else
-      this.report(
-        "type-mismatch",
-        field,
-        `${field.name} gives ${describeType(type)}`,
-        `It must give ${wanted.map(describePattern).join(" or ")}.`,
-      );
+    else if (wanted === DATA) refuse(`ends on ${describeType(type)}, which cannot be output`, 'End it with text, attr "name" or nested.');
+    else refuse(`gives ${describeType(type)}`, `It must give ${wanted.map(describePattern).join(" or ")}.`);
   }
 }

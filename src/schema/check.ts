@@ -45,17 +45,14 @@ export function checkSchema(schema: Schema, operations: Operations): { structs: 
   const { diagnostics } = expanded;
   for (const struct of expanded.structs) {
     const { name, kind, span } = struct;
-    if (structs.has(name))
-      diagnostics.push(
-        error("name-duplicate", `there are two structs named ${name}`, {
-          ...span,
-          hint: "Rename one of them; imported files share the names.",
-        }),
-      );
-    if (!/^[A-Za-z_][\w-]*$/.test(name))
-      diagnostics.push(
-        error("name-invalid", `${JSON.stringify(name)} cannot name a struct`, { ...span, hint: "Use a name such as ProductPage." }),
-      );
+    if (structs.has(name)) {
+      const hint = "Rename one of them; imported files share the names.";
+      diagnostics.push(error("name-duplicate", `there are two structs named ${name}`, { ...span, hint }));
+    }
+    if (!/^[A-Za-z_][\w-]*$/.test(name)) {
+      const hint = "Use a name such as ProductPage.";
+      diagnostics.push(error("name-invalid", `${JSON.stringify(name)} cannot name a struct`, { ...span, hint }));
+    }
     const checker = new StructChecker(struct, { schema, operations, structs, diagnostics });
     checker.check();
     structs.set(name, {

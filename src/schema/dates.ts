@@ -66,9 +66,14 @@ const SPELLINGS = [
 ];
 let patterns: RegExp[] | undefined;
 
+/** Two digits follow POSIX's rule. */
+function fullYear(text: string): number {
+  if (text.length > 2) return Number(text);
+  return Number(text) + (Number(text) < 69 ? 2000 : 1900);
+}
+
 function isoDate(yearText: string, month: number, day: number): string | undefined {
-  // POSIX's rule for two-digit years.
-  const year = Number(yearText) + (yearText.length > 2 ? 0 : Number(yearText) < 69 ? 2000 : 1900);
+  const year = fullYear(yearText);
   const date = new Date(Date.UTC(year, month - 1, day));
   return date.getUTCFullYear() === year && date.getUTCMonth() === month - 1 && date.getUTCDate() === day
     ? date.toISOString().slice(0, 10)

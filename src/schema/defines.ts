@@ -38,12 +38,8 @@ class Expander {
     if (this.scalars.has(name) || this.blocks.has(name))
       this.diagnostics.push(error("name-duplicate", `${name} is defined twice`, { ...span, hint: "Rename or remove one of them." }));
     if (isBlock(value) && !/^[A-Z_][A-Z0-9_-]*$/.test(name)) {
-      this.diagnostics.push(
-        error("name-invalid", `the name of a block define is in capitals, unlike ${name}`, {
-          ...span,
-          hint: `Write ${name.toUpperCase()}.`,
-        }),
-      );
+      const hint = `Write ${name.toUpperCase()}.`;
+      this.diagnostics.push(error("name-invalid", `the name of a block define is in capitals, unlike ${name}`, { ...span, hint }));
     }
     if (isBlock(value)) this.blocks.set(name, value);
     else this.scalars.set(name, this.interpolate(String(value), span));
@@ -53,13 +49,10 @@ class Expander {
     let length = text.length;
     return text.replace(/\{\{([A-Z_][A-Z0-9_-]*)\}\}/g, (reference, name: string) => {
       const value = this.scalars.get(name);
-      if (value === undefined)
-        this.diagnostics.push(
-          warning("name-unknown", `${reference} names no earlier define, and stays as it is`, {
-            ...span,
-            hint: "Define it above this line.",
-          }),
-        );
+      if (value === undefined) {
+        const hint = "Define it above this line.";
+        this.diagnostics.push(warning("name-unknown", `${reference} names no earlier define, and stays as it is`, { ...span, hint }));
+      }
       if ((length += value?.length ?? 0) > MAX_TEXT) throw schemaTooLarge(`has a define of more than ${MAX_TEXT} characters`, span);
       this.used.add(name);
       return value ?? reference;

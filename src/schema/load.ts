@@ -1,5 +1,5 @@
 import { error, SelbyError, type Diagnostic, type Span } from "../diagnostics/diagnostic.ts";
-import { decodeText } from "../dom/parse.ts";
+import { decodeText } from "../dom/decode.ts";
 import { schemaTooLarge } from "./defines.ts";
 import { parseSchema, type Declaration } from "./parse.ts";
 import type { Schema } from "./tree.ts";
@@ -72,14 +72,10 @@ class FileSet {
     } finally {
       signal?.throwIfAborted();
     }
-    if (chain.includes(loaded.file))
-      this.diagnostics.push(
-        error("import-cycle", `${JSON.stringify(path)} imports this file in turn`, {
-          ...span,
-          hint: "Move what both need to a third file.",
-        }),
-      );
-    else if (this.files.size >= MAX_FILES) throw schemaTooLarge(`imports more than ${MAX_FILES} files`, span);
+    if (chain.includes(loaded.file)) {
+      const hint = "Move what both need to a third file.";
+      this.diagnostics.push(error("import-cycle", `${JSON.stringify(path)} imports this file in turn`, { ...span, hint }));
+    } else if (this.files.size >= MAX_FILES) throw schemaTooLarge(`imports more than ${MAX_FILES} files`, span);
     else if (!this.files.has(loaded.file)) await this.add(textOf(loaded.source, loaded.file), loaded.file, chain);
   }
 }

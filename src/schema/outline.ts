@@ -16,11 +16,12 @@ export interface Output {
 
 export function outputsOf(struct: CheckedStruct, structs: CheckedStructs): Output[] {
   const bare = isBare(struct);
+  const valueKey = bare ? "" : "*";
   return struct.fields
     .filter((field) => (struct.kind === "dict" || bare ? field.name === "@value" : !isSpecial(field)))
     .map((field) => {
       const type = struct.types.get(field)!;
-      const key = struct.kind === "dict" ? "*" : bare ? "" : keyOf(field);
+      const key = field.name === "@value" ? valueKey : keyOf(field);
       const isList = isArray(type, structs);
       return { field, type, key, isList, step: isList ? `${key}[]` : key };
     });

@@ -68,13 +68,10 @@ class Reader {
     if (written === "rest")
       return this.report("unsupported", op, "REST structs are not supported: selby reads HTML", "Move it to a file of its own.");
     const kind = STRUCT_KINDS.find((each) => each === written);
-    if (!kind)
-      return this.report(
-        "struct-invalid",
-        op,
-        `there is no kind of struct ${JSON.stringify(written)}`,
-        didYouMean(written, STRUCT_KINDS) ?? `The kinds are ${STRUCT_KINDS.join(", ")}.`,
-      );
+    if (!kind) {
+      const hint = didYouMean(written, STRUCT_KINDS) ?? `The kinds are ${STRUCT_KINDS.join(", ")}.`;
+      return this.report("struct-invalid", op, `there is no kind of struct ${JSON.stringify(written)}`, hint);
+    }
     const fields = (op.children ?? []).map(({ children: ops = [], args, decimal: _, ...rest }, at): Field => {
       const comment = commentAbove(node.children!.nodes[at]!);
       return { ...rest, ...(args.length > 0 && { args }), ops, ...(comment !== undefined && { comment }) };
@@ -86,12 +83,8 @@ class Reader {
     const { args, props, children, span } = op;
     if (props && args.length === 0 && !children) return Object.entries(props).map(([name, value]) => ({ define: { name, value, span } }));
     if (!props && args.length === 1 && children) return [{ define: { name: String(args[0]), value: children, span } }];
-    return this.report(
-      "argument-invalid",
-      op,
-      "define needs a name with a value or a block",
-      'Write define NAME="value" or define NAME { operations }.',
-    );
+    const hint = 'Write define NAME="value" or define NAME { operations }.';
+    return this.report("argument-invalid", op, "define needs a name with a value or a block", hint);
   }
 
   declarations(node: Node): Declaration[] {
@@ -100,20 +93,12 @@ class Reader {
     if (op.name === "define") return this.defines(op);
     if (op.name === "fn") return this.report("unsupported", op, "fn is not supported", "Make it a field of a struct.");
     if (!TOP_LEVEL.includes(op.name)) {
-      return this.report(
-        "node-unknown",
-        op,
-        `${JSON.stringify(op.name)} cannot stand at the top of a schema`,
-        didYouMean(op.name, TOP_LEVEL) ?? "Fields stand inside struct Name { }.",
-      );
+      const hint = didYouMean(op.name, TOP_LEVEL) ?? "Fields stand inside struct Name { }.";
+      return this.report("node-unknown", op, `${JSON.stringify(op.name)} cannot stand at the top of a schema`, hint);
     }
     if (typeof text !== "string" || op.args.length > 1) {
-      return this.report(
-        "argument-invalid",
-        op,
-        `${op.name} needs one string`,
-        `Write ${op.name} ${op.name === "struct" || op.name === "json" ? "Name { ... }" : '"..."'}.`,
-      );
+      const usage = op.name === "struct" || op.name === "json" ? "Name { ... }" : '"..."';
+      return this.report("argument-invalid", op, `${op.name} needs one string`, `Write ${op.name} ${usage}.`);
     }
     if (op.name === "struct") return this.struct(node, op, text);
     if (op.name === "json") return [{ json: { name: text, body: op.children ?? [], span: op.span } }];

@@ -1,3 +1,4 @@
+import { sum } from "../common/collections.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 
 export type Range = readonly [from: number, to: number];
@@ -37,12 +38,14 @@ export function invalidRegex(source: string, reason: string): SelbyError {
 function widthOf(node: RegexNode): number {
   if (node.type === "set") return 1;
   if (node.type === "anchor" || node.type === "look") return 0;
-  if ("parts" in node)
-    return node.parts
-      .map(widthOf)
-      .reduce((sum, width, at) => (node.type === "sequence" || at === 0 ? sum + width : sum === width ? sum : NaN), 0);
+  if ("parts" in node) {
+    const widths = node.parts.map(widthOf);
+    if (node.type === "sequence") return sum(widths, (width) => width);
+    return new Set(widths).size === 1 ? widths[0]! : NaN;
+  }
   const width = widthOf(node.body);
-  return node.type !== "repeat" || width === 0 ? width : node.min === node.max ? node.min * width : NaN;
+  if (node.type !== "repeat" || width === 0) return width;
+  return node.min === node.max ? node.min * width : NaN;
 }
 
 class Parser {
@@ -94,7 +97,8 @@ class Parser {
   private bounds(): [min: number, max: number] | undefined {
     const [sign, min, comma, max] = this.take(/[*+?]|\{(?!\})(\d*)(,?)(\d*)\}/y) ?? [];
     if (min === undefined) return sign === undefined ? undefined : [Number(sign === "+"), sign === "?" ? 1 : Infinity];
-    return [Number(min), !comma ? Number(min) : max ? Number(max) : Infinity];
+    if (!comma) return [Number(min), Number(min)];
+    return [Number(min), max ? Number(max) : Infinity];
   }
 
   private repeated(): RegexNode {
@@ -214,7 +218,8 @@ export function parseRegex(source: string): RegexTree {
 
 /** The node and all that it holds. */
 export function regexNodes(node: RegexNode): RegexNode[] {
-  return [node, ...("parts" in node ? node.parts : "body" in node && node.type !== "reference" ? [node.body] : []).flatMap(regexNodes)];
+  if ("parts" in node) return [node, ...node.parts.flatMap(regexNodes)];
+  return "body" in node && node.type !== "reference" ? [node, ...regexNodes(node.body)] : [node];
 }
 
 /** Whether every match of the node sets a group. */

@@ -1,3 +1,4 @@
+import { memoByText } from "../dom/memo.ts";
 import { SPACE } from "../dom/text.ts";
 import { CONTROL_ESCAPES, invalidRegex, parseRegex, regexNodes, type Range, type RegexNode, type RegexTree } from "./regex-syntax.ts";
 
@@ -15,6 +16,9 @@ type CharacterSet = Extract<RegexNode, { type: "set" }>;
 const CLASSES: Readonly<Record<string, string>> = { d: "\\p{Nd}", w: "\\p{L}\\p{N}_", s: SPACE };
 const ASCII_CLASSES: Readonly<Record<string, string>> = { d: "0-9", w: "a-zA-Z0-9_", s: "\\t-\\r " };
 const ANCHORS = { start: "^", end: "$", "last-line-end": "(?=\\n?$)", "line-start": "(?<=^|\\n)", "line-end": "(?=\\n|$)" };
+
+const MAX_LENGTH = 10_000;
+const MAX_CACHED = 5000;
 
 /** No letter above this has a case. */
 const LAST_CASED = 0x1e943;
@@ -58,6 +62,7 @@ function printBoundary(at: "b" | "B", flags: string): string {
 }
 
 function translate(source: string): Regex {
+  if (source.length > MAX_LENGTH) throw invalidRegex(`${source.slice(0, 40)}…`, `it is longer than ${MAX_LENGTH} characters`);
   const tree = parseRegex(source);
   // JavaScript's flag holds for a whole regex, so one that ignores case only in part lists both cases.
   const ignoreCase = regexNodes(tree.root).every((node) => !("flags" in node) || (node.flags.includes("i") && !node.flags.includes("a")));
@@ -95,20 +100,8 @@ function translate(source: string): Regex {
   return { ...tree, source, places, first: new RegExp(translated, flags), every: new RegExp(translated, `g${flags}`) };
 }
 
-const MAX_LENGTH = 10_000;
-const MAX_CACHED = 5000;
-const cache = new Map<string, Regex>();
-
 /** Throws `regex-invalid` for what Python would reject. */
-export function compileRegex(source: string): Regex {
-  let regex = cache.get(source);
-  if (!regex) {
-    if (source.length > MAX_LENGTH) throw invalidRegex(`${source.slice(0, 40)}…`, `it is longer than ${MAX_LENGTH} characters`);
-    if (cache.size >= MAX_CACHED) cache.clear();
-    cache.set(source, (regex = translate(source)));
-  }
-  return regex;
-}
+export const compileRegex: (source: string) => Regex = memoByText(translate, MAX_CACHED);
 
 /** A replacement as texts and group numbers. Throws `regex-invalid`. */
 export function parseReplacement(template: string, { groups, names }: RegexTree): (string | number)[] {

@@ -6,7 +6,7 @@ import type { ArgumentKind, Signature } from "./operations/rule.ts";
 import { compileRegex } from "./regex.ts";
 import type { Literal, Op } from "./tree.ts";
 
-type Written = Signature & { readonly usage?: string; fault?(op: Op): string | undefined };
+export type Written = Signature & { readonly usage?: string; fault?(op: Op): string | undefined };
 
 /** What an argument should have been, if it is not. Throws for a bad selector or regex. */
 function expectation(value: Literal, kind: ArgumentKind): string | undefined {

@@ -62,6 +62,14 @@ export interface Schema {
   readonly structs: readonly Struct[];
 }
 
+export function isList(value: Json | undefined): value is readonly Json[] {
+  return Array.isArray(value);
+}
+
+export function isRecord(value: Json | undefined): value is { readonly [key: string]: Json } {
+  return typeof value === "object" && value !== null && !isList(value);
+}
+
 export function op(name: string, ...args: Literal[]): Op {
   return { name, args };
 }
@@ -93,6 +101,11 @@ export function allOps(ops: readonly Op[]): Op[] {
 export function splitAtFallback(ops: readonly Op[]): { steps: readonly Op[]; fallback: Op | undefined } {
   const at = ops.findIndex(({ name }) => name === "fallback");
   return { steps: at < 0 ? ops : ops.slice(0, at), fallback: ops[at] };
+}
+
+/** A replacer for `JSON.stringify` that leaves out a tree's places in its files. */
+export function withoutSpans(key: string, value: unknown): unknown {
+  return key === "span" && typeof value === "object" ? undefined : value;
 }
 
 /** What a schema's JSON form starts with. */

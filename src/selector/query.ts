@@ -1,7 +1,7 @@
 import { compile, type Options } from "css-select";
 import { isTraversal, SelectorType, type Selector } from "css-what";
 import nthCheck from "nth-check";
-import { memo } from "../dom/memo.ts";
+import { memo, memoByText } from "../dom/memo.ts";
 import { textOf } from "../dom/text.ts";
 import { attribute, childElements, isStandIn, type Element, type Node } from "../dom/tree.ts";
 import { invalidSelector, parseSelector } from "./parse.ts";
@@ -15,7 +15,10 @@ const adapter: NonNullable<Options<Node, Element>["adapter"]> = {
   getParent: (element) => element.parent ?? null,
   getSiblings: (node) => (node.type === "element" && node.parent ? (node.parent.children as Node[]) : [node]),
   prevElementSibling: (node) => (node.type === "element" && node.previous) || null,
-  getText: (node) => (node.type === "element" ? textOf(node) : node.type === "text" ? node.data : ""),
+  getText(node) {
+    if (node.type === "element") return textOf(node);
+    return node.type === "text" ? node.data : "";
+  },
   removeSubsets: (nodes) => nodes,
 };
 
@@ -100,16 +103,11 @@ function compileQuery(css: string, quirksMode: boolean): Query {
 }
 
 const MAX_CACHED = 5000;
-const caches = { standard: new Map<string, Query>(), quirks: new Map<string, Query>() };
+const standardQuery = memoByText((css) => compileQuery(css, false), MAX_CACHED);
+const quirksQuery = memoByText((css) => compileQuery(css, true), MAX_CACHED);
 
 function queryFor(css: string, quirks: boolean): Query {
-  const cache = quirks ? caches.quirks : caches.standard;
-  let query = cache.get(css);
-  if (!query) {
-    if (cache.size >= MAX_CACHED) cache.clear();
-    cache.set(css, (query = compileQuery(css, quirks)));
-  }
-  return query;
+  return quirks ? quirksQuery(css) : standardQuery(css);
 }
 
 /** Throws `selector-invalid` unless the selector can be run. */

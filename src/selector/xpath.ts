@@ -55,14 +55,13 @@ function pseudoTest({ name, data }: PseudoSelector, nodeTest: string): string {
   throw invalidSelector(`:${name}`, "it has no XPath form");
 }
 
+function nodeTestOf(tag: string | undefined): string {
+  if (tag === undefined) return "*";
+  return PLAIN_NAME.test(tag) && !FOREIGN.has(tag) && tag === tag.toLowerCase() ? tag : `*[local-name()=${literal(tag)}]`;
+}
+
 function compoundTest(tokens: readonly Selector[]): string {
-  const tag = tokens.find((token) => token.type === SelectorType.Tag)?.name;
-  const nodeTest =
-    tag === undefined
-      ? "*"
-      : PLAIN_NAME.test(tag) && !FOREIGN.has(tag) && tag === tag.toLowerCase()
-        ? tag
-        : `*[local-name()=${literal(tag)}]`;
+  const nodeTest = nodeTestOf(tokens.find((token) => token.type === SelectorType.Tag)?.name);
   const tests = tokens.flatMap((token) => {
     if (token.type === SelectorType.Attribute) return attributeTest(token);
     if (token.type !== SelectorType.Pseudo) return [];

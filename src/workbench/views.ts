@@ -1,6 +1,5 @@
 import type { Page } from "../dom/tree.ts";
-import { isList } from "../io/json.ts";
-import type { Json } from "../schema/tree.ts";
+import { isList, type Json } from "../schema/tree.ts";
 import { itemsOf, reportOf, valueAt, type Result } from "./result.ts";
 import { hasRecords, keyOf, lookUp, pathOf, type Field, type Group, type Work } from "./work.ts";
 

@@ -5,9 +5,10 @@ import { INDEX, REPORT } from "../../batch/folder.ts";
 import type { Runner } from "../../batch/jobs.ts";
 import { threadRunner } from "../../batch/threads.ts";
 import type { BatchResult, Progress } from "../../batch/types.ts";
+import { sum } from "../../common/collections.ts";
 import { error, SelbyError, warning, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import { readEntries } from "../../io/entries.ts";
-import { listPages } from "../../io/pages.ts";
+import { listPages } from "../../io/listing.ts";
 import { printable, renderTable, type Terminal } from "../../io/terminal.ts";
 import type { Context, Outcome } from "../command.ts";
 import { ProgressBar } from "../progress.ts";
@@ -32,7 +33,7 @@ function summaryOf({ groups, failed, jobs }: BatchResult, folder: string, termin
   const rows = groups
     .slice(0, GROUPS_SHOWN)
     .map(({ name, pages, fill, origin }) => [name, pages.length, fill.rows, fill.fields().size, origin]);
-  const pages = groups.reduce((sum, group) => sum + group.pages.length, 0);
+  const pages = sum(groups, (group) => group.pages.length);
   const reused = jobs.reused > 0 ? `, jobs already done: ${jobs.reused} of ${jobs.reused + jobs.run}` : "";
   const totals = `Pages: ${pages}, groups: ${groups.length}, failed: ${failed.length}${reused}. See ${printable(join(folder, REPORT))}\n`;
   return `${renderTable(terminal, ["group", "pages", "rows", "fields", "schema"], rows)}${groups.length > GROUPS_SHOWN ? "…\n" : ""}${totals}`;
@@ -40,15 +41,12 @@ function summaryOf({ groups, failed, jobs }: BatchResult, folder: string, termin
 
 /** Failed pages are part of a batch's result. They fail the command only when no page is left. */
 function diagnosticsOf({ groups, failed }: BatchResult, folder: string): Diagnostic[] {
-  const diagnose = groups.some(({ pages }) => pages.length > 0) ? warning : error;
-  if (failed.length === 0 && diagnose === error) return [error("no-pages", "there is no page to work on")];
-  const hint =
-    groups.length > 0 && failed.length > FAILURES_SHOWN ? `${join(folder, INDEX)} lists all ${failed.length} failed pages.` : undefined;
-  return failed
-    .slice(0, FAILURES_SHOWN)
-    .map(({ page, error: { code, message } }, at) =>
-      diagnose(code, message, { file: page, hint: at === FAILURES_SHOWN - 1 ? hint : undefined }),
-    );
+  const hasPages = groups.some(({ pages }) => pages.length > 0);
+  if (failed.length === 0 && !hasPages) return [error("no-pages", "there is no page to work on")];
+  const diagnose = hasPages ? warning : error;
+  const shown = failed.slice(0, FAILURES_SHOWN).map(({ page, error: { code, message } }) => diagnose(code, message, { file: page }));
+  if (groups.length === 0 || failed.length === shown.length) return shown;
+  return shown.with(-1, { ...shown.at(-1)!, hint: `${join(folder, INDEX)} lists all ${failed.length} failed pages.` });
 }
 
 export async function action(args: string[], options: Options, context: Context): Promise<Outcome> {

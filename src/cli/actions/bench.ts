@@ -1,8 +1,9 @@
 import { SelbyError, warning, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { caseFolders, isFolder, loadCase } from "../../io/cases.ts";
+import { caseFolders, loadCase } from "../../io/cases.ts";
 import type { PageOptions } from "../../io/pages.ts";
 import { loadSamples } from "../../io/samples.ts";
 import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
+import { isFolder } from "../../io/stat.ts";
 import { withTimeLimit } from "../../io/time-limit.ts";
 import { writeWhole } from "../../io/write.ts";
 import { learnCase, scoreCase, summariseCases, type CaseCells } from "../../robustness/cases.ts";
@@ -16,7 +17,6 @@ interface Options extends PageOptions, SchemaOptions {
   readonly seed: number;
   readonly rounds: number;
   readonly html?: string;
-  readonly pageTimeout?: number;
 }
 
 interface Result {

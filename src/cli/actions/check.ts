@@ -1,8 +1,8 @@
-import { existsSync, statSync } from "node:fs";
 import { counted } from "../../common/words.ts";
 import { error, SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { filesIn } from "../../io/pages.ts";
+import { filesIn } from "../../io/listing.ts";
 import { readSchema, type SchemaOptions } from "../../io/schema-file.ts";
+import { isFolder } from "../../io/stat.ts";
 import type { Outcome } from "../command.ts";
 
 async function faultsOf(argument: string, options: SchemaOptions): Promise<readonly Diagnostic[]> {
@@ -22,8 +22,7 @@ export async function action(args: string[], options: SchemaOptions): Promise<Ou
   const note = (diagnostic: Diagnostic): unknown => found.set(JSON.stringify(diagnostic), diagnostic);
   let count = 0;
   for (const argument of args) {
-    const isFolder = existsSync(argument) && statSync(argument).isDirectory();
-    const files = isFolder ? await filesIn(argument, /\.kdl$/i) : [argument];
+    const files = isFolder(argument) ? await filesIn(argument, /\.kdl$/i) : [argument];
     if (files.length === 0) note(error("file-not-found", `${argument} holds no .kdl file`, { file: argument }));
     for (const file of files) (await faultsOf(file, options)).forEach(note);
     count += files.length;

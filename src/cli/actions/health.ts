@@ -1,17 +1,15 @@
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
-import { parsePage } from "../../dom/parse.ts";
 import type { Page } from "../../dom/tree.ts";
 import { readEntries } from "../../io/entries.ts";
-import { listPages, readPage, type PageOptions, type PageRef } from "../../io/pages.ts";
+import { listPages } from "../../io/listing.ts";
+import { withPage, type PageOptions, type PageRef } from "../../io/pages.ts";
 import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
 import { renderTable, type Cell, type Terminal } from "../../io/terminal.ts";
-import { withTimeLimit } from "../../io/time-limit.ts";
 import { HealthCheck, type HealthReport } from "../../runtime/health.ts";
 import type { Context, Outcome } from "../command.ts";
 
 interface Options extends PageOptions, SchemaOptions {
   readonly examples?: string;
-  readonly pageTimeout?: number;
 }
 
 const STYLES = { ok: "green", doubtful: "yellow", broken: "red" } as const;
@@ -35,14 +33,8 @@ export async function action([schema, ...pages]: string[], options: Options, { s
   }
   const { program, struct, diagnostics: warnings } = await loadProgram(schema!, options);
   const check = new HealthCheck(program, struct);
-  const take = async (ref: PageRef, work: (page: Page) => void): Promise<void> => {
-    try {
-      const { bytes, url = options.url, charset } = await readPage(ref, options);
-      withTimeLimit(ref.name, () => work(parsePage(bytes, { name: ref.name, url, charset })), options.pageTimeout);
-    } catch (cause) {
-      check.addFailure(cause);
-    }
-  };
+  const take = (ref: PageRef, work: (page: Page) => void): Promise<void> =>
+    withPage(ref, options, work).catch((cause: unknown) => check.addFailure(cause));
   const examples = options.examples === undefined ? [] : await readEntries(options.examples, "examples");
   for (const { ref, data } of examples) await take(ref, (page) => check.addExample(page, data ?? null));
   for await (const ref of listPages(pages, options)) await take(ref, (page) => check.add(page));

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import type { Example, FieldReport } from "../../induce/types.ts";
 import { loadExamples } from "../../io/entries.ts";
-import { isUrl, loadPages, type PageOptions } from "../../io/pages.ts";
+import { loadPages } from "../../io/listing.ts";
+import { isUrl, type PageOptions } from "../../io/pages.ts";
 import { loadSamples } from "../../io/samples.ts";
 import { readEditable, type SchemaOptions } from "../../io/schema-file.ts";
 import { renderTable, type Terminal } from "../../io/terminal.ts";
@@ -35,6 +36,11 @@ async function typedExample(args: readonly string[], fields: readonly string[], 
   return [{ page, data }];
 }
 
+async function examplesOf(args: readonly string[], options: Options): Promise<Example[]> {
+  if (options.field) return typedExample(args, options.field, options);
+  return options.examples === undefined ? [] : loadExamples(options.examples, options);
+}
+
 /** A file of examples or a schema whose flag was forgotten would be read as a page of plain text. */
 function refuseOtherFiles(args: readonly string[]): void {
   const file = args.find((argument) => !isUrl(argument) && /\.(jsonl?|[ct]sv|kdl)$/i.test(argument));
@@ -65,11 +71,7 @@ export const action: Action<Options> = async (args, options, context) => {
   // The shell turns an unquoted `--sample pages/*` into one sample and more pages.
   const spilt = options.field && options.sample ? args.slice(1).filter((word) => existsSync(word)) : [];
   const labelled = args.filter((word, at) => at === 0 || !spilt.includes(word));
-  const examples = options.field
-    ? await typedExample(labelled, options.field, options)
-    : options.examples === undefined
-      ? []
-      : await loadExamples(options.examples, options);
+  const examples = await examplesOf(labelled, options);
   // `--url` is the address of the page that was named, not of the samples.
   const named = options.field ? [] : await loadSamples(args, examples.length > 0 ? { ...options, url: undefined } : options, context);
   const samples = [

@@ -1,3 +1,4 @@
+import { groupBy } from "../../common/collections.ts";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import { loadExamples } from "../../io/entries.ts";
 import type { PageOptions } from "../../io/pages.ts";
@@ -31,13 +32,9 @@ function renderMend(terminal: Terminal, { path, symptom, selector, value, eviden
 }
 
 function renderCounts(fields: readonly FieldRepair[]): string {
-  const counts = (["mended", "broken", "doubtful", "healthy"] as const).map(
-    (status) => [fields.filter((field) => field.status === status).length, status] as const,
-  );
-  return counts
-    .filter(([count]) => count > 0)
-    .map((count) => count.join(" "))
-    .join(", ");
+  const byStatus = groupBy(fields, ({ status }) => status);
+  const statuses = (["mended", "broken", "doubtful", "healthy"] as const).filter((status) => byStatus.has(status));
+  return statuses.map((status) => `${byStatus.get(status)!.length} ${status}`).join(", ");
 }
 
 export async function action([argument, ...args]: string[], options: Options, context: Context): Promise<Outcome> {
@@ -57,13 +54,6 @@ export async function action([argument, ...args]: string[], options: Options, co
     fields.filter(({ status }) => status === "mended").flatMap((field) => renderMend(context.stderr, field)),
     [`${renderCounts(fields)}${changes.length === 0 ? "; the schema is unchanged" : ""}`],
   ];
-  return {
-    output: schema,
-    json: { schema, fields, changes },
-    summary: `${parts
-      .filter(({ length }) => length > 0)
-      .map((lines) => lines.join("\n"))
-      .join("\n\n")}\n`,
-    diagnostics,
-  };
+  const paragraphs = parts.filter(({ length }) => length > 0).map((lines) => `${lines.join("\n")}\n`);
+  return { output: schema, json: { schema, fields, changes }, summary: paragraphs.join("\n"), diagnostics };
 }

@@ -1,9 +1,8 @@
 import { counted } from "../../common/words.ts";
 import { SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import { diagnosticsOf } from "../../io/faults.ts";
-import { LIMITS } from "../../io/limits.ts";
 import type { PageOptions } from "../../io/pages.ts";
-import { readText, STDIN } from "../../io/read.ts";
+import { readText, SMALL_FILE, STDIN } from "../../io/read.ts";
 import { renderDiagnostic, terminalOf } from "../../io/terminal.ts";
 import { runLine } from "../../repl/commands.ts";
 import { converse } from "../../repl/prompt.ts";
@@ -46,7 +45,7 @@ async function fromScript(args: readonly string[], options: PageOptions, context
     else process.stdout.write(text);
   };
   const session = await sessionOn({ terminal: context.stdout, write, warn }, args, options, context.signal);
-  const script = await readText(STDIN, { bytes: LIMITS.schemaBytes, code: "limit-file-size" });
+  const script = await readText(STDIN, SMALL_FILE);
   for (const text of script.split(/\r\n?|\n/)) {
     line++;
     context.signal.throwIfAborted();

@@ -1,9 +1,9 @@
-import { didYouMean } from "../../diagnostics/closest.ts";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import { entryOf, type ExtractOptions } from "../../io/extract-page.ts";
 import { extractAll } from "../../io/extract.ts";
 import { formatEntries, type Format, type ResultEntry } from "../../io/formats.ts";
-import { isSinglePage, listPages, type PageRef } from "../../io/pages.ts";
+import { isSinglePage, listPages } from "../../io/listing.ts";
+import type { PageRef } from "../../io/pages.ts";
 import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
 import type { Context, Outcome } from "../command.ts";
 import { Tally } from "../tally.ts";
@@ -16,13 +16,6 @@ interface Options extends ExtractOptions, SchemaOptions {
 /** Past this many pages, warnings are only counted on standard error. The entries still carry them. */
 const MOST_PAGES_WARNED_OF = 20;
 
-function requireCheck(name: string, known: readonly string[]): void {
-  if (known.includes(name)) return;
-  throw new SelbyError("check-unknown", `the struct has no @check ${JSON.stringify(name)}`, {
-    hint: didYouMean(name, known) ?? `It has ${known.join(", ") || "none"}.`,
-  });
-}
-
 /** The bare value is for one page that was named by itself. Standard input may turn out to hold a WARC file's many. */
 function defaultFormat(pages: readonly string[], first: PageRef | undefined, options: Options): Format {
   if (/\.csv$/i.test(options.output ?? "")) return "csv";
@@ -33,7 +26,7 @@ export async function action([schema, ...pages]: string[], options: Options, con
   if (pages.length === 0 && options.pages === undefined)
     throw new SelbyError("usage", "name a page, or give --pages", { hint: "See selby run --help." });
   const { program, struct, diagnostics } = await loadProgram(schema!, options);
-  if (options.check !== undefined) requireCheck(options.check, program.checks(struct));
+  if (options.check !== undefined) program.requireCheck(options.check, struct);
   for (const diagnostic of diagnostics) context.report(diagnostic);
 
   const later = listPages(pages, options);

@@ -1,7 +1,9 @@
-import { loadPages, type PageOptions } from "../../io/pages.ts";
+import { loadPages } from "../../io/listing.ts";
+import type { PageOptions } from "../../io/pages.ts";
 import { loadSamples } from "../../io/samples.ts";
-import { paint, printable, renderTable } from "../../io/terminal.ts";
+import { paint, printable, renderTable, type Terminal } from "../../io/terminal.ts";
 import { selectOn } from "../../library/selection.ts";
+import type { Candidate } from "../../search/select.ts";
 import type { Pointers } from "../../values/goals.ts";
 import type { Action } from "../command.ts";
 
@@ -11,16 +13,19 @@ interface Options extends PageOptions, Pointers {
   readonly xpath?: boolean;
 }
 
+/** A selector is there to be copied, so it is never cut to the terminal's width. */
+function renderCandidate(terminal: Terminal, { family, css, xpath, cost, reasons }: Candidate, options: Options): string {
+  const details = [`${family}, cost ${cost}`, ...(family === "relative" ? reasons : [])];
+  const lines = details.map((line) => `    ${paint(terminal, "dim", printable(line))}\n`);
+  return `${paint(terminal, "cyan", printable(options.xpath ? xpath : css))}\n${lines.join("")}`;
+}
+
 export const action: Action<Options> = async (args, options, context) => {
   const { stdout, stderr, signal } = context;
   const pages = await loadPages(args, options);
   const samples = await loadSamples(options.sample ?? [], { ...options, url: undefined, pages: undefined }, context);
   const selection = await selectOn(pages, samples, { ...options, idAttributes: options.idAttr, signal });
-  // A selector is there to be copied, so it is never cut to the terminal's width.
-  const display = selection.candidates.map(({ family, css, xpath, cost, reasons }) => {
-    const details = [`${family}, cost ${cost}`, ...reasons.slice(0, family === "relative" ? undefined : 0)];
-    return `${paint(stdout, "cyan", printable(options.xpath ? xpath : css))}\n${details.map((line) => `    ${paint(stdout, "dim", printable(line))}\n`).join("")}`;
-  });
+  const display = selection.candidates.map((candidate) => renderCandidate(stdout, candidate, options));
   const others = selection.otherHits.map(({ context: text, attribute, css }) => [
     attribute === undefined ? text : `${attribute}="${text}"`,
     css,

@@ -1,21 +1,9 @@
-import { figures, html, reportPage, type Markup } from "../../io/report.ts";
+import { html, type Markup } from "../../io/markup.ts";
+import { figures, reportPage } from "../../io/report.ts";
 import type { Shares } from "../../robustness/shares.ts";
 import { VERDICTS, type Line, type Report, type Table } from "./report.ts";
+import { STYLE } from "./style.ts";
 import { percent } from "./text.ts";
-
-/** The three colours differ in lightness too, for readers who cannot tell red from green. */
-const STYLE = html`
-  :root { --right: #56b6a2; --missing: #d5dae0; --wrong: #b3261e; } @media (prefers-color-scheme: dark) { :root { --right: #2f8576;
-  --missing: #414b57; --wrong: #ff8f85; } } rect.right { fill: var(--right); } rect.missing { fill: var(--missing); } rect.wrong { fill:
-  var(--wrong); } table { min-width: 52rem; table-layout: fixed; } th:first-child { width: 13rem; } td { vertical-align: middle;
-  overflow-wrap: anywhere; } .total td { border-top-width: 2px; font-weight: 600; } .bar { display: flex; align-items: center; gap: .5rem;
-  font-size: .8rem; font-variant-numeric: tabular-nums; } .bar svg { flex: 1; min-width: 0; height: 14px; border-radius: 3px; } .bar span {
-  flex: none; width: 3.4rem; white-space: nowrap; } .bar b { color: var(--wrong); } .legend { display: flex; flex-wrap: wrap; gap: .25rem
-  1.25rem; margin: 1.25rem 0 0; font-size: .9rem; } .legend svg { margin-right: .4rem; vertical-align: -1px; border-radius: 3px; } summary {
-  margin: 0; padding: .4rem 0; color: var(--text); font-weight: 600; overflow-wrap: anywhere; } details[open] { margin-bottom: 1rem; } dl {
-  display: grid; grid-template-columns: 7rem 1fr; gap: .15rem 1rem; margin: 0 0 .75rem; padding: .6rem .75rem; border-radius: 6px;
-  background: var(--page); font-size: .9rem; } dt { color: var(--muted); } dd { margin: 0; overflow-wrap: anywhere; }
-`;
 
 const MAX_SELECTOR = 400;
 
@@ -35,20 +23,16 @@ function bar(shares: Shares | undefined, words: Report["words"]): Markup {
   </div>`;
 }
 
+function selectorEntry([family, css]: readonly [string, string]): Markup {
+  const brief = css.length > MAX_SELECTOR ? `${css.slice(0, MAX_SELECTOR)}…` : css;
+  return html`<dt>${family}</dt>
+    <dd><code>${brief}</code></dd>`;
+}
+
 function chart({ header, lines, selectors }: Table, words: Report["words"]): Markup {
   const row = ({ name, shares, isTotal }: Line): Markup =>
     html`<tr${isTotal && html` class="total"`}><td>${name}</td>${shares.map((each) => html`<td>${bar(each, words)}</td>`)}</tr>\n`;
-  const brief = (css: string): string => (css.length > MAX_SELECTOR ? `${css.slice(0, MAX_SELECTOR)}…` : css);
-  return html`${
-      selectors &&
-      html`<dl>
-        ${selectors.map(
-          ([family, css]) =>
-            html`<dt>${family}</dt>
-              <dd><code>${brief(css)}</code></dd>`,
-        )}
-      </dl>`
-    }
+  return html`${selectors && html`<dl>${selectors.map(selectorEntry)}</dl>`}
     <div class="scroll">
       <table>
         <tr>

@@ -1,6 +1,6 @@
 import { paint, renderTable, type Cell, type Terminal } from "../../io/terminal.ts";
 import type { Shares } from "../../robustness/shares.ts";
-import { VERDICTS, type Report } from "./report.ts";
+import { VERDICTS, type Report, type Table } from "./report.ts";
 
 /** Whole percentages. A rare fault is never rounded away. */
 export function percent(share: number): string {
@@ -10,20 +10,20 @@ export function percent(share: number): string {
 function sharesCell(shares: Shares | undefined): Cell {
   if (!shares) return { text: "  -", style: "dim" };
   const text = VERDICTS.map((verdict, at) => percent(shares[verdict]).padStart(at === 0 ? 3 : 0)).join(" / ");
-  return { text, style: shares.wrong >= 10 ? "red" : shares.right < 90 ? "yellow" : "green" };
+  if (shares.wrong >= 10) return { text, style: "red" };
+  return { text, style: shares.right < 90 ? "yellow" : "green" };
+}
+
+function textTable(terminal: Terminal, { header, lines }: Table): string {
+  const rows = lines.map(({ name, shares }) => [name, ...shares.map(sharesCell)]);
+  return renderTable(terminal, header, rows);
 }
 
 export function textReport(terminal: Terminal, { notes, words, headline, tables }: Report): string {
   const key = `In percent: ${VERDICTS.map((verdict) => words[verdict]).join(" / ")}.`;
   const figures = Object.entries(headline).map(([caption, value]) => `${paint(terminal, "bold", value)} ${caption}`);
   return [
-    ...tables.map(({ header, lines }) =>
-      renderTable(
-        terminal,
-        header,
-        lines.map(({ name, shares }) => [name, ...shares.map(sharesCell)]),
-      ),
-    ),
+    ...tables.map((table) => textTable(terminal, table)),
     [key, ...notes].map((note) => `${paint(terminal, "dim", note)}\n`).join(""),
     `The schema: ${figures.join(", ")}\n`,
   ].join("\n");

@@ -7,9 +7,10 @@ import { textArgument } from "../../schema/operations/rule.ts";
 import { fallbackValue } from "../../schema/operations/values.ts";
 import { joinPath, outputsOf, rootPath, type Output } from "../../schema/outline.ts";
 import { block, isBare, op as operation, special, splitAtFallback, type Literal, type Op } from "../../schema/tree.ts";
-import { apply, node, print, refuse } from "./nodes.ts";
+import { node, print, refuse } from "./nodes.ts";
+import { readerOf, refuseOp, requiring } from "./reading.ts";
 import { splitHas, toBranches } from "./selector.ts";
-import { BLOCK_TEXT, staysTrimmed, TRANSFORMS } from "./transforms.ts";
+import { staysTrimmed, TRANSFORMS } from "./transforms.ts";
 
 const LANGUAGE_VERSION = "2026-07-15";
 
@@ -18,57 +19,6 @@ interface Place {
   readonly path: string;
   readonly rows: readonly string[];
   readonly span: Op["span"];
-}
-
-const REASONS: Readonly<Record<string, string>> = {
-  "css-all": "scrape-kdl reads only the first match, and cannot choose among several",
-  filter: "scrape-kdl cannot filter elements",
-  css: "scrape-kdl has one selector for a field, and cannot go on from its first match",
-};
-
-function refuseOp(op: Op): never {
-  return refuse(
-    REASONS[op.name] ??
-      `scrape-kdl has nothing like ${op.name === "text" || op.name === "raw" ? `${op.name} ${textArgument(op)}`.trim() : op.name}`,
-  );
-}
-
-function readerOf(op: Op): Node[] {
-  const mode = textArgument(op);
-  if (op.name === "text" && mode === "") return [node("value", ["text"])];
-  if (op.name === "text" && mode === "block") return [node("value", ["html"]), ...BLOCK_TEXT];
-  if (op.name === "raw" && mode === "inner") return [node("value", ["html"])];
-  if (op.name === "attr")
-    return op.args.length === 1
-      ? [node("value", ["attr"], { name: mode.toLowerCase() }), ...(mode === "class" ? [apply("normalize-whitespace")] : [])]
-      : refuse("scrape-kdl reads one attribute for a field");
-  if (op.name !== "to-bool") refuseOp(op);
-  return [
-    node("value", ["text"]),
-    apply("regex-replace", { pattern: "^.*", flags: "s", replacement: "true", count: 1 }),
-    apply("parse-bool"),
-  ];
-}
-
-/** The transforms that take any string and give one. */
-const NEVER_FAILS = /^(trim|normalize-whitespace|lowercase|uppercase|replace|regex-replace|substring|prepend|append)$/;
-
-/**
- * The fields of records that must hold a match of `selector`, where a row that fails is skipped. That says `:has` exactly
- * if one field is required that fails just when there is no match, and no other field can fail.
- */
-function requiring(members: readonly Node[], selector: string): Node[] {
-  const failsOnlyUnmatched = ({ name, properties, children: [select, value, ...transforms] }: Node): boolean =>
-    name === "field" &&
-    !("default" in properties) &&
-    select!.values[0] === selector &&
-    value!.values[0] !== "attr" &&
-    transforms.every(({ values }) => NEVER_FAILS.test(String(values[0])));
-  const witness = members.find(failsOnlyUnmatched);
-  if (!witness || members.some((member) => member !== witness && (member.properties.required || member.name === "collection"))) {
-    refuse("scrape-kdl's selectors have no :has, and no field reads the text of just what it asks for");
-  }
-  return members.map((member) => (member === witness ? { ...member, properties: { ...member.properties, required: true } } : member));
 }
 
 class Exporter {
@@ -128,12 +78,8 @@ class Exporter {
     if (struct.props?.["skip-empty"] === true) refuse("scrape-kdl cannot drop a record for being empty");
     for (const name of ["@guard", "@pre-validate"]) {
       const field = special(struct, name);
-      if (field)
-        this.warn(
-          "export-guard-dropped",
-          { ...place, span: field.span },
-          `its ${name} is dropped, so a page of another kind may give values`,
-        );
+      const message = `its ${name} is dropped, so a page of another kind may give values`;
+      if (field) this.warn("export-guard-dropped", { ...place, span: field.span }, message);
     }
   }
 
@@ -182,7 +128,8 @@ class Exporter {
     const select = node("select", [this.select(selector, place).join(", ")], { match: "first" });
     const transforms = [...readerOf(reader), ...this.transforms(rest, missing === null, place)];
     const mayBeNull = missing === null && transforms.at(-1)!.values[0] === "regex-capture";
-    const properties: Record<string, Literal> = { type: type.base + (type.list ? "[]" : mayBeNull ? "?" : "") };
+    const scalar = mayBeNull ? `${type.base}?` : type.base;
+    const properties: Record<string, Literal> = { type: type.list ? `${type.base}[]` : scalar };
     if (missing === undefined) properties.required = true;
     else if (missing !== null) properties.default = missing as Literal;
     return node("field", [key], properties, [select, ...transforms, ...("default" in properties ? [node("on-error", ["default"])] : [])]);
@@ -210,14 +157,8 @@ export function toScrapeKdl(
   url: string | undefined,
 ): { output?: string; diagnostics: Diagnostic[] } {
   if (!url || !/^https?:\/\//i.test(url)) {
-    return {
-      diagnostics: [
-        error("export-no-url", "scrape-kdl needs the page's http(s) address, and the schema stores none", {
-          ...main.span,
-          hint: "Give it with --url.",
-        }),
-      ],
-    };
+    const message = "scrape-kdl needs the page's http(s) address, and the schema stores none";
+    return { diagnostics: [error("export-no-url", message, { ...main.span, hint: "Give it with --url." })] };
   }
   const exporter = new Exporter(structs, url);
   const place: Place = { path: rootPath(main), rows: ["html"], span: main.span };

@@ -66,11 +66,9 @@ export function toRe2(source: string, { trimmed, searched }: { trimmed: boolean;
       case "anchor":
         if (node.at === "b" || node.at === "B") return printBoundary(node, parts);
         if (node.at !== "last-line-end") return { start: "^", end: "$", "line-start": "(?m:^)", "line-end": "(?m:$)" }[node.at];
-        return trimmed
-          ? "$"
-          : node === parts.at(-1)
-            ? "\\n?$"
-            : refuse("RE2 has no $ that also matches before a last line end; write \\Z, or trim first");
+        if (trimmed) return "$";
+        if (node === parts.at(-1)) return "\\n?$";
+        return refuse("RE2 has no $ that also matches before a last line end; write \\Z, or trim first");
       default:
         return refuse("RE2 has no look-around, back-reference or atomic group");
     }

@@ -26,7 +26,7 @@ function matching(pattern: string): Node {
   return apply("assert-matches", { pattern });
 }
 
-export const NOT_EMPTY: Node = matching("[\\s\\S]");
+const NOT_EMPTY: Node = matching("[\\s\\S]");
 
 /** In serialised HTML every attribute is in double quotes, and text has only these entities. */
 const TAG_END = '(?:[^>"]|"[^"]*")*>';

@@ -1,12 +1,12 @@
 import { extname } from "node:path";
 import { z } from "zod";
 import { failureOf, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { parsePage } from "../../dom/parse.ts";
 import { toCsv } from "../../io/csv-write.ts";
 import { entryOf, extractWithin, failure } from "../../io/extract-page.ts";
 import { formatEntries, type ResultEntry } from "../../io/formats.ts";
 import { LIMITS } from "../../io/limits.ts";
-import { listPages, readPage } from "../../io/pages.ts";
+import { listPages } from "../../io/listing.ts";
+import { withPage } from "../../io/pages.ts";
 import { tookTooLong, withTimeLimit } from "../../io/time-limit.ts";
 import { HealthCheck } from "../../runtime/health.ts";
 import { compileSchema } from "../../runtime/program.ts";
@@ -110,11 +110,7 @@ or to notice a redesign. With examples, it also replays them and expects values 
     for (const { page, data } of await inputs.examplesOf(given.examples, call))
       withTimeLimit(page.name, () => tally.addExample(page, data), settings.pageTimeout);
     for await (const ref of listPages(given.pages, settings)) {
-      await readPage(ref, settings)
-        .then(({ bytes, ...source }) =>
-          withTimeLimit(ref.name, () => tally.add(parsePage(bytes, { name: ref.name, ...source })), settings.pageTimeout),
-        )
-        .catch((cause: unknown) => tally.addFailure(cause));
+      await withPage(ref, settings, (page) => tally.add(page)).catch((cause: unknown) => tally.addFailure(cause));
     }
     const { pages, fields, diagnostics } = tally.report();
     call.report(...diagnostics);

@@ -2,7 +2,7 @@ import { draft } from "../../dom/adapter.ts";
 import { memo } from "../../dom/memo.ts";
 import { isCell } from "../../dom/table.ts";
 import { commonAncestor, type Element } from "../../dom/tree.ts";
-import type { Reading } from "../../runtime/program.ts";
+import type { Reading } from "../../runtime/reading.ts";
 import { textLength } from "../../values/text-index.ts";
 import type { Truth } from "../truth.ts";
 import type { Dice } from "./dice.ts";

@@ -37,9 +37,12 @@ function comparing(subject: "string" | "text" | "attr", comparison: Comparison):
     compile(op) {
       const holds: TextTest = test(op.args.slice(Number(named)).map(String));
       const name = textArgument(op).toLowerCase();
+      const read = (input: Value): string | undefined => {
+        if (!isElement(input)) return undefined;
+        return named ? attributeValue(input, name) || undefined : textOf(input);
+      };
       return (input) => {
-        const text =
-          subject === "string" ? input : !isElement(input) ? undefined : named ? attributeValue(input, name) || undefined : textOf(input);
+        const text = subject === "string" ? input : read(input);
         return isString(text) && holds(text);
       };
     },
@@ -47,7 +50,8 @@ function comparing(subject: "string" | "text" | "attr", comparison: Comparison):
 }
 
 function lengthOf(value: Value): number {
-  return isString(value) ? Array.from(value).length : isList(value) ? value.length : NaN;
+  if (isString(value)) return Array.from(value).length;
+  return isList(value) ? value.length : NaN;
 }
 
 function equality(comparison: "eq" | "ne"): Predicate {

@@ -1,12 +1,14 @@
 import { textOf } from "../../dom/text.ts";
-import { jsonGetAll, member, parseJson, parseJsonPath } from "../json.ts";
+import { jsonGetAll, member, parseJsonPath } from "../json-path.ts";
+import { parseJson } from "../json.ts";
 import type { Json, Op } from "../tree.ts";
 import { compileTests } from "./predicates.ts";
 import { isElement, isList, isString, noteLink, textArgument, textProperty, type Operation, type Step, type Value } from "./rule.ts";
 
 /** Python's sequences: a list, or a string's characters. */
 function members(input: Value): readonly Value[] | undefined {
-  return isString(input) ? Array.from(input) : isList(input) ? input : undefined;
+  if (isString(input)) return Array.from(input);
+  return isList(input) ? input : undefined;
 }
 
 function picking(usage: string, summary: string, place?: number): Operation {

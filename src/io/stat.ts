@@ -1,0 +1,14 @@
+import { statSync, type Stats } from "node:fs";
+
+/** Gives nothing for a path that cannot be looked at, whatever the reason: reading it will tell. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() ?? false;
+}
