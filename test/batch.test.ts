@@ -28,8 +28,9 @@ test("writes a schema and the data for each template, and `run` gives the same d
       ["template-1", pages("a", 4)],
     ],
   );
-  for (const group of groups)
+  for (const group of groups) {
     assert.equal(place.read(`out/${group.data}`), (await place.selby("run", `out/${group.schema}`, ...group.pages)).stdout);
+  }
   assert.match(JSON.stringify(entriesOf(place, 0)[5].data), /Keemun no. 5.*Garden 5/);
   assert.match(JSON.stringify(entriesOf(place, 1)[3].data), /Assam no. 30.*Oolong no. 31/);
 });

@@ -39,8 +39,9 @@ const FORMS: [string, string, string | Uint8Array][] = [
     Buffer.from('\ufeffpage\tSale Price\tThé\r\na.html\t€ 1,50\tCrème; brûlée\r\nb.html\t\tSay "when"\r\n', "utf16le"),
   ],
 ];
-for (const [title, name, content] of FORMS)
+for (const [title, name, content] of FORMS) {
   test(`reads examples from ${title}`, async () => assert.deepEqual(await examplesIn(name, content), TEAS));
+}
 
 test("several rows for one page are a top-level list, on every page", async () => {
   assert.deepEqual(await examplesIn("e.csv", "page,цена,No.,1.5 kg\na,1,x,y\na,2,x,y\nb,3,x,y"), [

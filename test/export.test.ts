@@ -86,8 +86,9 @@ test("the json form loads back, without a loader, and gives the same values", as
     const again = await programFor((await program.export({ to: "json" })).output!);
     assert.deepEqual((await again.run(page)).value, value, name);
   }
-  for (const text of ['{"format": "selby-schema", "version": 2, "schema": {}}', "{ broken"])
+  for (const text of ['{"format": "selby-schema", "version": 2, "schema": {}}', "{ broken"]) {
     assert.equal((await compile(text)).diagnostics[0].code, "schema-format");
+  }
 });
 
 test("scrape-kdl gets its own spelling of selectors and regexes, and any text stays text", async () => {
@@ -139,8 +140,9 @@ test("records with :has become skipped rows, but only where a field stands for i
       url: "https://a.example/",
     });
   assert.match((await withField('css "a"; text; trim')).output!, /on-row-error="skip" \{\s+select "tr"\s+field "name" required=#true/);
-  for (const ops of ['css "b"; text', 'css "a"; attr "href"', 'css "a"; text; to-int'])
+  for (const ops of ['css "b"; text', 'css "a"; attr "href"', 'css "a"; text; to-int']) {
     assert.equal((await withField(ops)).output, undefined, ops);
+  }
 });
 
 test("a float's default keeps its decimal point, which scrape-kdl needs", async () => {

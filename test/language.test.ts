@@ -112,11 +112,12 @@ test("a schema that explodes or nests without end is refused", async () => {
     `struct S0 { a { text } }\n${doubling((at) => `struct S${at + 1} { a { nested S${at} }; b { nested S${at} } }`)}`,
     `struct P { a { ${"not { ".repeat(20_000)}${"} ".repeat(20_000)} } }`,
   ];
-  for (const source of sources)
+  for (const source of sources) {
     assert.deepEqual(
       (await compile(source)).diagnostics.map(({ code }) => code),
       ["limit-schema"],
     );
+  }
 });
 
 test("a schema reads the same with a byte order mark, CRLF, UTF-16 or Windows-1252", async () => {

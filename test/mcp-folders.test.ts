@@ -79,8 +79,9 @@ test("no page, schema or examples are read outside the folders", async (t) => {
   for (const file of ["deep/examples.json", "-"]) assert.equal(await refusal("infer", { examples: file }), "path-outside", file);
   for (const page of ["../work-not/private.html", "..\\work-not\\private.html", "link.htm"]) {
     write("work/examples.json", JSON.stringify({ page, data: { title: "Private" } }));
-    for (const name of ["health", "repair"])
+    for (const name of ["health", "repair"]) {
       assert.equal(await refusal(name, { kdl, pages: ["a.html"], examples: "examples.json" }), "path-outside", page);
+    }
   }
 });
 
@@ -106,8 +107,9 @@ test("imports stay inside the folders, whatever --import-root says", async (t) =
   assert.equal((await call("check", { kdl: 'import "../more/part.kdl"' })).ok, true);
   for (const file of ["../work-not/private.kdl", "link.kdl", "door/private.kdl"]) {
     write("work/main.kdl", `import "${file}"`);
-    for (const input of [{ schema: "main.kdl" }, { kdl: `import "${file}"` }])
+    for (const input of [{ schema: "main.kdl" }, { kdl: `import "${file}"` }]) {
       assert.equal((await call("check", input)).diagnostics[0].code, "path-outside", file);
+    }
   }
 });
 
@@ -133,8 +135,9 @@ test("only a schema is ever replaced, and only on request", async (t) => {
   symlinkSync("a.html", path("page.kdl"));
   const { call, refusal } = await agent(t, dir);
   assert.equal(await refusal("infer", { examples, output: "a.html", overwrite: true }), "usage");
-  for (const output of ["settings.kdl", "page.kdl"])
+  for (const output of ["settings.kdl", "page.kdl"]) {
     assert.equal(await refusal("infer", { examples, output, overwrite: true }), "output-exists");
+  }
   assert.equal(await refusal("infer", { examples, output: "old.kdl" }), "output-exists");
   assert.equal(await refusal("run", { kdl, pages: ["a.html"], output: "data.json" }), "output-exists");
   assert.deepEqual(Object.keys(kept).map(read), Object.values(kept));

@@ -124,8 +124,9 @@ const REFUSED: [string, string, string][] = [
   ],
   ["an encoding that browsers refuse", "<meta charset=iso-2022-kr>", "page-unsupported"],
 ];
-for (const [name, source, code] of REFUSED)
+for (const [name, source, code] of REFUSED) {
   test(`refuses ${name} with ${code}`, () => assert.throws(() => parsePage(Buffer.from(source)), { code }));
+}
 
 test("takes a page just inside the depth limit, however many elements it closes", () => {
   assert.equal(parsePage(`${"<b><p></b></p>".repeat(1000)}${"<div>".repeat(510)}`).elements.filter(({ tag }) => tag === "div").length, 510);

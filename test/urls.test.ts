@@ -20,13 +20,13 @@ const answer: RequestListener = (request, response) => {
   else if (pathname === "/slow") response.write("<h1>");
   else if (pathname === "/endless") pour();
   else if (pathname === "/cut") response.writeHead(200, { "content-length": 1000 }).write(PAGE, () => response.destroy());
-  else if (pathname === "/gzip")
+  else if (pathname === "/gzip") {
     response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(PAGE + " ".repeat(Number(searchParams.get("pad")))));
-  else if (pathname === "/koi8")
+  } else if (pathname === "/koi8") {
     response
       .writeHead(200, { "content-type": "text/html; charset=KOI8-R" })
       .end(Buffer.from("<meta charset=utf-8><h1>\xde\xc1\xca", "latin1"));
-  else response.end(PAGE);
+  } else response.end(PAGE);
 };
 
 async function serve() {

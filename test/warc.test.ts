@@ -142,8 +142,9 @@ test("a WARC file on standard input gives an entry for each page, gzipped or not
   const folder = workspace({ "t.kdl": 'struct T { title { css "h1"; text } }' });
   const records = Array.from({ length: 40 }, (_, n) => response(url(n), html(n)));
   const wanted = records.map((_, n) => `${JSON.stringify({ page: url(n), data: { title: `Page ${n}` } })}\n`).join("");
-  for (const parts of [records, records.map((part) => gzipSync(part))])
+  for (const parts of [records, records.map((part) => gzipSync(part))]) {
     assert.equal((await folder.pipe(Buffer.concat(parts), "run", "t.kdl", "-")).stdout, wanted);
+  }
 });
 
 test("a WARC file under another name is refused, not read as one page", async () => {

@@ -52,8 +52,9 @@ async function learnSchemas(groups: readonly Group[], { folder, dispatcher, prog
   for (const group of groups) {
     const file = schemaFile(group.name);
     if (!(await folder.isEdited(file))) unedited.push(group);
-    else if (group.labelled.length > 0)
+    else if (group.labelled.length > 0) {
       progress.warn(warning("batch-example-unused", `${folder.path(file)} is edited, and is used in place of its examples`));
+    }
   }
   const origins = new Map<Group, GroupResult["origin"]>();
   progress.start("Learning", "groups", unedited.length);

@@ -69,8 +69,9 @@ export async function survey(refs: AsyncIterable<PageRef>, examples: readonly La
       labelled: subjects.filter((page) => page.label !== undefined),
     };
     if (group.pages.length > 0) return [{ ...group, print: surveyed[leader]!.print, host: surveyed[leader]!.host }];
-    for (const { name } of subjects)
+    for (const { name } of subjects) {
       run.progress.warn(warning("batch-example-unused", `no page of the batch has the template of ${name}`, { file: name }));
+    }
     return [];
   });
   if (groups.length === 0) return [];

@@ -42,14 +42,16 @@ export class Tally {
       for (const record of value) this.#count(record, `${path}[]`);
     } else {
       this.fields++;
-      if (value === null || (isList(value) && value.length === 0) || (typeof value === "string" && value.trim() === ""))
+      if (value === null || (isList(value) && value.length === 0) || (typeof value === "string" && value.trim() === "")) {
         this.#countEmpty(path || "[]");
+      }
     }
   }
 
   #countEmpty(path: string): void {
     this.empty++;
-    if (this.#emptyByPath.has(path) || this.#emptyByPath.size < MOST_PATHS)
+    if (this.#emptyByPath.has(path) || this.#emptyByPath.size < MOST_PATHS) {
       this.#emptyByPath.set(path, (this.#emptyByPath.get(path) ?? 0) + 1);
+    }
   }
 }

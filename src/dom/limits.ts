@@ -19,13 +19,15 @@ export function limited(adapter: TreeAdapter<DraftTypes>, name: string, sourceLe
     createElement(tag, namespace, attrs) {
       attributes += attrs.length;
       if (++elements > mostElements) throw new SelbyError("limit-elements", `${name} makes more than ${mostElements} elements`, details);
-      if (attributes > MAX_ATTRIBUTES)
+      if (attributes > MAX_ATTRIBUTES) {
         throw new SelbyError("limit-attributes", `${name} makes more than ${MAX_ATTRIBUTES} attributes`, details);
+      }
       return adapter.createElement(tag, namespace, attrs);
     },
     onItemPush() {
-      if (++open > MAX_OPEN_ELEMENTS)
+      if (++open > MAX_OPEN_ELEMENTS) {
         throw new SelbyError("limit-depth", `${name} nests elements more than ${MAX_OPEN_ELEMENTS} deep`, details);
+      }
     },
     onItemPop() {
       open--;

@@ -36,8 +36,9 @@ export async function exportSchema(
   if (to === "json") return { output: toJson(program, main.name), diagnostics: [] };
   if (to === "typescript") return { output: toTypeScript(main, program.structs, program.schema.doc), diagnostics: [] };
   if (to === "json-schema") return { output: toJsonSchema(main, program.structs, program.schema.doc), diagnostics: [] };
-  if (to !== "scrape-kdl")
+  if (to !== "scrape-kdl") {
     throw new SelbyError("usage", `there is no form ${JSON.stringify(to)}`, { hint: `The forms are ${EXPORT_TARGETS.join(", ")}.` });
+  }
   // kdljs takes long to load.
   const { toScrapeKdl } = await import("./scrape-kdl/extractor.ts");
   const { output, diagnostics } = toScrapeKdl(main, program.structs, url);

@@ -33,8 +33,9 @@ function formsOf({ base, list, structs = [], nullable, fallbacks = [] }: Type, i
 
 /** What a value adds to a flat struct: a list adds its members. */
 function flattened(form: Form, structs: CheckedStructs): readonly Form[] {
-  if (form.kind === "struct" && structs.get(form.name)!.isList)
+  if (form.kind === "struct" && structs.get(form.name)!.isList) {
     return resultForms(structs.get(form.name)!, structs).flatMap((inner) => flattened(inner, structs));
+  }
   if (form.kind === "array") return form.of;
   return form.kind === "empty-array" ? [] : [form];
 }
@@ -50,8 +51,9 @@ export function resultForms(struct: CheckedStruct, structs: CheckedStructs): rea
     comment: field.comment,
   }));
   if (struct.kind === "dict") return [{ kind: "map", of: members[0]!.forms }];
-  if (struct.kind === "flat")
+  if (struct.kind === "flat") {
     return [{ kind: "array", of: distinct(members.flatMap(({ forms }) => forms).flatMap((form) => flattened(form, structs))) }];
+  }
   const one: readonly Form[] = isBare(struct) ? members[0]!.forms : [{ kind: "object", members }];
   return struct.isList ? [{ kind: "array", of: one }] : one;
 }
@@ -59,8 +61,9 @@ export function resultForms(struct: CheckedStruct, structs: CheckedStructs): rea
 /** The structs that can appear in the main one's result, in written order; the main one is last. */
 export function structsUsedBy(main: CheckedStruct, structs: CheckedStructs): CheckedStruct[] {
   const used = new Set([main.name]);
-  for (const name of used)
+  for (const name of used) {
     for (const { type } of outputsOf(structs.get(name)!, structs)) for (const inner of type.structs ?? []) used.add(inner);
+  }
   return [...structs.values()].filter(({ name }) => used.has(name));
 }
 

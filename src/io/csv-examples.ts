@@ -34,8 +34,9 @@ function isJsonList(text: string): boolean {
 function columnAt({ header, rows }: Sheet, at: number): Column {
   const name = textAt(header, at);
   const path = name === "data.page" ? ["page"] : name.split(JOINING_DOT);
-  if (path.length > LIMITS.nesting)
+  if (path.length > LIMITS.nesting) {
     throw new SelbyError("limit-nesting", `a column is nested more than ${LIMITS.nesting} deep`, header.span);
+  }
   const holdsLists = rows.every((row) => textAt(row, at) === "" || isJsonList(textAt(row, at)));
   const read = (row: Row): Json => {
     const text = textAt(row, at);
@@ -48,12 +49,13 @@ function columnAt({ header, rows }: Sheet, at: number): Column {
 function columnsOf(sheet: Sheet): Column[] {
   const { header, rows, pageColumn } = sheet;
   const stray = rows.find((row) => row.cells.some((_, at) => textAt(row, at) !== "" && textAt(header, at) === ""));
-  if (stray)
+  if (stray) {
     throw invalid(
       "a value stands in a column that has no name",
       stray,
       "Name the column, or put quotes round a value that holds the separator.",
     );
+  }
   return header.cells.flatMap((_, at) => (at === pageColumn || textAt(header, at) === "" ? [] : [columnAt(sheet, at)]));
 }
 
@@ -85,8 +87,9 @@ function checkNames(columns: readonly Column[], header: Row): void {
   const leaves = new Set<string>();
   const branches = new Set(columns.flatMap(({ path }) => path.map((_, depth) => path.slice(0, depth).join("."))));
   for (const name of columns.map(({ path }) => path.join("."))) {
-    if (leaves.has(name) || branches.has(name))
+    if (leaves.has(name) || branches.has(name)) {
       throw invalid(`two columns are named ${JSON.stringify(name)}`, header, "Rename one of them.");
+    }
     leaves.add(name);
   }
 }

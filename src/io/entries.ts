@@ -26,8 +26,9 @@ const SHAPE = 'An entry looks like {"page": "a.html", "data": {"title": "…"}}.
 
 async function valuesIn(text: string, file: string, purpose: Purpose): Promise<Located[]> {
   if (!/\.[ct]sv$/i.test(file) && (/\.json[cl]?$/i.test(file) || /^\s*([[{]|\/[/*])/.test(text))) return parseJsonValues(text, file);
-  if (text.startsWith("PK\x03\x04"))
+  if (text.startsWith("PK\x03\x04")) {
     throw new SelbyError("csv-invalid", `${file} is a workbook or an archive`, { file, hint: "Save the sheet as CSV." });
+  }
   const [{ parseSheet }, { examplesInSheet, pagesInSheet }] = await Promise.all([import("./csv-read.ts"), import("./csv-examples.ts")]);
   const sheet = parseSheet(text, file);
   if (sheet) return purpose === "examples" ? examplesInSheet(sheet) : pagesInSheet(sheet);

@@ -33,8 +33,9 @@ function resultTooLarge(page: string): SelbyError {
 /** Whatever went wrong with one page, as its result. */
 export function failure(page: string, thrown: unknown): { fault: Diagnostic } {
   if (thrown instanceof SelbyError) return { fault: thrown.diagnostic };
-  if (thrown instanceof RangeError && /^Invalid (string|array) length/.test(thrown.message))
+  if (thrown instanceof RangeError && /^Invalid (string|array) length/.test(thrown.message)) {
     return { fault: resultTooLarge(page).diagnostic };
+  }
   return { fault: error("internal", `${page}: ${String(thrown)}`, { file: page, hint: "This is a bug in selby." }) };
 }
 

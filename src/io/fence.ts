@@ -60,9 +60,9 @@ export function fencedWalk({ fence }: Fenced): Pick<GlobOptions, "fs"> {
   const isOnTheWay = (path: string): boolean => fence.folders.some((folder) => isInside(realPath(path), folder));
   const list = (path: string, options: { withFileTypes: true }, done: (fault: Error | null, entries: Dirent[]) => void): void => {
     if (isWithin(path)) readdir(path, options, done);
-    else if (isOnTheWay(path))
+    else if (isOnTheWay(path)) {
       readdir(path, options, (fault, entries) => done(fault, fault ? [] : entries.filter(({ name }) => isOnTheWay(join(path, name)))));
-    else process.nextTick(done, null, []);
+    } else process.nextTick(done, null, []);
   };
   return { fs: { readdir: list as typeof readdir } };
 }

@@ -76,8 +76,9 @@ async function follow(
     }
     await response.body?.cancel();
     const location = response.headers.get("location");
-    if (!REDIRECTS.has(response.status) || location === null)
+    if (!REDIRECTS.has(response.status) || location === null) {
       throw new SelbyError("http-status", `the server answered with status ${response.status}`);
+    }
     // Header values arrive as Latin-1, and servers send UTF-8.
     url = checkedUrl(Buffer.from(location, "latin1").toString(), url);
   }

@@ -32,8 +32,9 @@ function missingHint(file: string): string {
 export function unreadable(file: string, cause: unknown): SelbyError {
   if (cause instanceof SelbyError) return cause;
   const { code } = cause as NodeJS.ErrnoException;
-  if (code === "ENOENT" || code === "ENOTDIR")
+  if (code === "ENOENT" || code === "ENOTDIR") {
     return new SelbyError("file-not-found", `${file} does not exist`, { file, hint: missingHint(file) });
+  }
   return new SelbyError("file-unreadable", `cannot read ${file}: ${code === "EISDIR" ? "it is a folder" : reasonOf(cause)}`, { file });
 }
 

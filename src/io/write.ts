@@ -41,8 +41,9 @@ export class WholeFile {
     if (this.#open) return this.#open.fd;
     const old = statSync(this.#name, { throwIfNoEntry: false });
     // A device or a pipe cannot be replaced, only written to. Nor may the file that standard output is sent to.
-    if (old && (!old.isFile() || /^\/dev\/(stdout|stderr|fd\/\d+)$/.test(this.#name)))
+    if (old && (!old.isFile() || /^\/dev\/(stdout|stderr|fd\/\d+)$/.test(this.#name))) {
       return (this.#open = { fd: openSync(this.#name, "a") }).fd;
+    }
     const to = old ? realpathSync(this.#name) : this.#name;
     const from = join(dirname(to), `.${basename(to).slice(0, 40)}.${Math.random().toString(36).slice(2)}.tmp`);
     this.#open = { fd: openSync(from, "wx"), move: { from, to } };

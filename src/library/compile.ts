@@ -49,8 +49,9 @@ async function onPage<T>(input: PageInput, name: string, { signal, pageTimeout }
  * const { value } = await program.run("<h1>Onion tart</h1>");
  */
 export async function compile(source: string | Uint8Array, options: CompileOptions = {}): Promise<CompileResult> {
-  if (typeof source !== "string" && !(source instanceof Uint8Array))
+  if (typeof source !== "string" && !(source instanceof Uint8Array)) {
     throw new SelbyError("usage", "the schema is neither a string nor bytes", { hint: "If infer gave none, its diagnostics say why." });
+  }
   const { program: inner, diagnostics } = await compileSchema(source, options);
   if (!inner) return { diagnostics };
   const program = Object.freeze<Program>({
@@ -78,11 +79,13 @@ export async function health(
   const check = new HealthCheck(inner, options.struct);
   const take = (input: PageInput, name: string, work: (page: Page) => void): Promise<void> =>
     onPage(input, name, options, work).catch((cause: unknown) => check.addFailure(cause));
-  for (const [at, { page, data }] of (options.examples ?? []).entries())
+  for (const [at, { page, data }] of (options.examples ?? []).entries()) {
     await take(page, `example ${at + 1}`, (parsed) => check.addExample(parsed, data));
+  }
   let count = 0;
   // A lone page is iterable too, by its characters or bytes.
-  for await (const page of typeof pages === "string" || pages instanceof Uint8Array ? [pages] : pages)
+  for await (const page of typeof pages === "string" || pages instanceof Uint8Array ? [pages] : pages) {
     await take(page, `page ${++count}`, (parsed) => check.add(parsed));
+  }
   return check.report();
 }

@@ -42,8 +42,9 @@ async function learnt(examples: readonly Example[], samples: readonly Page[], { 
 
 /** Learns from the examples or, when there are none, from what discovery finds on the samples. */
 export async function inferOn(given: readonly Example[], samples: readonly Page[], options: InferenceOptions): Promise<Inference> {
-  if (options.into && given.length === 0)
+  if (options.into && given.length === 0) {
     throw new SelbyError("usage", "--into needs the values of the fields to add", { hint: "Give them with --field or --examples." });
+  }
   if (given.length === 0) return discovered(samples, options);
   const { schema, fields, diagnostics: found } = await learnt(given, samples, options);
   const isLenient = schema !== undefined && options.partial === true;

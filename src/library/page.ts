@@ -19,12 +19,14 @@ const LOCATION = /^(https?:\/\/[^\s<]{1,2000}|[^<\n]{1,500}\.x?html?(\.gz)?)$/i;
 /** Throws a `limit-` error for a page past a limit. */
 export function pageOf(input: PageInput, unnamed: string): Page {
   const { html, url, name = unnamed } = typeof input === "string" || input instanceof Uint8Array ? { html: input } : { ...input };
-  if (typeof html !== "string" && !(html instanceof Uint8Array))
+  if (typeof html !== "string" && !(html instanceof Uint8Array)) {
     throw new SelbyError("usage", `${name} is neither a string nor bytes`, { hint: "Give the markup, or { html, url }." });
-  if (typeof html === "string" && LOCATION.test(html))
+  }
+  if (typeof html === "string" && LOCATION.test(html)) {
     throw new SelbyError("usage", `${name} is a path or an address, not markup`, {
       hint: "Read or download the page, and give its content.",
     });
+  }
   if (html.length > LIMITS.pageBytes) throw tooLarge(name, { bytes: LIMITS.pageBytes, code: "limit-page-size" });
   return parsePage(html, { name, url });
 }

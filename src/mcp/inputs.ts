@@ -82,8 +82,9 @@ interface SchemaSource {
 }
 
 export async function editableOf({ schema, kdl, portable: isPortable }: SchemaSource, { settings }: Call): Promise<Editable> {
-  if ((schema === undefined) === (kdl === undefined))
+  if ((schema === undefined) === (kdl === undefined)) {
     throw misuse("give either schema or kdl", "schema is a file's path, and kdl is a schema's text.");
+  }
   if (kdl !== undefined) return { source: kdl, loader: fileLoader(STDIN, settings), portable: isPortable };
   return readEditable(schema!, { ...settings, portable: isPortable });
 }

@@ -116,8 +116,9 @@ export class HealthCheck {
       const { odd, oddValues } = tally.oddities();
       return { path, status: verdict ? STATUSES[verdict.level] : "ok", ...tally.counts, odd, oddValues };
     });
-    for (const { first, page, count } of this.warnings.values())
+    for (const { first, page, count } of this.warnings.values()) {
       diagnostics.push({ ...first, message: `${page}${count > 1 ? ` and ${count - 1} more` : ""}: ${first.message}` });
+    }
     return { pages: this.pages, fields, diagnostics };
   }
 }

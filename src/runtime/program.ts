@@ -51,8 +51,9 @@ export class Program {
     const struct = this.structs.get(name ?? "");
     if (struct) return struct;
     const names = [...this.structs.keys()];
-    if (name === undefined)
+    if (name === undefined) {
       throw new SelbyError("struct-unknown", "the schema has no struct", { hint: "Add one, or write a schema with selby infer." });
+    }
     throw new SelbyError("struct-unknown", `the schema has no struct ${JSON.stringify(name)}`, {
       hint: didYouMean(name, names) ?? `It has ${names.join(", ")}.`,
     });

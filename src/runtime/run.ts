@@ -99,8 +99,9 @@ export class StructRun {
     const { struct, specials } = this.plan;
     const document = this.documentOf(input);
     if (this.isOtherKind(document)) return this.blank();
-    if (!this.initialise(document) || (specials.has("@pre-validate") && this.special("@pre-validate", document) === undefined))
+    if (!this.initialise(document) || (specials.has("@pre-validate") && this.special("@pre-validate", document) === undefined)) {
       return undefined;
+    }
     if (struct.kind === "table") return this.table(document);
     if (struct.kind === "flat") return this.flat(document);
     if (!specials.has("@split-doc")) return this.item(document);

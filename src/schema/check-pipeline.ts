@@ -48,9 +48,9 @@ function fitsInput(around: Surroundings, op: Op, takes: readonly TypePattern[], 
   if (!input || takes.some((pattern) => fitsPattern(input, pattern))) return true;
   const wouldFit = (type: Type): boolean => takes.some((pattern) => fitsPattern(type, pattern));
   let hint = "Check the operations before it.";
-  if (wouldFit({ ...input, list: !input.list }))
+  if (wouldFit({ ...input, list: !input.list })) {
     hint = input.list ? "Take one member with first, or use a list struct to treat each." : "Use css-all or split to get a list.";
-  else if (input.base === "element") hint = 'Read the element first, with text or attr "name".';
+  } else if (input.base === "element") hint = 'Read the element first, with text or attr "name".';
   report(around, "type-mismatch", op, `${op.name} needs ${takes.map(describePattern).join(" or ")}, but gets ${describeType(input)}`, hint);
   return false;
 }
@@ -60,8 +60,9 @@ function checkPredicates(around: Surroundings, ops: readonly Op[], subject: Type
     const predicate = PREDICATES.get(op.name) ?? reportUnknown(around, op, "predicate");
     if (!predicate) continue;
     around.diagnostics.push(...checkSignature(op, predicate));
-    if (predicate.assertOnly && host !== "assert")
+    if (predicate.assertOnly && host !== "assert") {
       report(around, "operation-misplaced", op, `${op.name} cannot stand in ${host}`, "It belongs in assert { }.");
+    }
     // A number is compared with a length, which a list has too.
     else fitsInput(around, op, typeof op.args[0] === "number" ? ["string", "list"] : predicate.takes, subject);
     if (predicate.block) checkPredicates(around, op.children ?? [], subject, host);
@@ -106,8 +107,9 @@ function fallbackFits(op: Op, { base, list }: Type): boolean {
 
 function checkFallback(around: Surroundings, op: Op, type: Type): Type {
   const example = (type.list ? undefined : FALLBACK_EXAMPLES[type.base]) ?? "{}";
-  if (!fallbackFits(op, type))
+  if (!fallbackFits(op, type)) {
     report(around, "fallback-type", op, `this fallback does not fit ${describeType(type)}`, `Write fallback ${example}.`);
+  }
   return { ...type, fallbacks: [...(type.fallbacks ?? []), fallbackValue(op)] };
 }
 
@@ -155,14 +157,16 @@ function checkOp(around: Surroundings, op: Op, input: Type | undefined): Type | 
   if (op.name.startsWith("@")) return checkSharedUse(around, op);
   const operation = around.operations.get(op.name) ?? reportUnknown(around, op, "operation");
   if (!operation) return undefined;
-  if (op.name === "match")
+  if (op.name === "match") {
     return report(around, "operation-misplaced", op, "match only starts a field of a table struct", "Use filter { } or assert { } here.");
+  }
   const faults = checkSignature(op, operation);
   around.diagnostics.push(...faults);
   if (op.name === "first-of") return checkTries(around, op, input);
   const fits = fitsInput(around, op, operation.takes, input);
-  if (operation.block === "predicates")
+  if (operation.block === "predicates") {
     checkPredicates(around, op.children ?? [], fits && input ? { ...input, list: input.list && op.name !== "filter" } : undefined, op.name);
+  }
   const type = resultOf(operation, fits ? input : undefined);
   if (faults.length > 0) return undefined;
   if ((op.name === "nested" || op.name === "jsonify") && !checkReference(around, op)) return undefined;

@@ -74,8 +74,9 @@ export class StructChecker {
     const { kind, props = {} } = this.struct;
     const refuse = (message: string, hint: string): void => this.report("argument-invalid", this.struct, message, hint);
     this.checkProps(this.struct, STRUCT_PROPS);
-    if (props.absent !== undefined && (props.absent !== null || kind !== "table"))
+    if (props.absent !== undefined && (props.absent !== null || kind !== "table")) {
       refuse("absent can only be #null, on a table struct", "Remove it.");
+    }
     if (typeof props.url === "string" && !URL.canParse(props.url)) refuse("url is not an absolute address", "Start it with https://.");
     if (props["skip-empty"] !== undefined && kind !== "list") refuse("skip-empty belongs on a list struct", "Remove it.");
   }
@@ -110,8 +111,9 @@ export class StructChecker {
   private checkProps({ name, props = {}, span }: Struct | Field, kinds: Signature["props"] = {}): void {
     for (const [key, value] of Object.entries(props)) {
       if (Object.hasOwn(kinds, key)) this.checkWriting({ name, args: [], props: { [key]: value }, span }, { props: kinds });
-      else
+      else {
         this.warn("property-unknown", { span }, `the property ${key} has no effect`, didYouMean(key, Object.keys(kinds)) ?? "Remove it.");
+      }
     }
   }
 
@@ -122,8 +124,9 @@ export class StructChecker {
       const names = isSpecial(field) ? [name === "@check" ? `${name} ${String(args[0])}` : name] : [...spellings(name), `=${keyOf(field)}`];
       const twin = names.map((spelling) => taken.get(spelling)).find((other) => other !== undefined);
       for (const spelling of names) taken.set(spelling, name);
-      if (twin !== undefined && name !== "@request" && name !== "@doc")
+      if (twin !== undefined && name !== "@request" && name !== "@doc") {
         this.report("name-duplicate", field, `${name} clashes with the earlier ${twin}`, "Rename or remove one of them.");
+      }
       if (isSpecial(field) && !allowed.includes(name)) this.reportMisplaced(field, allowed);
       else if (!isSpecial(field) && !isFieldName(name)) this.reportBadName(field);
       else if (name !== "@request") this.checkHead(field);
@@ -149,8 +152,9 @@ export class StructChecker {
     const named = name === "@doc" || name === "@check";
     this.checkProps(field, isSpecial(field) ? {} : FIELD_PROPS);
     this.checkWriting({ name, args, span }, named ? { args: ["string"] } : { usage: `${name} { operations }` });
-    if (name !== "@doc" && ops.length === 0 && args.length === Number(named))
+    if (name !== "@doc" && ops.length === 0 && args.length === Number(named)) {
       this.report("field-empty", field, `${name} has no operations`, `Write ${name} { css "..."; text }.`);
+    }
   }
 
   private checkWriting(op: Op, signature: Written): void {
@@ -159,8 +163,9 @@ export class StructChecker {
 
   private checkShared(entry: Op): void {
     if (this.shared.has(entry.name)) this.report("name-duplicate", entry, `@init has ${entry.name} twice`, "Rename or remove one of them.");
-    if (!entry.children?.length)
+    if (!entry.children?.length) {
       this.report("field-empty", entry, `${entry.name} has no operations`, `Write @init { ${entry.name} { css "..."; text } }.`);
+    }
     this.shared.set(entry.name, checkPipeline(this.around, entry.children ?? [], this.document));
   }
 

@@ -25,8 +25,9 @@ function checkSizes(structs: readonly Struct[]): void {
       count: inner.reduce((sum, { count }) => sum + count, ops.length),
       depth: inner.reduce((most, { depth }) => Math.max(most, depth + 1), 0),
     };
-    if (size.count > MAX_OPERATIONS || size.depth > MAX_NESTING)
+    if (size.count > MAX_OPERATIONS || size.depth > MAX_NESTING) {
       throw schemaTooLarge(`nests more than ${MAX_NESTING} structs deep, or more than ${MAX_OPERATIONS} operations`, span);
+    }
     sizes.set(name, size);
   }
 }

@@ -35,8 +35,9 @@ class Expander {
   }
 
   add({ name, value, span }: Define): void {
-    if (this.scalars.has(name) || this.blocks.has(name))
+    if (this.scalars.has(name) || this.blocks.has(name)) {
       this.diagnostics.push(error("name-duplicate", `${name} is defined twice`, { ...span, hint: "Rename or remove one of them." }));
+    }
     if (isBlock(value) && !/^[A-Z_][A-Z0-9_-]*$/.test(name)) {
       const hint = `Write ${name.toUpperCase()}.`;
       this.diagnostics.push(error("name-invalid", `the name of a block define is in capitals, unlike ${name}`, { ...span, hint }));
@@ -73,10 +74,11 @@ class Expander {
       const body = this.blocks.get(op.name);
       if (!body) return this.substitute(op, rules.get(op.name) ?? {}, [...within, ""]);
       this.used.add(op.name);
-      if (op.args.length > 0 || op.children)
+      if (op.args.length > 0 || op.children) {
         this.diagnostics.push(
           error("argument-invalid", `the define ${op.name} takes no arguments`, { ...op.span, hint: "Put ; after its name." }),
         );
+      }
       if (!within.includes(op.name)) return this.expand(body, rules, [...within, op.name]);
       this.diagnostics.push(error("define-cycle", `the define ${op.name} uses itself`, { ...op.span, hint: "Write its operations out." }));
       return [];
@@ -90,8 +92,9 @@ class Expander {
     let { children } = op;
     if (signature.block === "selectors") children &&= children.map((child) => ({ ...child, name: this.scalar(child.name, "selector") }));
     if (signature.block === "predicates") children &&= this.expand(children, PREDICATES, within);
-    if (signature.block === "tries")
+    if (signature.block === "tries") {
       children &&= children.map((child) => ({ ...child, children: this.expand(child.children ?? [], this.operations, within) }));
+    }
     return { ...op, args, props, children };
   }
 }
@@ -108,8 +111,9 @@ export function expandDefines(schema: Schema, operations: Operations): { structs
   const structs = schema.structs.map((struct) => ({
     ...struct,
     fields: struct.fields.map((field) => {
-      if (field.name === "@init")
+      if (field.name === "@init") {
         return { ...field, ops: field.ops.map((entry) => ({ ...entry, children: expander.expand(entry.children ?? []) })) };
+      }
       return { ...field, ops: expander.expand(field.ops, field.name === "@guard" ? GUARD_LINES : operations) };
     }),
   }));

@@ -28,8 +28,9 @@ function firstOfType(root: Json, type: string): Json | undefined {
   for (const value of queue) {
     const types = follow(member(value, "@type") ?? null, null);
     if (types.some((name) => name === type || (typeof name === "string" && name.endsWith(`/${type}`)))) return value;
-    if (typeof value === "object" && value !== null)
+    if (typeof value === "object" && value !== null) {
       for (const child of Object.values(value)) if (typeof child === "object") queue.push(child);
+    }
   }
   return undefined;
 }

@@ -35,10 +35,11 @@ function literalSpans(text: string): [start: number, end: number][] {
 /** Escapes raw line ends, drops trailing commas, and quotes integers that a double would round. */
 function mend(token: string): string {
   if (token === ",") return "";
-  if (token.startsWith('"'))
+  if (token.startsWith('"')) {
     return token.replace(/\\[^"\\/bfnrtu]|\\.|[^ -\uffff]/g, (flaw) =>
       /^\\["\\/bfnrtu]/.test(flaw) ? flaw : JSON.stringify(flaw.at(-1)).slice(1, -1),
     );
+  }
   return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
 }
 

@@ -65,8 +65,9 @@ class Reader {
   private struct(node: Node, op: Op, name: string): Declaration[] {
     const { type, ...props } = op.props ?? {};
     const written = String(node.getTag() ?? type ?? "item");
-    if (written === "rest")
+    if (written === "rest") {
       return this.report("unsupported", op, "REST structs are not supported: selby reads HTML", "Move it to a file of its own.");
+    }
     const kind = STRUCT_KINDS.find((each) => each === written);
     if (!kind) {
       const hint = didYouMean(written, STRUCT_KINDS) ?? `The kinds are ${STRUCT_KINDS.join(", ")}.`;

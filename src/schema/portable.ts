@@ -26,15 +26,19 @@ function findingsOf(op: Op): Finding[] {
   const findings: Finding[] = [];
   const { name, args } = op;
   if (/^css(-all|-remove)?$/.test(name)) findings.push(...selectorsOf(op).flatMap((css) => selectorFindings(op, css)));
-  if (/^(re|re-(all|any|sub)|(text|attr)-re)$/.test(name))
+  if (/^(re|re-(all|any|sub)|(text|attr)-re)$/.test(name)) {
     findings.push(...regexFindings(op, textArgument(op, Number(name === "attr-re"))));
-  if (name === "css-remove")
+  }
+  if (name === "css-remove") {
     findings.push([op, "ssc-gen's css-remove takes the elements from later fields too", "Move the field to the end of the last struct."]);
+  }
   if (name === "or") findings.push([op, "ssc-gen reads or as and", "Write not { not { a }; not { b } }."]);
-  if (name === "unique" && op.props?.["keep-order"] !== true)
+  if (name === "unique" && op.props?.["keep-order"] !== true) {
     findings.push([op, "ssc-gen's unique gives a random order", "Add keep-order=#true."]);
-  if ((name === "attr-eq" || name === "attr-re") && args[0] === "class")
+  }
+  if ((name === "attr-eq" || name === "attr-re") && args[0] === "class") {
     findings.push([op, `ssc-gen's ${name} does not work on class`, "Use a selector."]);
+  }
   return findings;
 }
 
@@ -56,20 +60,23 @@ export function isPortable(ops: readonly Op[]): boolean {
 
 function structFindings(struct: CheckedStruct): Finding[] {
   const findings: Finding[] = [];
-  if (struct.props?.absent === null)
+  if (struct.props?.absent === null) {
     findings.push([
       struct,
       "ssc-gen ignores absent=#null, and leaves out the key of a missing row",
       "Find each row with filter, in an item struct.",
     ]);
+  }
   if (struct.props?.["skip-empty"] === true) findings.push([struct, "ssc-gen ignores skip-empty", "Narrow @split-doc with a filter."]);
   if (isBare(struct)) findings.push([struct, `ssc-gen has no @value in a ${struct.kind} struct`, "Give the value a field's name."]);
-  if (struct.kind === "flat" && struct.props?.["keep-order"] !== true)
+  if (struct.kind === "flat" && struct.props?.["keep-order"] !== true) {
     findings.push([struct, "ssc-gen's flat struct gives a random order", "Add keep-order=#true."]);
+  }
   const value = struct.kind === "table" ? special(struct, "@value") : undefined;
   const valueType = value && struct.types.get(value);
-  if (valueType && (valueType.base !== "string" || valueType.list))
+  if (valueType && (valueType.base !== "string" || valueType.list)) {
     findings.push([value, "ssc-gen takes a table's @value for one string", "End it with text."]);
+  }
   return findings;
 }
 
@@ -78,10 +85,12 @@ function fieldFindings(field: Field, runsLast: boolean): Finding[] {
   const { name, props, ops } = field;
   const findings: Finding[] = [];
   const last = ops.at(-1);
-  if (props?.key !== undefined)
+  if (props?.key !== undefined) {
     findings.push([field, "ssc-gen ignores key, and makes the output key from the name", "Use a snake_case key."]);
-  if (name === "@pre-validate" && last?.name === "css")
+  }
+  if (name === "@pre-validate" && last?.name === "css") {
     findings.push([last, "in ssc-gen a bare css with no match passes @pre-validate", 'Write assert { css "..." }.']);
+  }
   if (name === "@guard") findings.push([field, "ssc-gen has no @guard", WITHOUT]);
   else if (name === "@init") findings.push(...ops.flatMap(({ children = [] }) => pipelineFindings(children)));
   else findings.push(...pipelineFindings(ops.map((op) => (runsLast && op.name === "css-remove" ? { ...op, name: "css" } : op))));

@@ -191,8 +191,9 @@ class Parser {
       return kind === ">" ? { type: "atomic", body } : { type: "look", kind, body };
     }
     const [scoped, on, off = ""] = this.take(/\?([aimsux]*)(?:-([imsx]+))?:/y) ?? [];
-    if (scoped)
+    if (scoped) {
       return this.body(this.flags.replace(/./g, (flag) => (off.includes(flag) || (flag === "a" && on!.includes("u")) ? "" : flag)) + on!);
+    }
     const repeated = this.take(/\?P=(\w+)\)/y)?.[1];
     if (repeated) return this.reference(this.names.get(repeated));
     const name = this.take(/\?P<([\p{L}_][\p{L}\p{N}_]*)>/uy)?.[1];

@@ -50,8 +50,9 @@ function diagnosticsOf({ groups, failed }: BatchResult, folder: string): Diagnos
 }
 
 export async function action(args: string[], options: Options, context: Context): Promise<Outcome> {
-  if (args.length === 0 && options.pages === undefined)
+  if (args.length === 0 && options.pages === undefined) {
     throw new SelbyError("usage", "name the pages", { hint: "See selby batch --help." });
+  }
   const examples = options.examples === undefined ? [] : await readEntries(options.examples, "examples");
   const progress = new ProgressBar((diagnostic) => context.report(diagnostic));
   const runner = await runnerFor(options, progress);

@@ -47,8 +47,9 @@ function unmeasured(field: string): Diagnostic {
 
 async function benchSchema([schema, ...args]: readonly string[], options: Options, context: Context): Promise<Result> {
   const { program, struct, file, diagnostics } = await loadProgram(schema!, options);
-  if (args.length === 0 && options.pages === undefined)
+  if (args.length === 0 && options.pages === undefined) {
     throw new SelbyError("usage", "name a page, or give --pages", { hint: "See selby bench --help." });
+  }
   for (const diagnostic of diagnostics) context.report(diagnostic);
   const pages = await loadSamples(args, options, context);
   const [{ seed }, rounds] = [options, Math.ceil(options.rounds / pages.length)];

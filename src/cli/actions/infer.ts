@@ -29,10 +29,11 @@ async function typedExample(args: readonly string[], fields: readonly string[], 
     });
   }
   const [page, other] = await loadPages(args, options);
-  if (!page || other)
+  if (!page || other) {
     throw new SelbyError("usage", "--field shows the values of one page", {
       hint: "Name the other pages with --sample, or label several with --examples.",
     });
+  }
   return [{ page, data }];
 }
 

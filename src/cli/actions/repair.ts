@@ -38,12 +38,14 @@ function renderCounts(fields: readonly FieldRepair[]): string {
 }
 
 export async function action([argument, ...args]: string[], options: Options, context: Context): Promise<Outcome> {
-  if (args.length === 0 && options.pages === undefined)
+  if (args.length === 0 && options.pages === undefined) {
     throw new SelbyError("usage", "name the new pages, or give --pages", { hint: "See selby repair --help." });
-  if (options.examples === undefined)
+  }
+  if (options.examples === undefined) {
     throw new SelbyError("usage", "repair needs --examples", {
       hint: "Give the examples that the schema was learnt from; their old pages show what each field was.",
     });
+  }
   const editable = await readEditable(argument!, options);
   // `--url` is the address of the new page, not of the old ones.
   const examples = await loadExamples(options.examples, { ...options, url: undefined });

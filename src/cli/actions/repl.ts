@@ -56,9 +56,11 @@ async function fromScript(args: readonly string[], options: PageOptions, context
 }
 
 export function action(args: string[], options: PageOptions, context: Context): Promise<Outcome> {
-  if (args.includes(STDIN))
+  if (args.includes(STDIN)) {
     throw new SelbyError("usage", "standard input holds the commands, so it cannot give a page", { hint: "Save the page as a file." });
-  if (process.stdin.isTTY && context.json)
+  }
+  if (process.stdin.isTTY && context.json) {
     throw new SelbyError("usage", "--json is for a piped script", { hint: "selby repl page.html --json < script.txt" });
+  }
   return (process.stdin.isTTY ? atTerminal : fromScript)(args, options, context);
 }

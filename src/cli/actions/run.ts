@@ -23,8 +23,9 @@ function defaultFormat(pages: readonly string[], first: PageRef | undefined, opt
 }
 
 export async function action([schema, ...pages]: string[], options: Options, context: Context): Promise<Outcome> {
-  if (pages.length === 0 && options.pages === undefined)
+  if (pages.length === 0 && options.pages === undefined) {
     throw new SelbyError("usage", "name a page, or give --pages", { hint: "See selby run --help." });
+  }
   const { program, struct, diagnostics } = await loadProgram(schema!, options);
   if (options.check !== undefined) program.requireCheck(options.check, struct);
   for (const diagnostic of diagnostics) context.report(diagnostic);
@@ -42,8 +43,9 @@ export async function action([schema, ...pages]: string[], options: Options, con
     for await (const [ref, result] of extractAll(program, refs(), { ...options, struct })) {
       const entry = entryOf(ref, result);
       if ("fault" in result) context.report(result.fault);
-      else if (context.json || tally.warned < MOST_PAGES_WARNED_OF)
+      else if (context.json || tally.warned < MOST_PAGES_WARNED_OF) {
         for (const warning of result.warnings) context.report({ file: ref.name, ...warning });
+      }
       tally.add(entry);
       if (context.json) kept.push(entry);
       yield entry;

@@ -72,8 +72,9 @@ class Exporter {
   }
 
   private checkSpecials(struct: CheckedStruct, place: Place): void {
-    if (struct.kind !== "item" && struct.kind !== "list")
+    if (struct.kind !== "item" && struct.kind !== "list") {
       refuse(struct.kind === "table" ? "scrape-kdl cannot find a row by its label" : `scrape-kdl has no ${struct.kind} struct`);
+    }
     if (isBare(struct)) refuse("scrape-kdl's values are always named");
     if (struct.props?.["skip-empty"] === true) refuse("scrape-kdl cannot drop a record for being empty");
     for (const name of ["@guard", "@pre-validate"]) {
@@ -93,8 +94,9 @@ class Exporter {
 
   collection(key: string, struct: CheckedStruct, place: Place): Node {
     const [split, next] = this.firstLinks(splitAtFallback(special(struct, "@split-doc")?.ops ?? []).steps, place);
-    if (struct.kind !== "list")
+    if (struct.kind !== "list") {
       refuse(struct.kind === "item" ? "scrape-kdl has no nested object" : `scrape-kdl has no ${struct.kind} struct`);
+    }
     if (split?.name !== "css-all") refuse("its records are not found by one selector");
     if (next) refuseOp(next);
     const has = splitHas(textArgument(split));

@@ -14,8 +14,9 @@ export function escapeRe2(text: string): string {
 function printSet({ negated, ranges, classes, flags }: Extract<RegexNode, { type: "set" }>): string {
   const known = flags.includes("a") ? ASCII_CLASSES : CLASSES;
   if (ranges.length === 0 && (classes === "S" || classes === "W")) return `[${negated ? "" : "^"}${known[classes.toLowerCase()]}]`;
-  if ((ranges.length === 0 && classes === "") || /^(sS|Ss|wW|Ww)$/.test(classes))
+  if ((ranges.length === 0 && classes === "") || /^(sS|Ss|wW|Ww)$/.test(classes)) {
     return negated === (classes === "") ? "[\\s\\S]" : "[^\\s\\S]";
+  }
   const listed = ranges.map((range) => [...new Set(range)].map((point) => escapeRe2(String.fromCodePoint(point))).join("-"));
   const members = [
     ...listed,

@@ -48,8 +48,9 @@ function withoutIs(branch: readonly Selector[]): (readonly Selector[])[] {
   const token = branch[at];
   if (token?.type !== SelectorType.Pseudo || !Array.isArray(token.data)) return [branch];
   const leads = at === 0 || isTraversal(branch[at - 1]!);
-  if (!token.data.every((inner) => (at === 0 || !inner.some(isTraversal)) && (leads || inner[0]!.type === SelectorType.Attribute)))
+  if (!token.data.every((inner) => (at === 0 || !inner.some(isTraversal)) && (leads || inner[0]!.type === SelectorType.Attribute))) {
     return [branch];
+  }
   const rests = withoutIs(branch.slice(at + 1));
   if (rests.length * token.data.length > MAX_BRANCHES) refuse("its selector has too many alternatives");
   return token.data.flatMap((inner) => rests.map((rest) => [...branch.slice(0, at), ...inner, ...rest]));
@@ -65,8 +66,9 @@ export function toBranches(css: string, rows: readonly string[], onScope: () => 
     .flatMap((branch) => {
       const [first, combinator, ...rest] = branch;
       if (first?.type !== SelectorType.Pseudo || first.name !== "scope") return printBranch(branch);
-      if (combinator?.type !== SelectorType.Child && combinator?.type !== SelectorType.Descendant)
+      if (combinator?.type !== SelectorType.Child && combinator?.type !== SelectorType.Descendant) {
         refuse("scrape-kdl selects only inside a record");
+      }
       if (rows[0] !== "html") {
         if (combinator.type === SelectorType.Descendant && !rest.some(isTraversal)) return printBranch(rest);
         onScope();

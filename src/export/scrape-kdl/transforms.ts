@@ -59,8 +59,9 @@ function capturing(op: Op, { trimmed, endsInNull }: TransformContext): Node[] {
 function substituting(op: Op, { trimmed }: TransformContext): Node[] {
   const pieces = parseReplacement(textArgument(op, 1), compileRegex(textArgument(op)));
   const digitAt = (at: number): boolean => typeof pieces[at] === "string" && /^\d/.test(pieces[at]);
-  if (pieces.some((piece, at) => typeof piece === "number" && digitAt(at + 1)))
+  if (pieces.some((piece, at) => typeof piece === "number" && digitAt(at + 1))) {
     refuse("scrape-kdl's replacements cannot put a digit after a group");
+  }
   const replacement = pieces.map((piece) => (typeof piece === "number" ? `$${piece}` : piece.replaceAll("$", "$$$$"))).join("");
   return [apply("regex-replace", { ...toRe2(textArgument(op), { trimmed, searched: false }), replacement })];
 }

@@ -49,11 +49,12 @@ A text that ends in … is cut: find gives it whole.`,
   async perform({ page: name, within, offset: from }, call) {
     const { document } = await inputs.onePage(name, call);
     const root = selectFirst(document, within);
-    if (!root)
+    if (!root) {
       throw new SelbyError("node-not-found", `${within} matches nothing on ${name}`, {
         file: name,
         hint: "Use a node of the outline, or a css from find.",
       });
+    }
     const all = sketch(root);
     let length = 0;
     const lines = all.slice(from, from + OUTLINE_LINES).filter((line, at) => (length += line.length) <= OUTLINE_LENGTH || at === 0);
@@ -86,14 +87,16 @@ With css in place of text, lists what that selector matches, with the attributes
     ...paging,
   }),
   async perform({ page: name, text, css, offset: from }, call) {
-    if ((text === undefined) === (css === undefined))
+    if ((text === undefined) === (css === undefined)) {
       throw inputs.misuse("give either text or css", "text looks for words, and css for nodes.");
+    }
     const page = await inputs.onePage(name, call);
     const { document } = page;
     const all: (Partial<Hit> & Pick<Hit, "element">)[] =
       text === undefined ? selectAll(document, css!).map((element) => ({ element })) : findText(page, text);
-    if (text !== undefined && all.length === 0)
+    if (text !== undefined && all.length === 0) {
       call.report(warning("value-not-found", `${JSON.stringify(text)} is not on ${name}`, { hint: notFoundHint(document, text) }));
+    }
     const hits = all.slice(from, from + HITS).map(({ element, attribute, value = wholeText(element), context = value }) => ({
       value: value.length > LONGEST_VALUE ? context : value,
       attribute,

@@ -107,8 +107,9 @@ or to notice a redesign. With examples, it also replays them and expects values 
     const { settings } = call;
     const editable = await inputs.editableOf(given, call);
     const tally = new HealthCheck(await inputs.programOf(editable, call), editable.struct);
-    for (const { page, data } of await inputs.examplesOf(given.examples, call))
+    for (const { page, data } of await inputs.examplesOf(given.examples, call)) {
       withTimeLimit(page.name, () => tally.addExample(page, data), settings.pageTimeout);
+    }
     for await (const ref of listPages(given.pages, settings)) {
       await withPage(ref, settings, (page) => tally.add(page)).catch((cause: unknown) => tally.addFailure(cause));
     }

@@ -45,8 +45,9 @@ function hasType(value: Value, name: keyof Values): boolean {
 
 function customRow(name: string, custom: CustomOperation): Operation {
   const { input, output, args = [] } = custom;
-  if (OPERATIONS.has(name))
+  if (OPERATIONS.has(name)) {
     throw new SelbyError("operation-invalid", `"${name}" is a built-in operation`, { hint: "Give yours another name." });
+  }
   if (![input, output].every((type) => Object.hasOwn(IS_SCALAR, typeFrom(String(type) as typeof type).base))) {
     throw new SelbyError("operation-invalid", `"${name}" needs an input and an output type`, {
       hint: "The types are string, int, float and bool, each also with [].",
