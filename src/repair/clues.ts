@@ -181,10 +181,11 @@ function placeDegrees(sighting: Sighting, place: string, model: Model): Degrees 
   // Bare tags are alike all over a site.
   const isNamed = /^meta |\./.test(own.place);
   const isTelling = isNamed || place.startsWith("h1 ") || own.label !== undefined || !isRestyled(old.scope.page)(sighting.scope.page);
-  const wasOther = model.otherPlaces.has(place);
+  // A place that a page has many of, such as a link in a menu, does not say which one held the value.
+  const isOneOfMany = !sighting.scope.parent && [0, 1].some((at) => model.otherPlaces.has(`${own.place} #${at}`));
   return {
-    samePlace: !wasOther && model.twins.some((twin) => traitsOf(twin).place === own.place) && (isNamed ? 1 : 0.3),
-    otherPlace: wasOther && isTelling,
+    samePlace: !isOneOfMany && model.twins.some((twin) => traitsOf(twin).place === own.place) && (isNamed ? 1 : 0.3),
+    otherPlace: isTelling && model.otherPlaces.has(place),
     sameSlot: factsAbout(model).slots.has(slotOf(sighting) ?? ""),
     near: here !== undefined && there !== undefined && Math.max(0, 1 - 2 * Math.abs(here - there)),
   };

@@ -36,6 +36,10 @@ function hasFrame(guard: Field, page: Page): boolean {
   return selectorsOf(guard, "frame").every((css) => matches(css, page));
 }
 
+function hasContent(guard: Field, page: Page): boolean {
+  return selectorsOf(guard, "content").some((css) => matches(css, page));
+}
+
 /** The main struct's guard, with its defines written out. */
 function guardIn({ program, main }: Workpiece): Field | undefined {
   return special(program.struct(main.name), GUARD);
@@ -43,7 +47,7 @@ function guardIn({ program, main }: Workpiece): Field | undefined {
 
 export function isGuarded(page: Page, work: Workpiece): boolean {
   const guard = guardIn(work);
-  return guard !== undefined && hasFrame(guard, page) && !selectorsOf(guard, "content").some((css) => matches(css, page));
+  return guard !== undefined && hasFrame(guard, page) && !hasContent(guard, page);
 }
 
 /** The guarded pages that are of the examples' kind after all: an old page saved again, or one on which most lost fields are found. */
@@ -133,7 +137,9 @@ export async function renewGuard(pages: readonly Page[], findings: readonly Find
   const content = written.ops.findLast(({ name }) => name === "content");
   if (!learnt || !frame || !content) return [{ ...finding, excusable: true, mend: "no new guard was learnt from them" }];
   const names = selectorsOf(learnt, "frame");
-  const added = selectorsOf(learnt, "content").filter((css) => !selectorsOf(guard, "content").includes(css));
+  const known = selectorsOf(guard, "content");
+  const suffices = filled.every(({ page }) => hasContent(guard, page));
+  const added = suffices ? [] : selectorsOf(learnt, "content").filter((css) => !known.includes(css));
   const edits = [
     replaceOps(work.source, [frame], [op("frame", ...names)]),
     ...moreFrames.map((line) => work.source.remove(line)),

@@ -6,9 +6,11 @@ import { mismatches } from "../induce/data.ts";
 import { lessonOf } from "../induce/lesson.ts";
 import { reportOf } from "../induce/report.ts";
 import type { Example, ExampleData, FieldReport } from "../induce/types.ts";
-import { Extension, MAX_OTHERS } from "./extension.ts";
+import { isBare } from "../schema/tree.ts";
+import { Extension } from "./extension.ts";
 import { editsOf } from "./finding.ts";
 import { isGuarded, openGuard } from "./guard.ts";
+import { fits, MAX_OTHERS } from "./tasks.ts";
 import { isFilled, isWithin, tryOn, type Trial } from "./trial.ts";
 import { Workpiece, type Editable } from "./workpiece.ts";
 
@@ -36,8 +38,10 @@ export async function extendSchema(schema: Editable, examples: readonly Example[
   const extension = new Extension(work, lesson);
   const shown = examples.map(({ page, data }) => ({ scope: page.document, data }));
   const task = { path: "", name: undefined, shown, others: spread(samples, MAX_OTHERS).map(({ document }) => document) };
-  if (!extension.fits(work.main, task)) {
-    const hint = "Give the values in the form of the schema's output, as selby run prints it.";
+  if (!fits(work.main, task)) {
+    const hint = isBare(work.main)
+      ? "It gives a bare @value, and so has no fields to add to. Learn a new schema, without --into."
+      : "Give the values in the form of the schema's output, as selby run prints it.";
     throw new SelbyError("into-misfit", `the examples have another form than the ${work.main.kind} struct ${work.main.name}`, {
       ...work.main.span,
       hint,

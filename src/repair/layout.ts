@@ -1,6 +1,6 @@
 import type { Element } from "../dom/tree.ts";
 import { block, type Field, type Op } from "../schema/tree.ts";
-import { elementsOf, stepsOf, type Run } from "./run.ts";
+import { elementsOf, stepsOf, type Outcome, type Run } from "./run.ts";
 
 export const PARTS = ["@table", "@rows", "@match", "@value"] as const;
 
@@ -16,6 +16,12 @@ export function rowsOf(layout: Layout, scope: Element, run: Run): { row: Element
     const label = run(layout["@match"], scope, row).value;
     return typeof label === "string" ? { row, label } : [];
   });
+}
+
+/** Operations that select nothing have read the row itself. */
+export function runOnRow(ops: readonly Op[], row: Element, scope: Element, run: Run): Outcome {
+  const { value, elements } = run(ops, scope, row);
+  return { value, elements: elements[0] === scope ? [row] : elements };
 }
 
 /** Whether a field's `match` takes a label. */
@@ -37,7 +43,6 @@ export function withRows(layout: Layout, run: Run): Run {
     if (first?.name !== ROW) return run(ops, scope, input);
     const found = rowsOf(layout, scope, run).find(({ label }) => takesLabel(first, label, scope, run));
     if (!found) return { value: undefined, elements: [] };
-    const { value, elements } = run(ops.slice(1), scope, found.row);
-    return { value, elements: elements[0] === scope ? [found.row] : elements };
+    return runOnRow(ops.slice(1), found.row, scope, run);
   };
 }

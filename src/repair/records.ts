@@ -102,7 +102,7 @@ interface Wish {
   readonly isOutsider: (record: Element) => boolean;
 }
 
-/** How well a way gives the wished records, and on other pages records that hold the fields. From 0 to 1. */
+/** How well a way gives the wished records, and on other pages records in the same place that hold the fields. From 0 to 1. */
 function fitOf({ finding }: Way, { roots, scopes, fills, isOutsider }: Wish, run: Run): number {
   const read = (scope: Element): Element[] => elementsOf(finding, scope, run);
   const here = scopes.filter(({ page }) => page === roots[0]!.page).flatMap(read);
@@ -111,7 +111,8 @@ function fitOf({ finding }: Way, { roots, scopes, fills, isOutsider }: Wish, run
   if ([here, ...elsewhere].flat().some(isOutsider)) return 0;
   const probed = elsewhere.flatMap((records) => spread(records, MAX_PROBED));
   const counts = Math.min(here.length, roots.length) / Math.max(here.length, roots.length);
-  return counts * (1 - share(probed, (record) => !fills(record)) / 2);
+  const holders = new Set(roots.map(({ parent }) => signatureOf(parent!)));
+  return counts * (1 - share(probed, (record) => !fills(record) || !holders.has(signatureOf(record.parent!))) / 2);
 }
 
 /** The inducer's way to the records, from marks on the fields that were found. */

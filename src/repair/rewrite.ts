@@ -51,8 +51,9 @@ function addSelector(source: Source, old: Op, fresh: Op, keeping: Keeping): Edit
 function addTry(source: Source, old: readonly Op[], fresh: readonly Op[], keeping: Keeping): Edit {
   const [first, last] = [old[0]!, old.at(-1)!];
   const attempt = block("try", ...fresh);
-  if (old.length === 1 && first.name === "first-of")
+  if (old.length === 1 && first.name === "first-of") {
     return addChild(source, first, printLike(first.children![0]!, [attempt], source), keeping);
+  }
   const [ahead, behind] = keeping === "after" ? [[attempt], []] : [[], [attempt]];
   if (!source.opensLine(first)) {
     const closing = [" }", ...behind.map((each) => printOps([each]))].join("; ");

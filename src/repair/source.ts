@@ -76,8 +76,9 @@ export class Source {
   remove(placed: Placed): Edit {
     const { start, end, text } = this.replace(placed, placed, "");
     const [rest, lineEnd] = /^[ \t]*;?[ \t]*(\r?\n)?/.exec(this.text.slice(end))!;
-    if (lineEnd && text === "" && this.opensLine(placed))
+    if (lineEnd && text === "" && this.opensLine(placed)) {
       return { start: start - this.#lineBefore(start).length, end: end + rest.length, text };
+    }
     return { start, end: end + rest.length - (lineEnd?.length ?? 0), text };
   }
 

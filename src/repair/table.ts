@@ -1,27 +1,35 @@
-import { contains, type Element } from "../dom/tree.ts";
+import { groupBy, ranked } from "../common/collections.ts";
+import { sizeOf } from "../discover/content.ts";
+import { commonAncestor } from "../dom/tree.ts";
 import { learn } from "../induce/learn.ts";
 import { asTable } from "../induce/table.ts";
 import { printOps } from "../schema/print.ts";
 import { op, special, type Field, type Op, type Struct } from "../schema/tree.ts";
+import { searchSelectors } from "../search/select.ts";
 import { diagnose, type Diagnosis } from "./diagnose.ts";
 import type { Finding, Mend, Stage } from "./finding.ts";
-import { layoutOf, PARTS, rowsOf, rowSteps, takesLabel, withRows, type Layout } from "./layout.ts";
+import { restarted } from "./keeping.ts";
+import { layoutOf, PARTS, rowsOf, rowSteps, runOnRow, takesLabel, withRows, type Layout } from "./layout.ts";
 import { evidenceOf } from "./leads.ts";
-import { valueField, type Relocation, type ValueField } from "./relocate.ts";
+import { overlaps } from "./nodes.ts";
+import { studied, valueField, type Relocation, type ValueField } from "./relocate.ts";
 import { printTexts, replaceOps, restart } from "./rewrite.ts";
 import { isNothing, stepsOf, type Run } from "./run.ts";
 import type { Edit } from "./source.ts";
 import { findingOf } from "./symptoms.ts";
-import { markedRecord, startFrom, waysTo } from "./values.ts";
+import { markedRecord, startFrom, wayTo } from "./values.ts";
 
 type Found = Diagnosis & { readonly found: Relocation };
 
 /** The labels of the rows that hold a field's new nodes. */
 function labelsOf({ found }: Found, layout: Layout, run: Run): string[] {
   const labels = found.lead.sightings.flatMap(({ scope, elements }) => {
-    const holds = (row: Element): boolean =>
-      [row, ...run(layout["@value"], scope, row).elements].some((holder) => contains(holder, elements[0]!));
-    return rowsOf(layout, scope, run).find(({ row }) => holds(row))?.label ?? [];
+    const holding = rowsOf(layout, scope, run).flatMap(({ row, label }) => {
+      const cell = runOnRow(layout["@value"], row, scope, run).elements.find((each) => overlaps(each, elements[0]!));
+      return cell ? { cell, label } : [];
+    });
+    // Where rows nest, the value's own is the one with the smallest cell.
+    return ranked(holding, ({ cell }) => -sizeOf(cell))[0]?.label ?? [];
   });
   return [...new Set(labels)];
 }
@@ -51,7 +59,7 @@ function relaid(old: Layout, fresh: Layout, stage: Stage): { edits: Edit[]; layo
     const cut = (ops: readonly Op[]): number => ops.findIndex(({ name }) => /^(?:text|attr|raw)$/.test(name)) + 1 || ops.length;
     const [start, rest] = [old[part].slice(0, cut(old[part])), old[part].slice(cut(old[part]))];
     const given = fresh[part].slice(0, cut(fresh[part]));
-    // Only the table's own selector can be kept as a later choice: the other parts would then have to fit both designs.
+    // No old part is kept as a later choice, since the others would then have to fit both designs.
     if (printOps(start) !== printOps(given)) edits.push(restart(stage.work.sourceOf(start[0]!), start, given, "dropped"));
     return [part, [...given, ...rest]];
   });
@@ -75,6 +83,22 @@ function mendsBy(layout: Layout, found: readonly Found[], stage: Stage): Map<Dia
   return mends;
 }
 
+/** The old rows in a new box, which is the smallest element round the found values. */
+async function reboxed(layout: Layout, found: readonly Found[], stage: Stage): Promise<Plan | undefined> {
+  const sightings = found.flatMap((each) => each.found.lead.sightings);
+  const byScope = groupBy(sightings, ({ scope }) => scope);
+  const cells = ranked([...byScope.values()], ({ length }) => length)[0]!.map(({ elements }) => elements[0]!);
+  const box = commonAncestor(cells.map(({ parent }) => parent!));
+  if (cells.length < 2 || !box.parent || stage.fresh[0]!.parent) return undefined;
+  const samples = studied(stage.fresh).flatMap(({ page }) => (page === box.page ? [] : page));
+  const [best] = await searchSelectors({ goals: [box], samples, signal: stage.lesson.signal });
+  if (!best) return undefined;
+  const start = [op("css", best.css)];
+  const mends = mendsBy({ ...layout, "@table": start }, found, stage);
+  const keepsLabels = mends.size === found.length && [...mends.values()].every(({ edits }) => edits.length === 0);
+  return keepsLabels ? { edits: [restarted(layout["@table"], start, stage.fresh, stage)], mends } : undefined;
+}
+
 /** Labelled values that are no longer the rows of one table: the struct becomes a plain one, and each field finds its own. */
 async function dissolved(struct: Struct, layout: Layout, found: readonly Found[], stage: Stage): Promise<Plan> {
   const source = stage.work.sourceOf(struct);
@@ -83,8 +107,8 @@ async function dissolved(struct: Struct, layout: Layout, found: readonly Found[]
   for (const each of found) {
     const { field } = each.field;
     const { subject, lead } = each.found;
-    const [way] = await waysTo(lead, each.field, stage.fresh, stage);
-    if (!way) continue;
+    const way = await wayTo(each.field, each.found, stage.fresh, stage);
+    if (typeof way === "string") continue;
     const replaced = [field.ops[0]!, ...subject.start.slice(1 + layout["@value"].length)];
     const inherited = subject.rest.filter((step) => layout["@value"].includes(step));
     edits.push(replaceOps(source, replaced, [...startFrom(way, subject), ...inherited]));
@@ -95,12 +119,14 @@ async function dissolved(struct: Struct, layout: Layout, found: readonly Found[]
   return { edits, mends };
 }
 
-/** By new labels, else by a new layout of rows, else by making the struct a plain one. */
+/** By new labels, else by a new box, else by a new layout of rows, else by making the struct a plain one. */
 async function planFor(struct: Struct, fields: readonly ValueField[], found: readonly Found[], stage: Stage): Promise<Plan> {
   const layout = layoutOf(struct.fields);
   const isAlive = fields.some(({ field }) => stage.fresh.some((scope) => !isNothing(stage.run(rowSteps(field, layout), scope).value)));
   const relabelled = mendsBy(layout, found, stage);
   if (isAlive || relabelled.size === found.length) return { edits: [], mends: relabelled };
+  const boxed = await reboxed(layout, found, stage);
+  if (boxed) return boxed;
   const learnt = await newLayout(found, stage);
   if (learnt) {
     const next = relaid(layout, learnt, stage);

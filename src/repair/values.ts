@@ -14,9 +14,10 @@ import { evidenceOf, follow, type Lead } from "./leads.ts";
 import { isStruckIn } from "./nodes.ts";
 import { studied, type Relocation, type ValueField } from "./relocate.ts";
 import { elementsOf } from "./run.ts";
-import { marksOf } from "./sightings.ts";
+import { marksOf, type Sighting } from "./sightings.ts";
 import type { Subject } from "./subject.ts";
 import { findingOf, ODD } from "./symptoms.ts";
+import { traitsOf } from "./traits.ts";
 
 /** On the inducer's scale of costs: what it is worth that a selector leaves the old pages alone, and that it reads nothing stray. */
 const SPARING = 5;
@@ -34,7 +35,7 @@ export function startFrom({ finding, reading }: Way, { source, carried, rest }: 
 }
 
 /** The ways to a lead's nodes, from the inducer. If no one selector fits all the scopes, the first has to do. */
-export async function waysTo(
+async function waysTo(
   { sightings }: Lead,
   { field, path }: ValueField,
   scopes: readonly Element[],
@@ -55,12 +56,22 @@ export function markedRecord(leads: ReadonlyMap<ValueField, Lead>, scope: Elemen
   return Object.fromEntries(found.flatMap(([key, sighting]) => (sighting ? [[key, marksOf(sighting)]] : [])));
 }
 
+/** Whether a node is plainly another value: a former price, or one under another label. */
+function isAnother(sighting: Sighting, { model, sightings }: Lead): boolean {
+  const isStruck = ({ scope, elements }: Sighting): boolean => isStruckIn(scope, elements[0]!);
+  if (isStruck(sighting)) return !model.sightings.some(isStruck);
+  const [own, wanted] = [traitsOf(sighting).label, traitsOf(sightings[0]!).label];
+  return !sighting.isList && own !== undefined && wanted !== undefined && own !== wanted;
+}
+
 /** In how many of the scopes a way reads something that the lead does not, or that is unlike the old values. */
 function strayShare(way: Way, lead: Lead, scopes: readonly Element[], { run }: Stage): number {
-  const wasStruck = lead.model.sightings.some(({ scope, elements }) => isStruckIn(scope, elements[0]!));
-  const readsStruck = (scope: Element): boolean => elementsOf(way.finding, scope, run).some((element) => isStruckIn(scope, element));
-  // Few records are on sale, and a former price in one of them is too many.
-  if (!wasStruck && scopes.some(readsStruck)) return 1;
+  const readsAnother = (scope: Element): boolean => {
+    const elements = elementsOf(way.finding, scope, run);
+    return elements.length > 0 && isAnother({ ...lead.sightings[0]!, scope, elements, name: undefined }, lead);
+  };
+  // Few records are on sale and few pages lack a row, so one such reading is too many.
+  if (scopes.some(readsAnother)) return 1;
   return share(studied(scopes), (scope) => {
     const texts = [run(opsOf(way), scope).value].flat().filter((text) => typeof text === "string" && text !== "");
     const marked = follow(lead, scope)?.texts;
@@ -69,22 +80,25 @@ function strayShare(way: Way, lead: Lead, scopes: readonly Element[], { run }: S
   });
 }
 
-async function mendOf(
+/** The best way to where a field is now, or why none will do. */
+export async function wayTo(
   field: ValueField,
   { subject, lead }: Relocation,
   suspects: readonly Element[],
   stage: Stage,
-): Promise<Mend | string> {
+): Promise<Way | string> {
   const strays = memo((way: Way) => strayShare(way, lead, suspects, stage));
   const bonus = (way: Way): number => (spares(subject.start, startFrom(way, subject), suspects, stage) ? SPARING : 0);
   const [way] = ranked(await waysTo(lead, field, suspects, stage), (each) => bonus(each) - each.cost - STRAYING * strays(each));
   if (!way) return NO_SELECTOR;
-  if (strays(way) > MAX_STRAYS) return "a likely node was found, but its selector also reads other things";
-  return {
-    edits: [restarted(subject.start, startFrom(way, subject), suspects, stage)],
-    selector: way.selector,
-    evidence: evidenceOf(lead),
-  };
+  return strays(way) > MAX_STRAYS ? "a likely node was found, but its selector also reads other things" : way;
+}
+
+async function mendOf(field: ValueField, found: Relocation, suspects: readonly Element[], stage: Stage): Promise<Mend | string> {
+  const way = await wayTo(field, found, suspects, stage);
+  if (typeof way === "string") return way;
+  const edit = restarted(found.subject.start, startFrom(way, found.subject), suspects, stage);
+  return { edits: [edit], selector: way.selector, evidence: evidenceOf(found.lead) };
 }
 
 export async function mendValues(fields: readonly ValueField[], stage: Stage): Promise<Finding[]> {

@@ -71,6 +71,9 @@ async function newRecords(
   const ordered = ranked(scopes, (scope) => Number(isOutsider(scope)));
   const lead = await findRecords(fields, ordered, inner);
   if (typeof lead === "string") return lead;
+  const current = ordered.filter(({ page }) => page === ordered[0]!.page).flatMap((scope) => elementsOf(steps, scope, inner.run));
+  const roots = new Set(lead.roots);
+  if (current.length > 0 && current.every((record) => roots.has(record))) return "it still finds its records on one of them";
   const way = await wayToRecords(lead, ordered, isOutsider, inner);
   return typeof way === "string" ? way : { way, evidence: lead.evidence };
 }

@@ -72,18 +72,20 @@ export class Workpiece {
     const { program, diagnostics } = await compileSchema(text, { ...options, loader: options.loader && loader });
     const fault = diagnostics.find(({ level }) => level === "error");
     if (!program) throw new SelbyError(fault!.code, fault!.message, fault, diagnostics);
-    if (/^\s*\{/.test(text))
+    if (/^\s*\{/.test(text)) {
       throw new SelbyError("schema-not-kdl", "the JSON form of a schema cannot be edited", {
         file: options.file,
         hint: "Give the KDL file, and export it again.",
       });
+    }
     const work = new Workpiece(text, imports, program, options);
     const file = work.importedFrom(work.main);
-    if (file !== undefined)
+    if (file !== undefined) {
       throw new SelbyError("struct-imported", `${work.main.name} is written in ${file}`, {
         file: options.file,
         hint: "Give that file as the schema.",
       });
+    }
     return work;
   }
 
@@ -150,8 +152,9 @@ export class Workpiece {
   /** Like `edited`, for edits that are known to fit. */
   async finished(edits: readonly Edit[]): Promise<{ text: string; program: Program }> {
     const { text, program, diagnostics } = await this.edited(edits);
-    if (!program)
+    if (!program) {
       throw new Error(`an edited schema does not pass the checker: ${diagnostics.find(({ level }) => level === "error")?.message}`);
+    }
     return { text, program };
   }
 }
