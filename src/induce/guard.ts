@@ -84,7 +84,10 @@ export function guardOf(rule: Rule, pages: readonly Page[], lesson: Lesson): Fie
   const frame = [...new Set([shared[0], shared[shared.length >> 1], shared.at(-1)])].flatMap((css) => css ?? []);
   const boxes = ways.filter((way) => !isSpecific(way) && regionOf(way.goal) === "content").flatMap(({ goal }) => boxName(goal, lesson));
   const isLoose = ({ paths }: Way): boolean => paths.flatMap(atomsOf).some(({ kind }) => kind === "word" || kind === "ending");
-  const own = ways.filter((way) => isSpecific(way) && !isLoose(way)).flatMap(({ paths }) => paths.map(pathCss));
+  const specific = ways.filter((way) => isSpecific(way) && !isLoose(way));
+  // A theme tends to give the main heading of every kind of page the same name.
+  const beyondHeading = specific.filter(({ goal }) => goal.tag !== "h1");
+  const own = (beyondHeading.length > 1 ? beyondHeading : specific).flatMap(({ paths }) => paths.map(pathCss));
   const content = [...new Set([...boxes.slice(0, 2), ...own])].slice(0, MAX_CONTENT - 1);
   if (frame.length === 0 || !pages.every((page) => content.some((css) => matches(css, page)))) return undefined;
   return { name: "@guard", ops: [op("frame", ...frame), op("content", ...content, ...declaredKind(pages[0]!))] };

@@ -120,7 +120,7 @@ export function kinship(element: Element, model: Element, fill?: () => number): 
   const filled = fill?.();
   const self = filled === undefined ? AS_SIBLING[own] : asRecord(own, filled);
   if (!line && (own === "same" || own === "wider")) return Math.min(self, 0.5);
-  if (!line) return Math.min(self, filled === undefined ? -0.4 : 0);
+  if (!line) return Math.min(self, filled === undefined || (filled < 1 && own === "other") ? -0.4 : 0);
   const isBare = line.length > 1 && line.every((level) => level === "bare");
   const stripes = (level: Resemblance, at: number): number =>
     filled !== undefined && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level];

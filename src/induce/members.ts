@@ -1,3 +1,4 @@
+import { regionOf } from "../dom/prominence.ts";
 import { ancestors, classNames, contains, type Element } from "../dom/tree.ts";
 import { isAnchor } from "../search/atom.ts";
 import { total, type Charge } from "../search/costs.ts";
@@ -23,6 +24,7 @@ export interface MemberSeed extends Seed, Likeness {
 const SHORTER = 6;
 const HEADED: Charge = { cost: 3, reason: "what follows a heading may be only the first part of the list" };
 const UNSPECIFIC: Charge = { cost: 3, reason: "the items have a name, which other elements with their tag lack" };
+const HIDDEN_COPY: Charge = { cost: 8, reason: "the page also shows a list that starts alike" };
 const MOST_FOR_ROOM = 4;
 /** What leaving out half of a list costs. */
 const MOST_LOST = 18;
@@ -134,12 +136,14 @@ export async function findMembers<S extends MemberSeed>(
     slack: SLACK,
     signal: lesson.signal,
   });
+  const isHidden = ({ goal }: Seed): boolean => regionOf(goal) === "hidden";
   const priced = found
     .filter((one) => !isForced(one))
     .map((one) => {
       const charges = [
         ...one.charges,
         ...roominess(one.path, one.matches[0]!),
+        ...(isHidden(one.seed) && !found.every(({ seed }) => isHidden(seed)) ? [HIDDEN_COPY] : []),
         ...(labelStep(one.path) >= 0 ? [HEADED] : []),
         ...(ignoresName(one.path, one.seed.goal) ? [UNSPECIFIC] : []),
       ];

@@ -71,6 +71,9 @@ export function tagAtom({ tag, parent }: Element): Atom {
   return { css: cssName(tag), kind, key: tag.toLowerCase(), token: TAG_MEANINGS.get(tag) ?? tag };
 }
 
+/** For items that do not share a tag. */
+export const ANY_TAG: Atom = { css: "*", kind: "attribute", key: "*" };
+
 /** The parser adds a `tbody` that the source lacks, and other tools do not. */
 const impliesTbody: (page: Page) => boolean = memo(
   (page) => (page.source.match(/<tbody/gi)?.length ?? 0) < page.elements.filter(({ tag }) => tag === "tbody").length,

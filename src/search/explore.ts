@@ -1,7 +1,7 @@
 import { pause } from "../common/pause.ts";
 import { memo } from "../dom/memo.ts";
 import { isStandIn, type Element } from "../dom/tree.ts";
-import { isAnchor, type Atom } from "./atom.ts";
+import { ANY_TAG, isAnchor, type Atom } from "./atom.ts";
 import { Compounds, type Extension } from "./compounds.ts";
 import { COSTS, total, type Charge } from "./costs.ts";
 import { compoundMatches, narrow } from "./match.ts";
@@ -17,6 +17,8 @@ export interface Seed {
   readonly charges: readonly Charge[];
   /** Further atoms to try on the goal. */
   readonly narrowing?: readonly Atom[];
+  /** Whether the wanted elements differ in their tags. */
+  readonly mixed?: boolean;
   /** Whether the scope already says what the value is, as a column does, so that the path need not. */
   readonly named?: boolean;
 }
@@ -181,7 +183,7 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
   };
 
   for (const seed of quest.seeds) {
-    for (const target of source.targets(seed.goal, seed.narrowing ?? [])) {
+    for (const target of [...source.targets(seed.goal, seed.narrowing ?? []), ...(seed.mixed ? [compound(ANY_TAG)] : [])]) {
       queue.push({
         cost: total(seed.charges) + target.cost,
         seed,

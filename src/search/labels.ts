@@ -11,7 +11,7 @@ const MAX_LENGTH = 40;
 /** An element with more descendants than this is no label and no labelled row. */
 const MAX_SIZE = 40;
 const LABEL_TAGS = new Set(["th", "dt", "label", "legend", "caption", "summary"]);
-const LABEL_CLASS = /[-_]label$|^label$|(?:^|[-_])(?:key|term)$|Label$/;
+const LABEL_CLASS = /[-_]label$|^label$|(?:^|[-_])(?:key|term|lbl)$|Label$/;
 
 export const YEAR = /\b(?:19|20)\d\d\b/;
 
@@ -51,6 +51,13 @@ function isRepeated(element: Element): boolean {
   return [element.previous, element.next].some((other) => other && classNames(other)[0] === name);
 }
 
+/** An arrow on a link says where it leads, in any language. */
+function directionOf(text: string): string | undefined {
+  if (text.length > MAX_LENGTH || /\d/.test(text)) return undefined;
+  if (/[›→⟩❯>»]$/.test(text)) return "next";
+  return /^[‹←⟨❮<«]/.test(text) ? "previous" : undefined;
+}
+
 /** The element's whole text, as the label of what follows it or of its own link. */
 export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   if (element.tag === "h1" || regionOf(element) === "head") return [];
@@ -58,8 +65,12 @@ export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   const text = own.replace(/ ?[:：]$/, "");
   const certain =
     text !== own || LABEL_TAGS.has(element.tag) || (classNames(element).some((name) => LABEL_CLASS.test(name)) && !isRepeated(element));
-  const opensPair = element.tag === "td" && !element.previous && element.next?.next === undefined;
-  return element.tag === "td" && !certain && !opensPair ? [] : labelAtom({ text, extent: "whole" }, certain, vocabulary);
+  const opensPair = (!element.previous && element.next?.next === undefined) || (element.position % 2 === 1 && vocabulary.coverage([text]) === 1);
+  if (element.tag === "td" && !certain && !opensPair) return [];
+  const label: Label = { text, extent: "whole" };
+  const direction = /^(?:a|button|li)$/.test(element.tag) ? directionOf(text) : undefined;
+  if (direction && vocabulary.named(direction).length > 0) return [{ css: `:contains(${cssString(text)})`, kind: "label", token: direction, label }];
+  return labelAtom(label, certain, vocabulary);
 }
 
 /** Bare words before a child element or a figure: `Cook<span>55m</span>`, `Serves 4`. */

@@ -20,7 +20,7 @@ function keyOn(page: Page, key: string): string {
 }
 
 const indexOf = memo((page: Page) => {
-  const byKey = new Map<string, Element[]>();
+  const byKey = new Map<string, Element[]>([["*", [...page.elements]]]);
   const add = (key: string, element: Element): void => {
     const listed = byKey.get(key);
     if (!listed) byKey.set(key, [element]);

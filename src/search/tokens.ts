@@ -30,7 +30,7 @@ const STYLE_WORDS =
   style styled unstyled mobile desktop tablet print only responsive striped default antialiased prose`);
 
 const UTILITY_PREFIX =
-  /^-?(?:[mp][trblxyse]?(?=-?\d|-(?:auto|px|x*[sl]|[slm][mgd]?|n\d)\b)|[wh](?=-?\d|-(?:auto|px|full|screen|fit|min|max)\b)|[zd]|u(?!-(?:url|photo|logo|email)$)|fs|fw|lh|gap|space|(?:min|max)-[wh]|leading|tracking|order|offset|opacity|overflow|z-index|basis|grow|shrink|self|inset|aspect|object|cursor|transition|duration|whitespace|break|line-clamp|ring|divide|items|bg|font|border|rounded|shadow|flex|justify|align|float|grid-cols|col-span|col-(?:xs|sm|md|lg|xl))(?:-|\d|$)/;
+  /^-?(?:[mp][trblxyse]?(?=-?\d|-(?:auto|px|x*[sl]|[slm][mgd]?|n\d)\b)|[wh](?=-?\d|-(?:auto|px|full|screen|fit|min|max)\b)|z|d(?=-(?:none|block|flex|inline|grid|table|print|[sl][mg]|md|x+l)\b)|u(?!-(?:url|photo|logo|email)$)|fs|fw|lh|gap|space|(?:min|max)-[wh]|leading|tracking|order|offset|opacity|overflow|z-index|basis|grow|shrink|self|inset|aspect|object|cursor|transition|duration|whitespace|break|line-clamp|ring|divide|items|bg|font|border|rounded|shadow|flex|justify|align|float|grid-cols|col-span|col-(?:xs|sm|md|lg|xl))(?:-|\d|$)/;
 
 const GENERATED_PREFIX =
   /^(?:css|sc|jsx|jss|svelte|emotion|astro|ng-tns|ember|yui|data-v|makeStyles)[-_]?[\w-]*[\dA-Z]|^(?:sc|css)-[a-z]{5,8}$|^:r\w+:$/;

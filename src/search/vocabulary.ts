@@ -17,6 +17,8 @@ const SYNONYMS: readonly (readonly string[])[] = [
   "tag keyword category topic",
   "location place city address",
   "stock availability",
+  "next older",
+  "previous prev newer",
 ].map((group) => group.split(" "));
 
 const SYNONYM_SHARE = 0.9;
