@@ -263,3 +263,25 @@ test("the first two records give the whole list, and a gap never shifts a value"
   });
   await fc.assert(property, { seed: 3, numRuns: Number(process.env.SELBY_FUZZ_RUNS ?? 60) });
 });
+
+test("a figure cut from a text is never cut at its own separator", async () => {
+  const page = (count: string) => `<p class="reviews">Based on ${count} reviews</p>`;
+  const { run } = await learn(page("839"), { reviews: "839" });
+  assert.deepEqual(await run(page("1,234")), { reviews: "1,234" });
+});
+
+test("a short word is found among an element's classes", async () => {
+  const book = (name: string, stars: string) => `<h3>${name}</h3><p class="star-rating ${stars}"></p>`;
+  const { run } = await learn(list(book("Tides", "Two"), book("Moths", "One")), [{ name: "Tides", rating: "Two" }]);
+  assert.deepEqual(await run(list(book("Ferns", "Three"))), [{ name: "Ferns", rating: "Three" }]);
+});
+
+test("a record's title is its heading's link, without a badge that later headings have", async () => {
+  const hit = (badge: string, name: string) => `<h3>${badge}<a href="/${name}">${name}</a></h3><p class="note">On ${name}.</p>`;
+  const page = list(hit("", "Tides"), hit("", "Moths"), hit("<span>[PDF]</span> ", "Ferns"));
+  const { run } = await learn(
+    page,
+    ["Tides", "Moths"].map((title) => ({ title, note: `On ${title}.` })),
+  );
+  assert.deepEqual((await run(page)).at(-1), { title: "Ferns", note: "On Ferns." });
+});

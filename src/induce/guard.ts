@@ -52,7 +52,10 @@ function frameNames(content: Element, lesson: Lesson): string[] {
 function boxName(element: Element, lesson: Lesson): string[] {
   const holdsFrame = (box: Element): boolean =>
     box.page.elements.slice(box.index, box.end).some((inner) => inner.tag === "nav" || inner.tag === "main");
-  const boxes = [element, ...ancestors(element)].filter((box) => box.tag !== "body" && box.tag !== "html").slice(0, 4);
+  // A theme tends to give the main heading of every kind of page the same name.
+  const boxes = [...(element.tag === "h1" ? [] : [element]), ...ancestors(element)]
+    .filter((box) => box.tag !== "body" && box.tag !== "html")
+    .slice(0, 4);
   const [first, second] =
     boxes
       .filter((box) => !holdsFrame(box))
@@ -85,7 +88,6 @@ export function guardOf(rule: Rule, pages: readonly Page[], lesson: Lesson): Fie
   const boxes = ways.filter((way) => !isSpecific(way) && regionOf(way.goal) === "content").flatMap(({ goal }) => boxName(goal, lesson));
   const isLoose = ({ paths }: Way): boolean => paths.flatMap(atomsOf).some(({ kind }) => kind === "word" || kind === "ending");
   const specific = ways.filter((way) => isSpecific(way) && !isLoose(way));
-  // A theme tends to give the main heading of every kind of page the same name.
   const beyondHeading = specific.filter(({ goal }) => goal.tag !== "h1");
   const own = (beyondHeading.length > 1 ? beyondHeading : specific).flatMap(({ paths }) => paths.map(pathCss));
   const content = [...new Set([...boxes.slice(0, 2), ...own])].slice(0, MAX_CONTENT - 1);

@@ -107,6 +107,17 @@ function asRecord(own: Resemblance, filled: number): number {
   return own === "same" ? Math.min(1, 2 * filled - 0.6) : 2.5 * filled - 1.5;
 }
 
+function isInLink(element: Element): boolean {
+  return ancestors(element).some(({ tag }) => tag === "a");
+}
+
+/** An element at another depth, or under other tags, has only its names to speak for it. */
+function asStranger(element: Element, model: Element, own: Resemblance, filled: number | undefined): number {
+  if (filled === undefined) return (own === "same" || own === "wider") && isInLink(element) === isInLink(model) ? 0.5 : -0.4;
+  if (own === "same" || (own === "wider" && filled === 1)) return 0.5;
+  return filled < 1 && (own === "other" || own === "wider") ? -0.4 : 0;
+}
+
 /**
  * How surely an element belongs to the same list as an example, from 1 to -1, going by the markup round them.
  * `fill` is the share of the example record's fields that it holds too, for lists of records.
@@ -119,8 +130,7 @@ export function kinship(element: Element, model: Element, fill?: () => number): 
   const own = element.tag === model.tag ? resemblance(element, model) : "other";
   const filled = fill?.();
   const self = filled === undefined ? AS_SIBLING[own] : asRecord(own, filled);
-  if (!line && (own === "same" || own === "wider")) return Math.min(self, 0.5);
-  if (!line) return Math.min(self, filled === undefined || (filled < 1 && own === "other") ? -0.4 : 0);
+  if (!line) return Math.min(self, asStranger(element, model, own, filled));
   const isBare = line.length > 1 && line.every((level) => level === "bare");
   const stripes = (level: Resemblance, at: number): number =>
     filled !== undefined && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level];

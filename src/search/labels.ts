@@ -65,18 +65,20 @@ export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   const text = own.replace(/ ?[:：]$/, "");
   const certain =
     text !== own || LABEL_TAGS.has(element.tag) || (classNames(element).some((name) => LABEL_CLASS.test(name)) && !isRepeated(element));
-  const opensPair = (!element.previous && element.next?.next === undefined) || (element.position % 2 === 1 && vocabulary.coverage([text]) === 1);
+  const opensPair =
+    (!element.previous && element.next?.next === undefined) || (element.position % 2 === 1 && vocabulary.coverage([text]) === 1);
   if (element.tag === "td" && !certain && !opensPair) return [];
   const label: Label = { text, extent: "whole" };
   const direction = /^(?:a|button|li)$/.test(element.tag) ? directionOf(text) : undefined;
-  if (direction && vocabulary.named(direction).length > 0) return [{ css: `:contains(${cssString(text)})`, kind: "label", token: direction, label }];
+  if (direction && vocabulary.named(direction).length > 0)
+    return [{ css: `:contains(${cssString(text)})`, kind: "label", token: direction, label }];
   return labelAtom(label, certain, vocabulary);
 }
 
 /** Bare words before a child element or a figure: `Cook<span>55m</span>`, `Serves 4`. */
 function leadingWords({ children }: Element, text: string): string | undefined {
   const [first, second] = children.filter((child) => child.type === "element" || (child.type === "text" && child.data.trim() !== ""));
-  const words = /^\p{Lu}[\p{L}\p{M}]+(?: [\p{L}\p{M}]+){0,2}/u.exec(first?.type === "text" ? normalizeSpace(first.data) : "")?.[0];
+  const words = /^\p{L}[\p{L}\p{M}]+(?: [\p{L}\p{M}]+){0,2}/u.exec(first?.type === "text" ? normalizeSpace(first.data) : "")?.[0];
   if (words === undefined || first?.type !== "text") return undefined;
   return (second?.type === "element" && normalizeSpace(first.data) === words) || /^ \d/.test(text.slice(words.length)) ? words : undefined;
 }

@@ -56,19 +56,23 @@ export function exclusionAtoms(element: Element, rivals: readonly Element[], voc
   const isTelling = (atom: Atom): boolean => !own.has(atom.css) && isExact(atom) && COSTS[atom.kind].cost < COSTS.position.cost;
   const marks = rivals.flatMap(({ attrs }) => attrs).filter(({ name }) => MARKING.test(name) && attribute(element, name) === undefined);
   const carried = rivals.flatMap((rival) => nameAtoms(rival, vocabulary)).filter(isTelling);
-  const held = rivals.flatMap((rival) => [...namesWithin(rival)]).filter((name) => !namesWithin(element).has(name));
+  const held = rivals
+    .flatMap((rival) => [...namesWithin(rival)])
+    .filter((name) => !namesWithin(element).has(name))
+    .map((css) => `:has(${css})`);
   return [
     ...negated(marks.flatMap(markingSelector), 2, "not"),
     ...negated(
-      carried.map(({ css }) => css),
+      carried.filter(({ kind }) => kind !== "utilityClass").map(({ css }) => css),
       4,
       "not",
     ),
     ...negated(
-      held.map((css) => `:has(${css})`),
-      3,
-      "notHas",
+      carried.filter(({ kind }) => kind === "utilityClass").map(({ css }) => css),
+      2,
+      "utilityClass",
     ),
+    ...negated(held, 3, "notHas"),
   ];
 }
 

@@ -19,7 +19,7 @@ const STATE_WORDS =
   pinned unread visited animated initialized ready sorting sorted online offline`);
 
 const LAYOUT_WORDS = wordSet(`container wrapper wrap inner outer row rows col cols column columns grid layout box block section module
-  component widget element holder area region group panel cell main site page fluid content contents body wp has js l o c app root next nuxt gatsby`);
+  component widget element holder area region group panel cell main site page fluid content contents body wp has js l o c app root next nuxt gatsby mui`);
 
 /** Words about looks: the vocabulary of utility frameworks, and of hand-made helpers like them. */
 const STYLE_WORDS =

@@ -58,15 +58,18 @@ function rightEdges(after: string, vocabulary: Vocabulary): Fragment[] {
   return edges;
 }
 
-/** What values of this kind look like: `\d+/\d+/\d+` for a date, `\$\d[\d.,]*` for a price. */
-function kindPattern(value: string): string | undefined {
-  if (!/\d/.test(value) || value.length > 40) return undefined;
-  const amount = /^([^\p{L}\p{N}]*)\d[\d.,]*(?<=\d)( ?[^\p{N}\s]{0,5})$/u.exec(value);
-  if (amount && !/^\d+$/.test(value) && !/\d\.\d+\.\d/.test(value))
-    return `${escapeRegex(amount[1]!)}\\d(?:[\\d.,]*\\d)?${escapeRegex(amount[2]!)}`;
-  return value.replace(/(\d+)|([\p{L}\p{M}]+)|./gsu, (part, digits?: string, letters?: string) =>
-    digits ? "\\d+" : letters ? (/^[a-z]+$/i.test(letters) ? "[A-Za-z]+" : "[^\\W\\d]+") : part === " " ? part : escapeRegex(part),
-  );
+/** What values of this kind look like: `\d+/\d+/\d+` for a date. An amount, even a small one, may have separators on the next page. */
+function kindPatterns(value: string): Fragment[] {
+  if (!/\d/.test(value) || value.length > 40) return [];
+  const cost = /\p{L}/u.test(value) ? 1.5 : 0;
+  const literal = value.replace(/(\d+)|([\p{L}\p{M}]+)|[^ ]/gsu, (part, digits?: string, letters?: string) => {
+    if (letters) return /^[a-z]+$/i.test(letters) ? "[A-Za-z]+" : "[^\\W\\d]+";
+    return digits ? "\\d+" : escapeRegex(part);
+  });
+  const [, before, after] = /^([^\p{L}\p{N}]*)\d[\d.,]*(?<=\d)( ?[^\p{N}\s]{0,5})$/u.exec(value) ?? [];
+  if (before === undefined || /\d\.\d+\.\d/.test(value)) return [{ regex: literal, cost }];
+  const amount = { regex: `${escapeRegex(before)}\\d+(?:[.,]\\d+)*${escapeRegex(after!)}`, cost };
+  return /^\d+$/.test(value) ? [amount, { regex: literal, cost: 1.25 }] : [amount];
 }
 
 function affixes(before: string, after: string, vocabulary: Vocabulary): Cut[] {
@@ -82,14 +85,14 @@ function cutsOf(text: string, start: number, end: number, vocabulary: Vocabulary
   const [before, value, after] = [text.slice(0, start), text.slice(start, end), text.slice(end)];
   const [lefts, rights] = [leftEdges(before, vocabulary), rightEdges(after, vocabulary)];
   const open: Fragment = { regex: "", cost: 1 };
-  const kind = kindPattern(value);
+  const kinds = kindPatterns(value);
   const cuts: Cut[] = affixes(before, after, vocabulary);
   const add = (left: Fragment, capture: string, right: Fragment, cost: number): void => {
     cuts.push({ ops: [op("re", `${left.regex}(${capture})${right.regex}`)], cost: left.cost + right.cost + cost });
   };
   for (const left of [...lefts, open]) {
     for (const right of [...rights, open]) {
-      if (kind) add(left, kind, right, /\p{L}/u.test(value) ? 1.5 : 0);
+      for (const { regex, cost } of kinds) add(left, regex, right, cost);
       if (!value.includes(" ") && (left !== open || right !== open)) add(left, "\\S+", right, /\d/.test(value) ? 1 : 2.5);
       if (left === open || right === open) continue;
       if (before.endsWith("(") && after.startsWith(")")) add(left, "[^()]+", right, -0.25);

@@ -47,6 +47,11 @@ function attributeSpots(scope: Element, test: (squashed: string, raw: string, na
   return spots;
 }
 
+function hasWord(text: string, word: string): boolean {
+  const at = text.indexOf(word);
+  return at >= 0 && !isInsideWord(text, at) && !isInsideWord(text, at + word.length);
+}
+
 function stringSpots(scope: Element, value: string, site: string | undefined): Spot[] {
   const wanted = squash(value);
   if (wanted === "") return [];
@@ -61,10 +66,8 @@ function stringSpots(scope: Element, value: string, site: string | undefined): S
       if (raw !== "" && resolveLink(raw, scope.page, site) === address!.href && (name === "href" || /[/.]/.test(raw))) return "whole";
       if (/srcset$|^style$|^onclick$/.test(name) && lastWord !== "") return "part";
     }
-    const at = squashed.indexOf(wanted);
-    return at >= 0 && (wanted.length > 3 || (!isInsideWord(squashed, at) && !isInsideWord(squashed, at + wanted.length)))
-      ? "part"
-      : undefined;
+    const isPart = squashed.includes(wanted) && (wanted.length > 3 || hasWord(squashed, wanted) || hasWord(raw.toLowerCase(), wanted));
+    return isPart ? "part" : undefined;
   });
   const inText = textSpots(scope, wanted);
   return [...inText, ...(inText.length === 0 && !address ? brokenSpots(scope, wanted) : []), ...inAttributes];
