@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, rmSync, statSync, truncateSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { corpus, entriesOf, indexOf, journalLines, snapshot, until } from "./support/batch.ts";
 import { workspace } from "./support/cli.ts";
+import { serve } from "./support/http.ts";
 import { article, listing, product } from "./support/templates.ts";
 import { response } from "./support/warc.ts";
 
@@ -76,10 +75,8 @@ test("fails, and keeps the earlier results, when no page can be read", async () 
 
 test("reads a WARC file that is cut short, standard input and a URL, each once", async (t) => {
   let requests = 0;
-  const server = createServer((_, reply) => reply.end(product(7 + requests++))).listen(0, "127.0.0.1");
-  t.after(() => server.close());
-  await until(() => server.listening);
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/tea`;
+  const { origin } = await serve(t, (_, reply) => reply.end(product(7 + requests++)));
+  const url = `${origin}/tea`;
   const records = [0, 1, 2].map((n) => gzipSync(response(`https://leaf.example/tea/${n}`, product(n))));
   const place = workspace({ "crawl.warc.gz": Buffer.concat(records).subarray(0, -40) });
   await place.pipe(product(4), "batch", "crawl.warc.gz", "-", url, "-o", "out", "--allow-private-hosts");

@@ -1,17 +1,13 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { parsePage } from "../src/dom/parse.ts";
 import { compileSchema } from "../src/runtime/program.ts";
+import { loader } from "./support/schema.ts";
 
 const root = fileURLToPath(new URL("conformance", import.meta.url));
-
-function loader(path: string, from?: string) {
-  const file = join(dirname(from!), path);
-  return { file, source: readFileSync(file) };
-}
 
 for (const name of readdirSync(root).filter((entry) => !entry.endsWith(".md"))) {
   test(`does as ssc-gen does: ${name}`, async () => {

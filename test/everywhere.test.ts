@@ -93,6 +93,32 @@ test("wrong usage exits with 2, and is a document under --json", async () => {
   }
 });
 
+test("every command fails as one document under --json, with nothing on standard error", async () => {
+  const folder = workspace(FILES);
+  const failing: Record<string, string> = {
+    infer: "gone.html",
+    select: "gone.html --text Tea",
+    run: "s.kdl gone.html",
+    check: "bad.kdl",
+    health: "s.kdl gone.html",
+    bench: "bad.kdl a.html",
+    repair: "s.kdl a.html --examples gone.json",
+    batch: "gone.html -o groups",
+    worker: "--redis nowhere",
+    repl: "gone.html",
+    studio: "gone.html",
+    mcp: "gone",
+    export: "bad.kdl --to json",
+    version: "-o no/out",
+  };
+  for (const { name } of COMMANDS) {
+    const { code, stdout, stderr } = await folder.selby(name, ...failing[name].split(" "), "--json");
+    const { ok, error } = JSON.parse(stdout);
+    assert.deepEqual([ok, code, stderr], [false, error.code === "usage" ? 2 : 1, ""], name);
+    assert.notEqual(error.code, "internal", name);
+  }
+});
+
 test("-h shows an example for every command", async () => {
   for (const { name } of COMMANDS) {
     const { code, stdout } = await workspace().selby(name, "-h");

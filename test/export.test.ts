@@ -1,15 +1,13 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { parse } from "kdljs";
 import { compile, type ExportOptions } from "../src/index.ts";
 import { ROOT, workspace } from "./support/cli.ts";
-import { programFor } from "./support/schema.ts";
-
-const loader = (path: string, from?: string) => ({ file: join(dirname(from!), path), source: readFileSync(join(dirname(from!), path)) });
+import { loader, programFor } from "./support/schema.ts";
 
 /** Every conformance case that gives a value. */
 const cases = await Promise.all(

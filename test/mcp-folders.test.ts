@@ -36,17 +36,8 @@ test("no page, schema or examples are read outside the folders", async (t) => {
   const { dir, path, write } = folders();
   write("work/session.json", "{}");
   execFileSync("mkfifo", [path("work/pipe.html")]);
-  const { refusal } = await agent(
-    t,
-    dir,
-    "work",
-    "--root",
-    "more",
-    "--session-file",
-    "work/session.json",
-    "--session-origin",
-    "http://127.0.0.1",
-  );
+  const session = ["--session-file", "work/session.json", "--session-origin", "http://127.0.0.1"];
+  const { refusal } = await agent(t, dir, "work", "--root", "more", ...session);
   const pages = [
     "../work-not/private.html",
     path("work-not/private.html"),

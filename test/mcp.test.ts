@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT, workspace } from "./support/cli.ts";
+import { serve } from "./support/http.ts";
 import { agent } from "./support/mcp.ts";
 
 const shop = (title: string, names: string[]) => `<title>${title}</title><nav><a href="/">Home</a> <a href="/basket">Basket</a></nav>
@@ -158,10 +156,8 @@ test("a busy call holds up no other, and a cancelled one frees its thread and wr
 /** A server on loopback, and the cookies that it has been sent. */
 async function site(t: TestContext) {
   const cookies: unknown[] = [];
-  const server = createServer((request, response) => (cookies.push(request.headers.cookie), response.end(GREEN))).listen(0, "127.0.0.1");
-  t.after(() => server.close());
-  await once(server, "listening");
-  return { cookies, page: `http://127.0.0.1:${(server.address() as AddressInfo).port}/teas` };
+  const { origin } = await serve(t, (request, response) => (cookies.push(request.headers.cookie), response.end(GREEN)));
+  return { cookies, page: `${origin}/teas` };
 }
 
 test("private addresses are refused, as by the command", async (t) => {

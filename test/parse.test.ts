@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
@@ -93,7 +93,7 @@ test("builds stock parse5's tree from a page longer than its buffer", () => {
 });
 
 const corpus = process.env.SELBY_CORPUS ?? join(ROOT, "corpus");
-test("builds stock parse5's tree from every page of the corpus", { skip: !existsSync(corpus) }, () => {
+test("builds stock parse5's tree from every page of the corpus", () => {
   const files = readdirSync(corpus, { recursive: true, encoding: "utf8" }).filter((file) => /\.html(\.gz)?$/.test(file));
   assert.ok(files.length > 0);
   for (const file of files) {

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingHttpHeaders, RequestListener } from "node:http";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { isPublicAddress } from "../src/io/address-guard.ts";
 import { workspace } from "./support/cli.ts";
+import { serve } from "./support/http.ts";
 
 const requests: { port: number; url: string; headers: IncomingHttpHeaders }[] = [];
 const PAGE = '<h1>Tea</h1><a href="next">more</a>';
@@ -29,15 +28,7 @@ const answer: RequestListener = (request, response) => {
   } else response.end(PAGE);
 };
 
-async function serve() {
-  const server = createServer(answer).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  after(() => server.close().closeAllConnections());
-  const { port } = server.address() as AddressInfo;
-  return { port, origin: `http://127.0.0.1:${port}` };
-}
-
-const [site, other] = [await serve(), await serve()];
+const [site, other] = [await serve({ after }, answer), await serve({ after }, answer)];
 const folder = workspace({
   "s.kdl": 'struct S {\n  title { css "h1"; text }\n  link { css "a"; attr "href"; resolve-url; fallback #null }\n}',
   "session.json": JSON.stringify({

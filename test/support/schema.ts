@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { compile, type CompileOptions } from "../../src/index.ts";
+
+/** Loads imports from the disk. */
+export function loader(path: string, from?: string) {
+  const file = join(dirname(from!), path);
+  return { file, source: readFileSync(file) };
+}
 
 export async function programFor(source: string, options?: CompileOptions) {
   const { program, diagnostics } = await compile(source, options);
