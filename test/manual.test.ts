@@ -24,8 +24,6 @@ import { CHROMIUM, CHROMIUM_FLAGS, shopPages, shopTeas } from "./support/studio.
 const FENCE = /^```(\w*)\n([^]*?)^```$/gm;
 /** Installs, servers that run until they are stopped, and a page that the corpus does not have. */
 const CANNOT_RUN = /^npm |--redis|selby mcp|selby infer teas\.html/m;
-/** What the fragment in repair.md takes as given. */
-const GIVEN = { kdl: 'struct Page { title { css "h1"; text } }', oldHtml: "<h1>Onion tart</h1>", newHtml: "<h2>Onion tart</h2>" };
 
 const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
 const docs = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
@@ -65,7 +63,7 @@ function reader(file: string, packages: Record<string, string> = {}) {
     if (shown) assertShows(stdout || stderr, shown);
   }
   async function node(program: string, ...args: string[]) {
-    clone.write("example.mjs", `Object.assign(globalThis, ${JSON.stringify(GIVEN)});\n${program}`);
+    clone.write("example.mjs", program);
     const { code, stdout, stderr } = await execute(process.execPath, [clone.path("example.mjs"), ...args], folder);
     assert.equal(code, 0, stderr);
     return stdout;

@@ -111,6 +111,7 @@ test("infer --into adds a row to a table, and refuses a value outside it", async
   assert.equal((await into("old.html", "weight:=980")).code, 0);
   assert.deepEqual(await value("new.html"), { maker: "Brandt and Daughters", colour: "Celadon", weight: 420 });
   const before = read("s.kdl");
+  assert.match(before, /match \{ eq "Weight" \}[^]*\bNUMBER\b/);
   assert.match((await into("old.html", "title=Kettle")).stderr, /into-misfit/);
   assert.match((await into("old.html", "origin=Peru")).stderr, /value-not-found/);
   assert.equal(read("s.kdl"), before);
@@ -120,4 +121,36 @@ test("infer --into opens the guard to the page that it is shown", async () => {
   const { into, value } = await learnt(oldArticle(FERRY), FERRY, refittedArticle(ORCHARD));
   assert.equal((await into("new.html", "author=Tobias Wren")).code, 0);
   assert.equal((await value("new.html")).author, "Tobias Wren");
+});
+
+const CALLS = `<table><tr><th>Port<th>Ship<tr><td class="port">Leith<td>Marigold<tr><td class="port">Hull<td>Petrel</table>`;
+
+test("infer --into keeps the records of a list that skips its empty ones", async () => {
+  const schema =
+    '(list)struct Calls skip-empty=#true {\n    @split-doc { css-all "tr" }\n    port { css ".port"; text; fallback #null }\n}\n';
+  const { selby } = workspace({ "calls.html": CALLS, "s.kdl": schema });
+  const { stdout } = await selby("infer", "calls.html", "--field", "[].ship=Marigold", "--into", "s.kdl");
+  assert.ok(stdout.startsWith(`${schema.slice(0, -2)}    ship {`), stdout);
+});
+
+test("infer --into adds no field to a bare @value, but learns the field that leads to it again", async () => {
+  const bare = '(list)struct Ports {\n    @split-doc { css-all ".port" }\n    @value { text }\n}\n';
+  const { selby } = workspace({ "calls.html": CALLS, "bare.kdl": bare, "s.kdl": `${bare}struct Page { ports { nested Ports } }\n` });
+  assert.match(
+    (await selby("infer", "calls.html", "--field", "[].ship=Marigold", "--into", "bare.kdl")).stderr,
+    /into-misfit[^]*bare @value/,
+  );
+  await selby(
+    "infer",
+    "calls.html",
+    "--field",
+    "ports[].ship=Marigold",
+    "--field",
+    "ports[].ship=Petrel",
+    "--into",
+    "s.kdl",
+    "-o",
+    "s.kdl",
+  );
+  assert.deepEqual(JSON.parse((await selby("run", "s.kdl", "calls.html")).stdout), { ports: [{ ship: "Marigold" }, { ship: "Petrel" }] });
 });

@@ -363,3 +363,104 @@ test("however a schema is laid out, a mend only adds to its bytes", async () => 
     { seed: 4, numRuns: 40 },
   );
 });
+
+const cards = (name: string, items: string[]) => `<h1>${name}</h1><ul>${items.join("")}</ul>`;
+const column = async (schema: string, page: string, key: string) =>
+  ((await run(schema, page)) as Record<string, Json>[]).map((item) => item[key]);
+const CARDS = (field: string, split = ".card") =>
+  `(list)struct Cards {\n    @split-doc { css-all "${split}" }\n    name { css "h2"; text }\n    ${field}\n}\n`;
+const card = (name: string, inside: string, kind = "card") => `<li class="${kind}"><h2>${name}</h2>${inside}</li>`;
+
+test("a field that some old records lack is broken when no new record has it, and is found by its place in the record", async () => {
+  const schema = CARDS('origin { css ".origin"; text; fallback #null }');
+  const old = cards("Green", [
+    card("Sencha", '<p class="origin">Shizuoka, Japan</p>'),
+    card("Bancha", ""),
+    card("Matcha", '<p class="origin">Uji, Japan</p>'),
+  ]);
+  const origins = ["Dibrugarh, India", "Anhui, China", "Kandy, Sri Lanka"];
+  const page = (inside: (origin: string) => string) =>
+    cards(
+      "Black",
+      ["Assam", "Keemun", "Ceylon"].map((name, at) => card(name, inside(origins[at]))),
+    );
+  const renamed = page((origin) => `<small class="grown-in">${origin}</small>`);
+  assert.deepEqual(await column((await mend(schema, old, [renamed])).schema, renamed, "origin"), origins);
+  assert.deepEqual(codes(await mend(schema, old, [page(() => "")])), ["repair-failed [].origin"]);
+});
+
+test("a rating that moved from a class to a data attribute is mended, and an id never stands in for it", async () => {
+  const schema = CARDS('stars { css ".stars"; attr "class"; re "stars-(.)"; to-int; fallback #null }');
+  const page = (sign: (stars: number) => string) =>
+    cards(
+      "Kitchen",
+      ["Kettle", "Toaster", "Blender"].map((name, at) => card(name, sign(at + 3))),
+    );
+  const old = page((stars) => `<span class="stars stars-${stars}"></span>`);
+  const moved = page((stars) => `<i data-rating="${stars}"></i>`);
+  assert.deepEqual(await column((await mend(schema, old, [moved])).schema, moved, "stars"), [3, 4, 5]);
+  const gone = { html: page((stars) => `<i data-id="${stars}"></i>`), name: "new page.html" };
+  const { diagnostics } = await repair(schema, [gone], { examples: [{ page: old, data: [] }], file: "k.kdl" });
+  assert.match(diagnostics[0].hint!, /selby infer 'new page\.html' --field '\[\]\.stars:=NUMBER' --into k\.kdl -o k\.kdl$/);
+});
+
+test("new records leave out the adverts that the old ones did", async () => {
+  const schema = CARDS('price { css "b"; text }', ".card:not(.sponsored)");
+  const page = (kind: string, advert: string, names: string[]) =>
+    cards(
+      names[0],
+      names.map((name, at) => card(name, `<b>£${at + 5}.50</b>`, at === 1 ? `${kind} ${advert}` : kind)),
+    );
+  const restyled = page("tile", "tile--sponsored", ["Assam", "Gift box", "Keemun", "Ceylon"]);
+  const result = await mend(schema, page("card", "sponsored", ["Sencha", "Tea club", "Bancha", "Matcha"]), [restyled]);
+  assert.deepEqual(await column(result.schema, restyled, "name"), ["Assam", "Keemun", "Ceylon"]);
+});
+
+test("a new selector never reads a struck price", async () => {
+  const schema = CARDS('price { css ".now"; text; fallback #null }');
+  const old = cards(
+    "Green",
+    GREEN.map(({ name, price }) => card(name, `<p><span class="now">£${price.toFixed(2)}</span></p>`)),
+  );
+  const sum = (price: number) => `<span class="amount">£${price}.00</span>`;
+  const offers = BLACK.map(({ name }, at) =>
+    card(name, `<p>${at === 4 ? `<del>${sum(99)}</del><ins>${sum(20)}</ins>` : sum(at + 10)}</p>`),
+  );
+  const page = cards("Black", offers);
+  assert.ok(!(await column((await mend(schema, old, [page])).schema, page, "price")).includes("£99.00"));
+});
+
+test("a list that would end in a credit stays broken", async () => {
+  const page = newArticle({ ...ORCHARD, paragraphs: [...ORCHARD.paragraphs, "(Agency)"] });
+  const result = await mend(ARTICLE, oldArticle(FERRY), [page]);
+  assert.deepEqual(codes(result), ["repair-failed paragraphs[]"]);
+  assert.match(result.diagnostics[0].message, /"\(Agency\)" at its end/);
+});
+
+test("metadata that was edited is not moved to a tag that kept the old value", async () => {
+  const schema = `struct Page { summary { css #"meta[name="description"]"#; attr "content" } }`;
+  const before = "The ferry sails again after a long winter";
+  const page = (summary: string) =>
+    `<meta name="description" content="${summary}"><meta name="twitter:description" content="${before}"><h1>The ferry</h1>`;
+  assert.equal((await mend(schema, page(before), [page("Spring brings the old boat back to the bay")])).schema, schema);
+});
+
+test("a flag that is off all over a new design is doubtful", async () => {
+  const schema = GRID.replace("    url {", '    gone { css ".gone"; to-bool }\n    url {');
+  const old = oldGrid("Green teas", GREEN).replace("Bancha</a></h2>", '$&<i class="gone"></i>');
+  assert.deepEqual(codes(await mend(schema, old, [newGrid("Black teas", BLACK)])), ["repair-doubtful teas[].gone"]);
+});
+
+test("a table in a renamed box keeps its rows, and the old box as a later choice", async () => {
+  const page = oldFacts("Teapot", TEAPOT).replace('class="specs"', 'class="data-sheet"');
+  const { schema } = await mend(FACTS, oldFacts("Kettle", KETTLE), [page]);
+  assert.equal(schema, FACTS.replace('css ".specs"', 'css { ".data-sheet"; ".specs" }'));
+});
+
+test("a guard whose frame went with the old design learns the new one", async () => {
+  const { schema, diagnostics } = await mend(GUARDED, oldArticle(FERRY), [newArticle(ORCHARD)]);
+  const missing = newArticle(ORCHARD).replace(/<article>[^]*<\/article>/, "<p>Not found</p>");
+  assert.deepEqual(diagnostics, []);
+  assert.deepEqual(await run(schema, missing), { title: null, author: null, paragraphs: [] });
+  for (const page of [newArticle(FERRY), oldArticle(FERRY)]) assert.deepEqual(await run(schema, page), FERRY);
+});

@@ -88,7 +88,8 @@ async function reboxed(layout: Layout, found: readonly Found[], stage: Stage): P
   const sightings = found.flatMap((each) => each.found.lead.sightings);
   const byScope = groupBy(sightings, ({ scope }) => scope);
   const cells = ranked([...byScope.values()], ({ length }) => length)[0]!.map(({ elements }) => elements[0]!);
-  const box = commonAncestor(cells.map(({ parent }) => parent!));
+  const holder = commonAncestor(cells.map(({ parent }) => parent!));
+  const box = holder.tag === "tbody" ? holder.parent! : holder;
   if (cells.length < 2 || !box.parent || stage.fresh[0]!.parent) return undefined;
   const samples = studied(stage.fresh).flatMap(({ page }) => (page === box.page ? [] : page));
   const [best] = await searchSelectors({ goals: [box], samples, signal: stage.lesson.signal });
