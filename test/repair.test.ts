@@ -464,3 +464,24 @@ test("a guard whose frame went with the old design learns the new one", async ()
   assert.deepEqual(await run(schema, missing), { title: null, author: null, paragraphs: [] });
   for (const page of [newArticle(FERRY), oldArticle(FERRY)]) assert.deepEqual(await run(schema, page), FERRY);
 });
+
+test("a list that was one of several like lists does not take in the others", async () => {
+  const list = (items: string[]) => `<ul>${items.map((item) => `<li>${item}</li>`).join("")}</ul>`;
+  const page = (name: string, box: string, features: string[]) =>
+    `<h1>${name}</h1><div id="${box}">${list(features)}</div><div>${list(["Ships in two days", "Free returns"])}</div>`;
+  const features = ["Standing height", "Stove port", "Snow skirt", "Four vents"];
+  const old = page("Ridge tent", "features", ["Two doors", "Taped seams", "Light poles"]);
+  const renamed = page("Base tent", "product-features", features);
+  const { schema } = await mend('struct Page { features { css-all "#features li"; text } }', old, [renamed]);
+  assert.deepEqual(await run(schema, renamed), { features });
+});
+
+test("a page's link is known by its words, so the last page has no next one", async () => {
+  const pager = (kind: string, ...words: string[]) =>
+    `<h1>Spare parts</h1><div class="pager">${words.map((word, at) => `<a class="${kind}" href="/parts?page=${at + 2}">${word}</a>`).join(" ")}</div>`;
+  const schema = 'struct Page { next { css "a.step:contains(Next)"; attr "href"; fallback #null } }';
+  const old = pager("step", "Next", "Last");
+  assert.equal((await mend(schema, old, [pager("step", "First", "Previous")])).schema, schema);
+  const renamed = pager("move", "Previous", "Next", "Last");
+  assert.deepEqual(await run((await mend(schema, old, [renamed])).schema, renamed), { next: "/parts?page=3" });
+});

@@ -1,5 +1,5 @@
 import { share, spread, sum } from "../common/collections.ts";
-import { linkShare, sizeOf } from "../discover/content.ts";
+import { lineOf, linkShare, sizeOf } from "../discover/content.ts";
 import { headlineOf } from "../discover/frame.ts";
 import { typeOf } from "../discover/values.ts";
 import { memo } from "../dom/memo.ts";
@@ -73,6 +73,13 @@ function labelDegrees(sighting: Sighting, { hasOldLabel }: Survey, model: Model)
   // `Weight with trailer` may be the new name of `Weight`, but not while that is still there.
   const isOther = hasOldLabel ? own !== old : likeness === 0 && !model.wanted.vocabulary.coverage([own]);
   return isOther ? { otherLabel: true } : { sameLabel: likeness };
+}
+
+/** A page's own link, such as that to the next page, is known by its words. Only a new design is likely to change them. */
+function linkDegrees({ scope, elements, attribute: source }: Sighting, { sightings }: Model): Degrees {
+  if (scope.parent || source !== "href" || elements.length > 1 || lineOf(elements[0]!) === "") return {};
+  if (sightings.some((old) => lineOf(old.elements[0]!) === lineOf(elements[0]!))) return { sameLabel: true };
+  return isRestyled(sightings[0]!.scope.page)(scope.page) ? {} : { otherLabel: true };
 }
 
 function tagDegrees(sighting: Sighting, model: Model): Degrees {
@@ -212,6 +219,7 @@ export function cluesFor(sighting: Sighting, place: string, survey: Survey, mode
   const value = oldValue(sighting, model);
   const degrees: Degrees = {
     ...labelDegrees(sighting, survey, model),
+    ...linkDegrees(sighting, model),
     ...tagDegrees(sighting, model),
     ...markupDegrees(sighting, model),
     ...valueDegrees(sighting, model),
@@ -219,6 +227,7 @@ export function cluesFor(sighting: Sighting, place: string, survey: Survey, mode
     oldValue: value,
     otherText: value === 0 && model.otherTexts.has(gistOf(sighting)),
     part: sighting.isPart === true && model.isWhole,
+    joined: !model.isWhole && sighting.elements.some(({ parent }) => parent !== sighting.elements[0]!.parent),
     largest: model.wasLargest && sighting.texts.length > 1 && Math.min(1, massOf(sighting) / survey.largest),
   };
   return Object.entries(CLUES).flatMap(([name, clue]) => {

@@ -35,6 +35,7 @@ export const CLUES = {
   otherRank: { weight: -5, because: "it is a heading, and the old node was not" },
   otherLinking: { weight: -2, because: "one is a link and the other is not" },
   part: { weight: -2, because: "it is only a part of a longer list" },
+  joined: { weight: -6, because: "it joins several like lists, and the old one kept to one of them" },
   aside: { weight: -4, because: "it stands outside the content" },
   hidden: { weight: -2, because: "it is hidden" },
   struck: { weight: -7, because: "only one of the two is struck out" },
