@@ -32,7 +32,7 @@ export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGE
 
 /** An option that may be given several times. Its value is a list, or `undefined`. */
 export function repeated(flags: string, description: string, parse: (text: string) => string = String): Option {
-  return new Option(flags, `${description} (repeats)`).argParser((text: string, earlier: string[] = []) => [...earlier, parse(text)]);
+  return new Option(flags, `${description} (repeats)`).argParser((text: string, earlier?: string[]) => [...(earlier ?? []), parse(text)]);
 }
 
 /** The frame writes the file of a command that lists this option. */
