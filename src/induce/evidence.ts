@@ -1,5 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/prominence.ts";
+import { normalizeSpace, ownText } from "../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { op, type Op } from "../schema/tree.ts";
@@ -17,7 +18,7 @@ const ODD = { share: 24, worst: 4 };
 const OTHER_LOOKS = 0.4;
 const GLUED: Charge = { cost: 1, reason: "" };
 const OUTGROWN: Charge = { cost: 3, reason: "elsewhere it holds more than the link that the examples show" };
-const BADGED: Charge = { cost: 7, reason: "elsewhere a badge stands beside the heading's link" };
+const BADGED: Charge = { cost: 7, reason: "elsewhere a badge stands beside the link" };
 /** A larger element is no price and no link. */
 const SMALL = 30;
 
@@ -67,7 +68,9 @@ export function valueCharges(elements: readonly Element[], ops: readonly Op[], m
   const glues = (element: Element): boolean => element.end - element.index > 1 && read(ops, element) !== read(withBlockText(ops), element);
   return [
     { cost: ODD.share * mean + ODD.worst * worst, reason: worst >= 0.8 ? "elsewhere it reads values unlike the examples" : "" },
-    ...(isWholeLink(model) && elements.some(outgrowsLink) ? [/^h\d$/.test(model.tag) ? BADGED : OUTGROWN] : []),
+    ...(isWholeLink(model) && elements.some(outgrowsLink)
+      ? [elements.every((element) => normalizeSpace(ownText(element)) === "") ? BADGED : OUTGROWN]
+      : []),
     ...(elements.some(glues) ? [GLUED] : []),
   ];
 }

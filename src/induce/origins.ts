@@ -10,16 +10,18 @@ import { locate, type Wanted } from "../values/spots.ts";
 import { kinship } from "./kinship.ts";
 import type { Lesson } from "./rule.ts";
 
-/** A step from a record to another element, from which a selector goes on: a cell, an ancestor or a heading. */
+/** A step to another element, from which a selector goes on: a cell, an ancestor, a heading or a captioned value. */
 export interface Origin {
   readonly ops: readonly Op[];
+  /** The operations in short, where they are too long to show. */
+  readonly words?: string;
   readonly charges: readonly Charge[];
   /** Whether the step already says what the value is. */
   readonly named: boolean;
 }
 
 const HERE: Origin = { ops: [], charges: [], named: false };
-const COLUMN: Charge = { cost: 5, reason: "a column stays under its heading when columns move" };
+export const COLUMN: Charge = { cost: 5, reason: "a column stays under its heading when columns move" };
 const INAPT: Charge = { cost: 8, reason: "it may take the value of another group" };
 const INHERITED: Charge = { cost: 6, reason: "it is inherited from outside the record" };
 

@@ -98,7 +98,8 @@ export function coresOf(leaves: readonly Leaf[], scope: Element, layout: Layout)
   // Cells are never a run, but a record whose later rows are bare is a run of one row.
   return holders.flatMap((holder) => {
     const row = isCell(holder) ? holder.parent! : holder;
-    return row.tag === "tr" ? { first: row, last: row } : runsIn(holder, leaves);
+    const inner = holder.tag === "tr" ? [] : runsIn(holder, leaves);
+    return row.tag === "tr" ? [{ first: row, last: row }, ...inner] : inner;
   });
 }
 

@@ -8,9 +8,11 @@ import { pathCharges, type Path } from "../search/path.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
 import type { Reader } from "../values/reader.ts";
 import { locate } from "../values/spots.ts";
+import { captionOrigins } from "./captions.ts";
 import { cachedRead } from "./evidence.ts";
 import { findingOne, isPortablePath, labelOf } from "./finding.ts";
 import { moveTo, originsOf, type Origin } from "./origins.ts";
+import { likeliest } from "./placement.ts";
 import { pays, type Lesson, type Way } from "./rule.ts";
 import { ValueJudge } from "./value-judge.ts";
 import { valueSeeds, type ValueSearch, type ValueSeed, type ValueTask } from "./value-seeds.ts";
@@ -31,7 +33,7 @@ function wayOf(
 ): Way {
   const { selector = "", finding = [] } = path ? findingOne(path, start, lesson) : {};
   return {
-    selector: [printOps(origin.ops), selector].filter(Boolean).join(" ") || ":scope",
+    selector: [origin.words ?? printOps(origin.ops), selector].filter(Boolean).join(" ") || ":scope",
     finding: [...origin.ops, ...finding],
     reading: reader.ops,
     charges,
@@ -121,8 +123,10 @@ export async function valueWays(task: ValueTask, lesson: Lesson, partial: boolea
   const heir = task.shown.find(({ data, scope }) => data !== null && scope.parent && locate(data, scope, lesson.site).length === 0);
   const { scope, data } = (partial ? undefined : heir) ?? task.shown[0]!;
   const ways: Way[] = [];
-  for (const origin of originsOf(scope, data!, heir !== undefined, lesson, lesson.vocabulary(task.name))) {
+  const vocabulary = lesson.vocabulary(task.name);
+  const places = lesson.portable ? [] : likeliest(locate(data!, scope, lesson.site), scope).map(({ element }) => element);
+  for (const origin of [...originsOf(scope, data!, heir !== undefined, lesson, vocabulary), ...captionOrigins(scope, places, vocabulary)]) {
     ways.push(...(await waysFrom(origin, task, partial, lesson)));
   }
-  return withMisnaming(ways, lesson.vocabulary(task.name)).sort((a, b) => a.cost - b.cost);
+  return withMisnaming(ways, vocabulary).sort((a, b) => a.cost - b.cost);
 }

@@ -1,7 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { regionOf } from "../dom/prominence.ts";
-import { normalizeSpace, textOf } from "../dom/text.ts";
-import { attribute, classNames, type Element } from "../dom/tree.ts";
+import { isBlock, normalizeSpace, textOf } from "../dom/text.ts";
+import { attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { cssAttribute, cssString } from "../selector/print.ts";
 import type { Atom, Label } from "./atom.ts";
@@ -45,6 +45,25 @@ function labelAtom(label: Label, certain: boolean, vocabulary: Vocabulary): Atom
   return [{ css: `:contains(${cssString(text)})`, kind, token: text, label }];
 }
 
+export function headingLabel(text: string, vocabulary: Vocabulary): Atom[] {
+  return labelAtom({ text: text.replace(/ ?[:：]$/, ""), extent: "whole" }, true, vocabulary);
+}
+
+/** Whether an element's text stands on several lines or in several cells, and so is more than a label. */
+function isParted(element: Element): boolean {
+  return (
+    descendants(element).filter((inner) => isBlock(inner) && shortText(inner) !== "" && shortText(inner) !== shortText(element)).length > 1
+  );
+}
+
+/** Among a row's cells, a label opens the only pair, or opens one of several and is bold or says the field's name. */
+function opensPair(cell: Element, text: string, vocabulary: Vocabulary): boolean {
+  if (!cell.previous && cell.next?.next === undefined) return true;
+  const isBold = (element: Element): boolean =>
+    childElements(element).some((child) => /^(?:b|strong)$/.test(child.tag) && shortText(child) === shortText(element));
+  return cell.position % 2 === 1 && cell.next !== undefined && (vocabulary.coverage([text]) === 1 || (isBold(cell) && !isBold(cell.next)));
+}
+
 /** A row of chips or tags is data, whatever its class is called. */
 function isRepeated(element: Element): boolean {
   const [name] = classNames(element);
@@ -62,12 +81,11 @@ function directionOf(text: string): string | undefined {
 export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   if (element.tag === "h1" || regionOf(element) === "head") return [];
   const own = shortText(element);
+  if (own === "" || own.length > 2 * MAX_LENGTH || isParted(element)) return [];
   const text = own.replace(/ ?[:：]$/, "");
   const certain =
     text !== own || LABEL_TAGS.has(element.tag) || (classNames(element).some((name) => LABEL_CLASS.test(name)) && !isRepeated(element));
-  const opensPair =
-    (!element.previous && element.next?.next === undefined) || (element.position % 2 === 1 && vocabulary.coverage([text]) === 1);
-  if (element.tag === "td" && !certain && !opensPair) return [];
+  if (element.tag === "td" && !certain && !opensPair(element, text, vocabulary)) return [];
   const label: Label = { text, extent: "whole" };
   const direction = /^(?:a|button|li)$/.test(element.tag) ? directionOf(text) : undefined;
   if (direction && vocabulary.named(direction).length > 0)

@@ -12,6 +12,7 @@ import type { Vocabulary } from "./vocabulary.ts";
 /** A hidden copy, or a header row with a colour of its own, differs by an attribute that is no name. */
 const MARKING = /^(?:hidden|aria-hidden|style|bgcolor)$/;
 const MAX_ICON_SIZE = 6;
+const MAX_ICON_WORDING = 24;
 const MAX_LINE_SIZE = 24;
 /** An element with more descendants than this is not described by what it holds. */
 const MAX_HOLDER_SIZE = 200;
@@ -98,5 +99,11 @@ export function iconAtoms(line: Element, goal: Element, vocabulary: Vocabulary):
   if (!icon || contains(icon, goal) || icon.end - icon.index > MAX_ICON_SIZE) return [];
   if (icon.tag !== "svg" && blockText(icon).trim() !== "") return [];
   const names = [icon, ...descendants(icon)].flatMap((part) => nameAtoms(part, vocabulary).filter(isAnchor));
-  return names.slice(0, 3).map(({ css, token }) => ({ css: `:has(${css})`, kind: "icon", token }));
+  const wordings = ["alt", "title", "aria-label"].flatMap((name) => {
+    const text = attribute(icon, name) ?? "";
+    return text.length < MAX_ICON_WORDING && vocabulary.named(text).length > 0 && !vocabulary.repeatsValue(text)
+      ? { css: cssAttribute(name, "=", text), token: text }
+      : [];
+  });
+  return [...wordings, ...names].slice(0, 3).map(({ css, token }) => ({ css: `:has(${css})`, kind: "icon", token }));
 }

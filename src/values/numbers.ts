@@ -1,6 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { attribute, type Page } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
+import { straighten } from "./fold.ts";
 import { cutsAt } from "./parts.ts";
 import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 
@@ -59,15 +60,14 @@ function sameUnit(text: string, { vocabulary }: ReadContext): Op[] {
 }
 
 export const ANY_UNIT = reader(8, "the number is read whatever its unit");
-const ANY_NUMBER = String.raw`(\d(?:[\d.,]*\d)?)`;
 const MAX_CUTS = 4;
 
 /** The steps that may turn a text into a number. `isLoose` says that the text is no place for a value, as a class is not. */
 export function numberSteps(text: string, value: number, page: Page, isLoose: boolean, context: ReadContext): Reader[] {
   const readings = Object.values(NUMBER_READINGS).map((ops) => reader(ops === usualNumberReading(page) ? 0 : 0.5, "", ...ops));
   const spelt = new RegExp(`${value < 0 ? "[-−][$€£]?" : ""}${numberPattern(value)}`, "g");
-  const places = [...text.matchAll(spelt)].map(({ index, 0: found }) => [index, index + found.length] as const);
-  const hasOthers = (text.match(/\d+(?:[.,' ]\d{3}\b|[.,]\d+)*/g)?.length ?? 0) > 1;
+  const places = [...straighten(text).matchAll(spelt)].map(({ index, 0: found }) => [index, index + found.length] as const);
+  const hasOthers = (text.match(/\d+(?:[.,'’ ]\d{3}\b|[.,]\d+)*/g)?.length ?? 0) > 1;
   const letters = text.replace(/\P{L}/gu, "").length;
   const alone = reader(isLoose ? 10 : Math.min(6, letters / 8), "it is the number in a longer text");
   const unit = sameUnit(text, context);
@@ -77,11 +77,7 @@ export function numberSteps(text: string, value: number, page: Page, isLoose: bo
     "the first of several numbers is read",
     op("re", String.raw`^(\D*\d(?:[\d.,]*\d)?)`),
   );
-  const widened = ({ ops, charges }: Reader): Reader => ({
-    ops: ops.map((step) => (step.name === "re" ? op("re", String(step.args[0]).replace("(\\d+)", ANY_NUMBER)) : step)),
-    charges,
-  });
-  const placed = hasOthers || isLoose || text.includes("-") ? cutsAt(text, places, context).slice(0, MAX_CUTS).map(widened) : [];
+  const placed = hasOthers || isLoose || text.includes("-") ? cutsAt(text, places, context).slice(0, MAX_CUTS) : [];
   return [...(hasOthers ? [first] : [joined(alone, reader(0, "", ...unit)), ...unitless]), ...placed].flatMap((cut) =>
     readings.map((reading) => joined(cut, reading)),
   );

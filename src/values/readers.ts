@@ -58,7 +58,7 @@ function lineSources({ element }: Spot, { vocabulary }: ReadContext): Reader[] {
   const lines = blockText(element).split("\n").map(normalizeSpace).filter(Boolean);
   const labels = lines
     .slice(0, MAX_LINES)
-    .flatMap((line) => /^[^:：\d]{2,40}[:：]/.exec(line)?.[0] ?? [])
+    .flatMap((line) => /^[^:：\d][^:：]{1,39}(?:(?<!\d)[:：]|[:：](?!\d))/.exec(line)?.[0] ?? [])
     .filter((label) => !vocabulary.repeatsValue(label));
   const cuts = [
     ...labels.map((label) =>

@@ -1,6 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/prominence.ts";
-import { isSilent, textOf } from "../dom/text.ts";
+import { isSilent, ownText, textOf } from "../dom/text.ts";
 import { classNames, descendants, type Element, type Page } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { classAtom, tagAtom } from "../search/atom.ts";
@@ -67,10 +67,18 @@ function prunedSources(removed: readonly Element[]): Reader[] {
   ];
 }
 
+/** Facts that run along one line are parted by a sign, which only the last of them lacks. */
+function afterSources(label: Element): Reader[] {
+  const [sign] = /(?<= )[|•·](?= )/.exec(label.parent ? ownText(label.parent) : "") ?? [];
+  const ops = [op("text", "after"), NORMALIZE];
+  const reason = "the value has no element of its own";
+  return [reader(2, reason, ...ops), ...(sign ? [reader(1.5, reason, ...ops, op("rtrim", ` ${sign}`))] : [])];
+}
+
 /** The ways to get, from a spot's element, a string that holds the value. */
 export function sourcesOf({ element, source, attribute, removed }: Spot, hasDigits: boolean): Reader[] {
   if (source === "attribute") return attributeSources(element, attribute!);
-  if (source === "after") return [reader(2, "the value has no element of its own", op("text", "after"), NORMALIZE)];
+  if (source === "after") return afterSources(element);
   if (source === "pruned") return prunedSources(removed!);
   const struck = hasDigits ? struckSelector(element.page) : "";
   // A price that is on sale elsewhere on the page may be on sale here on the next.
