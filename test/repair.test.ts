@@ -485,3 +485,11 @@ test("a page's link is known by its words, so the last page has no next one", as
   const renamed = pager("move", "Previous", "Next", "Last");
   assert.deepEqual(await run((await mend(schema, old, [renamed])).schema, renamed), { next: "/parts?page=3" });
 });
+
+test("pages that share a headline are not taken for one page saved again", async () => {
+  const page = (...rows: string[]) => `<h1>Readings</h1>${rows.join("")}`;
+  const [volts, watts] = ['<p id="meter-voltage">230</p>', '<p id="meter-power">115</p>'];
+  const schema = 'struct Page { voltage { css "#meter-voltage"; text; fallback #null } }';
+  const result = await mend(schema, page(volts), [page(volts), page(watts)]);
+  assert.deepEqual([result.schema, result.diagnostics], [schema, []]);
+});

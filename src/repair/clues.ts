@@ -75,11 +75,22 @@ function labelDegrees(sighting: Sighting, { hasOldLabel }: Survey, model: Model)
   return isOther ? { otherLabel: true } : { sameLabel: likeness };
 }
 
-/** A page's own link, such as that to the next page, is known by its words. Only a new design is likely to change them. */
-function linkDegrees({ scope, elements, attribute: source }: Sighting, { sightings }: Model): Degrees {
-  if (scope.parent || source !== "href" || elements.length > 1 || lineOf(elements[0]!) === "") return {};
-  if (sightings.some((old) => lineOf(old.elements[0]!) === lineOf(elements[0]!))) return { sameLabel: true };
-  return isRestyled(sightings[0]!.scope.page)(scope.page) ? {} : { otherLabel: true };
+/** The words of a page's own link, such as that to the next page. */
+function linkWords({ scope, elements, attribute: source }: Sighting): string | undefined {
+  return (!scope.parent && source === "href" && elements.length === 1 && lineOf(elements[0]!)) || undefined;
+}
+
+function hasOldWords(sighting: Sighting, { sightings }: Model): boolean {
+  const words = linkWords(sighting);
+  return words !== undefined && sightings.some((old) => linkWords(old) === words);
+}
+
+/** Such a link is known by its words, and not by its address: the Previous of one page leads where the Next of another did. */
+function linkDegrees(sighting: Sighting, { hasOldLink }: Survey, model: Model): Degrees {
+  if (linkWords(sighting) === undefined) return {};
+  if (hasOldWords(sighting, model)) return { sameLabel: true };
+  const mayBeReworded = !hasOldLink && isRestyled(model.sightings[0]!.scope.page)(sighting.scope.page);
+  return mayBeReworded ? {} : { otherLabel: true, oldValue: 0 };
 }
 
 function tagDegrees(sighting: Sighting, model: Model): Degrees {
@@ -203,6 +214,7 @@ export interface Survey {
   /** The mass of the largest list. */
   readonly largest: number;
   readonly hasOldLabel: boolean;
+  readonly hasOldLink: boolean;
 }
 
 export function surveyOf(sightings: readonly Sighting[], model: Model): Survey {
@@ -211,6 +223,7 @@ export function surveyOf(sightings: readonly Sighting[], model: Model): Survey {
   return {
     largest: content.reduce((most, sighting) => (sighting.texts.length > 1 ? Math.max(most, massOf(sighting)) : most), 1),
     hasOldLabel: content.some((sighting) => traitsOf(sighting).label === label),
+    hasOldLink: content.some((sighting) => hasOldWords(sighting, model)),
   };
 }
 
@@ -219,7 +232,6 @@ export function cluesFor(sighting: Sighting, place: string, survey: Survey, mode
   const value = oldValue(sighting, model);
   const degrees: Degrees = {
     ...labelDegrees(sighting, survey, model),
-    ...linkDegrees(sighting, model),
     ...tagDegrees(sighting, model),
     ...markupDegrees(sighting, model),
     ...valueDegrees(sighting, model),
@@ -229,6 +241,7 @@ export function cluesFor(sighting: Sighting, place: string, survey: Survey, mode
     part: sighting.isPart === true && model.isWhole,
     joined: !model.isWhole && sighting.elements.some(({ parent }) => parent !== sighting.elements[0]!.parent),
     largest: model.wasLargest && sighting.texts.length > 1 && Math.min(1, massOf(sighting) / survey.largest),
+    ...linkDegrees(sighting, survey, model),
   };
   return Object.entries(CLUES).flatMap(([name, clue]) => {
     const degree = Number(degrees[name as keyof Degrees] ?? 0);

@@ -1,5 +1,6 @@
 import { groupBy, share } from "../common/collections.ts";
-import type { Element } from "../dom/tree.ts";
+import { memo } from "../dom/memo.ts";
+import type { Element, Page } from "../dom/tree.ts";
 import { oddnessTo } from "../values/oddness.ts";
 import type { Finding, Stage } from "./finding.ts";
 import { gistOf } from "./model.ts";
@@ -27,15 +28,18 @@ function wherever(stage: Stage, shows: (scope: Element) => boolean, least: numbe
   return [...groupBy(stage.fresh, ({ page }) => page).values()].filter((scopes) => share(scopes, shows) >= least).flat();
 }
 
-function hasChanged({ page }: Element, { old }: Stage): boolean {
-  return isNewDesign(page, old) || old.some((scope) => isResave(scope.page, page));
+/** Whether a page is restyled, or is an old one saved again. A headline that several new pages share shows neither. */
+function hasChanged(page: Page, { old, fresh }: Stage): boolean {
+  const isOnlyResave = (before: Page): boolean => fresh.every((scope) => isResave(before, scope.page) === (scope.page === page));
+  return isNewDesign(page, old) || [...new Set(old.map((scope) => scope.page))].some(isOnlyResave);
 }
 
 /** Empty everywhere, or on the pages that have changed. On a few pages of the old design, a field is just absent. */
 export function emptiness(isEmpty: (scope: Element) => boolean, stage: Stage): Suspicion | undefined {
   const empty = wherever(stage, isEmpty, 1);
   if (empty.length === stage.fresh.length) return { scopes: empty, symptom: EMPTY, kind: "broken" };
-  const scopes = empty.filter((scope) => hasChanged(scope, stage));
+  const isChanged = memo((page: Page) => hasChanged(page, stage));
+  const scopes = empty.filter(({ page }) => isChanged(page));
   const [first, ...more] = new Set(scopes.map(({ page }) => page.name));
   if (first === undefined) return undefined;
   return { scopes, symptom: `it is empty on ${first}${more.length > 0 ? ` and ${more.length} more` : ""}`, kind: "excusable" };
