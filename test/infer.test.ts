@@ -285,3 +285,9 @@ test("a record's title is its heading's link, without a badge that later heading
   );
   assert.deepEqual((await run(page)).at(-1), { title: "Ferns", note: "On Ferns." });
 });
+
+test("a price learnt on a sale is also found where there is no sale", async () => {
+  const page = (price: string) => `<h1>Kettle</h1><p class="price">${price}</p>`;
+  const { run } = await learn(page("<del>£110.00</del> <ins>£81.00</ins>"), { price: "£81.00" });
+  assert.deepEqual(await run(page("£53.50")), { price: "£53.50" });
+});

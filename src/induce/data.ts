@@ -43,8 +43,9 @@ export interface Mismatch {
 }
 
 function listMismatches(wanted: readonly ExampleData[], got: readonly unknown[], path: string): Mismatch[] {
-  if (wanted.length === 0 || got.length < wanted.length)
+  if (wanted.length === 0 || got.length < wanted.length) {
     return got.length === wanted.length ? [] : [{ path, wanted: `${wanted.length} items`, got: `${got.length} items` }];
+  }
   if (!isMarked(wanted)) return wanted.flatMap((item, at) => mismatches(item, got[at], path));
   let next = 0;
   return wanted.flatMap((item, at) => {
@@ -67,11 +68,10 @@ export function mismatches(wanted: ExampleData, got: unknown, path = ""): Mismat
     );
   }
   const value = wanted === null || typeof wanted === "boolean" ? wanted : valueOf(wanted);
-  const same =
-    value === null || isAbsent(value)
-      ? isAbsent(got) || got === false
-      : typeof value === "boolean"
-        ? got === value
-        : isSameValue(got, value);
-  return same ? [] : [{ path, wanted: value, got: got ?? null }];
+  return isSame(got, value) ? [] : [{ path, wanted: value, got: got ?? null }];
+}
+
+function isSame(got: unknown, value: string | number | boolean | null): boolean {
+  if (value === null || isAbsent(value)) return isAbsent(got) || got === false;
+  return typeof value === "boolean" ? got === value : isSameValue(got, value);
 }

@@ -108,8 +108,9 @@ export function extentOf(selected: Selected, likeness: Likeness, isPrefix: boole
   const isFenced = passedBeside.length < passed.length;
   const lost = left.slice(passed.length).flatMap((element) => {
     const weight = kin.get(element)!;
-    if (isUnwanted(element) || isRejected(element, rejected) || passed.slice(-3).some((other) => likeness.weigh(element, other) > weight))
+    if (isUnwanted(element) || isRejected(element, rejected) || passed.slice(-3).some((other) => likeness.weigh(element, other) > weight)) {
       return [];
+    }
     return isFenced && element.parent !== model.parent ? weight / 3 : weight;
   });
   return {

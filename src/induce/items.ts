@@ -58,8 +58,9 @@ function listReading({ ops }: Reader): Op[] {
 /** An item's text often fills several nested elements. The one to take is the item, not its inline wrapper or its list. */
 export function levelCharges(element: Element, isOnlyItem: boolean): Charge[] {
   const fills = (other: Element): boolean => textLength(other) === textLength(element);
-  if (!isBlock(element))
+  if (!isBlock(element)) {
     return element.tag !== "a" && isBlock(element.parent!) && fills(element.parent!) && textLength(element) > 20 ? [INLINE] : [];
+  }
   const isItem = ({ tag }: Element): boolean => tag === "li" || tag === "p" || tag === "a";
   const wrapsItem = isOnlyItem && !isItem(element) && descendants(element).some((inner) => isItem(inner) && fills(inner));
   return wrapsItem || /^(?:ul|ol|dl|table)$/.test(element.tag) ? [CONTAINER] : [];

@@ -15,19 +15,22 @@ import { learnValueList } from "./value-list.ts";
 const MAX_SILENT = 24;
 
 function formOf(data: ExampleData): string {
-  return isList(data) ? "a list" : isRecord(data) ? "a record" : typeof data === "boolean" ? "true or false" : "one value";
+  if (isList(data)) return "a list";
+  if (isRecord(data)) return "a record";
+  return typeof data === "boolean" ? "true or false" : "one value";
 }
 
 /** The one form that the values have, or a failure that names two of them. */
 function commonForm(task: Task, values: readonly ExampleData[]): string | Rule {
   const [form, other] = new Set(values.map(formOf));
-  if (other)
+  if (other) {
     return failure(
       task,
       "examples-disagree",
       `it is ${form} in one example and ${other} in another`,
       "Give it the same form in every example.",
     );
+  }
   return form ?? failure(task, "example-empty", "no example shows a value", "Add an example of a page, or a record, that has one.");
 }
 
@@ -89,10 +92,12 @@ function learnList(given: Task, lesson: Lesson): Promise<Rule> | Rule {
     lists.flatMap(({ data }) => data),
   );
   if (typeof form !== "string") return form;
-  if (lesson.portable && (form === "a list" || (form === "one value" && given.name === undefined)))
+  if (lesson.portable && (form === "a list" || (form === "one value" && given.name === undefined))) {
     return noSelector(task, "a list without a name", lesson);
-  if (form === "true or false")
+  }
+  if (form === "true or false") {
     return failure(task, "examples-disagree", "a list cannot hold true or false alone", "Make each item a record with a named flag.");
+  }
   return form === "one value" ? learnValueList(task, lesson) : learnRecords(task, lesson, learn);
 }
 

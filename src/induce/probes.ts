@@ -91,7 +91,8 @@ export function probesOf(root: Element, leaves: readonly Leaf[], lesson: Lesson)
         ...counterparts(record, root, target).map((element) => {
           const value = applyOps(ops, element, lesson);
           if (value === undefined) return whole ? 0 : 0.3;
-          return value === "" ? 0 : oddness(value) >= 0.8 ? 0.25 : 1;
+          if (value === "") return 0;
+          return oddness(value) >= 0.8 ? 0.25 : 1;
         }),
       ),
     );

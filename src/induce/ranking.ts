@@ -66,8 +66,9 @@ export function vote(ways: readonly Way[], task: Task<unknown>, lesson: Lesson):
   for (const camp of camps.values()) {
     const voters = camp.filter((way, at) => camp.findIndex(({ goal }) => goal.index < way.goal.end && way.goal.index < goal.end) === at);
     const weight = voters.reduce((sum, { cost }) => sum + Math.exp((camp[0]!.cost - cost) / TEMPERATURE), 0);
-    for (const way of camp)
+    for (const way of camp) {
       scores.set(way, way.selector === lesson.chosen?.get(task.path) ? -Infinity : way.cost - TEMPERATURE * Math.log(weight));
+    }
   }
   return ways.toSorted((a, b) => scores.get(a)! - scores.get(b)! || 0);
 }

@@ -32,7 +32,8 @@ function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, lesson: Lesson): Me
       const { fill, atoms } = probesOf(goal, ownLeaves(leaves[0]![0]!, plan), lesson);
       // The outermost element also holds the fields that the examples happen to lack. One typed record does not say where that is.
       const isLone = sequence.length === 1 && !isMarked(data);
-      const depth = isLone ? (/^(?:li|tr|article)$/.test(goal.tag) ? 0 : level + 1) : Math.min(3, roots.length - 1 - level);
+      const loneDepth = /^(?:li|tr|article)$/.test(goal.tag) ? 0 : level + 1;
+      const depth = isLone ? loneDepth : Math.min(3, roots.length - 1 - level);
       seeds.set(goal, {
         goal,
         scope,

@@ -70,8 +70,9 @@ async function bestOf(
     tried.add(key);
     const rule = await learn(item, lesson);
     const ranked = [way, ...ways.filter((other) => other !== way)];
-    if (!best || way.cost + rule.cost < best.cost)
+    if (!best || way.cost + rule.cost < best.cost) {
       best = { kind: "records", task, ways: ranked, chain: chainOf(ranked, task, lesson), item: rule, cost: way.cost + rule.cost };
+    }
     if (rulesIn(rule).filter(({ kind }) => kind === "failure").length <= unfound) break;
   }
   return best;

@@ -32,8 +32,9 @@ function disagreementOf({ ways, task, kind }: ValueRule | RecordsRule, lesson: L
     cost <= best.cost + GOOD_ENOUGH && (!paths.some(isPositional) || best.paths.some(isPositional));
   for (const rival of rest.filter(isGood)) {
     const scope = scopes.find((other) => outcome(rival, other) !== "" && outcome(rival, other) !== outcome(best, other));
-    if (scope)
+    if (scope) {
       return { page: scope.page.name, readings: [best, rival].map((way) => ({ selector: way.selector, value: shown(way, scope) })) };
+    }
   }
   return undefined;
 }
@@ -80,7 +81,8 @@ export function reportOf(
 export function filledPaths(value: unknown, path = "", found = new Set<string>()): Set<string> {
   if (!isAbsent(value)) found.add(path);
   if (Array.isArray(value)) for (const item of value) filledPaths(item, `${path}[]`, found);
-  else if (typeof value === "object" && value !== null)
+  else if (typeof value === "object" && value !== null) {
     for (const [key, member] of Object.entries(value)) filledPaths(member, path ? `${path}.${key}` : key, found);
+  }
   return found;
 }

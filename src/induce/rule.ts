@@ -124,6 +124,6 @@ export function failure(task: Task, code: string, message: string, hint: string,
 
 /** A rule and all the rules inside it, in the order of the output. */
 export function rulesIn(rule: Rule): Rule[] {
-  const inner = rule.kind === "object" ? [...rule.members.values()] : rule.kind === "records" ? [rule.item] : [];
-  return [rule, ...inner.flatMap(rulesIn)];
+  if (rule.kind === "object") return [rule, ...[...rule.members.values()].flatMap(rulesIn)];
+  return rule.kind === "records" ? [rule, ...rulesIn(rule.item)] : [rule];
 }

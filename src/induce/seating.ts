@@ -85,16 +85,18 @@ function runsIn(parent: Element, leaves: readonly Leaf[]): Core[] {
 
 export function coresOf(leaves: readonly Leaf[], scope: Element, layout: Layout): Core[] {
   const holders = holdersOf(leaves, scope, layout);
-  if (layout === "wrapped")
+  if (layout === "wrapped") {
     return holders
       .filter((holder) => holder.index > scope.index && !NEVER_A_RECORD.has(holder.tag))
       .map((first) => ({ first, last: first }));
+  }
   // A record with one marked value does not show its run, which may start at any level above the mark.
   const lone = leaves.length === 1 && leaves[0]!.wanted instanceof Mark ? holders[0] : undefined;
-  if (lone)
+  if (lone) {
     return [lone, ...ancestors(lone)]
       .filter((first) => first.index > scope.index && !isCell(first))
       .map((first) => ({ first, last: first }));
+  }
   // Cells are never a run, but a record whose later rows are bare is a run of one row.
   return holders.flatMap((holder) => {
     const row = isCell(holder) ? holder.parent! : holder;

@@ -23,7 +23,8 @@ function splitting(separator: string): Op[] {
 
 /** The pipelines that might turn a spot's element into a list of strings. */
 function readings({ attribute, source }: Spot): Op[][] {
-  const start = attribute !== undefined ? op("attr", attribute) : source === "after" ? op("text", "after") : op("text");
+  const text = source === "after" ? op("text", "after") : op("text");
+  const start = attribute === undefined ? text : op("attr", attribute);
   const inline = SEPARATORS.flatMap((separator) => [[], [DROP_LABEL]].map((label) => [start, ...label, ...splitting(separator)]));
   return source === "text" ? [...inline, [op("text", "block"), ...splitting("\n")]] : inline;
 }
@@ -56,7 +57,8 @@ export async function splitWays(task: ListTask, lesson: Lesson): Promise<Way[]> 
   });
   const others = rest.flatMap((example): Shown<Wanted | null>[] => {
     const spot = spotsOf(example).find(({ element }) => partsOf(reading, element, example));
-    return example.data.length === 0 ? [{ scope: example.scope, data: null }] : spot ? [wholeText(example.scope, spot.element)] : [];
+    if (example.data.length === 0) return [{ scope: example.scope, data: null }];
+    return spot ? [wholeText(example.scope, spot.element)] : [];
   });
   const ways = await valueWays({ ...task, shown: [wholeText(first!.scope, holder), ...others] }, lesson, false);
   // With one item to go by, another element with the same text is no sign of a list.

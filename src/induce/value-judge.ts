@@ -41,8 +41,9 @@ export class ValueJudge {
   verdict(matches: Matches, { goal, readers, advance }: ValueSeed): Verdict<Reader> {
     const { task, lesson, partial } = this.#search;
     const required = partial ? task.shown.slice(0, 1) : task.shown;
-    if (required.some(({ data }, at) => data !== null && !matches[at]!.some((element) => this.#holders[at]!.has(element))))
+    if (required.some(({ data }, at) => data !== null && !matches[at]!.some((element) => this.#holders[at]!.has(element)))) {
       return "hopeless";
+    }
     // Another element with the same value is judged as a seed of its own.
     if (matches[0]![0] !== goal || matches.some(([first]) => first && isRejected(first, rejectedBy(task, lesson)))) return "loose";
     const fits = readers.flatMap((reader) => {
@@ -79,8 +80,9 @@ export class ValueJudge {
     const borrows = inRecords(task) && matches.some((list, at) => list.some((element) => inInnerRecord(element, this.#scopes[at]!)));
     const charges = borrows ? [BORROWING] : [];
     const crowded = charge("crowded");
-    if (matches.slice(0, task.shown.length).some(isCrowded))
+    if (matches.slice(0, task.shown.length).some(isCrowded)) {
       return [...charges, inRecords(task) ? { ...crowded, cost: CROWDED_IN_RECORD } : crowded];
+    }
     const isRepeated = !inRecords(task) && !contains(matches[0]![0]!, matches[0]!.at(-1)!);
     return isRepeated || matches.some(isCrowded) ? [...charges, { ...crowded, cost: CROWDED_ELSEWHERE }] : charges;
   }

@@ -113,10 +113,11 @@ export class Compounds {
   readonly #fromSiblings = memo((element: Element): Extension[] => {
     const { previous } = element;
     if (!previous) return [];
-    if (regionOf(previous) === "head")
+    if (regionOf(previous) === "head") {
       return slotLabel(element, this.#vocabulary).map((atom) =>
         extension(previous, { compound: compound(freeTag(previous), atom), combinator: "+" }),
       );
+    }
     const adjacent = [...this.#asLabel(previous), compound({ ...tagAtom(previous), kind: "tag" }), ...this.#named(previous)];
     const heading = headingBefore(element);
     return [

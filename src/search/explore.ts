@@ -202,8 +202,9 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     const { stem, rank } = trial;
     const extension = stem.extensions[rank]!;
     enqueue(stem, rank + 1);
-    if (canExtend(stem.path, extension))
+    if (canExtend(stem.path, extension)) {
       visit(stem.seed, { steps: [...extension.steps, ...stem.path.steps], rooted: false }, extension.from, trial.cost, stem);
+    }
   }
   const wanted = found.filter(({ cost }) => cost <= bound).sort((a, b) => a.cost - b.cost);
   return withoutPadding(wanted.slice(0, MAX_FOUND));

@@ -19,8 +19,9 @@ export interface FullPathOptions {
 const census = memo((parent: Element): ReadonlyMap<string, number> => {
   const counts = new Map<string, number>();
   for (const { tag, attrs } of childElements(parent)) {
-    for (const key of [tag, ...attrs.map(({ name, value }) => `${tag} ${name}=${value}`.toLowerCase())])
+    for (const key of [tag, ...attrs.map(({ name, value }) => `${tag} ${name}=${value}`.toLowerCase())]) {
       counts.set(key, (counts.get(key) ?? 0) + 1);
+    }
   }
   return counts;
 });

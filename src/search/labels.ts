@@ -88,8 +88,9 @@ export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   if (element.tag === "td" && !certain && !opensPair(element, text, vocabulary)) return [];
   const label: Label = { text, extent: "whole" };
   const direction = /^(?:a|button|li)$/.test(element.tag) ? directionOf(text) : undefined;
-  if (direction && vocabulary.named(direction).length > 0)
+  if (direction && vocabulary.named(direction).length > 0) {
     return [{ css: `:contains(${cssString(text)})`, kind: "label", token: direction, label }];
+  }
   return labelAtom(label, certain, vocabulary);
 }
 

@@ -84,6 +84,7 @@ export function compoundMatches({ atoms, css }: Compound, scope: Element): reado
 
 /** How far back a `~` step looks, so that a long list of siblings stays cheap. The runtime has the last word. */
 const MAX_SIBLING_GAP = 64;
+const REACH = { " ": Infinity, ">": 1, "+": 1, "~": MAX_SIBLING_GAP } as const;
 
 /** Those of `pool`, which all fit the path's last step, that the whole path selects within `scope`. */
 export function narrow(pool: readonly Element[], { steps, rooted }: Path, scope: Element): readonly Element[] {
@@ -94,7 +95,7 @@ export function narrow(pool: readonly Element[], { steps, rooted }: Path, scope:
     if (at < 0) return !rooted || element.parent === root;
     const { combinator } = steps[at]!;
     const upwards = combinator === " " || combinator === ">";
-    let reach = combinator === " " ? Infinity : combinator === "~" ? MAX_SIBLING_GAP : 1;
+    let reach = REACH[combinator];
     for (let other = upwards ? element.parent : element.previous; other && reach-- > 0; other = upwards ? other.parent : other.previous) {
       if (sets[at]!.has(other) && leadsTo(other, at - 1)) return true;
     }

@@ -94,7 +94,8 @@ function valueKind(element: Element, name: string, value: string, vocabulary: Vo
   if (value === "" || value.length >= 80) return undefined;
   if (element.tag === "meta" && (name === "property" || name === "name")) {
     // A numbered name is a slot, which holds whatever the page has at that place.
-    return /\d$/.test(value) ? "attribute" : value.startsWith("og:") ? "openGraph" : "metadata";
+    if (/\d$/.test(value)) return "attribute";
+    return value.startsWith("og:") ? "openGraph" : "metadata";
   }
   if (name === "itemprop" && (value === "name" || value === "url")) return "commonProperty";
   if (name === "itemprop" || name === "itemtype" || name === "property") return "microdata";

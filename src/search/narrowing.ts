@@ -22,7 +22,8 @@ export function positionAtoms(element: Element): Atom[] {
   const place = positionOfType(element);
   const ofType = place === 1 ? ":first-of-type" : `:nth-of-type(${place})`;
   const asChild = place === 1 ? ":first-child" : `:nth-child(${place})`;
-  const places = place !== element.position ? [ofType] : element.tag === "td" ? [asChild] : [asChild, ofType];
+  const both = element.tag === "td" ? [asChild] : [asChild, ofType];
+  const places = place === element.position ? both : [ofType];
   if (!element.next && element.previous) places.push(":last-child");
   return places.map((css) => ({ css, kind: "position" }));
 }

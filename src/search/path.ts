@@ -45,11 +45,8 @@ export function isPositional({ steps }: Path): boolean {
 }
 
 export function stepsCss(steps: readonly Step[]): string {
-  return steps
-    .map(({ compound: { css }, combinator }, at) =>
-      at === steps.length - 1 ? css : combinator === " " ? `${css} ` : `${css} ${combinator} `,
-    )
-    .join("");
+  const joint = ({ combinator }: Step): string => (combinator === " " ? " " : ` ${combinator} `);
+  return steps.map((step, at) => step.compound.css + (at < steps.length - 1 ? joint(step) : "")).join("");
 }
 
 export function pathCss({ steps, rooted }: Path): string {
@@ -57,7 +54,8 @@ export function pathCss({ steps, rooted }: Path): string {
 }
 
 export function combinatorCost(combinator: Combinator): number {
-  return COSTS.step.cost + (combinator === " " ? 0 : combinator === ">" ? COSTS.child.cost : COSTS.sibling.cost);
+  if (combinator === " ") return COSTS.step.cost;
+  return COSTS.step.cost + COSTS[combinator === ">" ? "child" : "sibling"].cost;
 }
 
 /** A label's neighbour moves with it, so that step costs nothing extra. */

@@ -32,8 +32,9 @@ export function nodesOf(roots: readonly Json[]): JsonNode[] {
   const nodes: JsonNode[] = roots.map((value) => ({ value }));
   for (const parent of nodes) {
     if (typeof parent.value !== "object" || parent.value === null || nodes.length > MAX_NODES) continue;
-    for (const [key, value] of Object.entries(parent.value))
+    for (const [key, value] of Object.entries(parent.value)) {
       nodes.push({ value, parent, step: Array.isArray(parent.value) ? Number(key) : key });
+    }
   }
   return nodes;
 }
@@ -41,8 +42,8 @@ export function nodesOf(roots: readonly Json[]): JsonNode[] {
 function scriptSource(element: Element): JsonSource {
   const [type, id] = [attribute(element, "type"), attribute(element, "id")];
   const isLinkedData = /ld\+json/i.test(type ?? "");
-  const name =
-    !isLinkedData && id && tokenKind(id) === "word" ? `#${cssName(id)}` : type && /json/i.test(type) ? cssAttribute("type", "=", type) : "";
+  const byType = type && /json/i.test(type) ? cssAttribute("type", "=", type) : "";
+  const name = !isLinkedData && id && tokenKind(id) === "word" ? `#${cssName(id)}` : byType;
   return {
     element,
     selector: `script${name}`,

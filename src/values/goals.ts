@@ -52,10 +52,11 @@ export function goalsOn(pages: readonly Page[], samples: readonly Page[], { text
     );
   }
   for (const selector of css) {
-    if (selector.startsWith("/"))
+    if (selector.startsWith("/")) {
       throw new SelbyError("selector-invalid", `${selector} is XPath`, {
         hint: "Point at the node with CSS, a text or its HTML; --xpath then gives XPath.",
       });
+    }
     const hint = "Write the selector for the page as it was saved, or point with --text.";
     take(
       (page) => selectAll(page.document, selector).filter(isAllowed),

@@ -44,7 +44,8 @@ export function oddnessTo(examples: readonly (string | number)[]): Oddness {
     if (masks.has(maskOf(text.slice(0, 400)))) return farInLength ? 0.3 : 0;
     if (isCode && !/\d/.test(text)) return 1;
     if (!shapes.has(shapeOf(text))) return isCode && shapeOf(text) !== "url" && !shapes.has("date") ? 0.4 : 0.8;
-    return farInLength ? 0.5 : isCode && masks.size === 1 ? 0.2 : 0;
+    if (farInLength) return 0.5;
+    return isCode && masks.size === 1 ? 0.2 : 0;
   };
   return (value) => {
     if (typeof value !== "string") return 0;

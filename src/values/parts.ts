@@ -50,8 +50,9 @@ function rightEdges(after: string, vocabulary: Vocabulary): Fragment[] {
   // A unit may be singular on the next page.
   const stem =
     word.length > 3 ? escapeRegex(gap + word.replace(/e?s$/, "")) : `${escapeRegex(gap + word)}${/[a-z]$/i.test(word) ? "\\b" : ""}`;
-  if (word && !vocabulary.quotes(word))
+  if (word && !vocabulary.quotes(word)) {
     edges.push({ regex: stem, cost: wordCost(word, /^[:：]/.test(after.slice(gap.length + word.length))) + Number(DELIMITER.test(gap)) });
+  }
   if (gap.trim()) edges.push({ regex: escapeRegex(gap.replace(/(?<=[,;:]) $/, "")), cost: 1 });
   if (/^ \S+$/.test(after)) edges.push({ regex: " \\S+$", cost: 2.5 });
   if (/^ \d/.test(after)) edges.push({ regex: " \\d", cost: 3 });
@@ -75,8 +76,9 @@ function kindPatterns(value: string): Fragment[] {
 function affixes(before: string, after: string, vocabulary: Vocabulary): Cut[] {
   const isFixed = (affix: string, words: number): boolean =>
     !/\d/.test(affix) && affix.trim().split(" ").length <= words && !vocabulary.quotes(affix);
-  if (after === "" && isFixed(before, /[:：] ?$/.test(before) ? 4 : 1))
+  if (after === "" && isFixed(before, /[:：] ?$/.test(before) ? 4 : 1)) {
     return [{ ops: [op("rm-prefix", before)], cost: /[:：] ?$|^\W+$/.test(before) ? -3 : -1 }];
+  }
   return before === "" && /^[^\p{L}\p{N}]+$/u.test(after) ? [{ ops: [op("rm-suffix", after)], cost: -3 }] : [];
 }
 

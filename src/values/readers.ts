@@ -21,8 +21,9 @@ const RESPELT = reader(1, "the page spells it a little differently");
 
 function placesOf(text: string, part: string): [number, number][] {
   const places: [number, number][] = [];
-  for (let at = text.indexOf(part); at >= 0 && part && places.length < MAX_PLACES; at = text.indexOf(part, at + 1))
+  for (let at = text.indexOf(part); at >= 0 && part && places.length < MAX_PLACES; at = text.indexOf(part, at + 1)) {
     places.push([at, at + part.length]);
+  }
   return places;
 }
 
@@ -34,8 +35,9 @@ function dateSteps(text: string): Reader[] {
 
 function stringSteps(text: string, value: string, { attribute, element }: Spot, context: ReadContext): Reader[] {
   const steps = [reader(0, "")];
-  if (attribute !== undefined && (isAbsoluteLink(value) || /srcset$|^style$/.test(attribute)))
+  if (attribute !== undefined && (isAbsoluteLink(value) || /srcset$|^style$/.test(attribute))) {
     steps.push(...linkSteps(attribute, element.page, context));
+  }
   if (isIsoDate(value)) steps.push(...dateSteps(text));
   if (isSameValue(text, value)) return steps;
   const places = spellings(value).flatMap((spelling) => placesOf(straighten(text), normalizeSpace(straighten(spelling))));

@@ -22,7 +22,8 @@ const lazyAttributes = memo((page: Page): string[] => {
 });
 
 function attributeSources(element: Element, name: string): Reader[] {
-  const cost = VALUE_ATTRIBUTES.has(name) || LAZY_ATTRIBUTE.test(name) ? 0 : /^(?:data-|alt$|title$|aria-label$)/.test(name) ? 4 : 6;
+  const repeating = /^(?:data-|alt$|title$|aria-label$)/.test(name) ? 4 : 6;
+  const cost = VALUE_ATTRIBUTES.has(name) || LAZY_ATTRIBUTE.test(name) ? 0 : repeating;
   const isLink = /(?:^|-)(?:href|src|srcset|url|poster|action|original|lazy)$/.test(name);
   const plain = reader(
     cost,
@@ -59,7 +60,8 @@ function texts(cost: number, reason: string, ...before: Op[]): Reader[] {
 function prunedSources(removed: readonly Element[]): Reader[] {
   const worded = removed.map((element) => nameOf(element, (name) => tokenKind(name) === "word"));
   const names = [...new Set(removed.map((element, at) => worded[at] ?? tagAtom(element).css))];
-  const cost = names.length + (worded.every(Boolean) ? 2 : 4);
+  const perName = worded.every(Boolean) ? 2 : 4;
+  const cost = removed.some(isStruck) ? names.length : names.length + perName;
   return [
     ...(names.length <= 6 ? texts(cost, "parts of the element are left out by name", op("css-remove", names.join(", "))) : []),
     reader(4, "only the element's own text is read", op("text", "own"), NORMALIZE),

@@ -40,8 +40,9 @@ function attributeSpots(scope: Element, test: (squashed: string, raw: string, na
   for (const element of elementsOf(scope)) {
     element.attrs.forEach(({ name, value }, at) => {
       const fit = test(squashed[element.index]![at]!, value, name);
-      if (fit === "whole" || (fit && parts++ < MAX_PARTS))
+      if (fit === "whole" || (fit && parts++ < MAX_PARTS)) {
         spots.push({ element, source: "attribute", attribute: name.toLowerCase(), whole: fit === "whole" });
+      }
     });
   }
   return spots;

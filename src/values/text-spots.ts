@@ -1,3 +1,4 @@
+import { isStruck } from "../dom/prominence.ts";
 import { isBlock } from "../dom/text.ts";
 import { childElements, commonAncestor, contains, type Element } from "../dom/tree.ts";
 import { isInsideWord, squash } from "./fold.ts";
@@ -18,6 +19,7 @@ export interface Spot {
 
 /** A short value can stand in thousands of places. Examples are the first items, so the first places are kept. */
 export const MAX_PARTS = 300;
+const MAX_PRICE_BOX = 100;
 const MAX_SKIPPED_PIECES = 200;
 
 /** Whether a value that starts or ends here would cut a word or a number in two. */
@@ -48,9 +50,17 @@ export function withWrappers(element: Element, scope: Element): Element[] {
     let above = element.parent;
     above?.parent && above.tag !== "body" && contains(scope, above) && textLength(above) === length;
     above = above.parent
-  )
+  ) {
     found.push(above);
+  }
   return found;
+}
+
+/** A sale price stands beside the struck-out one. The box round both is what holds the price when there is no sale. */
+function besideStruck({ parent }: Element, scope: Element, kept: readonly Piece[]): Spot[] {
+  const isPriceBox = parent && contains(scope, parent) && textLength(parent) <= MAX_PRICE_BOX;
+  const removed = isPriceBox ? leftOut(parent, kept) : [];
+  return isPriceBox && removed.some(isStruck) ? [{ element: parent, source: "pruned", removed, whole: true }] : [];
 }
 
 function spotsOfRange(scope: Element, start: number, end: number): Spot[] {
@@ -61,11 +71,12 @@ function spotsOfRange(scope: Element, start: number, end: number): Spot[] {
   const whole = textLength(holder) === end - start;
   const inRun = !contains(scope, holder);
   const spots = (inRun ? [scope] : withWrappers(holder, scope)).map((element): Spot => ({ element, source: "text", whole }));
-  if (whole) return spots;
+  if (whole) return [...spots, ...besideStruck(spots.at(-1)!.element, scope, pieces.slice(first, last + 1))];
   const onPieces = pieces[first]!.start === start && pieces[last]!.end === end;
   const removed = inRun ? [] : leftOut(holder, pieces.slice(first, last + 1));
-  if (removed.length > 0 && removed.length <= MAX_SKIPPED_PIECES)
+  if (removed.length > 0 && removed.length <= MAX_SKIPPED_PIECES) {
     spots.push({ element: holder, source: "pruned", removed, whole: onPieces });
+  }
   let label =
     pieces[first]!.owner === holder
       ? pieces[first]!.after
