@@ -223,7 +223,7 @@ export function surveyOf(sightings: readonly Sighting[], model: Model): Survey {
   return {
     largest: content.reduce((most, sighting) => (sighting.texts.length > 1 ? Math.max(most, massOf(sighting)) : most), 1),
     hasOldLabel: content.some((sighting) => traitsOf(sighting).label === label),
-    hasOldLink: content.some((sighting) => hasOldWords(sighting, model)),
+    hasOldLink: sightings.some((sighting) => hasOldWords(sighting, model)),
   };
 }
 
