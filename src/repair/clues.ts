@@ -85,10 +85,10 @@ function hasOldWords(sighting: Sighting, { sightings }: Model): boolean {
   return words !== undefined && sightings.some((old) => linkWords(old) === words);
 }
 
-/** Such a link is known by its words, and not by its address: the Previous of one page leads where the Next of another did. */
+/** Such a link is known by its words, not by its place or address: the Previous of one page leads where the Next of another did. */
 function linkDegrees(sighting: Sighting, { hasOldLink }: Survey, model: Model): Degrees {
   if (linkWords(sighting) === undefined) return {};
-  if (hasOldWords(sighting, model)) return { sameLabel: true };
+  if (hasOldWords(sighting, model)) return { sameLabel: true, otherPlace: false, otherText: false };
   const mayBeReworded = !hasOldLink && isRestyled(model.sightings[0]!.scope.page)(sighting.scope.page);
   return mayBeReworded ? {} : { otherLabel: true, oldValue: 0 };
 }
