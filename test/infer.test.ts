@@ -291,3 +291,9 @@ test("a price learnt on a sale is also found where there is no sale", async () =
   const { run } = await learn(page("<del>£110.00</del> <ins>£81.00</ins>"), { price: "£81.00" });
   assert.deepEqual(await run(page("£53.50")), { price: "£53.50" });
 });
+
+test("a price learnt where there is no sale leaves out a struck-out one", async () => {
+  const page = (price: string) => `<h1>Kettle</h1><p class="price">${price}</p>`;
+  const { run } = await learn(page("£53.50"), { price: "£53.50" });
+  assert.deepEqual(await run(page("<s>£110.00</s> £81.00")), { price: "£81.00" });
+});

@@ -1,6 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/prominence.ts";
-import { isSilent, ownText, textOf } from "../dom/text.ts";
+import { isBlock, isSilent, ownText, textOf } from "../dom/text.ts";
 import { classNames, descendants, type Element, type Page } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { classAtom, tagAtom } from "../search/atom.ts";
@@ -82,9 +82,10 @@ export function sourcesOf({ element, source, attribute, removed }: Spot, hasDigi
   if (source === "attribute") return attributeSources(element, attribute!);
   if (source === "after") return afterSources(element);
   if (source === "pruned") return prunedSources(removed!);
-  const struck = hasDigits ? struckSelector(element.page) : "";
-  // A price that is on sale elsewhere on the page may be on sale here on the next.
-  const cost = /\p{Sc}/u.test(textOf(element).slice(0, 40)) && element.end - element.index > 1 ? -0.5 : 1;
+  // The box of a price that is not on sale here may also hold a struck-out one on the next page.
+  const isPriceBox = /\p{Sc}/u.test(textOf(element).slice(0, 40)) && (element.end - element.index > 1 || isBlock(element));
+  const struck = hasDigits ? struckSelector(element.page) || (isPriceBox ? "del, s" : "") : "";
+  const cost = isPriceBox ? -0.5 : 1;
   return [
     ...texts(0, ""),
     ...(struck && !isStruck(element) ? texts(cost, "struck-out figures are left out", op("css-remove", struck)).slice(0, 1) : []),
