@@ -1,5 +1,6 @@
 import { warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
+import { isList, isRecord } from "../induce/data.ts";
 import { induce } from "../induce/induce.ts";
 import type { Example, ExampleData, InduceOptions, Induction } from "../induce/types.ts";
 import { discover } from "./discover.ts";
@@ -23,12 +24,15 @@ function easier(example: Example, name: string): Example[] {
   ];
 }
 
-/** The name of the example's list of records, if it was not learnt. */
-function lostList({ data }: Example, { fields }: Induction): string | undefined {
-  const holdsRecords = (value: ExampleData): boolean => Array.isArray(value) && value[0]?.constructor === Object;
-  return Object.entries(data as Fields).find(
-    ([name, value]) => holdsRecords(value) && !fields.some(({ path }) => path === `${name}[]`),
-  )?.[0];
+function columnsLearnt(name: string, { fields }: Induction): number {
+  return fields.filter(({ path }) => path.startsWith(`${name}[].`)).length;
+}
+
+/** The name of the example's list of records, if most of its fields were not learnt. */
+function lostList({ data }: Example, induction: Induction): string | undefined {
+  const isLost = ([name, value]: [string, ExampleData]): boolean =>
+    isList(value) && isRecord(value[0]) && columnsLearnt(name, induction) < Object.keys(value[0]).length / 2;
+  return Object.entries(data as Fields).find(isLost)?.[0];
 }
 
 /** Nobody asked for a discovered field, so one that cannot be learnt is no failure, and there is no example to correct. */
@@ -48,9 +52,8 @@ export async function learnUnlabelled(samples: readonly Page[], options: Omit<In
   const lost = lostList(first, induction);
   for (const example of lost === undefined ? [] : easier(first, lost)) {
     const retried = await learn(example);
-    if (lostList(first, retried) !== undefined) continue;
-    induction = retried;
-    break;
+    if (columnsLearnt(lost!, retried) > columnsLearnt(lost!, induction)) induction = retried;
+    if (lostList(first, induction) === undefined) break;
   }
   return { ...induction, diagnostics: induction.diagnostics.map(asWarning) };
 }
