@@ -5,7 +5,7 @@ import { isAnchor, type Atom } from "../search/atom.ts";
 import { nameAtoms } from "../search/names.ts";
 import { atomsOf, pathCss } from "../search/path.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
-import { selectFirst } from "../selector/query.ts";
+import { selectAll, selectFirst } from "../selector/query.ts";
 import type { Lesson, Rule, Way } from "./rule.ts";
 
 const MAX_CONTENT = 6;
@@ -33,6 +33,7 @@ function frameNames(content: Element, lesson: Lesson): string[] {
   const nameOf = (element: Element): string[] =>
     nameAtoms(element, lesson.vocabulary(undefined))
       .filter(({ css, kind }) => /^[.#]/.test(css) && kind !== "perPage" && kind !== "stateClass")
+      .filter(({ css }) => selectAll(page.document, css).every((other) => other === element || regionOf(other) !== "content"))
       .slice(0, 1)
       .map(({ css }) => css);
   const edges = page.elements.filter((element) => regionOf(element) === "frame" && regionOf(element.parent!) === "content");
