@@ -62,8 +62,9 @@ async function measure(corpus: string): Promise<Map<CostKind, Cell[][]>[]> {
     for (const [field, column] of columns) {
       const holders = [...holdersOf(field, column, example).slice(0, MAX_HOLDERS), ...targets.filter((target) => target.field === field)];
       const vocabulary = vocabularyOf(field.replace(/\[\]/g, "").split(".").at(-1), values);
-      for (const [kind, { css, target }] of cheapestByKind(holders, vocabulary))
+      for (const [kind, { css, target }] of cheapestByKind(holders, vocabulary)) {
         append(cells, kind, selectorCells(css, target, column, expected));
+      }
     }
     cases.push(cells);
   }

@@ -71,8 +71,9 @@ async function compare(name: string, corpus: string): Promise<void> {
       }
       const kind = isList ? "list" : "single";
       fields[kind]++;
-      for (const [tool, css] of selectors)
+      for (const [tool, css] of selectors) {
         for (const cell of selectorCells(css!, target, learnt.columns.get(field)!, expected)) append(cells, `${kind} ${tool}`, cell);
+      }
       for (const cell of inferred.get(field)!) append(cells, `${kind} selby infer`, cell);
     }
     cases.push(cells);
@@ -82,8 +83,9 @@ async function compare(name: string, corpus: string): Promise<void> {
     ...Object.keys(fields).map((kind) => triple(sharesOf(cases.map((cells) => cells.get(`${kind} ${tool}`) ?? [])))),
   ]);
   printTable(`${name}: right / wrong / missing, in percent`, ["tool", `${fields.single} single values`, `${fields.list} lists`], rows);
-  if (leftOut.length > 0)
+  if (leftOut.length > 0) {
     console.log(`Left out for all, as a tool had no exact selector on the example page:\n  ${leftOut.join("\n  ")}\n`);
+  }
 }
 
 for (const [name, corpus] of corpora()) await compare(name, corpus);

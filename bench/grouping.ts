@@ -17,8 +17,9 @@ interface Labelled {
 async function pagesOf(corpus: string): Promise<Labelled[]> {
   const pages: Labelled[] = [];
   for (const site of readdirSync(corpus, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
-    for await (const ref of listPages([join(corpus, site.name, "pages")]))
+    for await (const ref of listPages([join(corpus, site.name, "pages")])) {
       pages.push({ site: site.name, print: fingerprint(await loadPage(ref)) });
+    }
   }
   return pages;
 }

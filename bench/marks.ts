@@ -113,8 +113,9 @@ class User {
   async #mend(row: number, first: Marking): Promise<void> {
     const { rows, names } = this.#task;
     const [got, record] = [this.#table(), matchesOf(this.#bench.work, this.#bench.result)(first.name, this.#page)[row]];
-    if (record && got.length > rows.length && !rows.some(([lead]) => lead === got[row]?.[0]))
+    if (record && got.length > rows.length && !rows.some(([lead]) => lead === got[row]?.[0])) {
       return this.#step(reject(first.name, record), first.name);
+    }
     const column = rows[row]?.findIndex((cell, at) => cell !== got[row]?.[at]) ?? -1;
     const places = column < 0 ? [] : this.#places(row, column);
     const marking = (record && this.#inRecordOf(record, places)) ?? places.find((place) => follows(place, first));

@@ -29,7 +29,8 @@ for (const name of readdirSync(CORPUS).filter((folder) => existsSync(join(CORPUS
     assert.deepEqual(parse(schema!).errors, []);
     const { program, diagnostics: faults } = await compile(schema!);
     assert.deepEqual(faults, []);
-    for (const { page, data } of entries("expected.json"))
+    for (const { page, data } of entries("expected.json")) {
       assert.deepEqual(spaced((await program!.run(page)).value), spaced(data), page.name);
+    }
   });
 }

@@ -51,8 +51,9 @@ before(async () => {
 /** A clone as a reader of this page has it, with selby installed. */
 function reader(file: string, packages: Record<string, string> = {}) {
   const clone = workspace({ "corpus/tea-shop/teas.kdl": teasKdl, "node_modules/.keep": "", ...packages });
-  for (const name of ["tea-shop", "recipe-page"])
+  for (const name of ["tea-shop", "recipe-page"]) {
     cpSync(join(ROOT, "corpus", name), clone.path(`corpus/${name}`), { recursive: true, force: false });
+  }
   symlinkSync(ROOT, clone.path("node_modules/selby"));
   const folder = clone.path(file === "README.md" ? "corpus/recipe-page" : "corpus/tea-shop");
 
@@ -90,16 +91,18 @@ describe("the manual's examples", { concurrency: 2 }, () => {
     const steps = blocks.flatMap(stepsOf).filter(({ script }) => !CANNOT_RUN.test(script));
     const programs = blocks.filter(({ language, code }) => language === "js" && !needsBrowser(code));
 
-    if (steps.length > 0)
+    if (steps.length > 0) {
       test(`${file}: the commands work, and print what is shown`, async () => {
         const { shell } = reader(file);
         for (const { script, shown } of steps) await shell(script, shown);
       });
-    if (programs.length > 0)
+    }
+    if (programs.length > 0) {
       test(`${file}: the programs work, and print what is shown`, async () => {
         const { node } = reader(file);
         for (const { code } of programs) assert.equal(await node(code), (code.match(/(?<=^\/\/ ).*\n/gm) ?? []).join(""));
       });
+    }
   }
 
   const skip = !CHROMIUM && "no Chromium on PATH; install it, or name a browser in SELBY_BROWSER";

@@ -96,6 +96,8 @@ test("two cells of a column give that column, and not the whole table", async ()
 test("under row spans a marked column gives its rows as records, each with the cells that reach into it", async () => {
   const page = `<table><tr><th>Zone<th>Service<th>Days<tr><th rowspan=2>Inland<td>Letter<td>2<tr><td>Card<td>3<tr><th>Islands<td>Box<td>8</table>`;
   const marks = ["find Letter", "mark 1 service", "find Card", "mark 1 service", "find 2", "mark 1 days", "find Inland", "mark 1 zone"];
+  const column = await session(page, marks.slice(0, 4));
+  assert.deepEqual(Object.values(column.data[0]), [["Letter", "Card", "Box"]]);
   const { data } = await session(page, marks);
   assert.deepEqual(data[0].items, [
     { service: "Letter", days: "2", zone: "Inland" },

@@ -101,8 +101,9 @@ test("a name that is gone gives null, and only under the change that takes it", 
     marked { css "[itemprop=season]"; text } }`);
   const causes = { hashed: "rehashed-classes", worded: "renamed-classes", numbered: "new-ids", marked: "stripped-attributes" } as const;
   for (const [field, cause] of Object.entries(causes)) {
-    for (const kind of Object.values(causes))
+    for (const kind of Object.values(causes)) {
       assert.deepEqual([shares(field, kind).missing > 0, shares(field, kind).wrong], [kind === cause, 0], `${field}, ${kind}`);
+    }
   }
 });
 

@@ -38,8 +38,9 @@ function textColumn(slot: Slot, read: (element: Element) => string = lineOf): Co
   const texts = columnOf("text", slot, (element) => (read(element) === "" ? undefined : new Mark(element, read(element))));
   const values = valuesOf(texts);
   const label = /^\p{L}[^:：]{0,30}(?:: |：)/u.exec(values[0] ?? "")?.[0];
-  if (!label || values.length < 2 || !values.every((value) => value.startsWith(label)))
+  if (!label || values.length < 2 || !values.every((value) => value.startsWith(label))) {
     return { ...texts, label: labelBefore(firstMarks(texts).map(({ element }) => element)) };
+  }
   return { ...columnOf("text", slot, (element) => textMark(element, read(element).slice(label.length))), label };
 }
 
@@ -67,8 +68,9 @@ function attributeColumns(slot: Slot): Column[] {
   if (first.tag === "a") return [columnOf("link", slot, (element) => addressMark(element, "href"))];
   if (first.tag === "img") return [columnOf("image", slot, imageMark)];
   if ([...slot.values()].some(backgroundMark)) return [columnOf("image", slot, backgroundMark)];
-  if (attribute(first, "itemprop") && attribute(first, "content") && !hasText(first))
+  if (attribute(first, "itemprop") && attribute(first, "content") && !hasText(first)) {
     return [columnOf("text", slot, (element) => attributeMark(element, "content"))];
+  }
   return ratingMark(first) && !/\d/.test(lineOf(first)) ? [{ ...columnOf("text", slot, ratingMark), label: "rating" }] : [];
 }
 
@@ -98,8 +100,9 @@ function columnsAt(slot: Slot, context: Context, isRoot = false): Column[] {
   ];
   if (filled.length === 0 || filled.some((element) => context.opened.has(element))) return parts();
   const children = slots.filter((child) => [...child.values()].some(hasText));
-  if (children.length + series.length === 0)
+  if (children.length + series.length === 0) {
     return filled.some((element) => ownSize(element) > 0) ? [leafColumn(slot), ...parts()] : parts();
+  }
   const reading = readingOf(filled, children, series);
   if (reading === "parts") return parts();
   if (reading === "own" || (isRoot && filled[0]!.tag !== "a")) return [textColumn(slot, ownLine), ...parts()];

@@ -57,8 +57,9 @@ function additions(other: Page, first: Page, known: ReadonlyMap<string, ExampleD
   );
   const fields = known.has("price") ? detailFields(other, [first], []) : undefined;
   const price = fields?.get("price");
-  if (fields && price && fields.has("old_price") !== known.has("old_price"))
+  if (fields && price && fields.has("old_price") !== known.has("old_price")) {
     added.set("price", price).set("old_price", fields.get("old_price") ?? null);
+  }
   return added;
 }
 

@@ -94,8 +94,9 @@ function candidateOf(element: Element, others: readonly Page[]): Candidate[] {
   const distance = Math.abs(element.index - (headline ?? element).index) * (headline && element.index < headline.index ? 4 : 1);
   const isCaption = isHeading(element) && evidence < 3 && !varies(element, others);
   // One author or one price may well be on every page.
-  if ((evidence < 3 && isFixed(element, others)) || (isCaption && others.length > 0) || (evidence < 2 && linkShare(element) === 1))
+  if ((evidence < 3 && isFixed(element, others)) || (isCaption && others.length > 0) || (evidence < 2 && linkShare(element) === 1)) {
     return [];
+  }
   const contrast = others.length > 0 ? Number(varies(element, others)) : 0.7 * Number(!isCaption);
   const score = evidence + contrast - Math.log10(10 + distance) + 1 - Number(regionOf(element) === "hidden");
   return score > 0.3 ? [{ name, mark, isKnown: evidence > 0.5, score }] : [];

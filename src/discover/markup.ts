@@ -1,5 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { attribute, classNames, type Element } from "../dom/tree.ts";
+import { isStyledHash } from "../search/names.ts";
 import { lastingName, stemOf, tokenKind, wordsOf } from "../search/tokens.ts";
 
 /** The classes that say what an element is, rather than which one it is or what state it is in. */
@@ -22,16 +23,13 @@ export function isBare(element: Element): boolean {
   return signatureOf(element) === element.tag;
 }
 
-/** styled-components follows its `sc-` class with random letters, which may happen to look like words. */
-function ownClasses(element: Element): string[] {
-  return classNames(element).filter((_, at, names) => !names[at - 1]?.startsWith("sc-"));
-}
-
 /** The test id, classes and id that say something about an element's role. */
 export const roleNames: (element: Element) => string[] = memo((element) =>
-  [attribute(element, "data-testid"), ...ownClasses(element), attribute(element, "id")].flatMap((name) =>
-    name ? (lastingName(name) ?? []) : [],
-  ),
+  [
+    attribute(element, "data-testid"),
+    ...classNames(element).filter((name) => !isStyledHash(name, element)),
+    attribute(element, "id"),
+  ].flatMap((name) => (name ? (lastingName(name) ?? []) : [])),
 );
 
 export const roleWords: (element: Element) => string[] = memo((element) => roleNames(element).flatMap(wordsOf));

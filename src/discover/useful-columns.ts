@@ -28,7 +28,8 @@ function informs(column: Column, records: number): boolean {
 export function usefulColumns(roots: readonly Element[]): Column[] {
   const all = columnsOf(roots).filter((column) => informs(column, roots.length));
   const kept: Column[] = [];
-  for (const column of ranked(all, ({ marks }) => marks.size))
+  for (const column of ranked(all, ({ marks }) => marks.size)) {
     if (kept.length < MAX_COLUMNS && !kept.some((earlier) => repeats(column, earlier))) kept.push(column);
+  }
   return all.filter((column) => kept.includes(column));
 }

@@ -1,4 +1,5 @@
 import { memo } from "../dom/memo.ts";
+import { isCell, rowCells } from "../dom/table.ts";
 import { ancestors, childElements, commonAncestor, type Element } from "../dom/tree.ts";
 import { kinship } from "./kinship.ts";
 
@@ -9,9 +10,16 @@ function wayFromRow(element: Element, depth: number): Element[] {
   return [element, ...ancestors(element)].reverse().slice(depth);
 }
 
+/** A cell's column, which row spans may shift, or another element's place among its siblings. From 0. */
+function placeOf(element: Element): number {
+  return isCell(element) ? rowCells(element.parent!).indexOf(element) : element.position - 1;
+}
+
 /** What stands in a row where `way` leads in its own. */
 function counterpart(row: Element | undefined, way: readonly Element[]): Element | undefined {
-  return way.slice(1).reduce<Element | undefined>((above, { position }) => above && childrenOf(above)[position - 1], row);
+  return way
+    .slice(1)
+    .reduce<Element | undefined>((above, step) => above && (isCell(step) ? rowCells(above) : childrenOf(above))[placeOf(step)], row);
 }
 
 /**
@@ -25,7 +33,7 @@ export function besideColumn([first, second]: readonly Element[]): (element: Ele
   if (counterpart(wayTo(second)[0], wayTo(first)) !== second) return () => false;
   return (element, model) => {
     const [own, wanted] = [wayTo(element), wayTo(model)];
-    const parting = own.find((step, level) => level > 0 && step.position !== wanted[level]?.position);
+    const parting = own.find((step, level) => level > 0 && (!wanted[level] || placeOf(step) !== placeOf(wanted[level])));
     // The first items of two lists are no column.
     if (!parting || parting.tag === "li") return false;
     const rival = counterpart(own[0], wanted);

@@ -38,7 +38,7 @@ function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, lesson: Lesson): Me
         goal,
         scope,
         seats,
-        mixed: tags.size > 0 && !tags.has(goal.tag),
+        mixed: plan.layout === "wrapped" && tags.size > 0 && !tags.has(goal.tag),
         charges: [
           ...plan.charges,
           ...placeCharges(goal, scope),

@@ -55,8 +55,9 @@ export const FILES: readonly Command[] = [
     examples: ["save teas.kdl", "save"],
     run(session, args) {
       const [file = session.file, extra] = args.filter((word) => word !== "--force");
-      if (file === undefined || extra !== undefined || file.startsWith("-"))
+      if (file === undefined || extra !== undefined || file.startsWith("-")) {
         throw misuse("save takes the name of one file", "For example: save teas.kdl");
+      }
       session.files.save(file, args.includes("--force"));
       session.file = file;
       session.say(`Saved ${file} and ${examplesFileOf(file)}.`, "green");

@@ -53,8 +53,9 @@ function showFamilies(session: Session, name: string, candidates: readonly Candi
     session,
     best.map((candidate) => ({ ...candidate, css: brief(candidate.css) })),
   );
-  for (const family of FAMILIES)
+  for (const family of FAMILIES) {
     if (!best.some((candidate) => candidate.family === family)) session.say(`  ${family.padEnd(11)}   none`, "dim");
+  }
 }
 
 /** Numbers what a field reads on the current page, or the records of a list. */

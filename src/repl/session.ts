@@ -71,8 +71,9 @@ export class Session {
     const isNumber = /^\d+$/.test(word);
     const node = isNumber ? this.listed[Number(word) - 1] : this.query(word).map((element) => ({ element }))[0];
     if (node && this.bench.work.pages.includes(node.element.page)) return node;
-    if (!isNumber)
+    if (!isNumber) {
       throw new SelbyError("node-missing", `nothing on ${this.page.name} matches ${word}`, { hint: "To look for a text, use find." });
+    }
     const hint = this.listed.length > 0 ? `The last list ends at ${this.listed.length}.` : "List some first, with find, try or outline.";
     throw new SelbyError("node-missing", `no node has the number ${word}`, { hint });
   }

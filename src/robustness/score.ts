@@ -33,10 +33,11 @@ function items(data: Json): readonly Json[] {
 }
 
 function columnsIn(data: Json): [path: string[], column: Column][] {
-  if (isList(data))
+  if (isList(data)) {
     return items(data)
       .flatMap(columnsIn)
       .map(([path, inner]) => [["[]", ...path], (other) => items(other).map(inner)]);
+  }
   if (!isRecord(data)) return data === null ? [] : [[[], tidy]];
   return Object.keys(data).flatMap((key) =>
     columnsIn(member(data, key)).map(([path, inner]): [string[], Column] => [[key, ...path], (other) => inner(member(other, key))]),

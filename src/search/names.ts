@@ -31,7 +31,7 @@ const headingSlug: (page: Page) => string = memo((page) => {
 });
 
 /** styled-components pairs its own `sc-` class with six random letters, which may happen to look like words. */
-function isStyledHash(token: string, element: Element): boolean {
+export function isStyledHash(token: string, element: Element): boolean {
   const names = classNames(element);
   const followsOwn = /(?:^|[_-])sc-/.test(names[names.indexOf(token) - 1] ?? "");
   return followsOwn && (/^[a-z]{6}$/.test(token) || /^(?=[a-z].*[A-Z])[a-zA-Z]{5,7}$/.test(token));

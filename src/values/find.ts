@@ -40,8 +40,10 @@ function insideWords(page: Page, text: string): Spot[] {
 
 /** The deepest elements that hold a text, in their text or an attribute. Visible, whole and main-content hits come first. */
 export function findText(page: Page, text: string): Hit[] {
-  const located = locate(text, page.document).filter(
-    ({ source, whole }) => source === "text" || source === "attribute" || (source === "pruned" && whole),
+  const all = locate(text, page.document);
+  const isBroken = !all.some(({ source, whole }) => source === "text" && whole);
+  const located = all.filter(
+    ({ source, whole }) => source === "text" || source === "attribute" || (source === "pruned" && whole && isBroken),
   );
   const spots = located.some(({ source }) => source !== "attribute") ? located : [...insideWords(page, text), ...located];
   const holders = new Map(spots.filter(({ source }) => source !== "attribute").map((spot) => [spot.element, spot]));

@@ -156,11 +156,12 @@ export class WorkFiles {
   async reopen(named: string, signal?: AbortSignal): Promise<string> {
     const file = examplesFileOf(named);
     const found = readSaved(file);
-    if (!found)
+    if (!found) {
       throw new SelbyError("work-invalid", `${file} holds examples, but no marks`, {
         file,
         hint: "selby infer --examples learns from it.",
       });
+    }
     const { saved, intact } = found;
     const marked = new Set(
       saved.groups.flatMap(({ fields }) => fields).flatMap(({ spots, rejected }) => [...spots, ...rejected].map(({ page }) => page)),

@@ -75,8 +75,9 @@ export function withLikePart(spot: Spot, name: string | undefined, model: Spot |
   const [whole, text] = [wholeText(model.element, name), wholeText(spot.element, name)];
   const start = whole.indexOf(model.part);
   const [before, after] = [whole.slice(0, start), whole.slice(start + model.part.length)];
-  if (text.startsWith(before) && text.endsWith(after))
+  if (text.startsWith(before) && text.endsWith(after)) {
     return { ...spot, part: text.slice(before.length, text.length - after.length).trim() || undefined };
+  }
   const [wordsBefore, wordsAfter] = [before.split(" "), after.split(" ")];
   const words = text.split(" ");
   const kept = words.slice(wordsBefore.length - 1, words.length - wordsAfter.length + 1).join(" ");

@@ -87,8 +87,9 @@ function withList(work: Work, name: string, suggestions: readonly Suggestion[]):
 
 function withSuggested(work: Work, matches: Matches, suggestions: readonly Suggestion[]): Work {
   const { list } = suggestions[0]!;
-  if (list === undefined)
+  if (list === undefined) {
     return suggestions.reduce((next, one) => ({ ...next, groups: [...next.groups, { fields: [fieldOf(next, one)] }] }), work);
+  }
   const joined = suggestions.reduce<Work | undefined>((next, one) => next && joinList(next, matches, fieldOf(next, one)), work);
   return joined ?? withList(work, list, suggestions);
 }

@@ -131,8 +131,9 @@ export function checkNewName(work: Work, name: string): void {
       hint: "Use a word or two, without dots or brackets.",
     });
   }
-  if (namesOf(work).includes(name))
+  if (namesOf(work).includes(name)) {
     throw new SelbyError("field-name-taken", `the name ${JSON.stringify(name)} is in use`, { hint: "Choose another." });
+  }
 }
 
 export function withGroup(work: Work, old: Group, ...replacements: Group[]): Work {

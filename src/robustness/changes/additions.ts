@@ -26,8 +26,9 @@ export function addWrappers(truth: Truth, dice: Dice, edits: Edits): void {
       !BOUND.has(element.tag) &&
       !["head", "table", "tbody", "tr", "select"].includes(parent.tag) &&
       !truth.isFrozen(parent);
-    if (isFree && dice.chance(slotOf(element), WRAPPED))
+    if (isFree && dice.chance(slotOf(element), WRAPPED)) {
       edits.wrappers.set(element, make(isBlock(element) ? "div" : "span", { class: "wrapper" }));
+    }
   }
 }
 

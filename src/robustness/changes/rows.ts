@@ -51,8 +51,9 @@ export function holdsValue(truth: Truth, row: Row): boolean {
 function listsIn(truth: Truth, row: Row): Set<string> {
   const pathsOf = (element: Element): string[] => truth.readers.get(element)?.map(({ path }) => path) ?? [];
   let record = "";
-  for (let above = row[0]!.parent; above && !record; above = above.parent)
+  for (let above = row[0]!.parent; above && !record; above = above.parent) {
     record = pathsOf(above).findLast((path) => path.endsWith("[]")) ?? "";
+  }
   const inner = holdsValue(truth, row) ? row.flatMap((element) => [element, ...descendants(element)]).flatMap(pathsOf) : [];
   return new Set(inner.map((path) => (path.startsWith(record) ? path.slice(record.length) : path).replace(/\[\].*/s, "")));
 }

@@ -41,8 +41,9 @@ export class PageFrame {
     const sheet = new (frame.contentWindow as Window & typeof globalThis).CSSStyleSheet();
     sheet.replaceSync(LIGHTS);
     this.document.adoptedStyleSheets = [sheet];
-    for (const type of ["click", "auxclick", "submit", "dragstart"])
+    for (const type of ["click", "auxclick", "submit", "dragstart"]) {
       this.document.addEventListener(type, (event) => event.preventDefault(), true);
+    }
   }
 
   /** `address` is an empty document whose headers say what the page may load. */

@@ -22,8 +22,9 @@ export interface Pointing {
 /** The tags down to an element, its table column and its own first class: equal for the same value in two records. */
 function placeOf(element: Element): string {
   let place = element.classList[0] ?? "";
-  for (let at: Element | null = element; at; at = at.parentElement)
+  for (let at: Element | null = element; at; at = at.parentElement) {
     place += ` ${at.localName}${"cellIndex" in at ? String(at.cellIndex) : ""}`;
+  }
   return place;
 }
 
@@ -58,8 +59,9 @@ export function intentOf(frame: PageFrame, groups: readonly GroupView[], pointin
   }
   const record = element.closest("[data-selby-record]");
   const list = groups.find(({ records }) => records?.matches.includes(frame.id(element)))?.records;
-  if (list && aimed === undefined && !element.querySelector("[data-selby-mark]"))
+  if (list && aimed === undefined && !element.querySelector("[data-selby-mark]")) {
     return { do: "reject", element, name: list.name, label: "Reject this record" };
+  }
   const place = placeOf(element);
   const isTwin = (id: number): boolean => placeOf(frame.element(id) ?? frame.document.documentElement) === place;
   const lacks = ({ matches }: FieldView): boolean => !record || !matches.some((id) => record.contains(frame.element(id) ?? null));
