@@ -34,7 +34,7 @@ const headingSlug: (page: Page) => string = memo((page) => {
 export function isStyledHash(token: string, element: Element): boolean {
   const names = classNames(element);
   const followsOwn = /(?:^|[_-])sc-/.test(names[names.indexOf(token) - 1] ?? "");
-  return followsOwn && (/^[a-z]{6}$/.test(token) || /^(?=[a-z].*[A-Z])[a-zA-Z]{5,7}$/.test(token));
+  return followsOwn && /^(?:[a-z]{6}|(?=.+[A-Z])[a-zA-Z]{5,7})$/.test(token);
 }
 
 function kindOf(token: string, element: Element, vocabulary: Vocabulary): TokenKind {
