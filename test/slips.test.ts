@@ -32,13 +32,6 @@ test("the pages that a shell makes of an unquoted --sample glob are all samples"
   assert.deepEqual([ok, samples], [true, 3]);
 });
 
-test("a .csv file gets CSV, unless --format says otherwise", async () => {
-  await folder.selby("run", "t.kdl", "a.html", "-o", "out.CSV");
-  assert.match(folder.read("out.CSV"), /^page,title\r?\na\.html,Onion tart/);
-  await folder.selby("run", "t.kdl", "a.html", "-o", "out.CSV", "--format", "jsonl");
-  assert.equal(JSON.parse(folder.read("out.CSV")).page, "a.html");
-});
-
 test("a run in which every page failed counts no fields", async () => {
   assert.match((await folder.selby("run", "t.kdl", "gone.html")).stderr, /1 page, 1 failed\n$/);
 });

@@ -1,4 +1,4 @@
-import { SelbyError } from "../../diagnostics/diagnostic.ts";
+import { SelbyError, warning } from "../../diagnostics/diagnostic.ts";
 import { entryOf, type ExtractOptions } from "../../io/extract-page.ts";
 import { extractAll } from "../../io/extract.ts";
 import { formatEntries, type Format, type ResultEntry } from "../../io/formats.ts";
@@ -18,7 +18,6 @@ const MOST_PAGES_WARNED_OF = 20;
 
 /** The bare value is for one page that was named by itself. Standard input may turn out to hold a WARC file's many. */
 function defaultFormat(pages: readonly string[], first: PageRef | undefined, options: Options): Format {
-  if (/\.csv$/i.test(options.output ?? "")) return "csv";
   return pages.length === 1 && options.pages === undefined && isSinglePage(pages[0]!) && first?.name === pages[0] ? "value" : "jsonl";
 }
 
@@ -44,7 +43,7 @@ export async function action([schema, ...pages]: string[], options: Options, con
       const entry = entryOf(ref, result);
       if ("fault" in result) context.report(result.fault);
       else if (context.json || tally.warned < MOST_PAGES_WARNED_OF) {
-        for (const warning of result.warnings) context.report({ file: ref.name, ...warning });
+        for (const found of result.warnings) context.report({ file: ref.name, ...found });
       }
       tally.add(entry);
       if (context.json) kept.push(entry);
@@ -53,6 +52,9 @@ export async function action([schema, ...pages]: string[], options: Options, con
   }
 
   const format = options.format ?? defaultFormat(pages, first.done ? undefined : first.value, options);
+  if (options.format === undefined && /\.csv$/i.test(options.output ?? "")) {
+    context.report(warning("format-not-csv", `${options.output} is written as JSON`, { hint: "Add --format csv." }));
+  }
   for await (const text of formatEntries(entries(), format)) await context.write(text);
   // All of the output is written by now. Unless some page gave data, it must not replace an old file.
   return { output: tally.failed < tally.pages ? "" : undefined, json: { entries: kept, summary: tally }, summary: String(tally) };

@@ -8,7 +8,7 @@ export const run: CommandSpec = {
   summary: "extract data from pages with a schema",
   arguments: { "<schema>": "a KDL file or -; SCHEMA:Struct runs another struct than the last", "[page...]": PAGE },
   options: [
-    new Option("--format <format>", "by default csv for -o FILE.csv, value for one file, URL or -, else jsonl").choices(FORMATS),
+    new Option("--format <format>", "by default value for one file, URL or -, else jsonl").choices(FORMATS),
     new Option("--check <name>", "run this @check instead of the fields"),
     workersOption,
     outputOption,
