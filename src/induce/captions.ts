@@ -1,21 +1,18 @@
 import { columnHeadings, isCell, rowCells, tableOf } from "../dom/table.ts";
 import { textOf } from "../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../dom/tree.ts";
-import { block, op, type Op } from "../schema/tree.ts";
+import { op } from "../schema/tree.ts";
 import { tagAtom, type Atom } from "../search/atom.ts";
 import { charge } from "../search/costs.ts";
 import { hasLabel, headingLabel, labelPattern, wholeLabel } from "../search/labels.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
 import { textLength } from "../values/text-index.ts";
+import { firstWithText } from "./finding.ts";
 import { COLUMN, moveTo, type Origin } from "./origins.ts";
 
 const MAX_PLACES = 12;
 /** How far above a value its box may be, for a caption or a heading to speak of it. */
 const LEVELS = 3;
-
-function toLabel(element: Element, pattern: string): Op[] {
-  return [op("css-all", tagAtom(element).css), block("filter", op("text-re", pattern)), op("first")];
-}
 
 /** A count's caption is singular where the count is one. */
 function captionPattern({ label }: Atom, box: Element): string {
@@ -34,7 +31,7 @@ function beforeCaption(box: Element, vocabulary: Vocabulary): Origin[] {
   return wholeLabel(caption, vocabulary)
     .filter(({ token }) => vocabulary.named(token!).some((word) => vocabulary.isOwnWord(word)))
     .map((atom) => ({
-      ops: [...toLabel(caption, captionPattern(atom, box)), op("preceding", tagAtom(box).css)],
+      ops: [...firstWithText(tagAtom(caption).css, captionPattern(atom, box)), op("preceding", tagAtom(box).css)],
       words: `${tagAtom(box).css} before ${inWords(caption, atom)}`,
       charges: [charge("label", atom.css), charge("sibling")],
       named: true,
@@ -49,7 +46,12 @@ function underHeading(cell: Element, vocabulary: Vocabulary): Origin[] {
   const heading = atom && descendants(tableOf(row)!).find((other) => isCell(other) && hasLabel(other, atom.label!));
   if (!heading) return [];
   return ["tr:has(td)", "tr + tr"].map((firstRow) => ({
-    ops: [...toLabel(heading, labelPattern(atom.label!)), op("closest", "table"), op("css", firstRow), op("cell", text!)],
+    ops: [
+      ...firstWithText(tagAtom(heading).css, labelPattern(atom.label!)),
+      op("closest", "table"),
+      op("css", firstRow),
+      op("cell", text!),
+    ],
     words: `cell ${JSON.stringify(text)}`,
     charges: [charge("label", atom.css), COLUMN],
     named: true,

@@ -33,6 +33,10 @@ export function labelOf(path: Path): Label | undefined {
 }
 
 /** A filter tells `Weight` from `Shipping weight`, which `:contains` cannot. */
+export function firstWithText(css: string, pattern: string): Op[] {
+  return [op("css-all", css), block("filter", op("text-re", pattern)), op("first")];
+}
+
 function byLabel(path: Path, scope: Element, portable: boolean): Finding {
   const at = labelStep(path);
   const [label, { combinator }, rest] = [labelOf(path)!, path.steps[at]!, stepsCss(path.steps.slice(at + 1))];
@@ -41,9 +45,7 @@ function byLabel(path: Path, scope: Element, portable: boolean): Finding {
   return {
     selector: `${holders} ${JSON.stringify(label.text)}${rest && `${combinator === " " ? "" : ` ${combinator}`} ${rest}`}`,
     finding: [
-      op("css-all", scoped(holders, portable && scope.parent !== undefined)),
-      block("filter", op("text-re", labelPattern(label))),
-      op("first"),
+      ...firstWithText(scoped(holders, portable && scope.parent !== undefined), labelPattern(label)),
       ...(rest ? [op("css", onward)] : []),
     ],
   };
