@@ -3,8 +3,8 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { listPages } from "../src/io/listing.ts";
-import { readPage } from "../src/io/pages.ts";
+import { listPages } from "../src/input/listing.ts";
+import { readPage } from "../src/input/pages.ts";
 import { printTable, scratchFolder, SELBY } from "./measure.ts";
 
 const MIB = 1 << 20;

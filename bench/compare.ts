@@ -4,7 +4,7 @@ import { finder } from "@medv/finder";
 import { getCssSelector } from "css-selector-generator";
 import type { DomNode } from "jsdom";
 import type { Element } from "../src/dom/tree.ts";
-import { withTimeLimit } from "../src/io/time-limit.ts";
+import { withTimeLimit } from "../src/system/time-limit.ts";
 import { schemaCells, selectorCells } from "../src/robustness/cases.ts";
 import type { Cell } from "../src/robustness/score.ts";
 import { sharesOf } from "../src/robustness/shares.ts";

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { groupBy, sum } from "../src/common/collections.ts";
 import { fingerprint, type Fingerprint } from "../src/discover/templates/fingerprint.ts";
 import { groupByTemplate } from "../src/discover/templates/group.ts";
-import { listPages } from "../src/io/listing.ts";
-import { loadPage } from "../src/io/pages.ts";
+import { listPages } from "../src/input/listing.ts";
+import { loadPage } from "../src/input/pages.ts";
 import { printTable } from "./measure.ts";
 
 interface Labelled {

@@ -2,13 +2,13 @@
 import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Element } from "../src/dom/tree.ts";
-import { caseFolders, loadCase } from "../src/io/cases.ts";
+import { caseFolders, loadCase } from "../src/input/cases.ts";
 import { learnCase, type Case, type LabelledPage, type LearntCase } from "../src/robustness/cases.ts";
 import { valuesOf, type Column } from "../src/robustness/score.ts";
 import type { Shares } from "../src/robustness/shares.ts";
 import { readerOf, type Target } from "../src/robustness/targets.ts";
 import { op } from "../src/schema/tree.ts";
-import { findText } from "../src/values/find.ts";
+import { findText } from "../src/locate/find.ts";
 
 /** The corpus folders on the command line, by their names. */
 export function corpora(): [name: string, folder: string][] {

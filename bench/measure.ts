@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { builtFile } from "../src/io/built.ts";
-import { renderTable, terminalOf, type Cell } from "../src/io/terminal.ts";
+import { builtFile } from "../src/system/built.ts";
+import { renderTable, terminalOf, type Cell } from "../src/output/terminal.ts";
 
 export const SELBY: readonly string[] = [process.execPath, builtFile("cli.js")];
 

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { SelbyError } from "../src/diagnostics/diagnostic.ts";
-import { toCsv } from "../src/io/csv-write.ts";
-import { loadExamples, readEntries } from "../src/io/entries.ts";
+import { toCsv } from "../src/output/csv-write.ts";
+import { loadExamples, readEntries } from "../src/input/entries.ts";
 import { workspace } from "./support/cli.ts";
 
 const folder = workspace({ "pages/a.html": "<h1>A</h1>" });

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
 import { test, type TestContext } from "node:test";
 import { Redis } from "ioredis";
-import { VERSION } from "../src/io/version.ts";
+import { VERSION } from "../src/system/version.ts";
 import { corpus, indexOf, journalLines, snapshot, until } from "./support/batch.ts";
 import { workspace } from "./support/cli.ts";
 

@@ -11,15 +11,33 @@ const PURE = [
   "selector",
   "schema",
   "runtime",
+  "page",
+  "weights",
   "search",
-  "values",
+  "locate",
   "induce",
   "discover",
   "repair",
   "robustness",
   "export",
 ];
-const LAYERS = [...PURE, "io", "library", "batch", "workbench", "index.ts", "repl", "studio", "mcp", "cli"];
+const LAYERS = [
+  ...PURE,
+  "system",
+  "fetch",
+  "input",
+  "output",
+  "extract",
+  "library",
+  "batch",
+  "crawl",
+  "workbench",
+  "index.ts",
+  "repl",
+  "studio",
+  "mcp",
+  "cli",
+];
 
 const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
 const sources = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" })
@@ -41,7 +59,7 @@ test("every folder of src is a known layer, and imports only from the layers bef
   assert.deepEqual(wrong, []);
 });
 
-test("the layers before io touch no file, clock, network, process or chance", () => {
+test("the layers before system touch no file, clock, network, process or chance", () => {
   const impure =
     /"node:(?!buffer|util|timers)[\w/]+"|\b(process\.\w|Date\.now|new Date\(\)|performance\.now|Math\.random|fetch\(|console\.\w)/;
   const wrong = sources.filter(({ layer, code }) => PURE.includes(layer) && impure.test(code));

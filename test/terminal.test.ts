@@ -3,7 +3,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import stringWidth from "string-width";
 import { error } from "../src/diagnostics/diagnostic.ts";
-import { renderDiagnostic, renderTable, terminalOf } from "../src/io/terminal.ts";
+import { renderDiagnostic, renderTable, terminalOf } from "../src/output/terminal.ts";
 
 const pipe = terminalOf({});
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { IncomingHttpHeaders, RequestListener } from "node:http";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { isPublicAddress } from "../src/io/address-guard.ts";
+import { isPublicAddress } from "../src/fetch/address-guard.ts";
 import { workspace } from "./support/cli.ts";
 import { serve } from "./support/http.ts";
 

@@ -4,8 +4,8 @@ import { test } from "node:test";
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { WARCRecord, WARCSerializer } from "warcio";
-import { listPages } from "../src/io/listing.ts";
-import { loadPage } from "../src/io/pages.ts";
+import { listPages } from "../src/input/listing.ts";
+import { loadPage } from "../src/input/pages.ts";
 import { workspace } from "./support/cli.ts";
 import { record, response } from "./support/warc.ts";
 

@@ -1,9 +1,9 @@
 import { SelbyError, warning } from "../diagnostics/diagnostic.ts";
-import type { DataEntry } from "../io/formats.ts";
-import { LIMITS } from "../io/limits.ts";
-import type { PageOptions, PageRef } from "../io/pages.ts";
-import { reasonOf } from "../io/reason.ts";
-import { loadProgram, type SchemaOptions } from "../io/schema-file.ts";
+import type { DataEntry } from "../output/formats.ts";
+import { LIMITS } from "../system/limits.ts";
+import type { PageOptions, PageRef } from "../input/pages.ts";
+import { reasonOf } from "../system/reason.ts";
+import { loadProgram, type SchemaOptions } from "../input/schema-file.ts";
 import { withoutSpans } from "../schema/tree.ts";
 import { Dispatcher, type Order } from "./dispatch.ts";
 import { Fill } from "./fill.ts";

@@ -2,8 +2,8 @@ import { fingerprint, packFingerprint } from "../discover/templates/fingerprint.
 import { addressOf } from "../dom/address.ts";
 import { parsePage } from "../dom/parse.ts";
 import type { Page } from "../dom/tree.ts";
-import { entryOf, extractPage } from "../io/extract-page.ts";
-import { withTimeLimit } from "../io/time-limit.ts";
+import { entryOf, extractPage } from "../extract/extract-page.ts";
+import { withTimeLimit } from "../system/time-limit.ts";
 import { programOf, type Program } from "../runtime/program.ts";
 import type { Schema } from "../schema/tree.ts";
 import { faultOf, type Job, type JobPage, type Reply, type Results } from "./jobs.ts";

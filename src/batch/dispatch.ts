@@ -1,7 +1,7 @@
 import { sum } from "../common/collections.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { inOrder } from "../io/in-order.ts";
-import { VERSION } from "../io/version.ts";
+import { inOrder } from "../system/in-order.ts";
+import { VERSION } from "../system/version.ts";
 import { digestOf } from "./digest.ts";
 import type { StoredPage } from "./inventory.ts";
 import { faultOf, type Reply, type Results, type Runner, type Task } from "./jobs.ts";

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { promisify } from "node:util";
 import { deflateRaw, inflateRaw } from "node:zlib";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { readPage, type PageBytes, type PageOptions, type PageRef } from "../io/pages.ts";
+import { readPage, type PageBytes, type PageOptions, type PageRef } from "../input/pages.ts";
 import { AppendFile } from "./append-file.ts";
 import { digestOf } from "./digest.ts";
 import type { JobPage } from "./jobs.ts";

@@ -1,6 +1,6 @@
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import type { DataEntry } from "../io/formats.ts";
-import type { PageBytes } from "../io/pages.ts";
+import type { DataEntry } from "../output/formats.ts";
+import type { PageBytes } from "../input/pages.ts";
 import type { Json } from "../schema/tree.ts";
 
 export interface JobPage extends PageBytes {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Queue, QueueEvents, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { VERSION } from "../io/version.ts";
+import { VERSION } from "../system/version.ts";
 import type { Job, JobPage, Reply, Runner } from "./jobs.ts";
 
 /** Another version could give other results, so it listens elsewhere. */

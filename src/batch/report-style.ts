@@ -1,4 +1,4 @@
-import { css, type Markup } from "../io/markup.ts";
+import { css, type Markup } from "../output/markup.ts";
 
 export const STYLE: Markup = css`
   .fields {

@@ -1,7 +1,7 @@
 import { sum } from "../common/collections.ts";
 import { nounFor } from "../common/words.ts";
-import { html, type Markup } from "../io/markup.ts";
-import { figures, reportPage } from "../io/report.ts";
+import { html, type Markup } from "../output/markup.ts";
+import { figures, reportPage } from "../output/report.ts";
 import { STYLE } from "./report-style.ts";
 import type { BatchResult, Failure, GroupResult } from "./types.ts";
 import type { FieldFill, SampleRow } from "./fill.ts";

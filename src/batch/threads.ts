@@ -1,4 +1,4 @@
-import { Pool } from "../io/pool.ts";
+import { Pool } from "../system/pool.ts";
 import { faultOf, type Job, type Reply, type Runner } from "./jobs.ts";
 
 /** Enough that no thread waits while the oldest job is a slow one. */

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import type { Entry } from "../io/entries.ts";
+import type { Entry } from "../input/entries.ts";
 import type { Json } from "../schema/tree.ts";
 import type { Dispatcher } from "./dispatch.ts";
 import type { Fill } from "./fill.ts";

@@ -1,6 +1,6 @@
 import type { Option } from "commander";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import type { Terminal } from "../io/terminal.ts";
+import type { Terminal } from "../output/terminal.ts";
 
 /** A command as `--help` knows it. It imports nothing heavy, because every start loads all of these. */
 export interface CommandSpec {

@@ -1,6 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { diagnosticsOf } from "../io/faults.ts";
-import { textsRead } from "../io/sources.ts";
+import { diagnosticsOf } from "../system/faults.ts";
+import { textsRead } from "../system/sources.ts";
 import type { Context } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
 import type { Assignment, Message } from "./isolate.ts";

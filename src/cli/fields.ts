@@ -1,5 +1,5 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { LIMITS } from "../io/limits.ts";
+import { LIMITS } from "../system/limits.ts";
 import type { Json, Literal } from "../schema/tree.ts";
 
 /** A key, or `EACH` for the `[]` of a list. */

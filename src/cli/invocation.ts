@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import { diagnosticsOf } from "../io/faults.ts";
-import { reasonOf } from "../io/reason.ts";
-import { sourceLine } from "../io/sources.ts";
-import { renderDiagnostic, terminalOf, type Terminal } from "../io/terminal.ts";
-import { WholeFile } from "../io/write.ts";
+import { diagnosticsOf } from "../system/faults.ts";
+import { reasonOf } from "../system/reason.ts";
+import { sourceLine } from "../system/sources.ts";
+import { renderDiagnostic, terminalOf, type Terminal } from "../output/terminal.ts";
+import { WholeFile } from "../output/write.ts";
 import type { Context, Outcome } from "./command.ts";
 
 const CLEAN_UP_MS = 2000;

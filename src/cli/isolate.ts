@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import { builtFile } from "../io/built.ts";
-import { textsRead } from "../io/sources.ts";
+import { builtFile } from "../system/built.ts";
+import { textsRead } from "../system/sources.ts";
 import type { Context, Outcome } from "./command.ts";
 
 export interface Assignment extends Pick<Context, "json" | "stdout" | "stderr"> {

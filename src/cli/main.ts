@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { VERSION } from "../io/version.ts";
+import { VERSION } from "../system/version.ts";
 import type { CommandSpec } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { Invocation } from "./invocation.ts";

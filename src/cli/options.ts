@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
-import { formatBytes, LIMITS } from "../io/limits.ts";
+import { formatBytes, LIMITS } from "../system/limits.ts";
 
 const UNITS: Readonly<Record<string, number>> = { "": 1, k: 1024, m: 1024 ** 2 };
 const LARGEST_PAGE = 2 * LIMITS.pageBytes;

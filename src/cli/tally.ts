@@ -1,6 +1,6 @@
 import { counted } from "../common/words.ts";
-import type { ResultEntry } from "../io/formats.ts";
-import { printable } from "../io/terminal.ts";
+import type { ResultEntry } from "../output/formats.ts";
+import { printable } from "../output/terminal.ts";
 import { isList, isRecord, type Json } from "../schema/tree.ts";
 
 const MOST_NAMED = 8;

@@ -1,5 +1,5 @@
 import type { Element } from "../dom/tree.ts";
-import type { Mark } from "../values/mark.ts";
+import type { Mark } from "../locate/mark.ts";
 import type { Slot } from "./slots.ts";
 
 /** One field of a list of records. */

@@ -1,6 +1,6 @@
 import { commonest, groupBy, ranked, share } from "../common/collections.ts";
 import { attribute, descendants, type Element } from "../dom/tree.ts";
-import { Mark } from "../values/mark.ts";
+import { Mark } from "../locate/mark.ts";
 import { columnOf, firstMarks, valuesOf, type Column } from "./column.ts";
 import { hasText, lineOf, ownLine, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { factsIn, readsAsLabel } from "./facts.ts";

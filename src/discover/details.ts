@@ -1,7 +1,7 @@
 import { groupBy, ranked, share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { childElements, type Element, type Page } from "../dom/tree.ts";
-import type { Mark } from "../values/mark.ts";
+import type { Mark } from "../locate/mark.ts";
 import { ownSize, sizeOf, withinAny } from "./content.ts";
 import { linkedDataFields } from "./embedded.ts";
 import { factsIn, inlineFacts, type Fact } from "./facts.ts";

@@ -2,7 +2,7 @@ import { ranked, spread } from "../common/collections.ts";
 import { pause } from "../common/pause.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
 import type { Example, ExampleData } from "../induce/types.ts";
-import type { Mark } from "../values/mark.ts";
+import type { Mark } from "../locate/mark.ts";
 import { listName, nameColumns } from "./column-names.ts";
 import { lineOf, withinAny } from "./content.ts";
 import { detailFields, labelledValues, isStrayLabel } from "./details.ts";

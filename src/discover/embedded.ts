@@ -4,8 +4,8 @@ import { normalizeSpace, ownText } from "../dom/text.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
 import { jsonValues } from "../schema/json.ts";
 import type { Json } from "../schema/tree.ts";
-import { jsonSources } from "../values/embedded.ts";
-import { Mark } from "../values/mark.ts";
+import { jsonSources } from "../locate/embedded.ts";
+import { Mark } from "../locate/mark.ts";
 import type { Field } from "./metadata.ts";
 import { snakeCase } from "./names.ts";
 

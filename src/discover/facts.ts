@@ -2,7 +2,7 @@ import { share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, textAfter } from "../dom/text.ts";
 import { ancestors, childElements, contains, type Element, type Page } from "../dom/tree.ts";
-import type { Mark } from "../values/mark.ts";
+import type { Mark } from "../locate/mark.ts";
 import { hasText, lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
 import { hasRole, roleWords, signatureOf } from "./markup.ts";
 import { isWorded, textMark, typeOf } from "./values.ts";

@@ -1,5 +1,5 @@
 import { attribute, type Element, type Page } from "../dom/tree.ts";
-import type { Mark } from "../values/mark.ts";
+import type { Mark } from "../locate/mark.ts";
 import { linkedDataFields } from "./embedded.ts";
 import { addressMark, attributeMark } from "./values.ts";
 

@@ -1,7 +1,7 @@
 import { groupBy, ranked } from "../common/collections.ts";
 import { isStruck } from "../dom/prominence.ts";
 import { descendants, type Element } from "../dom/tree.ts";
-import type { Mark } from "../values/mark.ts";
+import type { Mark } from "../locate/mark.ts";
 import { hasText, ownLine, withWrappers } from "./content.ts";
 import { isHidden } from "./frame.ts";
 import { hasRole, isBare, signatureOf } from "./markup.ts";

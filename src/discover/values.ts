@@ -1,7 +1,7 @@
 import { resolveLink } from "../dom/address.ts";
 import { normalizeSpace } from "../dom/text.ts";
 import { attribute, type Element } from "../dom/tree.ts";
-import { Mark } from "../values/mark.ts";
+import { Mark } from "../locate/mark.ts";
 import { lineOf, sizeOf } from "./content.ts";
 
 const AMOUNT = String.raw`\d[\d.,'\s]*`;

@@ -6,7 +6,7 @@ import { tagAtom, type Atom } from "../search/atom.ts";
 import { charge } from "../search/costs.ts";
 import { hasLabel, headingLabel, labelPattern, wholeLabel } from "../search/labels.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
-import { textLength } from "../values/text-index.ts";
+import { textLength } from "../locate/text-index.ts";
 import { firstWithText } from "./finding.ts";
 import { COLUMN, moveTo, type Origin } from "./origins.ts";
 

@@ -1,6 +1,6 @@
-import { isSameValue } from "../values/fold.ts";
-import { Mark } from "../values/mark.ts";
-import { valueOf, type Wanted } from "../values/spots.ts";
+import { isSameValue } from "../locate/fold.ts";
+import { Mark } from "../locate/mark.ts";
+import { valueOf, type Wanted } from "../locate/spots.ts";
 import type { ExampleData } from "./types.ts";
 
 export type ExampleRecord = { readonly [key: string]: ExampleData };

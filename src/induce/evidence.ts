@@ -5,8 +5,8 @@ import { ancestors, contains, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { op, type Op } from "../schema/tree.ts";
 import type { Charge } from "../search/costs.ts";
-import type { Oddness } from "../values/oddness.ts";
-import { textLength } from "../values/text-index.ts";
+import type { Oddness } from "../locate/oddness.ts";
+import { textLength } from "../locate/text-index.ts";
 import { looksOther } from "./kinship.ts";
 import type { Lesson, Task } from "./rule.ts";
 

@@ -1,8 +1,8 @@
 import { normalizeSpace, textOf } from "../dom/text.ts";
 import type { Element } from "../dom/tree.ts";
-import { notFoundHint } from "../values/closest-text.ts";
-import { isEmbedded } from "../values/embedded.ts";
-import { locate, valueOf, type Wanted } from "../values/spots.ts";
+import { notFoundHint } from "../locate/closest-text.ts";
+import { isEmbedded } from "../locate/embedded.ts";
+import { locate, valueOf, type Wanted } from "../locate/spots.ts";
 import { failure, type Failure, type Lesson, type Shown, type Task } from "./rule.ts";
 
 const QUOTED_LENGTH = 80;

@@ -2,7 +2,7 @@ import { pause } from "../common/pause.ts";
 import { regionOf } from "../dom/prominence.ts";
 import { classNames, type Element } from "../dom/tree.ts";
 import { fieldNames } from "../schema/keys.ts";
-import { locate } from "../values/spots.ts";
+import { locate } from "../locate/spots.ts";
 import { isAbsent, isList, isRecord, memberPath } from "./data.ts";
 import { noSelector } from "./failures.ts";
 import { learnFlag } from "./flag.ts";

@@ -1,7 +1,7 @@
 import { addressOf } from "../dom/address.ts";
 import { vocabularyOf, type Vocabulary } from "../search/vocabulary.ts";
-import { isAbsoluteLink } from "../values/fold.ts";
-import { valueOf } from "../values/spots.ts";
+import { isAbsoluteLink } from "../locate/fold.ts";
+import { valueOf } from "../locate/spots.ts";
 import { leavesOf } from "./data.ts";
 import type { Lesson } from "./rule.ts";
 import type { Example, InduceOptions } from "./types.ts";

@@ -6,7 +6,7 @@ import { isAnchor, tagAtom } from "../search/atom.ts";
 import { charge, COSTS, type Charge } from "../search/costs.ts";
 import { nameAtoms } from "../search/names.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
-import { locate, type Wanted } from "../values/spots.ts";
+import { locate, type Wanted } from "../locate/spots.ts";
 import { kinship } from "./kinship.ts";
 import type { Lesson } from "./rule.ts";
 

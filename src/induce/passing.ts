@@ -2,7 +2,7 @@ import { memo } from "../dom/memo.ts";
 import { ancestors, childElements, classNames, contains, type Element } from "../dom/tree.ts";
 import { classAtom, type Atom } from "../search/atom.ts";
 import { exclusionAtoms, wordingAtoms } from "../search/narrowing.ts";
-import { Mark } from "../values/mark.ts";
+import { Mark } from "../locate/mark.ts";
 import { isMarked, leavesOf } from "./data.ts";
 import { rejectedBy } from "./evidence.ts";
 import { advertClasses } from "./kinship.ts";

@@ -3,8 +3,8 @@ import { childElements, commonAncestor, contains, descendants, type Element } fr
 import { shapeOf } from "../schema/shape.ts";
 import { charge, type Charge } from "../search/costs.ts";
 import { withTag } from "../search/match.ts";
-import { textLength } from "../values/text-index.ts";
-import type { Spot } from "../values/text-spots.ts";
+import { textLength } from "../locate/text-index.ts";
+import type { Spot } from "../locate/text-spots.ts";
 
 const MAX_SPOTS = 40;
 const REMOTE: Charge = { cost: 4, reason: "it stands apart from the page's main heading" };

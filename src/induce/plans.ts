@@ -1,7 +1,7 @@
 import { contains, type Element } from "../dom/tree.ts";
 import type { Charge } from "../search/costs.ts";
 import { inside, withTag } from "../search/match.ts";
-import { Mark } from "../values/mark.ts";
+import { Mark } from "../locate/mark.ts";
 import { kinship } from "./kinship.ts";
 import type { Lesson, ListTask } from "./rule.ts";
 import { coresOf, leavesOfRecord, sequencesOf, sizeOf, type Core, type Layout, type Leaf } from "./seating.ts";

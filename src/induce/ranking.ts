@@ -2,7 +2,7 @@ import { memo } from "../dom/memo.ts";
 import type { Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { atomsOf } from "../search/path.ts";
-import { fold } from "../values/fold.ts";
+import { fold } from "../locate/fold.ts";
 import { isAbsent } from "./data.ts";
 import { opsOf, type Lesson, type Task, type Way } from "./rule.ts";
 

@@ -4,7 +4,7 @@ import type { Op } from "../schema/tree.ts";
 import { COSTS, type Charge, type CostKind } from "../search/costs.ts";
 import type { Path } from "../search/path.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
-import type { ReadContext } from "../values/reader.ts";
+import type { ReadContext } from "../locate/reader.ts";
 import type { ExampleData, InduceOptions } from "./types.ts";
 
 /** What one induction knows throughout. */

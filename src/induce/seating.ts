@@ -1,9 +1,9 @@
 import { isCell } from "../dom/table.ts";
 import { ancestors, childElements, contains, type Element } from "../dom/tree.ts";
 import { inside } from "../search/match.ts";
-import { Mark } from "../values/mark.ts";
-import { locate, type Wanted } from "../values/spots.ts";
-import type { Spot } from "../values/text-spots.ts";
+import { Mark } from "../locate/mark.ts";
+import { locate, type Wanted } from "../locate/spots.ts";
+import type { Spot } from "../locate/text-spots.ts";
 import { isRecord, leavesOf } from "./data.ts";
 import { looksOf } from "./kinship.ts";
 import { placeCharges } from "./placement.ts";

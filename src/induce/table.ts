@@ -5,7 +5,7 @@ import { YEAR } from "../search/labels.ts";
 import { nameAtoms } from "../search/names.ts";
 import { stepsCss } from "../search/path.ts";
 import { selectFirst } from "../selector/query.ts";
-import { NORMALIZE } from "../values/sources.ts";
+import { NORMALIZE } from "../locate/sources.ts";
 import { labelOf, labelStep } from "./finding.ts";
 import { givesBlanks } from "./pipeline.ts";
 import type { Lesson, ObjectRule, Rule, ValueRule } from "./rule.ts";

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import type { Json, Literal, Op, Schema } from "../schema/tree.ts";
-import type { Mark } from "../values/mark.ts";
+import type { Mark } from "../locate/mark.ts";
 
 /**
  * The wanted output. A typed list shows its first items, in order. A list of marks shows any of its items,

@@ -1,4 +1,4 @@
-import type { Wanted } from "../values/spots.ts";
+import type { Wanted } from "../locate/spots.ts";
 import { chainOf } from "./chain.ts";
 import { isAbsent } from "./data.ts";
 import { embeddedWays } from "./embedded.ts";

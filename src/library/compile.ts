@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { exportSchema, type Exported, type ExportOptions } from "../export/export.ts";
-import { withTimeLimit } from "../io/time-limit.ts";
+import { withTimeLimit } from "../system/time-limit.ts";
 import { HealthCheck, type HealthReport } from "../runtime/health.ts";
 import { compileSchema, type Program as CheckedProgram, type ProgramOptions, type RunResult } from "../runtime/program.ts";
 import type { LoadOptions } from "../schema/load.ts";

@@ -1,8 +1,8 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { parsePage } from "../dom/parse.ts";
 import type { Page } from "../dom/tree.ts";
-import { LIMITS } from "../io/limits.ts";
-import { tooLarge } from "../io/read.ts";
+import { LIMITS } from "../system/limits.ts";
+import { tooLarge } from "../system/read.ts";
 import type { Json } from "../schema/tree.ts";
 
 /** A page's markup, or its bytes in any encoding that a browser reads; with `url`, its relative links can be resolved. */

@@ -3,7 +3,7 @@ import type { Page } from "../dom/tree.ts";
 import { fullPath } from "../search/full-path.ts";
 import { pathCss } from "../search/path.ts";
 import { searchSelectors, type Candidate } from "../search/select.ts";
-import { goalsOn, type Pointers } from "../values/goals.ts";
+import { goalsOn, type Pointers } from "../locate/goals.ts";
 import { pagesOf, requireLists, type PageInput } from "./page.ts";
 
 export interface SelectionOptions extends Pointers {

@@ -1,7 +1,7 @@
 import { workerData } from "piscina";
 import { hasErrors, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import { diagnosticsOf } from "../io/faults.ts";
-import { textsRead } from "../io/sources.ts";
+import { diagnosticsOf } from "../system/faults.ts";
+import { textsRead } from "../system/sources.ts";
 import { fit } from "./fit.ts";
 import type { Saving } from "./saving.ts";
 import type { Call, Settings } from "./tool.ts";

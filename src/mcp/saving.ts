@@ -2,11 +2,11 @@ import { lstatSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { decodeText } from "../dom/decode.ts";
-import { admit, realPath, type Fenced } from "../io/fence.ts";
-import { LIMITS } from "../io/limits.ts";
-import { readFileBytes, SMALL_FILE } from "../io/read.ts";
-import { reasonOf } from "../io/reason.ts";
-import { writeWhole } from "../io/write.ts";
+import { admit, realPath, type Fenced } from "../input/fence.ts";
+import { LIMITS } from "../system/limits.ts";
+import { readFileBytes, SMALL_FILE } from "../system/read.ts";
+import { reasonOf } from "../system/reason.ts";
+import { writeWhole } from "../output/write.ts";
 import { parseSchema } from "../schema/parse.ts";
 
 export interface Saving {

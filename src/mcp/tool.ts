@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import type { Fence } from "../io/fence.ts";
-import type { NetworkOptions } from "../io/http.ts";
+import type { Fence } from "../input/fence.ts";
+import type { NetworkOptions } from "../fetch/http.ts";
 import type { Saving } from "./saving.ts";
 
 /** What the server was started with. No call can change it. */

@@ -7,7 +7,7 @@ import { regionOf } from "../dom/prominence.ts";
 import { attribute, childElements, contains, descendants, type Element } from "../dom/tree.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { wordsOf } from "../search/tokens.ts";
-import { rangeOf } from "../values/text-index.ts";
+import { rangeOf } from "../locate/text-index.ts";
 import { gistOf, massOf, textsOf, type Model } from "./model.ts";
 import { innermost } from "./nodes.ts";
 import { isResave, isRestyled } from "./pages.ts";

@@ -6,7 +6,7 @@ import { learn } from "../induce/learn.ts";
 import type { Way } from "../induce/rule.ts";
 import { keyOf } from "../schema/keys.ts";
 import type { Field, Op } from "../schema/tree.ts";
-import type { Mark } from "../values/mark.ts";
+import type { Mark } from "../locate/mark.ts";
 import { NO_SELECTOR, type Finding, type Stage } from "./finding.ts";
 import { restarted } from "./keeping.ts";
 import { isNewDesign } from "./pages.ts";

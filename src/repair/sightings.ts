@@ -8,7 +8,7 @@ import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/prominence.ts";
 import { childElements, contains, isStandIn, type Element } from "../dom/tree.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
-import { Mark } from "../values/mark.ts";
+import { Mark } from "../locate/mark.ts";
 
 /** A value, or a list of values, at its place in a page or a record. */
 export interface Sighting {

@@ -1,7 +1,7 @@
 import { groupBy, share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import type { Element, Page } from "../dom/tree.ts";
-import { oddnessTo } from "../values/oddness.ts";
+import { oddnessTo } from "../locate/oddness.ts";
 import type { Finding, Stage } from "./finding.ts";
 import { gistOf } from "./model.ts";
 import { isNewDesign, isResave } from "./pages.ts";

@@ -4,7 +4,7 @@ import { isAbsent, isList, isRecord, leavesOf, memberPath, mismatches } from "..
 import type { Lesson, Shown, Task } from "../induce/rule.ts";
 import { isEmptyValue } from "../runtime/empty.ts";
 import { isBare, isSpecial, special, type Field, type Json, type Op, type Struct } from "../schema/tree.ts";
-import { locate } from "../values/spots.ts";
+import { locate } from "../locate/spots.ts";
 import { elementsOf, isNothing, stepsOf, type Run } from "./run.ts";
 
 export const MAX_OTHERS = 24;

@@ -1,5 +1,5 @@
 import { didYouMean } from "../diagnostics/closest.ts";
-import type { Cell } from "../io/terminal.ts";
+import type { Cell } from "../output/terminal.ts";
 import { FILES, PAGES } from "./filing.ts";
 import { LOOKING } from "./looking.ts";
 import { MARKING, SHAPING } from "./marking.ts";

@@ -1,5 +1,5 @@
 import { counted } from "../common/words.ts";
-import type { Cell } from "../io/terminal.ts";
+import type { Cell } from "../output/terminal.ts";
 import { examplesFileOf } from "../workbench/files.ts";
 import { fieldsOf, marksOf, spotsOn } from "../workbench/work.ts";
 import { showFields } from "./report.ts";

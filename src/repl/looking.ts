@@ -1,8 +1,8 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { ancestors, childElements, type Element } from "../dom/tree.ts";
-import type { Cell } from "../io/terminal.ts";
-import { closestText } from "../values/closest-text.ts";
-import { findText } from "../values/find.ts";
+import type { Cell } from "../output/terminal.ts";
+import { closestText } from "../locate/closest-text.ts";
+import { findText } from "../locate/find.ts";
 import { surroundings } from "../workbench/outline.ts";
 import { nodeCells, outline, type Listed } from "./nodes.ts";
 import type { Command, Session } from "./session.ts";

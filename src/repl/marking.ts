@@ -1,5 +1,5 @@
 import { contains } from "../dom/tree.ts";
-import type { Cell } from "../io/terminal.ts";
+import type { Cell } from "../output/terminal.ts";
 import { drop, move, narrow, pick, rename, retype, take, widen } from "../workbench/edits.ts";
 import { mark, reject } from "../workbench/marking.ts";
 import { excerpt } from "../workbench/outline.ts";

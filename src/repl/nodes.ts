@@ -1,5 +1,5 @@
 import type { Element } from "../dom/tree.ts";
-import type { Cell } from "../io/terminal.ts";
+import type { Cell } from "../output/terminal.ts";
 import { branchesOf, describe, excerpt } from "../workbench/outline.ts";
 import { wholeText } from "../workbench/reading.ts";
 

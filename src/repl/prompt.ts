@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { paint, printable, truncate } from "../io/terminal.ts";
+import { paint, printable, truncate } from "../output/terminal.ts";
 import { runLine } from "./commands.ts";
 import { complete } from "./complete.ts";
 import type { Session } from "./session.ts";

@@ -1,6 +1,6 @@
 import { counted } from "../common/words.ts";
 import { contains, type Element } from "../dom/tree.ts";
-import type { Cell } from "../io/terminal.ts";
+import type { Cell } from "../output/terminal.ts";
 import { FAMILIES } from "../robustness/families.ts";
 import type { Json } from "../schema/tree.ts";
 import { searchSelectors, type Candidate } from "../search/select.ts";

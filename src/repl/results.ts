@@ -1,4 +1,4 @@
-import { printable } from "../io/terminal.ts";
+import { printable } from "../output/terminal.ts";
 import { reportOf, requireSchema } from "../workbench/result.ts";
 import { tablesOf } from "../workbench/views.ts";
 import { candidatesOf, pathNamed, showCandidates, showFields, showMatches, showTable } from "./report.ts";

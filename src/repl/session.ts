@@ -1,10 +1,10 @@
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
-import type { PageOptions } from "../io/pages.ts";
-import { paint, printable, renderTable, type Cell, type Style, type Terminal } from "../io/terminal.ts";
-import { withTimeLimit } from "../io/time-limit.ts";
+import type { PageOptions } from "../input/pages.ts";
+import { paint, printable, renderTable, type Cell, type Style, type Terminal } from "../output/terminal.ts";
+import { withTimeLimit } from "../system/time-limit.ts";
 import { selectAll } from "../selector/query.ts";
-import { findFragment } from "../values/find.ts";
+import { findFragment } from "../locate/find.ts";
 import { WorkFiles } from "../workbench/files.ts";
 import { Workbench } from "../workbench/workbench.ts";
 import type { Listed } from "./nodes.ts";

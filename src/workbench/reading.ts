@@ -4,9 +4,9 @@ import { blockText, normalizeSpace } from "../dom/text.ts";
 import { ancestors, attribute, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { readDate } from "../schema/dates.ts";
-import { Mark } from "../values/mark.ts";
-import { NUMBER_READINGS, usualNumberReading } from "../values/numbers.ts";
-import { DATE_ORDERS } from "../values/spots.ts";
+import { Mark } from "../locate/mark.ts";
+import { NUMBER_READINGS, usualNumberReading } from "../locate/numbers.ts";
+import { DATE_ORDERS } from "../locate/spots.ts";
 import type { Field, Spot, ValueType } from "./work.ts";
 
 export type Reading = Pick<Field, "type" | "attribute">;

@@ -3,7 +3,7 @@ import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { induce } from "../induce/induce.ts";
 import type { FieldReport } from "../induce/types.ts";
-import { withTimeLimit } from "../io/time-limit.ts";
+import { withTimeLimit } from "../system/time-limit.ts";
 import { programOf, type Program } from "../runtime/program.ts";
 import type { Reading } from "../runtime/reading.ts";
 import { keyOf as outputKey } from "../schema/keys.ts";

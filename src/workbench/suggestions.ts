@@ -5,7 +5,7 @@ import { classWord, microdataName } from "../discover/names.ts";
 import { typeOf } from "../discover/values.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import type { ExampleData } from "../induce/types.ts";
-import { Mark } from "../values/mark.ts";
+import { Mark } from "../locate/mark.ts";
 import { joinList } from "./marking.ts";
 import { readingOf, wholeText } from "./reading.ts";
 import { freeName, repeatsInRecord, type Edit, type Field, type List, type Matches, type Spot, type Work } from "./work.ts";

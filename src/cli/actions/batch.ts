@@ -7,9 +7,9 @@ import { threadRunner } from "../../batch/threads.ts";
 import type { BatchResult, Progress } from "../../batch/types.ts";
 import { sum } from "../../common/collections.ts";
 import { error, SelbyError, warning, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { readEntries } from "../../io/entries.ts";
-import { listPages } from "../../io/listing.ts";
-import { printable, renderTable, type Terminal } from "../../io/terminal.ts";
+import { readEntries } from "../../input/entries.ts";
+import { listPages } from "../../input/listing.ts";
+import { printable, renderTable, type Terminal } from "../../output/terminal.ts";
 import type { Context, Outcome } from "../command.ts";
 import { ProgressBar } from "../progress.ts";
 

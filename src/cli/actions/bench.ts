@@ -1,11 +1,11 @@
 import { SelbyError, warning, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { caseFolders, loadCase } from "../../io/cases.ts";
-import type { PageOptions } from "../../io/pages.ts";
-import { loadSamples } from "../../io/samples.ts";
-import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
-import { isFolder } from "../../io/stat.ts";
-import { withTimeLimit } from "../../io/time-limit.ts";
-import { writeWhole } from "../../io/write.ts";
+import { caseFolders, loadCase } from "../../input/cases.ts";
+import type { PageOptions } from "../../input/pages.ts";
+import { loadSamples } from "../../input/samples.ts";
+import { loadProgram, type SchemaOptions } from "../../input/schema-file.ts";
+import { isFolder } from "../../system/stat.ts";
+import { withTimeLimit } from "../../system/time-limit.ts";
+import { writeWhole } from "../../output/write.ts";
 import { learnCase, scoreCase, summariseCases, type CaseCells } from "../../robustness/cases.ts";
 import { stressPage, summariseStress } from "../../robustness/stress.ts";
 import { htmlReport } from "../bench/html.ts";

@@ -1,8 +1,8 @@
 import { counted } from "../../common/words.ts";
 import { error, SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { filesIn } from "../../io/listing.ts";
-import { readSchema, type SchemaOptions } from "../../io/schema-file.ts";
-import { isFolder } from "../../io/stat.ts";
+import { filesIn } from "../../input/listing.ts";
+import { readSchema, type SchemaOptions } from "../../input/schema-file.ts";
+import { isFolder } from "../../system/stat.ts";
 import type { Outcome } from "../command.ts";
 
 async function faultsOf(argument: string, options: SchemaOptions): Promise<readonly Diagnostic[]> {

@@ -1,5 +1,5 @@
 import { exportSchema, type ExportOptions } from "../../export/export.ts";
-import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
+import { loadProgram, type SchemaOptions } from "../../input/schema-file.ts";
 import type { Outcome } from "../command.ts";
 
 export async function action([schema]: string[], options: ExportOptions & SchemaOptions): Promise<Outcome> {

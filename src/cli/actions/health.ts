@@ -1,10 +1,10 @@
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import type { Page } from "../../dom/tree.ts";
-import { readEntries } from "../../io/entries.ts";
-import { listPages } from "../../io/listing.ts";
-import { withPage, type PageOptions, type PageRef } from "../../io/pages.ts";
-import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
-import { renderTable, type Cell, type Terminal } from "../../io/terminal.ts";
+import { readEntries } from "../../input/entries.ts";
+import { listPages } from "../../input/listing.ts";
+import { withPage, type PageOptions, type PageRef } from "../../input/pages.ts";
+import { loadProgram, type SchemaOptions } from "../../input/schema-file.ts";
+import { renderTable, type Cell, type Terminal } from "../../output/terminal.ts";
 import { HealthCheck, type HealthReport } from "../../runtime/health.ts";
 import type { Context, Outcome } from "../command.ts";
 

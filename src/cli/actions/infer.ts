@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import type { Example, FieldReport } from "../../induce/types.ts";
-import { loadExamples } from "../../io/entries.ts";
-import { loadPages } from "../../io/listing.ts";
-import { isUrl, type PageOptions } from "../../io/pages.ts";
-import { loadSamples } from "../../io/samples.ts";
-import { readEditable, type SchemaOptions } from "../../io/schema-file.ts";
-import { renderTable, type Terminal } from "../../io/terminal.ts";
+import { loadExamples } from "../../input/entries.ts";
+import { loadPages } from "../../input/listing.ts";
+import { isUrl, type PageOptions } from "../../input/pages.ts";
+import { loadSamples } from "../../input/samples.ts";
+import { readEditable, type SchemaOptions } from "../../input/schema-file.ts";
+import { renderTable, type Terminal } from "../../output/terminal.ts";
 import { inferOn } from "../../library/inference.ts";
 import type { Action } from "../command.ts";
 import { parseFields } from "../fields.ts";

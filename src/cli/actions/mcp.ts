@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
-import { realPath } from "../../io/fence.ts";
-import { isFolder } from "../../io/stat.ts";
+import { realPath } from "../../input/fence.ts";
+import { isFolder } from "../../system/stat.ts";
 import { serve } from "../../mcp/server.ts";
 import type { Settings } from "../../mcp/tool.ts";
 import type { Context, Outcome } from "../command.ts";

@@ -1,10 +1,10 @@
 import { groupBy } from "../../common/collections.ts";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
-import { loadExamples } from "../../io/entries.ts";
-import type { PageOptions } from "../../io/pages.ts";
-import { loadSamples } from "../../io/samples.ts";
-import { readEditable, type SchemaOptions } from "../../io/schema-file.ts";
-import { paint, printable, truncate, type Terminal } from "../../io/terminal.ts";
+import { loadExamples } from "../../input/entries.ts";
+import type { PageOptions } from "../../input/pages.ts";
+import { loadSamples } from "../../input/samples.ts";
+import { readEditable, type SchemaOptions } from "../../input/schema-file.ts";
+import { paint, printable, truncate, type Terminal } from "../../output/terminal.ts";
 import type { Change } from "../../repair/changes.ts";
 import { repairSchema } from "../../repair/repair.ts";
 import type { FieldRepair } from "../../repair/report.ts";

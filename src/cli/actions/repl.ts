@@ -1,9 +1,9 @@
 import { counted } from "../../common/words.ts";
 import { SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { diagnosticsOf } from "../../io/faults.ts";
-import type { PageOptions } from "../../io/pages.ts";
-import { readText, SMALL_FILE, STDIN } from "../../io/read.ts";
-import { renderDiagnostic, terminalOf } from "../../io/terminal.ts";
+import { diagnosticsOf } from "../../system/faults.ts";
+import type { PageOptions } from "../../input/pages.ts";
+import { readText, SMALL_FILE, STDIN } from "../../system/read.ts";
+import { renderDiagnostic, terminalOf } from "../../output/terminal.ts";
 import { runLine } from "../../repl/commands.ts";
 import { converse } from "../../repl/prompt.ts";
 import { Session, type Screen } from "../../repl/session.ts";

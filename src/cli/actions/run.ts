@@ -1,10 +1,10 @@
 import { SelbyError, warning } from "../../diagnostics/diagnostic.ts";
-import { entryOf, type ExtractOptions } from "../../io/extract-page.ts";
-import { extractAll } from "../../io/extract.ts";
-import { formatEntries, type Format, type ResultEntry } from "../../io/formats.ts";
-import { isSinglePage, listPages } from "../../io/listing.ts";
-import type { PageRef } from "../../io/pages.ts";
-import { loadProgram, type SchemaOptions } from "../../io/schema-file.ts";
+import { entryOf, type ExtractOptions } from "../../extract/extract-page.ts";
+import { extractAll } from "../../extract/extract.ts";
+import { formatEntries, type Format, type ResultEntry } from "../../output/formats.ts";
+import { isSinglePage, listPages } from "../../input/listing.ts";
+import type { PageRef } from "../../input/pages.ts";
+import { loadProgram, type SchemaOptions } from "../../input/schema-file.ts";
 import type { Context, Outcome } from "../command.ts";
 import { Tally } from "../tally.ts";
 

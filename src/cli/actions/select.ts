@@ -1,10 +1,10 @@
-import { loadPages } from "../../io/listing.ts";
-import type { PageOptions } from "../../io/pages.ts";
-import { loadSamples } from "../../io/samples.ts";
-import { paint, printable, renderTable, type Terminal } from "../../io/terminal.ts";
+import { loadPages } from "../../input/listing.ts";
+import type { PageOptions } from "../../input/pages.ts";
+import { loadSamples } from "../../input/samples.ts";
+import { paint, printable, renderTable, type Terminal } from "../../output/terminal.ts";
 import { selectOn } from "../../library/selection.ts";
 import type { Candidate } from "../../search/select.ts";
-import type { Pointers } from "../../values/goals.ts";
+import type { Pointers } from "../../locate/goals.ts";
 import type { Action } from "../command.ts";
 
 interface Options extends PageOptions, Pointers {

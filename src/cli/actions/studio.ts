@@ -1,5 +1,5 @@
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
-import type { PageOptions } from "../../io/pages.ts";
+import type { PageOptions } from "../../input/pages.ts";
 import { StudioApi } from "../../studio/api.ts";
 import { openBrowser } from "../../studio/browser.ts";
 import { StudioServer } from "../../studio/server.ts";

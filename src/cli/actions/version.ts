@@ -1,4 +1,4 @@
-import { VERSION } from "../../io/version.ts";
+import { VERSION } from "../../system/version.ts";
 import { SCHEMA_FORMAT } from "../../schema/tree.ts";
 import type { Outcome } from "../command.ts";
 

@@ -1,5 +1,5 @@
-import { html, type Markup } from "../../io/markup.ts";
-import { figures, reportPage } from "../../io/report.ts";
+import { html, type Markup } from "../../output/markup.ts";
+import { figures, reportPage } from "../../output/report.ts";
 import type { Shares } from "../../robustness/shares.ts";
 import { VERDICTS, type Line, type Report, type Table } from "./report.ts";
 import { STYLE } from "./style.ts";

@@ -1,4 +1,4 @@
-import { css, type Markup } from "../../io/markup.ts";
+import { css, type Markup } from "../../output/markup.ts";
 
 /** The three colours differ in lightness too, for readers who cannot tell red from green. */
 export const STYLE: Markup = css`

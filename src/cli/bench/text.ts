@@ -1,4 +1,4 @@
-import { paint, renderTable, type Cell, type Terminal } from "../../io/terminal.ts";
+import { paint, renderTable, type Cell, type Terminal } from "../../output/terminal.ts";
 import type { Shares } from "../../robustness/shares.ts";
 import { VERDICTS, type Report, type Table } from "./report.ts";
 

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { LIMITS } from "../../io/limits.ts";
+import { LIMITS } from "../../system/limits.ts";
 import type { CommandSpec } from "../command.ts";
 import { address, networkOptions, pageTimeoutOption, repeated, schemaOptions, seconds } from "../options.ts";
 

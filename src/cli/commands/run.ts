@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { FORMATS } from "../../io/formats.ts";
+import { FORMATS } from "../../output/formats.ts";
 import type { CommandSpec } from "../command.ts";
 import { outputOption, PAGE, pageOptions, pageTimeoutOption, schemaOptions, workersOption } from "../options.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { failureOf } from "../../diagnostics/diagnostic.ts";
 import type { Page } from "../../dom/tree.ts";
-import { diagnosticsOf } from "../../io/faults.ts";
-import { withTimeLimit } from "../../io/time-limit.ts";
+import { diagnosticsOf } from "../../system/faults.ts";
+import { withTimeLimit } from "../../system/time-limit.ts";
 import { inferOn } from "../../library/inference.ts";
 import { repairSchema } from "../../repair/repair.ts";
 import type { Editable } from "../../repair/workpiece.ts";

@@ -2,10 +2,10 @@ import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts
 import { parsePage } from "../dom/parse.ts";
 import type { Program } from "../runtime/program.ts";
 import type { Json } from "../schema/tree.ts";
-import type { ResultEntry } from "./formats.ts";
-import { LIMITS } from "./limits.ts";
-import { readPage, type PageBytes, type PageOptions, type PageRef } from "./pages.ts";
-import { withTimeLimit } from "./time-limit.ts";
+import type { ResultEntry } from "../output/formats.ts";
+import { LIMITS } from "../system/limits.ts";
+import { readPage, type PageBytes, type PageOptions, type PageRef } from "../input/pages.ts";
+import { withTimeLimit } from "../system/time-limit.ts";
 
 export interface ExtractOptions extends PageOptions {
   readonly struct?: string;

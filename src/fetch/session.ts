@@ -1,8 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { isList, isRecord, type Json } from "../schema/tree.ts";
-import { parseJsonValues } from "./json.ts";
-import { readText, SMALL_FILE } from "./read.ts";
+import { parseJsonValues } from "../system/json.ts";
+import { readText, SMALL_FILE } from "../system/read.ts";
 
 function texts(value: Json | undefined): string[] {
   const values = isList(value) ? value : [value];

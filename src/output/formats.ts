@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Json } from "../schema/tree.ts";
-import { reasonOf } from "./reason.ts";
+import { reasonOf } from "../system/reason.ts";
 
 export const FORMATS = ["value", "jsonl", "json", "csv"] as const;
 export type Format = (typeof FORMATS)[number];

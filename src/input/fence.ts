@@ -2,8 +2,8 @@ import { readdir, realpathSync, type Dirent } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { GlobOptions } from "tinyglobby";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { STDIN } from "./read.ts";
-import { statOf } from "./stat.ts";
+import { STDIN } from "../system/read.ts";
+import { statOf } from "../system/stat.ts";
 
 /** Where paths may lead when they come from somebody other than the user. All are real paths. */
 export interface Fence {

@@ -1,7 +1,7 @@
 import { closeSync, fchmodSync, fsyncSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { reasonOf } from "./reason.ts";
+import { reasonOf } from "../system/reason.ts";
 
 /** A file that is written piece by piece beside its target, and takes its place in one step. */
 export class WholeFile {

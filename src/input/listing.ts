@@ -3,8 +3,8 @@ import type { Page } from "../dom/tree.ts";
 import { admit, fencedWalk, type Fenced } from "./fence.ts";
 import { isUrl, loadPage, pageSizeLimit, type PageOptions, type PageRef } from "./pages.ts";
 import { opensWarc, peek } from "./peek.ts";
-import { collect, STDIN, streamOf, unreadable } from "./read.ts";
-import { statOf } from "./stat.ts";
+import { collect, STDIN, streamOf, unreadable } from "../system/read.ts";
+import { statOf } from "../system/stat.ts";
 
 export const PAGE_FILE = /\.(html?|xhtml|warc)(\.gz)?$/i;
 const WARC_FILE = /\.warc(\.gz)?$/i;

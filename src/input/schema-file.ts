@@ -6,7 +6,7 @@ import type { Loader } from "../schema/load.ts";
 import type { Editable } from "../repair/workpiece.ts";
 import { admit, isInside, realPath, type Fenced } from "./fence.ts";
 import { PAGE_FILE } from "./listing.ts";
-import { readBytes, readFileBytes, readText, SMALL_FILE, STDIN, textOfFile } from "./read.ts";
+import { readBytes, readFileBytes, readText, SMALL_FILE, STDIN, textOfFile } from "../system/read.ts";
 
 export interface SchemaOptions extends Fenced {
   /** The folder in which imports must lie. By default it is the schema's own. */

@@ -2,11 +2,11 @@ import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { parsePage } from "../dom/parse.ts";
 import type { Page } from "../dom/tree.ts";
 import { admit, type Fenced } from "./fence.ts";
-import type { NetworkOptions } from "./http.ts";
-import { LIMITS } from "./limits.ts";
+import type { NetworkOptions } from "../fetch/http.ts";
+import { LIMITS } from "../system/limits.ts";
 import { opensWarc } from "./peek.ts";
-import { readBytes, tooLarge, type SizeLimit } from "./read.ts";
-import { withTimeLimit } from "./time-limit.ts";
+import { readBytes, tooLarge, type SizeLimit } from "../system/read.ts";
+import { withTimeLimit } from "../system/time-limit.ts";
 
 /** A page that has not been read yet, as plain data that can be sent to a worker thread. */
 export type PageRef = {
@@ -74,7 +74,7 @@ async function rawBytes(ref: PageRef, options: PageOptions): Promise<PageBytes> 
     admit(ref.path, options, ref.name);
     return { bytes: await readBytes(ref.path, pageSizeLimit(options), ref.name) };
   }
-  const { download } = await import("./http.ts");
+  const { download } = await import("../fetch/http.ts");
   return download(ref.address, { ...options, maxBody: options.maxBody ?? options.maxPageSize });
 }
 

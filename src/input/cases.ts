@@ -4,7 +4,7 @@ import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Case } from "../robustness/cases.ts";
 import { loadExamples } from "./entries.ts";
 import type { PageOptions } from "./pages.ts";
-import { isFolder } from "./stat.ts";
+import { isFolder } from "../system/stat.ts";
 
 function isCase(folder: string): boolean {
   return existsSync(join(folder, "expected.json"));

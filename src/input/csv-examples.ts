@@ -2,8 +2,8 @@ import { groupBy } from "../common/collections.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Json } from "../schema/tree.ts";
 import type { Row, Sheet } from "./csv-read.ts";
-import { parseJsonValues, type Located } from "./json.ts";
-import { LIMITS } from "./limits.ts";
+import { parseJsonValues, type Located } from "../system/json.ts";
+import { LIMITS } from "../system/limits.ts";
 
 interface Column {
   readonly path: readonly string[];

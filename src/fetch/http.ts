@@ -2,11 +2,11 @@ import { MIMEType } from "node:util";
 import { Agent, fetch, type Response } from "undici";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { publicConnector } from "./address-guard.ts";
-import { LIMITS } from "./limits.ts";
-import { collect } from "./read.ts";
-import { reasonOf } from "./reason.ts";
+import { LIMITS } from "../system/limits.ts";
+import { collect } from "../system/read.ts";
+import { reasonOf } from "../system/reason.ts";
 import { readSession } from "./session.ts";
-import { VERSION } from "./version.ts";
+import { VERSION } from "../system/version.ts";
 
 export interface NetworkOptions {
   readonly allowPrivateHosts?: boolean;

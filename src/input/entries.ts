@@ -4,10 +4,10 @@ import { didYouMean } from "../diagnostics/closest.ts";
 import { SelbyError, type Span } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { isRecord, type Json } from "../schema/tree.ts";
-import { parseJsonValues, type Located } from "./json.ts";
-import { LIMITS } from "./limits.ts";
+import { parseJsonValues, type Located } from "../system/json.ts";
+import { LIMITS } from "../system/limits.ts";
 import { isUrl, loadPage, type PageOptions, type PageRef } from "./pages.ts";
-import { readText } from "./read.ts";
+import { readText } from "../system/read.ts";
 
 export interface Entry {
   readonly ref: PageRef;

@@ -2,11 +2,11 @@ import { availableParallelism } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Program } from "../runtime/program.ts";
 import { extractWithin, failure, type ExtractOptions, type PageResult, type Shift } from "./extract-page.ts";
-import { inOrder } from "./in-order.ts";
-import { LIMITS } from "./limits.ts";
-import { inMemory, type PageRef } from "./pages.ts";
-import type { Pool } from "./pool.ts";
-import { tookTooLong } from "./time-limit.ts";
+import { inOrder } from "../system/in-order.ts";
+import { LIMITS } from "../system/limits.ts";
+import { inMemory, type PageRef } from "../input/pages.ts";
+import type { Pool } from "../system/pool.ts";
+import { tookTooLong } from "../system/time-limit.ts";
 
 /**
  * Pages get a first try in groups, with little time. What is not done by then starts over alone on a worker,
@@ -93,7 +93,7 @@ class Extractor {
 
   async #onWorker(shift: Shift): Promise<PageResult[]> {
     const shared = { schema: this.#program.schema, options: this.#options };
-    this.#pool ??= import("./pool.ts").then(({ Pool }) => new Pool("extract", this.#threads, shared));
+    this.#pool ??= import("../system/pool.ts").then(({ Pool }) => new Pool("extract", this.#threads, shared));
     return (await this.#pool).run(shift, shift.refs[0]!.name);
   }
 }

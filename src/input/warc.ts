@@ -2,7 +2,7 @@ import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync } from "n
 import { error, SelbyError } from "../diagnostics/diagnostic.ts";
 import { gunzipMembers } from "./gunzip.ts";
 import type { PageRef } from "./pages.ts";
-import { tooLarge, unreadable, type SizeLimit } from "./read.ts";
+import { tooLarge, unreadable, type SizeLimit } from "../system/read.ts";
 import { MAX_HEAD_BYTES, parseHead, warcRecords, type WarcRecord } from "./warc-records.ts";
 
 interface Response {
