@@ -37,7 +37,7 @@ const { metafile } = await build({
   metafile: true,
   mainFields: ["module", "main"],
   // These load files of their own at run time, or are large and seldom needed. The rest starts faster bundled.
-  external: ["piscina", "bullmq", "ioredis", "undici", "zod", "@modelcontextprotocol/sdk"],
+  external: ["piscina", "bullmq", "ioredis", "undici", "playwright-core", "zod", "@modelcontextprotocol/sdk"],
   banner: {
     js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
   },
