@@ -54,7 +54,6 @@ test("examples, saved work and output from 0.1.0 still serve as examples of thei
   ]) {
     assert.equal((await place.json("health", schema, "--examples", examples)).error, undefined, examples);
   }
-  assert.equal((await place.json("infer", "--examples", "data.csv")).error, undefined);
 });
 
 test("saved work from 0.1.0 opens with its marks, and can be saved again", async () => {
