@@ -16,34 +16,33 @@ function licenceOf(folder: string): string {
 }
 
 /** The bundle holds copies of other packages, so their licences travel with it. */
-function bundledLicences({ inputs }: Metafile): string {
-  const folders = Object.keys(inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
+function bundledLicences(bundles: readonly Metafile[]): string {
+  const files = bundles.flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
   return [...new Set(folders)]
     .sort()
     .map(licenceOf)
     .join(`\n${"-".repeat(80)}\n\n`);
 }
 
-const common = { bundle: true, format: "esm", logLevel: "warning" } satisfies BuildOptions;
+const common = { bundle: true, format: "esm", logLevel: "warning", metafile: true } as const satisfies BuildOptions;
 
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
+const program = await build({
   ...common,
   entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", ...workerEntries() },
   outdir: "dist",
   platform: "node",
   target: "node20.19",
   splitting: true,
-  metafile: true,
   mainFields: ["module", "main"],
-  // These load files of their own at run time, or are large and seldom needed. The rest starts faster bundled.
-  external: ["piscina", "bullmq", "ioredis", "undici", "playwright-core", "zod", "@modelcontextprotocol/sdk"],
+  // The first two load files of their own at run time. The third is a native add-on that BullMQ does without.
+  external: ["piscina", "playwright-core", "msgpackr-extract"],
   banner: {
     js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
   },
 });
-writeFileSync("dist/LICENSES.txt", bundledLicences(metafile));
-await build({
+const studio = await build({
   ...common,
   entryPoints: ["main.ts", "studio.css", "index.html"].map((file) => `src/studio/client/${file}`),
   outdir: "dist/studio",
@@ -51,4 +50,5 @@ await build({
   platform: "browser",
   target: "es2022",
 });
+writeFileSync("dist/LICENSES.txt", bundledLicences([program.metafile, studio.metafile]));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
