@@ -1,0 +1,90 @@
+// Usage: npm run bench:accuracy -- [--mode MODE] [--only REGEX] [--list] [--keep DIR] [--against DIR] [--shared FOLDER] SUITE...
+// Scores labelled cases in one process. A SUITE is a folder of cases, or one case.
+//   --mode     examples (the default), samples, portable, repair or discover
+//   --only     only the cases whose names match
+//   --list     print each cell that is not right
+//   --keep     write each case's schema and cells there
+//   --against  print the cases whose score differs from the one that an earlier run kept there
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { share, sum } from "../src/common/collections.ts";
+import { caseFolders, loadCase } from "../src/input/cases.ts";
+import { columnsOf, scoreOf } from "../src/robustness/score.ts";
+import { attempt, MODES, outputOf } from "./accuracy/modes.ts";
+import { loadScorer, type Cell } from "./accuracy/scorer.ts";
+
+const { values: options, positionals: suites } = parseArgs({
+  allowPositionals: true,
+  options: {
+    mode: { type: "string", default: "examples" },
+    only: { type: "string", default: "" },
+    list: { type: "boolean" },
+    keep: { type: "string" },
+    against: { type: "string" },
+    shared: { type: "string", default: fileURLToPath(new URL("../../shared", import.meta.url)) },
+  },
+});
+const mode = MODES.find((known) => known === options.mode);
+if (!mode || suites.length === 0) throw new Error(`Name one or more suites. The modes are ${MODES.join(", ")}.`);
+const score = await loadScorer(options.shared);
+
+function brief(value: unknown): string {
+  return JSON.stringify(value).slice(0, 160);
+}
+
+/** A long list is shown from its first difference. */
+function describe({ page, field, verdict, wanted, got }: Cell): string {
+  const heading = `  ${basename(page)} ${field}: ${verdict}`;
+  if (!Array.isArray(wanted) || !Array.isArray(got)) return `${heading}\n    wanted ${brief(wanted)}\n    got    ${brief(got)}`;
+  const differing = wanted.findIndex((item, at) => JSON.stringify(item) !== JSON.stringify(got[at]));
+  const from = differing < 0 ? wanted.length : differing;
+  const counts = `${wanted.length} wanted, ${got.length} got, from item ${from + 1}`;
+  return `${heading} (${counts})\n    wanted ${brief(wanted.slice(from))}\n    got    ${brief(got.slice(from))}`;
+}
+
+function figures(cells: readonly Cell[]): string {
+  const percent = (wanted: string): string => (100 * share(cells, ({ verdict }) => verdict === wanted)).toFixed(0);
+  return `${percent("right")} / ${percent("wrong")}`;
+}
+
+function compare(name: string, cells: readonly Cell[], file: string): void {
+  const earlier = existsSync(file) ? figures(JSON.parse(readFileSync(file, "utf8")) as Cell[]) : undefined;
+  if (earlier !== undefined && earlier !== figures(cells)) console.log(`changed ${name}: ${earlier} -> ${figures(cells)}`);
+}
+
+const report: Record<string, object> = {};
+for (const suite of suites) {
+  const results: { cells: Cell[]; columns: number }[] = [];
+  const started = process.cpuUsage();
+  for (const folder of caseFolders(suite).filter((path) => new RegExp(options.only).test(basename(path)))) {
+    const labelled = await loadCase(folder);
+    const name = join(basename(resolve(folder, "..")), labelled.name);
+    const { schema, messages } = await attempt(labelled, mode).catch((fault: unknown) => {
+      console.log(`${name} threw`, fault);
+      return { schema: undefined, messages: [] };
+    });
+    const output = await outputOf(schema, labelled.expected);
+    const cells = score(labelled.examples, labelled.expected, output, mode === "discover");
+    results.push({ cells, columns: columnsOf(output.map(({ data }) => data)).size });
+
+    const misses = cells.filter(({ verdict }) => verdict !== "right");
+    if (options.list && misses.length > 0)
+      console.log([name, ...messages.map((text) => `  ! ${text}`), ...misses.map(describe)].join("\n"));
+    if (options.against) compare(name, cells, join(options.against, `${name}.json`));
+    if (options.keep) {
+      mkdirSync(join(options.keep, name, ".."), { recursive: true });
+      writeFileSync(join(options.keep, `${name}.kdl`), schema ?? "");
+      writeFileSync(join(options.keep, `${name}.json`), JSON.stringify(cells));
+    }
+  }
+  if (results.length === 0) continue;
+  report[basename(resolve(suite))] = {
+    cases: results.length,
+    ...scoreOf(results.map(({ cells }) => cells)),
+    columns: Math.round(sum(results, ({ columns }) => columns) / results.length),
+    "CPU s": Math.round(process.cpuUsage(started).user / 1e6),
+  };
+}
+console.table(report);
