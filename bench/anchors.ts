@@ -7,17 +7,18 @@ import { sharesOf } from "../src/robustness/shares.ts";
 import { matchesOn, type Target } from "../src/robustness/targets.ts";
 import { append } from "../src/robustness/truth.ts";
 import { Compounds } from "../src/search/compounds.ts";
-import { COSTS, total, type CostKind } from "../src/search/costs.ts";
-import { atomsOf, pathCharges, pathCss, type Path } from "../src/search/path.ts";
+import { atomsOf, pathFeatures, pathCss, type Path } from "../src/search/path.ts";
 import { vocabularyOf, type Vocabulary } from "../src/search/vocabulary.ts";
 import { areSame, corpora, holdersOf, learntCases, triple } from "./labelled.ts";
 import { printTable } from "./measure.ts";
+import { costOf, WEIGHTS } from "../src/weights/features.ts";
+import type { AtomKind } from "../src/search/atom.ts";
 
 const MAX_HOLDERS = 12;
-const PLAIN: ReadonlySet<CostKind> = new Set(["tag", "itemTag", "free"]);
+const PLAIN: ReadonlySet<AtomKind> = new Set(["tag", "itemTag", "free"]);
 
 /** The one kind that a path leans on, `tag` for tags alone, or nothing for a mixture. */
-function kindOf(path: Path): CostKind | undefined {
+function kindOf(path: Path): AtomKind | undefined {
   const kinds = new Set(
     atomsOf(path)
       .map(({ kind }) => kind)
@@ -39,22 +40,22 @@ function fits(css: string, { goals, isList }: Target): boolean {
   return areSame(matchesOn(goals[0]!.page, css, isList), goals);
 }
 
-function cheapestByKind(targets: readonly Target[], vocabulary: Vocabulary): Map<CostKind, { css: string; target: Target }> {
+function cheapestByKind(targets: readonly Target[], vocabulary: Vocabulary): Map<AtomKind, { css: string; target: Target }> {
   const candidates = targets
     .flatMap((target) => pathsTo(target.goals[0]!, vocabulary).map((path) => ({ target, path, kind: kindOf(path) })))
-    .flatMap(({ target, path, kind }) => (kind ? { target, kind, css: pathCss(path), cost: total(pathCharges(path)) } : []))
+    .flatMap(({ target, path, kind }) => (kind ? { target, kind, css: pathCss(path), cost: costOf(pathFeatures(path)) } : []))
     .sort((a, b) => a.cost - b.cost);
-  const best = new Map<CostKind, { css: string; target: Target }>();
+  const best = new Map<AtomKind, { css: string; target: Target }>();
   for (const { kind, css, target } of candidates) if (!best.has(kind) && fits(css, target)) best.set(kind, { css, target });
   return best;
 }
 
 /** For each case and kind, the cells of each field that has such a selector. */
-async function measure(corpus: string): Promise<Map<CostKind, Cell[][]>[]> {
-  const cases: Map<CostKind, Cell[][]>[] = [];
+async function measure(corpus: string): Promise<Map<AtomKind, Cell[][]>[]> {
+  const cases: Map<AtomKind, Cell[][]>[] = [];
   for await (const [{ examples, expected }, { columns, targets }] of learntCases(corpus)) {
     const example = examples[0]!;
-    const cells = new Map<CostKind, Cell[][]>();
+    const cells = new Map<AtomKind, Cell[][]>();
     const values = [...columns.values()]
       .map((column) => column(example.data))
       .flat()
@@ -71,14 +72,14 @@ async function measure(corpus: string): Promise<Map<CostKind, Cell[][]>[]> {
   return cases;
 }
 
-const suites: [string, Map<CostKind, Cell[][]>[]][] = [];
+const suites: [string, Map<AtomKind, Cell[][]>[]][] = [];
 for (const [name, corpus] of corpora()) suites.push([name, await measure(corpus)]);
 const kinds = [...new Set(suites.flatMap(([, cases]) => cases.flatMap((cells) => [...cells.keys()])))].sort(
-  (a, b) => COSTS[a].cost - COSTS[b].cost || a.localeCompare(b),
+  (a, b) => WEIGHTS[a].weight - WEIGHTS[b].weight || a.localeCompare(b),
 );
 const rows = kinds.map((kind) => [
   kind,
-  COSTS[kind].cost,
+  WEIGHTS[kind].weight,
   ...suites.flatMap(([, cases]) => {
     const own = cases.map((cells) => cells.get(kind) ?? []);
     return [own.flat().length, triple(sharesOf(own.map((fields) => fields.flat())))];

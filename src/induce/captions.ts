@@ -3,12 +3,12 @@ import { textOf } from "../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../dom/tree.ts";
 import { op } from "../schema/tree.ts";
 import { tagAtom, type Atom } from "../search/atom.ts";
-import { charge } from "../search/costs.ts";
 import { hasLabel, headingLabel, labelPattern, wholeLabel } from "../search/labels.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
 import { textLength } from "../locate/text-index.ts";
 import { firstWithText } from "./finding.ts";
-import { COLUMN, moveTo, type Origin } from "./origins.ts";
+import { moveTo, type Origin } from "./origins.ts";
+import { feature } from "../weights/features.ts";
 
 const MAX_PLACES = 12;
 /** How far above a value its box may be, for a caption or a heading to speak of it. */
@@ -33,7 +33,7 @@ function beforeCaption(box: Element, vocabulary: Vocabulary): Origin[] {
     .map((atom) => ({
       ops: [...firstWithText(tagAtom(caption).css, captionPattern(atom, box)), op("preceding", tagAtom(box).css)],
       words: `${tagAtom(box).css} before ${inWords(caption, atom)}`,
-      charges: [charge("label", atom.css), charge("sibling")],
+      features: [feature("label", 1, atom.css), feature("sibling")],
       named: true,
     }));
 }
@@ -53,7 +53,7 @@ function underHeading(cell: Element, vocabulary: Vocabulary): Origin[] {
       op("cell", text!),
     ],
     words: `cell ${JSON.stringify(text)}`,
-    charges: [charge("label", atom.css), COLUMN],
+    features: [feature("label", 1, atom.css), feature("column")],
     named: true,
   }));
 }

@@ -1,11 +1,12 @@
 import { ancestors, contains } from "../dom/tree.ts";
 import { op } from "../schema/tree.ts";
 import { isAnchor, type Atom } from "../search/atom.ts";
-import { COSTS, type CostKind } from "../search/costs.ts";
 import { atomsOf, isAnchored, isPositional } from "../search/path.ts";
 import { isAbsent } from "./data.ts";
 import { resultKey } from "./ranking.ts";
 import { inRecords, pays, readAlike, type Lesson, type Task, type Way } from "./rule.ts";
+import { WEIGHTS } from "../weights/features.ts";
+import type { AtomKind } from "../search/atom.ts";
 
 const MAX_LINKS = 3;
 /** A fallback this much dearer than the best is more often wrong than useful. */
@@ -19,7 +20,7 @@ const NARROWER = 4;
 type Sort = "heading" | "metadata" | "microdata" | "label" | "link" | "word" | "theme";
 
 /** Anchors of one sort tend to survive a redesign, or not, together. */
-const SORTS: Partial<Record<CostKind, Sort>> = {
+const SORTS: Partial<Record<AtomKind, Sort>> = {
   heading: "heading",
   openGraph: "metadata",
   metadata: "metadata",
@@ -52,11 +53,11 @@ function isOneSelector({ finding }: Way): boolean {
 function failsSafely(way: Way): boolean {
   const isList = way.finding[0]?.name === "css-all" && isOneSelector(way) && way.paths.length > 0;
   const isWeak = ({ kind }: Atom): boolean =>
-    COSTS[kind].cost >= COSTS.looseLabel.cost ||
+    WEIGHTS[kind].weight >= WEIGHTS.looseLabel.weight ||
     kind === "not" ||
     kind === "notHas" ||
     (!isList && (kind === "word" || kind === "commonProperty"));
-  const isCrowded = pays(way, "crowded") && way.selector !== "h1";
+  const isCrowded = (pays(way, "crowded") || pays(way, "crowdedElsewhere")) && way.selector !== "h1";
   // A new design nearly always puts teasers and notes among an article's paragraphs.
   const isProse = isList && way.paths.at(-1)!.steps.at(-1)!.compound.css === "p" && !ancestors(way.goal).some(({ tag }) => tag === "li");
   return (

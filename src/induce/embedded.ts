@@ -1,18 +1,16 @@
 import { contains, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { op, type Json, type Op } from "../schema/tree.ts";
-import { charge, total, type Charge } from "../search/costs.ts";
 import { tokenKind } from "../search/tokens.ts";
 import { castTo, jsonSources, nodesOf, type JsonNode } from "../locate/embedded.ts";
 import { Mark } from "../locate/mark.ts";
 import { valueOf, type Wanted } from "../locate/spots.ts";
 import { isAbsent, isList, isRecord, leavesOf, memberPath, mismatches } from "./data.ts";
-import { MISSING, missingCharge } from "./evidence.ts";
+import { missingFeatures } from "./evidence.ts";
 import { failure, opsOf, type Lesson, type RecordsRule, type Rule, type Task, type Way } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
+import { costOf, feature, type Feature } from "../weights/features.ts";
 
-const LINKED_DATA: Charge = { cost: 5, reason: "JSON-LD is written for crawlers, so restyling leaves it alone" };
-const SCRIPT_DATA: Charge = { cost: 10, reason: "a script's own data changes with the site's code" };
 const MAX_HITS = 8;
 
 /** Where some JSON is to be had: a script of the page, or the record that a list's `json-get-all` gave. */
@@ -20,7 +18,7 @@ interface Supply {
   readonly goal: Element;
   readonly selector: string;
   readonly finding: readonly Op[];
-  readonly charges: readonly Charge[];
+  readonly features: readonly Feature[];
   readonly nodes: readonly JsonNode[];
 }
 
@@ -38,7 +36,7 @@ function suppliesIn({ scope, data }: Task["shown"][number], lesson: Lesson): Sup
   return sources.map(({ element, isLinkedData, ...source }) => ({
     ...source,
     goal: element,
-    charges: [isLinkedData ? LINKED_DATA : SCRIPT_DATA],
+    features: [isLinkedData ? feature("linkedData") : feature("scriptData")],
   }));
 }
 
@@ -54,7 +52,7 @@ function typeOf({ value }: JsonNode): string | undefined {
 }
 
 /** The `json-get` steps that lead to a node: from the top and from each typed object, with and without places in arrays. */
-function routesTo(node: JsonNode, many: boolean, name: string | undefined, lesson: Lesson): { step: Op; charges: Charge[] }[] {
+function routesTo(node: JsonNode, many: boolean, name: string | undefined, lesson: Lesson): { step: Op; features: Feature[] }[] {
   const line = lineTo(node);
   const starts = [...line.keys()].filter(
     (at) => (at === 0 && !line.some(typeOf)) || (typeOf(line[at]!) && (at < line.length - 1 || !many)),
@@ -77,22 +75,23 @@ function routesTo(node: JsonNode, many: boolean, name: string | undefined, lesso
     const type = typeOf(line[start]!);
     return [...new Set(paths)].map((path) => ({
       step: { ...op(many ? "json-get-all" : "json-get", path), ...(type && { props: { type } }) },
-      charges: [
-        { cost: keys.length / 2 + nesting, reason: "" },
-        ...(lesson.vocabulary(name).coverage(keys.slice(-2)) === 0 ? [charge("unnamed")] : []),
-        ...(/(?:^|\.)[1-9]\d*(?:\.|$)/.test(path) ? [charge("position", path)] : []),
+      features: [
+        feature("jsonKey", keys.length),
+        feature("innerSubject", nesting),
+        ...(lesson.vocabulary(name).coverage(keys.slice(-2)) === 0 ? [feature("unnamed")] : []),
+        ...(/(?:^|\.)[1-9]\d*(?:\.|$)/.test(path) ? [feature("position", 1, path)] : []),
         ...(keys.some((key) => /\d/.test(key) && tokenKind(key) !== "word" && !/^[a-z]+\d{1,2}$/i.test(key))
-          ? [charge("perPage", path)]
+          ? [feature("perPage", 1, path)]
           : []),
       ],
     }));
   });
 }
 
-function wayOf(supply: Supply, { step, charges }: { step: Op; charges: Charge[] }, cast: readonly Op[]): Way {
-  const all = [...supply.charges, ...charges];
+function wayOf(supply: Supply, { step, features }: { step: Op; features: Feature[] }, cast: readonly Op[]): Way {
+  const all = [...supply.features, ...features];
   const selector = [supply.selector, step.props?.type, step.args[0]].filter(Boolean).join(" ");
-  return { selector, finding: supply.finding, reading: [step, ...cast], charges: all, cost: total(all), paths: [], goal: supply.goal };
+  return { selector, finding: supply.finding, reading: [step, ...cast], features: all, cost: costOf(all), paths: [], goal: supply.goal };
 }
 
 function holdersOf(wanted: Wanted, { nodes }: Supply): JsonNode[] {
@@ -128,7 +127,7 @@ function ruleWithin(path: string, name: string | undefined, cases: readonly Case
     return { kind: "object", task, members, cost: [...members.values()].reduce((sum, { cost }) => sum + cost, 0) };
   }
   const supplies = model
-    ? [{ goal, selector: "", finding: [], charges: [], nodes: nodesOf([JSON.parse(model.input as string) as Json]) }]
+    ? [{ goal, selector: "", finding: [], features: [], nodes: nodesOf([JSON.parse(model.input as string) as Json]) }]
     : [];
   const listed = { ...task, path: isList(model?.data) ? `${path}[]` : path };
   const records = isList(model?.data) && isRecord(model.data[0]) ? recordsFrom(listed, cases, supplies, lesson) : undefined;
@@ -179,8 +178,8 @@ export function embeddedWays(task: Task, lesson: Lesson): Way[] {
     .slice(0, MAX_HITS)
     .map((way) => {
       const missing = task.others.filter((scope) => isAbsent(applyOps(opsOf(way), scope, lesson))).length;
-      const charges = [...way.charges, ...missingCharge(missing, task.others.length, MISSING)];
-      return { ...way, charges, cost: total(charges) };
+      const features = [...way.features, ...missingFeatures(missing, task.others.length, 1)];
+      return { ...way, features, cost: costOf(features) };
     });
 }
 

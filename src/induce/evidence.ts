@@ -4,21 +4,14 @@ import { normalizeSpace, ownText } from "../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { op, type Op } from "../schema/tree.ts";
-import type { Charge } from "../search/costs.ts";
 import type { Oddness } from "../locate/oddness.ts";
 import { textLength } from "../locate/text-index.ts";
 import { looksOther } from "./kinship.ts";
 import type { Lesson, Task } from "./rule.ts";
+import { feature, type Feature } from "../weights/features.ts";
 
-/** What it costs to find nothing on any unlabelled page. */
-export const MISSING = 14;
-/** What values unlike the examples cost: all of them together, and the worst one. */
-const ODD = { share: 24, worst: 4 };
 /** How odd a value is for standing in an element with other names than the example's. */
 const OTHER_LOOKS = 0.4;
-const GLUED: Charge = { cost: 1, reason: "" };
-const OUTGROWN: Charge = { cost: 3, reason: "elsewhere it holds more than the link that the examples show" };
-const BADGED: Charge = { cost: 7, reason: "elsewhere a badge stands beside the link" };
 /** A larger element is no price and no link. */
 const SMALL = 30;
 
@@ -57,7 +50,7 @@ const withBlockText = memo((ops: readonly Op[]) =>
 );
 
 /** What the values that a pipeline reads on unlabelled elements say against it. `model` is an example's element. */
-export function valueCharges(elements: readonly Element[], ops: readonly Op[], model: Element, oddness: Oddness, read: Read): Charge[] {
+export function valueFeatures(elements: readonly Element[], ops: readonly Op[], model: Element, oddness: Oddness, read: Read): Feature[] {
   if (elements.length === 0) return [];
   const struckIsOdd = /\d/.test(String(read(ops, model))) && !readsStruck(model, ops);
   const odd = elements.map((element) =>
@@ -67,24 +60,18 @@ export function valueCharges(elements: readonly Element[], ops: readonly Op[], m
   // Plain `text` joins the words on both sides of a `<br>`.
   const glues = (element: Element): boolean => element.end - element.index > 1 && read(ops, element) !== read(withBlockText(ops), element);
   return [
-    { cost: ODD.share * mean + ODD.worst * worst, reason: worst >= 0.8 ? "elsewhere it reads values unlike the examples" : "" },
+    feature("unlikeValues", mean),
+    feature("unlikeValue", worst),
     ...(isWholeLink(model) && elements.some(outgrowsLink)
-      ? [elements.every((element) => normalizeSpace(ownText(element)) === "") ? BADGED : OUTGROWN]
+      ? [elements.every((element) => normalizeSpace(ownText(element)) === "") ? feature("badgedLink") : feature("outgrownLink")]
       : []),
-    ...(elements.some(glues) ? [GLUED] : []),
+    ...(elements.some(glues) ? [feature("gluedWords")] : []),
   ];
 }
 
-/** `weight` is the cost of finding nothing anywhere. */
-export function missingCharge(missing: number, of: number, weight: number): Charge[] {
-  return missing === 0
-    ? []
-    : [
-        {
-          cost: (weight * missing) / of,
-          reason: `finds nothing in ${Math.round((100 * missing) / of)}% of the unlabelled pages or records`,
-        },
-      ];
+/** `importance` is 1 where every page should have the value. */
+export function missingFeatures(missing: number, of: number, importance: number): Feature[] {
+  return missing === 0 ? [] : [feature("missing", (importance * missing) / of)];
 }
 
 export function rejectedBy({ path }: Task<unknown>, { rejected }: Lesson): readonly Element[] {

@@ -24,18 +24,21 @@ export interface Selected {
   readonly seats: readonly ReadonlySet<Element>[];
 }
 
+/** Members that a selection gets wrong: how sure the surest of them is, and their share of the list. */
+export interface Errors {
+  readonly surest: number;
+  readonly share: number;
+}
+
 /** How far a selection is from the set of elements that are like its first members. */
 export interface Extent {
-  readonly lost: number;
-  readonly foreign: number;
+  readonly lost: Errors;
+  readonly foreign: Errors;
   readonly mass: number;
   /** Whether it passes over items that nothing but their place tells from the examples'. */
   readonly skipsAlike: boolean;
 }
 
-/** A list must be right as a whole, so one lost or foreign member already costs most of what many do. */
-const LOST = { any: 11, share: 14 };
-const FOREIGN = { any: 16, share: 14 };
 /** From this weight on, an element is as good as an example. */
 const ALIKE = 0.7;
 
@@ -67,9 +70,9 @@ function echoesOf({ taken, seats: [firsts, seconds] }: Selected): Element[] {
   return boxes.filter((other) => !contains(other, box) && [...seconds].some((second) => contains(other, second)));
 }
 
-function penalty(rates: typeof LOST, weights: readonly number[], of: number): number {
+function errorsOf(weights: readonly number[], of: number): Errors {
   const sum = weights.reduce((all, weight) => all + weight, 0);
-  return sum === 0 ? 0 : rates.any * weights.reduce((most, weight) => Math.max(most, weight)) + (rates.share * sum) / of;
+  return { surest: weights.reduce((most, weight) => Math.max(most, weight), 0), share: sum === 0 ? 0 : sum / of };
 }
 
 /** Each member's weight. One inside another is part of it, unless the examples nest too. */
@@ -114,9 +117,8 @@ export function extentOf(selected: Selected, likeness: Likeness, isPrefix: boole
     return isFenced && element.parent !== model.parent ? weight / 3 : weight;
   });
   return {
-    lost: penalty(LOST, lost, list.length + lost.reduce((sum, weight) => sum + weight, 0)),
-    foreign: penalty(
-      FOREIGN,
+    lost: errorsOf(lost, list.length + lost.reduce((sum, weight) => sum + weight, 0)),
+    foreign: errorsOf(
       weights.map((weight) => Math.max(0, -weight)),
       list.length,
     ),
@@ -134,8 +136,8 @@ export function extentOf(selected: Selected, likeness: Likeness, isPrefix: boole
 export function extentOfComplete({ list, taken }: Selected, likeness: Likeness): Extent {
   const extra = list.slice(taken.length).map(() => 1);
   return {
-    lost: 0,
-    foreign: penalty(FOREIGN, extra, list.length),
+    lost: { surest: 0, share: 0 },
+    foreign: errorsOf(extra, list.length),
     mass: taken.reduce((sum, element) => sum + likeness.mass(element), 0),
     skipsAlike: false,
   };

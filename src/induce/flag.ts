@@ -2,7 +2,6 @@ import { classNames, type Element } from "../dom/tree.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { block, op } from "../schema/tree.ts";
 import { classAtom, isAnchor } from "../search/atom.ts";
-import { charge, total } from "../search/costs.ts";
 import { explore, type Matches, type Verdict } from "../search/explore.ts";
 import { compoundMatches } from "../search/match.ts";
 import { nameAtoms } from "../search/names.ts";
@@ -10,6 +9,7 @@ import { compound } from "../search/path.ts";
 import { tokenKind } from "../search/tokens.ts";
 import { findingOne, isPortablePath } from "./finding.ts";
 import { failure, type Lesson, type Rule, type Shown, type Task, type Way } from "./rule.ts";
+import { costOf, feature } from "../weights/features.ts";
 
 const MAX_SEEDS = 20;
 /** With more elements than this that could be the sign, one with no likeness to the name would be a guess. */
@@ -23,9 +23,9 @@ function ownClassWays(scope: Element, set: readonly Shown[], unset: readonly Sho
   };
   const signs = unset.length > 0 ? classNames(scope).filter(isSign) : [];
   return signs.map((name): Way => {
-    const charges = [charge(tokenKind(name) === "word" || /^(?:is|has)[-_A-Z]/.test(name) ? "wordClass" : "stateClass", `.${name}`)];
+    const features = [feature(tokenKind(name) === "word" || /^(?:is|has)[-_A-Z]/.test(name) ? "wordClass" : "stateClass", 1, `.${name}`)];
     const reading = [op("attr", "class"), block("assert", op("re", `(?:^| )${escapeRegex(name)}(?: |$)`)), op("to-bool")];
-    return { selector: `:scope${classAtom(name).css}`, finding: [], reading, charges, cost: total(charges), paths: [], goal: scope };
+    return { selector: `:scope${classAtom(name).css}`, finding: [], reading, features, cost: costOf(features), paths: [], goal: scope };
   });
 }
 
@@ -48,10 +48,10 @@ export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
   const goals = isPlain ? signs : named;
   const judge = (matches: Matches): Verdict<undefined> => {
     if (matches.slice(0, set.length).some(({ length }) => length === 0)) return "hopeless";
-    return matches.slice(set.length).some(({ length }) => length > 0) ? "loose" : { charges: [], result: undefined };
+    return matches.slice(set.length).some(({ length }) => length > 0) ? "loose" : { features: [], result: undefined };
   };
   const found = await explore({
-    seeds: goals.slice(0, MAX_SEEDS).map((goal) => ({ goal, scope: scope!, charges: [] })),
+    seeds: goals.slice(0, MAX_SEEDS).map((goal) => ({ goal, scope: scope!, features: [] })),
     scopes: [...set, ...unset].map((example) => example.scope),
     vocabulary,
     labels: false,
@@ -60,8 +60,8 @@ export async function learnFlag(task: Task, lesson: Lesson): Promise<Rule> {
     slack: 4,
     signal: lesson.signal,
   });
-  const ways = found.slice(0, 5).map(({ seed, path, charges, cost }): Way => {
-    return { ...findingOne(path, seed.scope, lesson), reading: [op("to-bool")], charges, cost, paths: [path], goal: seed.goal };
+  const ways = found.slice(0, 5).map(({ seed, path, features, cost }): Way => {
+    return { ...findingOne(path, seed.scope, lesson), reading: [op("to-bool")], features, cost, paths: [path], goal: seed.goal };
   });
   ways.push(...(scope ? ownClassWays(scope, set, unset) : []));
   ways.sort((a, b) => a.cost - b.cost);

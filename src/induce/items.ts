@@ -3,7 +3,6 @@ import { isBlock } from "../dom/text.ts";
 import { ancestors, commonAncestor, descendants, type Element } from "../dom/tree.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { block, op, type Op } from "../schema/tree.ts";
-import { total, type Charge } from "../search/costs.ts";
 import { isSameValue } from "../locate/fold.ts";
 import { Mark } from "../locate/mark.ts";
 import { oddnessTo } from "../locate/oddness.ts";
@@ -14,13 +13,14 @@ import { textLength } from "../locate/text-index.ts";
 import type { Spot } from "../locate/text-spots.ts";
 import { besideColumn } from "./column.ts";
 import { leavesOf } from "./data.ts";
-import { cachedRead, valueCharges } from "./evidence.ts";
+import { cachedRead, valueFeatures } from "./evidence.ts";
 import { findingAll } from "./finding.ts";
 import { kinship } from "./kinship.ts";
 import { findMembers, type MemberSeed } from "./members.ts";
 import { passingAtoms } from "./passing.ts";
-import { choiceCharges, likeliest } from "./placement.ts";
+import { choiceFeatures, likeliest } from "./placement.ts";
 import { readContext, type Lesson, type ListTask, type Way } from "./rule.ts";
+import { costOf, feature, scaled, type Feature } from "../weights/features.ts";
 
 /** One guess at the elements of a list of values, and at how each is read. */
 export interface ItemSeed extends MemberSeed {
@@ -32,10 +32,6 @@ const MAX_READERS = 3;
 /** A longer part of a text is the start of a sentence that someone stopped typing, and no cut would hold for the next item. */
 const MAX_CUT_LENGTH = 60;
 const MAX_LONE_REACH = 2;
-const INLINE: Charge = { cost: 4, reason: "an item's inline wrapper often covers only part of it" };
-const CONTAINER: Charge = { cost: 6, reason: "it looks like the list itself, with one item in it" };
-const UNREADABLE: Charge = { cost: 30, reason: "some items cannot be read" };
-const OTHER_COLUMNS: Charge = { cost: 20, reason: "takes in other columns than the marked one" };
 
 /** These work on one element, or give several strings for it, so they cannot follow `css-all`. */
 function mapsOverLists({ ops }: Reader): boolean {
@@ -56,14 +52,16 @@ function listReading({ ops }: Reader): Op[] {
 }
 
 /** An item's text often fills several nested elements. The one to take is the item, not its inline wrapper or its list. */
-export function levelCharges(element: Element, isOnlyItem: boolean): Charge[] {
+export function levelFeatures(element: Element, isOnlyItem: boolean): Feature[] {
   const fills = (other: Element): boolean => textLength(other) === textLength(element);
   if (!isBlock(element)) {
-    return element.tag !== "a" && isBlock(element.parent!) && fills(element.parent!) && textLength(element) > 20 ? [INLINE] : [];
+    return element.tag !== "a" && isBlock(element.parent!) && fills(element.parent!) && textLength(element) > 20
+      ? [feature("inlineItem")]
+      : [];
   }
   const isItem = ({ tag }: Element): boolean => tag === "li" || tag === "p" || tag === "a";
   const wrapsItem = isOnlyItem && !isItem(element) && descendants(element).some((inner) => isItem(inner) && fills(inner));
-  return wrapsItem || /^(?:ul|ol|dl|table)$/.test(element.tag) ? [CONTAINER] : [];
+  return wrapsItem || /^(?:ul|ol|dl|table)$/.test(element.tag) ? [feature("containerItem")] : [];
 }
 
 /** One typed item, such as an author, may have others beside it; those elsewhere on the page belong to teasers. */
@@ -103,10 +101,10 @@ export function itemSeeds(task: ListTask, lesson: Lesson): ItemSeed[] {
     goal,
     scope,
     reader,
-    charges: [
-      ...reader.charges,
-      ...choiceCharges(goal, scope, { value: valueOf(first!.item), places: [], claimed: [] }),
-      ...(source === "text" ? levelCharges(goal, !second) : []),
+    features: [
+      ...reader.features,
+      ...choiceFeatures(goal, scope, { value: valueOf(first!.item), places: [], claimed: [] }),
+      ...(source === "text" ? levelFeatures(goal, !second) : []),
     ],
     narrowing: passingAtoms(goal, [goal], task, lesson),
     seats: seatsOf(reader),
@@ -114,10 +112,10 @@ export function itemSeeds(task: ListTask, lesson: Lesson): ItemSeed[] {
     mass: (element) => Math.max(1, textLength(element)),
     skips: (element) => read(sourceOf(reader), element) === undefined,
     doubts: (members) => [
-      ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [OTHER_COLUMNS] : []),
-      ...(members.some((member) => read(reader.ops, member) === undefined) ? [UNREADABLE] : []),
+      ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [feature("otherColumns")] : []),
+      ...(members.some((member) => read(reader.ops, member) === undefined) ? [feature("unreadableItems")] : []),
       // A list's items differ among themselves more than one field's values do.
-      ...valueCharges(members, reader.ops, goal, oddness, read).map(({ cost, reason }) => ({ cost: cost / 3, reason })),
+      ...scaled(valueFeatures(members, reader.ops, goal, oddness, read), 1 / 3),
     ],
   });
 
@@ -129,15 +127,15 @@ export function itemSeeds(task: ListTask, lesson: Lesson): ItemSeed[] {
     const kept = readers.filter((reader) => distinct.get(JSON.stringify(reader.ops)) === reader);
     return kept.slice(0, spot.whole ? 1 : 2).map((reader) => seedOf(spot, reader));
   });
-  return seeds.sort((a, b) => total(a.charges) - total(b.charges)).slice(0, MAX_SEEDS);
+  return seeds.sort((a, b) => costOf(a.features) - costOf(b.features)).slice(0, MAX_SEEDS);
 }
 
 /** Ways to a list whose items one selector finds. */
 export async function itemWays(task: ListTask, seeds: readonly ItemSeed[], partial: boolean, lesson: Lesson): Promise<Way[]> {
-  return (await findMembers(task, seeds, partial, lesson)).map(({ seed, path, charges, cost }) => ({
+  return (await findMembers(task, seeds, partial, lesson)).map(({ seed, path, features, cost }) => ({
     ...findingAll([path], seed.scope, lesson),
     reading: listReading(seed.reader),
-    charges,
+    features,
     cost,
     paths: [path],
     goal: seed.goal,

@@ -1,31 +1,25 @@
 import { regionOf } from "../dom/prominence.ts";
 import { ancestors, classNames, contains, type Element } from "../dom/tree.ts";
 import { isAnchor } from "../search/atom.ts";
-import { total, type Charge } from "../search/costs.ts";
 import { explore, type Found, type Matches, type Seed, type Verdict } from "../search/explore.ts";
 import { compoundMatches } from "../search/match.ts";
 import { isPositional, type Path } from "../search/path.ts";
 import { tokenKind } from "../search/tokens.ts";
 import { isMarked, isRecord } from "./data.ts";
-import { isRejected, MISSING, missingCharge, rejectedBy } from "./evidence.ts";
+import { isRejected, missingFeatures, rejectedBy } from "./evidence.ts";
 import { extentOf, extentOfComplete, kinOf, type Extent, type Likeness } from "./extent.ts";
 import { isPortablePath, labelStep } from "./finding.ts";
 import { inRecords, type Lesson, type ListTask } from "./rule.ts";
+import { costOf, feature, scaled, type Feature } from "../weights/features.ts";
 
 /** One guess at what a list's members are. */
 export interface MemberSeed extends Seed, Likeness {
   /** For each example, and each item that it shows, the elements that could be that item. */
   readonly seats: readonly (readonly ReadonlySet<Element>[])[];
   /** What the members that nobody labelled say against the guess. */
-  doubts(members: readonly Element[]): Charge[];
+  doubts(members: readonly Element[]): Feature[];
 }
 
-/** What a list pays for each factor of e by which another that starts alike is longer. */
-const SHORTER = 6;
-const HEADED: Charge = { cost: 3, reason: "what follows a heading may be only the first part of the list" };
-const UNSPECIFIC: Charge = { cost: 3, reason: "the items have a name, which other elements with their tag lack" };
-const HIDDEN_COPY: Charge = { cost: 8, reason: "the page also shows a list that starts alike" };
-const MOST_FOR_ROOM = 4;
 /** What leaving out half of a list costs. */
 const MOST_LOST = 18;
 const MAX_DOUBTED = 40;
@@ -42,11 +36,18 @@ function seated(list: readonly Element[], seats: readonly ReadonlySet<Element>[]
   return !isPrefix || taken.every((element, at) => element === list[at]) ? taken : "loose";
 }
 
+function missedMembers({ lost }: Extent): Feature[] {
+  return [feature("missedMember", lost.surest), feature("missedShare", lost.share)];
+}
+
+function extraMembers({ foreign }: Extent): Feature[] {
+  return [feature("extraMember", foreign.surest), feature("extraShare", foreign.share)];
+}
+
 /** The worst of the examples, and half the mean of the samples. */
-function extentCharge(side: "lost" | "foreign", reason: string, shown: readonly Extent[], sampled: readonly Extent[]): Charge {
-  const cost =
-    Math.max(...shown.map((extent) => extent[side])) + sampled.reduce((sum, extent) => sum + extent[side] / (2 * sampled.length), 0);
-  return { cost, reason: cost > 4 ? reason : "" };
+function overScopes(featuresOf: (extent: Extent) => Feature[], shown: readonly Extent[], sampled: readonly Extent[]): Feature[] {
+  const worst = shown.map(featuresOf).reduce((most, features) => (costOf(features) > costOf(most) ? features : most));
+  return [...worst, ...scaled(sampled.flatMap(featuresOf), 1 / (2 * sampled.length))];
 }
 
 /** The mass of the longest list that any seed could start. One typed value does not say that a longer list is the better one. */
@@ -80,14 +81,14 @@ function judgeOf(task: ListTask, largest: number, partial: boolean, lesson: Less
       const list = lists[shown.length + at]!;
       return list.length > 0 ? extentOf({ scope, list, taken: list.slice(0, 1), seats: [] }, seed, true, rejected) : [];
     });
-    const charges = [
-      extentCharge("lost", "leaves out elements that look like the examples", extents, sampled),
-      extentCharge("foreign", "takes in elements that look unlike the examples", extents, sampled),
-      { cost: SHORTER * Math.max(0, Math.log(largest / extents[0]!.mass)), reason: "" },
-      ...missingCharge(others.length - sampled.length, others.length, inRecords(task) || partial ? MISSING / 4 : MISSING),
+    const features = [
+      ...overScopes(missedMembers, extents, sampled),
+      ...overScopes(extraMembers, extents, sampled),
+      feature("shorter", Math.max(0, Math.log(largest / extents[0]!.mass))),
+      ...missingFeatures(others.length - sampled.length, others.length, inRecords(task) || partial ? 1 / 4 : 1),
       ...seed.doubts(lists.flatMap((list) => list.slice(0, MAX_DOUBTED))),
     ];
-    return { charges, result: extents };
+    return { features, result: extents };
   };
 }
 
@@ -98,15 +99,14 @@ function isHeadedSafely(path: Path): boolean {
 }
 
 /** A plain tag under a far anchor also takes in whatever the next page adds to that wide box. */
-function roominess(path: Path, members: readonly Element[]): Charge[] {
+function roominess(path: Path, members: readonly Element[]): Feature[] {
   const [anchor, target] = path.steps.slice(-2);
   if (!anchor || !target || anchor.combinator !== " " || target.compound.atoms.some(isAnchor)) return [];
   const boxes = new Set(compoundMatches(anchor.compound, members[0]!.page.document));
   const box = ancestors(members[0]!).findLast((above) => boxes.has(above));
   if (!box) return [];
   const held = members.reduce((sum, member) => sum + (contains(box, member) ? member.end - member.index : 0), 1);
-  const cost = Math.min(MOST_FOR_ROOM, Math.max(0, Math.log2((box.end - box.index) / held) - 1));
-  return [{ cost, reason: cost > 2 ? "its anchor holds much more than the list" : "" }];
+  return [feature("wideAnchor", Math.min(1, Math.max(0, Math.log2((box.end - box.index) / held) - 1) / 4))];
 }
 
 function ignoresName({ steps }: Path, goal: Element): boolean {
@@ -115,7 +115,7 @@ function ignoresName({ steps }: Path, goal: Element): boolean {
 
 /** Examples that are not a list's first items can be fitted by counting, or by leaving out most of the list. That gives a wrong list. */
 function isForced({ path, result }: Found<MemberSeed, readonly Extent[]>): boolean {
-  return result.some(({ skipsAlike, lost }) => skipsAlike && (isPositional(path) || lost > MOST_LOST));
+  return result.some((extent) => extent.skipsAlike && (isPositional(path) || costOf(missedMembers(extent)) > MOST_LOST));
 }
 
 /** Selectors for a list whose first members are the examples' items, and which ends where the look-alikes do. Cheapest first. */
@@ -140,14 +140,14 @@ export async function findMembers<S extends MemberSeed>(
   const priced = found
     .filter((one) => !isForced(one))
     .map((one) => {
-      const charges = [
-        ...one.charges,
+      const features = [
+        ...one.features,
         ...roominess(one.path, one.matches[0]!),
-        ...(isHidden(one.seed) && !found.every(({ seed }) => isHidden(seed)) ? [HIDDEN_COPY] : []),
-        ...(labelStep(one.path) >= 0 ? [HEADED] : []),
-        ...(ignoresName(one.path, one.seed.goal) ? [UNSPECIFIC] : []),
+        ...(isHidden(one.seed) && !found.every(({ seed }) => isHidden(seed)) ? [feature("hiddenCopy")] : []),
+        ...(labelStep(one.path) >= 0 ? [feature("underHeading")] : []),
+        ...(ignoresName(one.path, one.seed.goal) ? [feature("ignoresName")] : []),
       ];
-      return { ...one, charges, cost: total(charges) };
+      return { ...one, features, cost: costOf(features) };
     });
   return priced.sort((a, b) => a.cost - b.cost);
 }

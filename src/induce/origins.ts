@@ -3,27 +3,24 @@ import { ancestors, attribute, childElements, commonAncestor, contains, type Ele
 import { applyOps } from "../schema/apply.ts";
 import { op, type Op } from "../schema/tree.ts";
 import { isAnchor, tagAtom } from "../search/atom.ts";
-import { charge, COSTS, type Charge } from "../search/costs.ts";
 import { nameAtoms } from "../search/names.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
 import { locate, type Wanted } from "../locate/spots.ts";
 import { kinship } from "./kinship.ts";
 import type { Lesson } from "./rule.ts";
+import { feature, WEIGHTS, type Feature } from "../weights/features.ts";
 
 /** A step to another element, from which a selector goes on: a cell, an ancestor, a heading or a captioned value. */
 export interface Origin {
   readonly ops: readonly Op[];
   /** The operations in short, where they are too long to show. */
   readonly words?: string;
-  readonly charges: readonly Charge[];
+  readonly features: readonly Feature[];
   /** Whether the step already says what the value is. */
   readonly named: boolean;
 }
 
-const HERE: Origin = { ops: [], charges: [], named: false };
-export const COLUMN: Charge = { cost: 5, reason: "a column stays under its heading when columns move" };
-const INAPT: Charge = { cost: 8, reason: "it may take the value of another group" };
-const INHERITED: Charge = { cost: 6, reason: "it is inherited from outside the record" };
+const HERE: Origin = { ops: [], features: [], named: false };
 
 export function moveTo({ ops }: Origin, scope: Element): Element | undefined {
   return ops.length === 0 ? scope : (applyOps(ops, scope) as Element | undefined);
@@ -43,12 +40,14 @@ function cellOrigins(row: Element, wanted: Wanted, lesson: Lesson, vocabulary: V
     );
     const isRepeated = columnHeadings(row).some((other, at) => other.at(-1) === above.at(-1) && cells[at] !== cell);
     const headings = [isRepeated ? above : above.slice(-1), above].find((names) => names.length > 0 && cellUnder(row, names) === cell);
-    const unnamed = vocabulary.coverage(headings ?? []) === 0 ? [charge("unnamed")] : [];
+    const unnamed = vocabulary.coverage(headings ?? []) === 0 ? [feature("unnamed")] : [];
     // A heading with digits is often a year or a week, which the next page changes.
-    const dated = headings?.some((heading) => /\d/.test(heading)) ? [charge("looseLabel")] : [];
+    const dated = headings?.some((heading) => /\d/.test(heading)) ? [feature("looseLabel")] : [];
     return [
-      ...(headings ? [{ ops: [op("cell", ...headings)], charges: [COLUMN, ...unnamed, ...dated], named: true }] : []),
-      ...(hasSpans(row) ? [{ ops: [op("cell", column + 1)], charges: [charge("position", `column ${column + 1}`)], named: true }] : []),
+      ...(headings ? [{ ops: [op("cell", ...headings)], features: [feature("column"), ...unnamed, ...dated], named: true }] : []),
+      ...(hasSpans(row)
+        ? [{ ops: [op("cell", column + 1)], features: [feature("position", 1, `column ${column + 1}`)], named: true }]
+        : []),
     ];
   });
 }
@@ -56,14 +55,14 @@ function cellOrigins(row: Element, wanted: Wanted, lesson: Lesson, vocabulary: V
 /** The cheapest selectors with which a step from the scope arrives at `target`. */
 function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, vocabulary: Vocabulary): Origin[] {
   const tag = tagAtom(target);
-  const atoms = [tag, ...nameAtoms(target, vocabulary).filter(({ kind }) => COSTS[kind].cost <= COSTS.utilityClass.cost)];
+  const atoms = [tag, ...nameAtoms(target, vocabulary).filter(({ kind }) => WEIGHTS[kind].weight <= WEIGHTS.utilityClass.weight)];
   return atoms
     .map((atom): Origin => {
       const isHeading = name === "preceding" && /^h\d$/.test(target.tag);
-      const unanchored = isAnchor(atom) || isHeading ? [] : [charge("unanchored")];
+      const unanchored = isAnchor(atom) || isHeading ? [] : [feature("unanchored")];
       return {
         ops: [op(name, atom.css)],
-        charges: [INHERITED, charge(atom.kind, atom.css), ...unanchored, ...(isApt ? [] : [INAPT])],
+        features: [feature("inherited"), feature(atom.kind, 1, atom.css), ...unanchored, ...(isApt ? [] : [feature("otherGroup")])],
         named: name === "preceding",
       };
     })

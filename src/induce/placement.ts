@@ -1,25 +1,24 @@
 import { regionOf } from "../dom/prominence.ts";
 import { childElements, commonAncestor, contains, descendants, type Element } from "../dom/tree.ts";
 import { shapeOf } from "../schema/shape.ts";
-import { charge, type Charge } from "../search/costs.ts";
 import { withTag } from "../search/match.ts";
 import { textLength } from "../locate/text-index.ts";
 import type { Spot } from "../locate/text-spots.ts";
+import { feature, type Feature } from "../weights/features.ts";
 
 const MAX_SPOTS = 40;
-const REMOTE: Charge = { cost: 4, reason: "it stands apart from the page's main heading" };
-const BOX: Charge = { cost: 2, reason: "it holds other things beside the value" };
-const CLAIMED: Charge = { cost: 9, reason: "another field with the same value reads it" };
 
 /** What it costs to read an element that stands outside the page's content. */
-export function placeCharges(element: Element, scope: Element): Charge[] {
+export function placeFeatures(element: Element, scope: Element): Feature[] {
   const region = regionOf(element);
-  return (region === "frame" || region === "hidden") && !(scope.parent && regionOf(scope) === region) ? [charge(region)] : [];
+  return (region === "frame" || region === "hidden") && !(scope.parent && regionOf(scope) === region)
+    ? [feature(region === "frame" ? "boilerplate" : region)]
+    : [];
 }
 
 /** Whole values in the content come first, so that a common word's many places can be cut short. */
 export function likeliest(spots: readonly Spot[], scope: Element): Spot[] {
-  const rank = ({ element, whole }: Spot): number => 2 * Number(!whole) + placeCharges(element, scope).length;
+  const rank = ({ element, whole }: Spot): number => 2 * Number(!whole) + placeFeatures(element, scope).length;
   return spots.toSorted((a, b) => rank(a) - rank(b)).slice(0, MAX_SPOTS);
 }
 
@@ -49,14 +48,14 @@ export interface Rivalry {
 }
 
 /** What it costs to choose this one of the elements that hold a value. */
-export function choiceCharges(element: Element, scope: Element, { value, places, claimed }: Rivalry): Charge[] {
+export function choiceFeatures(element: Element, scope: Element, { value, places, claimed }: Rivalry): Feature[] {
   // Someone who types a text saw it on the page; an address or a number is the same wherever it stands.
   const isUnseen = regionOf(element) === "head" && shapeOf(value) === "text";
   return [
-    ...placeCharges(element, scope),
-    ...(isUnseen ? [charge("unseen")] : []),
-    ...(isBox(element) ? [BOX] : []),
-    ...(isRemote(element, places, scope) ? [REMOTE] : []),
-    ...(claimed.some((other) => contains(other, element) || contains(element, other)) ? [CLAIMED] : []),
+    ...placeFeatures(element, scope),
+    ...(isUnseen ? [feature("unseen")] : []),
+    ...(isBox(element) ? [feature("box")] : []),
+    ...(isRemote(element, places, scope) ? [feature("remote")] : []),
+    ...(claimed.some((other) => contains(other, element) || contains(element, other)) ? [feature("claimed")] : []),
   ];
 }

@@ -1,24 +1,22 @@
 import { contains, type Element } from "../dom/tree.ts";
-import type { Charge } from "../search/costs.ts";
 import { inside, withTag } from "../search/match.ts";
 import { Mark } from "../locate/mark.ts";
 import { kinship } from "./kinship.ts";
 import type { Lesson, ListTask } from "./rule.ts";
 import { coresOf, leavesOfRecord, sequencesOf, sizeOf, type Core, type Layout, type Leaf } from "./seating.ts";
+import { feature, type Feature } from "../weights/features.ts";
 
 /** One reading of the examples: how their records are laid out, and which of their keys stand outside them. */
 export interface Plan {
   readonly layout: Layout;
   readonly inherited: ReadonlySet<string>;
-  readonly charges: readonly Charge[];
+  readonly features: readonly Feature[];
 }
 
 /** By example, record and value. */
 export type Leaves = readonly (readonly (readonly Leaf[])[])[];
 
 const MAX_INHERITED = 3;
-const SIBLINGS: Charge = { cost: 6, reason: "a record has no element of its own, and ends where the next begins" };
-const INHERITING: Charge = { cost: 6, reason: "" };
 
 export function leavesOfTask(task: ListTask, lesson: Lesson): Leaves {
   return task.shown.map(({ scope, data }) => data.map((record) => leavesOfRecord(record, scope, lesson)));
@@ -70,7 +68,7 @@ function outlyingKey(records: Leaves[number], scope: Element, inherited: Readonl
 /** The plain reading, and others where it fails or would put several records into one. */
 export function plansOf(task: ListTask, leaves: Leaves, lesson: Lesson): Plan[] {
   const [records, scope] = [leaves[0]!, task.shown[0]!.scope];
-  const plain: Plan = { layout: "wrapped", inherited: new Set(), charges: [] };
+  const plain: Plan = { layout: "wrapped", inherited: new Set(), features: [] };
   const model = sequences(records, scope, plain)[0]?.[0]!.first;
   if (lesson.portable || model?.tag === "tr") return [plain];
   const count = model ? kinCount(model, scope) : 0;
@@ -79,14 +77,15 @@ export function plansOf(task: ListTask, leaves: Leaves, lesson: Lesson): Plan[] 
     const head = sequences(records, scope, plan)[0]?.[0]!.first;
     if (head && (!model || !contains(model, head) || kinCount(head, scope) > 1.2 * count)) plans.push(plan);
   };
-  consider({ ...plain, layout: "siblings", charges: [SIBLINGS] });
+  consider({ ...plain, layout: "siblings", features: [feature("siblingRecords")] });
   const inherited = new Set<string>();
   while (inherited.size < MAX_INHERITED) {
     const key = outlyingKey(records, scope, inherited);
     if (key === undefined) break;
     inherited.add(key);
-    consider({ layout: "wrapped", inherited: new Set(inherited), charges: [INHERITING] });
-    if (plans.length === 1) consider({ layout: "siblings", inherited: new Set(inherited), charges: [INHERITING, SIBLINGS] });
+    consider({ layout: "wrapped", inherited: new Set(inherited), features: [feature("inheritingRecords")] });
+    if (plans.length === 1)
+      consider({ layout: "siblings", inherited: new Set(inherited), features: [feature("inheritingRecords"), feature("siblingRecords")] });
     if (!model && plans.length > 1) break;
   }
   return plans;

@@ -1,16 +1,16 @@
 import type { Element } from "../dom/tree.ts";
 import { op } from "../schema/tree.ts";
-import { total } from "../search/costs.ts";
 import { isMarked } from "./data.ts";
 import { findingAll } from "./finding.ts";
 import { kinship } from "./kinship.ts";
 import { findMembers, type MemberSeed } from "./members.ts";
 import { passingAtoms } from "./passing.ts";
-import { placeCharges } from "./placement.ts";
+import { placeFeatures } from "./placement.ts";
 import { ownLeaves, sequences, type Leaves, type Plan } from "./plans.ts";
 import { probesOf } from "./probes.ts";
 import type { Lesson, ListTask, Way } from "./rule.ts";
 import { rootsOf, type Core, type Layout } from "./seating.ts";
+import { costOf, feature } from "../weights/features.ts";
 
 const MAX_SEEDS = 12;
 
@@ -39,10 +39,11 @@ function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, lesson: Lesson): Me
         scope,
         seats,
         mixed: plan.layout === "wrapped" && tags.size > 0 && !tags.has(goal.tag),
-        charges: [
-          ...plan.charges,
-          ...placeCharges(goal, scope),
-          { cost: depth + (tags.size === 0 || tags.has(goal.tag) ? 0 : 3), reason: "" },
+        features: [
+          ...plan.features,
+          ...placeFeatures(goal, scope),
+          feature("innerRecord", depth),
+          ...(tags.size === 0 || tags.has(goal.tag) ? [] : [feature("mixedTags")]),
         ],
         narrowing: [
           ...atoms,
@@ -69,11 +70,11 @@ export interface RecordWay extends Way {
 }
 
 export async function recordWays(task: ListTask, leaves: Leaves, plan: Plan, partial: boolean, lesson: Lesson): Promise<RecordWay[]> {
-  return (await findMembers(task, seedsOf(task, leaves, plan, lesson), partial, lesson)).map(({ seed, path, charges }) => ({
+  return (await findMembers(task, seedsOf(task, leaves, plan, lesson), partial, lesson)).map(({ seed, path, features }) => ({
     ...findingAll([path], task.shown[0]!.scope, lesson),
     reading: plan.layout === "siblings" ? [op("with-siblings")] : [],
-    charges,
-    cost: total(charges),
+    features,
+    cost: costOf(features),
     paths: [path],
     goal: seed.goal,
     seats: seed.seats,

@@ -1,11 +1,11 @@
 import type { Element, Page } from "../dom/tree.ts";
 import type { Json } from "../schema/tree.ts";
-import { COSTS, reasons } from "../search/costs.ts";
 import { atomsOf, isPositional } from "../search/path.ts";
 import { isAbsent } from "./data.ts";
 import { resultKey, resultOf } from "./ranking.ts";
 import { opsOf, type Lesson, type RecordsRule, type ValueRule, type Way } from "./rule.ts";
 import type { Choice, Disagreement, FieldReport } from "./types.ts";
+import { costOf, reasonsOf, WEIGHTS } from "../weights/features.ts";
 
 const MAX_CHOICES = 8;
 /** A candidate this much dearer than the best still deserves a hearing. */
@@ -14,7 +14,7 @@ const GOOD_ENOUGH = 6;
 const NOTABLE = 5;
 
 function choiceOf(way: Way): Choice {
-  return { selector: way.selector, ops: opsOf(way), cost: Math.round(way.cost * 10) / 10, reasons: reasons(way.charges) };
+  return { selector: way.selector, ops: opsOf(way), cost: Math.round(way.cost * 10) / 10, reasons: reasonsOf(way.features) };
 }
 
 /** The place where the closest rival reads something else. */
@@ -39,18 +39,9 @@ function disagreementOf({ ways, task, kind }: ValueRule | RecordsRule, lesson: L
   return undefined;
 }
 
-function risksOf({ charges, paths }: Way): string[] {
-  const sound = new Set(
-    paths
-      .flatMap(atomsOf)
-      .filter(({ kind }) => COSTS[kind].cost < COSTS.looseLabel.cost)
-      .map(({ css, kind }) => `${css}: ${COSTS[kind].because}`),
-  );
-  return reasons(
-    charges
-      .filter(({ cost, reason }) => cost >= NOTABLE && !sound.has(reason) && !/stays under|leaves it alone/.test(reason))
-      .toSorted((a, b) => b.cost - a.cost),
-  );
+function risksOf({ features }: Way): string[] {
+  const notable = features.filter((each) => costOf([each]) >= NOTABLE && !["none", "slight", "low"].includes(WEIGHTS[each.name].risk));
+  return reasonsOf(notable.toSorted((a, b) => costOf([b]) - costOf([a])));
 }
 
 /** `hasValue` says whether the schema gives a field something on a page. */

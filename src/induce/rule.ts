@@ -1,11 +1,11 @@
 import { error, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element } from "../dom/tree.ts";
 import type { Op } from "../schema/tree.ts";
-import { COSTS, type Charge, type CostKind } from "../search/costs.ts";
 import type { Path } from "../search/path.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
 import type { ReadContext } from "../locate/reader.ts";
 import type { ExampleData, InduceOptions } from "./types.ts";
+import { amountOf, type Feature, type FeatureName } from "../weights/features.ts";
 
 /** What one induction knows throughout. */
 export interface Lesson extends Omit<ReadContext, "vocabulary">, Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
@@ -49,7 +49,7 @@ export interface Way {
   /** The operations that find the elements, then those that read them. */
   readonly finding: readonly Op[];
   readonly reading: readonly Op[];
-  readonly charges: readonly Charge[];
+  readonly features: readonly Feature[];
   readonly cost: number;
   /** The selectors that `finding` is made of. */
   readonly paths: readonly Path[];
@@ -61,8 +61,8 @@ export function opsOf({ finding, reading }: Way): Op[] {
   return [...finding, ...reading];
 }
 
-export function pays({ charges }: Way, kind: CostKind): boolean {
-  return charges.some(({ reason }) => reason === COSTS[kind].because);
+export function pays({ features }: Way, name: FeatureName): boolean {
+  return amountOf(features, name) >= 1;
 }
 
 /** Whether two ways differ only in their one selector, and so can share a block of selectors. */

@@ -6,7 +6,7 @@ import { locate, type Wanted } from "../locate/spots.ts";
 import type { Spot } from "../locate/text-spots.ts";
 import { isRecord, leavesOf } from "./data.ts";
 import { looksOf } from "./kinship.ts";
-import { placeCharges } from "./placement.ts";
+import { placeFeatures } from "./placement.ts";
 import type { Lesson } from "./rule.ts";
 import type { ExampleData } from "./types.ts";
 
@@ -121,7 +121,7 @@ function nestsIn(inner: Element, outer: Element): boolean {
 
 /** For each likely core of the first record, the cores of the others that follow it and are most like it. */
 export function sequencesOf(cores: readonly (readonly Core[])[], scope: Element): Core[][] {
-  const rank = (core: Core): number => Math.log(sizeOf(core)) + placeCharges(core.first, scope).length;
+  const rank = (core: Core): number => Math.log(sizeOf(core)) + placeFeatures(core.first, scope).length;
   const starts = (cores[0] ?? []).toSorted((a, b) => rank(a) - rank(b));
   const sequences = starts.flatMap((start) => {
     const line = tagLine(start.first);

@@ -2,19 +2,18 @@ import { contains, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { isPortable } from "../schema/portable.ts";
 import { block, op, type Op } from "../schema/tree.ts";
-import { total, type Charge } from "../search/costs.ts";
 import { NORMALIZE } from "../locate/sources.ts";
 import { locate, type Wanted } from "../locate/spots.ts";
 import type { Spot } from "../locate/text-spots.ts";
 import { leavesOf, mismatches } from "./data.ts";
 import type { Lesson, ListTask, Shown, Way } from "./rule.ts";
 import { valueWays } from "./value-ways.ts";
+import { costOf, feature } from "../weights/features.ts";
 
 const SEPARATORS = [",", ";", "|", "·", "•", "/", "、", "，"];
 const MAX_HOLDERS = 8;
 /** Commas between longer parts are those of a sentence. */
 const MAX_PART_LENGTH = 60;
-const SPLIT: Charge = { cost: 6, reason: "the items are cut out of one text" };
 const DROP_LABEL = op("re-sub", "^[^:]{1,40}:", "");
 
 function splitting(separator: string): Op[] {
@@ -63,5 +62,7 @@ export async function splitWays(task: ListTask, lesson: Lesson): Promise<Way[]> 
   const ways = await valueWays({ ...task, shown: [wholeText(first!.scope, holder), ...others] }, lesson, false);
   // With one item to go by, another element with the same text is no sign of a list.
   const isHolder = ({ goal }: Way): boolean => first!.data.length > 1 || contains(goal, holder) || contains(holder, goal);
-  return ways.filter(isHolder).map((way) => ({ ...way, reading, charges: [...way.charges, SPLIT], cost: total([...way.charges, SPLIT]) }));
+  return ways
+    .filter(isHolder)
+    .map((way) => ({ ...way, reading, features: [...way.features, feature("split")], cost: costOf([...way.features, feature("split")]) }));
 }

@@ -2,7 +2,6 @@ import { isStruck } from "../dom/prominence.ts";
 import { classNames, descendants, type Element } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { classAtom } from "../search/atom.ts";
-import { charge, total } from "../search/costs.ts";
 import { atomsOf, compound, type Path } from "../search/path.ts";
 import { tokenKind, wordsOf } from "../search/tokens.ts";
 import { selectFirst } from "../selector/query.ts";
@@ -12,6 +11,7 @@ import { isAbsent, leavesOf } from "./data.ts";
 import { findingOne } from "./finding.ts";
 import { resultOf } from "./ranking.ts";
 import { inRecords, type Lesson, type Task, type Way } from "./rule.ts";
+import { costOf, feature } from "../weights/features.ts";
 
 const MAX_STAND_INS = 2;
 
@@ -45,8 +45,8 @@ export function standIns(way: Way, task: Task, lesson: Lesson): Way[] {
     if (ways.length >= MAX_STAND_INS || !holders.every((scope) => lacking.has(scope) && fits(selectFirst(scope, atom.css)!))) continue;
     for (const scope of holders) lacking.delete(scope);
     const path: Path = { steps: [{ compound: compound(atom), combinator: " " }], rooted: false };
-    const charges = [charge(atom.kind, atom.css)];
-    ways.push({ ...way, ...findingOne(path, task.shown[0]!.scope, lesson), paths: [path], charges, cost: total(charges) });
+    const features = [feature(atom.kind, 1, atom.css)];
+    ways.push({ ...way, ...findingOne(path, task.shown[0]!.scope, lesson), paths: [path], features, cost: costOf(features) });
   }
   return ways;
 }

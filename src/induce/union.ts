@@ -1,14 +1,13 @@
 import { commonAncestor, contains, type Element } from "../dom/tree.ts";
-import { total, type Charge } from "../search/costs.ts";
 import { isPositional } from "../search/path.ts";
 import { findingAll } from "./finding.ts";
-import { itemWays, levelCharges, type ItemSeed } from "./items.ts";
+import { itemWays, levelFeatures, type ItemSeed } from "./items.ts";
 import { looksOf } from "./kinship.ts";
 import type { Lesson, ListTask, Way } from "./rule.ts";
+import { costOf, feature, scaled } from "../weights/features.ts";
 
 const MAX_KINDS = 3;
 const WAYS_PER_KIND = 3;
-const UNION: Charge = { cost: 5, reason: "the items come in more than one kind of markup" };
 
 function kindOf(element: Element): string {
   return [element.tag, ...looksOf(element)].join(".");
@@ -41,7 +40,7 @@ async function waysToKind(task: ListTask, seed: ItemSeed, outermost: Element, pl
   const seeds = goals.map((goal): ItemSeed => ({
     ...seed,
     goal,
-    charges: levelCharges(goal, false),
+    features: levelFeatures(goal, false),
     narrowing: [],
     seats: [seats],
     doubts: () => [],
@@ -69,8 +68,11 @@ export async function unionWays(task: ListTask, seeds: readonly ItemSeed[], less
   }
   return unions.map((union) => {
     const paths = union.flatMap((way) => way.paths);
-    const shares = union.flatMap((way) => way.charges).map(({ cost, reason }) => ({ cost: cost / union.length, reason }));
-    const charges = [...seed.reader.charges, UNION, ...shares];
-    return { ...union[0]!, ...findingAll(paths, seed.scope, lesson), paths, charges, cost: total(charges) };
+    const shares = scaled(
+      union.flatMap((way) => way.features),
+      1 / union.length,
+    );
+    const features = [...seed.reader.features, feature("union"), ...shares];
+    return { ...union[0]!, ...findingAll(paths, seed.scope, lesson), paths, features, cost: costOf(features) };
   });
 }

@@ -1,23 +1,16 @@
 import { ancestors, contains, type Element } from "../dom/tree.ts";
 import type { Op } from "../schema/tree.ts";
-import { charge, total, type Charge } from "../search/costs.ts";
 import type { Matches, Verdict } from "../search/explore.ts";
 import { isSameValue } from "../locate/fold.ts";
 import { Mark } from "../locate/mark.ts";
 import { oddnessTo, type Oddness } from "../locate/oddness.ts";
 import type { Reader } from "../locate/reader.ts";
 import { valueOf } from "../locate/spots.ts";
-import { isRejected, MISSING, missingCharge, rejectedBy, valueCharges } from "./evidence.ts";
+import { isRejected, missingFeatures, rejectedBy, valueFeatures } from "./evidence.ts";
 import { inRecords } from "./rule.ts";
 import type { ValueSearch, ValueSeed } from "./value-seeds.ts";
+import { costOf, feature, scaled, type Feature } from "../weights/features.ts";
 
-const BORROWING: Charge = { cost: 10, reason: "a record that lacks the value would take that of a record inside it" };
-const RARE: Charge = { cost: 10, reason: "every example has it, and hardly any other place" };
-/** Among a record's few elements, taking the first of several is a position by another name. */
-const CROWDED_IN_RECORD = 10;
-const CROWDED_ELSEWHERE = 2;
-/** What a way pays for serving none of the other examples. */
-const UNSERVED = 10;
 /** Records often lack a field for good reasons, so their gaps are weighed as if this many more had it. */
 const ASSUMED_FILLED = 3;
 
@@ -49,10 +42,10 @@ export class ValueJudge {
     const fits = readers.flatMap((reader) => {
       const unserved = this.#unserved(matches, reader.ops);
       if (unserved === undefined) return [];
-      const own = [{ cost: (UNSERVED * unserved) / task.shown.length - advance, reason: "" }, ...reader.charges];
-      return { charges: [...own, ...this.#crowding(matches, reader.ops), ...this.#elsewhere(matches, reader.ops)], result: reader };
+      const own = [feature("unserved", unserved / task.shown.length), ...scaled(advance, -1), ...reader.features];
+      return { features: [...own, ...this.#crowding(matches, reader.ops), ...this.#elsewhere(matches, reader.ops)], result: reader };
     });
-    return fits.sort((a, b) => total(a.charges) - total(b.charges))[0] ?? "loose";
+    return fits.sort((a, b) => costOf(a.features) - costOf(b.features))[0] ?? "loose";
   }
 
   /** On how many examples a pipeline finds nothing where it may; `undefined` if it gets one wrong. */
@@ -71,33 +64,33 @@ export class ValueJudge {
   }
 
   /** What the matches after the first cost: one of them would be read where the first is missing. */
-  #crowding(matches: Matches, ops: readonly Op[]): Charge[] {
+  #crowding(matches: Matches, ops: readonly Op[]): Feature[] {
     const { task, read } = this.#search;
     const isCrowded = (list: readonly Element[]): boolean =>
       list.slice(1, 8).some((element) => ![undefined, read(ops, list[0]!)].includes(read(ops, element)));
     const inInnerRecord = (element: Element, scope: Element): boolean =>
       ancestors(element).some((above) => above.index > scope.index && this.#records.has(above));
     const borrows = inRecords(task) && matches.some((list, at) => list.some((element) => inInnerRecord(element, this.#scopes[at]!)));
-    const charges = borrows ? [BORROWING] : [];
-    const crowded = charge("crowded");
+    const features = borrows ? [feature("borrowing")] : [];
+
     if (matches.slice(0, task.shown.length).some(isCrowded)) {
-      return [...charges, inRecords(task) ? { ...crowded, cost: CROWDED_IN_RECORD } : crowded];
+      return [...features, feature(inRecords(task) ? "crowdedInRecord" : "crowded")];
     }
     const isRepeated = !inRecords(task) && !contains(matches[0]![0]!, matches[0]!.at(-1)!);
-    return isRepeated || matches.some(isCrowded) ? [...charges, { ...crowded, cost: CROWDED_ELSEWHERE }] : charges;
+    return isRepeated || matches.some(isCrowded) ? [...features, feature("crowdedElsewhere")] : features;
   }
 
   /** What the unlabelled scopes say. */
-  #elsewhere(matches: Matches, ops: readonly Op[]): Charge[] {
+  #elsewhere(matches: Matches, ops: readonly Op[]): Feature[] {
     const { task, partial, read } = this.#search;
     const count = task.others.length;
     const found = matches.slice(task.shown.length).flatMap(([first]) => (first && read(ops, first) !== undefined ? first : []));
     const isOptional = partial || task.shown.some(({ data }) => data === null);
-    const weight = (inRecords(task) ? (MISSING / 2) * (count / (count + ASSUMED_FILLED)) : MISSING) / (isOptional ? 4 : 1);
+    const weight = (inRecords(task) ? 0.5 * (count / (count + ASSUMED_FILLED)) : 1) / (isOptional ? 4 : 1);
     return [
-      ...missingCharge(count - found.length, count, weight),
-      ...(!isOptional && count >= 6 && found.length < count / 4 ? [RARE] : []),
-      ...valueCharges(found, ops, matches[0]![0]!, this.#oddness, read),
+      ...missingFeatures(count - found.length, count, weight),
+      ...(!isOptional && count >= 6 && found.length < count / 4 ? [feature("rare")] : []),
+      ...valueFeatures(found, ops, matches[0]![0]!, this.#oddness, read),
     ];
   }
 }

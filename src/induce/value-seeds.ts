@@ -1,5 +1,4 @@
 import type { Element } from "../dom/tree.ts";
-import { total } from "../search/costs.ts";
 import type { Seed } from "../search/explore.ts";
 import { exclusionAtoms } from "../search/narrowing.ts";
 import { isSameValue } from "../locate/fold.ts";
@@ -9,8 +8,9 @@ import { valueOf, type Wanted } from "../locate/spots.ts";
 import type { Spot } from "../locate/text-spots.ts";
 import { rejectedBy, type Read } from "./evidence.ts";
 import type { Origin } from "./origins.ts";
-import { choiceCharges, likeliest } from "./placement.ts";
+import { choiceFeatures, likeliest } from "./placement.ts";
 import { readContext, type Lesson, type Task } from "./rule.ts";
+import { costOf, type Feature } from "../weights/features.ts";
 
 export type ValueTask = Task<Wanted | null>;
 
@@ -30,8 +30,8 @@ export interface ValueSearch {
 
 export interface ValueSeed extends Seed {
   readonly readers: readonly Reader[];
-  /** The cost of its cheapest reader, which its charges include so that the search takes seeds in a fair order. */
-  readonly advance: number;
+  /** The cost of its cheapest reader, which its features include so that the search takes seeds in a fair order. */
+  readonly advance: readonly Feature[];
 }
 
 const MAX_SEEDS = 14;
@@ -39,7 +39,7 @@ const MAX_READERS = 10;
 const MAX_LENDERS = 4;
 
 function cheapest(readers: readonly Reader[]): Reader[] {
-  return readers.toSorted((a, b) => total(a.charges) - total(b.charges)).slice(0, MAX_READERS);
+  return readers.toSorted((a, b) => costOf(a.features) - costOf(b.features)).slice(0, MAX_READERS);
 }
 
 /** A reader that the first example does not call for may still be the only one that fits them all. */
@@ -56,9 +56,9 @@ export function valueSeeds(search: ValueSearch): ValueSeed[] {
   const value = valueOf(task.shown[0]!.data!);
   // Equal pipelines become one object, so that each element is read once by each.
   const pipelines = new Map<string, Reader["ops"]>();
-  const shared = ({ ops, charges }: Reader): Reader => {
+  const shared = ({ ops, features }: Reader): Reader => {
     const key = JSON.stringify(ops);
-    return { ops: pipelines.get(key) ?? pipelines.set(key, ops).get(key)!, charges };
+    return { ops: pipelines.get(key) ?? pipelines.set(key, ops).get(key)!, features };
   };
   const borrowed = borrowedReaders(search).map(shared);
   const likely = likeliest(spots[0]!, scope);
@@ -69,14 +69,10 @@ export function valueSeeds(search: ValueSearch): ValueSeed[] {
     const all = [...cheapest(own).map(shared), ...borrowed.filter(({ ops }) => isSameValue(read(ops, goal), value))];
     const readers = all.filter((reader, at) => all.findIndex(({ ops }) => ops === reader.ops) === at);
     if (readers.length === 0) return [];
-    const advance = Math.min(...readers.map((reader) => total(reader.charges)));
-    const charges = [
-      ...origin.charges,
-      ...choiceCharges(goal, scope, { value, places, claimed: task.claimed ?? [] }),
-      { cost: advance, reason: "" },
-    ];
+    const advance = cheapest(readers)[0]!.features;
+    const features = [...origin.features, ...choiceFeatures(goal, scope, { value, places, claimed: task.claimed ?? [] }), ...advance];
     const narrowing = exclusionAtoms(goal, rejectedBy(task, lesson).slice(0, 8), lesson.vocabulary(task.name));
-    return [{ goal, scope, charges, readers, advance, narrowing, named: origin.named }];
+    return [{ goal, scope, features, readers, advance, narrowing, named: origin.named }];
   });
-  return seeds.sort((a, b) => total(a.charges) - total(b.charges)).slice(0, MAX_SEEDS);
+  return seeds.sort((a, b) => costOf(a.features) - costOf(b.features)).slice(0, MAX_SEEDS);
 }

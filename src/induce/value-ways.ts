@@ -1,10 +1,9 @@
 import { childElements, contains, type Element } from "../dom/tree.ts";
 import { printOps } from "../schema/print.ts";
-import { charge, total, type Charge } from "../search/costs.ts";
 import { explore } from "../search/explore.ts";
 import { fullPath } from "../search/full-path.ts";
 import { pathMatches } from "../search/match.ts";
-import { pathCharges, type Path } from "../search/path.ts";
+import { pathFeatures, type Path } from "../search/path.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
 import type { Reader } from "../locate/reader.ts";
 import { locate } from "../locate/spots.ts";
@@ -16,19 +15,17 @@ import { likeliest } from "./placement.ts";
 import { pays, type Lesson, type Way } from "./rule.ts";
 import { ValueJudge } from "./value-judge.ts";
 import { valueSeeds, type ValueSearch, type ValueSeed, type ValueTask } from "./value-seeds.ts";
+import { costOf, feature, type Feature } from "../weights/features.ts";
 
 const SLACK = 10;
 /** A whole value that can be had for less than this leaves no chance to one that has to be cut from a longer text. */
 const SETTLED = 8;
-const ITSELF: Charge = { cost: 4, reason: "it is read from the record itself" };
-const MISNAMED: Charge = { cost: 8, reason: "the same value also stands under a label that is the field's name" };
-const UNHEADED: Charge = { cost: 20, reason: "like rows on the same page stand under no such heading" };
 
 function wayOf(
   { origin, start, lesson }: ValueSearch,
   goal: Element,
   path: Path | undefined,
-  charges: readonly Charge[],
+  features: readonly Feature[],
   reader: Reader,
 ): Way {
   const { selector = "", finding = [] } = path ? findingOne(path, start, lesson) : {};
@@ -36,8 +33,8 @@ function wayOf(
     selector: [origin.words ?? printOps(origin.ops), selector].filter(Boolean).join(" ") || ":scope",
     finding: [...origin.ops, ...finding],
     reading: reader.ops,
-    charges,
-    cost: total(charges),
+    features,
+    cost: costOf(features),
     paths: path ? [path] : [],
     goal,
   };
@@ -52,18 +49,18 @@ async function searchWays(search: ValueSearch, moved: readonly (Element | undefi
   // A page's last element holds nothing, and so stands for a scope that the origin does not find.
   const scopes = moved.map((scope) => scope ?? start.page.elements.at(-1)!);
 
-  const unsearched = (seed: ValueSeed, path: Path | undefined, charges: readonly Charge[]): Way[] => {
+  const unsearched = (seed: ValueSeed, path: Path | undefined, features: readonly Feature[]): Way[] => {
     const verdict = judge.verdict(
       path ? scopes.map((scope) => pathMatches(path, scope)) : moved.map((scope) => (scope ? [scope] : [])),
       seed,
     );
     return typeof verdict === "string"
       ? []
-      : [wayOf(search, seed.goal, path, [...charges, ...seed.charges, ...verdict.charges], verdict.result)];
+      : [wayOf(search, seed.goal, path, [...features, ...seed.features, ...verdict.features], verdict.result)];
   };
   const byFullPath = (seed: ValueSeed): Way[] => {
     const path = fullPath(seed.goal, start);
-    return unsearched(seed, path, [...pathCharges(path), charge("unanchored")]);
+    return unsearched(seed, path, [...pathFeatures(path), feature("unanchored")]);
   };
 
   const found = await explore({
@@ -78,9 +75,11 @@ async function searchWays(search: ValueSearch, moved: readonly (Element | undefi
     signal: lesson.signal,
   });
   return [
-    ...seeds.filter(({ goal }) => goal === start).flatMap((seed) => unsearched(seed, undefined, origin.named ? [] : [ITSELF])),
+    ...seeds
+      .filter(({ goal }) => goal === start)
+      .flatMap((seed) => unsearched(seed, undefined, origin.named ? [] : [feature("recordItself")])),
     ...(found.length > 0
-      ? found.map(({ seed, path, charges, result }) => wayOf(search, seed.goal, path, charges, result))
+      ? found.map(({ seed, path, features, result }) => wayOf(search, seed.goal, path, features, result))
       : inner.flatMap(byFullPath)),
   ];
 }
@@ -94,7 +93,7 @@ function outrunsHeading(origin: Origin, { shown, others }: ValueTask): boolean {
 }
 
 async function waysFrom(given: Origin, task: ValueTask, partial: boolean, lesson: Lesson): Promise<Way[]> {
-  const origin = outrunsHeading(given, task) ? { ...given, charges: [...given.charges, UNHEADED] } : given;
+  const origin = outrunsHeading(given, task) ? { ...given, features: [...given.features, feature("unheadedRows")] } : given;
   const moved = [...task.shown.map(({ scope }) => scope), ...task.others].map((scope) => moveTo(origin, scope));
   const [start] = moved;
   const spots = task.shown.map(({ data }, at) => (data === null || !moved[at] ? [] : locate(data, moved[at], lesson.site)));
@@ -114,7 +113,9 @@ function withMisnaming(ways: readonly Way[], vocabulary: Vocabulary): Way[] {
   const isElsewhere = (way: Way): boolean =>
     labelled.length > 0 && labelled.every((goal) => !contains(goal, way.goal) && !contains(way.goal, goal));
   return ways.map((way) =>
-    isElsewhere(way) && pays(way, "unnamed") ? { ...way, charges: [...way.charges, MISNAMED], cost: way.cost + MISNAMED.cost } : way,
+    isElsewhere(way) && pays(way, "unnamed")
+      ? { ...way, features: [...way.features, feature("misnamed")], cost: way.cost + costOf([feature("misnamed")]) }
+      : way,
   );
 }
 

@@ -4,6 +4,7 @@ import { block, op, type Op } from "../schema/tree.ts";
 import { straighten } from "./fold.ts";
 import { cutsAt } from "./parts.ts";
 import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
+import { feature } from "../weights/features.ts";
 
 /** A regex for the ways a page may spell a number's size, under either decimal mark and with any grouping. */
 export function numberPattern(value: number): string {
@@ -59,26 +60,24 @@ function sameUnit(text: string, { vocabulary }: ReadContext): Op[] {
     : [block("assert", op("re", `(?i)\\d ?${unit}`))];
 }
 
-export const ANY_UNIT = reader(8, "the number is read whatever its unit");
+export const ANY_UNIT = reader([feature("anyUnit")]);
 const MAX_CUTS = 4;
 
 /** The steps that may turn a text into a number. `isLoose` says that the text is no place for a value, as a class is not. */
 export function numberSteps(text: string, value: number, page: Page, isLoose: boolean, context: ReadContext): Reader[] {
-  const readings = Object.values(NUMBER_READINGS).map((ops) => reader(ops === usualNumberReading(page) ? 0 : 0.5, "", ...ops));
+  const readings = Object.values(NUMBER_READINGS).map((ops) =>
+    reader(ops === usualNumberReading(page) ? [] : [feature("unusualConvention")], ...ops),
+  );
   const spelt = new RegExp(`${value < 0 ? "[-−][$€£]?" : ""}${numberPattern(value)}`, "g");
   const places = [...straighten(text).matchAll(spelt)].map(({ index, 0: found }) => [index, index + found.length] as const);
   const hasOthers = (text.match(/\d+(?:[.,'’ ]\d{3}\b|[.,]\d+)*/g)?.length ?? 0) > 1;
   const letters = text.replace(/\P{L}/gu, "").length;
-  const alone = reader(isLoose ? 10 : Math.min(6, letters / 8), "it is the number in a longer text");
+  const alone = reader([isLoose ? feature("numberInAttribute") : feature("numberInText", Math.min(1, letters / 48))]);
   const unit = sameUnit(text, context);
   const unitless = unit.length > 0 ? [joined(alone, ANY_UNIT)] : [];
-  const first = reader(
-    /^\P{L}*\d/u.test(text) ? 6 : 12,
-    "the first of several numbers is read",
-    op("re", String.raw`^(\D*\d(?:[\d.,]*\d)?)`),
-  );
+  const first = reader([feature("firstNumber", /^\P{L}*\d/u.test(text) ? 1 : 2)], op("re", String.raw`^(\D*\d(?:[\d.,]*\d)?)`));
   const placed = hasOthers || isLoose || text.includes("-") ? cutsAt(text, places, context).slice(0, MAX_CUTS) : [];
-  return [...(hasOthers ? [first] : [joined(alone, reader(0, "", ...unit)), ...unitless]), ...placed].flatMap((cut) =>
+  return [...(hasOthers ? [first] : [joined(alone, reader([], ...unit)), ...unitless]), ...placed].flatMap((cut) =>
     readings.map((reading) => joined(cut, reading)),
   );
 }

@@ -1,10 +1,10 @@
 import { applyOps } from "../schema/apply.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { op, type Op } from "../schema/tree.ts";
-import type { Charge } from "../search/costs.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
 import { isInsideWord } from "./fold.ts";
 import { reader, type ReadContext, type Reader } from "./reader.ts";
+import { feature } from "../weights/features.ts";
 
 /** Operations that cut a value out of a longer text. They quote what stands round it, never the value. */
 interface Cut {
@@ -17,7 +17,6 @@ interface Fragment {
   readonly cost: number;
 }
 
-export const PART: Charge = { cost: 8, reason: "it is cut from a longer text, whose wording may change" };
 const MAX_CUTS = 8;
 const MAX_OCCURRENCES = 3;
 /** What a cut saves when the word before the value is the field's own name. */
@@ -112,7 +111,7 @@ export function cutsAt(text: string, places: readonly (readonly [number, number]
   return whole.slice(0, MAX_OCCURRENCES).flatMap(([start, end]) => {
     const proven = cutsOf(text, start, end, vocabulary).filter(({ ops }) => applyOps(ops, text) === text.slice(start, end));
     // The longer the rest of the text, the less likely that it is the template's.
-    const surroundings = Math.min(8, (text.length - (end - start)) / 40);
-    return proven.slice(0, MAX_CUTS).map(({ ops, cost }) => reader(PART.cost + cost + surroundings, PART.reason, ...ops));
+    const surroundings = feature("cutSurroundings", Math.min(1, (text.length - (end - start)) / 320));
+    return proven.slice(0, MAX_CUTS).map(({ ops, cost }) => reader([feature("cut"), feature("cutPattern", cost), surroundings], ...ops));
   });
 }

@@ -1,11 +1,11 @@
 import type { Op } from "../schema/tree.ts";
-import type { Charge } from "../search/costs.ts";
 import type { Vocabulary } from "../search/vocabulary.ts";
+import { type Feature } from "../weights/features.ts";
 
 /** Operations that turn an element or a text into a value, and what leaning on them costs. */
 export interface Reader {
   readonly ops: readonly Op[];
-  readonly charges: readonly Charge[];
+  readonly features: readonly Feature[];
 }
 
 export interface ReadContext {
@@ -17,10 +17,10 @@ export interface ReadContext {
   readonly vocabulary: Vocabulary;
 }
 
-export function reader(cost: number, reason: string, ...ops: readonly Op[]): Reader {
-  return { ops, charges: cost === 0 ? [] : [{ cost, reason }] };
+export function reader(features: readonly Feature[], ...ops: readonly Op[]): Reader {
+  return { ops, features };
 }
 
 export function joined(first: Reader, second: Reader): Reader {
-  return { ops: [...first.ops, ...second.ops], charges: [...first.charges, ...second.charges] };
+  return { ops: [...first.ops, ...second.ops], features: [...first.features, ...second.features] };
 }

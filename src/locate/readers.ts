@@ -4,20 +4,20 @@ import { isPortable } from "../schema/portable.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { op } from "../schema/tree.ts";
-import { total } from "../search/costs.ts";
 import { isAbsoluteLink, isSameValue, spellings, straighten } from "./fold.ts";
 import { linkSteps } from "./links.ts";
 import { ANY_UNIT, numberSteps, unitOf } from "./numbers.ts";
-import { cutsAt, PART } from "./parts.ts";
+import { cutsAt } from "./parts.ts";
 import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 import { markupSources, NORMALIZE, sourcesOf } from "./sources.ts";
 import { DATE_ORDERS, isIsoDate } from "./spots.ts";
 import type { Spot } from "./text-spots.ts";
+import { costOf, feature } from "../weights/features.ts";
 
 const MAX_PLACES = 20;
 const MAX_LINES = 50;
-const CASES = ["lower", "upper"].map((name) => reader(5, `the page spells it in another letter case, so ${name} is applied`, op(name)));
-const RESPELT = reader(1, "the page spells it a little differently");
+const CASES = ["lower", "upper"].map((name) => reader([feature("letterCase")], op(name)));
+const RESPELT = reader([feature("respelt")]);
 
 function placesOf(text: string, part: string): [number, number][] {
   const places: [number, number][] = [];
@@ -29,12 +29,14 @@ function placesOf(text: string, part: string): [number, number][] {
 
 /** A date inside an address is the day of filing, which need not be the one that the page shows. */
 function dateSteps(text: string): Reader[] {
-  const [cost, reason] = shapeOf(text) === "url" ? [PART.cost + 4, PART.reason] : [1, ""];
-  return DATE_ORDERS.map((order) => reader(order ? cost : cost + 0.5, reason, { ...op("to-date"), ...(order && { props: { order } }) }));
+  const date = feature(shapeOf(text) === "url" ? "dateInLink" : "date");
+  return DATE_ORDERS.map((order) =>
+    reader(order ? [date] : [date, feature("unorderedDate")], { ...op("to-date"), ...(order && { props: { order } }) }),
+  );
 }
 
 function stringSteps(text: string, value: string, { attribute, element }: Spot, context: ReadContext): Reader[] {
-  const steps = [reader(0, "")];
+  const steps = [reader([])];
   if (attribute !== undefined && (isAbsoluteLink(value) || /srcset$|^style$/.test(attribute))) {
     steps.push(...linkSteps(attribute, element.page, context));
   }
@@ -48,7 +50,7 @@ function stringSteps(text: string, value: string, { attribute, element }: Spot, 
 function stepsFrom(text: string, value: string | number, spot: Spot, context: ReadContext): Reader[] {
   if (typeof value === "string") return stringSteps(text, value, spot, context);
   // An attribute that holds a bare number is written for machines, whatever the page's language.
-  if (spot.source === "attribute" && Number(text) === value) return [reader(0, "", op("to-float"))];
+  if (spot.source === "attribute" && Number(text) === value) return [reader([], op("to-float"))];
   const steps = numberSteps(text, value, spot.element.page, spot.source === "attribute" && spot.attribute !== "content", context);
   return spot.bare || (spot.source === "pruned" && unitOf(textOf(spot.element)) !== undefined && unitOf(text) === undefined)
     ? steps.map((step) => joined(step, ANY_UNIT))
@@ -64,9 +66,12 @@ function lineSources({ element }: Spot, { vocabulary }: ReadContext): Reader[] {
     .filter((label) => !vocabulary.repeatsValue(label));
   const cuts = [
     ...labels.map((label) =>
-      reader(vocabulary.named(label).length > 0 ? 3 : 5, "", op("re", `(?m)^\\s*${label.split(" ").map(escapeRegex).join("\\s+")}(.+)`)),
+      reader(
+        [feature(vocabulary.named(label).length > 0 ? "namedLine" : "labelledLine")],
+        op("re", `(?m)^\\s*${label.split(" ").map(escapeRegex).join("\\s+")}(.+)`),
+      ),
     ),
-    ...["^(.+)", "(.+)$"].map((line) => reader(7, "one line of a longer text is read", op("trim"), op("re", line))),
+    ...["^(.+)", "(.+)$"].map((line) => reader([feature("outerLine")], op("trim"), op("re", line))),
   ];
   return lines.length > 1 ? cuts.map((cut) => ({ ...cut, ops: [op("text", "block"), ...cut.ops, NORMALIZE] })) : [];
 }
@@ -93,5 +98,5 @@ export function readersOf(spot: Spot, value: string | number, context: ReadConte
     if (read === value) return candidate;
     return isSameValue(read, value) ? joined(candidate, RESPELT) : [];
   });
-  return proven.sort((a, b) => total(a.charges) - total(b.charges));
+  return proven.sort((a, b) => costOf(a.features) - costOf(b.features));
 }

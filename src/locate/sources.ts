@@ -8,6 +8,7 @@ import { tokenKind } from "../search/tokens.ts";
 import { reader, type Reader } from "./reader.ts";
 import { textLength } from "./text-index.ts";
 import type { Spot } from "./text-spots.ts";
+import { feature, type Feature } from "../weights/features.ts";
 
 export const NORMALIZE = op("normalize-space");
 
@@ -22,21 +23,13 @@ const lazyAttributes = memo((page: Page): string[] => {
 });
 
 function attributeSources(element: Element, name: string): Reader[] {
-  const repeating = /^(?:data-|alt$|title$|aria-label$)/.test(name) ? 4 : 6;
-  const cost = VALUE_ATTRIBUTES.has(name) || LAZY_ATTRIBUTE.test(name) ? 0 : repeating;
+  const repeating = /^(?:data-|alt$|title$|aria-label$)/.test(name) ? "copyAttribute" : "unusualAttribute";
+  const features = VALUE_ATTRIBUTES.has(name) || LAZY_ATTRIBUTE.test(name) ? [] : [feature(repeating, 1, name)];
   const isLink = /(?:^|-)(?:href|src|srcset|url|poster|action|original|lazy)$/.test(name);
-  const plain = reader(
-    cost,
-    `the ${name} attribute only repeats a value, and may stop doing so`,
-    op("attr", name),
-    isLink ? op("trim") : NORMALIZE,
-  );
+  const plain = reader(features, op("attr", name), isLink ? op("trim") : NORMALIZE);
   const lazy = element.tag === "img" && (name === "src" || LAZY_ATTRIBUTE.test(name)) ? lazyAttributes(element.page) : [];
   if (lazy.length === 0) return [plain];
-  return [
-    reader(0, "", op("attr", ...lazy, "src"), op("first"), op("trim")),
-    { ...plain, charges: [{ cost: 3, reason: "other images on the page load lazily" }] },
-  ];
+  return [reader([], op("attr", ...lazy, "src"), op("first"), op("trim")), { ...plain, features: [feature("eagerImage")] }];
 }
 
 function nameOf(element: Element, fits: (name: string) => boolean): string | undefined {
@@ -53,19 +46,22 @@ const struckSelector = memo((page: Page): string => {
   return [...new Set(names)].slice(0, 3).join(", ");
 });
 
-function texts(cost: number, reason: string, ...before: Op[]): Reader[] {
-  return [reader(cost, reason, ...before, op("text"), NORMALIZE), reader(cost + 0.5, reason, ...before, op("text", "block"), NORMALIZE)];
+function texts(features: readonly Feature[], ...before: Op[]): Reader[] {
+  return [
+    reader(features, ...before, op("text"), NORMALIZE),
+    reader([...features, feature("blockText")], ...before, op("text", "block"), NORMALIZE),
+  ];
 }
 
 function prunedSources(removed: readonly Element[]): Reader[] {
   const worded = removed.map((element) => nameOf(element, (name) => tokenKind(name) === "word"));
   const names = [...new Set(removed.map((element, at) => worded[at] ?? tagAtom(element).css))];
   const perName = worded.every(Boolean) ? 2 : 4;
-  const cost = removed.some(isStruck) ? names.length : names.length + perName;
+  const amount = removed.some(isStruck) ? names.length : names.length + perName;
   return [
-    ...(names.length <= 6 ? texts(cost, "parts of the element are left out by name", op("css-remove", names.join(", "))) : []),
-    reader(4, "only the element's own text is read", op("text", "own"), NORMALIZE),
-    reader(2.5, "only the element's paragraphs are read", op("css-all", ":scope > p"), op("text"), op("join", " "), NORMALIZE),
+    ...(names.length <= 6 ? texts([feature("removedPart", amount)], op("css-remove", names.join(", "))) : []),
+    reader([feature("ownText")], op("text", "own"), NORMALIZE),
+    reader([feature("paragraphs")], op("css-all", ":scope > p"), op("text"), op("join", " "), NORMALIZE),
   ];
 }
 
@@ -73,8 +69,8 @@ function prunedSources(removed: readonly Element[]): Reader[] {
 function afterSources(label: Element): Reader[] {
   const [sign] = /(?<= )[|•·](?= )/.exec(label.parent ? ownText(label.parent) : "") ?? [];
   const ops = [op("text", "after"), NORMALIZE];
-  const reason = "the value has no element of its own";
-  return [reader(2, reason, ...ops), ...(sign ? [reader(1.5, reason, ...ops, op("rtrim", ` ${sign}`))] : [])];
+  const after = feature("textAfter");
+  return [reader([after], ...ops), ...(sign ? [reader([after, feature("separatorTrimmed")], ...ops, op("rtrim", ` ${sign}`))] : [])];
 }
 
 /** The ways to get, from a spot's element, a string that holds the value. */
@@ -85,11 +81,8 @@ export function sourcesOf({ element, source, attribute, removed }: Spot, hasDigi
   // The box of a price that is not on sale here may also hold a struck-out one on the next page.
   const isPriceBox = /\p{Sc}/u.test(textOf(element).slice(0, 40)) && (element.end - element.index > 1 || isBlock(element));
   const struck = hasDigits ? struckSelector(element.page) || (isPriceBox ? "del, s" : "") : "";
-  const cost = isPriceBox ? -0.5 : 1;
-  return [
-    ...texts(0, ""),
-    ...(struck && !isStruck(element) ? texts(cost, "struck-out figures are left out", op("css-remove", struck)).slice(0, 1) : []),
-  ];
+  const unstruck = feature(isPriceBox ? "priceWithoutStruck" : "withoutStruck");
+  return [...texts([]), ...(struck && !isStruck(element) ? texts([unstruck], op("css-remove", struck)).slice(0, 1) : [])];
 }
 
 const STRIP_TAGS = [
@@ -105,5 +98,5 @@ export function markupSources({ element, source, removed = [] }: Spot): Reader[]
   if (descendants(element).some(isSilent) || !tags.every((tag) => /^[a-z][a-z\d]*$/.test(tag))) return [];
   const dropped = source === "pruned" ? `(?s)<(${tags.join("|")})\\b.*?</\\1>` : String.raw`<(?:br|/?(?:p|div|li))\b[^>]*>`;
   // One backend adds the text after the element to its markup.
-  return [reader(8, "it is read from the markup by a regex", op("raw"), op("re", "(?s)^(.*>)"), op("re-sub", dropped, " "), ...STRIP_TAGS)];
+  return [reader([feature("markupRegex")], op("raw"), op("re", "(?s)^(.*>)"), op("re-sub", dropped, " "), ...STRIP_TAGS)];
 }

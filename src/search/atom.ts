@@ -1,8 +1,10 @@
 import { memo } from "../dom/memo.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { cssName } from "../selector/print.ts";
-import type { CostKind } from "./costs.ts";
 import { tokenKind, type TokenKind } from "./tokens.ts";
+import type { SELECTOR_WEIGHTS } from "../weights/selectors.ts";
+
+export type AtomKind = keyof typeof SELECTOR_WEIGHTS;
 
 /** Words of the template that say what a value is. */
 export interface Label {
@@ -15,7 +17,7 @@ export interface Label {
 /** One thing that can be said about an element: its tag, a class, an attribute, its place. */
 export interface Atom {
   readonly css: string;
-  readonly kind: CostKind;
+  readonly kind: AtomKind;
   /** The entry of the page's index that lists every element that can match. Without one, the atom only narrows another. */
   readonly key?: string;
   /** The site's own words in it. */
@@ -24,7 +26,7 @@ export interface Atom {
 }
 
 /** Kinds that say what an element is, and so stop matching when it is gone. */
-const ANCHORS: ReadonlySet<CostKind> = new Set([
+const ANCHORS: ReadonlySet<AtomKind> = new Set([
   ...(["heading", "openGraph", "metadata", "microdata", "commonProperty", "relation", "linkPath", "label", "icon"] as const),
   ...(["testId", "dataAttribute", "wordClass", "wordId", "stem", "ending", "word"] as const),
 ]);
@@ -38,7 +40,7 @@ export function isExact({ kind }: Atom): boolean {
   return kind !== "word" && kind !== "ending";
 }
 
-export const CLASS_KINDS: Readonly<Record<TokenKind, CostKind>> = {
+export const CLASS_KINDS: Readonly<Record<TokenKind, AtomKind>> = {
   word: "wordClass",
   layout: "layoutClass",
   utility: "utilityClass",
@@ -47,15 +49,15 @@ export const CLASS_KINDS: Readonly<Record<TokenKind, CostKind>> = {
   perPage: "perPage",
 };
 
-export function classAtom(name: string, kind: CostKind = CLASS_KINDS[tokenKind(name)]): Atom {
+export function classAtom(name: string, kind: AtomKind = CLASS_KINDS[tokenKind(name)]): Atom {
   return { css: `.${cssName(name)}`, kind, key: `.${name}`, token: name };
 }
 
-function tagsOf(kind: CostKind, tags: string): [string, CostKind][] {
+function tagsOf(kind: AtomKind, tags: string): [string, AtomKind][] {
   return tags.split(" ").map((tag) => [tag, kind]);
 }
 
-const TAG_KINDS: ReadonlyMap<string, CostKind> = new Map([
+const TAG_KINDS: ReadonlyMap<string, AtomKind> = new Map([
   ...tagsOf("heading", "h1"),
   ...tagsOf("landmark", "main article time address figure figcaption blockquote q cite ins del s table dl head"),
   ...tagsOf("itemTag", "li p tr td dd dt a img meta option h2 h3 h4 h5 h6"),

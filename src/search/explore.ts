@@ -3,18 +3,18 @@ import { memo } from "../dom/memo.ts";
 import { isStandIn, type Element } from "../dom/tree.ts";
 import { ANY_TAG, isAnchor, type Atom } from "./atom.ts";
 import { Compounds, type Extension } from "./compounds.ts";
-import { COSTS, total, type Charge } from "./costs.ts";
 import { compoundMatches, narrow } from "./match.ts";
-import { atomsOf, compound, lackCharges, pathCharges, pathCss, type Compound, type Path } from "./path.ts";
+import { atomsOf, compound, lackFeatures, pathFeatures, pathCss, type Compound, type Path } from "./path.ts";
 import { CostQueue } from "./queue.ts";
 import type { Vocabulary } from "./vocabulary.ts";
+import { costOf, WEIGHTS, type Feature } from "../weights/features.ts";
 
 /** An element to build selectors for. */
 export interface Seed {
   readonly goal: Element;
   readonly scope: Element;
   /** What choosing this element costs, before any selector. */
-  readonly charges: readonly Charge[];
+  readonly features: readonly Feature[];
   /** Further atoms to try on the goal. */
   readonly narrowing?: readonly Atom[];
   /** Whether the wanted elements differ in their tags. */
@@ -27,7 +27,7 @@ export interface Seed {
 export type Matches = readonly (readonly Element[])[];
 
 /** `hopeless`: it has lost a goal, and no further step brings it back. `loose`: it still selects too much. */
-export type Verdict<T> = "hopeless" | "loose" | { readonly charges: readonly Charge[]; readonly result: T };
+export type Verdict<T> = "hopeless" | "loose" | { readonly features: readonly Feature[]; readonly result: T };
 
 export interface Quest<S extends Seed, T> {
   readonly seeds: readonly S[];
@@ -47,7 +47,7 @@ export interface Found<S extends Seed, T> {
   readonly seed: S;
   readonly path: Path;
   readonly matches: Matches;
-  readonly charges: readonly Charge[];
+  readonly features: readonly Feature[];
   readonly cost: number;
   readonly result: T;
 }
@@ -156,8 +156,8 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     // A step that excludes nothing here is only worth having as the path's anchor or name, or as a way to a further step.
     const mayMend = stem !== undefined && stem.lack > 0 && path.steps[0]!.compound.atoms.some(isAnchor);
     if (!narrows && !leadsOn && !mayMend) return;
-    const lacks = seed.named ? [] : lackCharges(path, vocabulary, seed.scope.parent !== undefined);
-    const useful = narrows || total(lacks) < stem.lack;
+    const lacks = seed.named ? [] : lackFeatures(path, vocabulary, seed.scope.parent !== undefined);
+    const useful = narrows || costOf(lacks) < stem.lack;
     if (!useful && !leadsOn) return;
 
     const print = fingerprint(matches);
@@ -165,27 +165,27 @@ export async function explore<S extends Seed, T>(quest: Quest<S, T>): Promise<Fo
     verdicts.set(print, verdict);
     if (verdict === "hopeless") return;
     if (verdict !== "loose" && useful) {
-      const charges = [...pathCharges(path), ...seed.charges, ...lacks, ...verdict.charges];
-      found.push({ seed, path, matches, charges, cost: total(charges), result: verdict.result });
-      bound = Math.min(bound, total(charges) + quest.slack);
+      const features = [...pathFeatures(path), ...seed.features, ...lacks, ...verdict.features];
+      found.push({ seed, path, matches, features, cost: costOf(features), result: verdict.result });
+      bound = Math.min(bound, costOf(features) + quest.slack);
     }
 
-    const twin = `${print} ${from.index} ${total(lacks)} ${atomsOf(path).some(({ label }) => label)}`;
+    const twin = `${print} ${from.index} ${costOf(lacks)} ${atomsOf(path).some(({ label }) => label)}`;
     twins.set(twin, (twins.get(twin) ?? 0) + 1);
     if (path.rooted || twins.get(twin)! > MAX_TWINS) return;
     // An accepted path that lacks nothing and matches once in each scope has nothing to gain from another step.
-    if (verdict !== "loose" && total(lacks) === 0 && matches.every(({ length }) => length <= 1)) return;
+    if (verdict !== "loose" && costOf(lacks) === 0 && matches.every(({ length }) => length <= 1)) return;
     const extensions = path.steps.length < MAX_STEPS && cost < bound ? source.extensions(from, seed.scope) : [];
-    const grown: Stem<S> = { seed, path, matches, cost, lack: total(lacks), extensions };
+    const grown: Stem<S> = { seed, path, matches, cost, lack: costOf(lacks), extensions };
     enqueue(grown, 0);
     const root = isStandIn(seed.scope) ? seed.scope.parent : seed.scope;
-    if (from.parent === root) visit(seed, { ...path, rooted: true }, from, cost + COSTS.child.cost, grown);
+    if (from.parent === root) visit(seed, { ...path, rooted: true }, from, cost + WEIGHTS.child.weight, grown);
   };
 
   for (const seed of quest.seeds) {
     for (const target of [...source.targets(seed.goal, seed.narrowing ?? []), ...(seed.mixed ? [compound(ANY_TAG)] : [])]) {
       queue.push({
-        cost: total(seed.charges) + target.cost,
+        cost: costOf(seed.features) + target.cost,
         seed,
         path: { steps: [{ compound: target, combinator: " " }], rooted: false },
       });

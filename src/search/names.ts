@@ -3,9 +3,10 @@ import { normalizeSpace, textOf } from "../dom/text.ts";
 import { classNames, type Element, type Page } from "../dom/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { CLASS_KINDS, classAtom, isAnchor, type Atom } from "./atom.ts";
-import { COSTS, type CostKind } from "./costs.ts";
 import { stemOf, tokenKind, wordsOf, type TokenKind } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
+import { WEIGHTS } from "../weights/features.ts";
+import type { AtomKind } from "./atom.ts";
 
 const MAX_CLASSES = 24;
 const MAX_ATTRIBUTES = 40;
@@ -18,7 +19,7 @@ const DESCRIBING = /^(?:data-.*|role|name|type|for|headers|aria-label|title|slot
 const TELLING = /^(?:data-[a-z-]+|href|datetime|itemscope|colspan|id)$/;
 const SHORT_PHRASE = /^(?=.{2,41}$)\p{L}[\p{L}\p{M}_:./-]*(?: [\p{L}\p{M}_:./-]+){0,2}$/u;
 
-function attributeAtom(name: string, operator: Parameters<typeof cssAttribute>[1], value: string, kind: CostKind): Atom {
+function attributeAtom(name: string, operator: Parameters<typeof cssAttribute>[1], value: string, kind: AtomKind): Atom {
   return { css: cssAttribute(name, operator, value), kind, key: `[${name}`, token: name.startsWith("data-") ? `${name} ${value}` : value };
 }
 
@@ -63,7 +64,7 @@ function classAtoms(name: string, element: Element, vocabulary: Vocabulary): Ato
   ];
 }
 
-const ID_KINDS: Readonly<Record<TokenKind, CostKind>> = { ...CLASS_KINDS, word: "wordId", utility: "layoutClass" };
+const ID_KINDS: Readonly<Record<TokenKind, AtomKind>> = { ...CLASS_KINDS, word: "wordId", utility: "layoutClass" };
 
 function idAtoms(id: string, kind: TokenKind): Atom[] {
   const own: Atom = { css: `#${cssName(id)}`, kind: ID_KINDS[kind], key: `#${id}`, token: id };
@@ -90,7 +91,7 @@ function linkAtoms(link: string, vocabulary: Vocabulary): Atom[] {
 }
 
 /** What an attribute's whole value is worth as an anchor; nothing if it is data. */
-function valueKind(element: Element, name: string, value: string, vocabulary: Vocabulary): CostKind | undefined {
+function valueKind(element: Element, name: string, value: string, vocabulary: Vocabulary): AtomKind | undefined {
   if (value === "" || value.length >= 80) return undefined;
   if (element.tag === "meta" && (name === "property" || name === "name")) {
     // A numbered name is a slot, which holds whatever the page has at that place.
@@ -133,7 +134,7 @@ function namesOf(element: Element, vocabulary: Vocabulary): Atom[] {
   // A name on a box that holds nearly the whole page says nothing about a place in it.
   const isShell = element.end - element.index > Math.max(MIN_SHELL_SIZE, 0.8 * element.page.elements.length);
   const priced = isShell ? atoms.map((atom): Atom => (isAnchor(atom) ? { ...atom, kind: "layoutClass" } : atom)) : atoms;
-  return [...new Map(priced.map((atom) => [atom.css, atom])).values()].sort((a, b) => COSTS[a.kind].cost - COSTS[b.kind].cost);
+  return [...new Map(priced.map((atom) => [atom.css, atom])).values()].sort((a, b) => WEIGHTS[a.kind].weight - WEIGHTS[b.kind].weight);
 }
 
 const known = memo((vocabulary: Vocabulary) => memo((element: Element) => namesOf(element, vocabulary)));

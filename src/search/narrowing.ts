@@ -4,10 +4,10 @@ import { attribute, childElements, classNames, contains, descendants, type Eleme
 import { cssAttribute, cssString } from "../selector/print.ts";
 import { positionOfType } from "../selector/query.ts";
 import { classAtom, isAnchor, isExact, type Atom } from "./atom.ts";
-import { COSTS } from "./costs.ts";
 import { nameAtoms } from "./names.ts";
 import { stemOf, tokenKind } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
+import { WEIGHTS } from "../weights/features.ts";
 
 /** A hidden copy, or a header row with a colour of its own, differs by an attribute that is no name. */
 const MARKING = /^(?:hidden|aria-hidden|style|bgcolor)$/;
@@ -55,7 +55,7 @@ function negated(selectors: readonly string[], most: number, kind: Atom["kind"])
 export function exclusionAtoms(element: Element, rivals: readonly Element[], vocabulary: Vocabulary): Atom[] {
   if (rivals.length === 0) return [];
   const own = new Set(nameAtoms(element, vocabulary).map(({ css }) => css));
-  const isTelling = (atom: Atom): boolean => !own.has(atom.css) && isExact(atom) && COSTS[atom.kind].cost < COSTS.position.cost;
+  const isTelling = (atom: Atom): boolean => !own.has(atom.css) && isExact(atom) && WEIGHTS[atom.kind].weight < WEIGHTS.position.weight;
   const marks = rivals.flatMap(({ attrs }) => attrs).filter(({ name }) => MARKING.test(name) && attribute(element, name) === undefined);
   const carried = rivals.flatMap((rival) => nameAtoms(rival, vocabulary)).filter(isTelling);
   const held = rivals

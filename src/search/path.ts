@@ -1,6 +1,6 @@
 import { isAnchor, type Atom } from "./atom.ts";
-import { charge, COSTS, type Charge } from "./costs.ts";
 import type { Vocabulary } from "./vocabulary.ts";
+import { feature, WEIGHTS, type Feature } from "../weights/features.ts";
 
 export type Combinator = " " | ">" | "+" | "~";
 
@@ -25,7 +25,7 @@ export interface Path {
 }
 
 export function compound(...atoms: Atom[]): Compound {
-  return { atoms, css: atoms.map(({ css }) => css).join(""), cost: atoms.reduce((sum, { kind }) => sum + COSTS[kind].cost, 0) };
+  return { atoms, css: atoms.map(({ css }) => css).join(""), cost: atoms.reduce((sum, { kind }) => sum + WEIGHTS[kind].weight, 0) };
 }
 
 export function atomsOf({ steps }: Path): Atom[] {
@@ -54,8 +54,8 @@ export function pathCss({ steps, rooted }: Path): string {
 }
 
 export function combinatorCost(combinator: Combinator): number {
-  if (combinator === " ") return COSTS.step.cost;
-  return COSTS.step.cost + COSTS[combinator === ">" ? "child" : "sibling"].cost;
+  if (combinator === " ") return WEIGHTS.step.weight;
+  return WEIGHTS.step.weight + WEIGHTS[combinator === ">" ? "child" : "sibling"].weight;
 }
 
 /** A label's neighbour moves with it, so that step costs nothing extra. */
@@ -64,24 +64,23 @@ export function stepCost({ compound: { cost, atoms }, combinator }: Step): numbe
 }
 
 /** What the path's atoms and steps cost, with a reason for each. */
-export function pathCharges(path: Path): Charge[] {
-  const joints = path.steps.slice(0, -1).map((step) => ({
-    cost: stepCost(step) - step.compound.cost,
-    reason:
-      step.combinator === " " || stepCost(step) === step.compound.cost ? "" : COSTS[step.combinator === ">" ? "child" : "sibling"].because,
-  }));
-  const atoms = atomsOf(path).map(({ kind, css, label }) => charge(kind, label ? JSON.stringify(label.text) : css));
-  return [...atoms, ...joints, ...(path.rooted ? [charge("child")] : [])];
+export function pathFeatures(path: Path): Feature[] {
+  const joints = path.steps.slice(0, -1).flatMap((step) => {
+    if (stepCost(step) === step.compound.cost) return [];
+    return step.combinator === " " ? [feature("step")] : [feature("step"), feature(step.combinator === ">" ? "child" : "sibling")];
+  });
+  const atoms = atomsOf(path).map(({ kind, css, label }) => feature(kind, 1, label ? JSON.stringify(label.text) : css));
+  return [...atoms, ...joints, ...(path.rooted ? [feature("child")] : [])];
 }
 
 /** What the path lacks as a whole. A further step can mend these, so they are not part of its running cost. */
-export function lackCharges(path: Path, vocabulary: Vocabulary, inRecord: boolean): Charge[] {
-  const charges: Charge[] = [];
+export function lackFeatures(path: Path, vocabulary: Vocabulary, inRecord: boolean): Feature[] {
+  const features: Feature[] = [];
   // A record is an anchor itself.
-  if (!isAnchored(path)) charges.push({ ...charge("unanchored"), ...(inRecord && { cost: COSTS.unanchored.cost / 2 }) });
+  if (!isAnchored(path)) features.push(feature("unanchored", inRecord ? 0.5 : 1));
   const covered = vocabulary.coverage(atomsOf(path).flatMap(({ token }) => token ?? [])) ?? 1;
   // Metadata always has a name, so one unlike the field's holds the value by chance.
-  if (covered === 0 && path.steps.at(-1)!.compound.atoms.some(({ kind }) => kind === "metadata")) charges.push(charge("unnamed"));
-  if (covered < 1) charges.push({ cost: COSTS.unnamed.cost * (1 - covered), reason: covered === 0 ? COSTS.unnamed.because : "" });
-  return charges;
+  if (covered === 0 && path.steps.at(-1)!.compound.atoms.some(({ kind }) => kind === "metadata")) features.push(feature("unnamedMetadata"));
+  if (covered < 1) features.push(feature("unnamed", 1 - covered));
+  return features;
 }

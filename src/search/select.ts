@@ -1,12 +1,12 @@
 import type { Element, Page } from "../dom/tree.ts";
 import { selectAll } from "../selector/query.ts";
 import { toXPath } from "../selector/xpath.ts";
-import { charge, reasons, total, type Charge } from "./costs.ts";
 import { explore, type Matches, type Verdict } from "./explore.ts";
 import { fullPath, lineage, type FullPathOptions } from "./full-path.ts";
 import { exclusionAtoms } from "./narrowing.ts";
-import { atomsOf, isAnchored, pathCharges, pathCss, type Path } from "./path.ts";
+import { atomsOf, isAnchored, pathFeatures, pathCss, type Path } from "./path.ts";
 import { vocabularyOf } from "./vocabulary.ts";
+import { costOf, feature, reasonsOf, type Feature } from "../weights/features.ts";
 
 export type Family = "absolute" | "id-anchored" | "relative";
 
@@ -33,23 +33,23 @@ export interface SelectorQuery {
 /** A selector list, with what it costs. */
 interface Draft {
   readonly css: string;
-  readonly charges: readonly Charge[];
+  readonly features: readonly Feature[];
 }
 
 const MAX_RELATIVE = 5;
 const SLACK = 10;
-const MISSING_ON_SAMPLES = 16;
+
 /** Past this many goals, a search for each takes too long; past the second, nobody would use a full path for each. */
 const MAX_UNION = 8;
 const MAX_PATHS = 500;
 
 function union(drafts: readonly Draft[]): Draft {
   const distinct = [...new Map(drafts.map((draft) => [draft.css, draft])).values()];
-  return { css: distinct.map(({ css }) => css).join(", "), charges: distinct.flatMap(({ charges }) => charges) };
+  return { css: distinct.map(({ css }) => css).join(", "), features: distinct.flatMap(({ features }) => features) };
 }
 
 function drafted(path: Path): Draft {
-  return { css: pathCss(path), charges: [...pathCharges(path), ...(isAnchored(path) ? [] : [charge("unanchored")])] };
+  return { css: pathCss(path), features: [...pathFeatures(path), ...(isAnchored(path) ? [] : [feature("unanchored")])] };
 }
 
 /** One path for all goals, open at the depths where they differ; then one path for each. */
@@ -72,11 +72,10 @@ function* fullPaths(goals: readonly Element[], idAttributes: readonly string[]):
 }
 
 /** A single goal should match once on a sample; several, at least once. */
-function sampleCharges(matches: Matches, single: boolean): Charge[] {
+function sampleFeatures(matches: Matches, single: boolean): Feature[] {
   if (matches.length === 0) return [];
   const failed = matches.filter(({ length }) => length === 0 || (single && length > 1)).length;
-  const reason = `holds on ${matches.length - failed} of ${matches.length} samples`;
-  return [{ cost: (MISSING_ON_SAMPLES * failed) / matches.length, reason }];
+  return [feature("failsOnSamples", failed / matches.length)];
 }
 
 async function relativePaths(goals: readonly Element[], query: SelectorQuery, single: boolean): Promise<Draft[]> {
@@ -88,14 +87,14 @@ async function relativePaths(goals: readonly Element[], query: SelectorQuery, si
     if (own.filter((element) => wanted.has(element)).length < wanted.size) return "hopeless";
     const elsewhere = matches.slice(pages.length);
     if (own.some((element) => !allowed.has(element)) || elsewhere.flat().some((element) => excluded.has(element))) return "loose";
-    return { charges: sampleCharges(elsewhere, single), result: undefined };
+    return { features: sampleFeatures(elsewhere, single), result: undefined };
   };
   const vocabulary = vocabularyOf(undefined, []);
   const goal = goals[0]!;
-  const seeds = [{ goal, scope: goal.page.document, charges: [], narrowing: exclusionAtoms(goal, exclude.slice(0, 8), vocabulary) }];
+  const seeds = [{ goal, scope: goal.page.document, features: [], narrowing: exclusionAtoms(goal, exclude.slice(0, 8), vocabulary) }];
   const scopes = [...pages, ...samples].map(({ document }) => document);
   const found = await explore({ seeds, scopes, vocabulary, labels: false, judge, slack: SLACK, signal });
-  return found.map(({ path, charges }) => ({ css: pathCss(path), charges }));
+  return found.map(({ path, features }) => ({ css: pathCss(path), features }));
 }
 
 /** The shortest end of the goal's full path that is enough. */
@@ -111,8 +110,8 @@ function firstThat<T>(items: Iterable<T>, test: (item: T) => boolean): T[] {
   return [];
 }
 
-function candidate(family: Family, { css, charges }: Draft): Candidate {
-  return { family, css, xpath: toXPath(css), cost: Math.round(total(charges) * 10) / 10, reasons: reasons(charges) };
+function candidate(family: Family, { css, features }: Draft): Candidate {
+  return { family, css, xpath: toXPath(css), cost: Math.round(costOf(features) * 10) / 10, reasons: reasonsOf(features) };
 }
 
 /** Selectors that select exactly the goals, best first, from every family that has one. */
@@ -128,9 +127,9 @@ export async function searchSelectors(query: SelectorQuery): Promise<Candidate[]
   const isClean = ({ css }: Draft): boolean =>
     selected(css, pages).every((element) => wanted.has(element)) && !selected(css, samples).some((element) => excluded.has(element));
   const isExact = (draft: Draft): boolean => isClean(draft) && selected(draft.css, pages).length === goals.length;
-  const sampled = ({ css, charges }: Draft): Draft => {
+  const sampled = ({ css, features }: Draft): Draft => {
     const matches = samples.map(({ document }) => selectAll(document, css));
-    return { css, charges: [...charges, ...sampleCharges(matches, single)] };
+    return { css, features: [...features, ...sampleFeatures(matches, single)] };
   };
 
   let relative = await relativePaths(goals, query, single);

@@ -1,0 +1,28 @@
+import type { ExtractorWeight } from "./weight.ts";
+
+/** Which elements make up a list. A list must be right as a whole, so one missed or extra member already costs much. */
+export const LIST_WEIGHTS = {
+  // The members.
+  missedMember: { weight: 11, risk: "high", because: "it leaves out an element that looks like the examples" },
+  missedShare: { weight: 14, risk: "high", because: "it leaves out much that looks like the examples" },
+  extraMember: { weight: 16, risk: "severe", because: "it takes in an element that looks unlike the examples" },
+  extraShare: { weight: 14, risk: "high", because: "it takes in much that looks unlike the examples" },
+  shorter: { weight: 6, risk: "medium", because: "a longer list starts in the same way" },
+  hiddenCopy: { weight: 8, risk: "medium", because: "the page also shows a list that starts in the same way" },
+  unreadableItems: { weight: 30, risk: "severe", because: "some items cannot be read" },
+  otherColumns: { weight: 20, risk: "severe", because: "it takes in other columns than the marked one" },
+
+  // The selector.
+  underHeading: { weight: 3, risk: "low", because: "what follows a heading may be only the first part of the list" },
+  ignoresName: { weight: 3, risk: "low", because: "the items have a class that other elements with their tag lack" },
+  wideAnchor: { weight: 4, risk: "low", because: "its anchor holds much more than the list" },
+  union: { weight: 5, risk: "low", because: "the items come in more than one kind of markup" },
+
+  // The element that is taken for an item or a record.
+  inlineItem: { weight: 4, risk: "low", because: "an item's inline wrapper often covers only part of it" },
+  containerItem: { weight: 6, risk: "medium", because: "it looks like the list itself, with one item in it" },
+  innerRecord: { weight: 1, risk: "slight", because: "an outer element may also hold fields that the examples lack" },
+  mixedTags: { weight: 3, risk: "low", because: "the example records have different tags" },
+  siblingRecords: { weight: 6, risk: "medium", because: "a record has no element of its own, and ends where the next begins" },
+  inheritingRecords: { weight: 6, risk: "medium", because: "some values stand outside the records" },
+} as const satisfies Record<string, ExtractorWeight>;

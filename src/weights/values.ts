@@ -1,0 +1,33 @@
+import type { ExtractorWeight } from "./weight.ts";
+
+/** Which of a value's occurrences is read, and what the unlabelled pages and records say of the choice. */
+export const VALUE_WEIGHTS = {
+  // The occurrence.
+  boilerplate: { weight: 6, risk: "medium", because: "it stands in navigation, a sidebar or a footer" },
+  unseen: { weight: 6, risk: "medium", because: "metadata often words a text differently from the page" },
+  hidden: { weight: 6, risk: "medium", because: "it is not shown on the page" },
+  remote: { weight: 4, risk: "low", because: "it stands apart from the page's main heading" },
+  box: { weight: 2, risk: "slight", because: "its element holds other things beside the value" },
+  claimed: { weight: 9, risk: "high", because: "another field with the same value reads it" },
+  misnamed: { weight: 8, risk: "medium", because: "the same value also stands under a label that is the field's name" },
+
+  // The selector's other matches.
+  crowded: { weight: 7, risk: "medium", because: "it also matches other values, which would take the place of a missing one" },
+  crowdedInRecord: {
+    weight: 10,
+    risk: "high",
+    because: "it takes the first of several values in a record, which is a position by another name",
+  },
+  crowdedElsewhere: { weight: 2, risk: "slight", because: "it matches more than once on some pages or records" },
+  borrowing: { weight: 10, risk: "high", because: "a record that lacks the value would take that of a record inside it" },
+  unserved: { weight: 10, risk: "high", because: "it finds nothing on some of the examples" },
+
+  // Unlabelled pages and records.
+  missing: { weight: 14, risk: "high", because: "it finds nothing on some of the unlabelled pages or records" },
+  rare: { weight: 10, risk: "high", because: "every example has the value, but it finds one on few other pages or records" },
+  unlikeValues: { weight: 24, risk: "severe", because: "elsewhere it reads values unlike the examples" },
+  unlikeValue: { weight: 4, risk: "low", because: "somewhere it reads a value unlike the examples" },
+  gluedWords: { weight: 1, risk: "slight", because: "elsewhere it joins the words on both sides of a line break" },
+  outgrownLink: { weight: 3, risk: "low", because: "elsewhere it holds more than the link that the examples show" },
+  badgedLink: { weight: 7, risk: "medium", because: "elsewhere a badge stands beside the link" },
+} as const satisfies Record<string, ExtractorWeight>;
