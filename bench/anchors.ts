@@ -8,7 +8,7 @@ import { matchesOn, type Target } from "../src/robustness/targets.ts";
 import { append } from "../src/robustness/truth.ts";
 import { Compounds } from "../src/search/compounds.ts";
 import { atomsOf, pathFeatures, pathCss, type Path } from "../src/search/path.ts";
-import { vocabularyOf, type Vocabulary } from "../src/search/vocabulary.ts";
+import { vocabularyOf, type Vocabulary } from "../src/page/vocabulary.ts";
 import { areSame, corpora, holdersOf, learntCases, triple } from "./labelled.ts";
 import { printTable } from "./measure.ts";
 import { costOf, WEIGHTS } from "../src/weights/features.ts";

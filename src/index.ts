@@ -12,7 +12,7 @@ export {
 export { infer, type Inference, type InferOptions } from "./library/inference.ts";
 export { repair, type RepairOptions } from "./library/repair.ts";
 export { select, type Selection, type SelectOptions } from "./library/selection.ts";
-export type { Candidate } from "./search/select.ts";
+export type { RankedSelector as Candidate } from "./search/select.ts";
 export type { Change } from "./repair/changes.ts";
 export type { Repair } from "./repair/repair.ts";
 export type { FieldRepair } from "./repair/report.ts";

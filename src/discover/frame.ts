@@ -1,6 +1,6 @@
 import { ranked } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
-import { regionOf, type Region } from "../dom/prominence.ts";
+import { regionOf, type Region } from "../page/boilerplate.ts";
 import { isBlock, isSilent, normalizeSpace, ownText } from "../dom/text.ts";
 import { attribute, childElements, contains, type Element, type Page } from "../dom/tree.ts";
 import { hasText, lineOf, linkShare, ownLine, sizeOf, withinAny } from "./content.ts";

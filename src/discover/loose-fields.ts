@@ -1,7 +1,7 @@
 import { groupBy, ranked } from "../common/collections.ts";
-import { regionOf } from "../dom/prominence.ts";
+import { regionOf } from "../page/boilerplate.ts";
 import { ancestors, attribute, contains, descendants, type Element, type Page } from "../dom/tree.ts";
-import { wordsOf } from "../search/tokens.ts";
+import { wordsOf } from "../page/names.ts";
 import type { Mark } from "../locate/mark.ts";
 import { lineOf, linkShare, ownLine, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { isFixed, MAX_TEXT, varies } from "./contrast.ts";

@@ -1,7 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { attribute, classNames, type Element } from "../dom/tree.ts";
 import { isStyledHash } from "../search/names.ts";
-import { lastingName, stemOf, tokenKind, wordsOf } from "../search/tokens.ts";
+import { lastingName, stemOf, tokenKind, wordsOf } from "../page/names.ts";
 
 /** The classes that say what an element is, rather than which one it is or what state it is in. */
 export const kindClasses: (element: Element) => string[] = memo((element) =>

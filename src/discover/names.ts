@@ -1,5 +1,5 @@
 import { attribute, type Element } from "../dom/tree.ts";
-import { wordsOf } from "../search/tokens.ts";
+import { wordsOf } from "../page/names.ts";
 import { roleNames } from "./markup.ts";
 
 const MAX_WORDS = 4;

@@ -1,5 +1,5 @@
 import { groupBy, ranked } from "../common/collections.ts";
-import { isStruck } from "../dom/prominence.ts";
+import { isStruck } from "../page/boilerplate.ts";
 import { descendants, type Element } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
 import { hasText, ownLine, withWrappers } from "./content.ts";

@@ -1,5 +1,5 @@
 import { share, spread, sum } from "../common/collections.ts";
-import { regionOf } from "../dom/prominence.ts";
+import { regionOf } from "../page/boilerplate.ts";
 import { isCell } from "../dom/table.ts";
 import { descendants, type Element } from "../dom/tree.ts";
 import { valuesOf, type Column } from "./column.ts";

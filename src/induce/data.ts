@@ -1,6 +1,6 @@
-import { isSameValue } from "../locate/fold.ts";
+import { isSameValue } from "../dom/fold.ts";
 import { Mark } from "../locate/mark.ts";
-import { valueOf, type Wanted } from "../locate/spots.ts";
+import { valueOf, type ExampleValue } from "../locate/occurrences.ts";
 import type { ExampleData } from "./types.ts";
 
 export type ExampleRecord = { readonly [key: string]: ExampleData };
@@ -21,7 +21,7 @@ export function isAbsent(data: unknown): boolean {
 }
 
 /** Every value in the data that should stand on the page. */
-export function leavesOf(data: ExampleData): Wanted[] {
+export function leavesOf(data: ExampleData): ExampleValue[] {
   if (isList(data)) return data.flatMap(leavesOf);
   if (isRecord(data)) return Object.values(data).flatMap(leavesOf);
   return data === null || typeof data === "boolean" || isAbsent(data) ? [] : [data];

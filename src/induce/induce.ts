@@ -2,14 +2,14 @@ import { warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { memo } from "../dom/memo.ts";
 import type { Page } from "../dom/tree.ts";
 import { programOf, type Program } from "../runtime/program.ts";
-import { assemble, structName } from "./assemble.ts";
+import { assemble, structName } from "./emit/assemble.ts";
 import { mismatches } from "./data.ts";
-import { guardOf } from "./guard.ts";
-import { learn } from "./learn.ts";
-import { lessonOf } from "./lesson.ts";
-import { filledPaths, reportOf } from "./report.ts";
-import { failure, rulesIn, type Failure, type Lesson, type Rule } from "./rule.ts";
-import { spread } from "./spread.ts";
+import { guardOf } from "./emit/guard.ts";
+import { learn } from "./decide/learn.ts";
+import { contextOf } from "./context.ts";
+import { filledPaths, reportOf } from "./emit/report.ts";
+import { failure, rulesIn, type Failure, type InductionContext, type Rule } from "./rule.ts";
+import { representatives } from "../page/representatives.ts";
 import type { Example, FieldReport, InduceOptions, Induction } from "./types.ts";
 
 /** More samples than this are only counted in the report; an even spread of them takes part in the search. */
@@ -46,19 +46,19 @@ function unreproduced(program: Program, rule: Rule, examples: readonly Example[]
   return [...new Map(failures.toReversed().map((found) => [found.task.path, found])).values()].reverse();
 }
 
-function compiled(rule: Rule, examples: readonly Example[], lesson: Lesson, name: string, tables: boolean): Program {
+function compiled(rule: Rule, examples: readonly Example[], context: InductionContext, name: string, tables: boolean): Program {
   const pages = examples.map(({ page }) => page);
-  const guard = guardOf(rule, pages, lesson);
-  const { program, diagnostics } = programOf(assemble(rule, lesson, { name, guard, tables }));
+  const guard = guardOf(rule, pages, context);
+  const { program, diagnostics } = programOf(assemble(rule, context, { name, guard, tables }));
   if (!program) throw new Error(`an inferred schema does not pass the checker: ${diagnostics[0]?.message}`);
   return program;
 }
 
-function reportsOf(rule: Rule, program: Program, samples: readonly Page[], lesson: Lesson): FieldReport[] {
+function reportsOf(rule: Rule, program: Program, samples: readonly Page[], context: InductionContext): FieldReport[] {
   const filled = memo((page: Page) => filledPaths(program.run(page).value));
   const isFilled = (path: string, page: Page): boolean => filled(page).has(path);
   return rulesIn(rule).flatMap((inner) =>
-    inner.kind === "object" || inner.kind === "failure" ? [] : reportOf(inner, samples, isFilled, lesson),
+    inner.kind === "object" || inner.kind === "failure" ? [] : reportOf(inner, samples, isFilled, context),
   );
 }
 
@@ -72,20 +72,20 @@ function disagreementWarning({ path, disagreement }: FieldReport): Diagnostic[] 
 
 /** Learns a schema that gives the examples back. Fields that cannot be learnt are left out of it, each with an error. */
 export async function induce(examples: readonly Example[], options: InduceOptions = {}): Promise<Induction> {
-  const lesson = lessonOf(examples, options);
+  const context = contextOf(examples, options);
   const samples = (options.samples ?? []).filter((sample) => !examples.some(({ page }) => page.source === sample.source));
   const shown = examples.map(({ page, data }) => ({ scope: page.document, data }));
-  const others = spread(samples, MAX_SEARCHED_SAMPLES, ({ document }) => document).map(({ document }) => document);
-  const learnt = await learn({ path: "", name: undefined, shown, others }, lesson);
+  const others = representatives(samples, MAX_SEARCHED_SAMPLES, ({ document }) => document).map(({ document }) => document);
+  const learnt = await learn({ path: "", name: undefined, examples: shown, unlabelled: others }, context);
   const failures = rulesIn(learnt).filter((rule) => rule.kind === "failure");
   const name = options.name === undefined ? "Page" : structName(options.name);
 
   let tables = true;
   for (let rule = pruned(learnt, new Set()); rule;) {
-    const program = compiled(rule, examples, lesson, name, tables);
+    const program = compiled(rule, examples, context, name, tables);
     const missed = unreproduced(program, rule, examples);
     if (missed.length === 0) {
-      const fields = reportsOf(rule, program, options.samples ?? [], lesson);
+      const fields = reportsOf(rule, program, options.samples ?? [], context);
       const diagnostics = [...failures.map(({ diagnostic }) => diagnostic), ...fields.flatMap(disagreementWarning)];
       return { schema: program.schema, fields, diagnostics };
     }

@@ -2,20 +2,20 @@ import { error, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element } from "../dom/tree.ts";
 import type { Op } from "../schema/tree.ts";
 import type { Path } from "../search/path.ts";
-import type { Vocabulary } from "../search/vocabulary.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 import type { ReadContext } from "../locate/reader.ts";
 import type { ExampleData, InduceOptions } from "./types.ts";
 import { amountOf, type Feature, type FeatureName } from "../weights/features.ts";
 
 /** What one induction knows throughout. */
-export interface Lesson extends Omit<ReadContext, "vocabulary">, Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
+export interface InductionContext extends Omit<ReadContext, "vocabulary">, Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
   /** The examples' lists show all their items. */
   readonly complete: boolean;
   vocabulary(name: string | undefined): Vocabulary;
 }
 
 /** What the user showed of one page, or of one record. */
-export interface Shown<Data = ExampleData> {
+export interface Labelled<Data = ExampleData> {
   readonly scope: Element;
   readonly data: Data;
 }
@@ -24,9 +24,9 @@ export interface Shown<Data = ExampleData> {
 export interface Task<Data = ExampleData> {
   readonly path: string;
   readonly name: string | undefined;
-  readonly shown: readonly Shown<Data>[];
+  readonly examples: readonly Labelled<Data>[];
   /** Scopes of the same kind that nobody labelled: sample pages, and a list's other records. */
-  readonly others: readonly Element[];
+  readonly unlabelled: readonly Element[];
   /** Elements that hold this value too, and that belong to other fields. */
   readonly claimed?: readonly Element[];
 }
@@ -34,49 +34,53 @@ export interface Task<Data = ExampleData> {
 export type ListTask = Task<readonly ExampleData[]>;
 
 /** What the readers of a task's values need to know. */
-export function readContext({ name }: Task<unknown>, lesson: Lesson): ReadContext {
-  return { site: lesson.site, portable: lesson.portable, vocabulary: lesson.vocabulary(name) };
+export function readContext({ name }: Task<unknown>, context: InductionContext): ReadContext {
+  return { site: context.site, portable: context.portable, vocabulary: context.vocabulary(name) };
 }
 
-export function inRecords({ shown }: Task<unknown>): boolean {
+export function inRecords({ examples: shown }: Task<unknown>): boolean {
   return shown[0]!.scope.parent !== undefined;
 }
 
-/** One way to get a value, a list of values or the records of a list. */
-export interface Way {
+/** One candidate to get a value, a list of values or the records of a list. */
+export interface Candidate {
   /** How the elements are found, for people. */
   readonly selector: string;
   /** The operations that find the elements, then those that read them. */
-  readonly finding: readonly Op[];
-  readonly reading: readonly Op[];
+  readonly findOps: readonly Op[];
+  readonly readOps: readonly Op[];
   readonly features: readonly Feature[];
   readonly cost: number;
-  /** The selectors that `finding` is made of. */
+  /** The selectors that `findOps` is made of. */
   readonly paths: readonly Path[];
   /** The element that it reads on the first example. */
   readonly goal: Element;
 }
 
-export function opsOf({ finding, reading }: Way): Op[] {
-  return [...finding, ...reading];
+export function opsOf({ findOps, readOps }: Candidate): Op[] {
+  return [...findOps, ...readOps];
 }
 
-export function pays({ features }: Way, name: FeatureName): boolean {
+export function hasFeature({ features }: Candidate, name: FeatureName): boolean {
   return amountOf(features, name) >= 1;
 }
 
-/** Whether two ways differ only in their one selector, and so can share a block of selectors. */
-export function readAlike(way: Way, other: Way): boolean {
-  const isOneSelector = way.finding.length === 1 && other.finding.length === 1 && way.finding[0]!.name.startsWith("css");
-  return isOneSelector && way.finding[0]!.name === other.finding[0]!.name && JSON.stringify(way.reading) === JSON.stringify(other.reading);
+/** Whether two candidates differ only in their one selector, and so can share a block of selectors. */
+export function readAlike(candidate: Candidate, other: Candidate): boolean {
+  const isOneSelector = candidate.findOps.length === 1 && other.findOps.length === 1 && candidate.findOps[0]!.name.startsWith("css");
+  return (
+    isOneSelector &&
+    candidate.findOps[0]!.name === other.findOps[0]!.name &&
+    JSON.stringify(candidate.readOps) === JSON.stringify(other.readOps)
+  );
 }
 
 interface Ranked {
   readonly task: Task;
   /** All fit the examples; best first. */
-  readonly ways: readonly Way[];
-  /** The ways that the schema tries, in order. */
-  readonly chain: readonly Way[];
+  readonly candidates: readonly Candidate[];
+  /** The candidates that the schema tries, in order. */
+  readonly alternatives: readonly Candidate[];
   readonly cost: number;
 }
 
@@ -106,14 +110,14 @@ export interface Failure {
 /** What was learnt of one part of the output. */
 export type Rule = ValueRule | RecordsRule | ObjectRule | Failure;
 
-export type Learner = (task: Task, lesson: Lesson) => Promise<Rule>;
+export type Learner = (task: Task, context: InductionContext) => Promise<Rule>;
 
 /** More than any selector costs, so that a reading of a list that explains every field wins. */
 const FAILURE_COST = 100;
 
 export function failure(task: Task, code: string, message: string, hint: string, scope?: Element): Failure {
   const field = task.path || undefined;
-  const file = (scope ?? task.shown[0]?.scope)?.page.name;
+  const file = (scope ?? task.examples[0]?.scope)?.page.name;
   return {
     kind: "failure",
     task,

@@ -30,7 +30,7 @@ export interface InduceOptions {
   readonly signal?: AbortSignal;
 }
 
-/** One way to read a field that fits every example. */
+/** One candidate to read a field that fits every example. */
 export interface Choice {
   /** How the node is found, for people: a CSS selector, or the steps to a label or a column. */
   readonly selector: string;

@@ -2,7 +2,7 @@ import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { fullPath } from "../search/full-path.ts";
 import { pathCss } from "../search/path.ts";
-import { searchSelectors, type Candidate } from "../search/select.ts";
+import { searchSelectors, type RankedSelector } from "../search/select.ts";
 import { goalsOn, type Pointers } from "../locate/goals.ts";
 import { pagesOf, requireLists, type PageInput } from "./page.ts";
 
@@ -14,7 +14,7 @@ export interface SelectionOptions extends Pointers {
 
 export interface Selection {
   /** Best first. Each selects exactly the goal nodes. */
-  readonly candidates: readonly Candidate[];
+  readonly candidates: readonly RankedSelector[];
   /** Where else a text stands, with a selector for each place. */
   readonly otherHits: readonly { readonly page: string; readonly css: string; readonly attribute?: string; readonly context: string }[];
 }

@@ -2,8 +2,8 @@ import { editDistance } from "../diagnostics/closest.ts";
 import { blockText, normalizeSpace } from "../dom/text.ts";
 import type { Element } from "../dom/tree.ts";
 import { around } from "./find.ts";
-import { squash } from "./fold.ts";
-import { textIndex, textLength } from "./text-index.ts";
+import { squash } from "../dom/fold.ts";
+import { textIndex, textLength } from "../page/text-index.ts";
 
 const COMPARED_LENGTH = 80;
 

@@ -4,9 +4,9 @@ import { attribute, type Element, type Page } from "../dom/tree.ts";
 import { jsonValues } from "../schema/json.ts";
 import { op, type Json, type Op } from "../schema/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
-import { tokenKind } from "../search/tokens.ts";
-import { isSameValue } from "./fold.ts";
-import { isIsoDate } from "./spots.ts";
+import { tokenKind } from "../page/names.ts";
+import { isSameValue } from "../dom/fold.ts";
+import { isIsoDate } from "./occurrences.ts";
 
 /** A value somewhere in embedded JSON, and the way down to it. */
 export interface JsonNode {
@@ -20,7 +20,7 @@ export interface JsonSource {
   readonly element: Element;
   readonly selector: string;
   /** The operations that hand its text to `json-get`. */
-  readonly finding: readonly Op[];
+  readonly findOps: readonly Op[];
   readonly isLinkedData: boolean;
   readonly nodes: readonly JsonNode[];
 }
@@ -47,7 +47,7 @@ function scriptSource(element: Element): JsonSource {
   return {
     element,
     selector: `script${name}`,
-    finding: [op("css-all", `script${name}`)],
+    findOps: [op("css-all", `script${name}`)],
     isLinkedData,
     nodes: nodesOf(jsonValues(textOf(element))),
   };
@@ -64,7 +64,7 @@ export const jsonSources: (page: Page) => readonly JsonSource[] = memo((page) =>
           return {
             element,
             selector,
-            finding: [op("css-all", selector), op("attr", name)],
+            findOps: [op("css-all", selector), op("attr", name)],
             isLinkedData: false,
             nodes: nodesOf(jsonValues(value)),
           };

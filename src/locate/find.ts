@@ -1,11 +1,11 @@
 import { parsePage } from "../dom/parse.ts";
-import { regionOf } from "../dom/prominence.ts";
+import { regionOf } from "../page/boilerplate.ts";
 import { blockText, isSilent, normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, classNames, contains, type Element, type Page } from "../dom/tree.ts";
-import { fold, spellings, squash, straighten } from "./fold.ts";
-import { locate } from "./spots.ts";
-import { pieceAt, textIndex, textLength } from "./text-index.ts";
-import type { Spot } from "./text-spots.ts";
+import { fold, spellings, squash, straighten } from "../dom/fold.ts";
+import { locate } from "./occurrences.ts";
+import { pieceAt, textIndex, textLength } from "../page/text-index.ts";
+import type { Occurrence } from "./text-occurrences.ts";
 
 export interface Hit {
   readonly element: Element;
@@ -27,7 +27,7 @@ export function around(value: string, text: string): string {
 }
 
 /** Text nodes that hold the text inside a word, which is no value but is worth showing to someone who searches. */
-function insideWords(page: Page, text: string): Spot[] {
+function insideWords(page: Page, text: string): Occurrence[] {
   const { text: all, pieces } = textIndex(page);
   const wanted = squash(text);
   const owners = new Set<Element>();
@@ -45,16 +45,16 @@ export function findText(page: Page, text: string): Hit[] {
   const located = all.filter(
     ({ source, whole }) => source === "text" || source === "attribute" || (source === "pruned" && whole && isBroken),
   );
-  const spots = located.some(({ source }) => source !== "attribute") ? located : [...insideWords(page, text), ...located];
-  const holders = new Map(spots.filter(({ source }) => source !== "attribute").map((spot) => [spot.element, spot]));
+  const occurrences = located.some(({ source }) => source !== "attribute") ? located : [...insideWords(page, text), ...located];
+  const holders = new Map(occurrences.filter(({ source }) => source !== "attribute").map((occurrence) => [occurrence.element, occurrence]));
   const wrappers = new Set(
     [...holders.keys()].flatMap((element) => (element.parent && textLength(element.parent) === textLength(element) ? element.parent : [])),
   );
   const hits = [
     ...[...holders.values()].filter(({ element }) => !wrappers.has(element)),
-    ...spots.filter(({ source }) => source === "attribute"),
-  ].map((spot) => {
-    const { element, attribute: name, whole } = spot;
+    ...occurrences.filter(({ source }) => source === "attribute"),
+  ].map((occurrence) => {
+    const { element, attribute: name, whole } = occurrence;
     const value = normalizeSpace(name === undefined ? blockText(element) || textOf(element) : attribute(element, name)!);
     const region = regionOf(element);
     const otherCase = !spellings(text).some((spelling) => fold(value).includes(fold(spelling)));

@@ -1,7 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { attribute, type Page } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
-import { straighten } from "./fold.ts";
+import { straighten } from "../dom/fold.ts";
 import { cutsAt } from "./parts.ts";
 import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 import { feature } from "../weights/features.ts";

@@ -1,8 +1,8 @@
 import { applyOps } from "../schema/apply.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { op, type Op } from "../schema/tree.ts";
-import type { Vocabulary } from "../search/vocabulary.ts";
-import { isInsideWord } from "./fold.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
+import { isInsideWord } from "../dom/fold.ts";
 import { reader, type ReadContext, type Reader } from "./reader.ts";
 import { feature } from "../weights/features.ts";
 

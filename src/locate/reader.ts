@@ -1,5 +1,5 @@
 import type { Op } from "../schema/tree.ts";
-import type { Vocabulary } from "../search/vocabulary.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 import { type Feature } from "../weights/features.ts";
 
 /** Operations that turn an element or a text into a value, and what leaning on them costs. */

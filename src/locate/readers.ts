@@ -4,14 +4,14 @@ import { isPortable } from "../schema/portable.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { op } from "../schema/tree.ts";
-import { isAbsoluteLink, isSameValue, spellings, straighten } from "./fold.ts";
+import { isAbsoluteLink, isSameValue, spellings, straighten } from "../dom/fold.ts";
 import { linkSteps } from "./links.ts";
 import { ANY_UNIT, numberSteps, unitOf } from "./numbers.ts";
 import { cutsAt } from "./parts.ts";
 import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 import { markupSources, NORMALIZE, sourcesOf } from "./sources.ts";
-import { DATE_ORDERS, isIsoDate } from "./spots.ts";
-import type { Spot } from "./text-spots.ts";
+import { DATE_ORDERS, isIsoDate } from "./occurrences.ts";
+import type { Occurrence } from "./text-occurrences.ts";
 import { costOf, feature } from "../weights/features.ts";
 
 const MAX_PLACES = 20;
@@ -35,7 +35,7 @@ function dateSteps(text: string): Reader[] {
   );
 }
 
-function stringSteps(text: string, value: string, { attribute, element }: Spot, context: ReadContext): Reader[] {
+function stringSteps(text: string, value: string, { attribute, element }: Occurrence, context: ReadContext): Reader[] {
   const steps = [reader([])];
   if (attribute !== undefined && (isAbsoluteLink(value) || /srcset$|^style$/.test(attribute))) {
     steps.push(...linkSteps(attribute, element.page, context));
@@ -47,18 +47,25 @@ function stringSteps(text: string, value: string, { attribute, element }: Spot, 
 }
 
 /** The steps that may turn a text into the value. */
-function stepsFrom(text: string, value: string | number, spot: Spot, context: ReadContext): Reader[] {
-  if (typeof value === "string") return stringSteps(text, value, spot, context);
+function stepsFrom(text: string, value: string | number, occurrence: Occurrence, context: ReadContext): Reader[] {
+  if (typeof value === "string") return stringSteps(text, value, occurrence, context);
   // An attribute that holds a bare number is written for machines, whatever the page's language.
-  if (spot.source === "attribute" && Number(text) === value) return [reader([], op("to-float"))];
-  const steps = numberSteps(text, value, spot.element.page, spot.source === "attribute" && spot.attribute !== "content", context);
-  return spot.bare || (spot.source === "pruned" && unitOf(textOf(spot.element)) !== undefined && unitOf(text) === undefined)
+  if (occurrence.source === "attribute" && Number(text) === value) return [reader([], op("to-float"))];
+  const steps = numberSteps(
+    text,
+    value,
+    occurrence.element.page,
+    occurrence.source === "attribute" && occurrence.attribute !== "content",
+    context,
+  );
+  return occurrence.bare ||
+    (occurrence.source === "pruned" && unitOf(textOf(occurrence.element)) !== undefined && unitOf(text) === undefined)
     ? steps.map((step) => joined(step, ANY_UNIT))
     : steps;
 }
 
 /** One line of an element, where `<br>` or a block ends it: the first, the last, or the one that a label opens. */
-function lineSources({ element }: Spot, { vocabulary }: ReadContext): Reader[] {
+function lineSources({ element }: Occurrence, { vocabulary }: ReadContext): Reader[] {
   const lines = blockText(element).split("\n").map(normalizeSpace).filter(Boolean);
   const labels = lines
     .slice(0, MAX_LINES)
@@ -82,19 +89,19 @@ function withStep(source: Reader, step: Reader): Reader {
   return joined(trimsTwice ? { ...source, ops: source.ops.slice(0, -1) } : source, step);
 }
 
-/** The pipelines that give back the value from its spot's element, cheapest first. */
-export function readersOf(spot: Spot, value: string | number, context: ReadContext): Reader[] {
+/** The pipelines that give back the value from its occurrence's element, cheapest first. */
+export function readersOf(occurrence: Occurrence, value: string | number, context: ReadContext): Reader[] {
   const sources = [
-    ...sourcesOf(spot, /\d/.test(String(value))),
-    ...(context.portable ? markupSources(spot) : []),
-    ...(spot.source === "text" && !spot.whole ? lineSources(spot, context) : []),
+    ...sourcesOf(occurrence, /\d/.test(String(value))),
+    ...(context.portable ? markupSources(occurrence) : []),
+    ...(occurrence.source === "text" && !occurrence.whole ? lineSources(occurrence, context) : []),
   ];
   const readers = sources.flatMap((source) => {
-    const text = applyOps(source.ops, spot.element);
-    return typeof text === "string" ? stepsFrom(text, value, spot, context).map((step) => withStep(source, step)) : [];
+    const text = applyOps(source.ops, occurrence.element);
+    return typeof text === "string" ? stepsFrom(text, value, occurrence, context).map((step) => withStep(source, step)) : [];
   });
   const proven = readers.flatMap((candidate) => {
-    const read = context.portable && !isPortable(candidate.ops) ? undefined : applyOps(candidate.ops, spot.element, context);
+    const read = context.portable && !isPortable(candidate.ops) ? undefined : applyOps(candidate.ops, occurrence.element, context);
     if (read === value) return candidate;
     return isSameValue(read, value) ? joined(candidate, RESPELT) : [];
   });

@@ -1,13 +1,13 @@
 import { memo } from "../dom/memo.ts";
-import { isStruck } from "../dom/prominence.ts";
+import { isStruck } from "../page/boilerplate.ts";
 import { isBlock, isSilent, ownText, textOf } from "../dom/text.ts";
 import { classNames, descendants, type Element, type Page } from "../dom/tree.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { classAtom, tagAtom } from "../search/atom.ts";
-import { tokenKind } from "../search/tokens.ts";
+import { tokenKind } from "../page/names.ts";
 import { reader, type Reader } from "./reader.ts";
-import { textLength } from "./text-index.ts";
-import type { Spot } from "./text-spots.ts";
+import { textLength } from "../page/text-index.ts";
+import type { Occurrence } from "./text-occurrences.ts";
 import { feature, type Feature } from "../weights/features.ts";
 
 export const NORMALIZE = op("normalize-space");
@@ -73,8 +73,8 @@ function afterSources(label: Element): Reader[] {
   return [reader([after], ...ops), ...(sign ? [reader([after, feature("separatorTrimmed")], ...ops, op("rtrim", ` ${sign}`))] : [])];
 }
 
-/** The ways to get, from a spot's element, a string that holds the value. */
-export function sourcesOf({ element, source, attribute, removed }: Spot, hasDigits: boolean): Reader[] {
+/** The ways to get, from an occurrence's element, a string that holds the value. */
+export function sourcesOf({ element, source, attribute, removed }: Occurrence, hasDigits: boolean): Reader[] {
   if (source === "attribute") return attributeSources(element, attribute!);
   if (source === "after") return afterSources(element);
   if (source === "pruned") return prunedSources(removed!);
@@ -92,7 +92,7 @@ const STRIP_TAGS = [
 ];
 
 /** What the plain dialect can only do by a regex over the markup: put a space at each line's end, and leave a badge out. */
-export function markupSources({ element, source, removed = [] }: Spot): Reader[] {
+export function markupSources({ element, source, removed = [] }: Occurrence): Reader[] {
   if (source !== "text" && source !== "pruned") return [];
   const tags = [...new Set(removed.map(({ tag }) => tag))];
   if (descendants(element).some(isSilent) || !tags.every((tag) => /^[a-z][a-z\d]*$/.test(tag))) return [];

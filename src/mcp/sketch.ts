@@ -1,4 +1,4 @@
-import { regionOf } from "../dom/prominence.ts";
+import { regionOf } from "../page/boilerplate.ts";
 import { isBlock, normalizeSpace, ownText } from "../dom/text.ts";
 import { childElements, descendants, type Element } from "../dom/tree.ts";
 import { branchesOf, describe, excerpt, kindOf } from "../workbench/outline.ts";

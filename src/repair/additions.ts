@@ -1,5 +1,5 @@
-import { assemble } from "../induce/assemble.ts";
-import type { Lesson, Rule } from "../induce/rule.ts";
+import { assemble } from "../induce/emit/assemble.ts";
+import type { InductionContext, Rule } from "../induce/rule.ts";
 import { fieldNames, keyOf } from "../schema/keys.ts";
 import { printDefine, printOps, printStruct } from "../schema/print.ts";
 import { isSpecial, type Define, type Field, type Op, type Struct } from "../schema/tree.ts";
@@ -46,7 +46,7 @@ export class Additions {
   }
 
   /** What was learnt for a key, as a field of `owner`. */
-  field(key: string, rule: Rule, owner: Struct, lesson: Lesson): Field {
+  field(key: string, rule: Rule, owner: Struct, lesson: InductionContext): Field {
     const object: Rule = { kind: "object", task: rule.task, members: new Map([[key, rule]]), cost: 0 };
     const { defines, structs } = assemble(object, lesson, { name: "", guard: undefined, tables: true });
     const defineNames = new Map(defines.map((define) => [define.name, this.#defineName(define)]));

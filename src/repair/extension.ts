@@ -1,9 +1,9 @@
 import { error, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element } from "../dom/tree.ts";
 import { isAbsent, isRecord, mismatches } from "../induce/data.ts";
-import { learn } from "../induce/learn.ts";
-import { pipelineOf } from "../induce/pipeline.ts";
-import { rulesIn, type Lesson, type Rule, type Task } from "../induce/rule.ts";
+import { learn } from "../induce/decide/learn.ts";
+import { pipelineOf } from "../induce/emit/pipeline.ts";
+import { rulesIn, type InductionContext, type Rule, type Task } from "../induce/rule.ts";
 import { keyOf } from "../schema/keys.ts";
 import { printField } from "../schema/print.ts";
 import { block, isSpecial, op, special, type Field, type Op, type Struct } from "../schema/tree.ts";
@@ -22,9 +22,9 @@ export class Extension {
   readonly #edits: Edit[] = [];
   readonly #additions: Additions;
   readonly #work: Workpiece;
-  readonly #lesson: Lesson;
+  readonly #lesson: InductionContext;
 
-  constructor(work: Workpiece, lesson: Lesson) {
+  constructor(work: Workpiece, lesson: InductionContext) {
     this.#work = work;
     this.#lesson = lesson;
     this.#additions = new Additions(work);
@@ -35,10 +35,10 @@ export class Extension {
   }
 
   async struct(struct: Struct, given: Task): Promise<void> {
-    const run = this.#work.runner(struct, [...given.shown.map(({ scope }) => scope), ...given.others]);
+    const run = this.#work.runner(struct, [...given.examples.map(({ scope }) => scope), ...given.unlabelled]);
     const task = struct.kind === "list" ? await this.#records(struct, given, run) : given;
     const added: Field[] = [];
-    for (const key of new Set(task?.shown.flatMap(({ data }) => (isRecord(data) ? Object.keys(data) : [])))) {
+    for (const key of new Set(task?.examples.flatMap(({ data }) => (isRecord(data) ? Object.keys(data) : [])))) {
       const old = struct.fields.find((field) => !isSpecial(field) && keyOf(field) === key);
       const field = await this.#field(struct, old, memberTask(task!, key), run);
       if (field && old) this.#edits.push(replaceOps(this.#work.source, old.ops, field.ops));
@@ -96,11 +96,11 @@ export class Extension {
   #row(rule: Rule, struct: Struct, run: Run): Field | undefined {
     const { task } = rule;
     if (rule.kind === "value") {
-      const way = rule.chain[0]!;
-      const labels = rowLabels(task, layoutOf(struct.fields), afterText(way.reading), run, this.#lesson);
+      const way = rule.alternatives[0]!;
+      const labels = rowLabels(task, layoutOf(struct.fields), afterText(way.readOps), run, this.#lesson);
       if (labels) {
-        const field = this.#additions.field(task.name!, { ...rule, chain: [way] }, struct, this.#lesson);
-        return { ...field, ops: [block("match", op("eq", ...labels)), ...afterText(field.ops.slice(way.finding.length))] };
+        const field = this.#additions.field(task.name!, { ...rule, alternatives: [way] }, struct, this.#lesson);
+        return { ...field, ops: [block("match", op("eq", ...labels)), ...afterText(field.ops.slice(way.findOps.length))] };
       }
     }
     const hint = "A table struct can only read its rows. Put the table in a field of a plain struct, and add this one there.";
@@ -116,9 +116,9 @@ function afterText(ops: readonly Op[]): readonly Op[] {
 }
 
 /** The labels of the rows that give a task's values, unless one of those is in no row. */
-function rowLabels(task: Task, layout: Layout, refinement: readonly Op[], run: Run, lesson: Lesson): Set<string> | undefined {
+function rowLabels(task: Task, layout: Layout, refinement: readonly Op[], run: Run, lesson: InductionContext): Set<string> | undefined {
   const labels = new Set<string>();
-  for (const { scope, data } of task.shown.filter((example) => !isAbsent(example.data))) {
+  for (const { scope, data } of task.examples.filter((example) => !isAbsent(example.data))) {
     const gives = (row: Element): unknown => run([...layout["@value"], ...refinement], scope, row).value;
     const rows = rowsOf(layout, scope, run).filter(({ row }) => mismatches(data, gives(row)).length === 0);
     const best = rows.find(({ label }) => lesson.vocabulary(task.name).coverage([label])) ?? rows[0];

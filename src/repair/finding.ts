@@ -1,5 +1,5 @@
 import type { Element } from "../dom/tree.ts";
-import type { Lesson } from "../induce/rule.ts";
+import type { InductionContext } from "../induce/rule.ts";
 import type { Run } from "./run.ts";
 import type { Edit, Placed } from "./source.ts";
 import type { Workpiece } from "./workpiece.ts";
@@ -26,7 +26,7 @@ export interface Mend {
 /** What one repair works with throughout. */
 export interface Job {
   readonly work: Workpiece;
-  readonly lesson: Lesson;
+  readonly lesson: InductionContext;
 }
 
 /** The inputs of one struct's fields: pages, records or the elements that a field hands on. */

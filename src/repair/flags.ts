@@ -2,8 +2,8 @@ import { lineOf, sizeOf } from "../discover/content.ts";
 import { textMark } from "../discover/values.ts";
 import { memo } from "../dom/memo.ts";
 import { descendants, type Element } from "../dom/tree.ts";
-import { learn } from "../induce/learn.ts";
-import type { Way } from "../induce/rule.ts";
+import { learn } from "../induce/decide/learn.ts";
+import type { Candidate } from "../induce/rule.ts";
 import { keyOf } from "../schema/keys.ts";
 import type { Field, Op } from "../schema/tree.ts";
 import type { Mark } from "../locate/mark.ts";
@@ -43,13 +43,13 @@ export async function mendFlag(field: Field, path: string, stage: Stage): Promis
   }
   const scopes = [...studied(suspects.filter(hasSign)), ...studied(suspects.filter((scope) => !hasSign(scope)))];
   const shown = scopes.map((scope) => ({ scope, data: signIn(scope) ?? null }));
-  const rule = await learn({ path, name: keyOf(field), shown, others: [] }, stage.lesson);
+  const rule = await learn({ path, name: keyOf(field), examples: shown, unlabelled: [] }, stage.lesson);
   // An element that is there, but blank, reads as null and would still turn the flag on.
-  const tellsApart = ({ finding }: Way): boolean =>
+  const tellsApart = ({ findOps: finding }: Candidate): boolean =>
     finding.length === 1 && suspects.every((scope) => hasSign(scope) === (run(finding, scope).value !== undefined));
-  const way = rule.kind === "value" && start.length === 1 ? rule.ways.find(tellsApart) : undefined;
+  const way = rule.kind === "value" && start.length === 1 ? rule.candidates.find(tellsApart) : undefined;
   const finding = { path, at: field, symptom: "it is false where the page has its words" };
   if (!way) return [{ ...finding, mend: NO_SELECTOR }];
-  const edits = [restarted(start, way.finding, suspects, stage)];
+  const edits = [restarted(start, way.findOps, suspects, stage)];
   return [{ ...finding, mend: { edits, selector: way.selector, evidence: ["it has the same words as the old sign"] } }];
 }

@@ -1,11 +1,11 @@
 import { ranked, share, spread } from "../common/collections.ts";
 import { sizeOf } from "../discover/content.ts";
 import { textMark } from "../discover/values.ts";
-import { regionOf } from "../dom/prominence.ts";
+import { regionOf } from "../page/boilerplate.ts";
 import { ancestors, isStandIn, type Element, type Page } from "../dom/tree.ts";
-import { guardOf } from "../induce/guard.ts";
-import { learn } from "../induce/learn.ts";
-import type { Lesson } from "../induce/rule.ts";
+import { guardOf } from "../induce/emit/guard.ts";
+import { learn } from "../induce/decide/learn.ts";
+import type { InductionContext } from "../induce/rule.ts";
 import type { ExampleData } from "../induce/types.ts";
 import { op, special, type Field } from "../schema/tree.ts";
 import { isAnchor } from "../search/atom.ts";
@@ -75,7 +75,7 @@ function promise(element: Element): number {
 }
 
 /** Names of what a run read, and of the boxes round it, best first. */
-function contentNames({ readings }: Trial, lesson: Lesson): string[] {
+function contentNames({ readings }: Trial, lesson: InductionContext): string[] {
   const read = [...readings.values()].flatMap(([first]) => first!.elements.slice(0, 1)).filter((element) => regionOf(element) !== "head");
   const content = ranked(read, promise).slice(0, 8);
   const atoms = [0, 1, 2, 3]
@@ -109,7 +109,7 @@ export async function openGuard(
 }
 
 /** The guard that the inducer gives to pages, from marks on what the schema reads on the first of them, outside records. */
-async function learntGuard(trials: readonly Trial[], lesson: Lesson): Promise<Field | undefined> {
+async function learntGuard(trials: readonly Trial[], lesson: InductionContext): Promise<Field | undefined> {
   const { page, readings } = trials[0]!;
   const marked = [...readings].flatMap(([path, [reading]]): [string, ExampleData][] => {
     const marks = reading!.elements.flatMap((element) => (isStandIn(element) ? [] : (textMark(element) ?? [])));
@@ -120,7 +120,7 @@ async function learntGuard(trials: readonly Trial[], lesson: Lesson): Promise<Fi
   const pages = trials.map((trial) => trial.page);
   const shown = [{ scope: page.document, data: Object.fromEntries(marked) }];
   const others = spread(pages.slice(1), MAX_TRIED).map(({ document }) => document);
-  return guardOf(await learn({ path: "", name: undefined, shown, others }, lesson), pages, lesson);
+  return guardOf(await learn({ path: "", name: undefined, examples: shown, unlabelled: others }, lesson), pages, lesson);
 }
 
 /** A guard whose frame has gone with the old design stops nothing. It gets the new frame, and the new content beside the old. */

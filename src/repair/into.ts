@@ -3,8 +3,8 @@ import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts
 import { memo } from "../dom/memo.ts";
 import type { Page } from "../dom/tree.ts";
 import { mismatches } from "../induce/data.ts";
-import { lessonOf } from "../induce/lesson.ts";
-import { reportOf } from "../induce/report.ts";
+import { contextOf } from "../induce/context.ts";
+import { reportOf } from "../induce/emit/report.ts";
 import type { Example, ExampleData, FieldReport } from "../induce/types.ts";
 import { isBare } from "../schema/tree.ts";
 import { Extension } from "./extension.ts";
@@ -34,10 +34,10 @@ function faultsOf({ page, value, fault }: Trial, data: ExampleData, isOwn: (path
 /** Adds the examples' fields to a schema, or learns them again. All else stays as it is written. Throws the schema's own faults. */
 export async function extendSchema(schema: Editable, examples: readonly Example[], samples: readonly Page[]): Promise<Extended> {
   const work = await Workpiece.open(schema);
-  const lesson = lessonOf(examples, schema);
+  const lesson = contextOf(examples, schema);
   const extension = new Extension(work, lesson);
   const shown = examples.map(({ page, data }) => ({ scope: page.document, data }));
-  const task = { path: "", name: undefined, shown, others: spread(samples, MAX_OTHERS).map(({ document }) => document) };
+  const task = { path: "", name: undefined, examples: shown, unlabelled: spread(samples, MAX_OTHERS).map(({ document }) => document) };
   if (!fits(work.main, task)) {
     const hint = isBare(work.main)
       ? "It gives a bare @value, and so has no fields to add to. Learn a new schema, without --into."

@@ -2,9 +2,9 @@ import { groupBy, spread, sum } from "../common/collections.ts";
 import { lineOf, ownLine } from "../discover/content.ts";
 import { memo } from "../dom/memo.ts";
 import { shapeOf } from "../schema/shape.ts";
-import { vocabularyOf, type Vocabulary } from "../search/vocabulary.ts";
-import { isAbsoluteLink, squash } from "../locate/fold.ts";
-import { oddnessTo, type Oddness } from "../locate/oddness.ts";
+import { vocabularyOf, type Vocabulary } from "../page/vocabulary.ts";
+import { isAbsoluteLink, squash } from "../dom/fold.ts";
+import { patternDistanceTo, type PatternDistance } from "../page/value-pattern.ts";
 import { overlaps } from "./nodes.ts";
 import { sightingsIn, type Sighting, type Wanted } from "./sightings.ts";
 import { traitsOf } from "./traits.ts";
@@ -14,7 +14,7 @@ export interface Model {
   /** What the field read. There is at least one. */
   readonly sightings: readonly Sighting[];
   readonly wanted: Wanted;
-  readonly oddness: Oddness;
+  readonly oddness: PatternDistance;
   /** The first few sightings, and the other nodes that held the same values. */
   readonly twins: readonly Sighting[];
   /** The places that held something else. */
@@ -109,7 +109,7 @@ export function modelOf(name: string | undefined, sightings: readonly Sighting[]
   return {
     sightings,
     wanted,
-    oddness: oddnessTo(texts),
+    oddness: patternDistanceTo(texts),
     twins: [...studied, ...twins.slice(0, 12)],
     otherPlaces: new Set(others.map(({ place }) => place)),
     otherTexts: new Set(others.map(({ sighting }) => gistOf(sighting))),

@@ -1,5 +1,5 @@
 import { sizeOf } from "../discover/content.ts";
-import { isStruck } from "../dom/prominence.ts";
+import { isStruck } from "../page/boilerplate.ts";
 import { ancestors, childElements, type Element } from "../dom/tree.ts";
 
 /** Whether two elements, or runs of siblings, have an element in common. */

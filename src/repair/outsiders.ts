@@ -3,7 +3,7 @@ import { roleWords } from "../discover/markup.ts";
 import { memo } from "../dom/memo.ts";
 import { classNames, descendants, type Element } from "../dom/tree.ts";
 import { allOps, type Op } from "../schema/tree.ts";
-import { wordsOf } from "../search/tokens.ts";
+import { wordsOf } from "../page/names.ts";
 
 const MAX_WORD = 20;
 const NEGATION = /:not\((.*)\)/;

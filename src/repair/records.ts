@@ -6,8 +6,8 @@ import { signatureOf } from "../discover/markup.ts";
 import { mainRecords } from "../discover/records.ts";
 import { memo } from "../dom/memo.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
-import { learn } from "../induce/learn.ts";
-import { opsOf, rulesIn, type Way } from "../induce/rule.ts";
+import { learn } from "../induce/decide/learn.ts";
+import { opsOf, rulesIn, type Candidate } from "../induce/rule.ts";
 import { NO_SELECTOR, type Stage } from "./finding.ts";
 import { follow, type Lead } from "./leads.ts";
 import { overlaps } from "./nodes.ts";
@@ -103,7 +103,7 @@ interface Wish {
 }
 
 /** How well a way gives the wished records, and on other pages records in the same place that hold the fields. From 0 to 1. */
-function fitOf({ finding }: Way, { roots, scopes, fills, isOutsider }: Wish, run: Run): number {
+function fitOf({ findOps: finding }: Candidate, { roots, scopes, fills, isOutsider }: Wish, run: Run): number {
   const read = (scope: Element): Element[] => elementsOf(finding, scope, run);
   const here = scopes.filter(({ page }) => page === roots[0]!.page).flatMap(read);
   const otherScopes = scopes.filter(({ page }) => page !== roots[0]!.page);
@@ -121,7 +121,7 @@ export async function wayToRecords(
   scopes: readonly Element[],
   isOutsider: Wish["isOutsider"],
   { path, lesson, run }: Stage,
-): Promise<Way | string> {
+): Promise<Candidate | string> {
   const roots = lead.roots.filter((root) => isFilled(root, lead) && !isOutsider(root));
   if (roots.length === 0) return NO_SELECTOR;
   const scopeOf = (root: Element): Element => scopes.find((scope) => scope.page === root.page && contains(scope, firstOf(root)))!;
@@ -129,12 +129,12 @@ export async function wayToRecords(
   const shown = [...marked].map(([scope, own]) => ({ scope, data: own.map((root) => markedRecord(lead.leads, root)) }));
   const unmarked = scopes.filter((scope) => !marked.has(scope));
   const name = /([^.]*)\[\]$/.exec(path)?.[1] || undefined;
-  const task = { path: path.replace(/\[\]$/, ""), name, shown, others: spread(unmarked, MAX_PROBED) };
+  const task = { path: path.replace(/\[\]$/, ""), name, examples: shown, unlabelled: spread(unmarked, MAX_PROBED) };
   const rule = await learn(task, { ...lesson, complete: roots.length <= MAX_MARKED });
   if (rule.kind !== "records") return NO_SELECTOR;
-  const members = rulesIn(rule.item).flatMap((inner) => (inner.kind === "value" || inner.kind === "values" ? inner.chain[0]! : []));
+  const members = rulesIn(rule.item).flatMap((inner) => (inner.kind === "value" || inner.kind === "values" ? inner.alternatives[0]! : []));
   const fills = (record: Element): boolean => share(members, (way) => !isNothing(run(opsOf(way), record).value)) >= 0.5;
-  const fit = memo((way: Way) => fitOf(way, { roots, scopes, fills, isOutsider }, run));
-  const best = ranked(rule.ways, fit)[0]!;
+  const fit = memo((way: Candidate) => fitOf(way, { roots, scopes, fills, isOutsider }, run));
+  const best = ranked(rule.candidates, fit)[0]!;
   return fit(best) >= LEAST_FIT ? best : "its records were found, but no selector takes them alone";
 }

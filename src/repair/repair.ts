@@ -1,6 +1,6 @@
 import { SelbyError, warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import { lessonOf } from "../induce/lesson.ts";
+import { contextOf } from "../induce/context.ts";
 import type { Example } from "../induce/types.ts";
 import { special } from "../schema/tree.ts";
 import { changesOf, type Change } from "./changes.ts";
@@ -54,7 +54,7 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
     throw new SelbyError("repair-examples-unfit", "the schema reads nothing on the examples' pages", { file: schema.file, hint });
   }
   // Repair marks every item of a list that it finds.
-  const job = { work, lesson: { ...lessonOf(examples, schema), complete: true } };
+  const job = { work, lesson: { ...contextOf(examples, schema), complete: true } };
   const oldPages = old.map(({ page }) => page);
   const { findings: found, real } = await examined(oldPages, pages, job);
   const { text, program } = await work.finished(editsOf(found));

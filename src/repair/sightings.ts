@@ -5,9 +5,9 @@ import { factsIn, inlineFacts } from "../discover/facts.ts";
 import { isBare, signatureOf } from "../discover/markup.ts";
 import { addressMark, attributeMark, imageMark, textMark } from "../discover/values.ts";
 import { memo } from "../dom/memo.ts";
-import { isStruck } from "../dom/prominence.ts";
+import { isStruck } from "../page/boilerplate.ts";
 import { childElements, contains, isStandIn, type Element } from "../dom/tree.ts";
-import type { Vocabulary } from "../search/vocabulary.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 import { Mark } from "../locate/mark.ts";
 
 /** A value, or a list of values, at its place in a page or a record. */

@@ -1,7 +1,7 @@
 import { groupBy, share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import type { Element, Page } from "../dom/tree.ts";
-import { oddnessTo } from "../locate/oddness.ts";
+import { patternDistanceTo } from "../page/value-pattern.ts";
 import type { Finding, Stage } from "./finding.ts";
 import { gistOf } from "./model.ts";
 import { isNewDesign, isResave } from "./pages.ts";
@@ -57,7 +57,7 @@ export function suspicionOf(subject: Subject, stage: Stage): Suspicion | undefin
   const showing = (sign: (sighting: Sighting) => boolean): Element[] =>
     wherever(stage, (scope) => [subject.sight(scope) ?? []].flat().some(sign), 0.6);
 
-  const oddness = oddnessTo(old.flatMap(({ texts }) => texts.slice(0, 20)));
+  const oddness = patternDistanceTo(old.flatMap(({ texts }) => texts.slice(0, 20)));
   const odd = showing(({ texts }) => share(texts, (text) => oddness(text) >= ODD) > 0.5);
   if (odd.length > stage.fresh.length / 2) return { scopes: odd, symptom: "its values have another shape than before", kind: "broken" };
 

@@ -1,8 +1,8 @@
 import { groupBy, ranked } from "../common/collections.ts";
 import { sizeOf } from "../discover/content.ts";
 import { commonAncestor } from "../dom/tree.ts";
-import { learn } from "../induce/learn.ts";
-import { asTable } from "../induce/table.ts";
+import { learn } from "../induce/decide/learn.ts";
+import { asTable } from "../induce/emit/table.ts";
 import { printOps } from "../schema/print.ts";
 import { op, special, type Field, type Op, type Struct } from "../schema/tree.ts";
 import { searchSelectors } from "../search/select.ts";
@@ -47,7 +47,7 @@ function relabel({ ops: [match] }: Field, labels: readonly string[], { work, run
 async function newLayout(found: readonly Found[], { path, lesson, fresh }: Stage): Promise<Layout | undefined> {
   const leads = new Map(found.map((each) => [each.field, each.found.lead]));
   const shown = fresh.map((scope) => ({ scope, data: markedRecord(leads, scope) })).filter(({ data }) => Object.keys(data).length > 0);
-  const rule = await learn({ path, name: undefined, shown, others: [] }, lesson);
+  const rule = await learn({ path, name: undefined, examples: shown, unlabelled: [] }, lesson);
   const table = rule.kind === "object" ? asTable(rule, lesson) : undefined;
   return table && layoutOf(table.specials);
 }

@@ -3,10 +3,10 @@ import { factsIn, readsAsLabel } from "../discover/facts.ts";
 import { headingsBefore, inFrame } from "../discover/frame.ts";
 import { roleWords, signatureOf } from "../discover/markup.ts";
 import { memo } from "../dom/memo.ts";
-import { isStruck, regionOf } from "../dom/prominence.ts";
+import { isStruck, regionOf } from "../page/boilerplate.ts";
 import { columnHeadings, isCell, isRow, rowCells } from "../dom/table.ts";
 import { ancestors, attribute, childElements, type Element, type Page } from "../dom/tree.ts";
-import { tokenKind, wordsOf } from "../search/tokens.ts";
+import { tokenKind, wordsOf } from "../page/names.ts";
 import { innermost } from "./nodes.ts";
 import type { Sighting } from "./sightings.ts";
 

@@ -2,8 +2,8 @@ import { ranked, share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import type { Element } from "../dom/tree.ts";
 import type { ExampleRecord } from "../induce/data.ts";
-import { learn } from "../induce/learn.ts";
-import { opsOf, type Way } from "../induce/rule.ts";
+import { learn } from "../induce/decide/learn.ts";
+import { opsOf, type Candidate } from "../induce/rule.ts";
 import { keyOf } from "../schema/keys.ts";
 import { printOps } from "../schema/print.ts";
 import type { Op } from "../schema/tree.ts";
@@ -27,7 +27,7 @@ const MAX_STRAYS = 0.25;
 const TIDYING = /^(?:normalize-space|trim|filter \{ ne "" \})$/;
 
 /** A way's operations, less those that the pipeline goes on to do anyway. */
-export function startFrom({ finding, reading }: Way, { source, carried, rest }: Subject): Op[] {
+export function startFrom({ findOps: finding, readOps: reading }: Candidate, { source, carried, rest }: Subject): Op[] {
   if (source.name === "raw") return [...finding, source, ...carried];
   const untidied = reading.slice(0, reading.findLastIndex((step) => !TIDYING.test(printOps([step]))) + 1);
   const isTidiedLater = TIDYING.test(printOps([...carried, ...rest].slice(0, 1)));
@@ -40,12 +40,12 @@ async function waysTo(
   { field, path }: ValueField,
   scopes: readonly Element[],
   { lesson }: Stage,
-): Promise<readonly Way[]> {
+): Promise<readonly Candidate[]> {
   for (const marked of new Set([sightings.length, 1])) {
     const shown = sightings.slice(0, marked).map((sighting) => ({ scope: sighting.scope, data: marksOf(sighting) }));
     const others = studied(scopes).filter((scope) => !shown.some((example) => example.scope === scope));
-    const rule = await learn({ path: path.replace(/\[\]$/, ""), name: keyOf(field), shown, others }, lesson);
-    if (rule.kind === "value" || rule.kind === "values") return rule.ways;
+    const rule = await learn({ path: path.replace(/\[\]$/, ""), name: keyOf(field), examples: shown, unlabelled: others }, lesson);
+    if (rule.kind === "value" || rule.kind === "values") return rule.candidates;
   }
   return [];
 }
@@ -65,9 +65,9 @@ function isAnother(sighting: Sighting, { model, sightings }: Lead): boolean {
 }
 
 /** In how many of the scopes a way reads something that the lead does not, or that is unlike the old values. */
-function strayShare(way: Way, lead: Lead, scopes: readonly Element[], { run }: Stage): number {
+function strayShare(way: Candidate, lead: Lead, scopes: readonly Element[], { run }: Stage): number {
   const readsAnother = (scope: Element): boolean => {
-    const elements = elementsOf(way.finding, scope, run);
+    const elements = elementsOf(way.findOps, scope, run);
     return elements.length > 0 && isAnother({ ...lead.sightings[0]!, scope, elements, name: undefined }, lead);
   };
   // Few records are on sale and few pages lack a row, so one such reading is too many.
@@ -86,9 +86,9 @@ export async function wayTo(
   { subject, lead }: Relocation,
   suspects: readonly Element[],
   stage: Stage,
-): Promise<Way | string> {
-  const strays = memo((way: Way) => strayShare(way, lead, suspects, stage));
-  const bonus = (way: Way): number => (spares(subject.start, startFrom(way, subject), suspects, stage) ? SPARING : 0);
+): Promise<Candidate | string> {
+  const strays = memo((way: Candidate) => strayShare(way, lead, suspects, stage));
+  const bonus = (way: Candidate): number => (spares(subject.start, startFrom(way, subject), suspects, stage) ? SPARING : 0);
   const [way] = ranked(await waysTo(lead, field, suspects, stage), (each) => bonus(each) - each.cost - STRAYING * strays(each));
   if (!way) return NO_SELECTOR;
   return strays(way) > MAX_STRAYS ? "a likely node was found, but its selector also reads other things" : way;

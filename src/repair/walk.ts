@@ -1,6 +1,6 @@
 import { ranked, share, spread } from "../common/collections.ts";
 import { commonAncestor, type Element, type Page } from "../dom/tree.ts";
-import type { Way } from "../induce/rule.ts";
+import type { Candidate } from "../induce/rule.ts";
 import { joinPath, outputsOf, rootPath } from "../schema/outline.ts";
 import { op, special, type Field, type Op, type Struct } from "../schema/tree.ts";
 import { searchSelectors } from "../search/select.ts";
@@ -65,7 +65,7 @@ async function newRecords(
   fields: readonly ValueField[],
   scopes: readonly Element[],
   inner: Stage,
-): Promise<{ way: Way; evidence: readonly string[] } | string> {
+): Promise<{ way: Candidate; evidence: readonly string[] } | string> {
   const isOutsider = outsiderTest(steps, inner.old);
   // Records are marked on the first page, which must show what to leave out if any does.
   const ordered = ranked(scopes, (scope) => Number(isOutsider(scope)));
@@ -100,9 +100,9 @@ async function mendList(struct: Struct, stage: Stage): Promise<Finding[]> {
     return [...own, ...(await mendFields(struct, inner))];
   }
   const { way, evidence } = found;
-  const readAnew = (scope: Element): Element[] => elementsOf(scopes.includes(scope) ? way.finding : steps, scope, stage.run);
+  const readAnew = (scope: Element): Element[] => elementsOf(scopes.includes(scope) ? way.findOps : steps, scope, stage.run);
   if (scopes.every((scope) => areSame(read(scope), readAnew(scope)))) return mendFields(struct, inner);
-  const mend = { edits: [restarted(steps, way.finding, scopes, stage)], selector: way.selector, evidence };
+  const mend = { edits: [restarted(steps, way.findOps, scopes, stage)], selector: way.selector, evidence };
   const inside = await mendFields(struct, { ...inner, fresh: recordsOf(stage.fresh, readAnew) });
   return [findingOf(stage.path, split, suspicion, mend), ...inside];
 }

@@ -3,7 +3,7 @@ import { contains, type Element } from "../dom/tree.ts";
 import type { Cell } from "../output/terminal.ts";
 import { FAMILIES } from "../robustness/families.ts";
 import type { Json } from "../schema/tree.ts";
-import { searchSelectors, type Candidate } from "../search/select.ts";
+import { searchSelectors, type RankedSelector } from "../search/select.ts";
 import { excerpt } from "../workbench/outline.ts";
 import { extractionOf, itemsOf, readsOf, reportOf, samplesOf } from "../workbench/result.ts";
 import { cellText, questionOf, tablesOf, type Table } from "../workbench/views.ts";
@@ -33,20 +33,20 @@ function goalsOf(session: Session, name: string): readonly Element[] {
 }
 
 /** Selectors for a field's nodes that work on their own, outside the schema. */
-export function candidatesOf(session: Session, name: string, signal: AbortSignal): Promise<Candidate[]> {
+export function candidatesOf(session: Session, name: string, signal: AbortSignal): Promise<RankedSelector[]> {
   const goals = goalsOf(session, name);
   return searchSelectors({ goals, samples: samplesOf(session.bench.work, goals), signal });
 }
 
 /** One line each. A selector is never cut to fit, because it is there to be copied. */
-export function showCandidates(session: Session, candidates: readonly Candidate[]): void {
+export function showCandidates(session: Session, candidates: readonly RankedSelector[]): void {
   for (const { family, cost, css } of candidates) session.say(`  ${family.padEnd(11)} ${cost.toFixed(1).padStart(5)}  ${css}`);
 }
 
 const MAX_UNION_LENGTH = 160;
 
 /** The best of each family. A list with gaps needs one full path for each item, and those are left to `selectors`. */
-function showFamilies(session: Session, name: string, candidates: readonly Candidate[]): void {
+function showFamilies(session: Session, name: string, candidates: readonly RankedSelector[]): void {
   const best = candidates.filter(({ family }, place) => candidates.findIndex((other) => other.family === family) === place);
   const brief = (css: string): string => (css.length > MAX_UNION_LENGTH ? css.replace(/, html .*/s, () => `, … (selectors ${name})`) : css);
   showCandidates(

@@ -1,7 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { cssName } from "../selector/print.ts";
-import { tokenKind, type TokenKind } from "./tokens.ts";
+import { tokenKind, type TokenKind } from "../page/names.ts";
 import type { SELECTOR_WEIGHTS } from "../weights/selectors.ts";
 
 export type AtomKind = keyof typeof SELECTOR_WEIGHTS;

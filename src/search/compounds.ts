@@ -1,12 +1,12 @@
 import { memo } from "../dom/memo.ts";
-import { regionOf } from "../dom/prominence.ts";
+import { regionOf } from "../page/boilerplate.ts";
 import { contains, type Element } from "../dom/tree.ts";
 import { isExact, mayBeImplied, tagAtom, type Atom } from "./atom.ts";
 import { openingLabel, slotLabel, wholeLabel } from "./labels.ts";
 import { nameAtoms } from "./names.ts";
 import { exclusionAtoms, iconAtoms, positionAtoms } from "./narrowing.ts";
 import { compound, stepCost, type Compound, type Step } from "./path.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 
 const MAX_NAMES = 8;
 const MAX_RIVALS = 6;

@@ -4,7 +4,7 @@ import { cssAttribute, cssName } from "../selector/print.ts";
 import { positionOfType } from "../selector/query.ts";
 import { mayBeImplied, tagAtom, type Atom } from "./atom.ts";
 import { compound, type Path, type Step } from "./path.ts";
-import { tokenKind } from "./tokens.ts";
+import { tokenKind } from "../page/names.ts";
 
 export interface FullPathOptions {
   /** Attributes that stand in for a position, where they tell an element from its siblings. */

@@ -1,11 +1,11 @@
 import { memo } from "../dom/memo.ts";
-import { regionOf } from "../dom/prominence.ts";
+import { regionOf } from "../page/boilerplate.ts";
 import { isBlock, normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { cssAttribute, cssString } from "../selector/print.ts";
 import type { Atom, Label } from "./atom.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 
 const MAX_LENGTH = 40;
 /** An element with more descendants than this is no label and no labelled row. */

@@ -3,8 +3,8 @@ import { normalizeSpace, textOf } from "../dom/text.ts";
 import { classNames, type Element, type Page } from "../dom/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { CLASS_KINDS, classAtom, isAnchor, type Atom } from "./atom.ts";
-import { stemOf, tokenKind, wordsOf, type TokenKind } from "./tokens.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import { stemOf, tokenKind, wordsOf, type TokenKind } from "../page/names.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 import { WEIGHTS } from "../weights/features.ts";
 import type { AtomKind } from "./atom.ts";
 

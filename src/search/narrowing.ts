@@ -5,8 +5,8 @@ import { cssAttribute, cssString } from "../selector/print.ts";
 import { positionOfType } from "../selector/query.ts";
 import { classAtom, isAnchor, isExact, type Atom } from "./atom.ts";
 import { nameAtoms } from "./names.ts";
-import { stemOf, tokenKind } from "./tokens.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import { stemOf, tokenKind } from "../page/names.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 import { WEIGHTS } from "../weights/features.ts";
 
 /** A hidden copy, or a header row with a colour of its own, differs by an attribute that is no name. */

@@ -1,5 +1,5 @@
 import { isAnchor, type Atom } from "./atom.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 import { feature, WEIGHTS, type Feature } from "../weights/features.ts";
 
 export type Combinator = " " | ">" | "+" | "~";

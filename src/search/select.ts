@@ -1,16 +1,16 @@
 import type { Element, Page } from "../dom/tree.ts";
 import { selectAll } from "../selector/query.ts";
 import { toXPath } from "../selector/xpath.ts";
-import { explore, type Matches, type Verdict } from "./explore.ts";
+import { searchPaths, type Matches, type Verdict } from "./search.ts";
 import { fullPath, lineage, type FullPathOptions } from "./full-path.ts";
 import { exclusionAtoms } from "./narrowing.ts";
 import { atomsOf, isAnchored, pathFeatures, pathCss, type Path } from "./path.ts";
-import { vocabularyOf } from "./vocabulary.ts";
+import { vocabularyOf } from "../page/vocabulary.ts";
 import { costOf, feature, reasonsOf, type Feature } from "../weights/features.ts";
 
 export type Family = "absolute" | "id-anchored" | "relative";
 
-export interface Candidate {
+export interface RankedSelector {
   readonly family: Family;
   readonly css: string;
   readonly xpath: string;
@@ -93,7 +93,7 @@ async function relativePaths(goals: readonly Element[], query: SelectorQuery, si
   const goal = goals[0]!;
   const seeds = [{ goal, scope: goal.page.document, features: [], narrowing: exclusionAtoms(goal, exclude.slice(0, 8), vocabulary) }];
   const scopes = [...pages, ...samples].map(({ document }) => document);
-  const found = await explore({ seeds, scopes, vocabulary, labels: false, judge, slack: SLACK, signal });
+  const found = await searchPaths({ seeds, scopes, vocabulary, labels: false, judge, slack: SLACK, signal });
   return found.map(({ path, features }) => ({ css: pathCss(path), features }));
 }
 
@@ -110,12 +110,12 @@ function firstThat<T>(items: Iterable<T>, test: (item: T) => boolean): T[] {
   return [];
 }
 
-function candidate(family: Family, { css, features }: Draft): Candidate {
+function candidate(family: Family, { css, features }: Draft): RankedSelector {
   return { family, css, xpath: toXPath(css), cost: Math.round(costOf(features) * 10) / 10, reasons: reasonsOf(features) };
 }
 
 /** Selectors that select exactly the goals, best first, from every family that has one. */
-export async function searchSelectors(query: SelectorQuery): Promise<Candidate[]> {
+export async function searchSelectors(query: SelectorQuery): Promise<RankedSelector[]> {
   const { samples = [], exclude = [], idAttributes = ["id"] } = query;
   const goals = [...new Set(query.goals)];
   const [wanted, excluded] = [new Set(goals), new Set(exclude)];

@@ -6,7 +6,7 @@ import { applyOps } from "../schema/apply.ts";
 import { readDate } from "../schema/dates.ts";
 import { Mark } from "../locate/mark.ts";
 import { NUMBER_READINGS, usualNumberReading } from "../locate/numbers.ts";
-import { DATE_ORDERS } from "../locate/spots.ts";
+import { DATE_ORDERS } from "../locate/occurrences.ts";
 import type { Field, Spot, ValueType } from "./work.ts";
 
 export type Reading = Pick<Field, "type" | "attribute">;

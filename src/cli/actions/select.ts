@@ -3,7 +3,7 @@ import type { PageOptions } from "../../input/pages.ts";
 import { loadSamples } from "../../input/samples.ts";
 import { paint, printable, renderTable, type Terminal } from "../../output/terminal.ts";
 import { selectOn } from "../../library/selection.ts";
-import type { Candidate } from "../../search/select.ts";
+import type { RankedSelector } from "../../search/select.ts";
 import type { Pointers } from "../../locate/goals.ts";
 import type { Action } from "../command.ts";
 
@@ -14,7 +14,7 @@ interface Options extends PageOptions, Pointers {
 }
 
 /** A selector is there to be copied, so it is never cut to the terminal's width. */
-function renderCandidate(terminal: Terminal, { family, css, xpath, cost, reasons }: Candidate, options: Options): string {
+function renderCandidate(terminal: Terminal, { family, css, xpath, cost, reasons }: RankedSelector, options: Options): string {
   const details = [`${family}, cost ${cost}`, ...(family === "relative" ? reasons : [])];
   const lines = details.map((line) => `    ${paint(terminal, "dim", printable(line))}\n`);
   return `${paint(terminal, "cyan", printable(options.xpath ? xpath : css))}\n${lines.join("")}`;

@@ -1,7 +1,7 @@
 import { hash } from "../../common/hash.ts";
 import { memo } from "../../dom/memo.ts";
 import { classNames, type Element, type Page } from "../../dom/tree.ts";
-import { lastingName } from "../../search/tokens.ts";
+import { lastingName } from "../../page/names.ts";
 
 const slots: (page: Page) => readonly number[] = memo((page) => {
   const found: number[] = [];

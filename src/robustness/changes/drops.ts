@@ -3,7 +3,7 @@ import { memo } from "../../dom/memo.ts";
 import { isCell } from "../../dom/table.ts";
 import { commonAncestor, type Element } from "../../dom/tree.ts";
 import type { Reading } from "../../runtime/reading.ts";
-import { textLength } from "../../locate/text-index.ts";
+import { textLength } from "../../page/text-index.ts";
 import type { Truth } from "../truth.ts";
 import type { Dice } from "./dice.ts";
 import type { Edits } from "./edits.ts";

@@ -1,5 +1,5 @@
 import { attribute, type Element } from "../../dom/tree.ts";
-import { stemOf, tokenKind } from "../../search/tokens.ts";
+import { stemOf, tokenKind } from "../../page/names.ts";
 import type { Truth } from "../truth.ts";
 import { slotOf, type Dice } from "./dice.ts";
 import type { Edits } from "./edits.ts";

@@ -1,0 +1,66 @@
+import { isStruck } from "../../page/boilerplate.ts";
+import { classNames, descendants, type Element } from "../../dom/tree.ts";
+import { applyOps } from "../../schema/apply.ts";
+import { classAtom } from "../../search/atom.ts";
+import { atomsOf, compound, type Path } from "../../search/path.ts";
+import { tokenKind, wordsOf } from "../../page/names.ts";
+import { selectFirst } from "../../selector/query.ts";
+import { patternDistanceTo } from "../../page/value-pattern.ts";
+import { valueOf } from "../../locate/occurrences.ts";
+import { isAbsent, leavesOf } from "../data.ts";
+import { locatorOfFirst } from "./locator.ts";
+import { resultOf } from "../rank/rank.ts";
+import { inRecords, type InductionContext, type Task, type Candidate } from "../rule.ts";
+import { costOf, feature } from "../../weights/features.ts";
+
+const MAX_STAND_INS = 2;
+
+/**
+ * Some records spell a field's class another candidate: `price-sale` where the examples have `price-regular`.
+ * A class stands in for the candidate's own if both hold the word that names the field, and no record has both.
+ */
+export function classVariants(candidate: Candidate, task: Task, context: InductionContext): Candidate[] {
+  const vocabulary = context.vocabulary(task.name);
+  const own = candidate.paths.flatMap(atomsOf).findLast(({ kind }) => kind === "wordClass")?.token;
+  const values = task.examples.flatMap(({ data }) => leavesOf(data).map(valueOf));
+  if (
+    !inRecords(task) ||
+    own === undefined ||
+    candidate.findOps.length > 1 ||
+    values.length < task.examples.length ||
+    isStruck(candidate.goal)
+  )
+    return [];
+  const named = vocabulary.named(own);
+  const isVariant = (name: string): boolean =>
+    name !== own && tokenKind(name) === "word" && named.length > 0 && named.every((word) => wordsOf(name).includes(word));
+
+  const scopes = [...task.examples.map(({ scope }) => scope), ...task.unlabelled];
+  const lacking = new Set(scopes.filter((scope) => isAbsent(resultOf(candidate, scope, context))));
+  const distance = patternDistanceTo(values);
+  const fits = (element: Element): boolean => {
+    const value = applyOps(candidate.readOps, element, context);
+    return !isAbsent(value) && distance(value) < 0.5 && !isStruck(element) && !descendants(element).some(isStruck);
+  };
+  const names = new Set(
+    [...lacking].flatMap(descendants).flatMap((element) => classNames(element).filter((name) => isVariant(name) && fits(element))),
+  );
+  const candidates: Candidate[] = [];
+  for (const name of names) {
+    const atom = classAtom(name);
+    const holders = scopes.filter((scope) => selectFirst(scope, atom.css));
+    if (candidates.length >= MAX_STAND_INS || !holders.every((scope) => lacking.has(scope) && fits(selectFirst(scope, atom.css)!)))
+      continue;
+    for (const scope of holders) lacking.delete(scope);
+    const path: Path = { steps: [{ compound: compound(atom), combinator: " " }], rooted: false };
+    const features = [feature(atom.kind, 1, atom.css)];
+    candidates.push({
+      ...candidate,
+      ...locatorOfFirst(path, task.examples[0]!.scope, context),
+      paths: [path],
+      features,
+      cost: costOf(features),
+    });
+  }
+  return candidates;
+}

@@ -1,0 +1,150 @@
+import { memo } from "../../dom/memo.ts";
+import { isBlock } from "../../dom/text.ts";
+import { ancestors, commonAncestor, descendants, type Element } from "../../dom/tree.ts";
+import { shapeOf } from "../../schema/shape.ts";
+import { block, op, type Op } from "../../schema/tree.ts";
+import { isSameValue } from "../../dom/fold.ts";
+import { Mark } from "../../locate/mark.ts";
+import { patternDistanceTo } from "../../page/value-pattern.ts";
+import type { ReadContext, Reader } from "../../locate/reader.ts";
+import { readersOf } from "../../locate/readers.ts";
+import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
+import { textLength } from "../../page/text-index.ts";
+import type { Occurrence } from "../../locate/text-occurrences.ts";
+import { besideColumn } from "../../page/column.ts";
+import { leavesOf } from "../data.ts";
+import { cachedRead, valueFeatures } from "../features/unlabelled.ts";
+import { locatorOfAll } from "./locator.ts";
+import { similarity } from "../../page/similarity.ts";
+import { findMembers, type MemberSeed } from "./members.ts";
+import { passingAtoms } from "./exclusions.ts";
+import { choiceFeatures, likeliest } from "../features/occurrence.ts";
+import { readContext, type InductionContext, type ListTask, type Candidate } from "../rule.ts";
+import { costOf, feature, scaled, type Feature } from "../../weights/features.ts";
+
+/** One guess at the elements of a list of values, and at how each is read. */
+export interface ItemSeed extends MemberSeed {
+  readonly reader: Reader;
+}
+
+const MAX_SEEDS = 10;
+const MAX_READERS = 3;
+/** A longer part of a text is the start of a sentence that someone stopped typing, and no cut would hold for the next item. */
+const MAX_CUT_LENGTH = 60;
+const MAX_LONE_REACH = 2;
+
+/** These work on one element, or give several strings for it, so they cannot follow `css-all`. */
+function mapsOverLists({ ops }: Reader): boolean {
+  return ops.every(({ name }) => !["css-remove", "css-all", "first", "assert"].includes(name));
+}
+
+/** How many of a reader's operations get an item's text, before anything is cut from it or converted. */
+function sourceLength(ops: readonly Op[]): number {
+  return /^(?:normalize-space|trim)$/.test(ops[1]?.name ?? "") ? 2 : 1;
+}
+
+const sourceOf = memo(({ ops }: Reader) => ops.slice(0, sourceLength(ops)));
+
+/** A blank item is no item, and would fail whatever is cut from it. */
+function listReading({ ops }: Reader): Op[] {
+  const present = ops[0]!.name === "attr" ? [block("filter", op("has-attr", ops[0]!.args[0]!))] : [];
+  return [...present, ...(sourceLength(ops) === 2 ? ops.toSpliced(2, 0, block("filter", op("ne", ""))) : ops)];
+}
+
+/** An item's text often fills several nested elements. The one to take is the item, not its inline wrapper or its list. */
+export function levelFeatures(element: Element, isOnlyItem: boolean): Feature[] {
+  const fills = (other: Element): boolean => textLength(other) === textLength(element);
+  if (!isBlock(element)) {
+    return element.tag !== "a" && isBlock(element.parent!) && fills(element.parent!) && textLength(element) > 20
+      ? [feature("inlineItem")]
+      : [];
+  }
+  const isItem = ({ tag }: Element): boolean => tag === "li" || tag === "p" || tag === "a";
+  const wrapsItem = isOnlyItem && !isItem(element) && descendants(element).some((inner) => isItem(inner) && fills(inner));
+  return wrapsItem || /^(?:ul|ol|dl|table)$/.test(element.tag) ? [feature("containerItem")] : [];
+}
+
+/** One typed item, such as an author, may have others beside it; those elsewhere on the page belong to teasers. */
+function isFar(element: Element, model: Element): boolean {
+  return ancestors(model).indexOf(commonAncestor([element, model])) > MAX_LONE_REACH;
+}
+
+function itemReaders(occurrence: Occurrence, item: ExampleValue, readerContext: ReadContext): Reader[] {
+  const value = valueOf(item);
+  const isKept = ({ ops }: Reader): boolean =>
+    String(value).length <= MAX_CUT_LENGTH || shapeOf(value) === "url" || ops.every(({ name }) => name !== "re");
+  return readersOf(occurrence, value, readerContext)
+    .filter((reader) => mapsOverLists(reader) && isKept(reader))
+    .slice(0, MAX_READERS);
+}
+
+export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[] {
+  const lists = task.examples.map(({ scope, data }) =>
+    leavesOf(data).map((item) => ({ item, occurrences: locate(item, scope, context.site) })),
+  );
+  const { scope } = task.examples[0]!;
+  const [first, second] = lists[0]!;
+  const [read, readerContext] = [cachedRead(context), readContext(task, context)];
+  const isBeside = besideColumn(lists[0]!.flatMap(({ item }) => (item instanceof Mark ? item.element : [])));
+  const isLone = lists.every(({ length }) => length < 2) && !(first!.item instanceof Mark);
+  const distance = patternDistanceTo(lists.flat().map(({ item }) => valueOf(item)));
+  const borrowed = second
+    ? likeliest(second.occurrences, scope)
+        .slice(0, MAX_READERS)
+        .flatMap((occurrence) => itemReaders(occurrence, second.item, readerContext))
+    : [];
+  const seatsOf = memo(({ ops }: Reader) => {
+    const holders = ({ item, occurrences }: (typeof lists)[0][0]): Element[] =>
+      occurrences.map(({ element }) => element).filter((element) => isSameValue(read(ops, element), valueOf(item)));
+    return lists.map((list) => list.map((shown) => new Set(holders(shown))));
+  });
+
+  const seedOf = ({ element: goal, source }: Occurrence, reader: Reader): ItemSeed => ({
+    goal,
+    scope,
+    reader,
+    features: [
+      ...reader.features,
+      ...choiceFeatures(goal, scope, { value: valueOf(first!.item), places: [], claimed: [] }),
+      ...(source === "text" ? levelFeatures(goal, !second) : []),
+    ],
+    narrowing: passingAtoms(goal, [goal], task, context),
+    seats: seatsOf(reader),
+    weigh: (element, model) => (isBeside(element, model) || (isLone && isFar(element, model)) ? -1 : similarity(element, model)),
+    mass: (element) => Math.max(1, textLength(element)),
+    skips: (element) => read(sourceOf(reader), element) === undefined,
+    doubts: (members) => [
+      ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [feature("otherColumns")] : []),
+      ...(members.some((member) => read(reader.ops, member) === undefined) ? [feature("unreadableItems")] : []),
+      // A list's items differ among themselves more than one field's values do.
+      ...scaled(valueFeatures(members, reader.ops, goal, distance, read), 1 / 3),
+    ],
+  });
+
+  const seeds = likeliest(first!.occurrences, scope).flatMap((occurrence) => {
+    const fits = (reader: Reader): boolean =>
+      seatsOf(reader)[0]![0]!.has(occurrence.element) && seatsOf(reader)[0]!.every(({ size }) => size > 0);
+    const readers = occurrence.element === scope ? [] : [...itemReaders(occurrence, first!.item, readerContext), ...borrowed].filter(fits);
+    const distinct = new Map(readers.toReversed().map((reader) => [JSON.stringify(reader.ops), reader]));
+    const kept = readers.filter((reader) => distinct.get(JSON.stringify(reader.ops)) === reader);
+    return kept.slice(0, occurrence.whole ? 1 : 2).map((reader) => seedOf(occurrence, reader));
+  });
+  return seeds.sort((a, b) => costOf(a.features) - costOf(b.features)).slice(0, MAX_SEEDS);
+}
+
+/** Candidates to a list whose items one selector finds. */
+export async function itemCandidates(
+  task: ListTask,
+  seeds: readonly ItemSeed[],
+  partial: boolean,
+  context: InductionContext,
+): Promise<Candidate[]> {
+  return (await findMembers(task, seeds, partial, context)).map(({ seed, path, features, cost }) => ({
+    ...locatorOfAll([path], seed.scope, context),
+    readOps: listReading(seed.reader),
+    features,
+    cost,
+    paths: [path],
+    goal: seed.goal,
+  }));
+}

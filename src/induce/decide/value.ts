@@ -1,0 +1,63 @@
+import type { ExampleValue } from "../../locate/occurrences.ts";
+import { withFallbacks } from "./fallbacks.ts";
+import { isAbsent } from "../data.ts";
+import { embeddedCandidates } from "../candidates/embedded.ts";
+import { listed, noSelector, notFound } from "./failures.ts";
+import { isRight, layouts, MAX_SEARCHED, valueFirst } from "./layouts.ts";
+import { shortlist, vote } from "../rank/rank.ts";
+import { inRecords, readAlike, type InductionContext, type Rule, type Task, type ValueRule, type Candidate } from "../rule.ts";
+import { representatives } from "../../page/representatives.ts";
+import { classVariants } from "../candidates/class-variants.ts";
+import type { ValueTask } from "../candidates/value-seeds.ts";
+import { valueCandidates } from "../candidates/value.ts";
+
+const MAX_ROUNDS = 3;
+/** One selector for all of a site's layouts is only preferred while it costs less than this. */
+const DOUBTFUL = 16;
+const PER_LAYOUT = 4;
+
+/** Searches on a few examples, and takes in more of them for as long as the candidates found fail on those. */
+async function fittingCandidates(task: ValueTask, context: InductionContext): Promise<Candidate[]> {
+  let shown = representatives(task.examples, MAX_SEARCHED, ({ scope }) => scope);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const some = { ...task, examples: shown };
+    const found = [...(await valueCandidates(some, context, false)), ...embeddedCandidates(some, context)].sort((a, b) => a.cost - b.cost);
+    const candidates = shortlist(found, (candidate) => task.examples.every((example) => isRight(candidate, example, context)));
+    if (candidates.length > 0 || !found[0]) return candidates;
+    const missed = task.examples.filter((example) => !shown.includes(example) && !isRight(found[0]!, example, context));
+    if (missed.length === 0) break;
+    shown = [...shown, ...missed.slice(0, 4)];
+  }
+  return [];
+}
+
+async function inLayouts(task: ValueTask, context: InductionContext): Promise<ValueRule | undefined> {
+  const alternatives = await layouts(task, context, (part) => valueCandidates(part, context, true));
+  if (!alternatives[0] || (context.portable && !alternatives.every((candidate) => readAlike(candidate, alternatives[0]!))))
+    return undefined;
+  const cost = Math.max(...alternatives.map((candidate) => candidate.cost)) + PER_LAYOUT * (alternatives.length - 1);
+  return { kind: "value", task, candidates: alternatives.slice(0, 1), alternatives, cost };
+}
+
+/** Learns a field that holds one string or number. */
+export async function learnValue(given: Task, context: InductionContext): Promise<Rule> {
+  const shown = valueFirst(given.examples).map(({ scope, data }) => ({ scope, data: isAbsent(data) ? null : (data as ExampleValue) }));
+  const task: ValueTask = { ...given, examples: shown };
+  const values = shown.flatMap(({ scope, data }) => (data === null ? [] : { scope, data }));
+  const candidates = vote(await fittingCandidates(task, context), task, context);
+  const [best] = candidates;
+  const lost = best ? undefined : notFound(task, values, context);
+  if (lost) return lost;
+
+  const isDoubtful = !best || (best.cost > DOUBTFUL && !inRecords(task) && !context.chosen?.has(task.path));
+  const several = isDoubtful && values.length > 1 ? await inLayouts(task, context) : undefined;
+  if (several && (!best || several.cost < best.cost)) return several;
+  if (!best) return noSelector(task, listed(values), context);
+  return {
+    kind: "value",
+    task,
+    candidates,
+    alternatives: [...withFallbacks(candidates, task, context), ...classVariants(best, task, context)],
+    cost: best.cost,
+  };
+}

@@ -1,0 +1,88 @@
+import { ancestors, childElements, commonAncestor, type Element } from "../../dom/tree.ts";
+import { block, op, type Field, type Op } from "../../schema/tree.ts";
+import { isAnchor, tagAtom } from "../../search/atom.ts";
+import { YEAR } from "../../search/labels.ts";
+import { nameAtoms } from "../../search/names.ts";
+import { stepsCss } from "../../search/path.ts";
+import { selectFirst } from "../../selector/query.ts";
+import { NORMALIZE } from "../../locate/sources.ts";
+import { labelOf, labelStep } from "../candidates/locator.ts";
+import { givesBlanks } from "./pipeline.ts";
+import type { InductionContext, ObjectRule, Rule, ValueRule } from "../rule.ts";
+
+/** A value that stands beside its label. */
+interface LabelledRow {
+  readonly rule: ValueRule;
+  readonly text: string;
+  readonly label: Element;
+  /** The selector for the value, from the label's next sibling on. */
+  readonly onward: string;
+  readonly source: readonly Op[];
+  readonly refinement: readonly Op[];
+}
+
+function labelledRow(rule: Rule): LabelledRow | undefined {
+  if (rule.kind !== "value" || rule.alternatives.length > 1) return undefined;
+  const { paths, readOps, goal, findOps } = rule.alternatives[0]!;
+  const [path] = paths;
+  const at = path ? labelStep(path) : -1;
+  const read = readOps.findIndex(({ name }) => name === "normalize-space") + 1;
+  if (!path || at < 0 || read === 0 || findOps[0]!.name !== "css-all") return undefined;
+  const followsLabel = path.steps[at]!.combinator === "+" && at < path.steps.length - 1;
+  if (!followsLabel || YEAR.test(labelOf(path)!.text)) return undefined;
+  const onward = stepsCss(path.steps.slice(at + 1));
+  const label = [goal, ...ancestors(goal)]
+    .map(({ previous }) => previous)
+    .find((element) => element && selectFirst(element, `:scope + ${onward}`) === goal);
+  return label && { rule, text: labelOf(path)!.text, label, onward, source: readOps.slice(0, read), refinement: readOps.slice(read) };
+}
+
+/** A selector whose first match is the element or a near ancestor, by a name if one has a name. */
+function containerOf(inner: Element, scope: Element, context: InductionContext): string | undefined {
+  const holders = [inner, ...ancestors(inner)].filter(({ index, tag }) => index > scope.index && tag !== "tbody").slice(0, 3);
+  const finds = (holder: Element, css: string): boolean => selectFirst(scope, css) === holder;
+  const named = holders.flatMap((holder) =>
+    nameAtoms(holder, context.vocabulary(undefined)).filter((atom) => isAnchor(atom) && finds(holder, atom.css)),
+  );
+  const isOnly = (holder: Element): boolean =>
+    !scope.page.elements.slice(scope.index + 1, scope.end).some((other) => other !== holder && other.tag === holder.tag);
+  const bare = [inner, ...ancestors(inner)].find((holder) => holder.index > scope.index && holder.tag !== "tbody" && isOnly(holder));
+  return named[0]?.css ?? (bare && tagAtom(bare).css);
+}
+
+/** The special fields of a table struct, and each member's own pipeline, when all members are labelled rows of one container. */
+export function asTable(
+  { members, task }: ObjectRule,
+  context: InductionContext,
+): { specials: Field[]; pipelines: Map<Rule, Op[]> } | undefined {
+  const rows = [...members.values()].flatMap((rule) => labelledRow(rule) ?? []);
+  const [model] = rows;
+  const isLike = (row: LabelledRow): boolean =>
+    row.onward === model!.onward &&
+    row.label.tag === model!.label.tag &&
+    row.label.page === model!.label.page &&
+    JSON.stringify(row.source) === JSON.stringify(model!.source);
+  const labels = new Set(rows.map(({ text }) => text));
+  if (context.portable || labels.size < Math.max(2, members.size) || !rows.every(isLike)) return undefined;
+  const scope = task.examples.find((example) => example.scope.page === model!.label.page)!.scope;
+  const container = containerOf(commonAncestor(rows.map(({ label }) => label)), scope, context);
+  if (container === undefined) return undefined;
+
+  const [labelTag, row] = [tagAtom(model!.label).css, model!.label.parent!];
+  const isWrapped = rows.every(({ label }) => childElements(label.parent!).length === 2) && row.tag !== "div";
+  const inRow = model!.label.next!.tag === model!.label.tag ? `${labelTag} + ${model!.onward}` : model!.onward;
+  const value = isWrapped ? inRow : `:scope + ${model!.onward}`;
+  const specials = [
+    { name: "@table", ops: [op("css", container)] },
+    { name: "@rows", ops: [op("css-all", isWrapped ? tagAtom(row).css : labelTag)] },
+    { name: "@match", ops: [...(isWrapped ? [op("css", labelTag)] : []), op("text"), NORMALIZE, op("trim", ":： "), op("fallback", "")] },
+    { name: "@value", ops: [op("css", value), ...model!.source] },
+  ];
+  const pipelineOf = ({ rule, text, refinement }: LabelledRow): Op[] => [
+    block("match", op("eq", text)),
+    ...refinement,
+    ...(givesBlanks(rule, context) ? [op("re", "(.+)")] : []),
+    op("fallback", null),
+  ];
+  return { specials, pipelines: new Map(rows.map((labelled) => [labelled.rule, pipelineOf(labelled)])) };
+}

@@ -1,0 +1,91 @@
+import { memo } from "../../dom/memo.ts";
+import { isStruck } from "../../page/boilerplate.ts";
+import { normalizeSpace, ownText } from "../../dom/text.ts";
+import { ancestors, contains, descendants, type Element } from "../../dom/tree.ts";
+import { applyOps } from "../../schema/apply.ts";
+import { op, type Op } from "../../schema/tree.ts";
+import type { PatternDistance } from "../../page/value-pattern.ts";
+import { textLength } from "../../page/text-index.ts";
+import { hasOtherSignature } from "../../page/similarity.ts";
+import type { InductionContext, Task } from "../rule.ts";
+import { feature, type Feature } from "../../weights/features.ts";
+
+/** How odd a value is for standing in an element with other names than the example's. */
+const OTHER_LOOKS = 0.4;
+/** A larger element is no price and no link. */
+const SMALL = 30;
+
+export type Read = (ops: readonly Op[], element: Element) => unknown;
+
+/** Reads each element once for each pipeline. A blank or a failure is `undefined`. */
+export function cachedRead({ site }: InductionContext): Read {
+  const readerFor = memo((ops: readonly Op[]) =>
+    memo((element: Element) => {
+      const value = applyOps(ops, element, { site });
+      return value === "" || value === null ? undefined : value;
+    }),
+  );
+  return (ops, element) => readerFor(ops)(element);
+}
+
+function smallParts(element: Element): Element[] {
+  return element.end - element.index < SMALL ? descendants(element) : [];
+}
+
+/** Whether a pipeline would read a struck-out figure here. */
+function readsStruck(element: Element, ops: readonly Op[]): boolean {
+  return [element, ...ancestors(element).slice(0, 2), ...(ops[0]?.name === "css-remove" ? [] : smallParts(element))].some(isStruck);
+}
+
+function isWholeLink(element: Element): boolean {
+  return smallParts(element).some((inner) => inner.tag === "a" && textLength(inner) === textLength(element));
+}
+
+function outgrowsLink(element: Element): boolean {
+  return !isWholeLink(element) && smallParts(element).some(({ tag }) => tag === "a");
+}
+
+const withBlockText = memo((ops: readonly Op[]) =>
+  ops.map((step) => (step.name === "text" && step.args.length === 0 ? op("text", "block") : step)),
+);
+
+/** What the values that a pipeline reads on unlabelled elements say against it. `model` is an example's element. */
+export function valueFeatures(
+  elements: readonly Element[],
+  ops: readonly Op[],
+  model: Element,
+  distance: PatternDistance,
+  read: Read,
+): Feature[] {
+  if (elements.length === 0) return [];
+  const struckIsOdd = /\d/.test(String(read(ops, model))) && !readsStruck(model, ops);
+  const odd = elements.map((element) =>
+    struckIsOdd && readsStruck(element, ops)
+      ? 1
+      : Math.max(distance(read(ops, element)), hasOtherSignature(element, model) ? OTHER_LOOKS : 0),
+  );
+  const [mean, worst] = [odd.reduce((sum, value) => sum + value, 0) / odd.length, odd.reduce((most, value) => Math.max(most, value))];
+  // Plain `text` joins the words on both sides of a `<br>`.
+  const glues = (element: Element): boolean => element.end - element.index > 1 && read(ops, element) !== read(withBlockText(ops), element);
+  return [
+    feature("unlikeValues", mean),
+    feature("unlikeValue", worst),
+    ...(isWholeLink(model) && elements.some(outgrowsLink)
+      ? [elements.every((element) => normalizeSpace(ownText(element)) === "") ? feature("badgedLink") : feature("outgrownLink")]
+      : []),
+    ...(elements.some(glues) ? [feature("gluedWords")] : []),
+  ];
+}
+
+/** `importance` is 1 where every page should have the value. */
+export function missingFeatures(missing: number, of: number, importance: number): Feature[] {
+  return missing === 0 ? [] : [feature("missing", (importance * missing) / of)];
+}
+
+export function rejectedBy({ path }: Task<unknown>, { rejected }: InductionContext): readonly Element[] {
+  return rejected?.get(path) ?? [];
+}
+
+export function isRejected(element: Element, rejected: readonly Element[]): boolean {
+  return rejected.some((other) => other.page === element.page && (contains(element, other) || contains(other, element)));
+}

@@ -1,0 +1,138 @@
+import { memo } from "../dom/memo.ts";
+import { regionOf } from "./boilerplate.ts";
+import { ancestors, attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
+import { stemOf, tokenKind, wordsOf } from "./names.ts";
+
+/** A class without what differs among the items of one list: their state, their number, their stripe. */
+function sharedPart(name: string): string[] {
+  const kind = tokenKind(name);
+  if (kind === "state") return [];
+  const part = kind === "perPage" ? stemOf(name) : name.replace(/(?<=^[a-z]+)\d$/i, "");
+  return part === undefined ? [] : [part];
+}
+
+/** The names that an element shares with others of its kind. On one page, hashed and utility classes count too. */
+export const signatureOf = memo((element: Element): readonly string[] => {
+  const id = attribute(element, "id");
+  const classes = classNames(element).flatMap(sharedPart);
+  const roles = ["itemprop", "data-testid", ...(element.tag === "meta" ? ["name", "property"] : [])].flatMap(
+    (name) => attribute(element, name)?.replace(/\d+/g, "") ?? [],
+  );
+  return [...classes, ...roles, ...(id && tokenKind(id) === "word" && !/\d/.test(id) && classes.length === 0 ? [id] : [])];
+});
+
+const MAX_LOOKED_INTO = 200;
+
+/** The looks of an element and of what it holds. */
+export const signatureWithin = memo(
+  (element: Element): ReadonlySet<string> =>
+    new Set(element.page.elements.slice(element.index, Math.min(element.end, element.index + MAX_LOOKED_INTO)).flatMap(signatureOf)),
+);
+
+type Resemblance = "bare" | "same" | "wider" | "oneBare" | "other";
+
+function resemblance(element: Element, model: Element): Resemblance {
+  const [own, wanted] = [signatureOf(element), signatureOf(model)];
+  if (own.length === 0 || wanted.length === 0) return own.length === wanted.length ? "bare" : "oneBare";
+  const [extra, lacking] = [own.filter((name) => !wanted.includes(name)), wanted.filter((name) => !own.includes(name))];
+  if (extra.length === 0 && lacking.length === 0) return "same";
+  const isWorded = (names: readonly string[]): boolean => names.some((name) => tokenKind(name) === "word" && !/--/.test(name));
+  return extra.length === own.length || (isWorded(extra) && isWorded(lacking)) ? "other" : "wider";
+}
+
+/** Whether two elements each have a name that the other lacks, or share none. */
+export function hasOtherSignature(element: Element, model: Element): boolean {
+  return element.page === model.page && resemblance(element, model) === "other";
+}
+
+/** Whether two elements have names, and not one word of them in common. */
+export function isOtherPart(element: Element, model: Element): boolean {
+  const [own, wanted] = [signatureOf(element).flatMap(wordsOf), signatureOf(model).flatMap(wordsOf)];
+  return own.length > 0 && wanted.length > 0 && !own.some((word) => wanted.includes(word));
+}
+
+const ADVERT_WORDS = new Set("ad ads advert adverts advertisement advertising sponsor sponsored promoted".split(" "));
+
+export const advertClasses = memo((element: Element): string[] =>
+  classNames(element).filter((name) => wordsOf(name).some((word) => ADVERT_WORDS.has(word))),
+);
+
+function isAdvert(element: Element): boolean {
+  return advertClasses(element).length > 0;
+}
+
+/** How each level compares, from the two elements up to their common ancestor; nothing when the tags or depths differ. */
+function levels(element: Element, model: Element): Resemblance[] | undefined {
+  const found: Resemblance[] = [];
+  let [own, wanted]: (Element | undefined)[] = [element, model];
+  for (; own && wanted && own !== wanted; [own, wanted] = [own.parent, wanted.parent]) {
+    if (own.tag !== wanted.tag) return undefined;
+    found.push(isAdvert(own) && !isAdvert(wanted) ? "other" : resemblance(own, wanted));
+  }
+  return own === wanted ? found : undefined;
+}
+
+function headingIn(element: Element): Element | undefined {
+  const isHeading = ({ tag }: Element): boolean => /^h[1-6]$/.test(tag);
+  if (isHeading(element)) return element;
+  return element.end - element.index < 8 ? descendants(element).find(isHeading) : undefined;
+}
+
+/** The heading that opens a container, or else the nearest that stands before it or before a box round it. */
+const headingAbove = memo((container: Element): Element | undefined => {
+  const [first] = childElements(container);
+  if (first && /^h[1-6]$/.test(first.tag)) return first;
+  for (const box of [container, ...ancestors(container)]) {
+    for (let other = box.previous, seen = 0; other && seen < 6; other = other.previous, seen++) {
+      const heading = other.tag === box.tag && resemblance(other, box) === "same" ? undefined : headingIn(other);
+      if (heading) return heading;
+    }
+  }
+  return undefined;
+});
+
+/** Records right under the page's main heading do not go on under a later one, such as "Recently viewed". */
+function opensOtherSection(element: Element, model: Element): boolean {
+  if (element.parent === model.parent) return false;
+  const [own, wanted] = [headingAbove(element.parent!), headingAbove(model.parent!)];
+  return wanted?.tag === "h1" && own !== undefined && own.index > model.index;
+}
+
+const AS_SIBLING: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: -0.2, other: -0.5 };
+const AS_COUSIN: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: 0.1, other: -0.6 };
+
+/** What a record holds says more than its own class, which may only stripe the rows. */
+function asRecord(own: Resemblance, filled: number): number {
+  if (filled === 0) return -1;
+  return own === "same" ? Math.min(1, 2 * filled - 0.6) : 2.5 * filled - 1.5;
+}
+
+function isInLink(element: Element): boolean {
+  return ancestors(element).some(({ tag }) => tag === "a");
+}
+
+/** An element at another depth, or under other tags, has only its names to speak for it. */
+function asStranger(element: Element, model: Element, own: Resemblance, filled: number | undefined): number {
+  if (filled === undefined) return (own === "same" || own === "wider") && isInLink(element) === isInLink(model) ? 0.5 : -0.4;
+  if (own === "same" || (own === "wider" && filled === 1)) return 0.5;
+  return filled < 1 && (own === "other" || own === "wider") ? -0.4 : 0;
+}
+
+/**
+ * How surely an element belongs to the same list as an example, from 1 to -1, going by the markup round them.
+ * `fill` is the share of the example record's fields that it holds too, for lists of records.
+ */
+export function similarity(element: Element, model: Element, fill?: () => number): number {
+  if (element === model) return 1;
+  if (regionOf(element) !== regionOf(model) || (isAdvert(element) && !isAdvert(model))) return -1;
+  if (fill && opensOtherSection(element, model)) return -0.9;
+  const line = levels(element, model);
+  const own = element.tag === model.tag ? resemblance(element, model) : "other";
+  const filled = fill?.();
+  const self = filled === undefined ? AS_SIBLING[own] : asRecord(own, filled);
+  if (!line) return Math.min(self, asStranger(element, model, own, filled));
+  const isBare = line.length > 1 && line.every((level) => level === "bare");
+  const stripes = (level: Resemblance, at: number): number =>
+    filled !== undefined && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level];
+  return Math.min(self, isBare && filled === undefined ? 0.5 : 1, ...line.slice(1).map(stripes));
+}
