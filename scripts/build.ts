@@ -50,5 +50,6 @@ const studio = await build({
   platform: "browser",
   target: "es2022",
 });
+await build({ ...common, entryPoints: ["src/fetch/render/in-page/main.ts"], outfile: "dist/in-page.js", format: "iife", target: "es2022" });
 writeFileSync("dist/LICENSES.txt", bundledLicences([program.metafile, studio.metafile]));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });

@@ -107,12 +107,12 @@ test("the session goes to the origin asked for, across its redirects, and to no 
     "--user-agent",
     "tester",
   );
-  const sent = ["tester", "Bearer SECRET", "a, b", "sid=SECRET"];
+  const sent = ["tester", "Bearer SECRET", "a, b"];
   assert.deepEqual(
     requests.map(({ port, headers }) => [port, headers["user-agent"], headers.authorization, headers["x-two"], headers.cookie]),
     [
-      [site.port, ...sent],
-      [site.port, ...sent],
+      [site.port, ...sent, "sid=SECRET"],
+      [site.port, ...sent, "sid=SECRET; served=1"],
       [other.port, "tester", undefined, undefined, undefined],
     ],
   );

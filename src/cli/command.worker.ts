@@ -1,5 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { diagnosticsOf } from "../system/faults.ts";
+import { hearNotices } from "../system/notices.ts";
 import { textsRead } from "../system/sources.ts";
 import type { Context } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
@@ -19,6 +20,8 @@ const context: Context = {
   write: async (text) => send({ kind: "write", text }),
   report: (diagnostic) => send({ kind: "report", diagnostic, texts: diagnostic.line ? textsRead : undefined }),
 };
+
+hearNotices(context.report);
 
 // Standard input is left alone unless the command reads it: in a shell loop it is the loop's.
 process.stdin.once("newListener", () => send({ kind: "stdin" }));

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { hearNotices } from "../system/notices.ts";
 import { VERSION } from "../system/version.ts";
 import type { CommandSpec } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
@@ -22,6 +23,7 @@ function declare(program: Command, spec: CommandSpec): void {
     const options = command.opts<{ json?: boolean; output?: string }>();
     const args = command.args.map((word) => word.replace(NOT_A_FLAG, ""));
     const invocation = new Invocation(options.json === true, spec.options.includes(outputOption) ? options.output : undefined);
+    hearNotices((notice) => invocation.report(notice));
     return invocation.perform(async () => {
       if (spec.isolated) return (await import("./isolate.ts")).isolate(spec.name, args, options, invocation);
       return (await spec.load()).action(args, options as never, invocation);

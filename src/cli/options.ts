@@ -22,6 +22,10 @@ export function address(text: string): string {
   throw new InvalidArgumentError("Give a whole address, such as https://shop.example/teas.");
 }
 
+export function origin(text: string): string {
+  return new URL(address(text)).origin;
+}
+
 /** A parser for an option that takes a whole number. */
 export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -57,10 +61,15 @@ export const schemaOptions: readonly Option[] = [
 /** Gives `NetworkOptions`. */
 export const networkOptions: readonly Option[] = [
   new Option("--allow-private-hosts", "also fetch from addresses that are not public"),
+  repeated("--private-origin <url>", "also fetch from this origin, although it is not public", origin),
   new Option("--timeout <seconds>", `time limit for one download (default: ${LIMITS.requestSeconds})`).argParser(seconds),
   new Option("--max-body <size>", "size limit for one download, unpacked (default: as for a page)").argParser(size),
   new Option("--user-agent <text>", "the User-Agent header"),
-  new Option("--session-file <file>", "JSON with headers and cookies for the origin asked for"),
+  new Option("--session-file <file>", "JSON with headers and cookies for the first URL's origin"),
+  repeated("--session-origin <url>", "an origin that gets the session, in place of the first URL's", origin),
+  new Option("--render", "run the page's scripts in Chrome, Edge or Chromium"),
+  new Option("--wait-for <selector>", "render, and wait until this CSS selector matches"),
+  new Option("--scroll <times>", "render, and scroll to the end up to so many times").argParser(wholeNumber(0, 1000)),
 ].map((option) => option.helpGroup("URLs:"));
 
 /** Gives `PageOptions`, for every command that takes a PAGE. */

@@ -7,7 +7,7 @@ import type { Saving } from "./saving.ts";
 /** What the server was started with. No call can change it. */
 export interface Settings extends NetworkOptions {
   readonly fence: Fence;
-  readonly sessionOrigins: readonly string[];
+  readonly sessionOrigin: readonly string[];
   readonly importRoot?: string;
   readonly pageTimeout?: number;
   readonly callTimeout?: number;

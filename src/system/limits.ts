@@ -14,6 +14,14 @@ export const LIMITS = {
   workerHeapMib: 1024,
   requestSeconds: 30,
   redirects: 10,
+  /** Of an answer's headers together, as in Chromium. */
+  headerBytes: 256 * 1024,
+  /** Of one request, when it fails in a way that may pass. */
+  tries: 4,
+  /** The longest `Retry-After` that is waited out. */
+  waitSeconds: 120,
+  /** Of one crawl that is given no limit: the pages that next-page links lead to. */
+  nextPages: 1000,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -6,7 +6,7 @@ import { serve } from "../../mcp/server.ts";
 import type { Settings } from "../../mcp/tool.ts";
 import type { Context, Outcome } from "../command.ts";
 
-interface Options extends Omit<Settings, "fence" | "sessionOrigins"> {
+interface Options extends Omit<Settings, "fence" | "sessionOrigin"> {
   readonly sessionOrigin?: string[];
   readonly root?: string[];
 }
@@ -34,6 +34,6 @@ export async function action(args: string[], { root = [], sessionOrigin = [], ..
   const fence = { folders, secret: sessionFile && realPath(sessionFile) };
   // A client starts its servers wherever it likes.
   process.chdir(folders[0]!);
-  await serve({ ...options, sessionFile, sessionOrigins: sessionOrigin, importRoot, fence }, (diagnostic) => context.report(diagnostic));
+  await serve({ ...options, sessionFile, sessionOrigin, importRoot, fence }, (diagnostic) => context.report(diagnostic));
   return {};
 }

@@ -1,11 +1,7 @@
 import { Option } from "commander";
 import { LIMITS } from "../../system/limits.ts";
 import type { CommandSpec } from "../command.ts";
-import { address, networkOptions, pageTimeoutOption, repeated, schemaOptions, seconds } from "../options.ts";
-
-function origin(text: string): string {
-  return new URL(address(text)).origin;
-}
+import { networkOptions, pageTimeoutOption, repeated, schemaOptions, seconds } from "../options.ts";
 
 export const mcp: CommandSpec = {
   name: "mcp",
@@ -17,7 +13,6 @@ export const mcp: CommandSpec = {
     ...schemaOptions,
     pageTimeoutOption,
     ...networkOptions,
-    repeated("--session-origin <url>", "an origin that may get the session file's headers and cookies", origin).helpGroup("URLs:"),
   ],
   examples: ["selby mcp", "selby mcp ~/scrapers --root ~/saved-pages"],
   load: () => import("../actions/mcp.ts"),
