@@ -5,7 +5,7 @@ import { isExact, mayBeImplied, tagAtom, type Atom } from "./atom.ts";
 import { openingLabel, slotLabel, wholeLabel } from "./labels.ts";
 import { nameAtoms } from "./names.ts";
 import { exclusionAtoms, iconAtoms, positionAtoms } from "./narrowing.ts";
-import { compound, stepCost, type Compound, type Step } from "./path.ts";
+import { compound, stepRisk, type Compound, type Step } from "./path.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
 
 const MAX_NAMES = 8;
@@ -20,11 +20,11 @@ const LABELLED_DEPTH = 3;
 export interface Extension {
   readonly steps: readonly Step[];
   readonly from: Element;
-  readonly cost: number;
+  readonly risk: number;
 }
 
 function extension(from: Element, ...steps: Step[]): Extension {
-  return { steps, from, cost: steps.reduce((sum, step) => sum + stepCost(step), 0) };
+  return { steps, from, risk: steps.reduce((sum, step) => sum + stepRisk(step), 0) };
 }
 
 /** A few siblings with the same tag, on both sides: what a selector may have to tell the element from. */
@@ -79,7 +79,7 @@ export class Compounds {
     ];
   }
 
-  /** The ways to lead to an element from its ancestors inside `scope`, and from their earlier siblings. Cheapest first. */
+  /** The ways to lead to an element from its ancestors inside `scope`, and from their earlier siblings. Least risky first. */
   extensions(element: Element, scope: Element): readonly Extension[] {
     return this.#extensions(element)(scope);
   }
@@ -94,7 +94,7 @@ export class Compounds {
       ) {
         if (!mayBeImplied(above)) found.push(...this.#fromAncestor(above, depth, element));
       }
-      return found.filter(({ from }) => from !== scope && contains(scope, from)).sort((a, b) => a.cost - b.cost);
+      return found.filter(({ from }) => from !== scope && contains(scope, from)).sort((a, b) => a.risk - b.risk);
     }),
   );
 

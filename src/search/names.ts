@@ -1,12 +1,11 @@
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, textOf } from "../dom/text.ts";
 import { classNames, type Element, type Page } from "../dom/tree.ts";
-import { cssAttribute, cssName } from "../selector/print.ts";
-import { CLASS_KINDS, classAtom, isAnchor, type Atom } from "./atom.ts";
 import { stemOf, tokenKind, wordsOf, type TokenKind } from "../page/names.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
-import { WEIGHTS } from "../weights/features.ts";
-import type { AtomKind } from "./atom.ts";
+import { cssAttribute, cssName } from "../selector/print.ts";
+import { riskOfKind } from "../weights/features.ts";
+import { CLASS_KINDS, classAtom, isAnchor, type Atom, type AtomKind } from "./atom.ts";
 
 const MAX_CLASSES = 24;
 const MAX_ATTRIBUTES = 40;
@@ -134,12 +133,12 @@ function namesOf(element: Element, vocabulary: Vocabulary): Atom[] {
   // A name on a box that holds nearly the whole page says nothing about a place in it.
   const isShell = element.end - element.index > Math.max(MIN_SHELL_SIZE, 0.8 * element.page.elements.length);
   const priced = isShell ? atoms.map((atom): Atom => (isAnchor(atom) ? { ...atom, kind: "layoutClass" } : atom)) : atoms;
-  return [...new Map(priced.map((atom) => [atom.css, atom])).values()].sort((a, b) => WEIGHTS[a.kind].weight - WEIGHTS[b.kind].weight);
+  return [...new Map(priced.map((atom) => [atom.css, atom])).values()].sort((a, b) => riskOfKind(a.kind) - riskOfKind(b.kind));
 }
 
 const known = memo((vocabulary: Vocabulary) => memo((element: Element) => namesOf(element, vocabulary)));
 
-/** The names that an element carries, in its classes, id and other attributes. Cheapest first. */
+/** The names that an element carries, in its classes, id and other attributes. Least risky first. */
 export function nameAtoms(element: Element, vocabulary: Vocabulary): readonly Atom[] {
   return known(vocabulary)(element);
 }

@@ -1,13 +1,13 @@
 import { memo } from "../dom/memo.ts";
 import { blockText, normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, childElements, classNames, contains, descendants, type Element } from "../dom/tree.ts";
-import { cssAttribute, cssString } from "../selector/print.ts";
-import { positionOfType } from "../selector/query.ts";
-import { classAtom, isAnchor, isExact, type Atom } from "./atom.ts";
-import { nameAtoms } from "./names.ts";
 import { stemOf, tokenKind } from "../page/names.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
-import { WEIGHTS } from "../weights/features.ts";
+import { cssAttribute, cssString } from "../selector/print.ts";
+import { positionOfType } from "../selector/query.ts";
+import { isAtLeast } from "../weights/features.ts";
+import { classAtom, isAnchor, isExact, type Atom } from "./atom.ts";
+import { nameAtoms } from "./names.ts";
 
 /** A hidden copy, or a header row with a colour of its own, differs by an attribute that is no name. */
 const MARKING = /^(?:hidden|aria-hidden|style|bgcolor)$/;
@@ -55,7 +55,8 @@ function negated(selectors: readonly string[], most: number, kind: Atom["kind"])
 export function exclusionAtoms(element: Element, rivals: readonly Element[], vocabulary: Vocabulary): Atom[] {
   if (rivals.length === 0) return [];
   const own = new Set(nameAtoms(element, vocabulary).map(({ css }) => css));
-  const isTelling = (atom: Atom): boolean => !own.has(atom.css) && isExact(atom) && WEIGHTS[atom.kind].weight < WEIGHTS.position.weight;
+  const isTelling = (atom: Atom): boolean =>
+    !own.has(atom.css) && isExact(atom) && (atom.kind === "utilityClass" || atom.kind === "attribute" || !isAtLeast(atom.kind, "high"));
   const marks = rivals.flatMap(({ attrs }) => attrs).filter(({ name }) => MARKING.test(name) && attribute(element, name) === undefined);
   const carried = rivals.flatMap((rival) => nameAtoms(rival, vocabulary)).filter(isTelling);
   const held = rivals

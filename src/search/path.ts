@@ -1,6 +1,6 @@
-import { isAnchor, type Atom } from "./atom.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
-import { feature, WEIGHTS, type Feature } from "../weights/features.ts";
+import { feature, riskOfKind, type Feature } from "../weights/features.ts";
+import { isAnchor, type Atom } from "./atom.ts";
 
 export type Combinator = " " | ">" | "+" | "~";
 
@@ -8,7 +8,7 @@ export type Combinator = " " | ">" | "+" | "~";
 export interface Compound {
   readonly atoms: readonly Atom[];
   readonly css: string;
-  readonly cost: number;
+  readonly risk: number;
 }
 
 export interface Step {
@@ -25,7 +25,12 @@ export interface Path {
 }
 
 export function compound(...atoms: Atom[]): Compound {
-  return { atoms, css: atoms.map(({ css }) => css).join(""), cost: atoms.reduce((sum, { kind }) => sum + WEIGHTS[kind].weight, 0) };
+  return { atoms, css: atoms.map(({ css }) => css).join(""), risk: atoms.reduce((sum, { kind }) => sum + riskOfKind(kind), 0) };
+}
+
+/** A path of one step. */
+export function pathOf(target: Compound): Path {
+  return { steps: [{ compound: target, combinator: " " }], rooted: false };
 }
 
 export function atomsOf({ steps }: Path): Atom[] {
@@ -53,27 +58,27 @@ export function pathCss({ steps, rooted }: Path): string {
   return (rooted ? ":scope > " : "") + stepsCss(steps);
 }
 
-export function combinatorCost(combinator: Combinator): number {
-  if (combinator === " ") return WEIGHTS.step.weight;
-  return WEIGHTS.step.weight + WEIGHTS[combinator === ">" ? "child" : "sibling"].weight;
+export function combinatorRisk(combinator: Combinator): number {
+  if (combinator === " ") return riskOfKind("step");
+  return riskOfKind("step") + riskOfKind(combinator === ">" ? "child" : "sibling");
 }
 
-/** A label's neighbour moves with it, so that step costs nothing extra. */
-export function stepCost({ compound: { cost, atoms }, combinator }: Step): number {
-  return cost + (combinator === "+" && atoms.some(({ kind }) => kind === "label") ? 0 : combinatorCost(combinator));
+/** A label's neighbour moves with it, so that step adds no risk. */
+export function stepRisk({ compound: { risk, atoms }, combinator }: Step): number {
+  return risk + (combinator === "+" && atoms.some(({ kind }) => kind === "label") ? 0 : combinatorRisk(combinator));
 }
 
-/** What the path's atoms and steps cost, with a reason for each. */
+/** A feature for each of the path's atoms and steps. */
 export function pathFeatures(path: Path): Feature[] {
   const joints = path.steps.slice(0, -1).flatMap((step) => {
-    if (stepCost(step) === step.compound.cost) return [];
+    if (stepRisk(step) === step.compound.risk) return [];
     return step.combinator === " " ? [feature("step")] : [feature("step"), feature(step.combinator === ">" ? "child" : "sibling")];
   });
   const atoms = atomsOf(path).map(({ kind, css, label }) => feature(kind, 1, label ? JSON.stringify(label.text) : css));
   return [...atoms, ...joints, ...(path.rooted ? [feature("child")] : [])];
 }
 
-/** What the path lacks as a whole. A further step can mend these, so they are not part of its running cost. */
+/** What the path lacks as a whole. A further step can mend these, so they are not part of its running risk. */
 export function lackFeatures(path: Path, vocabulary: Vocabulary, inRecord: boolean): Feature[] {
   const features: Feature[] = [];
   // A record is an anchor itself.

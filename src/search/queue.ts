@@ -1,5 +1,5 @@
-/** A binary heap that gives the cheapest entry first, and of equal ones the earliest. */
-export class CostQueue<T extends { readonly cost: number }> {
+/** A binary heap that gives the least risky entry first, and of equal ones the earliest. */
+export class RiskQueue<T extends { readonly risk: number }> {
   private readonly heap: { readonly entry: T; readonly order: number }[] = [];
   private pushed = 0;
 
@@ -23,7 +23,7 @@ export class CostQueue<T extends { readonly cost: number }> {
   private isBefore(a: number, b: number): boolean {
     const left = this.heap[a]!;
     const right = this.heap[b]!;
-    return left.entry.cost === right.entry.cost ? left.order < right.order : left.entry.cost < right.entry.cost;
+    return left.entry.risk === right.entry.risk ? left.order < right.order : left.entry.risk < right.entry.risk;
   }
 
   private swap(from: number, to: number): number {

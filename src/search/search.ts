@@ -1,20 +1,23 @@
+import { sum } from "../common/collections.ts";
 import { pause } from "../common/pause.ts";
 import { memo } from "../dom/memo.ts";
 import { isStandIn, type Element } from "../dom/tree.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
+import { costOf, riskOf, riskOfKind, type Feature } from "../weights/features.ts";
 import { ANY_TAG, isAnchor, type Atom } from "./atom.ts";
 import { Compounds, type Extension } from "./compounds.ts";
 import { compoundMatches, narrow } from "./match.ts";
-import { atomsOf, compound, lackFeatures, pathFeatures, pathCss, type Compound, type Path } from "./path.ts";
-import { CostQueue } from "./queue.ts";
-import type { Vocabulary } from "../page/vocabulary.ts";
-import { costOf, WEIGHTS, type Feature } from "../weights/features.ts";
+import { atomsOf, compound, lackFeatures, pathCss, pathFeatures, pathOf, type Compound, type Path, type Step } from "./path.ts";
+import { RiskQueue } from "./queue.ts";
 
 /** An element to build selectors for. */
 export interface Seed {
   readonly goal: Element;
   readonly scope: Element;
-  /** What choosing this element costs, before any selector. */
+  /** What choosing this element brings with it, before any selector. */
   readonly features: readonly Feature[];
+  /** The least risk that the judge will add. The search takes seeds in a fairer order when it knows this. */
+  readonly expectedRisk?: number;
   /** Further atoms to try on the goal. */
   readonly narrowing?: readonly Atom[];
   /** Whether the wanted elements differ in their tags. */
@@ -26,19 +29,19 @@ export interface Seed {
 /** What a path selects in each scope. */
 export type Matches = readonly (readonly Element[])[];
 
-/** `hopeless`: it has lost a goal, and no further step brings it back. `loose`: it still selects too much. */
-export type Verdict<T> = "hopeless" | "loose" | { readonly features: readonly Feature[]; readonly result: T };
+/** A further step only narrows a path: it can mend one that is `too-wide`, but never one that is `too-narrow`. */
+export type Verdict<T> = "too-narrow" | "too-wide" | { readonly features: readonly Feature[]; readonly result: T };
 
 export interface SearchProblem<S extends Seed, T> {
   readonly seeds: readonly S[];
   readonly scopes: readonly Element[];
   readonly vocabulary: Vocabulary;
-  /** Whether a selector may lean on the page's text. */
+  /** Whether a selector may rely on the page's text. */
   readonly labels: boolean;
   /** Its verdict must depend on the matches alone. */
   readonly judge: (matches: Matches, seed: S) => Verdict<T>;
   readonly allows?: (path: Path) => boolean;
-  /** How much dearer than the best a path may be and still be wanted. */
+  /** How much riskier than the safest a path may be and still be wanted. */
   readonly slack: number;
   readonly signal?: AbortSignal | undefined;
 }
@@ -57,27 +60,36 @@ interface PartialSelector<S> {
   readonly seed: S;
   readonly path: Path;
   readonly matches: Matches;
-  readonly cost: number;
+  readonly risk: number;
+  /** The risk of having no anchor or name yet, which a further step can take away. */
   readonly lack: number;
   readonly extensions: readonly Extension[];
 }
 
-/** A path to try: a lone target, or a stem with its next cheapest extension. */
-type FrontierEntry<S> = { readonly cost: number } & (
-  { readonly seed: S; readonly path: Path } | { readonly stem: PartialSelector<S>; readonly rank: number }
-);
+/** A path to try. */
+interface Attempt<S> {
+  readonly risk: number;
+  readonly seed: S;
+  readonly path: Path;
+  /** The element that the path's first step describes. */
+  readonly from: Element;
+  readonly parent?: PartialSelector<S>;
+}
+
+/** A lone target, or a partial selector with the next of its extensions. */
+type FrontierEntry<S> = Attempt<S> | { readonly risk: number; readonly partial: PartialSelector<S>; readonly next: number };
 
 const MAX_STEPS = 4;
-/** Budgets count steps, not seconds, so that the same input gives the same selectors. */
-const TRIALS = { untilFound: 6000, whileDoubtful: 2000, otherwise: 800 };
-const DOUBTFUL = 18;
-/** A trial's work is the number of elements that it tests, which on a large page matters more than the count of trials. */
+/** Budgets count attempts, not seconds, so that the same input gives the same selectors. */
+const ATTEMPTS = { untilFound: 6000, whileRisky: 2000, otherwise: 800 };
+const RISKY = 18;
+/** An attempt's work is the number of elements that it tests, which on a large page matters more than the count of attempts. */
 const BASE_WORK = 400_000;
 const WORK_PER_ELEMENT = 40;
 const MAX_FOUND = 300;
-const TRIALS_PER_PAUSE = 500;
-/** Paths that select the same elements from the same anchor grow alike, so only the cheapest few do. */
-const MAX_TWINS = 2;
+const ATTEMPTS_PER_PAUSE = 500;
+/** Paths that select the same elements from the same anchor grow alike, so only the first few do. */
+const MAX_EQUIVALENT = 2;
 
 function fingerprint(matches: Matches): number {
   let hash = 0;
@@ -89,125 +101,156 @@ function fingerprint(matches: Matches): number {
 }
 
 function size(matches: Matches): number {
-  return matches.reduce((sum, { length }) => sum + length, 0);
+  return sum(matches, ({ length }) => length);
 }
 
 /** Whether one of the atoms alone selects the same, and says as much. */
 function isPadded({ atoms }: Compound, count: number, scopes: readonly Element[]): boolean {
-  if (atoms.length === 1 || atoms[0]!.kind === "free") return false;
+  if (atoms.length === 1 || atoms[0]?.kind === "free") return false;
   const alone = atoms.filter((atom) => atom.key && (isAnchor(atom) || !atoms.some(isAnchor)));
   return alone.some((atom) => size(scopes.map((scope) => compoundMatches(compound(atom), scope))) === count);
 }
 
 /** A run's members are counted from their parent's first child, so a position names a member of one run only. */
-function countsFromOutside({ steps }: Path, from: Element, scope: Element): boolean {
-  return scope.tag === "#run" && from.parent === scope.parent && steps[0]!.compound.atoms.some(({ kind }) => kind === "position");
+function countsFromOutside(first: Compound, from: Element, scope: Element): boolean {
+  return scope.tag === "#run" && from.parent === scope.parent && first.atoms.some(({ kind }) => kind === "position");
 }
 
-function canExtend({ steps }: Path, extension: Extension): boolean {
-  const joined = [...extension.steps, ...steps];
-  const count = (test: (step: (typeof joined)[number]) => boolean): number => joined.filter(test).length;
-  return (
-    joined.length <= MAX_STEPS &&
-    count(({ combinator }) => combinator === "~" || combinator === "+") <= 1 &&
-    count((step) => step.compound.atoms.some(({ label }) => label)) <= 1
-  );
+function isSimpleEnough(steps: readonly Step[]): boolean {
+  const siblingSteps = steps.filter(({ combinator }) => combinator === "~" || combinator === "+");
+  const labelSteps = steps.filter((step) => step.compound.atoms.some(({ label }) => label));
+  return steps.length <= MAX_STEPS && siblingSteps.length <= 1 && labelSteps.length <= 1;
 }
 
-/** Leaves out each path that only adds atoms to a cheaper one with the same matches. */
+/** Leaves out each path that only adds atoms to an earlier one with the same matches. */
 function withoutPadding<S extends Seed, T>(found: readonly Found<S, T>[]): Found<S, T>[] {
-  const facts = found.map(({ path, matches }) => ({ print: fingerprint(matches), atoms: atomsOf(path).map(({ css }) => css) }));
-  return found.filter((_, at) => {
-    const { print, atoms } = facts[at]!;
-    return !facts.slice(0, at).some((cheaper) => cheaper.print === print && cheaper.atoms.every((css) => atoms.includes(css)));
+  const earlier = new Map<number, string[][]>();
+  return found.filter(({ path, matches }) => {
+    const print = fingerprint(matches);
+    const atoms = atomsOf(path).map(({ css }) => css);
+    const others = earlier.get(print) ?? [];
+    earlier.set(print, [...others, atoms]);
+    return !others.some((other) => other.every((css) => atoms.includes(css)));
   });
 }
 
-function trialsFor(bestCost: number): number {
-  if (bestCost === Infinity) return TRIALS.untilFound;
-  return bestCost > DOUBTFUL ? TRIALS.whileDoubtful : TRIALS.otherwise;
+/** One best-first search. It goes by risk alone, so the weights have no say in what is found. */
+class Search<S extends Seed, T> {
+  readonly #problem: SearchProblem<S, T>;
+  readonly #compounds: Compounds;
+  readonly #frontier = new RiskQueue<FrontierEntry<S>>();
+  readonly #found: (Found<S, T> & { readonly risk: number })[] = [];
+  readonly #memory = memo((_: S) => ({
+    tried: new Set<string>(),
+    verdicts: new Map<number, Verdict<T>>(),
+    equivalents: new Map<string, number>(),
+  }));
+  #leastRisk = Infinity;
+  #work = 0;
+
+  constructor(problem: SearchProblem<S, T>) {
+    this.#problem = problem;
+    this.#compounds = new Compounds(problem.vocabulary, problem.labels);
+    for (const seed of problem.seeds) {
+      const risk = riskOf(seed.features) + (seed.expectedRisk ?? 0);
+      const targets = [...this.#compounds.targets(seed.goal, seed.narrowing ?? []), ...(seed.mixed ? [compound(ANY_TAG)] : [])];
+      for (const target of targets) this.#frontier.push({ risk: risk + target.risk, seed, path: pathOf(target), from: seed.goal });
+    }
+  }
+
+  get #bound(): number {
+    return this.#leastRisk + this.#problem.slack;
+  }
+
+  get #budget(): number {
+    if (this.#leastRisk === Infinity) return ATTEMPTS.untilFound;
+    return this.#leastRisk > RISKY ? ATTEMPTS.whileRisky : ATTEMPTS.otherwise;
+  }
+
+  async run(): Promise<Found<S, T>[]> {
+    const maxWork = BASE_WORK + WORK_PER_ELEMENT * sum(this.#problem.scopes, ({ index, end }) => end - index);
+    for (let attempts = 0; attempts < this.#budget && this.#work <= maxWork; attempts++) {
+      const entry = this.#frontier.pop();
+      if (!entry || entry.risk > this.#bound) break;
+      if (attempts % ATTEMPTS_PER_PAUSE === 0) await pause(this.#problem.signal);
+      if ("partial" in entry) this.#extend(entry.partial, entry.next);
+      else this.#try(entry);
+    }
+    const wanted = this.#found.filter(({ risk }) => risk <= this.#bound).sort((a, b) => a.risk - b.risk);
+    return withoutPadding(wanted.slice(0, MAX_FOUND).sort((a, b) => a.cost - b.cost));
+  }
+
+  #schedule(partial: PartialSelector<S>, next: number): void {
+    const extension = partial.extensions[next];
+    if (extension) this.#frontier.push({ risk: partial.risk + extension.risk, partial, next });
+  }
+
+  #extend(parent: PartialSelector<S>, at: number): void {
+    this.#schedule(parent, at + 1);
+    const extension = parent.extensions[at];
+    if (!extension) return;
+    const path = { steps: [...extension.steps, ...parent.path.steps], rooted: false };
+    if (isSimpleEnough(path.steps))
+      this.#try({ risk: parent.risk + extension.risk, seed: parent.seed, path, from: extension.from, parent });
+  }
+
+  /** What a path selects, unless the path is not worth a look. */
+  #matchesOf({ seed, path, from, parent }: Attempt<S>, first: Compound): Matches | undefined {
+    const { scopes, allows } = this.#problem;
+    const { tried } = this.#memory(seed);
+    const css = pathCss(path);
+    if (tried.has(css) || allows?.(path) === false || countsFromOutside(first, from, seed.scope)) return undefined;
+    tried.add(css);
+    if (parent) {
+      this.#work += size(parent.matches) * path.steps.length;
+      return scopes.map((scope, at) => narrow(parent.matches[at] ?? [], path, scope));
+    }
+    const matches = scopes.map((scope) => compoundMatches(first, scope));
+    return isPadded(first, size(matches), scopes) ? undefined : matches;
+  }
+
+  #try(attempt: Attempt<S>): void {
+    const { seed, path, from, parent, risk } = attempt;
+    const [first] = path.steps;
+    const matches = first && this.#matchesOf(attempt, first.compound);
+    if (!matches) return;
+
+    // A step that excludes nothing here is only worth having as the path's anchor or name, or on the way to a further step.
+    const narrows = !parent || size(matches) < size(parent.matches);
+    const leadsOn = !path.rooted && first.combinator === ">";
+    if (!narrows && !leadsOn && !(parent.lack > 0 && first.compound.atoms.some(isAnchor))) return;
+    const lacks = seed.named ? [] : lackFeatures(path, this.#problem.vocabulary, seed.scope.parent !== undefined);
+    const lack = riskOf(lacks);
+    const isUseful = narrows || lack < parent.lack;
+    if (!isUseful && !leadsOn) return;
+
+    const { verdicts, equivalents } = this.#memory(seed);
+    const print = fingerprint(matches);
+    const verdict = verdicts.get(print) ?? this.#problem.judge(matches, seed);
+    verdicts.set(print, verdict);
+    if (verdict === "too-narrow") return;
+    if (verdict !== "too-wide" && isUseful) {
+      const features = [...pathFeatures(path), ...seed.features, ...lacks, ...verdict.features];
+      this.#found.push({ seed, path, matches, features, cost: costOf(features), risk: riskOf(features), result: verdict.result });
+      this.#leastRisk = Math.min(this.#leastRisk, riskOf(features));
+    }
+
+    const kind = `${print} ${from.index} ${lack} ${atomsOf(path).some(({ label }) => label)}`;
+    const seen = equivalents.get(kind) ?? 0;
+    equivalents.set(kind, seen + 1);
+    // An accepted path that lacks nothing and matches once in each scope has nothing to gain from another step.
+    const isFinished = verdict !== "too-wide" && lack === 0 && matches.every(({ length }) => length <= 1);
+    if (path.rooted || seen >= MAX_EQUIVALENT || isFinished) return;
+
+    const extensions = path.steps.length < MAX_STEPS && risk < this.#bound ? this.#compounds.extensions(from, seed.scope) : [];
+    const partial: PartialSelector<S> = { seed, path, matches, risk, lack, extensions };
+    this.#schedule(partial, 0);
+    const root = isStandIn(seed.scope) ? seed.scope.parent : seed.scope;
+    if (from.parent === root) this.#try({ risk: risk + riskOfKind("child"), seed, path: { ...path, rooted: true }, from, parent: partial });
+  }
 }
 
-/** Searches best first, from each goal leftwards, for the selectors that the judge accepts. Cheapest first. */
-export async function searchPaths<S extends Seed, T>(quest: SearchProblem<S, T>): Promise<Found<S, T>[]> {
-  const { scopes, vocabulary } = quest;
-  const source = new Compounds(vocabulary, quest.labels);
-  const memory = memo((_: S) => ({ tried: new Set<string>(), verdicts: new Map<number, Verdict<T>>(), twins: new Map<string, number>() }));
-  const queue = new CostQueue<FrontierEntry<S>>();
-  const found: Found<S, T>[] = [];
-  const maxWork = BASE_WORK + WORK_PER_ELEMENT * scopes.reduce((sum, { index, end }) => sum + end - index, 0);
-  let [bound, work] = [Infinity, 0];
-
-  const enqueue = (stem: PartialSelector<S>, rank: number): void => {
-    const extension = stem.extensions[rank];
-    if (extension) queue.push({ cost: stem.cost + extension.cost, stem, rank });
-  };
-
-  const visit = (seed: S, path: Path, from: Element, cost: number, stem?: PartialSelector<S>): void => {
-    const { tried, verdicts, twins } = memory(seed);
-    const css = pathCss(path);
-    if (tried.has(css) || quest.allows?.(path) === false || countsFromOutside(path, from, seed.scope)) return;
-    tried.add(css);
-    work += stem ? size(stem.matches) * path.steps.length : 0;
-    const matches = scopes.map((scope, at) =>
-      stem ? narrow(stem.matches[at]!, path, scope) : compoundMatches(path.steps[0]!.compound, scope),
-    );
-    if (!stem && isPadded(path.steps[0]!.compound, size(matches), scopes)) return;
-    const narrows = !stem || size(matches) < size(stem.matches);
-    const leadsOn = !path.rooted && path.steps[0]!.combinator === ">";
-    // A step that excludes nothing here is only worth having as the path's anchor or name, or as a way to a further step.
-    const mayMend = stem !== undefined && stem.lack > 0 && path.steps[0]!.compound.atoms.some(isAnchor);
-    if (!narrows && !leadsOn && !mayMend) return;
-    const lacks = seed.named ? [] : lackFeatures(path, vocabulary, seed.scope.parent !== undefined);
-    const useful = narrows || costOf(lacks) < stem.lack;
-    if (!useful && !leadsOn) return;
-
-    const print = fingerprint(matches);
-    const verdict = verdicts.get(print) ?? quest.judge(matches, seed);
-    verdicts.set(print, verdict);
-    if (verdict === "hopeless") return;
-    if (verdict !== "loose" && useful) {
-      const features = [...pathFeatures(path), ...seed.features, ...lacks, ...verdict.features];
-      found.push({ seed, path, matches, features, cost: costOf(features), result: verdict.result });
-      bound = Math.min(bound, costOf(features) + quest.slack);
-    }
-
-    const twin = `${print} ${from.index} ${costOf(lacks)} ${atomsOf(path).some(({ label }) => label)}`;
-    twins.set(twin, (twins.get(twin) ?? 0) + 1);
-    if (path.rooted || twins.get(twin)! > MAX_TWINS) return;
-    // An accepted path that lacks nothing and matches once in each scope has nothing to gain from another step.
-    if (verdict !== "loose" && costOf(lacks) === 0 && matches.every(({ length }) => length <= 1)) return;
-    const extensions = path.steps.length < MAX_STEPS && cost < bound ? source.extensions(from, seed.scope) : [];
-    const grown: PartialSelector<S> = { seed, path, matches, cost, lack: costOf(lacks), extensions };
-    enqueue(grown, 0);
-    const root = isStandIn(seed.scope) ? seed.scope.parent : seed.scope;
-    if (from.parent === root) visit(seed, { ...path, rooted: true }, from, cost + WEIGHTS.child.weight, grown);
-  };
-
-  for (const seed of quest.seeds) {
-    for (const target of [...source.targets(seed.goal, seed.narrowing ?? []), ...(seed.mixed ? [compound(ANY_TAG)] : [])]) {
-      queue.push({
-        cost: costOf(seed.features) + target.cost,
-        seed,
-        path: { steps: [{ compound: target, combinator: " " }], rooted: false },
-      });
-    }
-  }
-  for (let trials = 1; trials <= trialsFor(bound - quest.slack); trials++) {
-    const trial = queue.pop();
-    if (!trial || trial.cost > bound || work > maxWork) break;
-    if (trials % TRIALS_PER_PAUSE === 1) await pause(quest.signal);
-    if ("seed" in trial) {
-      visit(trial.seed, trial.path, trial.seed.goal, trial.cost);
-      continue;
-    }
-    const { stem, rank } = trial;
-    const extension = stem.extensions[rank]!;
-    enqueue(stem, rank + 1);
-    if (canExtend(stem.path, extension)) {
-      visit(stem.seed, { steps: [...extension.steps, ...stem.path.steps], rooted: false }, extension.from, trial.cost, stem);
-    }
-  }
-  const wanted = found.filter(({ cost }) => cost <= bound).sort((a, b) => a.cost - b.cost);
-  return withoutPadding(wanted.slice(0, MAX_FOUND));
+/** Searches from each goal leftwards for the selectors that the judge accepts. Cheapest first. */
+export function searchPaths<S extends Seed, T>(problem: SearchProblem<S, T>): Promise<Found<S, T>[]> {
+  return new Search(problem).run();
 }

@@ -84,9 +84,9 @@ async function relativePaths(goals: readonly Element[], query: SelectorQuery, si
   const [wanted, allowed, excluded] = [new Set(goals), new Set(query.goals), new Set(exclude)];
   const judge = (matches: Matches): Verdict<undefined> => {
     const own = matches.slice(0, pages.length).flat();
-    if (own.filter((element) => wanted.has(element)).length < wanted.size) return "hopeless";
+    if (own.filter((element) => wanted.has(element)).length < wanted.size) return "too-narrow";
     const elsewhere = matches.slice(pages.length);
-    if (own.some((element) => !allowed.has(element)) || elsewhere.flat().some((element) => excluded.has(element))) return "loose";
+    if (own.some((element) => !allowed.has(element)) || elsewhere.flat().some((element) => excluded.has(element))) return "too-wide";
     return { features: sampleFeatures(elsewhere, single), result: undefined };
   };
   const vocabulary = vocabularyOf(undefined, []);

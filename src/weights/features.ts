@@ -3,6 +3,7 @@ import { LIST_WEIGHTS } from "./lists.ts";
 import { READER_WEIGHTS } from "./readers.ts";
 import { SELECTOR_WEIGHTS } from "./selectors.ts";
 import { VALUE_WEIGHTS } from "./values.ts";
+import type { Risk } from "./weight.ts";
 
 /** Every feature that an extractor can have. */
 export const WEIGHTS = { ...SELECTOR_WEIGHTS, ...READER_WEIGHTS, ...EMBEDDED_WEIGHTS, ...VALUE_WEIGHTS, ...LIST_WEIGHTS };
@@ -38,6 +39,24 @@ export function costOf(features: readonly Feature[]): number {
   let sum = 0;
   for (const { name, amount } of features) sum += WEIGHTS[name].weight * amount;
   return sum;
+}
+
+/** The search and every threshold go by these few levels, so that changing a weight changes the ranking and nothing else. */
+const RISKS: Readonly<Record<Risk, number>> = { none: 0, slight: 1.5, low: 4, medium: 7, high: 12, severe: 22 };
+
+export function riskOfKind(name: FeatureName): number {
+  return RISKS[WEIGHTS[name].risk];
+}
+
+export function riskOf(features: readonly Feature[]): number {
+  let sum = 0;
+  for (const { name, amount } of features) sum += riskOfKind(name) * amount;
+  return sum;
+}
+
+/** Whether a feature's risk is at this level or above it. */
+export function isAtLeast(name: FeatureName, level: Risk): boolean {
+  return riskOfKind(name) >= RISKS[level];
 }
 
 /** A feature that costs less than this is not worth telling, unless it is about a part of the selector. */

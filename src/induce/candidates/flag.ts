@@ -47,8 +47,8 @@ export async function learnFlag(task: Task, context: InductionContext): Promise<
   const isPlain = named.length === 0 && unset.length > 0 && signs.length <= MAX_UNNAMED;
   const goals = isPlain ? signs : named;
   const judge = (matches: Matches): Verdict<undefined> => {
-    if (matches.slice(0, set.length).some(({ length }) => length === 0)) return "hopeless";
-    return matches.slice(set.length).some(({ length }) => length > 0) ? "loose" : { features: [], result: undefined };
+    if (matches.slice(0, set.length).some(({ length }) => length === 0)) return "too-narrow";
+    return matches.slice(set.length).some(({ length }) => length > 0) ? "too-wide" : { features: [], result: undefined };
   };
   const found = await searchPaths({
     seeds: goals.slice(0, MAX_SEEDS).map((goal) => ({ goal, scope: scope!, features: [] })),

@@ -25,15 +25,19 @@ const MOST_LOST = 18;
 const MAX_DOUBTED = 40;
 const SLACK = 9;
 
-/** The matches that are the examples' items; `loose` while others stand before or between them. */
-function seated(list: readonly Element[], seats: readonly ReadonlySet<Element>[], isPrefix: boolean): Element[] | "hopeless" | "loose" {
-  if (seats.length === 0) return list.length === 0 ? [] : "loose";
+/** The matches that are the examples' items; `too-wide` while others stand before or between them. */
+function seated(
+  list: readonly Element[],
+  seats: readonly ReadonlySet<Element>[],
+  isPrefix: boolean,
+): Element[] | "too-narrow" | "too-wide" {
+  if (seats.length === 0) return list.length === 0 ? [] : "too-wide";
   const taken: Element[] = [];
   for (const element of list) {
     if (seats[taken.length]!.has(element) && taken.push(element) === seats.length) break;
   }
-  if (taken.length < seats.length) return "hopeless";
-  return !isPrefix || taken.every((element, at) => element === list[at]) ? taken : "loose";
+  if (taken.length < seats.length) return "too-narrow";
+  return !isPrefix || taken.every((element, at) => element === list[at]) ? taken : "too-wide";
 }
 
 function missedMembers({ lost }: Extent): Feature[] {
@@ -69,8 +73,8 @@ function judgeOf(task: ListTask, largest: number, partial: boolean, context: Ind
     const seatings = shown.map((_, at) =>
       partial && at > 0 && lists[at]!.length === 0 ? [] : seated(lists[at]!, seed.seats[at]!, isPrefix),
     );
-    if (seatings.slice(0, partial ? 1 : undefined).includes("hopeless")) return "hopeless";
-    if (!seatings.every(Array.isArray) || lists.some((list) => list.some((element) => isRejected(element, rejected)))) return "loose";
+    if (seatings.slice(0, partial ? 1 : undefined).includes("too-narrow")) return "too-narrow";
+    if (!seatings.every(Array.isArray) || lists.some((list) => list.some((element) => isRejected(element, rejected)))) return "too-wide";
     const extents = seatings.flatMap((taken, at) => {
       const selected = { scope: shown[at]!.scope, list: lists[at]!, taken, seats: seed.seats[at]! };
       if (taken.length === 0) return [];

@@ -1,14 +1,14 @@
 import { cellUnder, columnHeadings, isCell, isRow, rowCells, tableOf } from "../../dom/table.ts";
 import { ancestors, attribute, childElements, commonAncestor, contains, type Element } from "../../dom/tree.ts";
+import { locate, type ExampleValue } from "../../locate/occurrences.ts";
+import { similarity } from "../../page/similarity.ts";
+import type { Vocabulary } from "../../page/vocabulary.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { op, type Op } from "../../schema/tree.ts";
 import { isAnchor, tagAtom } from "../../search/atom.ts";
 import { nameAtoms } from "../../search/names.ts";
-import type { Vocabulary } from "../../page/vocabulary.ts";
-import { locate, type ExampleValue } from "../../locate/occurrences.ts";
-import { similarity } from "../../page/similarity.ts";
+import { feature, isAtLeast, type Feature } from "../../weights/features.ts";
 import type { InductionContext } from "../rule.ts";
-import { feature, WEIGHTS, type Feature } from "../../weights/features.ts";
 
 /** A step to another element, from which a selector goes on: a cell, an ancestor, a heading or a captioned value. */
 export interface Origin {
@@ -55,7 +55,7 @@ function cellOrigins(row: Element, wanted: ExampleValue, context: InductionConte
 /** The cheapest selectors with which a step from the scope arrives at `target`. */
 function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, vocabulary: Vocabulary): Origin[] {
   const tag = tagAtom(target);
-  const atoms = [tag, ...nameAtoms(target, vocabulary).filter(({ kind }) => WEIGHTS[kind].weight <= WEIGHTS.utilityClass.weight)];
+  const atoms = [tag, ...nameAtoms(target, vocabulary).filter(({ kind }) => kind === "utilityClass" || !isAtLeast(kind, "high"))];
   return atoms
     .map((atom): Origin => {
       const isHeading = name === "preceding" && /^h\d$/.test(target.tag);

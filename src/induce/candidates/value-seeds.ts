@@ -1,16 +1,16 @@
-import type { Element } from "../../dom/tree.ts";
-import type { Seed } from "../../search/search.ts";
-import { exclusionAtoms } from "../../search/narrowing.ts";
 import { isSameValue } from "../../dom/fold.ts";
+import type { Element } from "../../dom/tree.ts";
+import { valueOf, type ExampleValue } from "../../locate/occurrences.ts";
 import type { Reader } from "../../locate/reader.ts";
 import { readersOf } from "../../locate/readers.ts";
-import { valueOf, type ExampleValue } from "../../locate/occurrences.ts";
 import type { Occurrence } from "../../locate/text-occurrences.ts";
-import { rejectedBy, type Read } from "../features/unlabelled.ts";
-import type { Origin } from "./starts.ts";
+import { exclusionAtoms } from "../../search/narrowing.ts";
+import type { Seed } from "../../search/search.ts";
+import { costOf, riskOf } from "../../weights/features.ts";
 import { choiceFeatures, likeliest } from "../features/occurrence.ts";
+import { rejectedBy, type Read } from "../features/unlabelled.ts";
 import { readContext, type InductionContext, type Task } from "../rule.ts";
-import { costOf, type Feature } from "../../weights/features.ts";
+import type { Origin } from "./starts.ts";
 
 export type ValueTask = Task<ExampleValue | null>;
 
@@ -30,8 +30,6 @@ export interface ValueSearch {
 
 export interface ValueSeed extends Seed {
   readonly readers: readonly Reader[];
-  /** The cost of its cheapest reader, which its features include so that the search takes seeds in a fair order. */
-  readonly advance: readonly Feature[];
 }
 
 const MAX_SEEDS = 14;
@@ -71,10 +69,10 @@ export function valueSeeds(search: ValueSearch): ValueSeed[] {
     const all = [...cheapest(own).map(shared), ...borrowed.filter(({ ops }) => isSameValue(read(ops, goal), value))];
     const readers = all.filter((reader, at) => all.findIndex(({ ops }) => ops === reader.ops) === at);
     if (readers.length === 0) return [];
-    const advance = cheapest(readers)[0]!.features;
-    const features = [...origin.features, ...choiceFeatures(goal, scope, { value, places, claimed: task.claimed ?? [] }), ...advance];
+    const expectedRisk = Math.min(...readers.map((reader) => riskOf(reader.features)));
+    const features = [...origin.features, ...choiceFeatures(goal, scope, { value, places, claimed: task.claimed ?? [] })];
     const narrowing = exclusionAtoms(goal, rejectedBy(task, context).slice(0, 8), context.vocabulary(task.name));
-    return [{ goal, scope, features, readers, advance, narrowing, named: origin.named }];
+    return [{ goal, scope, features, readers, expectedRisk, narrowing, named: origin.named }];
   });
-  return seeds.sort((a, b) => costOf(a.features) - costOf(b.features)).slice(0, MAX_SEEDS);
+  return seeds.sort((a, b) => riskOf(a.features) + (a.expectedRisk ?? 0) - riskOf(b.features) - (b.expectedRisk ?? 0)).slice(0, MAX_SEEDS);
 }

@@ -1,15 +1,15 @@
+import { isSameValue } from "../../dom/fold.ts";
 import { ancestors, contains, type Element } from "../../dom/tree.ts";
+import { Mark } from "../../locate/mark.ts";
+import { valueOf } from "../../locate/occurrences.ts";
+import type { Reader } from "../../locate/reader.ts";
+import { patternDistanceTo, type PatternDistance } from "../../page/value-pattern.ts";
 import type { Op } from "../../schema/tree.ts";
 import type { Matches, Verdict } from "../../search/search.ts";
-import { isSameValue } from "../../dom/fold.ts";
-import { Mark } from "../../locate/mark.ts";
-import { patternDistanceTo, type PatternDistance } from "../../page/value-pattern.ts";
-import type { Reader } from "../../locate/reader.ts";
-import { valueOf } from "../../locate/occurrences.ts";
-import { isRejected, missingFeatures, rejectedBy, valueFeatures } from "./unlabelled.ts";
-import { inRecords } from "../rule.ts";
+import { costOf, feature, type Feature } from "../../weights/features.ts";
 import type { ValueSearch, ValueSeed } from "../candidates/value-seeds.ts";
-import { costOf, feature, scaled, type Feature } from "../../weights/features.ts";
+import { inRecords } from "../rule.ts";
+import { isRejected, missingFeatures, rejectedBy, valueFeatures } from "./unlabelled.ts";
 
 /** Records often lack a field for good reasons, so their gaps are weighed as if this many more had it. */
 const ASSUMED_FILLED = 3;
@@ -31,21 +31,21 @@ export class ValueJudge {
     this.#records = new Set(inRecords(task) ? this.#scopes : []);
   }
 
-  verdict(matches: Matches, { goal, readers, advance }: ValueSeed): Verdict<Reader> {
+  verdict(matches: Matches, { goal, readers }: ValueSeed): Verdict<Reader> {
     const { task, context, partial } = this.#search;
     const required = partial ? task.examples.slice(0, 1) : task.examples;
     if (required.some(({ data }, at) => data !== null && !matches[at]!.some((element) => this.#holders[at]!.has(element)))) {
-      return "hopeless";
+      return "too-narrow";
     }
     // Another element with the same value is judged as a seed of its own.
-    if (matches[0]![0] !== goal || matches.some(([first]) => first && isRejected(first, rejectedBy(task, context)))) return "loose";
+    if (matches[0]![0] !== goal || matches.some(([first]) => first && isRejected(first, rejectedBy(task, context)))) return "too-wide";
     const fits = readers.flatMap((reader) => {
       const unserved = this.#unserved(matches, reader.ops);
       if (unserved === undefined) return [];
-      const own = [feature("unserved", unserved / task.examples.length), ...scaled(advance, -1), ...reader.features];
+      const own = [feature("unserved", unserved / task.examples.length), ...reader.features];
       return { features: [...own, ...this.#crowding(matches, reader.ops), ...this.#elsewhere(matches, reader.ops)], result: reader };
     });
-    return fits.sort((a, b) => costOf(a.features) - costOf(b.features))[0] ?? "loose";
+    return fits.sort((a, b) => costOf(a.features) - costOf(b.features))[0] ?? "too-wide";
   }
 
   /** On how many examples a pipeline finds nothing where it may; `undefined` if it gets one wrong. */
