@@ -23,7 +23,7 @@ test("the result goes to standard output, and what is for people to standard err
   assert.doesNotMatch(stderr, /[\x1b\r]/);
 });
 
-test("-o may be an input, keeps the file's mode, writes through a link and leaves nothing behind", async () => {
+test("-o may be an input, keeps the file's mode, writes through a link and leaves only a copy of that input behind", async () => {
   const folder = workspace(FILES);
   chmodSync(folder.path("a.html"), 0o600);
   symlinkSync("a.html", folder.path("link"));
@@ -31,7 +31,7 @@ test("-o may be an input, keeps the file's mode, writes through a link and leave
   assert.deepEqual([code, stdout, folder.read("a.html")], [0, "", TEA]);
   assert.equal(statSync(folder.path("a.html")).mode & 0o777, 0o600);
   assert.ok(lstatSync(folder.path("link")).isSymbolicLink());
-  assert.deepEqual(readdirSync(folder.dir).sort(), [...Object.keys(FILES), "link"].sort());
+  assert.deepEqual(readdirSync(folder.dir).sort(), [...Object.keys(FILES), "link", "link.bak"].sort());
 });
 
 test("-o keeps its old content when there is no result", async () => {

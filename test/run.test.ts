@@ -216,13 +216,3 @@ test("CSV names a temporary folder that it cannot use, and keeps the old output"
   const { stdout } = spawnSync(process.execPath, args, { cwd: dir, env: { ...process.env, TMPDIR: path("gone") }, encoding: "utf8" });
   assert.deepEqual([JSON.parse(stdout).error.code, read("out.csv")], ["file-unwritable", "old"]);
 });
-
-test("the name of the output file does not choose the format, and one that promises CSV is warned of", async () => {
-  const folder = workspace(FILES);
-  const { diagnostics } = await folder.json("run", "title.kdl", "a.html", "-o", "out.csv");
-  assert.deepEqual(
-    diagnostics.map(({ code }) => code),
-    ["format-not-csv"],
-  );
-  assert.match(folder.read("out.csv"), /^\{/);
-});

@@ -13,6 +13,8 @@ export interface CommandSpec {
   readonly examples: readonly string[];
   /** For work that can compute for long without yielding: it runs on a thread of its own, and has no terminal to talk to. */
   readonly isolated?: true;
+  /** The SCHEMA argument of which the result is an edited version. `-o` replaces that file without keeping a copy. */
+  edits?(args: readonly string[], options: { readonly into?: string }): string | undefined;
   load(): Promise<{ readonly action: Action<never> }>;
 }
 
@@ -27,7 +29,7 @@ export interface Context {
   readonly stdout: Terminal;
   readonly stderr: Terminal;
   /** Sends a piece of the result ahead of `Outcome.output`, and waits while the reader is behind. */
-  write(text: string): Promise<void>;
+  write(piece: string | Uint8Array): Promise<void>;
   /** Reports a diagnostic now, rather than with the outcome. */
   report(diagnostic: Diagnostic): void;
   /** Registers work to do when a signal ends the command. It gets two seconds. */
@@ -38,6 +40,8 @@ export interface Context {
 export interface Outcome {
   /** The result, such as a schema, for standard output or `-o`. With neither this nor `display`, the `-o` file keeps its old content. */
   readonly output?: string;
+  /** The result holds no value, so it must not replace an `-o` file that may hold some. */
+  readonly empty?: boolean;
   /** A result that is only a view of `json` for people, such as a table. Under `--json` the document takes its place, in `-o` too. */
   readonly display?: string;
   /** The command's own keys in the `--json` document. */

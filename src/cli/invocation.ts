@@ -1,15 +1,22 @@
 import { once } from "node:events";
+import { fstatSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { diagnosticsOf } from "../system/faults.ts";
 import { reasonOf } from "../system/reason.ts";
-import { sourceLine } from "../system/sources.ts";
+import { sourceLine, textsRead } from "../system/sources.ts";
 import { renderDiagnostic, terminalOf, type Terminal } from "../output/terminal.ts";
+import type { Replacement } from "../output/replace.ts";
 import { WholeFile } from "../output/write.ts";
 import type { Context, Outcome } from "./command.ts";
 
 const CLEAN_UP_MS = 2000;
+
+/** The `-o` file, and what decides whether its old content is kept. */
+interface Files extends Pick<Replacement, "inputs" | "edited"> {
+  readonly output?: string;
+}
 
 function inKeyOrder({ code, level, message, hint, file, line, col, field }: Diagnostic): Diagnostic {
   return { code, level, message, hint, file, line, col, field };
@@ -27,19 +34,21 @@ export class Invocation implements Context {
   readonly #interruption = new AbortController();
   readonly signal: AbortSignal = this.#interruption.signal;
   readonly #file: WholeFile | undefined;
+  readonly #given: Replacement;
   /** Only `--json` needs them again. */
   readonly #diagnostics: Diagnostic[] = [];
   readonly #cleanUps: (() => unknown)[] = [];
   #firstError: Diagnostic | undefined;
   #documentPrinted = false;
 
-  constructor(json: boolean, outputFile?: string) {
+  constructor(json: boolean, { output = "-", ...given }: Files = {}) {
     this.json = json;
-    this.#file = outputFile === undefined || outputFile === "-" ? undefined : new WholeFile(outputFile);
+    this.#file = output === "-" ? undefined : new WholeFile(output);
+    this.#given = given;
     this.stdout = terminalOf(this.#file ? {} : process.stdout);
   }
 
-  async write(text: string): Promise<void> {
+  async write(text: string | Uint8Array): Promise<void> {
     this.signal.throwIfAborted();
     if (this.#file) this.#file.write(text);
     else if (!this.json && !process.stdout.write(text)) await once(process.stdout, "drain");
@@ -60,6 +69,8 @@ export class Invocation implements Context {
   async perform(work: () => Promise<Outcome>): Promise<void> {
     this.#watchProcess();
     try {
+      // A file that cannot be written is better known before the work than after it.
+      this.#file?.check();
       const outcome = await work();
       await this.#deliver(outcome);
       if (outcome.serves) return;
@@ -69,7 +80,8 @@ export class Invocation implements Context {
     if (!this.signal.aborted) await this.#exit();
   }
 
-  async #deliver({ output, display, json, summary, diagnostics = [] }: Outcome): Promise<void> {
+  async #deliver({ output, display, json, summary, empty, diagnostics = [] }: Outcome): Promise<void> {
+    const replacing = this.#file && (await import("../output/replace.ts"));
     // A signal that came during synchronous work is still waiting for its turn, and must come before the file is replaced.
     await sleep(1);
     this.signal.throwIfAborted();
@@ -78,7 +90,12 @@ export class Invocation implements Context {
     if (summary && !this.json) process.stderr.write(summary);
     for (const diagnostic of diagnostics) this.report(diagnostic);
     if (display !== undefined && this.json) this.#file?.write(this.#document(json));
-    if ((output ?? display) !== undefined) this.#file?.commit();
+    if (this.#file && replacing && (output ?? display) !== undefined) {
+      // A report of failures is a whole report.
+      const partial = output !== undefined && this.#firstError !== undefined;
+      const inputs = [...(this.#given.inputs ?? []), ...textsRead.keys()];
+      for (const diagnostic of replacing.replaceWith(this.#file, { ...this.#given, inputs, partial, empty })) this.report(diagnostic);
+    }
     this.#printDocument(json);
   }
 
@@ -127,11 +144,24 @@ export class Invocation implements Context {
       void this.#exit();
     });
     process.stderr.on("error", () => {});
-    process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
-      // A reader that has seen enough, as `head` does, is no failure.
-      if (cause.code === "EPIPE") process.exit(this.#exitCode());
-      process.stderr.write(renderDiagnostic(this.stderr, error("file-unwritable", `cannot write standard output: ${reasonOf(cause)}`)));
-      process.exit(1);
-    });
+    process.stdout.on("error", (cause) => this.#outputFailed(cause));
+    if (fstatSync(process.stdout.fd).isFile()) {
+      // Node takes a short write to a file for a whole one, so a full disk would cut the result in silence.
+      process.stdout._write = (chunk: Buffer, _encoding, done) => {
+        try {
+          writeFileSync(process.stdout.fd, chunk);
+        } catch (cause) {
+          this.#outputFailed(cause as Error);
+        }
+        done();
+      };
+    }
+  }
+
+  #outputFailed(cause: NodeJS.ErrnoException): never {
+    // A reader that has seen enough, as `head` does, is no failure.
+    if (cause.code === "EPIPE") process.exit(this.#exitCode());
+    process.stderr.write(renderDiagnostic(this.stderr, error("file-unwritable", `cannot write standard output: ${reasonOf(cause)}`)));
+    process.exit(1);
   }
 }

@@ -15,7 +15,7 @@ export type Message = {
   readonly texts?: ReadonlyMap<string, string>;
 } & (
   | { readonly kind: "stdin" }
-  | { readonly kind: "write"; readonly text: string }
+  | { readonly kind: "write"; readonly text: string | Uint8Array }
   | { readonly kind: "report"; readonly diagnostic: Diagnostic }
   | { readonly kind: "done"; readonly outcome: Outcome }
 );

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { hearNotices } from "../system/notices.ts";
@@ -15,14 +16,30 @@ function examples(lines: readonly string[]): string {
   return `\nExample${lines.length > 1 ? "s" : ""}:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }
 
+/** The file that an argument names, if it names one: a SCHEMA may have `:Struct` after it. */
+function fileOf(argument: string): string {
+  return existsSync(argument) ? argument : argument.replace(/:[^:/\\.]+$/, "");
+}
+
+/** The values of the flags that name something to read. */
+function filesInFlags(spec: CommandSpec, options: Readonly<Record<string, unknown>>): string[] {
+  const naming = spec.options.filter((option) => option !== outputOption && /<(file|page|schema)>/.test(option.flags));
+  return naming.flatMap((option) => options[option.attributeName()]).filter((value) => typeof value === "string");
+}
+
 function declare(program: Command, spec: CommandSpec): void {
   const command = program.command(spec.name).description(spec.summary).addHelpText("after", examples(spec.examples));
   for (const [syntax, description] of Object.entries(spec.arguments ?? {})) command.argument(syntax, description);
   for (const option of spec.options) command.addOption(option);
   command.option("--json", "print one JSON document, on failure too").action(() => {
-    const options = command.opts<{ json?: boolean; output?: string }>();
+    const options = command.opts<{ json?: boolean; output?: string; into?: string }>();
     const args = command.args.map((word) => word.replace(NOT_A_FLAG, ""));
-    const invocation = new Invocation(options.json === true, spec.options.includes(outputOption) ? options.output : undefined);
+    const edited = spec.edits?.(args, options);
+    const invocation = new Invocation(options.json === true, {
+      output: spec.options.includes(outputOption) ? options.output : undefined,
+      inputs: [...args, ...filesInFlags(spec, options)].map(fileOf),
+      edited: edited === undefined ? undefined : fileOf(edited),
+    });
     hearNotices((notice) => invocation.report(notice));
     return invocation.perform(async () => {
       if (spec.isolated) return (await import("./isolate.ts")).isolate(spec.name, args, options, invocation);

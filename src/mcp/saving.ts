@@ -1,19 +1,21 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { decodeText } from "../dom/decode.ts";
 import { admit, realPath, type Fenced } from "../input/fence.ts";
 import { LIMITS } from "../system/limits.ts";
 import { readFileBytes, SMALL_FILE } from "../system/read.ts";
 import { reasonOf } from "../system/reason.ts";
-import { writeWhole } from "../output/write.ts";
+import { replaceFile } from "../output/replace.ts";
 import { parseSchema } from "../schema/parse.ts";
 
 export interface Saving {
   readonly file: string;
-  readonly text: string;
+  readonly content: string | Uint8Array;
   /** Whether a schema that is there may go. No other file ever may. */
   readonly replacesSchema?: boolean;
+  /** The schema of which this is an edited version. */
+  readonly edited?: string;
 }
 
 const SCHEMA_FILE = /\.kdl$/i;
@@ -23,7 +25,8 @@ export function schemaSaving(file: string, text: string, overwrite: boolean | un
   if (!SCHEMA_FILE.test(file)) throw new SelbyError("usage", `${file} is no name for a schema`, { hint: "End it with .kdl." });
   return {
     file,
-    text,
+    content: text,
+    edited: editedFrom,
     replacesSchema: overwrite === true || (editedFrom !== undefined && realPath(resolve(editedFrom)) === realPath(resolve(file))),
   };
 }
@@ -46,7 +49,8 @@ function isTaken(path: string, file: string): boolean {
   }
 }
 
-export function save({ file, text, replacesSchema }: Saving, fenced: Fenced): void {
+/** The result says where a replaced schema was kept, if it was. */
+export function save({ file, content, replacesSchema, edited }: Saving, fenced: Fenced): Diagnostic[] {
   admit(file, fenced);
   const path = realPath(resolve(file));
   if (isTaken(path, file)) {
@@ -54,5 +58,5 @@ export function save({ file, text, replacesSchema }: Saving, fenced: Fenced): vo
     if (!isSchema(path)) throw refusal("Only a schema is ever replaced. Choose a new name.");
     if (!replacesSchema) throw refusal("Choose a new name, or pass overwrite: true.");
   }
-  writeWhole(path, text);
+  return replaceFile(path, content, { edited });
 }

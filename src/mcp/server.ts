@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { CallToolResult, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import { ListToolsRequestSchema, type CallToolResult, type ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
 import { SelbyError, warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { diagnosticsOf } from "../system/faults.ts";
 import { LIMITS } from "../system/limits.ts";
@@ -30,6 +31,17 @@ function annotationsOf({ writes, offline }: Tool): ToolAnnotations {
   return { readOnlyHint: writes === undefined, destructiveHint: writes === "replaces", idempotentHint: true, openWorldHint: !offline };
 }
 
+/** A schema that names no dialect is in the protocol's own, 2020-12. */
+function jsonSchemaOf(schema: z.ZodObject, io: "input" | "output"): object {
+  return { ...z.toJSONSchema(schema, { target: "draft-2020-12", io }), $schema: undefined };
+}
+
+function listingOf(tool: Tool): object {
+  const { name, title, description, input, output } = tool;
+  const [inputSchema, outputSchema] = [jsonSchemaOf(input, "input"), jsonSchemaOf(output.extend(COMMON_OUTPUT), "output")];
+  return { name, title, description, inputSchema, outputSchema, annotations: annotationsOf(tool) };
+}
+
 /** It has no structured content, since clients would hold that to the tool's output schema. */
 function toolError(diagnostics: readonly Diagnostic[]): CallToolResult {
   const { code, message } = diagnostics.find(({ level }) => level === "error")!;
@@ -43,8 +55,10 @@ async function answer(request: Request, pool: Pool<Request, Reply>, settings: Se
     const reply = await pool.run(request, request.name, AbortSignal.any([cancelled, deadline]));
     if ("faults" in reply) return toolError(reply.faults);
     // Files are written here, where no thread can be ended halfway through one.
-    if (reply.saving && !cancelled.aborted) save(reply.saving, settings);
-    return { structuredContent: reply.result, content: [{ type: "text", text: JSON.stringify(reply.result) }] };
+    const copied = reply.saving && !cancelled.aborted ? save(reply.saving, settings) : [];
+    const earlier = (reply.result.diagnostics ?? []) as Diagnostic[];
+    const result = copied.length > 0 ? { ...reply.result, diagnostics: [...earlier, ...copied] } : reply.result;
+    return { structuredContent: result, content: [{ type: "text", text: JSON.stringify(result) }] };
   } catch (thrown) {
     const hint = "Give fewer pages or a simpler selector, or start the server with a higher --call-timeout.";
     const fault = deadline.aborted ? new SelbyError("limit-time", `${request.name} took longer than ${seconds} s`, { hint }) : thrown;
@@ -57,15 +71,15 @@ export async function serve(settings: Settings, report: (diagnostic: Diagnostic)
   const pool = new Pool<Request, Reply>("mcp", THREADS, settings);
   const server = new McpServer({ name: "selby", version: VERSION }, { instructions: instructionsFor(settings) });
   let answered: Promise<unknown> = Promise.resolve();
-  for (const tool of TOOLS) {
-    const { name, title, description, input: inputSchema, output } = tool;
-    const config = { title, description, inputSchema, outputSchema: output.extend(COMMON_OUTPUT), annotations: annotationsOf(tool) };
-    server.registerTool(name, config, (input, { signal }) => {
+  for (const { name, input: inputSchema, output } of TOOLS) {
+    server.registerTool(name, { inputSchema, outputSchema: output.extend(COMMON_OUTPUT) }, (input, { signal }) => {
       const result = answer({ name, input }, pool, settings, signal);
       answered = Promise.allSettled([answered, result]).then(() => {});
       return result;
     });
   }
+  // The SDK would list the schemas in draft 7, which some clients refuse.
+  server.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(listingOf) }));
   server.server.onerror = ({ name, message }) =>
     report(warning("mcp-message", `a message was dropped: ${name === "ZodError" ? "it is not JSON-RPC" : message}`));
   const ended = new Promise<void>((resolve) => {

@@ -1,12 +1,10 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { open, type FileHandle } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname } from "node:path";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { isEmptyValue } from "../runtime/empty.ts";
 import type { Json } from "../schema/tree.ts";
-import { reasonOf } from "../system/reason.ts";
+import type { Terminal } from "./terminal.ts";
 
-export const FORMATS = ["value", "jsonl", "json", "csv"] as const;
+export const FORMATS = ["value", "jsonl", "json", "csv", "xlsx"] as const;
 export type Format = (typeof FORMATS)[number];
 
 export interface DataEntry {
@@ -21,6 +19,17 @@ export type ResultEntry = DataEntry | { readonly page: string; readonly error: {
 
 type Entries = AsyncIterable<ResultEntry> | Iterable<ResultEntry>;
 
+export interface Destination {
+  /** Whether the output goes to a file, which a spreadsheet may open, rather than to another program. */
+  readonly toFile?: boolean;
+  readonly warn?: (diagnostic: Diagnostic) => void;
+}
+
+/** The format that a file's name asks for. JSON comes in three, so its name does not decide. */
+export function formatOfFile(file: string): Format | undefined {
+  return (["csv", "xlsx"] as const).find((format) => extname(file).toLowerCase() === `.${format}`);
+}
+
 async function* jsonArray(entries: Entries): AsyncGenerator<string> {
   let before = "[\n";
   for await (const entry of entries) {
@@ -30,50 +39,64 @@ async function* jsonArray(entries: Entries): AsyncGenerator<string> {
   yield before === "[\n" ? "[]\n" : "\n]\n";
 }
 
-/** Node's line reader also breaks at U+2028 and U+2029, which JSON leaves as they are. */
-function spoolLine({ page, data }: DataEntry): string {
-  return JSON.stringify([page, data]).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
-}
-
-async function openSpool(): Promise<FileHandle> {
-  const folder = mkdtempSync(join(tmpdir(), "selby-"));
-  const spool = await open(join(folder, "entries.jsonl"), "w+");
-  // Without a name, the file goes when it is closed, however the process ends.
-  rmSync(folder, { recursive: true });
-  return spool;
-}
-
-function spoolFailed(cause: unknown): never {
-  throw new SelbyError("file-unwritable", `cannot write to the temporary folder ${tmpdir()}: ${reasonOf(cause)}`, {
-    hint: "CSV waits there until its header is known. TMPDIR names another folder.",
-  });
-}
-
-/** The header depends on every page, so the entries wait in a temporary file rather than in memory. */
-async function* csv(entries: Entries): AsyncGenerator<string> {
-  const { CsvPlanner } = await import("./csv-write.ts");
-  const planner = new CsvPlanner();
-  const spool = await openSpool().catch(spoolFailed);
+async function* table(entries: Entries, format: "csv" | "xlsx", destination: Destination): AsyncGenerator<string | Uint8Array> {
+  const { toFile = false, warn = () => {} } = destination;
+  const spool = await (await import("./spool.ts")).TableSpool.open();
   try {
-    for await (const entry of entries) {
-      if (!("data" in entry)) continue;
-      planner.add(entry.data);
-      await spool.appendFile(`${spoolLine(entry)}\n`).catch(spoolFailed);
-    }
-    const layout = planner.layout();
-    yield layout.header;
-    for await (const line of spool.readLines({ start: 0, autoClose: false })) yield layout.rows(...(JSON.parse(line) as [string, Json]));
+    for await (const entry of entries) if ("data" in entry) await spool.add(entry.page, entry.data);
+    if (format === "csv") yield* (await import("./csv-write.ts")).csvOf(spool.table(), toFile);
+    else yield* (await import("./xlsx-write.ts")).xlsxOf(spool.table(), warn);
   } finally {
     await spool.close();
   }
 }
 
-/** Entries as text, piece by piece. `value` and `csv` have no place for a page that failed, and leave it out. */
-export async function* formatEntries(entries: Entries, format: Format): AsyncGenerator<string> {
+/** Entries in a format, piece by piece. Only `json` and `jsonl` have a place for a page that failed; the others leave it out. */
+export async function* formatEntries(entries: Entries, format: Format, destination: Destination = {}): AsyncGenerator<string | Uint8Array> {
   if (format === "json") return yield* jsonArray(entries);
-  if (format === "csv") return yield* csv(entries);
+  if (format === "csv" || format === "xlsx") return yield* table(entries, format, destination);
   for await (const entry of entries) {
     if (format === "jsonl") yield `${JSON.stringify(entry)}\n`;
     else if ("data" in entry) yield `${JSON.stringify(entry.data, null, 2)}\n`;
   }
+}
+
+/** The flags `--format` and `-o`. */
+export interface OutputOptions {
+  readonly format?: Format;
+  readonly output?: string;
+}
+
+/** Where a command's result goes. */
+export interface Sink {
+  readonly stdout: Terminal;
+  write(piece: string | Uint8Array): Promise<void>;
+  report(diagnostic: Diagnostic): void;
+}
+
+/** What a command returns after it has written its entries. */
+export interface Written {
+  /** Nothing is left to write. It is missing if every page failed, and then no file is made or replaced. */
+  readonly output?: "";
+  /** No page gave a value. */
+  readonly empty: boolean;
+}
+
+/** Writes a command's entries in the format that `--format` names, else in the one that `-o` asks for, else in the usual one. */
+export async function writeEntries(entries: Entries, { format, output = "-" }: OutputOptions, usual: Format, sink: Sink): Promise<Written> {
+  const chosen = format ?? formatOfFile(output) ?? usual;
+  if (chosen === "xlsx" && Number.isFinite(sink.stdout.width)) {
+    throw new SelbyError("usage", "a spreadsheet cannot be shown in a terminal", { hint: "Name a file for it: -o data.xlsx" });
+  }
+  let written: Written = { empty: true };
+  async function* watched(): AsyncGenerator<ResultEntry> {
+    for await (const entry of entries) {
+      // The answer of `run --check` is a value, also when it is false.
+      if ("data" in entry && written.empty) written = { output: "", empty: entry.data !== false && isEmptyValue(entry.data) };
+      yield entry;
+    }
+  }
+  const destination = { toFile: output !== "-", warn: (diagnostic: Diagnostic) => sink.report(diagnostic) };
+  for await (const piece of formatEntries(watched(), chosen, destination)) await sink.write(piece);
+  return written;
 }

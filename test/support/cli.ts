@@ -9,6 +9,8 @@ export const CLI = join(ROOT, "dist/cli.js");
 
 const temporary = mkdtempSync(join(tmpdir(), "selby-test-"));
 process.on("exit", () => rmSync(temporary, { recursive: true, force: true }));
+// What selby remembers between runs stays out of the home folder.
+process.env.XDG_STATE_HOME = join(temporary, "state");
 
 export interface Result {
   code: number | null;

@@ -5,7 +5,7 @@ import { loadSamples } from "../../input/samples.ts";
 import { loadProgram, type SchemaOptions } from "../../input/schema-file.ts";
 import { isFolder } from "../../system/stat.ts";
 import { withTimeLimit } from "../../system/time-limit.ts";
-import { writeWhole } from "../../output/write.ts";
+import { replaceFile } from "../../output/replace.ts";
 import { learnCase, scoreCase, summariseCases, type CaseCells } from "../../robustness/cases.ts";
 import { stressPage, summariseStress } from "../../robustness/stress.ts";
 import { htmlReport } from "../bench/html.ts";
@@ -94,6 +94,6 @@ async function benchCorpus(corpora: readonly string[], options: Options, context
 
 export const action: Action<Options> = async (args, options, context) => {
   const { json, report } = await (isFolder(args[0]!) ? benchCorpus : benchSchema)(args, options, context);
-  if (options.html !== undefined) writeWhole(options.html, htmlReport(report));
-  return { json, display: textReport(context.stdout, report) };
+  const diagnostics = options.html === undefined ? [] : replaceFile(options.html, htmlReport(report), { inputs: args });
+  return { json, diagnostics, display: textReport(context.stdout, report) };
 };

@@ -1,17 +1,14 @@
-import { SelbyError, warning } from "../../diagnostics/diagnostic.ts";
+import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import { entryOf, type ExtractOptions } from "../../extract/extract-page.ts";
 import { extractAll } from "../../extract/extract.ts";
-import { formatEntries, type Format, type ResultEntry } from "../../output/formats.ts";
+import { writeEntries, type Format, type OutputOptions, type ResultEntry } from "../../output/formats.ts";
 import { isSinglePage, listPages } from "../../input/listing.ts";
 import type { PageRef } from "../../input/pages.ts";
 import { loadProgram, type SchemaOptions } from "../../input/schema-file.ts";
 import type { Context, Outcome } from "../command.ts";
 import { Tally } from "../tally.ts";
 
-interface Options extends ExtractOptions, SchemaOptions {
-  readonly format?: Format;
-  readonly output?: string;
-}
+interface Options extends ExtractOptions, SchemaOptions, OutputOptions {}
 
 /** Past this many pages, warnings are only counted on standard error. The entries still carry them. */
 const MOST_PAGES_WARNED_OF = 20;
@@ -51,11 +48,6 @@ export async function action([schema, ...pages]: string[], options: Options, con
     }
   }
 
-  const format = options.format ?? defaultFormat(pages, first.done ? undefined : first.value, options);
-  if (options.format === undefined && /\.csv$/i.test(options.output ?? "")) {
-    context.report(warning("format-not-csv", `${options.output} is written as JSON`, { hint: "Add --format csv." }));
-  }
-  for await (const text of formatEntries(entries(), format)) await context.write(text);
-  // All of the output is written by now. Unless some page gave data, it must not replace an old file.
-  return { output: tally.failed < tally.pages ? "" : undefined, json: { entries: kept, summary: tally }, summary: String(tally) };
+  const written = await writeEntries(entries(), options, defaultFormat(pages, first.done ? undefined : first.value, options), context);
+  return { ...written, json: { entries: kept, summary: tally }, summary: String(tally) };
 }

@@ -24,5 +24,6 @@ export const infer: CommandSpec = {
     "selby infer pages/ -o found.kdl",
   ],
   isolated: true,
+  edits: (_pages, { into }) => into,
   load: () => import("../actions/infer.ts"),
 };

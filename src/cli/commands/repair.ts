@@ -18,5 +18,6 @@ export const repair: CommandSpec = {
   ],
   examples: ["selby repair recipe.kdl new-pages/ --examples examples.json -o recipe.kdl"],
   isolated: true,
+  edits: ([schema]) => schema,
   load: () => import("../actions/repair.ts"),
 };

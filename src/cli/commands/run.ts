@@ -8,7 +8,7 @@ export const run: CommandSpec = {
   summary: "extract data from pages with a schema",
   arguments: { "<schema>": "a KDL file or -; SCHEMA:Struct runs another struct than the last", "[page...]": PAGE },
   options: [
-    new Option("--format <format>", "by default value for one file, URL or -, else jsonl").choices(FORMATS),
+    new Option("--format <format>", "by default csv or xlsx if -o ends so, else value for one page and jsonl for many").choices(FORMATS),
     new Option("--check <name>", "run this @check instead of the fields"),
     workersOption,
     outputOption,
@@ -16,6 +16,6 @@ export const run: CommandSpec = {
     ...pageOptions,
     pageTimeoutOption,
   ],
-  examples: ["selby run recipe.kdl tart.html", "selby run recipe.kdl pages/ --format csv -o recipes.csv"],
+  examples: ["selby run recipe.kdl tart.html", "selby run recipe.kdl pages/ -o recipes.csv"],
   load: () => import("../actions/run.ts"),
 };

@@ -1,9 +1,9 @@
 import { extname } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { failureOf, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { toCsv } from "../../output/csv-write.ts";
 import { entryOf, extractWithin, failure } from "../../extract/extract-page.ts";
-import { formatEntries, type ResultEntry } from "../../output/formats.ts";
+import { formatEntries, formatOfFile, type ResultEntry } from "../../output/formats.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { listPages } from "../../input/listing.ts";
 import { withPage } from "../../input/pages.ts";
@@ -29,12 +29,9 @@ export const check = tool({
   },
 });
 
-async function textOf(entries: readonly ResultEntry[], file: string): Promise<string> {
-  const ending = extname(file).toLowerCase();
-  if (ending === ".csv") return toCsv(entries.filter((entry) => "data" in entry));
-  let text = "";
-  for await (const piece of formatEntries(entries, ending === ".json" ? "json" : "jsonl")) text += piece;
-  return text;
+async function contentOf(entries: readonly ResultEntry[], file: string, warn: (diagnostic: Diagnostic) => void): Promise<Buffer> {
+  const format = formatOfFile(file) ?? (extname(file).toLowerCase() === ".json" ? "json" : "jsonl");
+  return buffer(formatEntries(entries, format, { toFile: true, warn }));
 }
 
 export const run = tool({
@@ -48,9 +45,9 @@ output saves all the data in a new file. A page that fails does not stop the oth
     url: inputs.url,
     maxItems: z.int().min(0).max(200).default(5).describe("How many pages to show, and how many items of each list."),
     output: inputs.path
-      .regex(/\.(jsonl?|csv)$/i)
+      .regex(/\.(jsonl?|csv|xlsx)$/i)
       .optional()
-      .describe("A new .json, .jsonl or .csv file for all the data."),
+      .describe("A new .json, .jsonl, .csv or .xlsx file for all the data."),
   }),
   output: z.object({
     pages: count,
@@ -75,7 +72,7 @@ output saves all the data in a new file. A page that fails does not stop the oth
       entries.push(entryOf(ref, result));
     }
     if (faults.length === entries.length) throw failureOf(faults);
-    if (given.output !== undefined) call.save({ file: given.output, text: await textOf(entries, given.output) });
+    if (given.output !== undefined) call.save({ file: given.output, content: await contentOf(entries, given.output, call.report) });
     const shown = entries.map((entry) => ("data" in entry ? { page: entry.page, data: entry.data } : entry));
     return { pages: entries.length, failed: faults.length, saved: given.output, entries: shown };
   },
