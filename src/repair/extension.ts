@@ -23,8 +23,11 @@ export class Extension {
   readonly #additions: Additions;
   readonly #work: Workpiece;
   readonly #lesson: InductionContext;
+  readonly #relearn: ReadonlySet<string>;
 
-  constructor(work: Workpiece, lesson: InductionContext) {
+  /** `relearn` holds the paths to learn again even if they give the examples already. */
+  constructor(work: Workpiece, lesson: InductionContext, relearn: ReadonlySet<string> = new Set()) {
+    this.#relearn = relearn;
     this.#work = work;
     this.#lesson = lesson;
     this.#additions = new Additions(work);
@@ -41,16 +44,28 @@ export class Extension {
     for (const key of new Set(task?.examples.flatMap(({ data }) => (isRecord(data) ? Object.keys(data) : [])))) {
       const old = struct.fields.find((field) => !isSpecial(field) && keyOf(field) === key);
       const field = await this.#field(struct, old, memberTask(task!, key), run);
-      if (field && old) this.#edits.push(replaceOps(this.#work.source, old.ops, field.ops));
+      if (field && old) this.#edits.push(...this.#replacing(old, field));
       else if (field) added.push(freelyNamed(field, [...struct.fields, ...added]));
     }
     if (added.length > 0) this.#edits.push(this.#work.source.addLast(struct, added.map((field) => printField(field, "")).join("\n")));
   }
 
+  /** The old field's `shape` told of the old values, so it follows the new ones. */
+  #replacing(old: Field, { ops, props }: Field): Edit[] {
+    const { source } = this.#work;
+    const { shape, ...kept } = old.props ?? {};
+    const head = { name: old.name, props: { ...kept, ...(props?.shape !== undefined && { shape: props.shape }) } };
+    return [replaceOps(source, old.ops, ops), ...(shape === undefined || shape === props?.shape ? [] : [source.replaceHead(old, head)])];
+  }
+
+  #isAsked({ path }: Task): boolean {
+    return this.#relearn.has(path) || this.#relearn.has(`${path}[]`);
+  }
+
   /** The task of one record. The list's own records serve, if they hold the examples' values. */
   async #records(struct: Struct, task: Task, run: Run): Promise<Task | undefined> {
     const split = special(struct, "@split-doc")!;
-    const kept = recordTask(task, struct, run, this.#lesson);
+    const kept = this.#isAsked(task) ? undefined : recordTask(task, struct, run, this.#lesson);
     const rule = kept ? undefined : await this.#learn(struct, task, ({ kind }) => kind === "records");
     if (rule?.kind !== "records") return kept;
     this.#edits.push(replaceOps(this.#work.source, split.ops, pipelineOf(rule, this.#lesson)));
@@ -86,7 +101,7 @@ export class Extension {
         return undefined;
       }
     }
-    if (old && struct.kind !== "table" && serves(old, task, run)) return undefined;
+    if (old && struct.kind !== "table" && !this.#isAsked(task) && serves(old, task, run)) return undefined;
     const rule = await this.#learn(struct, task);
     if (!rule) return undefined;
     return struct.kind === "table" ? this.#row(rule, struct, run) : this.#additions.field(task.name!, rule, struct, this.#lesson);

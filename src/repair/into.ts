@@ -5,7 +5,7 @@ import type { Page } from "../dom/tree.ts";
 import { mismatches } from "../induce/data.ts";
 import { contextOf } from "../induce/context.ts";
 import { reportOf } from "../induce/emit/report.ts";
-import type { Example, ExampleData, FieldReport } from "../induce/types.ts";
+import type { Example, ExampleData, FieldReport, InduceOptions } from "../induce/types.ts";
 import { isBare } from "../schema/tree.ts";
 import { Extension } from "./extension.ts";
 import { editsOf } from "./finding.ts";
@@ -13,6 +13,11 @@ import { isGuarded, openGuard } from "./guard.ts";
 import { fits, MAX_OTHERS } from "./tasks.ts";
 import { isFilled, isWithin, tryOn, type Trial } from "./trial.ts";
 import { Workpiece, type Editable } from "./workpiece.ts";
+
+export interface Extending extends Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
+  /** The paths to learn again even if they give the examples already. A list's own path stands for its records alone. */
+  readonly relearn?: ReadonlySet<string>;
+}
 
 export interface Extended {
   readonly schema: string;
@@ -32,10 +37,14 @@ function faultsOf({ page, value, fault }: Trial, data: ExampleData, isOwn: (path
 }
 
 /** Adds the examples' fields to a schema, or learns them again. All else stays as it is written. Throws the schema's own faults. */
-export async function extendSchema(schema: Editable, examples: readonly Example[], samples: readonly Page[]): Promise<Extended> {
+export async function extendSchema(
+  schema: Editable & Extending,
+  examples: readonly Example[],
+  samples: readonly Page[],
+): Promise<Extended> {
   const work = await Workpiece.open(schema);
   const lesson = contextOf(examples, schema);
-  const extension = new Extension(work, lesson);
+  const extension = new Extension(work, lesson, schema.relearn);
   const shown = examples.map(({ page, data }) => ({ scope: page.document, data }));
   const task = { path: "", name: undefined, examples: shown, unlabelled: spread(samples, MAX_OTHERS).map(({ document }) => document) };
   if (!fits(work.main, task)) {

@@ -1,5 +1,7 @@
 import { getLocation, parse, type Node } from "@bgotink/kdl";
 import type { Span } from "../diagnostics/diagnostic.ts";
+import { printField } from "../schema/print.ts";
+import type { Field } from "../schema/tree.ts";
 
 /** Puts `text` in place of a range of the source. */
 export interface Edit {
@@ -70,6 +72,17 @@ export class Source {
     const [start, end] = [this.#start(first), this.#end(last)];
     const comments = [...this.text.slice(start, end).matchAll(STRING_OR_COMMENT)].flatMap((match) => match[2] ?? []);
     return { start, end, text: comments.map((comment) => comment + this.#fitted("\n", start)).join("") + this.#fitted(printed, start) };
+  }
+
+  /** Gives a field another name and other properties. */
+  replaceHead(placed: Placed, head: Pick<Field, "name" | "props">): Edit {
+    const text = printField({ ...head, ops: [] }, "").replace(/ \{\s*\}$/, "");
+    return { start: this.#start(placed), end: this.addEntries(placed, "").start, text };
+  }
+
+  /** Where a node's text starts and ends, with the comment lines above it. */
+  rangeOf(placed: Placed): { start: number; end: number } {
+    return { start: this.addBefore(placed, "").start, end: this.#end(placed) };
   }
 
   /** Takes a node away, with its line if nothing else stands there. */

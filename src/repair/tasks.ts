@@ -1,7 +1,9 @@
 import { spread } from "../common/collections.ts";
-import type { Element } from "../dom/tree.ts";
+import { contains, type Element } from "../dom/tree.ts";
 import { isAbsent, isList, isRecord, leavesOf, memberPath, mismatches } from "../induce/data.ts";
 import type { InductionContext, Labelled, Task } from "../induce/rule.ts";
+import type { ExampleData } from "../induce/types.ts";
+import { Mark } from "../locate/mark.ts";
 import { isEmptyValue } from "../runtime/empty.ts";
 import { isBare, isSpecial, special, type Field, type Json, type Op, type Struct } from "../schema/tree.ts";
 import { locate } from "../locate/occurrences.ts";
@@ -44,7 +46,14 @@ export function innerTask(task: Task, steps: readonly Op[], run: Run, lesson: In
   return { ...task, examples: shown, unlabelled: spread(task.unlabelled.flatMap(read), MAX_OTHERS) };
 }
 
-/** The task in a list's own records, if the first of those hold the examples' items. A record that is skipped as empty must stay so. */
+/** Marks say which record an item is: the innermost that holds them all. */
+function isMarkedElsewhere(item: ExampleData, record: Element, records: readonly Element[]): boolean {
+  const marks = leavesOf(item).filter((leaf) => leaf instanceof Mark);
+  const holdsAll = (scope: Element): boolean => marks.every(({ element }) => contains(scope, element));
+  return marks.length > 0 && (!holdsAll(record) || records.findLast(holdsAll) !== record);
+}
+
+/** The task in a list's own records, if those hold the examples' items. A record that is skipped as empty must stay so. */
 export function recordTask(task: Task, struct: Struct, run: Run, lesson: InductionContext): Task | undefined {
   const read = (scope: Element): Element[] => elementsOf(stepsOf(special(struct, "@split-doc")!), scope, run);
   const isSkipped = (record: Element): boolean =>
@@ -55,8 +64,9 @@ export function recordTask(task: Task, struct: Struct, run: Run, lesson: Inducti
   for (const { scope, data } of task.examples) {
     const items = isList(data) ? data.filter(isRecord) : [];
     const blank = Object.fromEntries(items.flatMap(Object.keys).map((key) => [key, null]));
-    for (const record of read(scope)) {
-      if (items.length === 0) others.push(record);
+    const records = read(scope);
+    for (const record of records) {
+      if (!items[0] || isMarkedElsewhere(items[0], record, records)) others.push(record);
       else shown.push({ scope: record, data: isSkipped(record) ? blank : items.shift()! });
     }
     if (items.length > 0) return undefined;

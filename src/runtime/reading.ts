@@ -13,6 +13,8 @@ export interface Reading {
   readonly value: Json | undefined;
   /** The page's elements that it read. A record that spans siblings gives each of them. */
   readonly elements: readonly Element[];
+  /** The elements of the record that it was read in. There are none for a field of the page itself. */
+  readonly within: readonly Element[];
   /** Which link of a selector block or a `first-of` fired, from 0. Of several such blocks, the furthest. */
   readonly link: number | undefined;
   /** Whether a fallback caught a failure. */
@@ -20,7 +22,7 @@ export interface Reading {
 }
 
 /** The page's own elements among those that a pipeline last held: no copy, no stand-in, and nothing from a piece that was parsed anew. */
-export function pageElements({ read = [], page }: Scope): Element[] {
+export function pageElements({ read = [], page }: Pick<Scope, "read" | "page">): Element[] {
   const held = [read].flat().flatMap((element) => (element.tag === "#run" ? childElements(element) : element));
   return held.map(original).filter((element) => element.page === page && element.parent);
 }

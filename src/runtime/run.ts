@@ -60,11 +60,12 @@ export class Cursor implements Scope {
   }
 
   /** The readings of the field that this pipeline is, and of those inside it. */
-  readings(value: Value | undefined): Reading[] {
+  readings(value: Value | undefined, input?: Value): Reading[] {
     const own: Reading = {
       path: this.path,
       value: value as Json | undefined,
       elements: pageElements(this),
+      within: input !== undefined && isElement(input) ? pageElements({ read: input, page: this.page }) : [],
       link: this.link,
       caught: this.caught ?? false,
     };
@@ -178,7 +179,7 @@ export class StructRun {
     const cursor = this.cursor(joinPath(this.caller.path, step));
     if (isElement(input)) cursor.read = input;
     const value = this.evaluate(run, input, cursor);
-    if (cursor.run.traced) for (const reading of cursor.readings(value)) this.readings.push(reading);
+    if (cursor.run.traced) for (const reading of cursor.readings(value, input)) this.readings.push(reading);
     return value;
   }
 
