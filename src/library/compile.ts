@@ -66,6 +66,8 @@ export async function compile(source: string | Uint8Array, options: CompileOptio
 export interface HealthOptions extends RunOptions {
   /** They are replayed, and show what shape each field's values should have. */
   readonly examples?: readonly ExampleInput[];
+  /** An earlier report. A field is broken if its records, fill rate or shapes have clearly dropped since. */
+  readonly baseline?: HealthReport;
 }
 
 /** How each field of a program fares on the pages. They are read one at a time, and none is kept. */
@@ -77,6 +79,7 @@ export async function health(
   const inner = checked.get(program);
   if (!inner) throw new SelbyError("usage", "health needs a program", { hint: "Give the program of compile's result." });
   const check = new HealthCheck(inner, options.struct);
+  if (options.baseline !== undefined) check.setBaseline(options.baseline);
   const take = (input: PageInput, name: string, work: (page: Page) => void): Promise<void> =>
     onPage(input, name, options, work).catch((cause: unknown) => check.addFailure(cause));
   for (const [at, { page, data }] of (options.examples ?? []).entries()) {

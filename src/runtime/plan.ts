@@ -5,6 +5,7 @@ import type { Step, Test } from "../schema/operations/rule.ts";
 import type { Operations } from "../schema/operations/table.ts";
 import { outputsOf, type Output } from "../schema/outline.ts";
 import { isSpecial, special, splitAtFallback, type Op } from "../schema/tree.ts";
+import { expectationOf, type Expectation } from "./expectations.ts";
 
 export interface FieldPlan extends Output {
   /** In a table, it starts at the row. */
@@ -13,6 +14,7 @@ export interface FieldPlan extends Output {
   readonly matches: Test;
   /** Its fallback alone, if it has one. */
   readonly recover: Step | undefined;
+  readonly expectation: Expectation;
 }
 
 /** A struct with every pipeline compiled, so that a page costs only the running. */
@@ -47,7 +49,8 @@ function planOf(struct: CheckedStruct, structs: CheckedStructs, compile: (ops: r
       const cell = value(row, scope);
       return cell === undefined ? recover?.(row, scope) : own(cell, scope);
     };
-    return { ...output, run: isTable ? fromRow : own, matches: compileTests(isTable ? ops[0]!.children : []), recover };
+    const matches = compileTests(isTable ? ops[0]!.children : []);
+    return { ...output, run: isTable ? fromRow : own, matches, recover, expectation: expectationOf(output, struct, compile) };
   });
   const pipelines = struct.fields.filter((field) => isSpecial(field) && !NOT_PIPELINES.has(field.name));
   const guardLines = (name: string): string[] => opsOf("@guard").flatMap((line) => (line.name === name ? line.args.map(String) : []));

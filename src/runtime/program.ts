@@ -77,11 +77,15 @@ export class Program {
     const value = cursor.nest(main.name, page.document) as Json | undefined;
     if (trace) for (const reading of cursor.readings(value)) trace(reading);
     if (value === undefined) throw cursor.error();
-    if (isEmptyValue(value) && !run.warnings.has("other-page-kind")) {
+    const isEmpty = isEmptyValue(value);
+    if (isEmpty && !run.warnings.has("other-page-kind")) {
       const hint = "It may be of another kind, be filled in by a script, or have changed; try selby health.";
       run.warn("page-empty", "", "the page gives nothing at all", hint);
     }
-    return { value, warnings: [...run.warnings.values()], partial: run.partial };
+    // One warning says that a page is empty, or why a field is.
+    const explained = new Set(Array.from(run.warnings.values(), ({ field }) => field));
+    const noticed = run.watch.warnings().filter(({ code, field }) => code !== "field-missing" || !(isEmpty || explained.has(field)));
+    return { value, warnings: [...run.warnings.values(), ...noticed], partial: run.partial };
   }
 
   /** Throws `check-unknown` unless the struct has a `@check` of that name. */

@@ -8,12 +8,14 @@ import { joinPath } from "../schema/outline.ts";
 import { isBare, type Json, type Literal, type Op } from "../schema/tree.ts";
 import { selectFirst } from "../selector/query.ts";
 import { isEmptyValue } from "./empty.ts";
+import { PageWatch } from "./expectations.ts";
 import type { FieldPlan, Plan } from "./plan.ts";
 import { fieldFailed, pageElements, type Reading } from "./reading.ts";
 
 /** One page on its way through a program. */
 export class PageRun {
   readonly warnings = new Map<string, Diagnostic>();
+  readonly watch = new PageWatch();
   partial = false;
   readonly page: Page;
   readonly plans: ReadonlyMap<string, Plan>;
@@ -39,6 +41,7 @@ export class Cursor implements Scope {
   readonly run: PageRun;
   readonly path: string;
   failed: Op | undefined;
+  unread: string | undefined;
   caught: boolean | undefined;
   link: number | undefined;
   read: Scope["read"];
@@ -131,7 +134,7 @@ export class StructRun {
     this.caller.run.warn(
       "other-page-kind",
       "",
-      "the page has the site's frame but none of the expected content",
+      "the page has the site's header and footer, but none of the content that the schema expects",
       "It may be an error page, a sign-in wall or another kind of page.",
     );
     return true;
@@ -175,10 +178,11 @@ export class StructRun {
     return records === undefined || isList(records) ? records : [];
   }
 
-  private field({ step }: FieldPlan, run: Step, input: Value): Value | undefined {
+  private field({ step, expectation }: FieldPlan, run: Step, input: Value): Value | undefined {
     const cursor = this.cursor(joinPath(this.caller.path, step));
     if (isElement(input)) cursor.read = input;
     const value = this.evaluate(run, input, cursor);
+    if (value !== undefined && cursor.path !== "") cursor.run.watch.note(cursor.path, expectation, input, value, cursor);
     if (cursor.run.traced) for (const reading of cursor.readings(value, input)) this.readings.push(reading);
     return value;
   }

@@ -38,6 +38,7 @@ export function pipelineCompiler(operations: Operations): (ops: readonly Op[]) =
         if (ops[at]!.name === "css" && ops[at + 1]?.name === "to-bool") value = null;
         else {
           scope.failed = ops[at];
+          if (typeof value === "string") scope.unread = value;
           return recover?.(input, scope);
         }
       }

@@ -31,8 +31,9 @@ const RESULTS: Readonly<Record<string, readonly TypePattern[]>> = {
   "@pre-validate": ["any"],
 };
 
-const STRUCT_PROPS: Signature["props"] = { url: "string", absent: "literal", "keep-order": "boolean", "skip-empty": "boolean" };
-const FIELD_PROPS: Signature["props"] = { key: "string", shape: ["url", "date", "number"] };
+const expect = ["one", "optional", "first", "any"];
+const STRUCT_PROPS: Signature["props"] = { expect, url: "string", absent: "literal", "keep-order": "boolean", "skip-empty": "boolean" };
+const FIELD_PROPS: Signature["props"] = { expect, key: "string", shape: ["url", "date", "number"] };
 
 /** Checks one struct, and finds the type of each of its pipelines. */
 export class StructChecker {

@@ -6,10 +6,13 @@ import { withPage, type PageOptions, type PageRef } from "../../input/pages.ts";
 import { loadProgram, type SchemaOptions } from "../../input/schema-file.ts";
 import { renderTable, type Cell, type Terminal } from "../../output/terminal.ts";
 import { HealthCheck, type HealthReport } from "../../runtime/health.ts";
+import { parseJsonValues } from "../../system/json.ts";
+import { readText, SMALL_FILE } from "../../system/read.ts";
 import type { Context, Outcome } from "../command.ts";
 
 interface Options extends PageOptions, SchemaOptions {
   readonly examples?: string;
+  readonly baseline?: string;
 }
 
 const STYLES = { ok: "green", doubtful: "yellow", broken: "red" } as const;
@@ -24,7 +27,7 @@ function renderReport(terminal: Terminal, { pages, fields }: Omit<HealthReport, 
     laterLinks,
     odd === 0 ? "" : `${odd}, such as ${JSON.stringify(oddValues[0]!.value).slice(0, 60)}`,
   ]);
-  return renderTable(terminal, ["field", "status", "pages", "empty", "fallbacks", "later links", "odd values"], rows);
+  return renderTable(terminal, ["field", "status", "pages", "empty", "fallbacks", "later selectors", "odd values"], rows);
 }
 
 export async function action([schema, ...pages]: string[], options: Options, { stdout }: Context): Promise<Outcome> {
@@ -33,6 +36,10 @@ export async function action([schema, ...pages]: string[], options: Options, { s
   }
   const { program, struct, diagnostics: warnings } = await loadProgram(schema!, options);
   const check = new HealthCheck(program, struct);
+  if (options.baseline !== undefined) {
+    const [report] = parseJsonValues(await readText(options.baseline, SMALL_FILE), options.baseline);
+    check.setBaseline(report?.value, options.baseline);
+  }
   const take = (ref: PageRef, work: (page: Page) => void): Promise<void> =>
     withPage(ref, options, work).catch((cause: unknown) => check.addFailure(cause));
   const examples = options.examples === undefined ? [] : await readEntries(options.examples, "examples");

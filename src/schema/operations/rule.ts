@@ -14,6 +14,8 @@ export interface Scope {
   nest?(struct: string, input: Value): Value | undefined;
   /** The last operation that failed. */
   failed?: Op | undefined;
+  /** The last text on which an operation failed. */
+  unread?: string | undefined;
   caught?: boolean;
   /** The furthest link of a selector block or a `first-of` that fired, from 0. */
   link?: number | undefined;
