@@ -1,33 +1,11 @@
-import { memoByText } from "../dom/memo.ts";
+import { memo, memoByText } from "../dom/memo.ts";
+import { attribute, classNames, type Element } from "../dom/tree.ts";
+import { MARKUP, wordsOf } from "./lexicon/index.ts";
 
 /** What a class name, an id or an attribute's value is made for. */
 export type TokenKind = "word" | "layout" | "utility" | "state" | "generated" | "perPage";
 
-/** The lower-case words of a name, split at punctuation, digits and capitals. */
-export const wordsOf: (name: string) => readonly string[] = memoByText((name) => {
-  const parted = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
-  return parted.toLowerCase().match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
-});
-
-function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.split(/\s+/));
-}
-
-const STATE_WORDS =
-  wordSet(`active inactive selected current open opened closed collapsed expanded hover focus focused checked disabled visible
-  hidden show shown loaded loading lazy lazyload lazyloaded lazyloading odd even first last alt alternate featured highlight highlighted sticky
-  pinned unread visited animated initialized ready sorting sorted online offline`);
-
-const LAYOUT_WORDS = wordSet(`container wrapper wrap inner outer row rows col cols column columns grid layout box block section module
-  component widget element holder area region group panel cell main site page fluid content contents body wp has js l o c app root next nuxt gatsby mui`);
-
-/** Words about looks: the vocabulary of utility frameworks, and of hand-made helpers like them. */
-const STYLE_WORDS =
-  wordSet(`xs sm md lg xl xxl small medium large big tiny mini wide narrow full half auto none left right top bottom center centered
-  middle start end between around bold semibold italic light dark normal regular uppercase lowercase capitalize underline nowrap truncate
-  white black gray grey red green blue yellow orange primary secondary muted flex inline relative absolute fixed static clear clearfix cf float pull push
-  align aligncenter alignleft alignright alignnone justify margin padding border bordered rounded shadow color background bg font size width height
-  style styled unstyled mobile desktop tablet print only responsive striped default antialiased prose`);
+export { wordsOf };
 
 const UTILITY_PREFIX =
   /^-?(?:[mp][trblxyse]?(?=-?\d|-(?:auto|px|x*[sl]|[slm][mgd]?|n\d)\b)|[wh](?=-?\d|-(?:auto|px|full|screen|fit|min|max)\b)|z|d(?=-(?:none|block|flex|inline|grid|table|print|[sl][mg]|md|x+l)\b)|u(?!-(?:url|photo|logo|email)$)|fs|fw|lh|gap|space|(?:min|max)-[wh]|leading|tracking|order|offset|opacity|overflow|z-index|basis|grow|shrink|self|inset|aspect|object|cursor|transition|duration|whitespace|break|line-clamp|ring|divide|items|bg|font|border|rounded|shadow|flex|justify|align|float|grid-cols|col-span|col-(?:xs|sm|md|lg|xl))(?:-|\d|$)/;
@@ -66,8 +44,8 @@ function isGenerated(token: string): boolean {
 
 function isUtility(token: string, words: readonly string[]): boolean {
   if (/[:[/!]/.test(token) || UTILITY_PREFIX.test(token) || /^(?:text|fill|stroke|from|via|to)-[a-z]+-\d{2,3}$/.test(token)) return true;
-  const looks = (word: string): boolean => STYLE_WORDS.has(word) || /^\d+$/.test(word);
-  const isFiller = (word: string): boolean => LAYOUT_WORDS.has(word) || /^(?:text|table|list|span|.)$/.test(word);
+  const looks = (word: string): boolean => MARKUP.style.has(word) || /^\d+$/.test(word);
+  const isFiller = (word: string): boolean => MARKUP.layout.has(word) || /^(?:text|table|list|span|.)$/.test(word);
   return words.some(looks) && words.every((word) => looks(word) || isFiller(word));
 }
 
@@ -77,9 +55,9 @@ function classify(token: string): TokenKind {
   if (isGenerated(token) && !/[[:]/.test(token.slice(1, -1))) return "generated";
   if (isUtility(token, words)) return "utility";
   if (/\d{3}|[-_]\d+$/.test(token) || TAXONOMY.test(token)) return "perPage";
-  const isNumberedState = STATE_WORDS.has(words.at(-2) ?? "") && /\d$|row$/i.test(token);
-  if (/^(?:is|has|no|not)[-_A-Z]/.test(token) || STATE_WORDS.has(words.at(-1) ?? "") || isNumberedState) return "state";
-  return words.every((word) => LAYOUT_WORDS.has(word)) ? "layout" : "word";
+  const isNumberedState = MARKUP.state.has(words.at(-2) ?? "") && /\d$|row$/i.test(token);
+  if (/^(?:is|has|no|not)[-_A-Z]/.test(token) || MARKUP.state.has(words.at(-1) ?? "") || isNumberedState) return "state";
+  return words.every((word) => MARKUP.layout.has(word)) ? "layout" : "word";
 }
 
 export const tokenKind: (token: string) => TokenKind = memoByText((token) => (token.length > 100 ? "generated" : classify(token)));
@@ -99,4 +77,26 @@ export function lastingName(token: string): string | undefined {
   const kind = tokenKind(token);
   if (kind === "word" || kind === "layout") return token;
   return kind === "generated" || kind === "perPage" ? stemOf(token) : undefined;
+}
+
+/** styled-components pairs its own `sc-` class with six random letters, which may happen to look like words. */
+export function isStyledHash(token: string, element: Element): boolean {
+  const names = classNames(element);
+  const followsOwn = /(?:^|[_-])sc-/.test(names[names.indexOf(token) - 1] ?? "");
+  return followsOwn && /^(?:[a-z]{6}|(?=.+[A-Z])[a-zA-Z]{5,7})$/.test(token);
+}
+
+/** The test id, classes and id that say something about an element's role. */
+export const roleNames: (element: Element) => readonly string[] = memo((element) => {
+  if (element.attrs.length === 0) return [];
+  const testId = attribute(element, "data-testid") ?? attribute(element, "data-test") ?? attribute(element, "data-qa");
+  const classes = classNames(element).filter((name) => name.length > 7 || !isStyledHash(name, element));
+  return [testId, ...classes, attribute(element, "id")].flatMap((name) => (name ? (lastingName(name) ?? []) : []));
+});
+
+export const roleWords: (element: Element) => readonly string[] = memo((element) => roleNames(element).flatMap(wordsOf));
+
+/** Whether one of the words in an element's names is among the given ones. */
+export function hasRole(element: Element, words: ReadonlySet<string>): boolean {
+  return roleWords(element).some((word) => words.has(word));
 }

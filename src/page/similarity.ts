@@ -1,6 +1,7 @@
 import { memo } from "../dom/memo.ts";
-import { regionOf } from "./boilerplate.ts";
 import { ancestors, attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
+import { advertClasses, regionOf } from "./boilerplate.ts";
+import { isHeading, visibleChildren } from "./content.ts";
 import { stemOf, tokenKind, wordsOf } from "./names.ts";
 
 /** A class without what differs among the items of one list: their state, their number, their stripe. */
@@ -21,9 +22,44 @@ export const signatureOf = memo((element: Element): readonly string[] => {
   return [...classes, ...roles, ...(id && tokenKind(id) === "word" && !/\d/.test(id) && classes.length === 0 ? [id] : [])];
 });
 
+export { advertClasses };
+
+/** An element's tag and signature as one key, which is equal for elements that a template writes at one place. */
+export const kindOf: (element: Element) => string = memo((element) => [element.tag, ...signatureOf(element).toSorted()].join("."));
+
+/** Whether a tag is all that tells the element from others. */
+export function isBare(element: Element): boolean {
+  return signatureOf(element).length === 0;
+}
+
+const STRUCTURE_DEPTH = 3;
+
+/** What an element is made of: its signature, and the tags and signatures on the first levels below it. */
+export const structureOf: (element: Element) => ReadonlySet<string> = memo((element) => {
+  const parts = new Set(["", ...signatureOf(element)]);
+  const visit = (parent: Element, path: string, depth: number): void => {
+    for (const child of visibleChildren(parent)) {
+      if (child.tag === "br") continue;
+      const here = `${path}>${child.tag}`;
+      parts.add(here);
+      for (const name of signatureOf(child)) parts.add(`${here}.${name}`);
+      if (depth < STRUCTURE_DEPTH) visit(child, here, depth + 1);
+    }
+  };
+  visit(element, "", 1);
+  return parts;
+});
+
+/** The share of their members that two sets have in common (Jaccard), from 0 to 1. */
+export function overlap<T>(one: ReadonlySet<T>, other: ReadonlySet<T>): number {
+  let common = 0;
+  for (const member of one) if (other.has(member)) common++;
+  return common / Math.max(1, one.size + other.size - common);
+}
+
 const MAX_LOOKED_INTO = 200;
 
-/** The looks of an element and of what it holds. */
+/** The signatures of an element and of what it holds. */
 export const signatureWithin = memo(
   (element: Element): ReadonlySet<string> =>
     new Set(element.page.elements.slice(element.index, Math.min(element.end, element.index + MAX_LOOKED_INTO)).flatMap(signatureOf)),
@@ -51,14 +87,8 @@ export function isOtherPart(element: Element, model: Element): boolean {
   return own.length > 0 && wanted.length > 0 && !own.some((word) => wanted.includes(word));
 }
 
-const ADVERT_WORDS = new Set("ad ads advert adverts advertisement advertising sponsor sponsored promoted".split(" "));
-
-export const advertClasses = memo((element: Element): string[] =>
-  classNames(element).filter((name) => wordsOf(name).some((word) => ADVERT_WORDS.has(word))),
-);
-
-function isAdvert(element: Element): boolean {
-  return advertClasses(element).length > 0;
+function isOtherAdvert(element: Element, model: Element): boolean {
+  return advertClasses(element).length > 0 && advertClasses(model).length === 0;
 }
 
 /** How each level compares, from the two elements up to their common ancestor; nothing when the tags or depths differ. */
@@ -67,13 +97,12 @@ function levels(element: Element, model: Element): Resemblance[] | undefined {
   let [own, wanted]: (Element | undefined)[] = [element, model];
   for (; own && wanted && own !== wanted; [own, wanted] = [own.parent, wanted.parent]) {
     if (own.tag !== wanted.tag) return undefined;
-    found.push(isAdvert(own) && !isAdvert(wanted) ? "other" : resemblance(own, wanted));
+    found.push(isOtherAdvert(own, wanted) ? "other" : resemblance(own, wanted));
   }
   return own === wanted ? found : undefined;
 }
 
 function headingIn(element: Element): Element | undefined {
-  const isHeading = ({ tag }: Element): boolean => /^h[1-6]$/.test(tag);
   if (isHeading(element)) return element;
   return element.end - element.index < 8 ? descendants(element).find(isHeading) : undefined;
 }
@@ -81,7 +110,7 @@ function headingIn(element: Element): Element | undefined {
 /** The heading that opens a container, or else the nearest that stands before it or before a box round it. */
 const headingAbove = memo((container: Element): Element | undefined => {
   const [first] = childElements(container);
-  if (first && /^h[1-6]$/.test(first.tag)) return first;
+  if (first && isHeading(first)) return first;
   for (const box of [container, ...ancestors(container)]) {
     for (let other = box.previous, seen = 0; other && seen < 6; other = other.previous, seen++) {
       const heading = other.tag === box.tag && resemblance(other, box) === "same" ? undefined : headingIn(other);
@@ -124,7 +153,7 @@ function asStranger(element: Element, model: Element, own: Resemblance, filled: 
  */
 export function similarity(element: Element, model: Element, fill?: () => number): number {
   if (element === model) return 1;
-  if (regionOf(element) !== regionOf(model) || (isAdvert(element) && !isAdvert(model))) return -1;
+  if (regionOf(element) !== regionOf(model) || isOtherAdvert(element, model)) return -1;
   if (fill && opensOtherSection(element, model)) return -0.9;
   const line = levels(element, model);
   const own = element.tag === model.tag ? resemblance(element, model) : "other";

@@ -1,30 +1,11 @@
 import { memoByText } from "../dom/memo.ts";
-import { wordsOf } from "./names.ts";
-
-/** Words that pages and people use for the same thing. */
-const SYNONYMS: readonly (readonly string[])[] = [
-  "title name headline heading",
-  "author byline creator writer contributor user username member",
-  "description summary excerpt intro lead standfirst abstract snippet teaser subtitle dek",
-  "image img photo picture thumbnail thumb",
-  "price cost amount",
-  "date time published posted datetime",
-  "step instruction direction method preparation",
-  "body paragraph text content article message entry",
-  "url link href permalink",
-  "rating star score",
-  "brand maker manufacturer vendor",
-  "tag keyword category topic",
-  "location place city address",
-  "stock availability",
-  "next older",
-  "previous prev newer",
-].map((group) => group.split(" "));
+import { fieldNamedBy, singular, wordsFor, wordsOf } from "./lexicon/index.ts";
 
 const SYNONYM_SHARE = 0.9;
 
-function singular(word: string): string {
-  return word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<!s)s$/, "") : word;
+function synonymsOf(word: string): ReadonlySet<string> {
+  const field = fieldNamedBy(word);
+  return new Set([word, ...(field ? wordsFor(field) : [])]);
 }
 
 /** What the user's own words say about the tokens of a page. */
@@ -45,7 +26,7 @@ export interface Vocabulary {
 /** `values` are those of all fields: no selector may lean on any of them. */
 export function vocabularyOf(name: string | undefined, values: readonly string[]): Vocabulary {
   const own = wordsOf(name ?? "").map(singular);
-  const senses = own.map((word) => new Set([word, ...(SYNONYMS.find((group) => group.includes(word)) ?? [])]));
+  const senses = own.map(synonymsOf);
   const fits = (sense: ReadonlySet<string>, word: string): boolean =>
     sense.has(singular(word)) || [...sense].some((known) => known.length >= 6 && word.includes(known));
   const slug = (text: string): string => ` ${wordsOf(text).join(" ")} `;

@@ -1,0 +1,175 @@
+import { groupBy, ranked, share, sum } from "../common/collections.ts";
+import { memo } from "../dom/memo.ts";
+import { isCell, rowCells } from "../dom/table.ts";
+import { ancestors, attribute, childElements, contains, descendants, type Element } from "../dom/tree.ts";
+import { hasText, lineOf, ownSize, sizeOf, visibleChildren } from "./content.ts";
+import { tokenKind } from "./names.ts";
+import { isBare, isOtherPart, kindOf, signatureOf, structureOf } from "./similarity.ts";
+import { patternOf } from "./value-types.ts";
+
+/** One place of a template: by record number, the element that stands there. */
+export type Slot = ReadonlyMap<number, Element>;
+
+/** Like siblings: by record number, the one or more that the record has. */
+export type Series = ReadonlyMap<number, readonly Element[]>;
+
+interface Child {
+  readonly record: number;
+  readonly element: Element;
+  readonly key: string;
+}
+
+const MAX_VARIANTS = 48;
+/** No template has more like siblings that each mean something else. */
+const MAX_POSITIONS = 12;
+/** A sibling that fewer records have is an accident of their content. */
+const MIN_FILL = 0.1;
+const MEANINGFUL_TAGS = /^(?:del|s|strike|time|tr|td|th|li|h[1-6]|header|footer)$/;
+
+/** Steps through wrappers that say nothing, because editors and templates add them to some records only. */
+function unwrapped(element: Element): Element {
+  if (!isBare(element) || ownSize(element) > 0 || MEANINGFUL_TAGS.test(element.tag) || attribute(element, "href")) return element;
+  const [only, other] = visibleChildren(element).filter(({ tag }) => tag !== "br");
+  return only && !other ? unwrapped(only) : element;
+}
+
+/** Editors leave empty links behind, but one with a class may be laid over its card. */
+function carriesValue(element: Element): boolean {
+  return hasText(element) || element.tag === "img" || !isBare(element) || childElements(element).some(({ tag }) => tag !== "br");
+}
+
+function childrenOf(parent: Element, record: number): Child[] {
+  if (parent.tag === "tr") {
+    const cells = rowCells(parent);
+    return cells.flatMap((element, column) => (element && element !== cells[column - 1] ? { record, element, key: `${column}` } : []));
+  }
+  const children = visibleChildren(parent).filter(carriesValue).map(unwrapped);
+  return children.map((element) => ({ record, element, key: kindOf(element) }));
+}
+
+/** Whether two elements can be one thing in two states, as `price` and `price price--sale` are. */
+function areVariants(one: Element, other: Element): boolean {
+  if (isCell(one) || attribute(one, "itemprop") !== attribute(other, "itemprop")) return false;
+  const [ours, theirs] = [one, other].map((element) => signatureOf(element).map((name) => name.replace(/--.*/, "")));
+  const shared = ours!.filter((name) => theirs!.includes(name));
+  return one.tag === other.tag ? isBare(one) || isBare(other) || shared.length > 0 : shared.some((name) => tokenKind(name) === "word");
+}
+
+/** Lines up the children of a slot's elements across the records. Variants that no record has side by side are one series. */
+export function alignChildren(slot: Slot, skips: (child: Element) => boolean = () => false): Series[] {
+  const children = [...slot].flatMap(([record, parent]) => childrenOf(parent, record)).filter(({ element }) => !skips(element));
+  const joined: { model: Element; series: Map<number, Element[]> }[] = [];
+  for (const alike of ranked([...groupBy(children, ({ key }) => key).values()], ({ length }) => length)) {
+    const model = alike[0]!.element;
+    const variant = joined
+      .slice(0, MAX_VARIANTS)
+      .find((known) => areVariants(known.model, model) && !alike.some(({ record }) => known.series.has(record)));
+    const series = variant?.series ?? new Map<number, Element[]>();
+    if (!variant) joined.push({ model, series });
+    for (const [record, own] of groupBy(alike, (child) => child.record)) {
+      series.set(
+        record,
+        own.map(({ element }) => element),
+      );
+    }
+  }
+  return joined.map(({ series }) => new Map([...series].sort(([a], [b]) => a - b)));
+}
+
+/** What tells one of several like siblings from the others: what it is made of, and how its text looks. */
+const traitsOf = memo((element: Element): readonly string[] => {
+  const text = sizeOf(element) < 60 ? lineOf(element) : "";
+  return [[...structureOf(element)].join(), `pattern ${patternOf(text)}`, `digits ${/\d/.test(text)}`, `text ${text}`];
+});
+
+/** For each of `few` things in turn, the best of `many` places that keeps their order and leaves room for the rest. */
+function placesInOrder(few: number, many: number, fit: (thing: number, place: number) => number): number[] {
+  const places: number[] = [];
+  for (let thing = 0; thing < few; thing++) {
+    let best = (places.at(-1) ?? -1) + 1;
+    for (let place = best + 1; place <= many - few + thing; place++) if (fit(thing, place) > fit(thing, best)) best = place;
+    places.push(best);
+  }
+  return places;
+}
+
+/** A slot for each position in a series. Where a record has fewer or more siblings than the others, they go where they look at home. */
+export function positionsIn(series: Series): Slot[] {
+  const rows = [...series.values()];
+  const counts = [...new Set(rows.map(({ length }) => length))].sort((a, b) => b - a);
+  const width = counts.find((count) => share(rows, ({ length }) => length >= count) > MIN_FILL) ?? 0;
+  const slots = Array.from({ length: Math.min(width, MAX_POSITIONS) }, () => new Map<number, Element>());
+  const models = counts.length > 1 ? rows.filter(({ length }) => length === width) : [];
+  const seen = slots.map((_, position) =>
+    groupBy(
+      models.flatMap((row) => traitsOf(row[position]!)),
+      (trait) => trait,
+    ),
+  );
+  for (const [record, all] of series) {
+    const row = all.slice(0, MAX_POSITIONS);
+    const fit = (item: number, position: number): number => sum(traitsOf(row[item]!), (trait) => seen[position]?.get(trait)?.length ?? 0);
+    if (row.length <= slots.length) {
+      placesInOrder(row.length, slots.length, fit).forEach((position, item) => slots[position]?.set(record, row[item]!));
+    } else {
+      const items = placesInOrder(slots.length, row.length, (position, item) => fit(item, position));
+      items.forEach((item, position) => slots[position]?.set(record, row[item]!));
+    }
+  }
+  return slots;
+}
+
+/** The like siblings of an element within its record, and those that stand at the same place in the other records. */
+export function seriesOf(element: Element, records: readonly Element[]): Series {
+  const record = records.findLastIndex((root) => contains(root, element));
+  let series: Series = new Map(record < 0 ? [] : records.map((root, at) => [at, [root]]));
+  const holds = (other: Element | undefined): boolean => other !== undefined && contains(other, element);
+  for (;;) {
+    const slot = positionsIn(series).find((position) => holds(position.get(record)));
+    const inner = slot && slot.get(record) !== element && alignChildren(slot).find((next) => next.get(record)?.some(holds));
+    if (!inner) return slot?.get(record) === element || series.get(record)?.includes(element) ? series : withSameWay(element, slot, record);
+    series = inner;
+  }
+}
+
+/** A wrapper that alignment stepped through has its counterparts by the way that leads to it. */
+function withSameWay(element: Element, slot: Slot | undefined, record: number): Series {
+  const model = slot?.get(record);
+  const found = model ? [...(slot ?? [])].map(([at, other]) => [at, counterparts(element, model, other)] as const) : [];
+  return new Map(found.filter(([, elements]) => elements.length > 0));
+}
+
+/** An element of one record, and what stands at its place in each of the others. */
+export function slotOf(element: Element, records: readonly Element[]): Slot {
+  return positionsIn(seriesOf(element, records)).find((slot) => [...slot.values()].includes(element)) ?? new Map();
+}
+
+const MAX_COUNTERPARTS = 20;
+const MAX_SEARCHED = 400;
+
+/** The cell of a row in the model's column. One that spans more columns than the model is a heading or a note. */
+function cellsLike(model: Element, row: Element): Element[] {
+  const [cells, models] = [rowCells(row), rowCells(model.parent!)];
+  const column = models.indexOf(model);
+  const cell = cells[column];
+  const isWider = cells[column - 1] === cell || (cells[column + 1] === cell && models[column + 1] !== model);
+  return cell?.tag === model.tag && !isWider ? [cell] : [];
+}
+
+function childrenLike(model: Element, parent: Element): Element[] {
+  return childElements(parent).filter((child) => child.tag === model.tag && !isOtherPart(child, model));
+}
+
+/** With only two records to go by: the elements of `other` that could stand where `element` does in `record`. */
+export function counterparts(element: Element, record: Element, other: Element): Element[] {
+  const way = [element, ...ancestors(element)].filter(({ index }) => index > record.index).reverse();
+  let found = [other];
+  for (const step of way) {
+    const next = found.flatMap((parent) => (isCell(step) ? cellsLike(step, parent) : childrenLike(step, parent)));
+    // Inline markup round a value comes and goes.
+    if (next.length > 0 || !/^(?:b|i|em|strong|font|span|u|p)$/.test(step.tag) || !isBare(step)) found = next.slice(0, MAX_COUNTERPARTS);
+  }
+  const name = signatureOf(element).find((token) => tokenKind(token) === "word");
+  if (found.length > 0 || name === undefined || other.end - other.index > MAX_SEARCHED) return found;
+  return descendants(other).filter((inner) => signatureOf(inner).includes(name));
+}

@@ -1,0 +1,56 @@
+import { ranked } from "../common/collections.ts";
+import { memo } from "../dom/memo.ts";
+import { normalizeSpace, ownText } from "../dom/text.ts";
+import { attribute, contains, type Element, type Page } from "../dom/tree.ts";
+import { inBoilerplate, isHidden, regionOf } from "./boilerplate.ts";
+import { childrenWithText, hasText, isHeading, lineOf, linkShare, ownLine, ownSize, sizeOf } from "./content.ts";
+import { wordsFor } from "./lexicon/index.ts";
+import { hasRole } from "./names.ts";
+
+const MAX_HEADLINE = 250;
+/** A heading more elements before something than this does not speak of it. */
+const REACH = 30;
+
+/** What a page calls itself in its head. */
+export const titlesOf: (page: Page) => readonly string[] = memo(({ elements }) => {
+  const title = elements.find(({ tag }) => tag === "title");
+  const shared = elements.find((element) => element.tag === "meta" && attribute(element, "property") === "og:title");
+  return [title && ownText(title), shared && attribute(shared, "content")].flatMap((text) => (text ? normalizeSpace(text) : []));
+});
+
+function opensTitle(text: string, page: Page): boolean {
+  return text !== "" && titlesOf(page).some((title) => title.startsWith(text));
+}
+
+/** An element's text, without the labels in it that are there for screen readers. */
+export function shownLine(element: Element): string {
+  const children = childrenWithText(element);
+  return ownSize(element) > 0 && children.length > 0 && children.every(isHidden) ? ownLine(element) : lineOf(element);
+}
+
+/** The element that names the page rather than the site: an `h1` or, where the content has none, a lesser title that opens the page's. */
+export const headlineOf: (page: Page) => Element | undefined = memo((page) => {
+  const namesPage = (element: Element): boolean => [lineOf(element), ownLine(element)].some((text) => opensTitle(text, page));
+  const isApart = (element: Element): boolean => inBoilerplate(element.parent ?? element);
+  const merit = (heading: Element): number =>
+    [!isApart(heading), regionOf(heading) !== "hidden", linkShare(heading) < 1, namesPage(heading)].filter(Boolean).length;
+  const headings = page.elements.filter((element) => element.tag === "h1" && hasText(element));
+  const [main] = ranked(headings, merit);
+  if (main && !isApart(main)) return main;
+  const short = page.elements.filter((element) => hasText(element) && sizeOf(element) < MAX_HEADLINE && !isApart(element));
+  const isNamedTitle = (element: Element): boolean => ownSize(element) > 0 && hasRole(element, wordsFor("title"));
+  return short.filter(isHeading).find(namesPage) ?? short.filter(isNamedTitle).find(namesPage) ?? main;
+});
+
+/** A headline without the subtitle or badge inside it that the page's title leaves out. */
+export function headlineText(headline: Element): string {
+  const [whole, own] = [shownLine(headline), ownLine(headline)];
+  const isInTitle = (text: string): boolean => text !== "" && titlesOf(headline.page).some((title) => title.includes(text));
+  return whole.startsWith(own) && isInTitle(own) && !isInTitle(whole) ? own : whole;
+}
+
+/** The headings among an element's nearest neighbours before it, in page order. */
+export function headingsBefore(element: Element): Element[] {
+  const near = element.page.elements.slice(Math.max(0, element.index - REACH), element.index);
+  return near.filter((before) => isHeading(before) && hasText(before) && !contains(before, element));
+}

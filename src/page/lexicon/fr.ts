@@ -1,0 +1,33 @@
+import type { Language } from "./language.ts";
+
+export const FRENCH: Language = {
+  title: "titre, nom",
+  author: "auteur, autrice",
+  description: "résumé, chapo",
+  price: "prix, tarif",
+  date: "publié",
+  step: "étape, etape, préparation",
+  url: "lien",
+  rating: "étoiles",
+  brand: "marque, fabricant",
+  company: "entreprise, société",
+  tag: "catégorie, categorie",
+  location: "lieu, ville, adresse",
+  availability: "disponibilité",
+  next: "suivant, suivante",
+  previous: "précédent, précédente",
+
+  advert: "publicité, sponsorisé, sponsorisée",
+  nextPage: "page suivante, articles plus anciens, voir plus",
+  oldPrice: "au lieu de, ancien, avant, prix conseillé",
+  otherAmount: "économisez, remise, livraison, mois, soit",
+  navigation: "ariane, partage",
+  related: "similaires, aimerez aussi, lire aussi, même catégorie, récemment consultés",
+  discussion: "commentaire, commentaires",
+  buy: "ajouter au panier",
+  loading: "chargement, veuillez patienter",
+  by: "par",
+  counted: "avis, commentaire, commentaires, vues, réponses",
+  inStock: "en stock, rupture de stock, épuisé",
+  ago: "il y a, aujourd'hui, hier",
+};

@@ -1,0 +1,72 @@
+import { memoByText } from "../../dom/memo.ts";
+import { GERMAN } from "./de.ts";
+import { ENGLISH } from "./en.ts";
+import { SPANISH } from "./es.ts";
+import { FRENCH } from "./fr.ts";
+import { ITALIAN } from "./it.ts";
+import { FIELDS, type Concept, type Field, type Language } from "./language.ts";
+import { DUTCH } from "./nl.ts";
+import { OTHER_LANGUAGES } from "./others.ts";
+import { POLISH } from "./pl.ts";
+import { PORTUGUESE } from "./pt.ts";
+
+export type { Concept, Field } from "./language.ts";
+export { HIDING_CLASSES, MARKUP } from "./markup.ts";
+
+/** All languages apply to every page, because a page often names its language wrongly, or mixes two. */
+const LANGUAGES: readonly Language[] = [
+  ENGLISH,
+  GERMAN,
+  FRENCH,
+  SPANISH,
+  ITALIAN,
+  DUTCH,
+  PORTUGUESE,
+  POLISH,
+  ...Object.values(OTHER_LANGUAGES),
+];
+
+/** The lower-case words of a name or a text, split at punctuation, digits and capitals. */
+export const wordsOf: (name: string) => readonly string[] = memoByText((name) => {
+  const parted = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
+  return parted.toLowerCase().match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
+});
+
+export function singular(word: string): string {
+  return word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<!s)s$/, "") : word;
+}
+
+const phrasesByConcept = new Map<Concept, ReadonlySet<string>>();
+
+/** Every language's words and phrases for a concept. */
+export function wordsFor(concept: Concept): ReadonlySet<string> {
+  let phrases = phrasesByConcept.get(concept);
+  if (!phrases) {
+    const listed = LANGUAGES.flatMap((language) => language[concept]?.split(",") ?? []);
+    phrases = new Set(listed.map((phrase) => wordsOf(phrase).join(" ")));
+    phrasesByConcept.set(concept, phrases);
+  }
+  return phrases;
+}
+
+/** Whether a text is a phrase for the concept and no more, whatever its letter case and punctuation. */
+export function means(text: string, concept: Concept): boolean {
+  return wordsFor(concept).has(wordsOf(text).join(" "));
+}
+
+const LONGEST_PHRASE = 4;
+
+/** Whether a text or a class name has a phrase for the concept among its words. */
+export function mentions(text: string, concept: Concept): boolean {
+  const words = wordsOf(text);
+  const phrases = wordsFor(concept);
+  return words.some((_, start) => {
+    const following = words.slice(start, start + LONGEST_PHRASE);
+    return following.some((__, last) => phrases.has(following.slice(0, last + 1).join(" ")));
+  });
+}
+
+/** The field that a word is one of the names of: `price` for "cost" and for "Preis". */
+export function fieldNamedBy(word: string): Field | undefined {
+  return FIELDS.find((field) => wordsFor(field).has(word) || wordsFor(field).has(singular(word)));
+}

@@ -1,0 +1,33 @@
+import type { Language } from "./language.ts";
+
+export const ITALIAN: Language = {
+  title: "titolo, nome",
+  author: "autore, autrice",
+  description: "descrizione, sommario",
+  image: "immagine, foto",
+  price: "prezzo",
+  date: "pubblicato",
+  step: "preparazione, procedimento",
+  rating: "valutazione",
+  brand: "marca, produttore",
+  company: "azienda",
+  tag: "categoria",
+  location: "luogo, città, indirizzo",
+  availability: "disponibilità",
+  next: "successivo, successiva, avanti",
+  previous: "precedente, indietro",
+
+  advert: "pubblicità, sponsorizzato",
+  nextPage: "pagina successiva, mostra altri",
+  oldPrice: "invece di, anziché, prezzo di listino",
+  otherAmount: "risparmi, sconto, spedizione, mese",
+  navigation: "navigazione, briciole, condividi",
+  related: "correlati, simili, potrebbe piacerti, leggi anche, visti di recente",
+  discussion: "commento, commenti",
+  buy: "aggiungi al carrello",
+  loading: "caricamento",
+  by: "di",
+  counted: "recensione, recensioni, voti, commenti, risposte",
+  inStock: "disponibile, esaurito",
+  ago: "fa, oggi, ieri",
+};

@@ -1,0 +1,56 @@
+/** What pages and people call the commonest fields. A field's name matches a class or a label that uses any word of its row. */
+export const FIELDS = [
+  "title",
+  "author",
+  "description",
+  "image",
+  "price",
+  "date",
+  "step",
+  "body",
+  "url",
+  "rating",
+  "brand",
+  "company",
+  "tag",
+  "location",
+  "availability",
+  "next",
+  "previous",
+] as const;
+
+export type Field = (typeof FIELDS)[number];
+
+/** The words of one language. Each entry is a list of words or phrases in lower case, parted by commas. Any entry may be left out. */
+export type Language = Partial<Record<Field, string>> & {
+  /** The label or class of a paid entry. */
+  readonly advert?: string;
+  /** The text of a link to the next page, where it is more than a word of `next`. */
+  readonly nextPage?: string;
+  /** The label or class of the price before a sale. */
+  readonly oldPrice?: string;
+  /** What stands beside an amount that is not the price, such as a saving or an instalment. */
+  readonly otherAmount?: string;
+  /** The class of a menu or another box of links. */
+  readonly navigation?: string;
+  /** The class of a sidebar, a footer or another part that a site puts round its content. */
+  readonly boilerplate?: string;
+  /** Words of a heading above teasers for other pages. */
+  readonly related?: string;
+  /** The class of readers' comments. */
+  readonly discussion?: string;
+  /** The text of the button that buys a page's product. */
+  readonly buy?: string;
+  /** All that a page says until its scripts have run. */
+  readonly loading?: string;
+  /** The word before an author's name. */
+  readonly by?: string;
+  /** Things that a page counts, as in "12 reviews". */
+  readonly counted?: string;
+  /** Whole texts that say whether a product can be had. */
+  readonly inStock?: string;
+  /** The words that make a date relative, as in "3 days ago". */
+  readonly ago?: string;
+};
+
+export type Concept = keyof Language;

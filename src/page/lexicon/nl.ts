@@ -1,0 +1,33 @@
+import type { Language } from "./language.ts";
+
+export const DUTCH: Language = {
+  title: "titel, naam",
+  author: "auteur, schrijver",
+  description: "beschrijving, omschrijving, samenvatting",
+  image: "afbeelding, foto",
+  price: "prijs",
+  date: "datum, gepubliceerd",
+  step: "stap, bereiding",
+  rating: "beoordeling",
+  brand: "merk, fabrikant",
+  company: "bedrijf, werkgever",
+  tag: "categorie",
+  location: "locatie, plaats, adres",
+  availability: "voorraad",
+  next: "volgende",
+  previous: "vorige",
+
+  advert: "advertentie, gesponsord",
+  nextPage: "volgende pagina, toon meer",
+  oldPrice: "adviesprijs",
+  otherAmount: "bespaar, korting, verzending, maand",
+  navigation: "navigatie, kruimelpad",
+  related: "gerelateerde, vergelijkbare, bekeken ook, lees ook, eerder bekeken",
+  discussion: "reactie, reacties",
+  buy: "in winkelwagen, in winkelmand",
+  loading: "laden, even geduld",
+  by: "door",
+  counted: "beoordelingen, stemmen, reacties",
+  inStock: "op voorraad, uitverkocht",
+  ago: "geleden, vandaag, gisteren",
+};

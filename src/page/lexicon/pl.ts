@@ -1,0 +1,32 @@
+import type { Language } from "./language.ts";
+
+export const POLISH: Language = {
+  title: "tytuł, tytul, nazwa",
+  author: "autor, autorka",
+  description: "opis",
+  image: "zdjęcie, zdjecie",
+  price: "cena",
+  date: "opublikowano",
+  step: "krok, przygotowanie",
+  rating: "ocena",
+  brand: "marka, producent",
+  company: "firma, pracodawca",
+  tag: "kategoria",
+  location: "lokalizacja, miasto, adres",
+  availability: "dostępność",
+  next: "następna, następny, dalej",
+  previous: "poprzednia, poprzedni, wstecz",
+
+  advert: "reklama, sponsorowane, promowane",
+  nextPage: "następna strona, pokaż więcej",
+  oldPrice: "zamiast, cena regularna",
+  otherAmount: "oszczędzasz, rabat, dostawa, rata",
+  navigation: "nawigacja, okruszki",
+  related: "podobne, polecane, zobacz także, ostatnio oglądane",
+  discussion: "komentarz, komentarze",
+  buy: "dodaj do koszyka, do koszyka",
+  loading: "ładowanie, wczytywanie",
+  counted: "opinie, opinii, głosów, komentarzy, odpowiedzi",
+  inStock: "dostępny, niedostępny",
+  ago: "temu, dzisiaj, wczoraj",
+};

@@ -1,0 +1,33 @@
+import type { Language } from "./language.ts";
+
+export const PORTUGUESE: Language = {
+  title: "título, titulo, nome",
+  author: "autor, autora",
+  description: "descrição, descricao, resumo",
+  image: "imagem, foto",
+  price: "preço, preco",
+  date: "publicado",
+  step: "passo, preparo",
+  rating: "avaliação",
+  brand: "marca, fabricante",
+  company: "empresa",
+  tag: "categoria",
+  location: "localização, cidade, endereço",
+  availability: "disponibilidade, estoque",
+  next: "próximo, próxima, seguinte",
+  previous: "anterior",
+
+  advert: "anúncio, publicidade, patrocinado",
+  nextPage: "próxima página, página seguinte, ver mais",
+  oldPrice: "antes",
+  otherAmount: "economize, desconto, frete, juros, mês",
+  navigation: "navegacao, compartilhar",
+  related: "relacionados, semelhantes, veja também, leia também",
+  discussion: "comentario, comentarios",
+  buy: "adicionar ao carrinho",
+  loading: "carregando, a carregar",
+  by: "por",
+  counted: "avaliações, votos, comentários, respostas",
+  inStock: "em estoque, esgotado",
+  ago: "há, hoje, ontem",
+};

@@ -1,0 +1,40 @@
+import { memoByText } from "../dom/memo.ts";
+import { shapeOf } from "../schema/shape.ts";
+import { means, mentions } from "./lexicon/index.ts";
+
+export type ValueType = "price" | "date" | "time" | "email" | "phone" | "rating" | "count" | "number" | "availability";
+
+const MAX_TYPED = 60;
+const AMOUNT = String.raw`\d[\d.,'\s]*`;
+const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|SEK|NOK|DKK|PLN|CZK|Rs\.?|kr\.?|zł|Kč|Ft|руб\.?|円|元)`;
+const PRICE = new RegExp(`^(?:\\p{L}+:? ){0,2}(?:${CURRENCY} ?${AMOUNT}(?:[A-Z]{3})?|${AMOUNT}(?:,-)? ?${CURRENCY})(?: ?\\*)?$`, "u");
+
+function isCount(text: string): boolean {
+  const noun = /^\(?\d[\d.,]*[kK]? (\p{L}+)\)?$/u.exec(text)?.[1];
+  return noun === undefined ? /^\(\d[\d.,]*\)$/.test(text) && !/^\((?:19|20)\d\d\)$/.test(text) : means(noun, "counted");
+}
+
+/** The first test that a text passes gives its type. */
+const TESTS: readonly (readonly [ValueType, (text: string) => boolean])[] = [
+  ["price", (text) => PRICE.test(text)],
+  // A leading zero or many digits make a code.
+  ["number", (text) => /^[-+−]?(?:0|[1-9]\d{0,4}|[1-9]\d{0,2}(?:[.,]\d{3})+)(?:[.,]\d{1,2})?$/.test(text)],
+  ["time", (text) => /^(?:[01]?\d|2[0-3]):[0-5]\d(?: ?[ap]\.?m\.?)?$/i.test(text)],
+  ["date", (text) => shapeOf(text) === "date" || (/^(?:\p{L}+ ){0,3}\d+ \p{L}+(?: \p{L}+)?$/u.test(text) && mentions(text, "ago"))],
+  ["email", (text) => /^[^\s@]+@[^\s@]+\.\p{L}+$/u.test(text)],
+  ["phone", (text) => /^(?:\+\d|\(\d{2,4}\))[\d ().-]{7,18}$/.test(text)],
+  ["rating", (text) => /^[★☆]+$|^(?:\p{L}+:? )?\d(?:[.,]\d+)? ?(?:\/ ?|out of |von |sur |de |su |van )(?:5|10)\b/u.test(text)],
+  ["count", isCount],
+  ["availability", (text) => means(text, "inStock")],
+];
+
+/** What a text is, where it shows that by itself. */
+export const typeOf: (text: string) => ValueType | undefined = memoByText((text) =>
+  text.length > MAX_TYPED ? undefined : TESTS.find(([, test]) => test(text))?.[0],
+);
+
+/** What values of one field have in common: their type, else the words round their figures, as in `9 room` for "4 rooms". */
+export function patternOf(text: string): string | undefined {
+  if (text.length > MAX_TYPED || !/\d/.test(text)) return typeOf(text);
+  return typeOf(text) ?? text.replace(/\d+(?:[.,]\d+)*/g, "9").replace(/(?<=\p{L}{3})s\b/gu, "");
+}
