@@ -163,7 +163,7 @@ test("to-date fails rather than guess", async () => {
     assert.equal(readDate(text), undefined, text);
   }
   assert.deepEqual(
-    [readDate("25/03/2024"), readDate("03/25/99"), readDate("25/03/2024", "mdy"), readDate("24/03/05", "ymd")],
+    [readDate("25/03/2024"), readDate("03/25/99"), readDate("25/03/2024", { order: "mdy" }), readDate("24/03/05", { order: "ymd" })],
     ["2024-03-25", "1999-03-25", undefined, "2024-03-05"],
   );
   assert.equal(await pipeline('css "p"; text; to-date order="mdy"', "<p>03/05/2024"), "2024-03-05");

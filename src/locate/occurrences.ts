@@ -105,7 +105,7 @@ function dateOccurrences(scope: Element, iso: string): Occurrence[] {
     text.length <= MAX_DATE_LENGTH &&
     text.includes(day) &&
     text.includes(iso.slice(2, 4)) &&
-    DATE_ORDERS.some((order) => readDate(text, order) === iso);
+    DATE_ORDERS.some((order) => readDate(text, { order }) === iso);
   const holders = elementsOf(scope).filter(
     (element) => textLength(element) >= 6 && textLength(element) <= MAX_DATE_LENGTH && isDate(normalizeSpace(textOf(element))),
   );

@@ -1,14 +1,14 @@
 import { memo } from "../dom/memo.ts";
-import { isStruck } from "../page/boilerplate.ts";
+import { isStruck } from "../dom/struck.ts";
 import { isBlock, isSilent, ownText, textOf } from "../dom/text.ts";
 import { classNames, descendants, type Element, type Page } from "../dom/tree.ts";
+import { tokenKind } from "../page/names.ts";
+import { textLength } from "../page/text-index.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { classAtom, tagAtom } from "../search/atom.ts";
-import { tokenKind } from "../page/names.ts";
-import { reader, type Reader } from "./reader.ts";
-import { textLength } from "../page/text-index.ts";
-import type { Occurrence } from "./text-occurrences.ts";
 import { feature, type Feature } from "../weights/features.ts";
+import { reader, type Reader } from "./reader.ts";
+import type { Occurrence } from "./text-occurrences.ts";
 
 export const NORMALIZE = op("normalize-space");
 

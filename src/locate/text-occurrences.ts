@@ -1,7 +1,7 @@
-import { isStruck } from "../page/boilerplate.ts";
+import { isInsideWord, squash } from "../dom/fold.ts";
+import { isStruck } from "../dom/struck.ts";
 import { isBlock } from "../dom/text.ts";
 import { childElements, commonAncestor, contains, type Element } from "../dom/tree.ts";
-import { isInsideWord, squash } from "../dom/fold.ts";
 import { pieceAt, rangeOf, textIndex, textLength, type Piece } from "../page/text-index.ts";
 
 /** A place where a value seems to stand. A reader has yet to prove it. */

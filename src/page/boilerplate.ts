@@ -141,11 +141,4 @@ const textsOn = memo(({ elements }: Page) => {
 export function isTemplateText(text: string, others: readonly Page[]): boolean {
   return others.length > 0 && others.every((page) => textsOn(page).has(text));
 }
-
-const STRUCK_TAGS = new Set(["del", "s", "strike"]);
-const STRUCK_CLASS = /line-?through|strike|(?:^|[-_])(?:was|old|compare-at|struck|crossed)(?:$|[-_])|(?:was|old)Price/;
-
-/** Whether the element itself is marked as a value that no longer holds, such as the price before a sale. */
-export function isStruck(element: Element): boolean {
-  return STRUCK_TAGS.has(element.tag) || classNames(element).some((name) => STRUCK_CLASS.test(name));
-}
+export { isStruck } from "../dom/struck.ts";

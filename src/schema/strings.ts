@@ -23,10 +23,13 @@ function digitValue(digit: string): string {
   return String((point - zero) % 10);
 }
 
+/** The text with the digits of every script as 0 to 9. */
+export function asciiDigits(text: string): string {
+  return text.replace(/(?![0-9])\p{Nd}/gu, digitValue);
+}
+
 function readNumber(text: string, form: RegExp): number {
-  const plain = strip(text, "both")
-    .replace(/(?![0-9])\p{Nd}/gu, digitValue)
-    .replace(/(?<=\d)_(?=\d)/g, "");
+  const plain = asciiDigits(strip(text, "both")).replace(/(?<=\d)_(?=\d)/g, "");
   // Adding zero turns -0 into 0.
   return form.test(plain) ? Number(plain) + 0 : NaN;
 }
@@ -37,10 +40,11 @@ export function toInt(text: string): number | undefined {
   return Number.isSafeInteger(number) ? number : undefined;
 }
 
-/** Python's `float`, but for `nan` and `inf`, which JSON cannot hold. */
+/** Python's `float`, but for `nan` and `inf`, which JSON cannot hold, and for whole numbers that would be rounded. */
 export function toFloat(text: string): number | undefined {
   const number = readNumber(text, /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/);
-  return Number.isFinite(number) ? number : undefined;
+  const isRounded = Math.abs(number) > Number.MAX_SAFE_INTEGER && !/e/i.test(text);
+  return Number.isFinite(number) && !isRounded ? number : undefined;
 }
 
 const BACKSLASH_FORMS: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };

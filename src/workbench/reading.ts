@@ -44,7 +44,7 @@ function numberIn(text: string, { page }: Element): number | undefined {
 const CONVERSIONS: Readonly<Record<ValueType, (text: string, element: Element) => string | number | undefined>> = {
   text: (text) => text,
   number: numberIn,
-  date: (text) => DATE_ORDERS.map((order) => readDate(text, order)).find((value) => typeof value === "string"),
+  date: (text) => DATE_ORDERS.map((order) => readDate(text, { order })).find((value) => typeof value === "string"),
   url: (text, { page }) => resolveLink(text, page),
 };
 

@@ -6,6 +6,7 @@ import { ancestors, attribute, childElements, isStandIn, type Element, type Page
 import { original, siblingRuns, without } from "../../dom/views.ts";
 import { matches, selectAll, selectFirst } from "../../selector/query.ts";
 import type { Op } from "../tree.ts";
+import { cleanText } from "../values/clean-text.ts";
 import { isElement, isList, mapping, noteLink, textArgument, textProperty, type Operation, type Step, type Value } from "./rule.ts";
 
 function onElement(run: (element: Element) => Value | undefined): Step {
@@ -83,6 +84,7 @@ function compileAttr({ args }: Op): Step {
 const TEXTS: Readonly<Record<string, (element: Element) => string>> = {
   own: ownText,
   block: blockText,
+  clean: cleanText,
   after: (label) => textAfter(original(label)),
 };
 
@@ -159,9 +161,9 @@ export const ELEMENT_OPERATIONS: Readonly<Record<string, Operation>> = {
     },
   },
   text: {
-    usage: "text, text own, text block, text after",
+    usage: "text, text own, text block, text after, text clean",
     summary:
-      "Descendant text, untrimmed. Extensions: `own` leaves out child elements, `block` breaks lines as a browser does, `after` is the bare text after a label.",
+      "Descendant text, untrimmed. Extensions: `own` leaves out child elements, `block` breaks lines as a browser does, `after` is the bare text after a label, and [`clean`](#clean-text-ext) leaves out what is no part of the value.",
     args: [Object.keys(TEXTS)],
     required: 0,
     takes: ["element*"],

@@ -1,6 +1,7 @@
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import type { Literal } from "../tree.ts";
 import { typeFrom } from "../types.ts";
+import { CONVERSIONS } from "./conversions.ts";
 import { ELEMENT_OPERATIONS } from "./elements.ts";
 import { isList, mapping, type Operation, type Value } from "./rule.ts";
 import { TEXT_OPERATIONS } from "./text.ts";
@@ -9,7 +10,9 @@ import { VALUE_OPERATIONS } from "./values.ts";
 export type Operations = ReadonlyMap<string, Operation>;
 
 /** The one table that the checker, the runtime and the manual read. */
-export const OPERATIONS: Operations = new Map(Object.entries({ ...ELEMENT_OPERATIONS, ...TEXT_OPERATIONS, ...VALUE_OPERATIONS }));
+export const OPERATIONS: Operations = new Map(
+  Object.entries({ ...ELEMENT_OPERATIONS, ...TEXT_OPERATIONS, ...CONVERSIONS, ...VALUE_OPERATIONS }),
+);
 
 interface Scalars {
   string: string;

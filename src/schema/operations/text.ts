@@ -1,11 +1,10 @@
 import { resolveLink } from "../../dom/address.ts";
 import { normalizeSpace } from "../../dom/text.ts";
-import { readDate, type DateOrder } from "../dates.ts";
 import { alwaysCaptures } from "../regex-syntax.ts";
 import { compileRegex, parseReplacement, substitution } from "../regex.ts";
 import { strip, templateParts, toFloat, toInt, unescapeText } from "../strings.ts";
 import type { Op } from "../tree.ts";
-import { isString, mapping, textArgument, textProperty, type Operation, type Scope, type Value } from "./rule.ts";
+import { isString, mapping, textArgument, type Operation, type Scope, type Value } from "./rule.ts";
 
 type Row = Pick<Operation, "usage" | "summary"> & Partial<Operation>;
 
@@ -151,15 +150,6 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
   "to-float": onStrings(
     { usage: "to-float", summary: "A number such as `12.5` or `1e3`. `1,5` and `nan` fail.", gives: "float" },
     () => toFloat,
-  ),
-  "to-date": onStrings(
-    {
-      usage: 'to-date order="dmy"',
-      summary: "The first date in the text, as `yyyy-mm-dd`. `order` is `dmy`, `mdy` or `ymd`.",
-      props: { order: ["dmy", "mdy", "ymd"] },
-      extension: true,
-    },
-    (op) => (text) => readDate(text, textProperty(op, "order") as DateOrder | undefined),
   ),
   "resolve-url": onStrings(
     {

@@ -1,0 +1,76 @@
+import { escapeRegex } from "../regex.ts";
+import { op, type Define, type Op } from "../tree.ts";
+import type { DecimalMark } from "./language.ts";
+import type { NumberOptions } from "./number.ts";
+import { spellingsOf } from "./units.ts";
+
+/**
+ * `to-number` in plain regexes, for ssc-gen and scrape-kdl. It lists what may stand beside the figures, so it reads fewer
+ * spellings than the operation does, and never another value. It uses no look-around, which scrape-kdl lacks.
+ */
+const CURRENCY = "(?:[A-Z]{0,2}[$€£¥₹₽₩₺₪]|USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|JPY|Rs\\.?|kr\\.?|zł|Kč|円)";
+/** Words and a colon, or a word and a space. A dash or a bracket there might be a sign. */
+const LABEL = String.raw`(?:[^\W\d_][^\d(<>]*: ?|(?:[^\W\d_]+\.? )+)?`;
+
+const GROUPS = {
+  ".": String.raw`(?:[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d{1,15})(?:\.\d+)?|\.\d+`,
+  ",": String.raw`(?:[1-9]\d{0,2}(?:[.'’ ]\d{3})+|\d{1,15})(?:,\d+)?`,
+  // Without a known mark, only figures that can be read one way.
+  none: String.raw`\d{1,15}(?:\.\d\d?)?`,
+} as const;
+
+function patternOps(mark: DecimalMark | "none"): readonly Op[] {
+  const decimal = mark === "," ? "," : ".";
+  // `1.299 €` is in the other convention, and `$1,299` too where the decimal mark is the comma.
+  const otherConvention = mark === "." ? String.raw`^\d{1,3}\.\d{3} ?\D.*` : String.raw`^\D*[$£¥₹] ?\d{1,3},\d{3}$`;
+  return [
+    ...(mark === "none" ? [] : [op("re-sub", otherConvention, "")]),
+    op("re-sub", `^${LABEL}([-−]?)${CURRENCY}? ?([-−]?[\\d.])`, String.raw`\1\2`),
+    op("re", String.raw`^([-−]?(?:${GROUPS[mark]}))(?:[.,]-)?(?: ?${CURRENCY})?\*?$`),
+    op("re-sub", `[^\\d${decimal}−-]`, ""),
+    op("re", String.raw`^([-−]?\d{0,15}(?:[.,]\d+)?)$`),
+    op("repl", "−", "-"),
+    ...(decimal === "," ? [op("repl", ",", ".")] : []),
+    op("to-float"),
+  ];
+}
+
+const PATTERNS = { ".": patternOps("."), ",": patternOps(","), none: patternOps("none") } as const;
+
+/** The pipelines that a portable schema states once, as defines. */
+export const NUMBER_DEFINES: readonly (Define & { readonly value: readonly Op[] })[] = [
+  { name: "POINT-NUMBER", value: PATTERNS["."] },
+  { name: "COMMA-NUMBER", value: PATTERNS[","] },
+  { name: "SHORT-NUMBER", value: PATTERNS.none },
+];
+
+/** A word that says what is counted or what a price is for. Short words, and those that start like a scale or a measure, are not such. */
+const COUNTED_WORD = [
+  op(
+    "re-sub",
+    String.raw`(?i)\d ?(?:[mbt]r?il|thou|hundr|lakh|lacs|cror|cent|pence|perc|hour|mins|minu|sec|days|week|month|year|gram|kilo|pound|ounce|inch|feet|met|lit|t[ua]u?s|tuh|tis|tys|ezer|juta|ribu|duiz).*`,
+    "0 0",
+  ),
+  op("re-sub", String.raw`(\d)(?: [A-Za-z]{4,}| ?/ ?[A-Za-z]+)[A-Za-z .]*$`, String.raw`\1`),
+];
+
+function unitOps(unit: string | undefined): Op[] {
+  if (unit === undefined || unit === "money" || unit === "count") return [];
+  const spellings = spellingsOf(unit).map((spelling) => escapeRegex(spelling.replace(/(?<=\p{L}{3})s$/u, "")));
+  return [op("re", String.raw`(?i)^(\D*\d[\d.,'’ ]*?) ?(?:${[...new Set(spellings)].join("|")})s?(?:[ .,/]\D*)?$`)];
+}
+
+function bracketOps(brackets: NumberOptions["brackets"]): Op[] {
+  return brackets ? [op("re-sub", String.raw`^\((.*)\)$`, brackets === "minus" ? String.raw`-\1` : String.raw`\1`)] : [];
+}
+
+/**
+ * The regexes that stand in for `to-number` on a text with normalised spaces, or nothing if the options need the operation.
+ * `anyWord` lets a word follow the number where no unit is named.
+ */
+export function numberPattern({ decimal, thousands, unit, brackets, range, words }: NumberOptions, anyWord = false): Op[] | undefined {
+  if (range || words) return undefined;
+  const mark = decimal ?? (thousands && (thousands === "," ? "." : ",")) ?? "none";
+  const units = unitOps(unit);
+  return [...bracketOps(brackets), ...(anyWord && units.length === 0 ? COUNTED_WORD : units), ...PATTERNS[mark]];
+}
