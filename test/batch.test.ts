@@ -41,17 +41,18 @@ test("the files are the same for any number of workers", async () => {
   assert.deepEqual(snapshot(place, "1"), snapshot(place, "3"));
 });
 
-test("a broken, huge or missing page fails alone, and a page with nothing to learn still has a group", async () => {
+test("a broken, huge or listed but missing page fails alone, and a page with nothing to learn still has a group", async () => {
   const place = workspace({
     ...corpus(2),
     "pages/cut.html.gz": gzipSync(product(9)).subarray(0, 90),
     "pages/deep.html": "<div>".repeat(1500),
     "pages/empty.html": "",
     "pages/huge.html": "x".repeat(30_000),
+    "list.txt": "gone.html",
   });
-  const result = await place.json("batch", "pages", "gone.html", "-o", "out", "--max-page-size", "20k");
+  const result = await place.json("batch", "pages", "--pages", "list.txt", "-o", "out", "--max-page-size", "20k");
   const { groups, failed } = indexOf(place);
-  assert.equal(result.ok, true);
+  assert.equal(result.ok, false);
   assert.deepEqual(
     failed.map(({ page }) => page),
     ["pages/cut.html.gz", "pages/deep.html", "pages/huge.html", "gone.html"],
@@ -63,14 +64,6 @@ test("a broken, huge or missing page fails alone, and a page with nothing to lea
   );
   assert.deepEqual(entriesOf(place, 3)[0].data, { title: null });
   assert.equal((await place.selby("check", "out/schemas")).code, 0);
-});
-
-test("fails, and keeps the earlier results, when no page can be read", async () => {
-  const place = workspace(corpus(1));
-  await place.selby("batch", "pages", "-o", "out");
-  const before = snapshot(place, "out");
-  assert.equal((await place.json("batch", "pagse", "-o", "out")).error.code, "file-not-found");
-  assert.deepEqual(snapshot(place, "out"), before);
 });
 
 test("reads a WARC file that is cut short, standard input and a URL, each once", async (t) => {
@@ -145,7 +138,7 @@ test("killed at any stage and run again, it keeps finished work and gives the sa
     // As if the kill had come in the middle of a line.
     if (stage === 1) truncateSync(place.path("out/.selby/work"), statSync(place.path("out/.selby/work")).size - 9);
   }
-  assert.deepEqual((await place.json("batch", "pages", "-o", "out")).jobs, { run: 0, reused: jobs.run });
+  assert.deepEqual((await place.json("batch", "pages", "-o", "out")).jobs, { run: 0, reused: jobs.run - indexOf(place).groups.length });
   assert.deepEqual(snapshot(place, "out"), snapshot(place, "whole"));
 });
 

@@ -76,9 +76,9 @@ test("the HTML report stands alone, and a field's name stays text in it", async 
   const { selby, read } = workspace({ ...FILES, "odd.kdl": `struct Book { title key="<script>alert(1)</script>" { css "h1"; text } }` });
   assert.equal((await selby("bench", "odd.kdl", PAGE, "--html", "report.html")).code, 0);
   const report = read("report.html");
-  assert.match(report, /<svg[^>]*>\s*<title>[\d.]+% survives/);
+  assert.match(report, /<svg[^>]*>\s*<title>[\d.]+% still right/);
   assert.match(report, /&lt;script&gt;alert/);
-  assert.doesNotMatch(report, /<script|<link|\b(src|href)=/);
+  assert.doesNotMatch(report, /<script|<link|\b(src|href)="(?!#)/);
 });
 
 test("bench says what is wrong with its input", async () => {

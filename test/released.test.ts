@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { indexOf } from "./support/batch.ts";
@@ -68,6 +68,14 @@ test("saved work from 0.1.0 opens with its marks, and can be saved again", async
   assert.deepEqual(dataIn((await place.selby("run", "marked.kdl", "pages")).stdout), before);
 });
 
+function assertAsReleased(place: ReturnType<typeof copyOf>) {
+  const released = copyOf("batch");
+  for (const { schema, data } of indexOf(released).groups) {
+    assert.equal(place.read(`out/${schema}`), released.read(`out/${schema}`));
+    assert.deepEqual(dataIn(place.read(`out/${data}`)), dataIn(released.read(`out/${data}`)));
+  }
+}
+
 test("a batch folder from 0.1.0 is taken up with the same groups, and its schemas give the same data", async () => {
   const place = copyOf("batch");
   const before = indexOf(place);
@@ -76,4 +84,12 @@ test("a batch folder from 0.1.0 is taken up with the same groups, and its schema
   }
   assert.equal((await place.json("batch", "teas", "recipes", "-o", "out")).error, undefined);
   assert.deepEqual(indexOf(place).groups, before.groups);
+  assertAsReleased(place);
+});
+
+test("the schemas of a 0.1.0 batch, kept without the rest of its folder, find their templates", async () => {
+  const place = copyOf("batch");
+  for (const name of ["data", "index.json", "report.html", ".selby"]) rmSync(place.path(`out/${name}`), { recursive: true });
+  assert.equal((await place.json("batch", "teas", "recipes", "-o", "out")).error, undefined);
+  assertAsReleased(place);
 });

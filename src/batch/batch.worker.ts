@@ -1,3 +1,5 @@
+import { share } from "../common/collections.ts";
+import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { fingerprint, packFingerprint } from "../discover/templates/fingerprint.ts";
 import { addressOf } from "../dom/address.ts";
 import { parsePage } from "../dom/parse.ts";
@@ -6,11 +8,9 @@ import { entryOf, extractPage } from "../extract/extract-page.ts";
 import { withTimeLimit } from "../system/time-limit.ts";
 import { programOf, type Program } from "../runtime/program.ts";
 import type { Schema } from "../schema/tree.ts";
+import { Fill } from "./fill.ts";
 import { faultOf, type Job, type JobPage, type Reply, type Results } from "./jobs.ts";
 import { learnGroup } from "./learn.ts";
-
-/** Learning a group may take as long as so many pages. */
-const LEARNING_PAGES = 30;
 
 /** Pages come group by group, so the last schema is nearly always the next one too. */
 let last: { readonly schema: string; readonly program: Program } | undefined;
@@ -25,6 +25,19 @@ function survey(page: Page): Results["fingerprint"] {
   return { print: packFingerprint(fingerprint(page)), host: address && new URL(address).hostname };
 }
 
+function fitOf(program: Program, pages: readonly Page[], seconds: number): number {
+  const fill = new Fill();
+  for (const page of pages) {
+    try {
+      fill.add({ page: page.name, data: withTimeLimit(page.name, () => program.run(page).value, seconds) });
+    } catch (cause) {
+      // A page on which the schema fails has none of its fields.
+      if (!(cause instanceof SelbyError)) throw cause;
+    }
+  }
+  return fill.rows === 0 ? 0 : share([...fill.fields().values()], ({ filled }) => filled > 0);
+}
+
 async function perform(job: Job): Promise<Reply> {
   const page = job.pages[0]!;
   const parsed = <T>(given: JobPage, work: (page: Page) => T): T =>
@@ -34,7 +47,19 @@ async function perform(job: Job): Promise<Reply> {
       return { value: parsed(page, survey) };
     case "learn": {
       const pages = job.pages.map((given) => parsed(given, (tree) => tree));
-      return { value: await learnGroup(pages, job.labels, job.seconds * LEARNING_PAGES) };
+      const examples = pages.flatMap((tree, at) =>
+        job.labels.filter((label) => label.page === at).map((label) => ({ ...label, page: tree })),
+      );
+      return {
+        value: await learnGroup(
+          examples,
+          pages.filter((tree) => !examples.some((example) => example.page === tree)),
+        ),
+      };
+    }
+    case "fit": {
+      const pages = job.pages.map((given) => parsed(given, (tree) => tree));
+      return { value: job.schemas.map((schema) => fitOf(programFor(schema), pages, job.seconds)) };
     }
     case "extract": {
       const program = programFor(job.schema);

@@ -55,7 +55,8 @@ export class Dispatcher {
     this.#bytesOut += bytes;
     const reply = await this.#run(order);
     this.#bytesOut -= bytes;
-    if ("value" in reply) this.#journal.set(key, reply.value);
+    // A learnt schema is kept as its file, and is learnt anew only when the user asks.
+    if ("value" in reply && order.task.kind !== "learn") this.#journal.set(key, reply.value);
     return reply;
   }
 

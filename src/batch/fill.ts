@@ -1,3 +1,7 @@
+import { groupBy } from "../common/collections.ts";
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import type { DataEntry } from "../output/formats.ts";
+import { isEmptyValue } from "../runtime/empty.ts";
 import { isList, isRecord, type Json } from "../schema/tree.ts";
 
 export interface FieldFill {
@@ -6,7 +10,16 @@ export interface FieldFill {
   of: number;
 }
 
-export type SampleRow = ReadonlyMap<string, string>;
+export interface SampleRow {
+  readonly page: string;
+  readonly cells: ReadonlyMap<string, string>;
+}
+
+/** Pages that have something in common: how many, and the first. */
+export interface PageCount {
+  readonly first: string;
+  readonly pages: number;
+}
 
 /** Tables and dictionaries take their keys from the page, so there may be no end to them. */
 const MAX_FIELDS = 200;
@@ -56,14 +69,26 @@ export class Fill {
   /** The records of list pages; any other page is one row. */
   rows = 0;
 
-  add(data: Json): void {
+  /** The pages on which no field has a value. */
+  empty: PageCount | undefined;
+  /** The first warning of each code on the other pages. */
+  readonly warnings: Map<string, PageCount & Diagnostic> = new Map();
+
+  add({ page, data, warnings = [] }: DataEntry): void {
+    if (isEmptyValue(data)) this.empty = { first: page, ...this.empty, pages: (this.empty?.pages ?? 0) + 1 };
+    else {
+      for (const [code, [found]] of groupBy(warnings, (warning) => warning.code)) {
+        const earlier = this.warnings.get(code);
+        if (found) this.warnings.set(code, { ...found, first: page, ...earlier, pages: (earlier?.pages ?? 0) + 1 });
+      }
+    }
     this.#count(data, "");
     const fields = leaves(data, "");
     const [path, records] = mainList(fields) ?? ["", [null]];
     this.rows += records.length;
     for (const record of records.slice(0, SAMPLE_ROWS - this.samples.length)) {
       const cells = fields.flatMap((field) => (field[1] === records ? leaves(record, `${path}[]`) : [field]));
-      this.samples.push(new Map(cells.slice(0, MAX_FIELDS).map(([name, value]) => [name || "value", cell(value)])));
+      this.samples.push({ page, cells: new Map(cells.slice(0, MAX_FIELDS).map(([name, value]) => [name || "value", cell(value)])) });
     }
   }
 

@@ -49,8 +49,8 @@ export class Inventory {
     };
   }
 
-  async #spooled(name: string, { bytes, url, charset }: PageBytes): Promise<StoredPage["load"]> {
+  async #spooled(name: string, { bytes, ...about }: PageBytes): Promise<StoredPage["load"]> {
     const extent = this.#spool.append(await promisify(deflateRaw)(bytes, { level: 1 }));
-    return async () => ({ name, url, charset, bytes: await promisify(inflateRaw)(this.#spool.read(extent)) });
+    return async () => ({ ...about, name, bytes: await promisify(inflateRaw)(this.#spool.read(extent)) });
   }
 }

@@ -7,11 +7,19 @@ export interface JobPage extends PageBytes {
   readonly name: string;
 }
 
+/** The data that an example wants from its page. */
+export interface Label {
+  readonly data: Json;
+  readonly complete?: boolean;
+}
+
 /** What to do with a job's pages. */
 export type Task =
   | { readonly kind: "fingerprint" }
-  /** `labels` is the wanted data of the first pages; the others are samples. */
-  | { readonly kind: "learn"; readonly labels: readonly Json[] }
+  /** Each label names its page by its place. The pages after those are samples. */
+  | { readonly kind: "learn"; readonly labels: readonly (Label & { readonly page: number })[] }
+  /** How well each of these checked trees fits the pages. */
+  | { readonly kind: "fit"; readonly schemas: readonly string[] }
   /** `schema` is a checked tree, as JSON. */
   | { readonly kind: "extract"; readonly schema: string };
 
@@ -27,6 +35,8 @@ export interface Learnt {
 export interface Results {
   readonly fingerprint: { readonly print: string; readonly host?: string };
   readonly learn: Learnt;
+  /** For each schema, the share of its fields that have a value on some page. */
+  readonly fit: readonly number[];
   readonly extract: DataEntry;
 }
 
@@ -52,6 +62,6 @@ export function faultOf(cause: unknown): Fault {
 
 /** For a group in which nothing else was found. */
 export function titleOnly(warnings: readonly Diagnostic[]): Learnt {
-  const kdl = '// No fields were found on these pages.\nstruct Page {\n  title { css "title"; text; normalize-space; fallback #null }\n}\n';
+  const kdl = 'struct Page {\n  title { css "title"; text; normalize-space; fallback #null }\n}\n';
   return { kdl, origin: "title", warnings };
 }

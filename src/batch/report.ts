@@ -1,19 +1,20 @@
 import { sum } from "../common/collections.ts";
 import { nounFor } from "../common/words.ts";
 import { html, type Markup } from "../output/markup.ts";
-import { figures, reportPage } from "../output/report.ts";
-import { STYLE } from "./report-style.ts";
+import { reportPage, section, table } from "../output/report.ts";
+import { failureFindings, FAILURES_ID, groupFindings, lonePageFindings } from "./findings.ts";
 import type { BatchResult, Failure, GroupResult } from "./types.ts";
 import type { FieldFill, SampleRow } from "./fill.ts";
 
 /** A browser copes with so many; `index.json` has them all. */
 const MAX_SHOWN = 500;
+const PAGES_LISTED = 10;
 
 const ORIGINS: Readonly<Record<GroupResult["origin"], string>> = {
-  discovered: "discovered",
-  examples: "learnt from examples",
-  edited: "edited",
-  title: "title only: no fields found",
+  discovered: "found by selby",
+  examples: "learnt from your examples",
+  edited: "edited by you",
+  title: "the title only",
 };
 
 function count(amount: number): string {
@@ -37,7 +38,7 @@ function fillBar([path, { filled, of }]: [string, FieldFill]): Markup {
   // 100% means all and 0% none.
   const share = filled === 0 ? 0 : Math.max(1, Math.floor((100 * filled) / of));
   return html`<li title="${path}: ${count(filled)} of ${count(of)}">
-    <code>${path}</code> <span class="bar ${gradeOf(share)}" style="--share: ${share}%"></span><span class="number">${share}%</span>
+    <code>${path}</code> <span class="fill ${gradeOf(share)}" style="--share: ${share}%"></span><span class="number">${share}%</span>
   </li>`;
 }
 
@@ -45,31 +46,28 @@ function sampleCell(text: string | undefined): Markup {
   return text ? html`<td title="${text}">${text}</td>` : html`<td class="muted">–</td>`;
 }
 
+function headings(...titles: readonly string[]): Markup[] {
+  return titles.map((title) => html`<th>${title}</th>`);
+}
+
+function row(cells: readonly Markup[]): Markup {
+  return html`<tr>
+    ${cells}
+  </tr>`;
+}
+
 function sampleTable(rows: readonly SampleRow[]): Markup {
-  const columns = [...new Set(rows.flatMap((row) => [...row.keys()]))];
-  return html`<div class="scroll">
-    <table class="samples">
-      <tr>
-        ${columns.map((name) => html`<th>${name}</th>`)}
-      </tr>
-      ${rows.map(
-        (row) =>
-          html`<tr>
-            ${columns.map((name) => sampleCell(row.get(name)))}
-          </tr> `,
-      )}
-    </table>
-  </div>`;
+  const columns = [...new Set(rows.flatMap(({ cells }) => [...cells.keys()]))];
+  const lines = rows.map(({ page, cells }) => row([page, ...columns.map((name) => cells.get(name))].map(sampleCell)));
+  return table("samples", headings("page", ...columns), lines);
 }
 
 function groupSection({ name, schema, data, pages, origin, fill }: GroupResult): Markup {
-  return html`<section id="${name}">
-    <h2>${name}</h2>
-    <p class="muted">
-      ${counted(pages.length, "page")} · ${counted(fill.rows, "row")} · ${ORIGINS[origin]} · <a href="${schema}">schema</a> ·
+  const content = html`<p class="muted">
+      ${counted(pages.length, "page")} · ${counted(fill.rows, "row")} · fields: ${ORIGINS[origin]} · <a href="${schema}">schema</a> ·
       <a href="${data}">data</a>
     </p>
-    <h3>Fields and fill rates</h3>
+    <h3>How often each field has a value</h3>
     <ul class="fields">
       ${[...fill.fields()].map(fillBar)}
     </ul>
@@ -77,66 +75,61 @@ function groupSection({ name, schema, data, pages, origin, fill }: GroupResult):
     ${sampleTable(fill.samples)}
     <details>
       <summary>First pages</summary>
-      <pre>${pages.slice(0, 10).join("\n")}</pre>
-    </details>
-  </section> `;
+      <pre>${pages.slice(0, PAGES_LISTED).join("\n")}</pre>
+    </details>`;
+  return section(name, content, name);
+}
+
+function overviewRow(group: GroupResult): Markup {
+  const { name, pages, fill, origin } = group;
+  const findings = groupFindings(group);
+  const grade = findings.some(({ serious }) => serious) ? "bad" : "fair";
+  return row([
+    html`<td><a href="#${name}">${name}</a></td>`,
+    findings.length === 0
+      ? html`<td class="muted">–</td>`
+      : html`<td class="${grade}">${findings.map(({ brief }) => brief).join("; ")}</td>`,
+    html`<td>${ORIGINS[origin]}</td>`,
+    ...[fill.fields().size, pages.length, fill.rows].map((amount) => html`<td class="number">${count(amount)}</td>`),
+  ]);
 }
 
 function overview(groups: readonly GroupResult[]): Markup {
-  const row = ({ name, pages, fill, origin }: GroupResult): Markup =>
-    html`<tr>
-      <td><a href="#${name}">${name}</a></td>
-      ${[pages.length, fill.rows, fill.fields().size].map((amount) => html`<td class="number">${count(amount)}</td>`)}
-      <td>${ORIGINS[origin]}</td>
-    </tr> `;
-  return html`<section>
-    <h2>Groups</h2>
-    <div class="scroll">
-      <table>
-        <tr>
-          <th>Name</th>
-          ${["Pages", "Rows", "Fields"].map((title) => html`<th class="number">${title}</th>`)}
-          <th>Schema</th>
-        </tr>
-        ${groups.slice(0, MAX_SHOWN).map(row)}
-      </table>
-    </div>
-    ${more(groups.length)}
-  </section> `;
+  const amounts = ["Fields", "Pages", "Rows"].map((title) => html`<th class="number">${title}</th>`);
+  const header = [headings("Group", "Needs attention", "Where its fields came from"), amounts];
+  return section("Groups", [table("groups", header, groups.slice(0, MAX_SHOWN).map(overviewRow)), more(groups.length)]);
 }
 
 function failureSection(failed: readonly Failure[]): Markup {
-  const row = ({ page, error }: Failure): Markup =>
-    html`<tr>
-      <td>${page}</td>
-      <td><code class="bad">${error.code}</code></td>
-      <td>${error.message}</td>
-    </tr> `;
-  return html`<section>
-    <h2>Failed pages</h2>
-    <div class="scroll">
-      <table class="failures">
-        <tr>
-          <th>Page</th>
-          <th>Code</th>
-          <th>Reason</th>
-        </tr>
-        ${failed.slice(0, MAX_SHOWN).map(row)}
-      </table>
-    </div>
-    ${more(failed.length)}
-  </section> `;
+  const rows = failed
+    .slice(0, MAX_SHOWN)
+    .map(({ page, error, kept }) =>
+      row([
+        html`<td>${page}</td>`,
+        html`<td>${error.message}${kept && html` <span class="muted">(its earlier row was kept)</span>`}</td>`,
+        html`<td><code class="muted">${error.code}</code></td>`,
+      ]),
+    );
+  return section("Failed pages", [table("failures", headings("Page", "Reason", "Code"), rows), more(failed.length)], FAILURES_ID);
 }
 
 /** The text of `report.html`. It holds no time or path of this run, so the same batch gives the same bytes. */
 export function batchReport({ groups, failed }: BatchResult): string {
-  const total = (amountOf: (group: GroupResult) => number): string => count(sum(groups, amountOf));
-  const headline = {
-    pages: total(({ pages }) => pages.length),
-    groups: count(groups.length),
-    rows: total(({ fill }) => fill.rows),
-    failed: count(failed.length),
-  };
-  const body = html`${figures(headline)}${overview(groups)}${groups.slice(0, MAX_SHOWN).map(groupSection)}${failed.length > 0 && failureSection(failed)}`;
-  return reportPage("selby batch report", body, STYLE);
+  const shown = groups.slice(0, MAX_SHOWN);
+  const findings = [...failureFindings(failed), ...shown.flatMap(groupFindings), ...lonePageFindings(shown)];
+  const placeholder = findings.some(({ command }) => command) ? " In the commands, put the folder of this report in place of FOLDER." : "";
+  return reportPage({
+    title: "Batch report",
+    introduction: `selby sorted the pages into groups that are built alike, such as a shop's product pages. \
+Each group has a schema, which says where its values are, and a file of data.${placeholder}`,
+    findings,
+    allWell: "Every page gave data. selby cannot know whether these are the values that you want, so look over the sample rows below.",
+    figures: {
+      "pages with data": count(sum(groups, ({ pages, fill }) => pages.length - (fill.empty?.pages ?? 0))),
+      groups: count(groups.length),
+      rows: count(sum(groups, ({ fill }) => fill.rows)),
+      "failed pages": count(failed.length),
+    },
+    sections: [overview(groups), shown.map(groupSection), failed.length > 0 && failureSection(failed)],
+  });
 }

@@ -1,20 +1,22 @@
-import { resolve } from "node:path";
+import { spread } from "../common/collections.ts";
 import { SelbyError, warning } from "../diagnostics/diagnostic.ts";
 import { unpackFingerprint, type Fingerprint } from "../discover/templates/fingerprint.ts";
 import { groupByTemplate } from "../discover/templates/group.ts";
 import { inOrder } from "../system/in-order.ts";
 import type { PageRef } from "../input/pages.ts";
-import type { Json } from "../schema/tree.ts";
-import { REPORT } from "./folder.ts";
 import type { StoredPage } from "./inventory.ts";
-import { faultOf } from "./jobs.ts";
+import { faultOf, type Label } from "./jobs.ts";
 import { nameGroups } from "./names.ts";
-import type { BatchPage, Group, LabelledRef, Run } from "./types.ts";
+import type { BatchInput, BatchPage, Group, Run } from "./types.ts";
 
 /** Downloads at once. Files are read one after another in any case. */
 const READ_WIDTH = 4;
+/** How many of a group's pages are compared with the templates of earlier runs. */
+const PAGES_COMPARED = 8;
+/** The faults of an argument that stands for no page at all. */
+const NAMES_NOTHING = new Set(["file-not-found", "no-pages"]);
 
-type Subject = (BatchPage & { readonly label?: undefined }) | (StoredPage & { readonly label: Json });
+type Subject = (BatchPage & { readonly label?: undefined }) | (StoredPage & { readonly label: Label });
 
 interface Surveyed {
   readonly subject: Subject;
@@ -22,17 +24,17 @@ interface Surveyed {
   readonly host?: string;
 }
 
-async function readPages(refs: AsyncIterable<PageRef>, { folder, inventory, progress, fail }: Run): Promise<BatchPage[]> {
-  const report = resolve(folder.path(REPORT));
+async function readPages({ named, pages: refs }: BatchInput, { folder, inventory, progress, fail }: Run): Promise<BatchPage[]> {
   const pages: BatchPage[] = [];
   let count = 0;
   const read = async (ref: PageRef): Promise<BatchPage | undefined> => {
-    if (ref.kind === "file" && resolve(ref.path) === report) return undefined;
+    if (ref.kind === "file" && folder.holds(ref.path)) return undefined;
     const place = count++;
     try {
       return { ...(await inventory.add(ref)), place };
     } catch (cause) {
-      if (!(cause instanceof SelbyError)) throw cause;
+      // Going on without a mistyped path would drop the rows of all the pages that it was meant to name.
+      if (!(cause instanceof SelbyError) || (NAMES_NOTHING.has(cause.code) && named.includes(ref.name))) throw cause;
       fail({ name: ref.name, place }, faultOf(cause));
       return undefined;
     }
@@ -58,23 +60,26 @@ async function takeFingerprints(subjects: readonly Subject[], { dispatcher, prog
 }
 
 /** Reads the pages and sorts them into named groups. The labelled pages are sorted with them, which finds each its group. */
-export async function survey(refs: AsyncIterable<PageRef>, examples: readonly LabelledRef[], run: Run): Promise<Group[]> {
+export async function survey(input: BatchInput, run: Run): Promise<Group[]> {
   const labelled: Subject[] = [];
-  for (const { ref, data } of examples) labelled.push({ ...(await run.inventory.add(ref)), label: data ?? null });
-  const surveyed = await takeFingerprints([...labelled, ...(await readPages(refs, run))], run);
+  for (const { ref, data = null, complete } of input.examples)
+    labelled.push({ ...(await run.inventory.add(ref)), label: { data, complete } });
+  const surveyed = await takeFingerprints([...labelled, ...(await readPages(input, run))], run);
   const groups = groupByTemplate(surveyed.map(({ print }) => print)).flatMap(({ leader, members }) => {
     const subjects = members.map((member) => surveyed[member]!.subject);
     const group = {
       pages: subjects.filter((page) => page.label === undefined),
       labelled: subjects.filter((page) => page.label !== undefined),
     };
-    if (group.pages.length > 0) return [{ ...group, print: surveyed[leader]!.print, host: surveyed[leader]!.host }];
+    const { print, host } = surveyed[leader]!;
+    const prints = [print, ...spread(members, PAGES_COMPARED).map((member) => surveyed[member]!.print)] as const;
+    if (group.pages.length > 0) return [{ ...group, prints, host }];
     for (const { name } of subjects) {
-      run.progress.warn(warning("batch-example-unused", `no page of the batch has the template of ${name}`, { file: name }));
+      run.progress.warn(
+        warning("batch-example-unused", `the example ${name} was not used, as no page of the batch has its template`, { file: name }),
+      );
     }
     return [];
   });
-  if (groups.length === 0) return [];
-  const names = await nameGroups(groups, run.folder);
-  return groups.map(({ pages, labelled }, at) => ({ name: names[at]!, pages, labelled }));
+  return groups.length === 0 ? [] : nameGroups(groups, run);
 }

@@ -14,7 +14,7 @@ class Markup {
 }
 
 export type { Markup };
-type Content = Markup | string | number | false | undefined | readonly Content[];
+export type Content = Markup | string | number | false | undefined | readonly Content[];
 
 function render(content: Content): string {
   if (content === false || content === undefined) return "";

@@ -1,6 +1,7 @@
 import { css, type Markup } from "./markup.ts";
 
-export const BASE_STYLE: Markup = css`
+/** The style of every report. The colours of the three verdicts differ in lightness too, for readers who cannot tell red from green. */
+export const STYLE: Markup = css`
   :root {
     color-scheme: light dark;
     --page: #f6f7f9;
@@ -9,9 +10,12 @@ export const BASE_STYLE: Markup = css`
     --muted: #59636e;
     --line: #dfe3e8;
     --accent: #0b62c4;
-    --good: #1f8a4c;
-    --fair: #b97800;
+    --good: #1a7a43;
+    --fair: #9a6400;
     --bad: #cf3333;
+    --right: #56b6a2;
+    --missing: #d5dae0;
+    --wrong: #b3261e;
   }
   @media (prefers-color-scheme: dark) {
     :root {
@@ -24,6 +28,9 @@ export const BASE_STYLE: Markup = css`
       --good: #4cc27f;
       --fair: #e0a83a;
       --bad: #ff7b72;
+      --right: #2f8576;
+      --missing: #414b57;
+      --wrong: #ff8f85;
     }
   }
   * {
@@ -40,8 +47,9 @@ export const BASE_STYLE: Markup = css`
       sans-serif;
   }
   h1 {
-    margin: 0 0 1rem;
+    margin: 0 0 0.25rem;
     font-size: 1.6rem;
+    overflow-wrap: anywhere;
   }
   h2 {
     margin: 0 0 0.5rem;
@@ -81,9 +89,31 @@ export const BASE_STYLE: Markup = css`
     background: var(--page);
   }
   summary {
-    margin-top: 1rem;
-    color: var(--muted);
+    padding: 0.4rem 0;
+    font-weight: 600;
     cursor: pointer;
+    overflow-wrap: anywhere;
+  }
+  details[open] {
+    margin-bottom: 1rem;
+  }
+  p {
+    max-width: 54rem;
+    margin: 0 0 0.25rem;
+  }
+  dl {
+    display: grid;
+    grid-template-columns: max-content 1fr;
+    gap: 0.15rem 1rem;
+    margin: 0.25rem 0 0.75rem;
+    font-size: 0.9rem;
+  }
+  dt {
+    color: var(--muted);
+  }
+  dd {
+    margin: 0;
+    overflow-wrap: anywhere;
   }
   section,
   .figures div {
@@ -132,6 +162,7 @@ export const BASE_STYLE: Markup = css`
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr));
     gap: 1rem;
+    margin-top: 1rem;
     color: var(--muted);
   }
   .figures b {
@@ -139,5 +170,114 @@ export const BASE_STYLE: Markup = css`
     color: var(--text);
     font-size: 1.7rem;
     line-height: 1.2;
+  }
+  .findings {
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+  .findings li {
+    margin-top: 0.9rem;
+    padding-left: 0.9rem;
+    border-left: 4px solid var(--fair);
+    overflow-wrap: anywhere;
+  }
+  .findings .serious {
+    border-color: var(--bad);
+  }
+  .findings pre {
+    padding: 0.4rem 0.6rem;
+    user-select: all;
+  }
+  .fields {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr));
+    gap: 0.15rem 2rem;
+    margin: 0;
+    padding: 0;
+  }
+  .fields li {
+    display: grid;
+    grid-template-columns: 1fr 5rem 2.8rem;
+    gap: 0.5rem;
+    align-items: center;
+    font-size: 0.9rem;
+  }
+  .fields code,
+  .samples td {
+    max-width: 18rem;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .fill {
+    height: 0.45rem;
+    border-radius: 1rem;
+    background: linear-gradient(to right, currentColor var(--share), var(--line) 0);
+  }
+  .samples,
+  .failures code {
+    white-space: nowrap;
+  }
+  .failures td,
+  .chart td {
+    overflow-wrap: anywhere;
+  }
+  .chart {
+    min-width: 52rem;
+    table-layout: fixed;
+  }
+  .chart th:first-child {
+    width: 16rem;
+  }
+  .chart td {
+    vertical-align: middle;
+  }
+  .total td {
+    border-top-width: 2px;
+    font-weight: 600;
+  }
+  .bar {
+    display: flex;
+    align-items: center;
+    gap: 0.5rem;
+    font-size: 0.8rem;
+    font-variant-numeric: tabular-nums;
+  }
+  .bar svg {
+    flex: 1;
+    min-width: 0;
+    height: 14px;
+    border-radius: 3px;
+  }
+  .bar span {
+    flex: none;
+    width: 3.4rem;
+    white-space: nowrap;
+  }
+  .bar b {
+    color: var(--wrong);
+  }
+  .legend {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.25rem 1.25rem;
+    max-width: none;
+    margin-bottom: 0.5rem;
+    font-size: 0.9rem;
+  }
+  .legend svg {
+    margin-right: 0.4rem;
+    vertical-align: -1px;
+    border-radius: 3px;
+  }
+  rect.right {
+    fill: var(--right);
+  }
+  rect.missing {
+    fill: var(--missing);
+  }
+  rect.wrong {
+    fill: var(--wrong);
   }
 `;

@@ -69,9 +69,10 @@ async function benchSchema([schema, ...args]: readonly string[], options: Option
     });
   }
   const measured = new Set(stress.fields.map(({ field }) => field));
-  for (const { path, nests } of program.fields(struct)) if (!nests && !measured.has(path)) context.report(unmeasured(path));
+  const empty = program.fields(struct).flatMap(({ path, nests }) => (nests || measured.has(path) ? [] : [path]));
+  for (const field of empty) context.report(unmeasured(field));
   const settings = { seed, pages: stressed.length, rounds: rounds * stressed.length };
-  return { json: { ...settings, ...stress }, report: stressReport(file, settings, stress) };
+  return { json: { ...settings, ...stress }, report: stressReport({ file, page: pages[0]?.name ?? "PAGE" }, settings, stress, empty) };
 }
 
 async function benchCorpus(corpora: readonly string[], options: Options, context: Context): Promise<Result> {

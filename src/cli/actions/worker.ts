@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { serveQueue } from "../../batch/queue.ts";
-import { threadRunner } from "../../batch/threads.ts";
+import { serveQueue } from "../../batch/queue/serve.ts";
+import { ThreadRunner } from "../../batch/threads.ts";
 import { counted } from "../../common/words.ts";
 import type { Context, Outcome } from "../command.ts";
 
@@ -12,7 +12,7 @@ interface Options {
 
 export async function action(_args: string[], { redis, workers = availableParallelism() }: Options, context: Context): Promise<Outcome> {
   // A second job for each thread hides the trip to Redis.
-  const stop = await serveQueue(redis, threadRunner(workers), workers * 2, ({ diagnostic }) =>
+  const stop = await serveQueue(redis, new ThreadRunner(workers), workers * 2, ({ diagnostic }) =>
     context.report({ ...diagnostic, level: "warning" }),
   );
   context.onInterrupt(stop);

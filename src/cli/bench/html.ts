@@ -1,14 +1,21 @@
 import { html, type Markup } from "../../output/markup.ts";
-import { figures, reportPage } from "../../output/report.ts";
+import { reportPage, section, table } from "../../output/report.ts";
+import type { Method } from "../../robustness/families.ts";
 import type { Shares } from "../../robustness/shares.ts";
+import { percent } from "./findings.ts";
 import { VERDICTS, type Line, type Report, type Table } from "./report.ts";
-import { STYLE } from "./style.ts";
-import { percent } from "./text.ts";
 
 const MAX_SELECTOR = 400;
 
+const METHOD_MEANINGS: Readonly<Record<Method, string>> = {
+  schema: "The schema, with all of its fallbacks.",
+  relative: "A short selector that uses class names or labels, such as .card .price.",
+  "id-anchored": "The path from the nearest element that has an id, such as #main > div > span.",
+  absolute: "The whole path from the top of the page, such as html > body > div > span.",
+};
+
 function bar(shares: Shares | undefined, words: Report["words"]): Markup {
-  if (!shares) return html`<span class="muted">not measured</span>`;
+  if (!shares) return html`<span class="muted">not tested</span>`;
   const label = VERDICTS.map((verdict) => `${shares[verdict]}% ${words[verdict]}`).join(", ");
   const starts = { right: 0, missing: shares.right, wrong: 100 - shares.wrong };
   const parts = VERDICTS.filter((verdict) => shares[verdict] > 0).map(
@@ -30,17 +37,12 @@ function selectorEntry([family, css]: readonly [string, string]): Markup {
 }
 
 function chart({ header, lines, selectors }: Table, words: Report["words"]): Markup {
-  const row = ({ name, shares, isTotal }: Line): Markup =>
-    html`<tr${isTotal && html` class="total"`}><td>${name}</td>${shares.map((each) => html`<td>${bar(each, words)}</td>`)}</tr>\n`;
-  return html`${selectors && html`<dl>${selectors.map(selectorEntry)}</dl>`}
-    <div class="scroll">
-      <table>
-        <tr>
-          ${header.map((text) => html`<th scope="col">${text}</th>`)}
-        </tr>
-        ${lines.map(row)}
-      </table>
-    </div>`;
+  const row = ({ name, meaning, shares, isTotal }: Line): Markup => {
+    const label = meaning === undefined ? name : html`${name}<br /><span class="muted">${meaning}</span>`;
+    return html`<tr${isTotal && html` class="total"`}><td>${label}</td>${shares.map((each) => html`<td>${bar(each, words)}</td>`)}</tr>\n`;
+  };
+  const headings = header.map((text) => html`<th scope="col">${text}</th>`);
+  return html`${selectors && html`<dl>${selectors.map(selectorEntry)}</dl>`}${table("chart", headings, lines.map(row))}`;
 }
 
 function legend(words: Report["words"]): Markup {
@@ -50,22 +52,29 @@ function legend(words: Report["words"]): Markup {
         ><svg width="12" height="12"><rect class="${verdict}" width="12" height="12" /></svg>${words[verdict]}</span
       >`,
   );
-  return html`<p class="legend">${keys}<span class="muted">Beside each bar, in percent: ${words.right} · ${words.wrong}</span></p>`;
+  return html`<p class="legend">
+    ${keys}<span class="muted">The numbers are the percentages ${words.right} and, in red, ${words.wrong}.</span>
+  </p>`;
 }
 
-export function htmlReport({ title, notes, words, headline, tables, details }: Report): string {
-  const body = html`<p class="muted">${notes.join(" ")}</p>
-    ${figures(headline)} ${legend(words)}
-    ${tables.map(
-      (table) =>
-        html`<section>
-          <h2>${table.title}</h2>
-          ${chart(table, words)}
-        </section> `,
-    )}
-    <section>
-      <h2>In detail</h2>
-      ${details.map((table, at) => html`<details${at === 0 && " open"}><summary>${table.title}</summary>${chart(table, words)}</details>\n`)}
-    </section>`;
-  return reportPage(title, body, STYLE);
+export function htmlReport({ notes, words, headline, tables, details, ...opening }: Report): string {
+  const methods = Object.entries(METHOD_MEANINGS).map(
+    ([method, meaning]) =>
+      html`<dt>${method}</dt>
+        <dd>${meaning}</dd>`,
+  );
+  const folded = details.map(
+    (each, at) => html`<details${at === 0 && " open"}><summary>${each.title}</summary>${chart(each, words)}</details>\n`,
+  );
+  const sections = [
+    section(
+      "How to read the charts",
+      html`${legend(words)}
+        <p>${notes.join(" ")}</p>
+        <dl>${methods}</dl>`,
+    ),
+    tables.map((each) => section(each.title, chart(each, words))),
+    section("In detail", folded),
+  ];
+  return reportPage({ ...opening, figures: headline, sections });
 }

@@ -1,12 +1,17 @@
+import { ranked } from "../../common/collections.ts";
 import { counted } from "../../common/words.ts";
+import type { ReportPage } from "../../output/report.ts";
 import type { Scores } from "../../robustness/cases.ts";
 import { FAMILIES, METHODS } from "../../robustness/families.ts";
 import type { Score } from "../../robustness/score.ts";
 import type { Shares, Verdict } from "../../robustness/shares.ts";
 import type { Figures, Stress } from "../../robustness/stress.ts";
+import { CHANGES, corpusFindings, harmOf, stressFindings, type Subject } from "./findings.ts";
 
 export interface Line {
   readonly name: string;
+  /** What the name means, for a reader who has not met it. */
+  readonly meaning?: string;
   /** One for each column of its table. */
   readonly shares: readonly (Shares | undefined)[];
   readonly isTotal?: true;
@@ -22,8 +27,7 @@ export interface Table {
 }
 
 /** What `bench` shows, in a terminal and in HTML alike. */
-export interface Report {
-  readonly title: string;
+export interface Report extends Pick<ReportPage, "title" | "introduction" | "findings" | "allWell"> {
   readonly notes: readonly string[];
   /** What each verdict is called here. */
   readonly words: Readonly<Record<Verdict, string>>;
@@ -48,7 +52,9 @@ function changeTable(title: string, changes: Stress["changes"]): Table {
   return {
     title,
     header: ["change", ...METHODS],
-    lines: changes.filter(({ figures }) => figures.schema).map(({ change, figures }) => line(change, figures)),
+    lines: changes
+      .filter(({ figures }) => figures.schema)
+      .map(({ change, figures }) => ({ ...line(change, figures), meaning: CHANGES[change] })),
   };
 }
 
@@ -57,19 +63,31 @@ function headlineOf(shares: Shares | undefined, words: Report["words"]): Record<
 }
 
 export function stressReport(
-  file: string,
+  subject: Subject,
   { seed, pages, rounds }: Readonly<Record<"seed" | "pages" | "rounds", number>>,
-  { total, fields, changes }: Stress,
+  { total, changes, ...stress }: Stress,
+  unmeasured: readonly string[],
 ): Report {
-  const words = { right: "survives", missing: "null", wrong: "silently wrong" };
-  const lines: Line[] = [...fields.map(({ field, figures }) => line(field, figures)), { ...line("all fields", total), isTotal: true }];
+  const words = { right: "still right", missing: "empty", wrong: "wrong" };
+  const fields = ranked(stress.fields, ({ figures }) => harmOf(figures.schema));
+  const lines: Line[] = [
+    ...stress.fields.map(({ field, figures }) => line(field, figures)),
+    ...unmeasured.map((name) => ({ name, shares: METHODS.map(() => undefined) })),
+    { ...line("all fields", total), isTotal: true },
+  ];
   const idle = changes.filter(({ figures }) => !figures.schema).map(({ change }) => change);
   return {
-    title: `Robustness of ${file}`,
+    title: `How ${subject.file} copes when the site changes`,
+    introduction: `selby changed copies of ${counted(pages, "page")} in ways that sites change, such as renaming classes and moving rows. \
+It ran the schema on each copy, and compared every field with what it gave before. Real redesigns are often harsher, \
+so use the figures to compare fields, not as a forecast.`,
+    findings: stressFindings(subject, fields, unmeasured),
+    allWell:
+      "Every field stayed right on nearly all of the changed pages. To notice a real change, run selby health on fresh pages from time to time.",
     notes: [
       `${counted(pages, "page")}, ${counted(rounds, "round")} of each change, seed ${seed}.`,
-      "Beside the schema stand plain selectors for the same nodes.",
-      ...(idle.length > 0 ? [`These found nothing to change: ${idle.join(", ")}.`] : []),
+      "The last three columns show how one plain selector would do in place of the schema.",
+      ...(idle.length > 0 ? [`The pages have nothing that these changes apply to: ${idle.join(", ")}.`] : []),
     ],
     words,
     headline: headlineOf(total.schema, words),
@@ -87,8 +105,12 @@ export function corpusReport(suites: readonly Suite[], total: Score | undefined)
   const scored = (name: string, { all, figures }: Scores): Line => ({ name, shares: [all, ...line(name, figures).shares] });
   return {
     title: "Accuracy on labelled cases",
+    introduction:
+      "A case is some pages of one site with their right values. selby learnt a schema from each case's examples, and its output was compared with those values.",
+    findings: corpusFindings(suites.flatMap(({ cases }) => cases)),
+    allWell: "Every value in every case is right.",
     notes: [
-      "Learnt on each case's examples, and averaged over cases.",
+      "The figures are averages over the cases. F1 gives part credit for a list that is partly right.",
       "The last four columns count only the fields that a plain selector can read.",
     ],
     words,

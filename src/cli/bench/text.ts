@@ -1,17 +1,13 @@
 import { paint, renderTable, type Cell, type Terminal } from "../../output/terminal.ts";
 import type { Shares } from "../../robustness/shares.ts";
+import { harmOf, percent, TOO_OFTEN } from "./findings.ts";
 import { VERDICTS, type Report, type Table } from "./report.ts";
-
-/** Whole percentages. A rare fault is never rounded away. */
-export function percent(share: number): string {
-  return String(share > 0 && share < 100 ? Math.min(99, Math.max(1, Math.round(share))) : share);
-}
 
 function sharesCell(shares: Shares | undefined): Cell {
   if (!shares) return { text: "  -", style: "dim" };
   const text = VERDICTS.map((verdict, at) => percent(shares[verdict]).padStart(at === 0 ? 3 : 0)).join(" / ");
-  if (shares.wrong >= 10) return { text, style: "red" };
-  return { text, style: shares.right < 90 ? "yellow" : "green" };
+  if (shares.wrong >= TOO_OFTEN.wrong) return { text, style: "red" };
+  return { text, style: harmOf(shares) >= 1 ? "yellow" : "green" };
 }
 
 function textTable(terminal: Terminal, { header, lines }: Table): string {

@@ -6,11 +6,12 @@ const threadsOption = new Option("--workers <n>", "threads that work on pages (d
 
 export const batch: CommandSpec = {
   name: "batch",
-  summary: "group pages by template, and write a schema and the data for each group",
+  summary: "sort pages by template, and write a schema and the data for each template",
   arguments: { "[page...]": PAGE },
   options: [
-    new Option("-o, --output <folder>", "the folder to write, or to go on with").makeOptionMandatory(),
-    new Option("--examples <file>", "labelled pages: their groups are learnt from them"),
+    new Option("-o, --output <folder>", "the folder for the results; an earlier batch in it is resumed or updated").makeOptionMandatory(),
+    new Option("--examples <file>", "pages with the values that you want; their groups get those fields"),
+    new Option("--relearn", "learn every schema again, except those that you have edited"),
     threadsOption,
     new Option("--redis <url>", "give the work to `selby worker` processes through this Redis server"),
     ...schemaOptions,
@@ -23,7 +24,7 @@ export const batch: CommandSpec = {
 
 export const worker: CommandSpec = {
   name: "worker",
-  summary: "take batch jobs from a Redis queue, until it is stopped",
+  summary: "do the work of `selby batch --redis` on this machine, until it is stopped",
   options: [new Option("--redis <url>", "the server that `selby batch --redis` uses").makeOptionMandatory(), threadsOption],
   examples: ["selby worker --redis redis://queue.internal:6379"],
   load: () => import("../actions/worker.ts"),
