@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { filesIn } from "../src/input/listing.ts";
+import { filesIn } from "../src/input/folders.ts";
 import { readPage } from "../src/input/pages.ts";
 import { measure, median, medianCost, printTable, scratchFolder, SELBY, type Cost } from "./measure.ts";
 

@@ -118,9 +118,9 @@ const REFUSED: [string, string, string][] = [
   ["formatting tags that every paragraph reopens", `<p>${times(400, (at) => `<b id=${at}>`)}${"<p>x".repeat(1000)}`, "limit-elements"],
   ["attributes that every paragraph copies", `<p><b ${times(2000, (at) => `a${at} `)}>${"<p>x".repeat(2000)}`, "limit-attributes"],
   [
-    "an MHTML archive",
+    "an MHTML file with no parts",
     "From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<p class=3Da>",
-    "page-unsupported",
+    "page-damaged",
   ],
   ["an encoding that browsers refuse", "<meta charset=iso-2022-kr>", "page-unsupported"],
 ];

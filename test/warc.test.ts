@@ -147,7 +147,7 @@ test("a WARC file on standard input gives an entry for each page, gzipped or not
   }
 });
 
-test("a WARC file under another name is refused, not read as one page", async () => {
+test("a WARC file is known by its content, whatever its name", async () => {
   const folder = workspace({ "t.kdl": 'struct T { title { css "h1"; text } }', "crawl.gz": gzipSync(response(url(1), html(1))) });
-  assert.match((await folder.json("run", "t.kdl", "crawl.gz")).error.message, /is a WARC file/);
+  assert.deepEqual((await folder.json("run", "t.kdl", "crawl.gz")).entries, [{ page: url(1), data: { title: "Page 1" } }]);
 });

@@ -77,10 +77,15 @@ export const pageOptions: readonly Option[] = [
   ...[
     new Option("--pages <file>", "a list of pages: JSON, JSON Lines, CSV, or one path a line"),
     new Option("--url <address>", "the page's address, for its relative links").argParser(address),
+    new Option("--page-type <type>", "which files of a folder or an archive to read (default: html, if there is any)").choices([
+      "html",
+      "xml",
+      "json",
+    ]),
     new Option("--max-page-size <size>", `size limit for one page, unpacked (default: ${formatBytes(LIMITS.pageBytes)})`).argParser(size),
   ].map((option) => option.helpGroup("Pages:")),
   ...networkOptions,
 ];
 
 /** The description of a PAGE argument. */
-export const PAGE = "a file (.gz too), a folder, a glob, a WARC file, an http(s) URL, or - for standard input";
+export const PAGE = "a file (HTML, MHTML, XML, JSON), a folder, a glob, an archive (zip, HAR, WARC, WACZ), a URL, or - for standard input";

@@ -1,3 +1,4 @@
+import { isLocalCopy } from "./formats/saved.ts";
 import { memo } from "./memo.ts";
 import { attribute, type Page } from "./tree.ts";
 
@@ -24,5 +25,6 @@ const baseOf: (page: Page) => string | undefined = memo((page) => {
  */
 export function resolveLink(link: string, page: Page, site?: string): string | undefined {
   const trimmed = link.trim();
+  if (isLocalCopy(trimmed, page.source)) return undefined;
   return absolute(trimmed, baseOf(page) ?? (trimmed.startsWith("/") ? site : undefined));
 }

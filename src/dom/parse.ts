@@ -1,7 +1,11 @@
-import { html } from "parse5";
-import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { createAdapter } from "./adapter.ts";
-import { decodePage } from "./decode.ts";
+import { html, type TreeAdapter } from "parse5";
+import { createAdapter, type Draft, type DraftTypes } from "./adapter.ts";
+import { bufferOf, decodePage } from "./decode.ts";
+import { documentOfJson, jsonIn } from "./formats/json.ts";
+import { isMhtml, pageInMhtml } from "./formats/mhtml.ts";
+import { savedAddress } from "./formats/saved.ts";
+import { isBinary, refuseBinaryFormats, refuseOtherTexts, START_LENGTH, unsupported } from "./formats/unsupported.ts";
+import { parseXml, xmlKindOf } from "./formats/xml.ts";
 import { limited } from "./limits.ts";
 import { parseDocument } from "./tokenizer.ts";
 import { indexTree, type Element, type Page } from "./tree.ts";
@@ -14,35 +18,72 @@ export interface ParseOptions {
   readonly charset?: string;
 }
 
-/** Other things that a browser's Save command makes. Read as HTML, they would give garbled values. */
-const NOT_HTML: Readonly<Record<string, RegExp>> = {
-  "an MHTML archive": /^(?=From:|MIME-Version:|Subject:)[^]{0,1000}^Content-Type: multipart\/related/my,
-  "a Safari web archive": /^bplist00/,
-  "a PDF file": /^%PDF-/,
-};
+interface Source {
+  readonly text: string;
+  readonly encoding?: string;
+  readonly url?: string;
+}
 
-function sourceOf(bytes: Uint8Array, name: string, charset?: string): string {
-  let source: string;
-  try {
-    source = decodePage(bytes, charset);
-  } catch {
-    throw new SelbyError("page-unsupported", `${name} declares an encoding that browsers refuse`, {
-      file: name,
-      hint: "Convert it to UTF-8.",
-    });
+function decoded(bytes: Uint8Array, name: string, charset: string | undefined): Source {
+  const source = decodePage(bytes, charset);
+  if (source) return source;
+  const hint = "Convert it to UTF-8, as in: iconv -f windows-1251 -t utf-8. Or name its encoding in a meta charset tag.";
+  throw unsupported(name, "in an encoding that it does not name, or in one that browsers refuse", hint);
+}
+
+/** A page's text, taken out of its MHTML file if it is in one. */
+function sourceOf(input: string | Uint8Array, name: string, charset: string | undefined): Source {
+  if (typeof input === "string") {
+    const text = input.replace(/^\ufeff/, "");
+    return isMhtml(text.slice(0, START_LENGTH)) ? sourceOf(Buffer.from(text), name, undefined) : { text };
   }
-  const kind = Object.keys(NOT_HTML).find((key) => source.search(NOT_HTML[key]!) === 0);
-  if (kind) throw new SelbyError("page-unsupported", `${name} is ${kind}`, { file: name, hint: "Save the page as HTML." });
+  const bytes = bufferOf(input);
+  if (isMhtml(bytes.toString("latin1", 0, START_LENGTH))) {
+    const saved = pageInMhtml(bytes, name);
+    return { ...decoded(saved.bytes, name, saved.charset), url: saved.url };
+  }
+  refuseBinaryFormats(bytes, name);
+  const source = decoded(bytes, name, charset);
+  if (isBinary(source.text)) {
+    throw unsupported(name, "a binary file", "selby reads HTML, MHTML, XML and JSON, and zip, HAR and WARC files.");
+  }
   return source;
 }
 
-/** Builds the tree that a browser would build. Throws a `SelbyError` for a page past the limits. */
-export function parsePage(input: string | Uint8Array, { name = "page", url, charset }: ParseOptions = {}): Page {
-  const source = typeof input === "string" ? input : sourceOf(input, name, charset);
-  const treeAdapter = limited(createAdapter(), name, source.length);
-  const document = parseDocument(source, treeAdapter);
+type Facts = Pick<Page, "name" | "url" | "source" | "encoding">;
+
+function adapterFor({ name, source }: Facts): TreeAdapter<DraftTypes> {
+  return limited(createAdapter(), name, source.length);
+}
+
+function pageOf(document: Draft, facts: Facts, quirks = false): Page {
   const elements: Element[] = [];
-  const page: Page = { name, url, source, document, elements, quirks: treeAdapter.getDocumentMode(document) === html.DOCUMENT_MODE.QUIRKS };
+  const page: Page = { ...facts, document, elements, quirks };
   indexTree(document, page, elements);
   return page;
+}
+
+function htmlPage(facts: Facts): Page {
+  const adapter = adapterFor(facts);
+  const document = parseDocument(facts.source, adapter);
+  return pageOf(document, facts, adapter.getDocumentMode(document) === html.DOCUMENT_MODE.QUIRKS);
+}
+
+/** Parses markup as HTML, whatever it looks like. It is for markup that comes out of a page, such as a value with tags in it. */
+export function parseHtml(source: string, { name = "page", url }: ParseOptions = {}): Page {
+  return htmlPage({ name, url, source });
+}
+
+/** Builds the tree that a browser would build from HTML, MHTML, XML or JSON. Throws a `SelbyError` for anything else, or past the limits. */
+export function parsePage(input: string | Uint8Array, { name = "page", url, charset }: ParseOptions = {}): Page {
+  const { text, encoding, url: archived } = sourceOf(input, name, charset);
+  refuseOtherTexts(text, name);
+  const json = jsonIn(text, name);
+  const saved = [archived, json === undefined ? savedAddress(text) : undefined].find((address) => /^https?:\/\//i.test(address ?? ""));
+  const facts = { name, url: url ?? saved, source: text, encoding };
+  if (json !== undefined) return pageOf(documentOfJson(json, adapterFor(facts)), facts);
+  const kind = xmlKindOf(text, name);
+  const xml = kind && parseXml(text, adapterFor(facts), name);
+  // XHTML that is not well-formed can only have been served as HTML.
+  return xml && (kind === "xml" || xml.isWellFormed) ? pageOf(xml.document, facts) : htmlPage(facts);
 }

@@ -35,9 +35,11 @@ export type Node = Element | Text;
 export interface Page {
   /** What the user called the page; it appears in messages. */
   readonly name: string;
-  /** The address that the user gave, if any. */
+  /** The address that the user gave, else the one that the page was downloaded or saved from. */
   readonly url: string | undefined;
   readonly source: string;
+  /** The encoding that its bytes were in, by its name in the Encoding standard. */
+  readonly encoding?: string;
   readonly quirks: boolean;
   readonly document: Element;
   /** Every element, in document order. */

@@ -9,10 +9,23 @@ export const ACCEPT_ENCODING = "gzip, deflate, br";
 
 type Decoder = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
 
+const GZIP_HEADER_BYTES = 10;
+
+/** Some caches append a comment to a body that is already packed. Browsers ignore it; zlib takes it for a damaged second member. */
+async function gunzipBody(bytes: Buffer, options: { maxOutputLength: number }): Promise<Buffer> {
+  try {
+    return await promisify(gunzip)(bytes, options);
+  } catch (cause) {
+    const hasPlainHeader = bytes.toString("hex", 0, 4) === "1f8b0800";
+    if (!hasPlainHeader || (cause as Error).message !== "incorrect header check") throw cause;
+    return promisify(inflateRaw)(bytes.subarray(GZIP_HEADER_BYTES), options);
+  }
+}
+
 /** Each fails on data that ends early. Those of `fetch` do not, and give the start of the page as if it were all. */
 const DECODERS = new Map<string, Decoder>([
-  ["gzip", promisify(gunzip)],
-  ["x-gzip", promisify(gunzip)],
+  ["gzip", gunzipBody],
+  ["x-gzip", gunzipBody],
   ["br", promisify(brotliDecompress)],
   // Servers send `deflate` both with and without zlib's header.
   ["deflate", (bytes, options) => promisify((bytes[0] ?? 0) % 16 === 8 ? inflate : inflateRaw)(bytes, options)],

@@ -38,9 +38,12 @@ function columnAt({ header, rows }: Sheet, at: number): Column {
     throw new SelbyError("limit-nesting", `a column is nested more than ${LIMITS.nesting} deep`, header.span);
   }
   const holdsLists = rows.every((row) => textAt(row, at) === "" || isJsonList(textAt(row, at)));
+  // A column of codes may have some that look like numbers. A field has one type, so they are all text.
+  const isTyped = rows.every((row) => textAt(row, at) === "" || row.typed?.[at] !== undefined);
   const read = (row: Row): Json => {
     const text = textAt(row, at);
     if (text === "") return null;
+    if (isTyped) return row.typed?.[at] ?? text;
     return holdsLists ? parseJsonValues(text, "a cell").map(({ value }) => value) : text;
   };
   return { path, read };

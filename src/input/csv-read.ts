@@ -3,6 +3,8 @@ import { SelbyError, type Span } from "../diagnostics/diagnostic.ts";
 
 export interface Row {
   readonly cells: readonly string[];
+  /** In a workbook, the cells that are not text. */
+  readonly typed?: readonly (number | boolean | undefined)[];
   readonly span: Span;
 }
 
@@ -16,17 +18,17 @@ const SEPARATORS = [",", ";", "\t", "|"];
 /** How far down a title and notes may push the header. */
 const HEADER_SEARCH_ROWS = 50;
 
-function pageColumnOf(cells: readonly string[]): number {
+function pageColumnOf(cells: readonly string[], heading: string): number {
   // A field may be called "Page" too; the exact spelling goes first.
-  const exact = cells.indexOf("page");
-  return exact >= 0 ? exact : cells.findIndex((cell) => cell.trim().toLowerCase() === "page");
+  const exact = cells.indexOf(heading);
+  return exact >= 0 ? exact : cells.findIndex((cell) => cell.trim().toLowerCase() === heading);
 }
 
 /** The header tells the separator: only the right one makes `page` a cell of its own. */
-function separatorOf(text: string): string | undefined {
+function separatorOf(text: string, heading: string): string | undefined {
   const widths = SEPARATORS.map((delimiter) => {
     const { data } = Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: HEADER_SEARCH_ROWS });
-    return data.find((cells) => pageColumnOf(cells) >= 0)?.length ?? 0;
+    return data.find((cells) => pageColumnOf(cells, heading) >= 0)?.length ?? 0;
   });
   return widths.some(Boolean) ? SEPARATORS[widths.indexOf(Math.max(...widths))] : undefined;
 }
@@ -52,15 +54,19 @@ function rowsOf(text: string, delimiter: string, file: string): Row[] {
   return rows;
 }
 
-/** A CSV or TSV file from its header on, without empty rows. It gives nothing if no row has a `page` cell. */
-export function parseSheet(source: string, file: string): Sheet | undefined {
-  // 0x1A is the end-of-file mark of old Windows tools.
-  const text = source.replace(/\r\n?/g, "\n").replaceAll("\x1a", "");
-  const separator = /^"?sep=(.)/i.exec(text)?.[1] ?? separatorOf(text);
-  const rows = separator === undefined ? [] : rowsOf(text, separator, file);
-  const at = rows.findIndex(({ cells }) => pageColumnOf(cells) >= 0);
+/** Rows from their header on. It gives nothing if no row has the heading of the column that names the pages. */
+export function sheetOf(rows: readonly Row[], heading: string): Sheet | undefined {
+  const at = rows.slice(0, HEADER_SEARCH_ROWS).findIndex(({ cells }) => pageColumnOf(cells, heading) >= 0);
   const header = rows[at];
   if (!header) return undefined;
   const repeatsHeader = ({ cells }: Row): boolean => header.cells.every((name, column) => name === cells[column]);
-  return { header, pageColumn: pageColumnOf(header.cells), rows: rows.slice(at + 1).filter((row) => !repeatsHeader(row)) };
+  return { header, pageColumn: pageColumnOf(header.cells, heading), rows: rows.slice(at + 1).filter((row) => !repeatsHeader(row)) };
+}
+
+/** A CSV or TSV file as a sheet, without its empty rows. */
+export function parseSheet(source: string, file: string, heading: string): Sheet | undefined {
+  // 0x1A is the end-of-file mark of old Windows tools.
+  const text = source.replace(/\r\n?/g, "\n").replaceAll("\x1a", "");
+  const separator = /^"?sep=(.)/i.exec(text)?.[1] ?? separatorOf(text, heading);
+  return sheetOf(separator === undefined ? [] : rowsOf(text, separator, file), heading);
 }

@@ -1,98 +1,119 @@
+import { Readable } from "node:stream";
 import { error } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import { admit, fencedWalk, type Fenced } from "./fence.ts";
-import { isUrl, loadPage, pageSizeLimit, type PageOptions, type PageRef } from "./pages.ts";
-import { opensWarc, peek } from "./peek.ts";
-import { collect, STDIN, streamOf, unreadable } from "../system/read.ts";
-import { statOf } from "../system/stat.ts";
+import { collect, STDIN, streamOf } from "../system/read.ts";
+import { pathAsMeant, statOf } from "../system/stat.ts";
+import { archiveOf, fileSource } from "./archives/open.ts";
+import { admit } from "./fence.ts";
+import { folderOf, pathsMatching } from "./folders.ts";
+import { failed, pagesOf } from "./members.ts";
+import { ARCHIVE_NAME, assetsTest, isArchive, typeOfContent, type FileType } from "./page-types.ts";
+import { archiveFormatOf, isUrl, loadPage, pageSizeLimit, rawBytes, type FileRef, type PageOptions, type PageRef } from "./pages.ts";
+import { peek, startOf } from "./peek.ts";
 
-export const PAGE_FILE = /\.(html?|xhtml|warc)(\.gz)?$/i;
-const WARC_FILE = /\.warc(\.gz)?$/i;
 const GLOB = /[*?[{]/;
-/** What macOS leaves beside each file on a foreign disk or in an archive. */
-const RESOURCE_FORKS = "**/._*";
 
-/** Whether a PAGE argument names one page by itself, as a folder, a glob and a WARC file do not. */
+/** Whether a PAGE argument names one page by itself, as a folder, a glob and an archive do not. */
 export function isSinglePage(argument: string): boolean {
   if (argument === STDIN || isUrl(argument)) return true;
   const stats = statOf(argument);
-  return (stats ? !stats.isDirectory() : !GLOB.test(argument)) && !WARC_FILE.test(argument);
+  return (stats ? !stats.isDirectory() : !GLOB.test(argument)) && !ARCHIVE_NAME.test(argument);
 }
 
-/** The files below a folder whose names fit, sorted, with the folder in front as it was given. */
-export async function filesIn(folder: string, names: RegExp, fenced: Fenced = {}): Promise<string[]> {
-  const { glob } = await import("tinyglobby");
-  const found = await glob("**", { cwd: folder, dot: true, ignore: RESOURCE_FORKS, ...fencedWalk(fenced) });
-  const prefix = /[/\\]$/.test(folder) ? folder : `${folder}/`;
-  return found
-    .filter((file) => names.test(file))
-    .sort()
-    .map((file) => prefix + file);
-}
+/** Turns PAGE arguments into pages. */
+class Lister {
+  readonly #options: PageOptions;
 
-async function filesMatching(pattern: string, fenced: Fenced): Promise<string[]> {
-  const { glob } = await import("tinyglobby");
-  const found = await glob(pattern, {
-    onlyFiles: false,
-    expandDirectories: false,
-    absolute: pattern.startsWith("/"),
-    ...fencedWalk(fenced),
-  });
-  const files = await Promise.all(found.sort().map(async (path) => (path.endsWith("/") ? filesIn(path, PAGE_FILE, fenced) : [path])));
-  return [...new Set(files.flat())];
-}
-
-async function filesNamed(name: string, fenced: Fenced): Promise<string[]> {
-  const stats = statOf(name);
-  if (stats?.isDirectory()) return filesIn(name, PAGE_FILE, fenced);
-  return !stats && GLOB.test(name) ? filesMatching(name, fenced) : [name];
-}
-
-/** The pages that one file holds. */
-async function* pagesInFile(ref: PageRef & { kind: "file" }, options: PageOptions): AsyncGenerator<PageRef> {
-  if (!WARC_FILE.test(ref.path)) return yield ref;
-  admit(ref.path, options, ref.name);
-  const { pagesInWarc } = await import("./warc.ts");
-  yield* pagesInWarc(streamOf(ref.path), ref.name, pageSizeLimit(options));
-}
-
-/** A pipe has no name to tell a WARC file by, and can be read only once. */
-async function* pagesInPipe(name: string, options: PageOptions): AsyncGenerator<PageRef> {
-  const stream = streamOf(name);
-  const limit = pageSizeLimit(options);
-  try {
-    const { start, chunks } = await peek(stream);
-    if (await opensWarc(start)) yield* (await import("./warc.ts")).pagesInWarc(chunks, name, limit);
-    else yield { kind: "bytes", name, url: options.url, bytes: await collect(chunks, name, limit) };
-  } catch (cause) {
-    yield { kind: "failed", name, fault: unreadable(name, cause).diagnostic };
+  constructor(options: PageOptions) {
+    this.#options = options;
   }
-}
 
-async function* pagesOfArgument(name: string, options: PageOptions): AsyncGenerator<PageRef> {
-  const { url } = options;
-  if (isUrl(name)) return yield { kind: "url", name, url, address: name };
-  admit(name, options);
-  const stats = statOf(name);
-  if (name === STDIN || stats?.isFIFO() || stats?.isCharacterDevice()) return yield* pagesInPipe(name, options);
-  const paths = await filesNamed(name, options);
-  if (paths.length === 0) {
-    const message = stats ? `${name} holds no .html, .htm, .xhtml or .warc file` : `no file matches ${name}`;
-    yield { kind: "failed", name, fault: error("no-pages", message, { file: name }) };
+  async *argument(name: string): AsyncGenerator<PageRef> {
+    const { url } = this.#options;
+    if (isUrl(name)) return yield* this.entry({ kind: "url", name, url, address: name });
+    const path = pathAsMeant(name);
+    admit(path, this.#options, name);
+    const stats = statOf(path);
+    if (name === STDIN || stats?.isFIFO() || stats?.isCharacterDevice()) yield* this.#pipe(name);
+    else if (!stats && GLOB.test(name)) yield* this.#glob(name);
+    else yield* this.entry({ kind: "file", name, url, path });
   }
-  for (const path of paths) yield* pagesInFile({ kind: "file", name: path, url, path }, options);
+
+  /** The pages behind one path or address, which may turn out to be a folder or an archive. */
+  async *entry(ref: PageRef): AsyncGenerator<PageRef> {
+    if (ref.kind === "url" && ARCHIVE_NAME.test(ref.address.replace(/[?#].*/s, ""))) return yield* this.#download(ref);
+    if (ref.kind !== "file") return yield ref;
+    if (statOf(ref.path)?.isDirectory()) return yield* this.#folder(ref.path);
+    yield* this.#file(ref, (await archiveFormatOf(ref, this.#options)) ?? "other");
+  }
+
+  async *#file(ref: FileRef, type: FileType): AsyncGenerator<PageRef> {
+    if (!isArchive(type)) return yield ref;
+    admit(ref.path, this.#options, ref.name);
+    yield* pagesOf(archiveOf(type, fileSource(ref.path, ref.name), this.#options), this.#options);
+  }
+
+  #folder(folder: string): AsyncGenerator<PageRef> {
+    const { url } = this.#options;
+    const files = folderOf(folder, this.#options, (path, type) => this.#file({ kind: "file", name: path, url, path }, type));
+    return pagesOf(files, this.#options);
+  }
+
+  async *#glob(pattern: string): AsyncGenerator<PageRef> {
+    const found = await pathsMatching(pattern, this.#options);
+    if (found.size === 0) {
+      yield { kind: "failed", name: pattern, fault: error("no-pages", `no file matches ${pattern}`, { file: pattern }) };
+    }
+    const isAsset = assetsTest([...found.keys()]);
+    // A pattern such as `pages/**` matches a folder and then everything in it.
+    let folder: string | undefined;
+    for (const [path, fault] of found) {
+      if (isAsset(path) || (folder !== undefined && path.startsWith(folder))) continue;
+      if (path.endsWith("/")) folder = path;
+      if (fault) yield failed(path, fault);
+      else yield* this.entry({ kind: "file", name: path, url: this.#options.url, path });
+    }
+  }
+
+  /** A pipe has no name to tell an archive by, and can be read only once. */
+  async *#pipe(name: string): AsyncGenerator<PageRef> {
+    const options = this.#options;
+    const stream = streamOf(name);
+    try {
+      const { start, chunks } = await peek(stream);
+      const type = typeOfContent(await startOf(start), true);
+      if (isArchive(type)) yield* pagesOf(archiveOf(type, { name, open: () => chunks }, options, true), options);
+      else yield { kind: "bytes", name, url: options.url, bytes: await collect(chunks, name, pageSizeLimit(options)) };
+    } catch (cause) {
+      yield failed(name, cause);
+    }
+  }
+
+  /** An address that ends like an archive's name is downloaded at once, to see whether it is one. */
+  async *#download(ref: PageRef): AsyncGenerator<PageRef> {
+    const { name } = ref;
+    const options = this.#options;
+    try {
+      const body = await rawBytes(ref, options);
+      const type = typeOfContent(await startOf(body.bytes), true);
+      const open = (): AsyncIterable<Buffer> => Readable.from([Buffer.from(body.bytes)]);
+      if (isArchive(type)) yield* pagesOf(archiveOf(type, { name, open }, options), options);
+      else yield { ...body, kind: "bytes", name, url: ref.url ?? body.url };
+    } catch (cause) {
+      yield failed(name, cause);
+    }
+  }
 }
 
 /** The pages that PAGE arguments and `--pages` name, in order. Nothing is read until it is asked for. */
 export async function* listPages(args: readonly string[], options: PageOptions = {}): AsyncGenerator<PageRef> {
-  for (const argument of args) yield* pagesOfArgument(argument, options);
+  const lister = new Lister(options);
+  // The shell turns `saved/*` into each page and its folder of images and frames.
+  const isAsset = assetsTest(args);
+  for (const argument of args) if (isUrl(argument) || !isAsset(argument)) yield* lister.argument(argument);
   if (options.pages === undefined) return;
   const { readEntries } = await import("./entries.ts");
-  for (const { ref } of await readEntries(options.pages, "pages")) {
-    const addressed = { ...ref, url: ref.url ?? options.url };
-    if (addressed.kind === "file") yield* pagesInFile(addressed, options);
-    else yield addressed;
-  }
+  for (const { ref } of await readEntries(options.pages, "pages")) yield* lister.entry({ ...ref, url: ref.url ?? options.url });
 }
 
 /** Every page that the arguments name, for work that needs them all at once. The first bad one throws. */

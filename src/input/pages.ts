@@ -4,8 +4,10 @@ import type { Page } from "../dom/tree.ts";
 import { admit, type Fenced } from "./fence.ts";
 import type { NetworkOptions } from "../fetch/http.ts";
 import { LIMITS } from "../system/limits.ts";
-import { opensWarc } from "./peek.ts";
+import { HTML_NAME, isArchive, typeOfContent, type ArchiveFormat, type PageType } from "./page-types.ts";
+import { isGzip, startOfFile } from "./peek.ts";
 import { readBytes, tooLarge, type SizeLimit } from "../system/read.ts";
+import { statOf } from "../system/stat.ts";
 import { withTimeLimit } from "../system/time-limit.ts";
 
 /** A page that has not been read yet, as plain data that can be sent to a worker thread. */
@@ -22,11 +24,15 @@ export type PageRef = {
   | { readonly kind: "failed"; readonly fault: Diagnostic }
 );
 
+export type FileRef = PageRef & { readonly kind: "file" };
+
 /** The options that say which pages to read and how, named as the command line's flags are. */
 export interface PageOptions extends NetworkOptions, Fenced {
   /** A file of entries. */
   readonly pages?: string;
   readonly url?: string;
+  /** Which files of a folder or an archive are its pages. */
+  readonly pageType?: PageType;
   readonly maxPageSize?: number;
   /** Seconds for the work on one page. */
   readonly pageTimeout?: number;
@@ -37,6 +43,13 @@ export interface PageBytes {
   readonly url?: string;
   readonly charset?: string;
 }
+
+/** An archive that is damaged at its start is still known by its name. */
+const ARCHIVE_ENDINGS: readonly [RegExp, ArchiveFormat][] = [
+  [/\.warc(\.gz)?$/i, "warc"],
+  [/\.har(\.gz)?$/i, "har"],
+  [/\.(zip|wacz)$/i, "zip"],
+];
 
 export function isUrl(argument: string): boolean {
   return /^https?:\/\//i.test(argument);
@@ -57,7 +70,7 @@ export async function inMemory(ref: PageRef, options: PageOptions): Promise<Page
 }
 
 async function gunzipped(bytes: Uint8Array, name: string, limit: SizeLimit): Promise<Uint8Array> {
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  if (!isGzip(bytes)) return bytes;
   const { gunzipSync } = await import("node:zlib");
   try {
     return gunzipSync(bytes, { maxOutputLength: limit.bytes });
@@ -67,12 +80,38 @@ async function gunzipped(bytes: Uint8Array, name: string, limit: SizeLimit): Pro
   }
 }
 
-async function rawBytes(ref: PageRef, options: PageOptions): Promise<PageBytes> {
+/** The format of a file that holds many pages. Whatever keeps the file from being read is left for reading it to report. */
+export async function archiveFormatOf({ path, name }: FileRef, options: PageOptions): Promise<ArchiveFormat | undefined> {
+  if (HTML_NAME.test(path)) return undefined;
+  try {
+    admit(path, options, name);
+    if (!statOf(path)?.isFile()) return undefined;
+    const type = typeOfContent(await startOfFile(path), true);
+    return isArchive(type) ? type : ARCHIVE_ENDINGS.find(([ending]) => ending.test(path))?.[1];
+  } catch {
+    return undefined;
+  }
+}
+
+/** An example may name an archive, or a file inside a zip file. */
+async function archivedPage(ref: FileRef, options: PageOptions): Promise<PageRef | undefined> {
+  const format = await archiveFormatOf(ref, options);
+  const zip = /^.*?\.zip(?=[/\\])/is.exec(ref.path)?.[0];
+  const isZipped = zip !== undefined && statOf(zip)?.isFile();
+  if (!format && !isZipped) return undefined;
+  const { archiveOf, fileSource, pageInArchive, pageInZip } = await import("./archives/open.ts");
+  if (format) return pageInArchive(archiveOf(format, fileSource(ref.path, ref.name), options), ref.url, options);
+  return zip === undefined ? undefined : pageInZip(zip, ref, options);
+}
+
+/** A page's bytes as they are stored or served. */
+export async function rawBytes(ref: PageRef, options: PageOptions): Promise<PageBytes> {
   if (ref.kind === "failed") throw new SelbyError(ref.fault.code, ref.fault.message, ref.fault);
   if (ref.kind === "bytes") return ref;
   if (ref.kind === "file") {
     admit(ref.path, options, ref.name);
-    return { bytes: await readBytes(ref.path, pageSizeLimit(options), ref.name) };
+    const archived = await archivedPage(ref, options);
+    return archived ? rawBytes(archived, options) : { bytes: await readBytes(ref.path, pageSizeLimit(options), ref.name) };
   }
   const { download } = await import("../fetch/http.ts");
   return download(ref.address, { ...options, maxBody: options.maxBody ?? options.maxPageSize });
@@ -81,14 +120,7 @@ async function rawBytes(ref: PageRef, options: PageOptions): Promise<PageBytes> 
 /** Reads or downloads a page, and unpacks it if it is gzipped. */
 export async function readPage(ref: PageRef, options: PageOptions = {}): Promise<PageBytes> {
   const { bytes, url, charset } = await rawBytes(ref, options);
-  const plain = await gunzipped(bytes, ref.name, pageSizeLimit(options));
-  if (await opensWarc(plain)) {
-    throw new SelbyError("file-unreadable", `${ref.name} is a WARC file, not one page`, {
-      file: ref.name,
-      hint: "Save it under a name that ends in .warc or .warc.gz, or pipe it in.",
-    });
-  }
-  return { bytes: plain, url: ref.url ?? url, charset };
+  return { bytes: await gunzipped(bytes, ref.name, pageSizeLimit(options)), url: ref.url ?? url, charset };
 }
 
 export async function loadPage(ref: PageRef, options: PageOptions = {}): Promise<Page> {

@@ -1,11 +1,16 @@
-/** Enough for a gzip header with a file name, and the start of what it packs. */
-const START_BYTES = 2048;
+import { closeSync, openSync, readSync } from "node:fs";
+import { bufferOf, decodePage } from "../dom/decode.ts";
+import { START_LENGTH } from "../dom/formats/unsupported.ts";
+
+export function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
 
 /** The first bytes of a stream, and the whole stream again. */
 export async function peek(stream: AsyncIterable<Buffer>): Promise<{ start: Buffer; chunks: AsyncIterable<Buffer> }> {
   const rest = stream[Symbol.asyncIterator]();
   let start = Buffer.alloc(0);
-  while (start.length < START_BYTES) {
+  while (start.length < START_LENGTH) {
     const next = await rest.next();
     if (next.done) break;
     start = Buffer.concat([start, next.value]);
@@ -17,14 +22,27 @@ export async function peek(stream: AsyncIterable<Buffer>): Promise<{ start: Buff
   return { start, chunks: chunks() };
 }
 
-/** Whether bytes are the start of a WARC file, gzipped or not. */
-export async function opensWarc(bytes: Uint8Array): Promise<boolean> {
-  const isWarc = (plain: Uint8Array): boolean => String.fromCharCode(...plain.subarray(0, 7)) === "WARC/1.";
-  if (bytes[0] !== 0x1f) return isWarc(bytes);
-  const { constants, gunzipSync } = await import("node:zlib");
+/** The start of a file as text, unpacked if it is gzipped. It is empty where the bytes are damaged. */
+export async function startOf(bytes: Uint8Array): Promise<string> {
+  let start = bufferOf(bytes).subarray(0, START_LENGTH);
   try {
-    return isWarc(gunzipSync(bytes.subarray(0, START_BYTES), { finishFlush: constants.Z_SYNC_FLUSH }));
+    if (isGzip(start)) {
+      const { constants, gunzipSync } = await import("node:zlib");
+      start = gunzipSync(start, { finishFlush: constants.Z_SYNC_FLUSH }).subarray(0, START_LENGTH);
+    }
+    // Only the ASCII of a start matters, so there is no need to find its true encoding.
+    return decodePage(start, "windows-1252")?.text ?? "";
   } catch {
-    return false;
+    return "";
+  }
+}
+
+export function startOfFile(path: string): Promise<string> {
+  const bytes = Buffer.alloc(START_LENGTH);
+  const file = openSync(path, "r");
+  try {
+    return startOf(bytes.subarray(0, readSync(file, bytes)));
+  } finally {
+    closeSync(file);
   }
 }

@@ -5,7 +5,7 @@ import { compileSchema, type Compilation, type Program } from "../runtime/progra
 import type { Loader } from "../schema/load.ts";
 import type { Editable } from "../repair/workpiece.ts";
 import { admit, isInside, realPath, type Fenced } from "./fence.ts";
-import { PAGE_FILE } from "./listing.ts";
+import { ARCHIVE_NAME, HTML_NAME } from "./page-types.ts";
 import { readBytes, readFileBytes, readText, SMALL_FILE, STDIN, textOfFile } from "../system/read.ts";
 
 export interface SchemaOptions extends Fenced {
@@ -53,7 +53,7 @@ function partsOf(argument: string, fenced: Fenced): { file: string; struct: stri
 
 /** No schema starts with a tag, so the arguments are in the wrong order or the schema was forgotten. */
 function refusePage(file: string, source: string): void {
-  if (!/^\s*<[!?a-z]/i.test(source) && !PAGE_FILE.test(file)) return;
+  if (!/^\s*<[!?a-z]/i.test(source) && !HTML_NAME.test(file) && !ARCHIVE_NAME.test(file)) return;
   throw new SelbyError("kdl-syntax", `${file} is a page, not a schema`, {
     file,
     hint: "Name the schema first, then the pages. selby infer writes one.",

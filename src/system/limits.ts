@@ -5,6 +5,15 @@ export const LIMITS = {
   pageBytes: 16 * MIB,
   schemaBytes: MIB,
   entriesBytes: 64 * MIB,
+  /** Of a workbook's largest sheet, from its first cell to its last. */
+  sheetCells: 5_000_000,
+  /** Of an archive that has to be in memory whole. */
+  heldArchiveBytes: 256 * MIB,
+  zippedFiles: 500_000,
+  /** Of the unlabelled pages that one piece of work holds in memory together. */
+  samples: 50,
+  sampleBytes: 24 * MIB,
+  sampleElements: 300_000,
   /** Of arrays and objects in an entries file, and of the steps of a `--field` path. */
   nesting: 32,
   resultLength: 64 * MIB,

@@ -12,3 +12,8 @@ export function statOf(path: string): Stats | undefined {
 export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
 }
+
+/** A path that was written on Windows, with backslashes between its folders, works everywhere. */
+export function pathAsMeant(path: string): string {
+  return path.includes("\\") && !statOf(path) ? path.replaceAll("\\", "/") : path;
+}

@@ -1,6 +1,6 @@
 import { counted } from "../../common/words.ts";
 import { error, SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { filesIn } from "../../input/listing.ts";
+import { filesIn } from "../../input/folders.ts";
 import { readSchema, type SchemaOptions } from "../../input/schema-file.ts";
 import { isFolder } from "../../system/stat.ts";
 import type { Outcome } from "../command.ts";

@@ -1,3 +1,5 @@
+import { parseFields } from "../../common/mime.ts";
+
 /** The first line of a WARC record or an HTTP message, and the fields below it by lower-case name. */
 export interface Head {
   readonly line: string;
@@ -22,15 +24,9 @@ export function parseHead(bytes: Buffer): Head | undefined {
   const ends = ["\n\r\n", "\n\n"].map((end) => bytes.subarray(0, MAX_HEAD_BYTES).indexOf(end) + end.length).filter((length) => length > 3);
   if (ends.length === 0) return undefined;
   const length = Math.min(...ends);
-  const [line = "", ...lines] = bytes
-    .toString("utf8", 0, length)
-    .replace(/\r?\n[ \t]+/g, " ")
-    .split(/\r?\n/);
-  const fields = lines.map((text): [string, string] => [
-    text.split(":", 1)[0]!.trim().toLowerCase(),
-    text.slice(text.indexOf(":") + 1).trim(),
-  ]);
-  return { line, fields: new Map(fields), length };
+  const text = bytes.toString("utf8", 0, length);
+  const lineEnd = text.indexOf("\n");
+  return { line: text.slice(0, lineEnd), fields: parseFields(text.slice(lineEnd + 1)), length };
 }
 
 /** A stream of bytes that can be looked at before it is consumed. */
