@@ -81,6 +81,14 @@ test("the HTML report stands alone, and a field's name stays text in it", async 
   assert.doesNotMatch(report, /<script|<link|\b(src|href)="(?!#)/);
 });
 
+test("the HTML report starts with the empty field and the wrong one, and opens the worst", async () => {
+  const { selby, read } = workspace(FILES);
+  await selby("bench", "book.kdl", PAGE, "--html", "report.html");
+  const [attention, rest] = read("report.html").split('<div class="figures">');
+  assert.match(attention, /prize has no value[^]*What to do[^]*binding gave a wrong value[^]*It happens most when/);
+  assert.match(rest, /<details open><summary>binding/);
+});
+
 test("bench says what is wrong with its input", async () => {
   const { json } = workspace({ ...FILES, "blank.html": "<p>Nothing" });
   const results = await Promise.all(

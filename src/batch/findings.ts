@@ -16,11 +16,18 @@ function studioCommand({ schema }: GroupResult, page: string | undefined): strin
   return `selby studio ${page === undefined || page === "-" ? "PAGE" : shellWord(page)} -o FOLDER/${schema}`;
 }
 
+/** By the code of a failure. */
+const ADVICE: Readonly<Record<string, string>> = {
+  "limit-page-size": "If you need such pages, run the batch again with a higher `--max-page-size`.",
+  "limit-time": "If you need such pages, run the batch again with a higher `--page-timeout`.",
+  "field-failed": "Correct that field in the group's schema, or end it with `fallback #null` if some pages lack it.",
+};
+
 function adviceFor(code: string): string {
-  if (code.startsWith("limit-"))
-    return "If these pages matter, raise the limit that they passed, such as --max-page-size or --page-timeout.";
-  if (code === "field-failed") return "Correct that field in the group's schema, or end it with fallback #null if some pages lack it.";
-  return "Deal with the cause, or leave these pages out. Then run the same command again: finished work is not repeated.";
+  const general = code.startsWith("limit-")
+    ? "Open the page to see whether it is damaged. If it is, save it again or leave it out."
+    : "When the cause is gone, run the same command again. Finished work is not repeated.";
+  return ADVICE[code] ?? general;
 }
 
 export function failureFindings(failed: readonly Failure[]): Finding[] {
@@ -50,7 +57,7 @@ export function groupFindings(group: GroupResult): GroupFinding[] {
     return [{ serious: true, brief: "every page failed", problem: `Every page of ${name} failed.`, advice, section: FAILURES_ID }];
   }
   if (origin === "title") {
-    const problem = `No fields were found in ${name}, so only the titles of its ${counted(pages.length, "page")} were saved.`;
+    const problem = `No fields were found in ${name}, so its data has only page titles.`;
     const advice = "If you want data from these pages, open one in the studio and click on the values. Then run the batch again.";
     return [{ serious: pages.length > 1, brief: "no fields found", problem, advice, ...inStudio(pages[0]) }];
   }
@@ -89,16 +96,20 @@ export function groupFindings(group: GroupResult): GroupFinding[] {
   return findings;
 }
 
-/** Discovery tells data from the site's fixed text by comparing pages. */
+/** Discovery tells data from the site's fixed text by comparing pages, so it is less sure with one. */
+export function isLone({ pages, origin }: GroupResult): boolean {
+  return pages.length === 1 && origin === "discovered";
+}
+
 export function lonePageFindings(groups: readonly GroupResult[]): Finding[] {
-  const lone = groups.filter(({ pages, origin }) => pages.length === 1 && origin === "discovered");
+  const lone = groups.filter(isLone);
   if (lone[0] === undefined) return [];
   return [
     {
       serious: false,
       problem: `${counted(lone.length, "group")} had only one page to learn from.`,
       detail: `The fields of such a group, like ${lone[0].name}, are less sure.`,
-      advice: "Check the sample rows. If you can, add more pages of the same kind, and run the batch again with --relearn.",
+      advice: "Check the sample rows. If you can, add more pages of the same kind, and run the batch again with `--relearn`.",
       section: lone[0].name,
     },
   ];

@@ -2,7 +2,7 @@ import { sum } from "../common/collections.ts";
 import { nounFor } from "../common/words.ts";
 import { html, type Markup } from "../output/markup.ts";
 import { reportPage, section, table } from "../output/report.ts";
-import { failureFindings, FAILURES_ID, groupFindings, lonePageFindings } from "./findings.ts";
+import { failureFindings, FAILURES_ID, groupFindings, isLone, lonePageFindings } from "./findings.ts";
 import type { BatchResult, Failure, GroupResult } from "./types.ts";
 import type { FieldFill, SampleRow } from "./fill.ts";
 
@@ -29,16 +29,11 @@ function more(total: number): Markup | false {
   return total > MAX_SHOWN && html`<p class="muted">${count(total - MAX_SHOWN)} more are in index.json.</p>`;
 }
 
-function gradeOf(share: number): string {
-  if (share >= 90) return "good";
-  return share >= 40 ? "fair" : "bad";
-}
-
 function fillBar([path, { filled, of }]: [string, FieldFill]): Markup {
   // 100% means all and 0% none.
   const share = filled === 0 ? 0 : Math.max(1, Math.floor((100 * filled) / of));
   return html`<li title="${path}: ${count(filled)} of ${count(of)}">
-    <code>${path}</code> <span class="fill ${gradeOf(share)}" style="--share: ${share}%"></span><span class="number">${share}%</span>
+    <code>${path}</code> <span class="fill" style="--share: ${share}%"></span><span class="number${share === 0 && " bad"}">${share}%</span>
   </li>`;
 }
 
@@ -83,12 +78,11 @@ function groupSection({ name, schema, data, pages, origin, fill }: GroupResult):
 function overviewRow(group: GroupResult): Markup {
   const { name, pages, fill, origin } = group;
   const findings = groupFindings(group);
+  const briefs = [...findings.map(({ brief }) => brief), ...(isLone(group) ? ["only one page"] : [])];
   const grade = findings.some(({ serious }) => serious) ? "bad" : "fair";
   return row([
     html`<td><a href="#${name}">${name}</a></td>`,
-    findings.length === 0
-      ? html`<td class="muted">–</td>`
-      : html`<td class="${grade}">${findings.map(({ brief }) => brief).join("; ")}</td>`,
+    briefs.length === 0 ? html`<td class="muted">–</td>` : html`<td class="${grade}">${briefs.join("; ")}</td>`,
     html`<td>${ORIGINS[origin]}</td>`,
     ...[fill.fields().size, pages.length, fill.rows].map((amount) => html`<td class="number">${count(amount)}</td>`),
   ]);

@@ -62,8 +62,9 @@ async function takeFingerprints(subjects: readonly Subject[], { dispatcher, prog
 /** Reads the pages and sorts them into named groups. The labelled pages are sorted with them, which finds each its group. */
 export async function survey(input: BatchInput, run: Run): Promise<Group[]> {
   const labelled: Subject[] = [];
-  for (const { ref, data = null, complete } of input.examples)
+  for (const { ref, data = null, complete } of input.examples) {
     labelled.push({ ...(await run.inventory.add(ref)), label: { data, complete } });
+  }
   const surveyed = await takeFingerprints([...labelled, ...(await readPages(input, run))], run);
   const groups = groupByTemplate(surveyed.map(({ print }) => print)).flatMap(({ leader, members }) => {
     const subjects = members.map((member) => surveyed[member]!.subject);

@@ -10,7 +10,6 @@ export const STYLE: Markup = css`
     --muted: #59636e;
     --line: #dfe3e8;
     --accent: #0b62c4;
-    --good: #1a7a43;
     --fair: #9a6400;
     --bad: #cf3333;
     --right: #56b6a2;
@@ -25,7 +24,6 @@ export const STYLE: Markup = css`
       --muted: #98a2ae;
       --line: #2d353f;
       --accent: #6cb0ff;
-      --good: #4cc27f;
       --fair: #e0a83a;
       --bad: #ff7b72;
       --right: #2f8576;
@@ -149,9 +147,6 @@ export const STYLE: Markup = css`
   .muted {
     color: var(--muted);
   }
-  .good {
-    color: var(--good);
-  }
   .fair {
     color: var(--fair);
   }
@@ -185,6 +180,9 @@ export const STYLE: Markup = css`
   .findings .serious {
     border-color: var(--bad);
   }
+  .findings code {
+    display: inline-block;
+  }
   .findings pre {
     padding: 0.4rem 0.6rem;
     user-select: all;
@@ -213,7 +211,7 @@ export const STYLE: Markup = css`
   .fill {
     height: 0.45rem;
     border-radius: 1rem;
-    background: linear-gradient(to right, currentColor var(--share), var(--line) 0);
+    background: linear-gradient(to right, var(--accent) var(--share), var(--line) 0);
   }
   .samples,
   .failures code {

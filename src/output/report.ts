@@ -5,7 +5,7 @@ import { STYLE } from "./report-style.ts";
 export interface Finding {
   /** Data is missing or wrong, rather than only worth a look. */
   readonly serious: boolean;
-  /** Whole sentences: what is the matter, what shows it, and what to do. */
+  /** Whole sentences: what is the matter, what shows it, and what to do. In the advice, backticks mark what is typed. */
   readonly problem: string;
   readonly detail?: string;
   readonly advice: string;
@@ -51,10 +51,14 @@ export function table(kind: string, header: Content, rows: Content): Markup {
   </div>`;
 }
 
+function withCode(text: string): Content {
+  return text.split("`").map((part, at) => (at % 2 === 0 ? part : html`<code>${part}</code>`));
+}
+
 function findingItem({ serious, problem, detail, advice, command, section: id }: Finding): Markup {
   return html`<li${serious && html` class="serious"`}>
     <p><b>${problem}</b> ${detail} ${id !== undefined && html`<a href="#${id}">Details</a>`}</p>
-    <p><span class="muted">What to do:</span> ${advice}</p>
+    <p><span class="muted">What to do:</span> ${withCode(advice)}</p>
     ${command !== undefined && html`<pre>${command}</pre>`}
   </li>`;
 }

@@ -45,38 +45,37 @@ export interface Subject {
   readonly page: string;
 }
 
+function fieldFinding({ field, figures, changes, selectors }: Stress["fields"][number], studio: string): Finding | undefined {
+  const { schema: shares, relative } = figures;
+  if (!shares || harmOf(shares) < 1) return undefined;
+  if (shares.wrong < TOO_OFTEN.wrong) {
+    return {
+      serious: false,
+      problem: `The field ${field} came out empty on ${percent(shares.missing)}% of the changed pages.`,
+      detail: worstChange(changes, "missing"),
+      advice: "Run `selby health` on fresh pages from time to time. It notices an empty field, and `selby repair` can then mend it.",
+    };
+  }
+  const better = selectors && harmOf(relative) < harmOf(shares) / 2 ? ` In these tests, \`${selectors.relative}\` did much better.` : "";
+  return {
+    serious: true,
+    problem: `The field ${field} gave a wrong value, with no warning, on ${percent(shares.wrong)}% of the changed pages.`,
+    detail: worstChange(changes, "wrong"),
+    advice: `Give it a selector that uses a label beside the value, or a class that only the value has, rather than a position.${better}`,
+    command: studio,
+  };
+}
+
 export function stressFindings({ file, page }: Subject, fields: Stress["fields"], unmeasured: readonly string[]): Finding[] {
+  const studio = `selby studio ${shellWord(page)} -o ${shellWord(file)}`;
   const empty = unmeasured.map((field) => ({
     serious: true,
-    problem: `${field} has no value on any of these pages.`,
+    problem: `The field ${field} has no value on any of these pages.`,
     detail: "It could not be tested, and the figures below leave it out.",
     advice: "If the pages show this value, the field is broken: mark it again in the studio. If not, add a page that has it.",
-    command: `selby studio ${shellWord(page)} -o ${shellWord(file)}`,
+    command: studio,
   }));
-  const weak = fields.flatMap(({ field, figures: { schema: shares }, changes }): Finding[] => {
-    if (!shares || harmOf(shares) < 1) return [];
-    if (shares.wrong >= TOO_OFTEN.wrong) {
-      return [
-        {
-          serious: true,
-          problem: `${field} gave a wrong value, with no warning, on ${percent(shares.wrong)}% of the changed pages.`,
-          detail: worstChange(changes, "wrong"),
-          advice:
-            "Find the value by a label beside it or by a class of its own, rather than by its position. Learning the field again can do that.",
-          command: `selby infer ${shellWord(page)} --field ${shellWord(`${field}=VALUE`)} --into ${shellWord(file)} -o ${shellWord(file)}`,
-        },
-      ];
-    }
-    return [
-      {
-        serious: false,
-        problem: `${field} came out empty on ${percent(shares.missing)}% of the changed pages.`,
-        detail: worstChange(changes, "missing"),
-        advice: "Run selby health on fresh pages from time to time. It notices an empty field, and selby repair can then mend it.",
-      },
-    ];
-  });
-  return [...empty, ...weak];
+  return [...empty, ...fields.flatMap((field) => fieldFinding(field, studio) ?? [])];
 }
 
 export function corpusFindings(cases: readonly (Scores & { readonly name: string })[]): Finding[] {

@@ -73,9 +73,9 @@ export function stressReport(
   const lines: Line[] = [
     ...stress.fields.map(({ field, figures }) => line(field, figures)),
     ...unmeasured.map((name) => ({ name, shares: METHODS.map(() => undefined) })),
-    { ...line("all fields", total), isTotal: true },
+    { ...line(unmeasured.length > 0 ? "all tested fields" : "all fields", total), isTotal: true },
   ];
-  const idle = changes.filter(({ figures }) => !figures.schema).map(({ change }) => change);
+  const idle = changes.filter(({ figures }) => !figures.schema).map(({ change }) => CHANGES[change]);
   return {
     title: `How ${subject.file} copes when the site changes`,
     introduction: `selby changed copies of ${counted(pages, "page")} in ways that sites change, such as renaming classes and moving rows. \
@@ -87,7 +87,7 @@ so use the figures to compare fields, not as a forecast.`,
     notes: [
       `${counted(pages, "page")}, ${counted(rounds, "round")} of each change, seed ${seed}.`,
       "The last three columns show how one plain selector would do in place of the schema.",
-      ...(idle.length > 0 ? [`The pages have nothing that these changes apply to: ${idle.join(", ")}.`] : []),
+      ...(idle.length > 0 ? [`These pages offer no way to test what happens when ${idle.join("; or when ")}.`] : []),
     ],
     words,
     headline: headlineOf(total.schema, words),
