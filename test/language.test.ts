@@ -61,7 +61,7 @@ test("the checker reports every fault in one pass, each once and with a hint", a
       d { css-all "a"; text; split "," }
       e { css "a[" ; text }
       f { css "a"; text; re #"(\\p{L})"# }
-      g { xpath "//a"; text }
+      g { xpath "//a["; text }
       h { css "a"; text; fallback ""; upper }
       i { css "a" text }
       j { @gone }
@@ -85,7 +85,7 @@ test("the checker reports every fault in one pass, each once and with a hint", a
     "7 type-mismatch",
     "8 selector-invalid",
     "9 regex-invalid",
-    "10 unsupported",
+    "10 selector-invalid",
     "11 operation-unreachable",
     "12 argument-invalid",
     "13 name-unknown",

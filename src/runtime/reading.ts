@@ -2,6 +2,7 @@ import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { childElements, type Element, type Page } from "../dom/tree.ts";
 import { original } from "../dom/views.ts";
 import { textArgument, type Scope } from "../schema/operations/rule.ts";
+import { isFirstMatch } from "../schema/operations/elements.ts";
 import { printOps } from "../schema/print.ts";
 import type { Json, Op } from "../schema/tree.ts";
 
@@ -31,7 +32,7 @@ const SHOWN_LENGTH = 200;
 
 function reasonFor(failed: Op): string {
   if (failed.name === "assert" && failed.args.length > 0) return textArgument(failed);
-  return `${printOps([failed]).slice(0, SHOWN_LENGTH)} ${failed.name === "css" ? "has no match" : "failed"}`;
+  return `${printOps([failed]).slice(0, SHOWN_LENGTH)} ${isFirstMatch(failed) ? "has no match" : "failed"}`;
 }
 
 export function fieldFailed(failed: Op, path: string, page: Page): SelbyError {

@@ -1,6 +1,6 @@
 import { warning, type Diagnostic, type SelbyError } from "../diagnostics/diagnostic.ts";
 import { outerHtml } from "../dom/html.ts";
-import { parsePage } from "../dom/parse.ts";
+import { parseHtml } from "../dom/parse.ts";
 import type { Page } from "../dom/tree.ts";
 import { setKey } from "../schema/keys.ts";
 import { isElement, isList, isString, noteLink, textProperty, type Scope, type Step, type Value } from "../schema/operations/rule.ts";
@@ -121,7 +121,7 @@ export class StructRun {
   private documentOf(input: Value): Value {
     const { page } = this.caller;
     if (this.plan.struct.kind !== "raw") {
-      return isString(input) && !this.plan.readsJson ? parsePage(input, { name: page.name }).document : input;
+      return isString(input) && !this.plan.readsJson ? parseHtml(input, { name: page.name }).document : input;
     }
     if (input === page.document) return page.source;
     return isElement(input) ? outerHtml(input) : input;

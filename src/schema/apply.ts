@@ -1,6 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { parsePage } from "../dom/parse.ts";
 import type { Element, Page } from "../dom/tree.ts";
+import { isFirstMatch } from "./operations/elements.ts";
 import { isElement, isList, type Scope, type Step, type Value } from "./operations/rule.ts";
 import { OPERATIONS, type Operations } from "./operations/table.ts";
 import { fallbackValue } from "./operations/values.ts";
@@ -35,7 +36,7 @@ export function pipelineCompiler(operations: Operations): (ops: readonly Op[]) =
           continue;
         }
         scope.read = undefined;
-        if (ops[at]!.name === "css" && ops[at + 1]?.name === "to-bool") value = null;
+        if (isFirstMatch(ops[at]!) && ops[at + 1]?.name === "to-bool") value = null;
         else {
           scope.failed = ops[at];
           if (typeof value === "string") scope.unread = value;

@@ -32,10 +32,6 @@ function report(around: Surroundings, code: string, op: Op, message: string, hin
 }
 
 function reportUnknown(around: Surroundings, op: Op, what: "operation" | "predicate"): undefined {
-  if (op.name.startsWith("xpath")) {
-    const hint = "Use css; closest and preceding step outside an element.";
-    return report(around, "unsupported", op, `${op.name} is not supported: selby runs no XPath`, hint);
-  }
   const known = [...(what === "operation" ? around.operations : PREDICATES).keys(), ...around.schema.defines.map(({ name }) => name)];
   let hint = didYouMean(op.name, known) ?? "docs/language.md lists them all.";
   if (known.includes(op.name)) hint = "A scalar define stands in for an argument; only a block define stands alone.";

@@ -4,6 +4,8 @@ import type { ArgumentKind, Signature } from "./operations/rule.ts";
 import type { Operations } from "./operations/table.ts";
 import { allOps, type Define, type Literal, type Op, type Schema, type Struct } from "./tree.ts";
 
+/** The kinds of argument for which a scalar define may stand. */
+const DEFINABLE: ReadonlySet<ArgumentKind | undefined> = new Set(["selector", "xpath", "regex", "text"]);
 /** Defines that use each other twice over grow exponentially, so their expansion is bounded. */
 export const MAX_OPERATIONS = 100_000;
 export const MAX_NESTING = 64;
@@ -61,7 +63,7 @@ class Expander {
   }
 
   private scalar<T extends Literal>(value: T, kind: ArgumentKind | undefined): T | string {
-    if (typeof value !== "string" || !this.scalars.has(value) || (kind !== "selector" && kind !== "regex" && kind !== "text")) return value;
+    if (typeof value !== "string" || !this.scalars.has(value) || !DEFINABLE.has(kind)) return value;
     this.used.add(value);
     return this.scalars.get(value)!;
   }

@@ -11,7 +11,7 @@ const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\
 /** Nodes whose argument is a name or a keyword, which reads better bare. */
 const TAKES_NAME = new Set(["nested", "jsonify", "raw", "text", "@check"]);
 /** Nodes whose children are named by text, which reads better quoted. */
-const HOLDS_TEXT = new Set(["css", "css-all", "repl"]);
+const HOLDS_TEXT = new Set(["css", "css-all", "xpath", "xpath-all", "repl"]);
 
 export function escapeUnprintable(text: string): string {
   // KDL has no spelling for half of a surrogate pair.

@@ -1,6 +1,7 @@
 import { didYouMean } from "../diagnostics/closest.ts";
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { validateSelector } from "../selector/query.ts";
+import { validateXPath } from "../selector/xpath/query.ts";
 import { kindAt } from "./defines.ts";
 import type { ArgumentKind, Signature } from "./operations/rule.ts";
 import { compileRegex } from "./regex.ts";
@@ -16,6 +17,7 @@ function expectation(value: Literal, kind: ArgumentKind): string | undefined {
   if (kind === "boolean") return typeof value === "boolean" ? undefined : "#true or #false";
   if (typeof value !== "string") return "a string";
   if (kind === "selector") validateSelector(value);
+  if (kind === "xpath") validateXPath(value);
   if (kind === "regex") compileRegex(value);
   return undefined;
 }
@@ -72,5 +74,7 @@ export function checkSignature(op: Op, signature: Written): Diagnostic[] {
     () => blockFault(op, signature) ?? argumentFault(op, signature) ?? propertyFault(op, signature) ?? signature.fault?.(op),
   );
   if (faults.length > 0 || signature.block !== "selectors") return faults;
-  return op.children?.flatMap(({ name, span }) => attempt(span ?? op.span, () => expectation(name, "selector"))) ?? [];
+  return (
+    op.children?.flatMap(({ name, span }) => attempt(span ?? op.span, () => expectation(name, kindAt(signature, 0) ?? "selector"))) ?? []
+  );
 }

@@ -25,11 +25,20 @@ function faultOf(tokens: readonly Selector[], relative: boolean): string | undef
   return undefined;
 }
 
+/** How a schema says what Scrapy's `::text` and `::attr(name)` say, or an XPath that was given as CSS. */
+function hintFor(css: string): string | undefined {
+  const [, before, pseudo, name = ""] = /^(.*?)::(text|attr)\s*(?:\(\s*["']?([^"')\s]*)["']?\s*\))?\s*$/s.exec(css) ?? [];
+  if (before === undefined) {
+    return /^\(?\.{0,2}\//.test(css) ? "This looks like XPath. In a schema, write xpath in place of css." : undefined;
+  }
+  const steps = [before.trim() && `css ${JSON.stringify(before.trim())}`, pseudo === "text" ? "text" : `attr ${JSON.stringify(name)}`];
+  return `A selector finds elements, and the next operation reads them. Write: ${steps.filter(Boolean).join("; ")}`;
+}
+
 export function invalidSelector(css: string, cause: unknown): SelbyError {
-  return new SelbyError(
-    "selector-invalid",
-    `${JSON.stringify(css)} is not a valid selector: ${cause instanceof Error ? cause.message : String(cause)}`,
-  );
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  const hint = hintFor(css);
+  return new SelbyError("selector-invalid", `${JSON.stringify(css)} is not a valid selector: ${reason}`, hint ? { hint } : {});
 }
 
 /** A selector list as css-what tokens, one array for each comma-separated branch. Throws `selector-invalid`. */

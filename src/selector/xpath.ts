@@ -13,8 +13,13 @@ const PLAIN_NAME = /^[a-z_][\w.-]*$/i;
 /** Elements outside the HTML namespace do not answer to a bare name test in a browser. */
 const FOREIGN = new Set("svg g use path symbol defs circle rect line polygon polyline ellipse text tspan desc math".split(" "));
 
+/** lxml puts SVG's names in lower case, and a browser keeps their capitals. */
+function nameTest(nameFunction: string, name: string): string {
+  return [...new Set([name, name.toLowerCase()])].map((spelling) => `${nameFunction}()=${literal(spelling)}`).join(" or ");
+}
+
 function attributeTest({ name, action, value }: AttributeSelector): string {
-  const attr = PLAIN_NAME.test(name) ? `@${name}` : `@*[name()=${literal(name)}]`;
+  const attr = PLAIN_NAME.test(name) && name === name.toLowerCase() ? `@${name}` : `@*[${nameTest("name", name)}]`;
   switch (action as string) {
     case "exists":
       return attr;
@@ -57,7 +62,8 @@ function pseudoTest({ name, data }: PseudoSelector, nodeTest: string): string {
 
 function nodeTestOf(tag: string | undefined): string {
   if (tag === undefined) return "*";
-  return PLAIN_NAME.test(tag) && !FOREIGN.has(tag) && tag === tag.toLowerCase() ? tag : `*[local-name()=${literal(tag)}]`;
+  if (PLAIN_NAME.test(tag) && !FOREIGN.has(tag) && tag === tag.toLowerCase()) return tag;
+  return `*[${nameTest(tag.includes(":") ? "name" : "local-name", tag)}]`;
 }
 
 function compoundTest(tokens: readonly Selector[]): string {

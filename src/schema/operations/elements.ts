@@ -5,6 +5,7 @@ import { blockText, normalizeSpace, ownText, textAfter, textOf } from "../../dom
 import { ancestors, attribute, childElements, isStandIn, type Element, type Page } from "../../dom/tree.ts";
 import { original, siblingRuns, without } from "../../dom/views.ts";
 import { matches, selectAll, selectFirst } from "../../selector/query.ts";
+import { xpathAll, xpathResult } from "../../selector/xpath/query.ts";
 import type { Op } from "../tree.ts";
 import { cleanText } from "../values/clean-text.ts";
 import { isElement, isList, mapping, noteLink, textArgument, textProperty, type Operation, type Step, type Value } from "./rule.ts";
@@ -13,12 +14,17 @@ function onElement(run: (element: Element) => Value | undefined): Step {
   return (input) => (isElement(input) ? run(input) : undefined);
 }
 
-/** The selectors of `css` or `css-all`, in the order in which they are tried. */
+/** Whether an operation takes a selector's first match, and so fails where there is none. */
+export function isFirstMatch({ name }: Op): boolean {
+  return name === "css" || name === "xpath";
+}
+
+/** The selectors of `css`, `xpath` or their `-all` forms, in the order in which they are tried. */
 export function selectorsOf(op: Op): string[] {
   return op.children?.map(({ name }) => name) ?? [textArgument(op)];
 }
 
-function selecting(op: Op, select: (scope: Element, css: string) => Element | Element[] | undefined): Step {
+function selecting(op: Op, select: (scope: Element, selector: string) => Value | undefined): Step {
   const selectors = selectorsOf(op);
   return (input, scope) => {
     if (!isElement(input)) return undefined;
@@ -32,6 +38,15 @@ function selecting(op: Op, select: (scope: Element, css: string) => Element | El
     return found;
   };
 }
+
+/** What `xpath` and `xpath-all` share. Their type follows from the XPath, which may select attributes or texts too. */
+const XPATH_RULE = {
+  args: ["xpath"],
+  block: "selectors",
+  takes: ["element"],
+  fault: (op) => (new Set(selectorsOf(op).map(xpathResult)).size > 1 ? "needs XPaths that all give the same type" : undefined),
+  refine: (op, type) => ({ ...type, base: xpathResult(selectorsOf(op)[0] ?? ".") }),
+} satisfies Partial<Operation>;
 
 /** Each selector's matches on a page, so that the records of a long list share one search. */
 const matchesOn = memo((_: Page) => new Map<string, Element[]>());
@@ -114,6 +129,29 @@ export const ELEMENT_OPERATIONS: Readonly<Record<string, Operation>> = {
     takes: ["element"],
     gives: "element",
     compile: (op) => onElement((element) => without(element, new Set(selectAll(element, textArgument(op))))),
+  },
+  xpath: {
+    ...XPATH_RULE,
+    usage: 'xpath "path", xpath { "a"; "b" }',
+    summary: "As `css`, with [XPath](#xpath). An attribute or a text gives a string.",
+    gives: "element",
+    compile: (op) => selecting(op, (scope, xpath) => xpathAll(scope, xpath, 1)[0]),
+  },
+  "xpath-all": {
+    ...XPATH_RULE,
+    usage: 'xpath-all "path", xpath-all { "a"; "b" }',
+    summary: "As `css-all`, with XPath.",
+    gives: "element[]",
+    compile: (op) => selecting(op, (scope, xpath) => xpathAll(scope, xpath) as Value),
+  },
+  "xpath-remove": {
+    usage: 'xpath-remove "path"',
+    summary: "As `css-remove`, with XPath.",
+    args: ["xpath"],
+    takes: ["element"],
+    gives: "element",
+    fault: (op) => (xpathResult(textArgument(op)) === "element" ? undefined : "needs an XPath that selects elements"),
+    compile: (op) => onElement((element) => without(element, new Set(xpathAll(element, textArgument(op)).filter(isElement)))),
   },
   closest: {
     usage: 'closest "selector"',

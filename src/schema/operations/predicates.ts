@@ -1,5 +1,6 @@
 import { textOf } from "../../dom/text.ts";
 import { selectFirst } from "../../selector/query.ts";
+import { xpathHolds } from "../../selector/xpath/query.ts";
 import { compileRegex } from "../regex.ts";
 import type { Literal, Op } from "../tree.ts";
 import { attributeValue } from "./elements.ts";
@@ -135,6 +136,13 @@ export const PREDICATES: ReadonlyMap<string, Predicate> = new Map(
       args: ["selector"],
       takes: ["element"],
       compile: (op) => (input) => isElement(input) && selectFirst(input, textArgument(op)) !== undefined,
+    },
+    xpath: {
+      usage: 'xpath "path"',
+      summary: "The XPath has a match from the element, or is true.",
+      args: ["xpath"],
+      takes: ["element"],
+      compile: (op) => (input) => isElement(input) && xpathHolds(input, textArgument(op)),
     },
     "has-attr": {
       usage: 'has-attr "name"...',

@@ -29,8 +29,8 @@ export interface Scope {
 export type Step = (input: Value, scope: Scope) => Value | undefined;
 export type Test = (input: Value) => boolean;
 
-/** A scalar define stands in for a `selector`, `regex` or `text`, but never for a `string`. A list gives the allowed words. */
-export type ArgumentKind = "selector" | "regex" | "text" | "string" | "integer" | "boolean" | "literal" | readonly string[];
+/** A scalar define stands in for a `selector`, `xpath`, `regex` or `text`, but never for a `string`. A list gives the allowed words. */
+export type ArgumentKind = "selector" | "xpath" | "regex" | "text" | "string" | "integer" | "boolean" | "literal" | readonly string[];
 
 /** How a node is written. */
 export interface Signature {
