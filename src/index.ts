@@ -10,6 +10,7 @@ export {
   type RunOptions,
 } from "./library/compile.ts";
 export { infer, type Inference, type InferOptions } from "./library/inference.ts";
+export { readPages, type ReadPage, type ReadPagesOptions } from "./library/read-pages.ts";
 export { repair, type RepairOptions } from "./library/repair.ts";
 export { select, type Selection, type SelectOptions } from "./library/selection.ts";
 export type { RankedSelector as Candidate } from "./search/select.ts";

@@ -7,7 +7,9 @@ import { parseJsonValues, type Located } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { isUrl, loadPage, type PageOptions, type PageRef } from "./pages.ts";
 import { readBytes, textOfFile } from "../system/read.ts";
-import { pathAsMeant } from "../system/stat.ts";
+import { pathAsMeant, statOf } from "../system/stat.ts";
+import { opensEntries } from "./page-types.ts";
+import { startOfFile } from "./peek.ts";
 import type { Sheet } from "./csv-read.ts";
 
 export interface Entry {
@@ -91,6 +93,11 @@ export async function readEntries(file: string, purpose: Purpose): Promise<Entry
   const values = await valuesIn(bytes, file, purpose);
   if (values.length === 0) throw new SelbyError("entry-invalid", `${file} has no entries`, { file, hint: SHAPE });
   return values.map((value) => entryOf(value, dirname(file), purpose));
+}
+
+/** Tells selby's own JSON from JSON that is a page. */
+export async function isEntriesFile(path: string): Promise<boolean> {
+  return /\.json[cl]?$/i.test(path) && statOf(path)?.isFile() === true && opensEntries(await startOfFile(path).catch(() => ""));
 }
 
 function placeOf(ref: PageRef): string {

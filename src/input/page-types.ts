@@ -14,12 +14,15 @@ export const ARCHIVE_NAME: RegExp = /\.(warc|wacz|zip|har)(\.gz)?$/i;
 const BACKUP_NAME = /(\.(orig|bak|tmp|part|crdownload)|~)$/i;
 /** A name that says nothing of the content: wget names a page for its address, as in `list.php?p=2`, `about` and `a.html.1`. */
 const SERVED_NAME = /[?@=]|(^|\/)[^./]*$|\.(\d+|php\d?|[ps]html|aspx?|jspx?|jsf|cfm|cgi|do|action)$/i;
-/** selby's own examples, lists and results often lie beside the pages. */
-const ENTRIES_START = /^\s*(\[\s*)?\{\s*"page"\s*:\s*"[^"]*[./][^"]*"/;
 const ASSETS_FOLDER = new RegExp(`${ASSETS_ENDING}(?=[/\\\\]|$)`, "g");
 
 export function isArchive(type: FileType): type is ArchiveFormat {
   return type === "warc" || type === "zip" || type === "har";
+}
+
+/** Whether JSON starts as selby's own examples, lists and results do. Those often lie beside the pages. */
+export function opensEntries(start: string): boolean {
+  return /^\s*(\/\/.*\s*)*(\[\s*)?\{\s*"(page|url|data)"/.test(start) && /"page"\s*:\s*"[^"]*[./]/.test(start);
 }
 
 /** The type that a text's start shows. With `isServed`, any markup is HTML; otherwise only a whole document is. */
@@ -28,7 +31,7 @@ export function typeOfContent(start: string, isServed: boolean): FileType {
   if (/^PK(\x03\x04|\x05\x06)/.test(start)) return "zip";
   if (isHar(start)) return "har";
   if (isBinary(start)) return "other";
-  if (opensJson(start)) return ENTRIES_START.test(start) ? "other" : "json";
+  if (opensJson(start)) return opensEntries(start) ? "other" : "json";
   if (isMhtml(start)) return "html";
   const isMarkup = /^\s*<[!?a-z]/i.test(start);
   if (/^\s*<(\?xml|rss|feed|urlset|sitemapindex)\b/.test(start) && !/<(!doctype )?html[\s>]/i.test(start.split("<![CDATA[", 1).join())) {
@@ -49,7 +52,7 @@ export async function typeOfFile(path: string, readStart: () => Promise<string>)
   if (type === "zip") return ARCHIVE_NAME.test(path) ? type : "other";
   if (type !== "other") return type;
   if (/\.(xml|rss|atom)(\.gz)?$/i.test(path)) return "xml";
-  return /\.json(\.gz)?$/i.test(path) && !ENTRIES_START.test(start) ? "json" : "other";
+  return /\.json(\.gz)?$/i.test(path) && !opensEntries(start) ? "json" : "other";
 }
 
 /** The type of page that a `Content-Type` names. */

@@ -37,11 +37,11 @@ export async function startOf(bytes: Uint8Array): Promise<string> {
   }
 }
 
-export function startOfFile(path: string): Promise<string> {
+export async function startOfFile(path: string): Promise<string> {
   const bytes = Buffer.alloc(START_LENGTH);
   const file = openSync(path, "r");
   try {
-    return startOf(bytes.subarray(0, readSync(file, bytes)));
+    return await startOf(bytes.subarray(0, readSync(file, bytes)));
   } finally {
     closeSync(file);
   }

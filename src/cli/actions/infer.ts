@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import type { Example, FieldReport } from "../../induce/types.ts";
-import { loadExamples } from "../../input/entries.ts";
+import { isEntriesFile, loadExamples } from "../../input/entries.ts";
 import { loadPages } from "../../input/listing.ts";
 import { isUrl, type PageOptions } from "../../input/pages.ts";
 import { loadSamples } from "../../input/samples.ts";
@@ -42,9 +42,10 @@ async function examplesOf(args: readonly string[], options: Options): Promise<Ex
   return options.examples === undefined ? [] : loadExamples(options.examples, options);
 }
 
-/** A file of examples or a schema whose flag was forgotten would be read as a page of plain text. */
-function refuseOtherFiles(args: readonly string[]): void {
-  const file = args.find((argument) => !isUrl(argument) && /\.(jsonl?|[ct]sv|kdl)$/i.test(argument));
+/** A file of examples or a schema whose flag was forgotten would be read as a page. */
+async function refuseOtherFiles(args: readonly string[]): Promise<void> {
+  const isOther = await Promise.all(args.map(async (name) => !isUrl(name) && (/\.([ct]sv|xlsx|kdl)$/i.test(name) || isEntriesFile(name))));
+  const file = args[isOther.indexOf(true)];
   if (file === undefined) return;
   const hint = /\.kdl$/i.test(file)
     ? `To write it, use -o ${file}; to add to it, --into ${file}.`
@@ -68,7 +69,7 @@ export const action: Action<Options> = async (args, options, context) => {
       hint: "Name a page and its values, as in: selby infer tart.html --field title=…",
     });
   }
-  refuseOtherFiles(options.field ? args.slice(1) : args);
+  await refuseOtherFiles(options.field ? args.slice(1) : args);
   // The shell turns an unquoted `--sample pages/*` into one sample and more pages.
   const spilt = options.field && options.sample ? args.slice(1).filter((word) => existsSync(word)) : [];
   const labelled = args.filter((word, at) => at === 0 || !spilt.includes(word));
