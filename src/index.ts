@@ -13,6 +13,9 @@ export { infer, type Inference, type InferOptions } from "./library/inference.ts
 export { readPages, type ReadPage, type ReadPagesOptions } from "./library/read-pages.ts";
 export { repair, type RepairOptions } from "./library/repair.ts";
 export { select, type Selection, type SelectOptions } from "./library/selection.ts";
+export { crawl, fetchPage, type CrawlOptions, type FetchOptions } from "./crawl/library.ts";
+export type { FoundSchema } from "./crawl/options.ts";
+export type { ResultEntry } from "./output/formats.ts";
 export type { RankedSelector as Candidate } from "./search/select.ts";
 export type { Change } from "./repair/changes.ts";
 export type { Repair } from "./repair/repair.ts";

@@ -1,6 +1,7 @@
 /*
  * Runs what the manual shows. Each page's blocks run in order, in a fresh copy of corpus/tea-shop that has the tutorial's teas.kdl.
  * The README's run in corpus/recipe-page, and a command that names corpus/ runs in the folder above it.
+ * The demo shop runs on a free port, which stands in for 8700.
  *
  * - An `sh` block must succeed.
  * - In a `console` block each `$` command must succeed, unless it ends in `# exits with N`. The lines after it, if any, are its
@@ -10,29 +11,27 @@
  */
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join, posix } from "node:path";
-import { before, describe, test } from "node:test";
+import { after, before, describe, test } from "node:test";
+import { demoShop } from "../scripts/demo/shop.ts";
 import { COMMANDS } from "../src/cli/commands/index.ts";
 import { CLI, ROOT, workspace } from "./support/cli.ts";
+import { serve } from "./support/http.ts";
 import { extract, programFor } from "./support/schema.ts";
-import { CHROMIUM, CHROMIUM_FLAGS, shopPages, shopTeas } from "./support/studio.ts";
 
 const FENCE = /^```(\w*)\n([^]*?)^```$/gm;
 /** Installs, servers that run until they are stopped, and a page that the corpus does not have. */
 const CANNOT_RUN = /^npm |--redis|selby mcp|selby infer teas\.html/m;
 
-const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
+const shop = await serve({ after }, demoShop);
+const read = (file: string) => readFileSync(join(ROOT, file), "utf8").replaceAll("http://127.0.0.1:8700", shop.origin);
 const docs = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
 const FILES = ["README.md", "CHANGELOG.md", "corpus/README.md", ...docs.map((name) => `docs/${name}`)];
 const blocksOf = (file: string) => Array.from(read(file).matchAll(FENCE), ([, language, code]) => ({ language, code }));
 const proseOf = (file: string) => read(file).replaceAll(FENCE, "");
 const flagsIn = (text: string): string[] => text.match(/(?<![\w-])--[a-z][a-z-]*/g) ?? [];
 const flagsOf = ({ options }: (typeof COMMANDS)[number]) => ["--json", ...options.map(({ long }) => long!)];
-const needsBrowser = (code: string) => code.includes('from "playwright"');
 
 function execute(program: string, args: string[], cwd: string) {
   return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
@@ -49,8 +48,8 @@ before(async () => {
 });
 
 /** A clone as a reader of this page has it, with selby installed. */
-function reader(file: string, packages: Record<string, string> = {}) {
-  const clone = workspace({ "corpus/tea-shop/teas.kdl": teasKdl, "node_modules/.keep": "", ...packages });
+function reader(file: string) {
+  const clone = workspace({ "corpus/tea-shop/teas.kdl": teasKdl, "node_modules/.keep": "" });
   for (const name of ["tea-shop", "recipe-page"]) {
     cpSync(join(ROOT, "corpus", name), clone.path(`corpus/${name}`), { recursive: true, force: false });
   }
@@ -89,7 +88,7 @@ describe("the manual's examples", { concurrency: 2 }, () => {
   for (const file of FILES) {
     const blocks = blocksOf(file);
     const steps = blocks.flatMap(stepsOf).filter(({ script }) => !CANNOT_RUN.test(script));
-    const programs = blocks.filter(({ language, code }) => language === "js" && !needsBrowser(code));
+    const programs = blocks.filter(({ language }) => language === "js");
 
     if (steps.length > 0) {
       test(`${file}: the commands work, and print what is shown`, async () => {
@@ -104,28 +103,6 @@ describe("the manual's examples", { concurrency: 2 }, () => {
       });
     }
   }
-
-  const skip = !CHROMIUM && "no Chromium on PATH; install it, or name a browser in SELBY_BROWSER";
-  test("the Playwright recipe reads a page that a script fills in", { skip }, async (t) => {
-    const body = /<body>([^]*)<\/body>/.exec(shopPages["oolong.html"])![1];
-    const page = `<meta charset="utf-8"><body><script>setTimeout(() => document.body.innerHTML = ${JSON.stringify(body)}, 100)</script>`;
-    const server = createServer((_request, response) => response.setHeader("content-type", "text/html").end(page));
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    t.after(() => server.close());
-    const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-
-    // The playwright package is playwright-core with a browser of its own; this one has the machine's.
-    const { node } = reader("docs/library.md", {
-      "node_modules/playwright/package.json": '{ "type": "module", "exports": "./index.js" }',
-      "node_modules/playwright/index.js": `import { chromium as core } from "${import.meta.resolve("playwright-core")}";
-        export const chromium = { launch: () => core.launch(${JSON.stringify({ executablePath: CHROMIUM, args: CHROMIUM_FLAGS })}) };`,
-    });
-    const { teas } = JSON.parse(await node(blocksOf("docs/library.md").find(({ code }) => needsBrowser(code))!.code, `${origin}/oolong`));
-    assert.deepEqual(
-      teas,
-      shopTeas["oolong.html"].map((tea) => ({ ...tea, url: tea.url.replace("https://tea.example", origin) })),
-    );
-  });
 
   test("every schema passes selby check", async () => {
     const schemas = FILES.flatMap((file) =>

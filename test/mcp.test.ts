@@ -28,7 +28,7 @@ test("each tool has schemas and says whether it writes, and the manual names its
   const { tools } = await agent(t, workspace().dir);
   assert.deepEqual(
     tools.map(({ name }) => name),
-    ["outline", "find", "select", "infer", "check", "run", "health", "repair"],
+    ["outline", "find", "select", "infer", "check", "run", "crawl", "health", "repair"],
   );
   assert.deepEqual(
     tools.filter(({ annotations }) => !annotations?.readOnlyHint).map(({ name }) => name),

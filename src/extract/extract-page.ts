@@ -5,7 +5,7 @@ import type { Json } from "../schema/tree.ts";
 import type { ResultEntry } from "../output/formats.ts";
 import { LIMITS } from "../system/limits.ts";
 import { readPage, type PageBytes, type PageOptions, type PageRef } from "../input/pages.ts";
-import { withTimeLimit } from "../system/time-limit.ts";
+import { tookTooLong, withTimeLimit } from "../system/time-limit.ts";
 
 export interface ExtractOptions extends PageOptions {
   readonly struct?: string;
@@ -84,4 +84,11 @@ export async function extractWithin(program: Program, { refs, seconds }: Shift, 
     if (!(thrown instanceof SelbyError)) throw thrown;
   }
   return results;
+}
+
+/** Runs a program on one page, on this thread, within the time limit. Whatever goes wrong is the page's result. */
+export async function extractOne(program: Program, ref: PageRef, options: ExtractOptions): Promise<PageResult> {
+  const seconds = options.pageTimeout ?? LIMITS.pageSeconds;
+  const [result] = await extractWithin(program, { refs: [ref], seconds }, options);
+  return result ?? failure(ref.name, tookTooLong(ref.name, seconds));
 }

@@ -35,6 +35,13 @@ export interface CompileResult {
 
 const checked = new WeakMap<Program, CheckedProgram>();
 
+/** What stands behind a program that `compile` gave out. `user` names the function that needs it. */
+export function checkedProgram(program: Program, user: string): CheckedProgram {
+  const inner = checked.get(program);
+  if (!inner) throw new SelbyError("usage", `${user} needs a program`, { hint: "Give the program of compile's result." });
+  return inner;
+}
+
 /** One page's work, after a turn of the event loop in which an abort can arrive. */
 async function onPage<T>(input: PageInput, name: string, { signal, pageTimeout }: RunOptions, work: (page: Page) => T): Promise<T> {
   await nextTurn();
@@ -76,9 +83,7 @@ export async function health(
   pages: Iterable<PageInput> | AsyncIterable<PageInput>,
   options: HealthOptions = {},
 ): Promise<HealthReport> {
-  const inner = checked.get(program);
-  if (!inner) throw new SelbyError("usage", "health needs a program", { hint: "Give the program of compile's result." });
-  const check = new HealthCheck(inner, options.struct);
+  const check = new HealthCheck(checkedProgram(program, "health"), options.struct);
   if (options.baseline !== undefined) check.setBaseline(options.baseline);
   const take = (input: PageInput, name: string, work: (page: Page) => void): Promise<void> =>
     onPage(input, name, options, work).catch((cause: unknown) => check.addFailure(cause));

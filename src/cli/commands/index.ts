@@ -2,6 +2,7 @@ import type { CommandSpec } from "../command.ts";
 import { batch, worker } from "./batch.ts";
 import { bench } from "./bench.ts";
 import { check } from "./check.ts";
+import { crawl } from "./crawl.ts";
 import { exportCommand } from "./export.ts";
 import { health } from "./health.ts";
 import { infer } from "./infer.ts";
@@ -18,6 +19,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   infer,
   select,
   run,
+  crawl,
   check,
   health,
   bench,

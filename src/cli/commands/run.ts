@@ -10,12 +10,19 @@ export const run: CommandSpec = {
   options: [
     new Option("--format <format>", "by default csv or xlsx if -o ends so, else value for one page and jsonl for many").choices(FORMATS),
     new Option("--check <name>", "run this @check instead of the fields"),
+    new Option("--stream", "answer each JSON line {html, url?, page?} on standard input with one entry").conflicts([
+      "format",
+      "json",
+      "output",
+      "pages",
+      "workers",
+    ]),
     workersOption,
     outputOption,
     ...schemaOptions,
     ...pageOptions,
     pageTimeoutOption,
   ],
-  examples: ["selby run recipe.kdl tart.html", "selby run recipe.kdl pages/ -o recipes.csv"],
+  examples: ["selby run recipe.kdl tart.html", "selby run recipe.kdl pages/ -o recipes.csv", "selby run recipe.kdl --stream"],
   load: () => import("../actions/run.ts"),
 };

@@ -48,10 +48,15 @@ export class Rendering {
     const page = await context.newPage();
     const tab = new Tab(page);
     await steerRequests(page, document, route, this.#stop);
+    // The address bar will not do: a script may show one address there for many pages.
+    let [url, documents] = [document.url, 0];
     page.on("popup", (popup) => void popup.close().catch(() => {}));
     page.on("response", (response) => {
       const [request, status] = [response.request(), response.status()];
-      if (status >= 400 && request.isNavigationRequest() && request.frame() === page.mainFrame()) this.#stop(new StatusError(status));
+      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) {
+        if (status >= 400) this.#stop(new StatusError(status));
+        if (documents++ > 0) url = response.url();
+      }
       const isData = ["xhr", "fetch"].includes(request.resourceType()) && new URL(request.url()).origin === new URL(document.url).origin;
       if (isData && (status === 429 || status >= 500)) this.#warn(`one of its requests got status ${status}`, "Try again later.");
     });
@@ -59,7 +64,7 @@ export class Rendering {
     this.#deadline.refresh();
     await this.#fill(tab);
     if (!/^https?:/.test(page.url())) throw new SelbyError("render-failed", "its script moves on to an address that cannot be loaded");
-    return { html: await tab.markup(), url: page.url() };
+    return { html: await tab.markup(), url };
   }
 
   async #fill(tab: Tab): Promise<void> {

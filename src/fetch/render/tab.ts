@@ -10,23 +10,31 @@ const QUIET_MS = 1000;
 const BLANK = { text: 40, quietMs: 4000 };
 /** A quicker request, such as a poll, shows by what it changes. */
 const SLOW_REQUEST_MS = 150;
+/** The browser never reports the end of a shared worker's script, so no script is waited for longer than this. */
+const SCRIPT_MS = 10_000;
 /** A page that goes on changing for so long with no request under way has a clock or a carousel. */
 const RESTLESS_MS = 6000;
 
 const FILLS_PAGE = new Set(["document", "script", "xhr", "fetch"]);
+
+function isAwaited(request: Request, ageMs: number): boolean {
+  return ageMs > SLOW_REQUEST_MS && (request.resourceType() !== "script" || ageMs < SCRIPT_MS);
+}
 
 /** A page in the browser, with the waits that tell when it is whole. */
 export class Tab {
   readonly #page: Page;
   /** When each request that is under way began. */
   readonly #pending = new Map<Request, number>();
-  /** Requests that have outlasted one wait, such as long polls. */
-  readonly #lasting = new WeakSet<Request>();
 
   constructor(page: Page) {
     this.#page = page;
     page.on("request", (request) => {
-      if (FILLS_PAGE.has(request.resourceType()) && request.frame() === page.mainFrame()) this.#pending.set(request, performance.now());
+      const fills = FILLS_PAGE.has(request.resourceType()) && request.url().startsWith("http") && request.frame() === page.mainFrame();
+      if (fills) this.#pending.set(request, performance.now());
+    });
+    page.on("response", (response) => {
+      if (response.headers()["content-type"]?.startsWith("text/event-stream")) this.#pending.delete(response.request());
     });
     page.on("requestfinished", (request) => this.#pending.delete(request));
     page.on("requestfailed", (request) => this.#pending.delete(request));
@@ -41,14 +49,15 @@ export class Tab {
       await sleep(POLL_MS);
       const size = await this.#measure();
       const now = performance.now();
-      const awaited = [...this.#pending].filter(([request, since]) => now - since > SLOW_REQUEST_MS && !this.#lasting.has(request));
+      const awaited = [...this.#pending].filter(([request, since]) => isAwaited(request, now - since));
       if (awaited.length > 0 || !size) busy = now;
       if (size?.elements !== last?.elements || size?.text !== last?.text) changed = now;
       last = size;
       const quietMs = size && size.text < BLANK.text ? BLANK.quietMs : QUIET_MS;
       if (now - Math.max(changed, busy) >= quietMs || now - busy >= RESTLESS_MS) return true;
       if (now - start < mostMs) continue;
-      for (const [request] of awaited) this.#lasting.add(request);
+      // What has outlasted one wait, such as a long poll, does not hold up the next.
+      for (const [request] of awaited) this.#pending.delete(request);
       return awaited.length === 0;
     }
   }

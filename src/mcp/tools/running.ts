@@ -1,17 +1,15 @@
-import { extname } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { failureOf, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { entryOf, extractWithin, failure } from "../../extract/extract-page.ts";
-import { formatEntries, formatOfFile, type ResultEntry } from "../../output/formats.ts";
-import { LIMITS } from "../../system/limits.ts";
+import { entryOf, extractOne } from "../../extract/extract-page.ts";
+import type { ResultEntry } from "../../output/formats.ts";
 import { listPages } from "../../input/listing.ts";
 import { withPage } from "../../input/pages.ts";
-import { tookTooLong, withTimeLimit } from "../../system/time-limit.ts";
+import { withTimeLimit } from "../../system/time-limit.ts";
 import { HealthCheck } from "../../runtime/health.ts";
 import { compileSchema } from "../../runtime/program.ts";
 import * as inputs from "../inputs.ts";
 import { count, texts, tool } from "../tool.ts";
+import { dataFile, maxItems, saveEntries, shownEntries, shownEntry } from "./entries.ts";
 
 export const check = tool({
   name: "check",
@@ -29,11 +27,6 @@ export const check = tool({
   },
 });
 
-async function contentOf(entries: readonly ResultEntry[], file: string, warn: (diagnostic: Diagnostic) => void): Promise<Buffer> {
-  const format = formatOfFile(file) ?? (extname(file).toLowerCase() === ".json" ? "json" : "jsonl");
-  return buffer(formatEntries(entries, format, { toFile: true, warn }));
-}
-
 export const run = tool({
   name: "run",
   title: "Extract data",
@@ -43,38 +36,31 @@ output saves all the data in a new file. A page that fails does not stop the oth
     ...inputs.schemaSource,
     pages: inputs.pages,
     url: inputs.url,
-    maxItems: z.int().min(0).max(200).default(5).describe("How many pages to show, and how many items of each list."),
-    output: inputs.path
-      .regex(/\.(jsonl?|csv|xlsx)$/i)
-      .optional()
-      .describe("A new .json, .jsonl, .csv or .xlsx file for all the data."),
+    maxItems,
+    output: dataFile,
   }),
   output: z.object({
     pages: count,
     failed: count,
     saved: z.string().optional(),
-    entries: z.array(
-      z.object({ page: z.string(), data: z.unknown().optional(), error: z.object({ code: z.string(), message: z.string() }).optional() }),
-    ),
+    entries: shownEntries,
   }),
   writes: "creates",
   async perform(given, call) {
     const editable = await inputs.editableOf(given, call);
     const program = await inputs.programOf(editable, call);
     const options = { ...call.settings, url: given.url, struct: editable.struct };
-    const seconds = options.pageTimeout ?? LIMITS.pageSeconds;
     const entries: ResultEntry[] = [];
     const faults: Diagnostic[] = [];
     for await (const ref of listPages(given.pages, options)) {
-      const [result = failure(ref.name, tookTooLong(ref.name, seconds))] = await extractWithin(program, { refs: [ref], seconds }, options);
+      const result = await extractOne(program, ref, options);
       if ("fault" in result) faults.push(result.fault);
       for (const found of "fault" in result ? [result.fault] : result.warnings) call.report({ file: ref.name, ...found });
       entries.push(entryOf(ref, result));
     }
     if (faults.length === entries.length) throw failureOf(faults);
-    if (given.output !== undefined) call.save({ file: given.output, content: await contentOf(entries, given.output, call.report) });
-    const shown = entries.map((entry) => ("data" in entry ? { page: entry.page, data: entry.data } : entry));
-    return { pages: entries.length, failed: faults.length, saved: given.output, entries: shown };
+    if (given.output !== undefined) await saveEntries(entries, given.output, call);
+    return { pages: entries.length, failed: faults.length, saved: given.output, entries: entries.map(shownEntry) };
   },
 });
 

@@ -1,0 +1,88 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { AppendFile, type Extent } from "../batch/append-file.ts";
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import type { Download } from "../fetch/options.ts";
+import { reasonOf } from "../system/reason.ts";
+
+export const JOURNAL_VERSION = 1;
+
+/** One line of the file. */
+interface Line extends Omit<Download, "bytes"> {
+  readonly version: number;
+  /** The address that was asked for. */
+  readonly address: string;
+  /** How the page was fetched, such as in a browser. A page that was fetched in another manner is not this crawl's. */
+  readonly manner: string;
+  /** The page's copy in the crawl's folder. */
+  readonly file?: string;
+  /** Deflated, in Base64. */
+  readonly body: string;
+}
+
+export type Recorded = Pick<Line, "address" | "url" | "file">;
+
+function lineIn(bytes: Buffer): Line | undefined {
+  try {
+    return JSON.parse(bytes.toString()) as Line;
+  } catch {
+    // After a power cut a line may be noise. Its page is fetched again.
+    return undefined;
+  }
+}
+
+/** The answers that a crawl has had, exactly as they came, in a file of JSON lines. Memory holds only where each one lies. */
+export class Journal {
+  readonly #path: string;
+  readonly #manner: string;
+  readonly #file: AppendFile;
+  readonly #extents = new Map<string, Extent>();
+
+  /** `isWanted` hears of each page that the file already has, and may leave it out. */
+  constructor(path: string, manner: string, isWanted: (page: Recorded) => boolean = () => true) {
+    this.#path = path;
+    this.#manner = manner;
+    this.#file = this.#attempt(() => new AppendFile(path));
+    for (const extent of this.#file.wholeLines()) {
+      const line = lineIn(this.#file.read(extent));
+      if (line && line.version > JOURNAL_VERSION) {
+        throw new SelbyError("crawl-folder", `${path} was written by a later selby`, { hint: "Upgrade selby, or keep another folder." });
+      }
+      if (line?.version === JOURNAL_VERSION && isWanted(line) && line.manner === manner) this.#index(line, extent);
+    }
+  }
+
+  has(address: string): boolean {
+    return this.#extents.has(address);
+  }
+
+  /** The page that was asked for at this address, or whose redirects ended there. */
+  get(address: string): Download | undefined {
+    const extent = this.#extents.get(address);
+    const line = extent && lineIn(this.#file.read(extent));
+    return line && { url: line.url, type: line.type, charset: line.charset, bytes: inflateRawSync(Buffer.from(line.body, "base64")) };
+  }
+
+  put(address: string, { bytes, ...answer }: Download, file?: string): void {
+    const body = deflateRawSync(bytes, { level: 1 }).toString("base64");
+    const line: Line = { version: JOURNAL_VERSION, address, ...answer, manner: this.#manner, file, body };
+    const extent = this.#attempt(() => this.#file.append(Buffer.from(`${JSON.stringify(line)}\n`)));
+    this.#index(line, extent);
+  }
+
+  close(): void {
+    this.#file.close();
+  }
+
+  #index({ address, url }: Recorded, extent: Extent): void {
+    this.#extents.set(address, extent);
+    if (!this.#extents.has(url)) this.#extents.set(url, extent);
+  }
+
+  #attempt<T>(step: () => T): T {
+    try {
+      return step();
+    } catch (cause) {
+      throw new SelbyError("file-unwritable", `cannot write ${this.#path}: ${reasonOf(cause)}`, { file: this.#path });
+    }
+  }
+}
