@@ -6,7 +6,7 @@ import { parse as parseWithKdljs } from "kdljs";
 import { SelbyError } from "../src/index.ts";
 import { parsePage } from "../src/dom/parse.ts";
 import { programOf } from "../src/runtime/program.ts";
-import { jsonValues } from "../src/schema/json.ts";
+import { jsonValues } from "../src/dom/embedded/json.ts";
 import { fieldNames, keyOf } from "../src/schema/keys.ts";
 import { loadSchema } from "../src/schema/load.ts";
 import { PREDICATES } from "../src/schema/operations/predicates.ts";

@@ -2,7 +2,7 @@ import { groupBy, ranked } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, ownText } from "../dom/text.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
-import { jsonValues } from "../schema/json.ts";
+import { jsonValues } from "../dom/embedded/json.ts";
 import type { Json } from "../schema/tree.ts";
 import { jsonSources } from "../locate/embedded.ts";
 import { Mark } from "../locate/mark.ts";

@@ -12,7 +12,7 @@ export const BLOCK_TAGS: ReadonlySet<string> = new Set(
 );
 
 export function isSilent(element: Element): boolean {
-  return SILENT_TAGS.has(element.tag);
+  return SILENT_TAGS.has(element.tag) && !element.isOpen;
 }
 
 export function isBlock(element: Element): boolean {

@@ -18,6 +18,8 @@ export interface Element {
   readonly children: readonly Node[];
   /** What a `template` holds. It is never searched. */
   readonly content: Element | undefined;
+  /** In a revealed page: it hid its content, which is now its children and counts as text. */
+  readonly isOpen?: true;
   readonly parent: Element | undefined;
   /** The neighbouring element siblings. */
   readonly previous: Element | undefined;

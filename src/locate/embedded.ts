@@ -1,7 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { textOf } from "../dom/text.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
-import { jsonValues } from "../schema/json.ts";
+import { jsonValues } from "../dom/embedded/json.ts";
 import { op, type Json, type Op } from "../schema/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { tokenKind } from "../page/names.ts";

@@ -33,7 +33,7 @@ const NOT_PIPELINES = new Set(["@doc", "@request", "@init", "@guard"]);
 
 function takesText([first]: readonly Op[]): boolean {
   if (first?.name === "first-of") return first.children!.every(({ children }) => takesText(children!));
-  return /^(json-get|nested$|@)/.test(first?.name ?? "");
+  return /^(json-|script-data$|unflatten$|parse-html$|nested$|@)/.test(first?.name ?? "");
 }
 
 function planOf(struct: CheckedStruct, structs: CheckedStructs, compile: (ops: readonly Op[]) => Step): Plan {

@@ -1,4 +1,5 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { originOf } from "../dom/embedded/reveal.ts";
 import { childElements, type Element, type Page } from "../dom/tree.ts";
 import { original } from "../dom/views.ts";
 import { textArgument, type Scope } from "../schema/operations/rule.ts";
@@ -22,10 +23,16 @@ export interface Reading {
   readonly caught: boolean;
 }
 
-/** The page's own elements among those that a pipeline last held: no copy, no stand-in, and nothing from a piece that was parsed anew. */
+/**
+ * The page's own elements among those that a pipeline last held: no copy, no stand-in, and nothing from a piece that was parsed anew.
+ * For hidden markup, it is the element that holds it.
+ */
 export function pageElements({ read = [], page }: Pick<Scope, "read" | "page">): Element[] {
   const held = [read].flat().flatMap((element) => (element.tag === "#run" ? childElements(element) : element));
-  return held.map(original).filter((element) => element.page === page && element.parent);
+  return held
+    .map(original)
+    .map((element) => originOf(element)?.host ?? element)
+    .filter((element) => element.page === page && element.parent);
 }
 
 const SHOWN_LENGTH = 200;

@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities/decode";
-import { member } from "../schema/json-path.ts";
+import { member } from "../common/json.ts";
 import { joinPath } from "../schema/outline.ts";
 import { isList, type Json, type Literal } from "../schema/tree.ts";
 

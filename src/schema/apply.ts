@@ -2,6 +2,7 @@ import { memo } from "../dom/memo.ts";
 import { parsePage } from "../dom/parse.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { isFirstMatch } from "./operations/elements.ts";
+import { withAllLinkedData } from "./operations/embedded.ts";
 import { isElement, isList, type Scope, type Step, type Value } from "./operations/rule.ts";
 import { OPERATIONS, type Operations } from "./operations/table.ts";
 import { fallbackValue } from "./operations/values.ts";
@@ -23,7 +24,7 @@ export function pipelineCompiler(operations: Operations): (ops: readonly Op[]) =
   });
   const compile = memo((pipeline: readonly Op[]): Step => {
     const { steps: ops, fallback } = splitAtFallback(pipeline);
-    const steps = ops.map(compileOp);
+    const steps = withAllLinkedData(ops).map(compileOp);
     const recover = fallback && recovery(fallback);
     return (input, scope) => {
       let value = input;

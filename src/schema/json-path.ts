@@ -1,48 +1,103 @@
-import { jsonValues } from "./json.ts";
-import { isList, isRecord, type Json } from "./tree.ts";
+import { isList, isRecord, member, membersOf, type Json } from "../common/json.ts";
+import { localName, property, unwrapped } from "../dom/embedded/linked-data.ts";
+import type { References } from "../dom/embedded/references.ts";
+import { fitsPattern, keysOf, objectsIn } from "../dom/embedded/values.ts";
 
-export function member(value: Json | undefined, key: string): Json | undefined {
-  if (isList(value)) return /^\d+$/.test(key) ? value[Number(key)] : undefined;
-  return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+/** One step of a path. `text` is the step as a plain key, which it is for an object that has such a key. */
+export type JsonStep = { readonly text: string } & (
+  | { readonly kind: "key" | "members" | "descendants" }
+  | { readonly kind: "keys"; readonly parts: readonly string[] }
+  | { readonly kind: "filter"; readonly key: string; readonly value: string }
+  | { readonly kind: "look-up"; readonly collection: string }
+);
+
+/** What a path is followed in. */
+export interface JsonContext {
+  readonly references: References;
+  /** Whether the rules of JSON-LD hold. */
+  readonly isLinkedData: boolean;
 }
 
-/** A key or an index; `null` is `*`. */
-export type JsonStep = string | null;
+function unescaped(text: string): string {
+  return text.replace(/\\([^])/g, "$1");
+}
+
+/** The parts between the separators that have no backslash before them. */
+function splitAt(text: string, separator: string): string[] {
+  const parts = [""];
+  for (const [piece] of text.matchAll(/\\[^]|[^]/g)) parts.push(piece === separator ? "" : `${parts.pop()}${piece}`);
+  return parts;
+}
+
+function parseStep(written: string): JsonStep {
+  const text = unescaped(written);
+  if (written === "*") return { text, kind: "members" };
+  if (written === "**") return { text, kind: "descendants" };
+  if (written === "{*}") return { text, kind: "keys", parts: ["", ""] };
+  if (/^>./.test(written)) return { text, kind: "look-up", collection: text.slice(1) };
+  const [key = "", ...value] = /^\[.+\]$/s.test(written) ? splitAt(written.slice(1, -1), "=").map(unescaped) : [];
+  if (value.length > 0) return { text, kind: "filter", key, value: value.join("=") };
+  const parts = splitAt(written, "*").map(unescaped);
+  return parts.length > 1 ? { text, kind: "keys", parts } : { text, kind: "key" };
+}
 
 export function parseJsonPath(path: string): JsonStep[] {
-  const steps = path === "" ? [] : [...`${path}.`.matchAll(/((?:\\[^]|[^.])*)\./g)];
-  return steps.map(([, step]) => (step === "*" ? null : step!.replace(/\\([^])/g, "$1")));
+  return path === "" ? [] : splitAt(path, ".").map(parseStep);
 }
 
-/** JSON-LD writes one value or an array of them as it likes, so each step takes both. */
-function follow(value: Json, step: JsonStep): readonly Json[] {
-  if (step === null) return isList(value) ? value : [value];
-  const holder = isList(value) && !/^\d+$/.test(step) ? value.find((item) => (member(item, step) ?? null) !== null) : value;
-  let found = member(holder, step);
-  if (!isList(value) && step === "0") found ??= value;
-  return found === undefined ? [] : [found];
+/** A key, written so that a path takes it as it is. */
+export function escapeKey(key: string): string {
+  return key.replace(/[.*\\]|^[[>]/g, "\\$&");
 }
 
-function firstOfType(root: Json, type: string): Json | undefined {
-  const queue = [root];
-  for (const value of queue) {
-    const types = follow(member(value, "@type") ?? null, null);
-    if (types.some((name) => name === type || (typeof name === "string" && name.endsWith(`/${type}`)))) return value;
-    if (typeof value === "object" && value !== null) {
-      for (const child of Object.values(value)) if (typeof child === "object") queue.push(child);
-    }
+function memberOf(value: Json, key: string, { references, isLinkedData }: JsonContext): Json | undefined {
+  const read = isLinkedData ? property : member;
+  if (isList(value)) return member(value, key);
+  // In JSON-LD, a node's id may stand where the node would.
+  const named = isLinkedData && typeof value === "string" && /^(?:#|_:|https?:)/.test(value) ? references.node(value) : undefined;
+  return (named && read(named, key)) ?? read(value, key) ?? read(references.target(value) ?? null, key);
+}
+
+/** JSON-LD writes one value or an array of them as it likes, so a key takes both. */
+function underKey(value: Json, key: string, context: JsonContext): Json | undefined {
+  if (/^\d+$/.test(key)) return member(value, key) ?? (key === "0" && !isList(value) ? value : undefined);
+  for (const item of membersOf(value)) {
+    const found = memberOf(item, key, context) ?? null;
+    if (found !== null) return found;
   }
   return undefined;
 }
 
-/** What a path leads to in the first literal that has it. Scalars come as strings, the rest as JSON text, and null not at all. */
-export function jsonGetAll(text: string, path: readonly JsonStep[], type?: string): string[] {
-  for (const literal of jsonValues(text)) {
-    const root = type === undefined ? literal : (firstOfType(literal, type) ?? null);
-    const found = path
-      .reduce<readonly Json[]>((values, step) => values.flatMap((value) => follow(value, step)), [root])
-      .filter((value) => value !== null);
-    if (found.length > 0) return found.map((value) => (typeof value === "string" ? value : JSON.stringify(value)));
+function hasValue(item: Json, { key, value }: { key: string; value: string }, context: JsonContext): boolean {
+  return membersOf(memberOf(item, key, context)).some((own) => {
+    return typeof own !== "object" && (key === "@type" ? localName(String(own)) : String(own).trim()) === value;
+  });
+}
+
+function follow(value: Json, step: JsonStep, context: JsonContext): readonly Json[] {
+  const items = membersOf(member(value, "@list") ?? value);
+  if (step.kind === "members") return items;
+  const own = step.kind === "key" ? underKey(value, step.text, context) : member(value, step.text);
+  if (own !== undefined) return [own];
+  if (step.kind === "descendants") return objectsIn(value);
+  if (step.kind === "filter") return items.filter((item) => hasValue(item, step, context));
+  if (step.kind === "look-up") return items.map((id) => context.references.lookUp(step.collection, id) ?? null);
+  if (step.kind !== "keys") return [];
+  return items
+    .filter(isRecord)
+    .flatMap((object) => keysOf(object).flatMap((key) => (fitsPattern(key, step.parts) ? [object[key] ?? null] : [])));
+}
+
+/** What a path leads to. A member that is null, or that lacks the rest of the path, gives null, so the others keep their places. */
+export function followPath(root: Json, path: readonly JsonStep[], context: JsonContext): Json[] {
+  let values = [root];
+  for (const step of path) {
+    const found = values.flatMap((value) => {
+      const next = value === null ? [] : follow(value, step, context);
+      return next.length === 0 && step.kind === "key" ? [null] : next;
+    });
+    // A second `**` would come to each object once for each of its ancestors.
+    values = step.kind === "descendants" ? [...new Set(found)] : found;
   }
-  return [];
+  return context.isLinkedData ? values.map(unwrapped) : values;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { STRUCT_KINDS } from "./check-struct.ts";
-import { parseJson } from "./json.ts";
+import { parseJson } from "../dom/embedded/json.ts";
 import { SCHEMA_FORMAT, type Op, type Schema } from "./tree.ts";
 
 const literal = z.union([z.string(), z.number(), z.boolean(), z.null()]);

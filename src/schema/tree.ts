@@ -1,7 +1,7 @@
+import type { Literal } from "../common/json.ts";
 import type { Span } from "../diagnostics/diagnostic.ts";
 
-export type Literal = string | number | boolean | null;
-export type Json = Literal | readonly Json[] | { readonly [key: string]: Json };
+export { isList, isRecord, type Json, type Literal } from "../common/json.ts";
 
 /** One step of a pipeline, a predicate, or a line in the block of either. It mirrors its KDL node. */
 export interface Op {
@@ -60,14 +60,6 @@ export interface Schema {
   readonly defines: readonly Define[];
   readonly json?: readonly JsonDeclaration[];
   readonly structs: readonly Struct[];
-}
-
-export function isList(value: Json | undefined): value is readonly Json[] {
-  return Array.isArray(value);
-}
-
-export function isRecord(value: Json | undefined): value is { readonly [key: string]: Json } {
-  return typeof value === "object" && value !== null && !isList(value);
 }
 
 export function op(name: string, ...args: Literal[]): Op {

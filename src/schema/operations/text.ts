@@ -1,10 +1,11 @@
-import { resolveLink } from "../../dom/address.ts";
+import { decodeHTMLStrict } from "entities/decode";
+import { isLink, resolveLink } from "../../dom/address.ts";
 import { normalizeSpace } from "../../dom/text.ts";
 import { alwaysCaptures } from "../regex-syntax.ts";
 import { compileRegex, parseReplacement, substitution } from "../regex.ts";
 import { strip, templateParts, toFloat, toInt, unescapeText } from "../strings.ts";
 import type { Op } from "../tree.ts";
-import { isString, mapping, textArgument, type Operation, type Scope, type Value } from "./rule.ts";
+import { isList, isString, mapping, textArgument, type Operation, type Scope, type Value } from "./rule.ts";
 
 type Row = Pick<Operation, "usage" | "summary"> & Partial<Operation>;
 
@@ -45,6 +46,12 @@ function resolveUrl(link: string, scope: Scope): string | undefined {
   const address = resolveLink(link, scope.page, scope.site);
   if (address === undefined) scope.unresolved = link;
   return address;
+}
+
+const resolveEach = mapping(isString, resolveUrl);
+
+function isWellFormed(link: Value): link is string {
+  return !isString(link) || isLink(link);
 }
 
 export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
@@ -94,8 +101,15 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
     },
   ),
   unescape: onStrings(
-    { usage: "unescape", summary: "Decodes HTML entities, then `\\uHHHH`, `\\xHH`, `\\n` and their like." },
-    () => unescapeText,
+    {
+      usage: "unescape, unescape entities",
+      summary:
+        "Decodes HTML entities, then `\\uHHHH`, `\\xHH`, `\\n` and their like. Extension: `entities` decodes only those that end in `;`.",
+      args: [["entities"]],
+      required: 0,
+      extension: ({ args }) => args.length > 0,
+    },
+    ({ args }) => (args.length > 0 ? (text) => decodeHTMLStrict(text) : unescapeText),
   ),
   re: onStrings(
     {
@@ -151,12 +165,12 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
     { usage: "to-float", summary: "A number such as `12.5` or `1e3`. `1,5` and `nan` fail.", gives: "float" },
     () => toFloat,
   ),
-  "resolve-url": onStrings(
-    {
-      usage: "resolve-url",
-      summary: "The link's absolute address. An empty link fails, and so does one that cannot be resolved.",
-      extension: true,
-    },
-    () => resolveUrl,
-  ),
+  "resolve-url": {
+    usage: "resolve-url",
+    summary: "The link's absolute address. A link that is empty or cannot be resolved fails; a list leaves out empty and malformed ones.",
+    takes: ["string*"],
+    gives: "string",
+    extension: true,
+    compile: () => (input, scope) => resolveEach(isList(input) ? (input as readonly Value[]).filter(isWellFormed) : input, scope),
+  },
 };

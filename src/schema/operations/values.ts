@@ -1,6 +1,5 @@
-import { textOf } from "../../dom/text.ts";
-import { jsonGetAll, member, parseJsonPath } from "../json-path.ts";
-import { parseJson } from "../json.ts";
+import { member } from "../../common/json.ts";
+import { parseJson } from "../../dom/embedded/json.ts";
 import type { Json, Op } from "../tree.ts";
 import { compileTests } from "./predicates.ts";
 import { isElement, isList, isString, noteLink, textArgument, textProperty, type Operation, type Step, type Value } from "./rule.ts";
@@ -29,19 +28,6 @@ function isTruthy(value: Value): boolean {
   return typeof value === "object" && value !== null ? isElement(value) || Object.keys(value).length > 0 : Boolean(value);
 }
 
-function compileJsonSearch(op: Op): (input: Value) => string[] {
-  const path = parseJsonPath(textArgument(op));
-  const type = textProperty(op, "type");
-  return (input) => {
-    for (const item of isList(input) ? input : [input]) {
-      const text = isElement(item) ? textOf(item) : item;
-      const found = isString(text) ? jsonGetAll(text, path, type) : [];
-      if (found.length > 0) return found;
-    }
-    return [];
-  };
-}
-
 function compileFirstOf({ children = [] }: Op, compileBlock: (ops: readonly Op[]) => Step): Step {
   const tries = children.map((attempt) => compileBlock(attempt.children ?? []));
   return (input, scope) => {
@@ -59,13 +45,6 @@ function compileFirstOf({ children = [] }: Op, compileBlock: (ops: readonly Op[]
     return empty;
   };
 }
-
-const JSON_SEARCH = {
-  args: ["text"],
-  props: { type: "string" },
-  takes: ["string", "string[]", "element", "element[]"],
-  extension: true,
-} as const;
 
 export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
   first: picking("first", "The first member; an empty list fails.", 0),
@@ -158,23 +137,6 @@ export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
       const path = textProperty(op, "path")?.split(".").filter(Boolean) ?? [];
       return (input) => (isString(input) ? path.reduce(member, parseJson(input)) : undefined);
     },
-  },
-  "json-get": {
-    usage: 'json-get "a.0.b" type="Product"',
-    summary: "The value at a path in JSON, or in a script that holds JSON. Null or a missing step fails.",
-    ...JSON_SEARCH,
-    gives: "string",
-    compile(op) {
-      const search = compileJsonSearch(op);
-      return (input) => search(input)[0];
-    },
-  },
-  "json-get-all": {
-    usage: 'json-get-all "items.*.name" type="Product"',
-    summary: "Every value at such a path.",
-    ...JSON_SEARCH,
-    gives: "string[]",
-    compile: compileJsonSearch,
   },
   nested: {
     usage: "nested Name",

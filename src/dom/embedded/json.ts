@@ -1,7 +1,6 @@
-import type { Json } from "./tree.ts";
-
-/** Deeper literals are passed over: writing them out again would overflow the stack. */
-const MAX_DEPTH = 512;
+import type { Json } from "../../common/json.ts";
+import { readLiteral, readScript } from "./script.ts";
+import { MAX_DATA_DEPTH } from "./values.ts";
 
 const STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"`;
 const TOKEN = new RegExp(String.raw`[\s,:]*(?:${STRING}|[{}[\]]|-?\d[\d.eE+-]*|true|false|null)`, "y");
@@ -21,7 +20,7 @@ function literalSpans(text: string): [start: number, end: number][] {
       const last = text[TOKEN.lastIndex - 1];
       // If the script goes on with something else, what looked like a string may be code between two strings.
       resume = last === '"' ? from + 1 : TOKEN.lastIndex;
-      if (last === "{" || last === "[") tooDeep ||= open.push(resume - 1) > MAX_DEPTH;
+      if (last === "{" || last === "[") tooDeep ||= open.push(resume - 1) > MAX_DATA_DEPTH;
       if (last !== "}" && last !== "]") continue;
       const start = open.pop()!;
       while (spans.length > 0 && spans.at(-1)![0] > start) spans.pop();
@@ -64,21 +63,57 @@ function parseLiteral(text: string): Json | undefined {
 
 const MAX_CACHED_TEXTS = 256;
 const MAX_CACHED_LENGTH = 8_000_000;
-const cache = new Map<string, readonly Json[]>();
-let cachedLength = 0;
 
-/** The objects and arrays in a text that is JSON, or a script with JSON literals. Many fields may ask for one script. */
-export function jsonValues(text: string): readonly Json[] {
-  let values = cache.get(text);
-  if (values) return values;
-  values = literalSpans(text)
-    .map(([start, end]) => parseLiteral(text.slice(start, end)))
-    .filter((value) => value !== undefined);
-  cachedLength += text.length;
-  if (cache.size >= MAX_CACHED_TEXTS || cachedLength > MAX_CACHED_LENGTH) {
-    cache.clear();
-    cachedLength = text.length;
-  }
-  cache.set(text, values);
-  return values;
+/** Remembers what the latest texts gave, since many fields may ask for one script. */
+function cached<T>(read: (text: string) => T): (text: string) => T {
+  const cache = new Map<string, T>();
+  let length = 0;
+  return (text) => {
+    const known = cache.get(text);
+    if (known !== undefined) return known;
+    length += text.length;
+    if (cache.size >= MAX_CACHED_TEXTS || length > MAX_CACHED_LENGTH) {
+      cache.clear();
+      length = text.length;
+    }
+    const found = read(text);
+    cache.set(text, found);
+    return found;
+  };
 }
+
+const literalsIn = cached((text) =>
+  literalSpans(text).flatMap(([start, end]) => {
+    const value = parseLiteral(text.slice(start, end));
+    return value === undefined ? [] : [{ start, end, value }];
+  }),
+);
+
+const NUMBER_KEY = /"\d+"\s*:/;
+
+const orderedValues = cached((text) =>
+  literalsIn(text).map(({ start, end, value }) => {
+    const literal = text.slice(start, end);
+    return NUMBER_KEY.test(literal) ? (readLiteral(literal) ?? value) : value;
+  }),
+);
+
+/**
+ * The objects and arrays in a text that is JSON, or a script with JSON literals.
+ * `inOrder` keeps keys that are numbers in their written order, which takes a slower parser.
+ */
+export function jsonValues(text: string, inOrder = false): readonly Json[] {
+  return inOrder ? orderedValues(text) : literalsIn(text).map(({ value }) => value);
+}
+
+const WRAPPING = /^(?:\s|<!--|<!\[CDATA\[|\/\/.*\n|\/\*.*?\*\/){0,200}/;
+
+/**
+ * As `jsonValues`, but a text that is one flawed document is read whole, comments and stray quotes and all, or not at all.
+ * The sound objects inside it must not pass for the document.
+ */
+export const jsonDocuments: (text: string) => readonly Json[] = cached((text) => {
+  const start = WRAPPING.exec(text)?.[0].length ?? 0;
+  const isFlawed = /[{[]/.test(text[start] ?? "") && !literalsIn(text).some((literal) => literal.start === start);
+  return isFlawed ? readScript(text.slice(start)).named.flatMap(([name, value]) => (name === "" ? [value] : [])) : jsonValues(text);
+});
