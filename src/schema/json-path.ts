@@ -5,7 +5,7 @@ import { fitsPattern, keysOf, objectsIn } from "../dom/embedded/values.ts";
 
 /** One step of a path. `text` is the step as a plain key, which it is for an object that has such a key. */
 export type JsonStep = { readonly text: string } & (
-  | { readonly kind: "key" | "members" | "descendants" }
+  | { readonly kind: "key" | "members" | "descendants" | "names" }
   | { readonly kind: "keys"; readonly parts: readonly string[] }
   | { readonly kind: "filter"; readonly key: string; readonly value: string }
   | { readonly kind: "look-up"; readonly collection: string }
@@ -33,6 +33,7 @@ function parseStep(written: string): JsonStep {
   const text = unescaped(written);
   if (written === "*") return { text, kind: "members" };
   if (written === "**") return { text, kind: "descendants" };
+  if (written === "{key}") return { text, kind: "names" };
   if (written === "{*}") return { text, kind: "keys", parts: ["", ""] };
   if (/^>./.test(written)) return { text, kind: "look-up", collection: text.slice(1) };
   const [key = "", ...value] = /^\[.+\]$/s.test(written) ? splitAt(written.slice(1, -1), "=").map(unescaped) : [];
@@ -82,6 +83,7 @@ function follow(value: Json, step: JsonStep, context: JsonContext): readonly Jso
   if (step.kind === "descendants") return objectsIn(value);
   if (step.kind === "filter") return items.filter((item) => hasValue(item, step, context));
   if (step.kind === "look-up") return items.map((id) => context.references.lookUp(step.collection, id) ?? null);
+  if (step.kind === "names") return items.filter(isRecord).flatMap(keysOf);
   if (step.kind !== "keys") return [];
   return items
     .filter(isRecord)

@@ -5,12 +5,18 @@ import { keysOf, MAX_DATA_DEPTH, setMember } from "./values.ts";
 
 /** A row starts with its number. The rows of text and of bytes give their length, in bytes, in place of a line end. */
 const ROW_START = /^([\da-f]*):(?:([TAOoUSsLlGgMmV])([\da-f]+),)?/;
+const FIRST_ROW = /^[\da-f]*:(?:[A-Z]{0,2}["[{]|T[\da-f]+,|null\n)/;
 const REFERENCE = /^\$[L@QW]?([\da-f]+)((?::[^:]*)*)$/;
 
 /** The text that a value adds to a stream: Next.js pushes `[1, "text"]`. */
 function chunkOf(value: Json): string {
   if (isList(value) && value.length === 2 && value[0] === 1 && typeof value[1] === "string") return value[1];
   return typeof value === "string" ? value : "";
+}
+
+/** Whether a value is what Next.js pushes on to its stream, or starts as a row does. */
+export function isFlightChunk(value: Json): boolean {
+  return isList(value) ? chunkOf(value) !== "" : FIRST_ROW.test(chunkOf(value));
 }
 
 function rowsOf(stream: string): Map<string, { isText: boolean; value: Json }> {
@@ -36,7 +42,7 @@ function rowsOf(stream: string): Map<string, { isText: boolean; value: Json }> {
  */
 export function flightData(values: readonly Json[]): Json[] | undefined {
   const stream = values.map(chunkOf).join("");
-  if (!/^[\da-f]*:(?:[A-Z]{0,2}["[{]|T[\da-f]+,|null\n)/.test(stream)) return undefined;
+  if (!FIRST_ROW.test(stream)) return undefined;
   const rows = rowsOf(stream);
   const decoded = new Map<string, Json>();
   const inner = new Set<string>();

@@ -21,6 +21,32 @@ const LIST_PARTS = /Item$|^HowTo/;
 /** What these hold is as much the page's subject as what holds them. */
 const WRAPPERS = new Set(["@graph", "mainEntity"]);
 
+/** The types that mostly stand for a property of the subject, such as its author. */
+const SUPPORTING = /^(?:Person|\w*Organization|Brand|ImageObject|Place|PostalAddress|WebSite)$/;
+
+/** For the properties that sites write as a text, a thing or an array as they like: the step that reads them all. */
+const IMPLIED_STEPS: Readonly<Record<string, readonly string[]>> = {
+  name: "author creator contributor editor publisher brand manufacturer seller provider director actor performer byArtist organizer hiringOrganization location".split(
+    " ",
+  ),
+  url: ["image", "logo"],
+  text: ["recipeInstructions"],
+  0: ["recipeYield", "recipeCategory", "recipeCuisine", "articleSection", "genre", "employmentType", "thumbnailUrl"],
+};
+
+export function impliedStep(key: string): string | undefined {
+  return Object.keys(IMPLIED_STEPS).find((step) => IMPLIED_STEPS[step]?.includes(key));
+}
+
+export function isSupporting(type: string): boolean {
+  return SUPPORTING.test(localName(type));
+}
+
+/** Whether a property leads away from the subject, to related things or to the members of a list. */
+export function isAside(key: string): boolean {
+  return ASIDES.has(localName(key)) || localName(key) === "itemListElement";
+}
+
 /** `Product` for `schema:Product` and for `https://schema.org/Product`. */
 export function localName(name: string): string {
   return name.slice(Math.max(name.lastIndexOf("/"), name.lastIndexOf(":"), name.lastIndexOf("#")) + 1);
@@ -71,7 +97,7 @@ function thingsIn(text: string, script: number, inLists: boolean): Found[] {
     const keys = isRecord(value) ? keysOf(value) : [];
     childrenOf(value).forEach((child, at) => {
       const key = localName(keys[at] ?? "");
-      if (typeof child !== "object" || ASIDES.has(key) || (key === "itemListElement" && !inLists)) return;
+      if (typeof child !== "object" || (inLists ? ASIDES.has(key) : isAside(key))) return;
       queue.push({ value: child, depth: depth + Number(isThing && !WRAPPERS.has(key)) });
     });
   }

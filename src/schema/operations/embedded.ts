@@ -46,7 +46,7 @@ class JsonSearch {
   private *roots(path: readonly JsonStep[]): Generator<Json> {
     if (this.type !== undefined) yield* subjectOf(this.texts, this.type, this.page);
     else {
-      const inOrder = path.some(({ kind }) => kind === "keys" || kind === "descendants");
+      const inOrder = path.some(({ kind }) => kind === "keys" || kind === "names" || kind === "descendants");
       for (const text of this.texts) yield* this.context.isLinkedData ? jsonDocuments(text) : jsonValues(text, inOrder);
     }
   }
