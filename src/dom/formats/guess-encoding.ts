@@ -32,6 +32,6 @@ export function guessEncoding(bytes: Buffer): string | undefined {
     const western = guesses.find(({ name }) => WESTERN.test(name));
     return standardName(best?.confidence === western?.confidence ? undefined : best?.name);
   }
-  const best = foreignBytes < LEAST_FOREIGN_BYTES ? undefined : guesses.find(({ name }) => !LATIN.test(name));
+  const best = high.length < LEAST_FOREIGN_BYTES ? undefined : guesses.find(({ name }) => !LATIN.test(name));
   return best || foreignBytes < NEGLIGIBLE_SHARE * bytes.length ? standardName(best?.name) : undefined;
 }
