@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { chromium } from "playwright-core";
 import { infer } from "../src/index.ts";
 import { workspace } from "./support/cli.ts";
+import { serve } from "./support/http.ts";
 import { extract, pipeline } from "./support/schema.ts";
+import { CHROMIUM, CHROMIUM_FLAGS } from "./support/studio.ts";
 
 const ROWS = `(list)struct Row {
     @split-doc { css-all "tr.r" }
@@ -140,4 +143,30 @@ test("links resolve as they do in a browser", async () => {
     entries.map(({ data }) => data.links),
     Object.values(LINKS).map(([, links]) => links.map((link) => `https://shop.example${link}`)),
   );
+});
+
+test("Chromium agrees on those links, images and tables", { skip: !CHROMIUM && "needs Chromium" }, async (t) => {
+  let body: Buffer | string = "";
+  const { origin } = await serve(t, (_, response) => response.setHeader("content-type", "text/html").end(body));
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args: CHROMIUM_FLAGS });
+  t.after(() => browser.close());
+  // On so large a screen, a browser takes the largest image.
+  const tab = await browser.newPage({ viewport: { width: 2000, height: 500 }, deviceScaleFactor: 2 });
+  const read = async (page: Buffer | string, expression: string) => {
+    body = page;
+    await tab.goto(`${origin}/p`);
+    return tab.evaluate(expression);
+  };
+  for (const [page, links] of Object.values(LINKS)) {
+    const found = await read(page, "[...document.links].map((a) => a.href).filter((href) => URL.canParse(href))");
+    assert.deepEqual(
+      found,
+      links.map((link) => origin + link),
+    );
+  }
+  for (const [srcset, largest] of Object.entries(SRCSETS)) {
+    assert.equal(await read(`<img srcset="${srcset}">`, "document.images[0].currentSrc"), origin + largest, srcset);
+  }
+  const topmost = "[...document.querySelectorAll('tr')].sort((a, b) => a.offsetTop - b.offsetTop)[0].textContent";
+  assert.equal(await read(`<!doctype html><table>${TABLES["a head after the body"][0]}</table>`, topmost), "NamePrice");
 });
