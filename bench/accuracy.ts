@@ -1,8 +1,10 @@
-// Usage: npm run bench:accuracy -- [--mode MODE] [--only REGEX] [--list] [--keep DIR] [--against DIR] [--shared FOLDER] SUITE...
+// Usage: npm run bench:accuracy -- [--mode MODE] [--only REGEX] [--list] [--hindsight] [--fit] [--keep DIR] [--against DIR] [--shared FOLDER] SUITE...
 // Scores labelled cases in one process. A SUITE is a folder of cases, or one case.
-//   --mode     examples (the default), samples, portable, repair or discover
+//   --mode     examples (the default), samples, ask, portable, repair or discover
 //   --only     only the cases whose names match
 //   --list     print each cell that is not right
+//   --hindsight  also run every candidate, and say of each miss whether a right one was absent or outranked
+//   --fit      fit the ranking weights with folds by site, and compare them with the shipped ones
 //   --keep     write each case's schema and cells there
 //   --against  print the cases whose score differs from the one that an earlier run kept there
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -12,7 +14,9 @@ import { parseArgs } from "node:util";
 import { share, sum } from "../src/common/collections.ts";
 import { caseFolders, loadCase } from "../src/input/cases.ts";
 import { columnsOf, scoreOf } from "../src/robustness/score.ts";
-import { attempt, MODES, outputOf } from "./accuracy/modes.ts";
+import { askingFigures, type Asked } from "./accuracy/asking.ts";
+import { reportFit, tryCandidates, withHindsight, type TriedField } from "./accuracy/hindsight.ts";
+import { attempt, MODES, outputOf, type Attempt } from "./accuracy/modes.ts";
 import { loadScorer, type Cell } from "./accuracy/scorer.ts";
 
 const { values: options, positionals: suites } = parseArgs({
@@ -21,6 +25,8 @@ const { values: options, positionals: suites } = parseArgs({
     mode: { type: "string", default: "examples" },
     only: { type: "string", default: "" },
     list: { type: "boolean" },
+    hindsight: { type: "boolean" },
+    fit: { type: "boolean" },
     keep: { type: "string" },
     against: { type: "string" },
     shared: { type: "string", default: fileURLToPath(new URL("../../shared", import.meta.url)) },
@@ -54,14 +60,17 @@ function compare(name: string, cells: readonly Cell[], file: string): void {
   if (earlier !== undefined && earlier !== figures(cells)) console.log(`changed ${name}: ${earlier} -> ${figures(cells)}`);
 }
 
+const tried: TriedField[] = [];
 const report: Record<string, object> = {};
 for (const suite of suites) {
   const results: { cells: Cell[]; columns: number }[] = [];
+  const ceiling: Cell[][] = [];
+  const answered: Asked[] = [];
   const started = process.cpuUsage();
   for (const folder of caseFolders(suite).filter((path) => new RegExp(options.only).test(basename(path)))) {
     const labelled = await loadCase(folder);
     const name = join(basename(resolve(folder, "..")), labelled.name);
-    const { schema, messages } = await attempt(labelled, mode).catch((fault: unknown) => {
+    const { schema, messages, asked } = await attempt(labelled, mode).catch((fault: unknown): Attempt => {
       console.log(`${name} threw`, fault);
       return { schema: undefined, messages: [] };
     });
@@ -69,9 +78,20 @@ for (const suite of suites) {
     const cells = score(labelled.examples, labelled.expected, output, mode === "discover");
     results.push({ cells, columns: columnsOf(output.map(({ data }) => data)).size });
 
+    if (asked) {
+      const before = score(labelled.examples, labelled.expected, await outputOf(asked.first, labelled.expected));
+      answered.push({ ...asked, before, after: cells });
+    }
+
+    const fields = options.hindsight || options.fit ? await tryCandidates(labelled, mode === "samples", score) : [];
+    const hindsight = options.hindsight ? withHindsight(cells, fields) : { cells, causes: [] };
+    tried.push(...fields);
+    ceiling.push(hindsight.cells);
+
     const misses = cells.filter(({ verdict }) => verdict !== "right");
-    if (options.list && misses.length > 0)
-      console.log([name, ...messages.map((text) => `  ! ${text}`), ...misses.map(describe)].join("\n"));
+    if (options.list && misses.length > 0) {
+      console.log([name, ...[...messages, ...hindsight.causes].map((text) => `  ! ${text}`), ...misses.map(describe)].join("\n"));
+    }
     if (options.against) compare(name, cells, join(options.against, `${name}.json`));
     if (options.keep) {
       mkdirSync(join(options.keep, name, ".."), { recursive: true });
@@ -84,7 +104,10 @@ for (const suite of suites) {
     cases: results.length,
     ...scoreOf(results.map(({ cells }) => cells)),
     columns: Math.round(sum(results, ({ columns }) => columns) / results.length),
+    ...(mode === "ask" && askingFigures(answered)),
+    ...(options.hindsight && { "best candidate": `${scoreOf(ceiling)?.right} / ${scoreOf(ceiling)?.wrong}` }),
     "CPU s": Math.round(process.cpuUsage(started).user / 1e6),
   };
 }
 console.table(report);
+if (options.fit) reportFit(tried);

@@ -7,10 +7,10 @@ import { workspace } from "./support/cli.ts";
 
 /** Learns from one page, and gives the schema and a way to run it on others. */
 async function learn(page: string, data: Json, options: InferOptions = {}) {
-  const { schema, diagnostics, fields } = await infer({ examples: [{ page, data }], ...options });
+  const { schema, diagnostics, fields, questions } = await infer({ examples: [{ page, data }], ...options });
   assert.ok(schema, diagnostics[0]?.message);
   const { program } = await compile(schema, { portable: options.portable });
-  return { schema, diagnostics, fields, run: async (other: string) => (await program!.run(other)).value };
+  return { schema, diagnostics, fields, questions, run: async (other: string) => (await program!.run(other)).value };
 }
 
 async function faultOf(page: string, data: Json, options: InferOptions = {}) {
@@ -140,27 +140,27 @@ test("the stored address keeps no query and no password", async () => {
   assert.match(schema!, /url="https:\/\/shop\.example\/a"/);
 });
 
-test("samples decide between candidates, and where good ones disagree the page is named", async () => {
+test("where good candidates disagree on a sample, selby asks", async () => {
   const page = (name: string, brand: string) => `<p class="maker">${name}</p><p class="vendor">${brand}</p>`;
-  const lone = await learn(page("Halden", "Halden"), { brand: "Halden" }, { samples: ['<p class="vendor">Orrin</p>'] });
-  assert.equal(lone.fields[0].choices[0].selector, ".vendor");
-  const { diagnostics } = await learn(
+
+  const { questions } = await learn(
     page("Halden", "Halden"),
     { brand: "Halden" },
     { samples: [{ html: page("Veld", "Orrin"), name: "b.html" }] },
   );
-  assert.equal(diagnostics[0].code, "candidates-disagree");
-  assert.match(diagnostics[0].message, /b\.html.*"Veld".*"Orrin"/);
+  assert.deepEqual(
+    questions.map(({ page: name, field, options }) => [name, field, options]),
+    [["b.html", "brand", [{ brand: "Veld" }, { brand: "Orrin" }, { brand: null }]]],
+  );
 });
 
-test("items that are not the list's first are refused, not fitted by counting", async () => {
+test("examples may be any items of their list", async () => {
   const page = list(...Array.from("ABCDEFGHI", (letter, at) => tea(`Tea ${letter}`, `$${at}`)));
-  const fault = await faultOf(page, [
+  const { run } = await learn(page, [
     { name: "Tea C", price: "$2" },
     { name: "Tea F", price: "$5" },
   ]);
-  assert.equal(fault.code, "selector-not-found");
-  assert.match(fault.hint!, /first items/);
+  assert.deepEqual(((await run(page)) as { name: string }[]).map(({ name }) => name.at(-1)).join(""), "ABCDEFGHI");
 });
 
 test("values of two records are not taken for one", async () => {

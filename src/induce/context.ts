@@ -35,7 +35,7 @@ export function contextOf(examples: readonly Example[], { portable = false, reje
     vocabularies.get(name) ?? vocabularies.set(name, vocabularyOf(name, values)).get(name)!;
   return {
     site: siteOf(examples, values),
-    complete: examples.every(({ complete }) => complete),
+    
     portable,
     rejected,
     chosen,

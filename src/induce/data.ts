@@ -1,3 +1,4 @@
+import { counted } from "../common/words.ts";
 import { isSameValue } from "../dom/fold.ts";
 import { Mark } from "../locate/mark.ts";
 import { valueOf, type ExampleValue } from "../locate/occurrences.ts";
@@ -27,9 +28,10 @@ export function leavesOf(data: ExampleData): ExampleValue[] {
   return data === null || typeof data === "boolean" || isAbsent(data) ? [] : [data];
 }
 
-/** A list of marks may show any of its items; a typed list shows the first ones. */
+/** Whether the data was pointed at, and not typed. */
 export function isMarked(data: ExampleData): boolean {
-  return leavesOf(data)[0] instanceof Mark;
+  if (isList(data)) return data.slice(0, 2).some(isMarked);
+  return isRecord(data) ? leavesOf(data)[0] instanceof Mark : data instanceof Mark;
 }
 
 export function memberPath(path: string, key: string): string {
@@ -42,29 +44,31 @@ export interface Mismatch {
   readonly got: unknown;
 }
 
-function listMismatches(wanted: readonly ExampleData[], got: readonly unknown[], path: string): Mismatch[] {
-  if (wanted.length === 0 || got.length < wanted.length) {
-    return got.length === wanted.length ? [] : [{ path, wanted: `${wanted.length} items`, got: `${got.length} items` }];
+/** An example shows some items of its list, in order; each is compared with the closest of those that it could be. */
+function listMismatches(wanted: readonly ExampleData[], got: readonly unknown[], path: string, complete: boolean): Mismatch[] {
+  // Marks are often a guess at the whole list, and are not held to it.
+  const isWhole = wanted.length === 0 || (complete && !isMarked(wanted));
+  if (got.length < wanted.length || (isWhole && got.length > wanted.length)) {
+    return [{ path, wanted: counted(wanted.length, "item"), got: counted(got.length, "item") }];
   }
-  if (!isMarked(wanted)) return wanted.flatMap((item, at) => mismatches(item, got[at], path));
   let next = 0;
   return wanted.flatMap((item, at) => {
-    let best: Mismatch[] | undefined;
+    let closest = mismatches(item, got[next++], path, complete);
     const last = got.length - (wanted.length - at);
-    for (let place = next; place <= last && best?.length !== 0; place++) {
-      const found = mismatches(item, got[place], path);
-      if (!best || found.length < best.length) [best, next] = [found, place + 1];
+    for (let place = next; place <= last && closest.length > 0; place++) {
+      const found = mismatches(item, got[place], path, complete);
+      if (found.length < closest.length) [closest, next] = [found, place + 1];
     }
-    return best!;
+    return closest;
   });
 }
 
-/** Where an output differs from the example. */
-export function mismatches(wanted: ExampleData, got: unknown, path = ""): Mismatch[] {
-  if (isList(wanted)) return listMismatches(wanted, isList(got) ? got : [], `${path}[]`);
+/** Where an output differs from an example. If that is `complete`, its lists are whole. */
+export function mismatches(wanted: ExampleData, got: unknown, path = "", complete = false): Mismatch[] {
+  if (isList(wanted)) return listMismatches(wanted, isList(got) ? got : [], `${path}[]`, complete);
   if (isRecord(wanted)) {
     return Object.entries(wanted).flatMap(([key, value]) =>
-      mismatches(value, isRecord(got) && Object.hasOwn(got, key) ? got[key] : null, memberPath(path, key)),
+      mismatches(value, isRecord(got) && Object.hasOwn(got, key) ? got[key] : null, memberPath(path, key), complete),
     );
   }
   const value = wanted === null || typeof wanted === "boolean" ? wanted : valueOf(wanted);

@@ -1,16 +1,14 @@
 import { error, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element } from "../dom/tree.ts";
+import type { ReadContext } from "../locate/reader.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 import type { Op } from "../schema/tree.ts";
 import type { Path } from "../search/path.ts";
-import type { Vocabulary } from "../page/vocabulary.ts";
-import type { ReadContext } from "../locate/reader.ts";
+import { amountOf, costOf, type Feature, type FeatureName } from "../weights/features.ts";
 import type { ExampleData, InduceOptions } from "./types.ts";
-import { amountOf, type Feature, type FeatureName } from "../weights/features.ts";
 
 /** What one induction knows throughout. */
 export interface InductionContext extends Omit<ReadContext, "vocabulary">, Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
-  /** The examples' lists show all their items. */
-  readonly complete: boolean;
   vocabulary(name: string | undefined): Vocabulary;
 }
 
@@ -18,6 +16,8 @@ export interface InductionContext extends Omit<ReadContext, "vocabulary">, Pick<
 export interface Labelled<Data = ExampleData> {
   readonly scope: Element;
   readonly data: Data;
+  /** Its lists show all their items. */
+  readonly complete?: boolean | undefined;
 }
 
 /** One part of the output to learn: a field, a list or a record. */
@@ -27,7 +27,7 @@ export interface Task<Data = ExampleData> {
   readonly examples: readonly Labelled<Data>[];
   /** Scopes of the same kind that nobody labelled: sample pages, and a list's other records. */
   readonly unlabelled: readonly Element[];
-  /** Elements that hold this value too, and that belong to other fields. */
+  /** Elements from which another field of the struct reads the same. */
   readonly claimed?: readonly Element[];
 }
 
@@ -38,11 +38,16 @@ export function readContext({ name }: Task<unknown>, context: InductionContext):
   return { site: context.site, portable: context.portable, vocabulary: context.vocabulary(name) };
 }
 
-export function inRecords({ examples: shown }: Task<unknown>): boolean {
-  return shown[0]!.scope.parent !== undefined;
+export function inRecords({ examples }: Task<unknown>): boolean {
+  return examples[0]?.scope.parent !== undefined;
 }
 
-/** One candidate to get a value, a list of values or the records of a list. */
+/** The examples' scopes, then the unlabelled ones. */
+export function scopesOf({ examples, unlabelled }: Task<unknown>): Element[] {
+  return [...examples.map(({ scope }) => scope), ...unlabelled];
+}
+
+/** An extractor that fits the examples: of a value, a list of values or the records of a list. */
 export interface Candidate {
   /** How the elements are found, for people. */
   readonly selector: string;
@@ -59,6 +64,10 @@ export interface Candidate {
 
 export function opsOf({ findOps, readOps }: Candidate): Op[] {
   return [...findOps, ...readOps];
+}
+
+export function withFeatures<C extends Candidate>(candidate: C, added: readonly Feature[]): C {
+  return { ...candidate, features: [...candidate.features, ...added], cost: candidate.cost + costOf(added) };
 }
 
 export function hasFeature({ features }: Candidate, name: FeatureName): boolean {
@@ -107,6 +116,9 @@ export interface Failure {
   readonly cost: number;
 }
 
+/** A rule that has candidates of its own. */
+export type FieldRule = ValueRule | RecordsRule;
+
 /** What was learnt of one part of the output. */
 export type Rule = ValueRule | RecordsRule | ObjectRule | Failure;
 
@@ -124,6 +136,10 @@ export function failure(task: Task, code: string, message: string, hint: string,
     cost: FAILURE_COST,
     diagnostic: error(code, field ? `${field}: ${message}` : message, { hint, file, field }),
   };
+}
+
+export function fieldsIn(rule: Rule): FieldRule[] {
+  return rulesIn(rule).filter((inner) => inner.kind !== "object" && inner.kind !== "failure");
 }
 
 /** A rule and all the rules inside it, in the order of the output. */

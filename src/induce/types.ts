@@ -1,18 +1,20 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
-import type { Json, Literal, Op, Schema } from "../schema/tree.ts";
 import type { Mark } from "../locate/mark.ts";
+import { Program } from "../runtime/program.ts";
+import type { Json, Literal, Op, Schema } from "../schema/tree.ts";
+import type { Review } from "./review.ts";
 
 /**
- * The wanted output. A typed list shows its first items, in order. A list of marks shows any of its items,
- * in page order. `null` says that a field is absent; a key that is left out says nothing.
+ * The wanted output. A list shows one or more of its items, in order, from anywhere in it.
+ * `null` says that a field is absent; a key that is left out says nothing.
  */
 export type ExampleData = Literal | Mark | readonly ExampleData[] | { readonly [key: string]: ExampleData };
 
 export interface Example {
   readonly page: Page;
   readonly data: ExampleData;
-  /** Its lists of marks show all their items, so what they pass over is better left out. */
+  /** Its lists show all their items. */
   readonly complete?: boolean;
 }
 
@@ -62,4 +64,6 @@ export interface Induction {
   readonly fields: readonly FieldReport[];
   /** An error for each field that was not learnt, and warnings. */
   readonly diagnostics: readonly Diagnostic[];
+  /** How sure selby is of each field, and what it would ask: about the learnt schema, or about another for the same examples. */
+  review?(program?: Program): Promise<Review>;
 }

@@ -1,26 +1,46 @@
 import { error, hasErrors, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { induce } from "../induce/induce.ts";
-import type { Example, FieldReport, InduceOptions } from "../induce/types.ts";
+import { NO_REVIEW, type Review } from "../induce/review.ts";
+import type { Example, FieldReport, InduceOptions, Induction } from "../induce/types.ts";
 import type { Editable } from "../repair/workpiece.ts";
+import { compileSchema } from "../runtime/program.ts";
 import { printSchema } from "../schema/print.ts";
+import type { Json } from "../schema/tree.ts";
 import { examplesOf, pagesOf, requireLists, type ExampleInput, type PageInput } from "./page.ts";
+import { plainDoubt, plainQuestion, reviewSchema, rounded, type PlainDoubt, type Question } from "./questions.ts";
 
 export interface InferenceOptions extends Pick<InduceOptions, "portable" | "name" | "signal"> {
   /** Give the schema of the fields that were learnt, and warn of the others. */
   readonly partial?: boolean;
   /** A schema in which to add or relearn the examples' fields. */
   readonly into?: Editable;
+  /** Unless this is false, selby works out how sure it is of each field, and what to ask. */
+  readonly review?: boolean;
+}
+
+/** A learnt field. Discovery has no examples to judge by, so its fields have neither `confidence` nor `values`. */
+export interface InferredField extends FieldReport {
+  /** The chance that the field is right on a page that no example settles, from 0 to 1. */
+  readonly confidence?: number;
+  /** A few of its values there. */
+  readonly values?: readonly Json[];
 }
 
 export interface Inference {
   /** KDL text, unless `diagnostics` holds an error. */
   readonly schema?: string;
-  readonly fields: readonly FieldReport[];
+  readonly fields: readonly InferredField[];
+  /** What one more example would settle, the most useful first. */
+  readonly questions: readonly Question[];
+  /** Each field that may be wrong on a page, the most doubtful first. */
+  readonly doubts: readonly PlainDoubt[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-async function discovered(samples: readonly Page[], options: InferenceOptions): Promise<Inference> {
+type Learnt = Omit<Induction, "schema"> & { readonly schema?: string };
+
+async function discovered(samples: readonly Page[], options: InferenceOptions): Promise<Learnt> {
   const { learnUnlabelled } = await import("../discover/learn.ts");
   const { schema, fields, diagnostics } = await learnUnlabelled(samples, options);
   if (schema) return { schema: printSchema(schema), fields, diagnostics };
@@ -31,10 +51,16 @@ async function discovered(samples: readonly Page[], options: InferenceOptions): 
   };
 }
 
-async function learnt(examples: readonly Example[], samples: readonly Page[], { into, ...options }: InferenceOptions): Promise<Inference> {
+async function learnt(examples: readonly Example[], samples: readonly Page[], { into, ...options }: InferenceOptions): Promise<Learnt> {
   if (into) {
     const { extendSchema } = await import("../repair/into.ts");
-    return extendSchema({ ...into, portable: options.portable, signal: options.signal }, examples, samples);
+    const editable = { ...into, portable: options.portable, signal: options.signal };
+    const extended = await extendSchema(editable, examples, samples);
+    const review = async (): Promise<Review> => {
+      const { program } = await compileSchema(extended.schema ?? "", editable);
+      return program ? reviewSchema(program, examples, samples, options) : NO_REVIEW;
+    };
+    return { ...extended, review };
   }
   const { schema, ...rest } = await induce(examples, { ...options, samples });
   return { schema: schema && printSchema(schema), ...rest };
@@ -45,11 +71,19 @@ export async function inferOn(given: readonly Example[], samples: readonly Page[
   if (options.into && given.length === 0) {
     throw new SelbyError("usage", "--into needs the values of the fields to add", { hint: "Give them with --field or --examples." });
   }
-  if (given.length === 0) return discovered(samples, options);
-  const { schema, fields, diagnostics: found } = await learnt(given, samples, options);
+  if (given.length === 0) return { ...(await discovered(samples, options)), questions: [], doubts: [] };
+  const { schema, fields, diagnostics: found, review } = await learnt(given, samples, options);
   const isLenient = schema !== undefined && options.partial === true;
   const diagnostics = isLenient ? found.map((diagnostic): Diagnostic => ({ ...diagnostic, level: "warning" })) : found;
-  return { ...(schema && !hasErrors(diagnostics) && { schema }), fields, diagnostics };
+  if (schema === undefined || hasErrors(diagnostics)) return { fields, questions: [], doubts: [], diagnostics };
+  const { confidence, values, questions, doubts } = (options.review !== false && (await review?.())) || NO_REVIEW;
+  return {
+    schema,
+    fields: fields.map((field) => ({ ...field, confidence: rounded(confidence.get(field.path)), values: values.get(field.path) })),
+    questions: questions.map(plainQuestion),
+    doubts: doubts.map(plainDoubt),
+    diagnostics,
+  };
 }
 
 export interface InferOptions extends InferenceOptions {

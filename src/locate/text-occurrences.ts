@@ -122,8 +122,9 @@ export function brokenOccurrences(scope: Element, wanted: string): Occurrence[] 
       } else skipped++;
     }
     const holder = done === wanted.length ? commonAncestor(kept.map(({ owner }) => owner)) : undefined;
-    if (holder && contains(scope, holder))
+    if (holder && contains(scope, holder)) {
       occurrences.push({ element: holder, source: "pruned", removed: leftOut(holder, kept), whole: true });
+    }
   }
   return occurrences;
 }

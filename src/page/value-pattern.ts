@@ -1,7 +1,7 @@
 import { shapeOf } from "../schema/shape.ts";
 
 /** `a 9, 9` for `June 13, 2025`. */
-function maskOf(text: string): string {
+export function maskOf(text: string): string {
   return text.replace(/[\p{L}\p{M}]+/gu, "a").replace(/\d+(?:[.,]\d+)*/g, "9");
 }
 

@@ -126,11 +126,15 @@ export async function wayToRecords(
   if (roots.length === 0) return NO_SELECTOR;
   const scopeOf = (root: Element): Element => scopes.find((scope) => scope.page === root.page && contains(scope, firstOf(root)))!;
   const marked = groupBy(spread(roots, MAX_MARKED), scopeOf);
-  const shown = [...marked].map(([scope, own]) => ({ scope, data: own.map((root) => markedRecord(lead.leads, root)) }));
+  const shown = [...marked].map(([scope, own]) => ({
+    scope,
+    complete: roots.length <= MAX_MARKED,
+    data: own.map((root) => markedRecord(lead.leads, root)),
+  }));
   const unmarked = scopes.filter((scope) => !marked.has(scope));
   const name = /([^.]*)\[\]$/.exec(path)?.[1] || undefined;
   const task = { path: path.replace(/\[\]$/, ""), name, examples: shown, unlabelled: spread(unmarked, MAX_PROBED) };
-  const rule = await learn(task, { ...lesson, complete: roots.length <= MAX_MARKED });
+  const rule = await learn(task, lesson);
   if (rule.kind !== "records") return NO_SELECTOR;
   const members = rulesIn(rule.item).flatMap((inner) => (inner.kind === "value" || inner.kind === "values" ? inner.alternatives[0]! : []));
   const fills = (record: Element): boolean => share(members, (way) => !isNothing(run(opsOf(way), record).value)) >= 0.5;

@@ -53,8 +53,7 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
       "Give the examples that this schema was learnt from, with their old pages. To learn from a new page, use selby infer --into.";
     throw new SelbyError("repair-examples-unfit", "the schema reads nothing on the examples' pages", { file: schema.file, hint });
   }
-  // Repair marks every item of a list that it finds.
-  const job = { work, lesson: { ...contextOf(examples, schema), complete: true } };
+  const job = { work, lesson: contextOf(examples, schema) };
   const oldPages = old.map(({ page }) => page);
   const { findings: found, real } = await examined(oldPages, pages, job);
   const { text, program } = await work.finished(editsOf(found));

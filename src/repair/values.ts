@@ -44,7 +44,15 @@ async function waysTo(
   for (const marked of new Set([sightings.length, 1])) {
     const shown = sightings.slice(0, marked).map((sighting) => ({ scope: sighting.scope, data: marksOf(sighting) }));
     const others = studied(scopes).filter((scope) => !shown.some((example) => example.scope === scope));
-    const rule = await learn({ path: path.replace(/\[\]$/, ""), name: keyOf(field), examples: shown, unlabelled: others }, lesson);
+    const rule = await learn(
+      {
+        path: path.replace(/\[\]$/, ""),
+        name: keyOf(field),
+        examples: shown.map((example) => ({ ...example, complete: true })),
+        unlabelled: others,
+      },
+      lesson,
+    );
     if (rule.kind === "value" || rule.kind === "values") return rule.candidates;
   }
   return [];

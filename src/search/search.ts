@@ -190,8 +190,9 @@ class Search<S extends Seed, T> {
     const extension = parent.extensions[at];
     if (!extension) return;
     const path = { steps: [...extension.steps, ...parent.path.steps], rooted: false };
-    if (isSimpleEnough(path.steps))
+    if (isSimpleEnough(path.steps)) {
       this.#try({ risk: parent.risk + extension.risk, seed: parent.seed, path, from: extension.from, parent });
+    }
   }
 
   /** What a path selects, unless the path is not worth a look. */

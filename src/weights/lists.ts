@@ -10,13 +10,14 @@ export const LIST_WEIGHTS = {
   shorter: { weight: 6, risk: "medium", because: "a longer list starts in the same way" },
   hiddenCopy: { weight: 8, risk: "medium", because: "the page also shows a list that starts in the same way" },
   unreadableItems: { weight: 30, risk: "severe", because: "some items cannot be read" },
+
   otherColumns: { weight: 20, risk: "severe", because: "it takes in other columns than the marked one" },
 
   // The selector.
   underHeading: { weight: 3, risk: "low", because: "what follows a heading may be only the first part of the list" },
   ignoresName: { weight: 3, risk: "low", because: "the items have a class that other elements with their tag lack" },
   wideAnchor: { weight: 4, risk: "low", because: "its anchor holds much more than the list" },
-  union: { weight: 5, risk: "low", because: "the items come in more than one kind of markup" },
+  union: { weight: 7, risk: "medium", because: "the items come in more than one kind of markup" },
 
   // The element that is taken for an item or a record.
   inlineItem: { weight: 4, risk: "low", because: "an item's inline wrapper often covers only part of it" },

@@ -47,7 +47,10 @@ export const SELECTOR_WEIGHTS = {
   // Steps that CSS cannot take.
   column: { weight: 5, risk: "low", because: "a column stays under its heading when columns move" },
   inherited: { weight: 6, risk: "medium", because: "it is read from outside the record" },
+  wrapper: { weight: 1, risk: "slight", because: "it is read from a wrapper round the record" },
   otherGroup: { weight: 8, risk: "medium", because: "it may take the value of another group of records" },
   unheadedRows: { weight: 20, risk: "severe", because: "similar rows on the same page stand under no such heading" },
+  lastMatch: { weight: 11, risk: "high", because: "it takes the last of several matches" },
+  byPattern: { weight: 8, risk: "medium", because: "it takes the match that is written as the examples are" },
   recordItself: { weight: 4, risk: "low", because: "it is read from the record itself" },
 } as const satisfies Record<string, ExtractorWeight>;

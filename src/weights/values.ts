@@ -8,7 +8,7 @@ export const VALUE_WEIGHTS = {
   hidden: { weight: 6, risk: "medium", because: "it is not shown on the page" },
   remote: { weight: 4, risk: "low", because: "it stands apart from the page's main heading" },
   box: { weight: 2, risk: "slight", because: "its element holds other things beside the value" },
-  claimed: { weight: 9, risk: "high", because: "another field with the same value reads it" },
+  claimed: { weight: 9, risk: "high", because: "another field reads the same thing" },
   misnamed: { weight: 8, risk: "medium", because: "the same value also stands under a label that is the field's name" },
 
   // The selector's other matches.
@@ -24,6 +24,8 @@ export const VALUE_WEIGHTS = {
 
   // Unlabelled pages and records.
   missing: { weight: 14, risk: "high", because: "it finds nothing on some of the unlabelled pages or records" },
+  fairAbsence: { weight: -10, risk: "none", because: "it goes by the field's name, so where it finds nothing the field is absent" },
+
   rare: { weight: 10, risk: "high", because: "every example has the value, but it finds one on few other pages or records" },
   unlikeValues: { weight: 24, risk: "severe", because: "elsewhere it reads values unlike the examples" },
   unlikeValue: { weight: 4, risk: "low", because: "somewhere it reads a value unlike the examples" },

@@ -7,7 +7,7 @@ import { hasLabel, headingLabel, labelPattern, wholeLabel } from "../../search/l
 import type { Vocabulary } from "../../page/vocabulary.ts";
 import { textLength } from "../../page/text-index.ts";
 import { firstWithText } from "./locator.ts";
-import { moveTo, type Origin } from "./starts.ts";
+import { moveTo, type Start } from "./starts.ts";
 import { feature } from "../../weights/features.ts";
 
 const MAX_PLACES = 12;
@@ -25,7 +25,7 @@ function inWords(element: Element, { label }: Atom): string {
 }
 
 /** A tile shows its figure first, and says below what it is. */
-function beforeCaption(box: Element, vocabulary: Vocabulary): Origin[] {
+function beforeCaption(box: Element, vocabulary: Vocabulary): Start[] {
   const { next: caption, previous } = box;
   if (!caption || caption.next || isCell(box) || (previous && textLength(previous) > 0)) return [];
   return wholeLabel(caption, vocabulary)
@@ -39,7 +39,7 @@ function beforeCaption(box: Element, vocabulary: Vocabulary): Origin[] {
 }
 
 /** A table with one row of values under a row of headings. */
-function underHeading(cell: Element, vocabulary: Vocabulary): Origin[] {
+function underHeading(cell: Element, vocabulary: Vocabulary): Start[] {
   const row = cell.parent!;
   const text = cell.tag === "td" ? columnHeadings(row)[rowCells(row).indexOf(cell)]?.at(-1) : undefined;
   const [atom] = text !== undefined && vocabulary.named(text).length > 0 ? headingLabel(text, vocabulary) : [];
@@ -59,12 +59,12 @@ function underHeading(cell: Element, vocabulary: Vocabulary): Origin[] {
 }
 
 /** Steps to a value from a label that no selector can lead on from, because it stands after the value or above it. */
-export function captionOrigins(scope: Element, places: readonly Element[], vocabulary: Vocabulary): Origin[] {
+export function captionStarts(scope: Element, places: readonly Element[], vocabulary: Vocabulary): Start[] {
   const boxes = places.slice(0, MAX_PLACES).flatMap((place) => [place, ...ancestors(place).slice(0, LEVELS - 1)]);
   return [...new Set(boxes)]
     .filter((box) => box.index > scope.index && contains(scope, box))
     .flatMap((box) => {
-      const origins = [...beforeCaption(box, vocabulary), ...(scope.parent ? [] : underHeading(box, vocabulary))];
-      return origins.filter((origin) => moveTo(origin, scope) === box).slice(0, 1);
+      const starts = [...beforeCaption(box, vocabulary), ...(scope.parent ? [] : underHeading(box, vocabulary))];
+      return starts.filter((start) => moveTo(start, scope) === box).slice(0, 1);
     });
 }

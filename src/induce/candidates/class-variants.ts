@@ -1,17 +1,17 @@
-import { isStruck } from "../../page/boilerplate.ts";
 import { classNames, descendants, type Element } from "../../dom/tree.ts";
+import { valueOf } from "../../locate/occurrences.ts";
+import { isStruck } from "../../page/boilerplate.ts";
+import { tokenKind, wordsOf } from "../../page/names.ts";
+import { patternDistanceTo } from "../../page/value-pattern.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { classAtom } from "../../search/atom.ts";
 import { atomsOf, compound, type Path } from "../../search/path.ts";
-import { tokenKind, wordsOf } from "../../page/names.ts";
 import { selectFirst } from "../../selector/query.ts";
-import { patternDistanceTo } from "../../page/value-pattern.ts";
-import { valueOf } from "../../locate/occurrences.ts";
-import { isAbsent, leavesOf } from "../data.ts";
-import { locatorOfFirst } from "./locator.ts";
-import { resultOf } from "../rank/rank.ts";
-import { inRecords, type InductionContext, type Task, type Candidate } from "../rule.ts";
 import { costOf, feature } from "../../weights/features.ts";
+import { isAbsent, leavesOf } from "../data.ts";
+import { resultOf } from "../results.ts";
+import { inRecords, type Candidate, type InductionContext, type Task } from "../rule.ts";
+import { locatorOfFirst } from "./locator.ts";
 
 const MAX_STAND_INS = 2;
 
@@ -29,8 +29,9 @@ export function classVariants(candidate: Candidate, task: Task, context: Inducti
     candidate.findOps.length > 1 ||
     values.length < task.examples.length ||
     isStruck(candidate.goal)
-  )
+  ) {
     return [];
+  }
   const named = vocabulary.named(own);
   const isVariant = (name: string): boolean =>
     name !== own && tokenKind(name) === "word" && named.length > 0 && named.every((word) => wordsOf(name).includes(word));
@@ -49,8 +50,9 @@ export function classVariants(candidate: Candidate, task: Task, context: Inducti
   for (const name of names) {
     const atom = classAtom(name);
     const holders = scopes.filter((scope) => selectFirst(scope, atom.css));
-    if (candidates.length >= MAX_STAND_INS || !holders.every((scope) => lacking.has(scope) && fits(selectFirst(scope, atom.css)!)))
+    if (candidates.length >= MAX_STAND_INS || !holders.every((scope) => lacking.has(scope) && fits(selectFirst(scope, atom.css)!))) {
       continue;
+    }
     for (const scope of holders) lacking.delete(scope);
     const path: Path = { steps: [{ compound: compound(atom), combinator: " " }], rooted: false };
     const features = [feature(atom.kind, 1, atom.css)];

@@ -139,7 +139,7 @@ function ruleWithin(path: string, name: string | undefined, cases: readonly Case
   const listed = { ...task, path: isList(model?.data) ? `${path}[]` : path };
   const records = isList(model?.data) && isRecord(model.data[0]) ? recordsFrom(listed, cases, supplies, context) : undefined;
   const candidates = model && !records ? plainCandidates(cases, supplies, name, context).slice(0, 3) : [];
-  if (candidates[0])
+  if (candidates[0]) {
     return {
       kind: isList(model!.data) ? "values" : "value",
       task: listed,
@@ -147,6 +147,7 @@ function ruleWithin(path: string, name: string | undefined, cases: readonly Case
       alternatives: candidates.slice(0, 1),
       cost: candidates[0].cost,
     };
+  }
   return (
     records ??
     failure(

@@ -1,30 +1,34 @@
+import { isSameValue } from "../../dom/fold.ts";
+import { isHeadingLike } from "../../dom/heading.ts";
 import { memo } from "../../dom/memo.ts";
 import { isBlock } from "../../dom/text.ts";
 import { ancestors, commonAncestor, descendants, type Element } from "../../dom/tree.ts";
-import { shapeOf } from "../../schema/shape.ts";
-import { block, op, type Op } from "../../schema/tree.ts";
-import { isSameValue } from "../../dom/fold.ts";
 import { Mark } from "../../locate/mark.ts";
-import { patternDistanceTo } from "../../page/value-pattern.ts";
+import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
 import type { ReadContext, Reader } from "../../locate/reader.ts";
 import { readersOf } from "../../locate/readers.ts";
-import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
-import { textLength } from "../../page/text-index.ts";
 import type { Occurrence } from "../../locate/text-occurrences.ts";
 import { besideColumn } from "../../page/column.ts";
-import { leavesOf } from "../data.ts";
-import { cachedRead, valueFeatures } from "../features/unlabelled.ts";
-import { locatorOfAll } from "./locator.ts";
 import { similarity } from "../../page/similarity.ts";
-import { findMembers, type MemberSeed } from "./members.ts";
-import { passingAtoms } from "./exclusions.ts";
+import { textLength } from "../../page/text-index.ts";
+import { patternDistanceTo } from "../../page/value-pattern.ts";
+import { shapeOf } from "../../schema/shape.ts";
+import { block, op, type Op } from "../../schema/tree.ts";
+import { feature, riskOf, scaled, type Feature } from "../../weights/features.ts";
+import { leavesOf } from "../data.ts";
 import { choiceFeatures, likeliest } from "../features/occurrence.ts";
-import { readContext, type InductionContext, type ListTask, type Candidate } from "../rule.ts";
-import { costOf, feature, scaled, type Feature } from "../../weights/features.ts";
+import { cachedRead, valueFeatures } from "../features/unlabelled.ts";
+import { WITHOUT_HEADINGS } from "../results.ts";
+import { readContext, type Candidate, type InductionContext, type ListTask } from "../rule.ts";
+import { excludingAtoms, passedOver } from "./exclusions.ts";
+import { locatorOfAll } from "./locator.ts";
+import { findMembers, type MemberSeed } from "./members.ts";
 
 /** One guess at the elements of a list of values, and at how each is read. */
 export interface ItemSeed extends MemberSeed {
   readonly reader: Reader;
+  /** Whether headings among the items are left out. */
+  readonly withoutHeadings?: boolean;
 }
 
 const MAX_SEEDS = 10;
@@ -93,7 +97,7 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
         .slice(0, MAX_READERS)
         .flatMap((occurrence) => itemReaders(occurrence, second.item, readerContext))
     : [];
-  const seatsOf = memo(({ ops }: Reader) => {
+  const holdersOf = memo(({ ops }: Reader) => {
     const holders = ({ item, occurrences }: (typeof lists)[0][0]): Element[] =>
       occurrences.map(({ element }) => element).filter((element) => isSameValue(read(ops, element), valueOf(item)));
     return lists.map((list) => list.map((shown) => new Set(holders(shown))));
@@ -105,15 +109,15 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
     reader,
     features: [
       ...reader.features,
-      ...choiceFeatures(goal, scope, { value: valueOf(first!.item), places: [], claimed: [] }),
+      ...choiceFeatures(goal, scope, { value: valueOf(first!.item), places: [] }),
       ...(source === "text" ? levelFeatures(goal, !second) : []),
     ],
-    narrowing: passingAtoms(goal, [goal], task, context),
-    seats: seatsOf(reader),
-    weigh: (element, model) => (isBeside(element, model) || (isLone && isFar(element, model)) ? -1 : similarity(element, model)),
-    mass: (element) => Math.max(1, textLength(element)),
-    skips: (element) => read(sourceOf(reader), element) === undefined,
-    doubts: (members) => [
+    narrowing: excludingAtoms(goal, holdersOf(reader), task, context),
+    holders: holdersOf(reader),
+    likeness: (element, model) => (isBeside(element, model) || (isLone && isFar(element, model)) ? -1 : similarity(element, model)),
+    size: (element) => Math.max(1, textLength(element)),
+    drops: (element) => read(sourceOf(reader), element) === undefined,
+    memberFeatures: (members) => [
       ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [feature("otherColumns")] : []),
       ...(members.some((member) => read(reader.ops, member) === undefined) ? [feature("unreadableItems")] : []),
       // A list's items differ among themselves more than one field's values do.
@@ -123,16 +127,33 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
 
   const seeds = likeliest(first!.occurrences, scope).flatMap((occurrence) => {
     const fits = (reader: Reader): boolean =>
-      seatsOf(reader)[0]![0]!.has(occurrence.element) && seatsOf(reader)[0]!.every(({ size }) => size > 0);
+      holdersOf(reader)[0]![0]!.has(occurrence.element) && holdersOf(reader)[0]!.every(({ size }) => size > 0);
     const readers = occurrence.element === scope ? [] : [...itemReaders(occurrence, first!.item, readerContext), ...borrowed].filter(fits);
     const distinct = new Map(readers.toReversed().map((reader) => [JSON.stringify(reader.ops), reader]));
     const kept = readers.filter((reader) => distinct.get(JSON.stringify(reader.ops)) === reader);
     return kept.slice(0, occurrence.whole ? 1 : 2).map((reader) => seedOf(occurrence, reader));
   });
-  return seeds.sort((a, b) => costOf(a.features) - costOf(b.features)).slice(0, MAX_SEEDS);
+  const likely = seeds.sort((a, b) => riskOf(a.features) - riskOf(b.features)).slice(0, MAX_SEEDS);
+  return likely.map((seed) => (passesOverHeading(seed, task) ? withoutHeadings(seed) : seed));
 }
 
-/** Candidates to a list whose items one selector finds. */
+/** Whether an example leaves out a heading that stands among its items, in the same markup. */
+function passesOverHeading({ goal, holders }: ItemSeed, { examples }: ListTask): boolean {
+  const isShown = (element: Element): boolean => element.tag === goal.tag && isHeadingLike(element);
+  if (holders.flat().some((item) => [...item].some(isShown))) return false;
+  return examples.some((example, at) => passedOver(example, holders[at] ?? [], goal.tag).some(isHeadingLike));
+}
+
+function withoutHeadings(seed: ItemSeed): ItemSeed {
+  return {
+    ...seed,
+    withoutHeadings: true,
+
+    drops: (element) => seed.drops(element) || isHeadingLike(element),
+  };
+}
+
+/** Candidates for a list whose items one selector finds. */
 export async function itemCandidates(
   task: ListTask,
   seeds: readonly ItemSeed[],
@@ -141,7 +162,7 @@ export async function itemCandidates(
 ): Promise<Candidate[]> {
   return (await findMembers(task, seeds, partial, context)).map(({ seed, path, features, cost }) => ({
     ...locatorOfAll([path], seed.scope, context),
-    readOps: listReading(seed.reader),
+    readOps: [...(seed.withoutHeadings ? [WITHOUT_HEADINGS] : []), ...listReading(seed.reader)],
     features,
     cost,
     paths: [path],

@@ -3,7 +3,7 @@ import { block, op, type Op } from "../../schema/tree.ts";
 import type { Label } from "../../search/atom.ts";
 import { labelPattern } from "../../search/labels.ts";
 import { compound, pathCss, stepsCss, type Path } from "../../search/path.ts";
-import { isPortableSelector } from "../../selector/portable.ts";
+import { admitsPath } from "../portable.ts";
 import type { InductionContext } from "../rule.ts";
 
 /** The operations that find what a path selects, and the same in words. */
@@ -68,5 +68,5 @@ export function locatorOfAll(paths: readonly Path[], scope: Element, { portable 
 }
 
 export function isPortablePath(path: Path): boolean {
-  return isPortableSelector(pathCss(path));
+  return admitsPath(path, { portable: true });
 }

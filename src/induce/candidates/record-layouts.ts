@@ -66,11 +66,11 @@ function outlyingKey(records: Leaves[number], scope: Element, inherited: Readonl
 }
 
 /** The plain readOps, and others where it fails or would put several records into one. */
-export function plansOf(task: ListTask, leaves: Leaves, context: InductionContext): Plan[] {
+export function plansOf(task: ListTask, leaves: Leaves): Plan[] {
   const [records, scope] = [leaves[0]!, task.examples[0]!.scope];
   const plain: Plan = { layout: "wrapped", inherited: new Set(), features: [] };
   const model = sequences(records, scope, plain)[0]?.[0]!.first;
-  if (context.portable || model?.tag === "tr") return [plain];
+  if (model?.tag === "tr") return [plain];
   const count = model ? kinCount(model, scope) : 0;
   const plans = [plain];
   const consider = (plan: Plan): void => {
@@ -84,8 +84,9 @@ export function plansOf(task: ListTask, leaves: Leaves, context: InductionContex
     if (key === undefined) break;
     inherited.add(key);
     consider({ layout: "wrapped", inherited: new Set(inherited), features: [feature("inheritingRecords")] });
-    if (plans.length === 1)
+    if (plans.length === 1) {
       consider({ layout: "siblings", inherited: new Set(inherited), features: [feature("inheritingRecords"), feature("siblingRecords")] });
+    }
     if (!model && plans.length > 1) break;
   }
   return plans;

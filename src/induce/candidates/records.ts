@@ -1,27 +1,27 @@
 import type { Element } from "../../dom/tree.ts";
-import { op } from "../../schema/tree.ts";
-import { isMarked } from "../data.ts";
-import { locatorOfAll } from "./locator.ts";
 import { similarity } from "../../page/similarity.ts";
-import { findMembers, type MemberSeed } from "./members.ts";
-import { passingAtoms } from "./exclusions.ts";
+import { op } from "../../schema/tree.ts";
+import { costOf, feature } from "../../weights/features.ts";
+import { isMarked } from "../data.ts";
 import { placeFeatures } from "../features/occurrence.ts";
+import type { Candidate, InductionContext, ListTask } from "../rule.ts";
+import { excludingAtoms } from "./exclusions.ts";
+import { locatorOfAll } from "./locator.ts";
+import { findMembers, type MemberSeed } from "./members.ts";
 import { ownLeaves, sequences, type Leaves, type Plan } from "./record-layouts.ts";
 import { probesOf } from "./record-probes.ts";
-import type { InductionContext, ListTask, Candidate } from "../rule.ts";
 import { rootsOf, type Core, type Layout } from "./segmentation.ts";
-import { costOf, feature } from "../../weights/features.ts";
 
 const MAX_SEEDS = 12;
 
 /** For each record, every element that some likely sequence allows. */
-function seatsOf(found: readonly Core[][], count: number, scope: Element, layout: Layout): Set<Element>[] {
+function holdersOf(found: readonly Core[][], count: number, scope: Element, layout: Layout): Set<Element>[] {
   return Array.from({ length: count }, (_, at) => new Set(found.flatMap((sequence) => rootsOf(sequence, at, scope, layout))));
 }
 
 function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, context: InductionContext): MemberSeed[] {
   const found = task.examples.map(({ scope }, at) => sequences(leaves[at]!, scope, plan));
-  const seats = task.examples.map(({ scope, data }, at) => seatsOf(found[at]!, data.length, scope, plan.layout));
+  const holders = task.examples.map(({ scope, data }, at) => holdersOf(found[at]!, data.length, scope, plan.layout));
   const { scope, data } = task.examples[0]!;
   const seeds = new Map<Element, MemberSeed>();
   for (const sequence of found[0]!) {
@@ -37,7 +37,7 @@ function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, context: InductionC
       seeds.set(goal, {
         goal,
         scope,
-        seats,
+        holders,
         mixed: plan.layout === "wrapped" && tags.size > 0 && !tags.has(goal.tag),
         features: [
           ...plan.features,
@@ -45,19 +45,11 @@ function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, context: InductionC
           feature("innerRecord", depth),
           ...(tags.size === 0 || tags.has(goal.tag) ? [] : [feature("mixedTags")]),
         ],
-        narrowing: [
-          ...atoms,
-          ...passingAtoms(
-            goal,
-            sequence.map(({ first }) => first),
-            task,
-            context,
-          ),
-        ],
-        weigh: (element, model) => similarity(element, model, fill && (() => fill(element))),
-        mass: () => 1,
-        skips: () => false,
-        doubts: () => [],
+        narrowing: [...atoms, ...excludingAtoms(goal, holders, task, context)],
+        likeness: (element, model) => similarity(element, model, fill && (() => fill(element))),
+        size: () => 1,
+        drops: () => false,
+        memberFeatures: () => [],
       });
     });
   }
@@ -66,7 +58,7 @@ function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, context: InductionC
 
 /** A candidate to the records, and for each example the elements that may be its records. */
 export interface RecordCandidate extends Candidate {
-  readonly seats: MemberSeed["seats"];
+  readonly holders: MemberSeed["holders"];
 }
 
 export async function recordCandidates(
@@ -83,6 +75,6 @@ export async function recordCandidates(
     cost: costOf(features),
     paths: [path],
     goal: seed.goal,
-    seats: seed.seats,
+    holders: seed.holders,
   }));
 }

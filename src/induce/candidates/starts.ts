@@ -1,17 +1,19 @@
-import { cellUnder, columnHeadings, isCell, isRow, rowCells, tableOf } from "../../dom/table.ts";
 import { ancestors, attribute, childElements, commonAncestor, contains, type Element } from "../../dom/tree.ts";
 import { locate, type ExampleValue } from "../../locate/occurrences.ts";
+import { withWrappers } from "../../page/content.ts";
 import { similarity } from "../../page/similarity.ts";
 import type { Vocabulary } from "../../page/vocabulary.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { op, type Op } from "../../schema/tree.ts";
 import { isAnchor, tagAtom } from "../../search/atom.ts";
 import { nameAtoms } from "../../search/names.ts";
+import { cssName } from "../../selector/print.ts";
 import { feature, isAtLeast, type Feature } from "../../weights/features.ts";
 import type { InductionContext } from "../rule.ts";
+import { cellUnder, columnHeadings, isCell, isRow, rowCells, tableOf } from "../../dom/table.ts";
 
 /** A step to another element, from which a selector goes on: a cell, an ancestor, a heading or a captioned value. */
-export interface Origin {
+export interface Start {
   readonly ops: readonly Op[];
   /** The operations in short, where they are too long to show. */
   readonly words?: string;
@@ -20,9 +22,9 @@ export interface Origin {
   readonly named: boolean;
 }
 
-const HERE: Origin = { ops: [], features: [], named: false };
+const HERE: Start = { ops: [], features: [], named: false };
 
-export function moveTo({ ops }: Origin, scope: Element): Element | undefined {
+export function moveTo({ ops }: Start, scope: Element): Element | undefined {
   return ops.length === 0 ? scope : (applyOps(ops, scope) as Element | undefined);
 }
 
@@ -31,7 +33,7 @@ function hasSpans(row: Element): boolean {
   return table.page.elements.slice(table.index, table.end).some((cell) => isCell(cell) && Number(attribute(cell, "rowspan")) > 1);
 }
 
-function cellOrigins(row: Element, wanted: ExampleValue, context: InductionContext, vocabulary: Vocabulary): Origin[] {
+function cellStarts(row: Element, wanted: ExampleValue, context: InductionContext, vocabulary: Vocabulary): Start[] {
   const cells = rowCells(row);
   return cells.flatMap((cell, column) => {
     if (!cell || cells[column - 1] === cell || locate(wanted, cell, context.site).length === 0) return [];
@@ -53,11 +55,11 @@ function cellOrigins(row: Element, wanted: ExampleValue, context: InductionConte
 }
 
 /** The cheapest selectors with which a step from the scope arrives at `target`. */
-function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, vocabulary: Vocabulary): Origin[] {
+function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, vocabulary: Vocabulary): Start[] {
   const tag = tagAtom(target);
   const atoms = [tag, ...nameAtoms(target, vocabulary).filter(({ kind }) => kind === "utilityClass" || !isAtLeast(kind, "high"))];
   return atoms
-    .map((atom): Origin => {
+    .map((atom): Start => {
       const isHeading = name === "preceding" && /^h\d$/.test(target.tag);
       const unanchored = isAnchor(atom) || isHeading ? [] : [feature("unanchored")];
       return {
@@ -66,7 +68,7 @@ function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, 
         named: name === "preceding",
       };
     })
-    .filter((origin) => moveTo(origin, scope) === target)
+    .filter((start) => moveTo(start, scope) === target)
     .slice(0, 3);
 }
 
@@ -80,14 +82,14 @@ function inOtherRecord(element: Element, record: Element): boolean {
   );
 }
 
-function outerOrigins(scope: Element, wanted: ExampleValue, context: InductionContext, vocabulary: Vocabulary): Origin[] {
+function outerStarts(scope: Element, wanted: ExampleValue, context: InductionContext, vocabulary: Vocabulary): Start[] {
   const outside = locate(wanted, scope.page.document, context.site).filter(
     ({ element }) => !contains(scope, element) && !inOtherRecord(element, scope),
   );
   const distance = ({ element }: { element: Element }): number =>
     Math.abs(element.index - scope.index) * (element.index < scope.index ? 1 : 4);
   const nearest = [...new Set(outside.sort((a, b) => distance(a) - distance(b)).map(({ element }) => element))].slice(0, 3);
-  const origins = nearest.flatMap((element) => {
+  const starts = nearest.flatMap((element) => {
     const shared = commonAncestor([element, scope]);
     const before = [element, ...ancestors(element)]
       .filter((holder) => holder.end <= scope.index + 1 && !contains(holder, scope))
@@ -102,19 +104,29 @@ function outerOrigins(scope: Element, wanted: ExampleValue, context: InductionCo
       ...before.flatMap((holder) => stepsTo(holder, "preceding", !isEntry, scope, vocabulary)),
     ];
   });
-  return [...new Map(origins.map((origin) => [JSON.stringify(origin.ops), origin])).values()];
+  return [...new Map(starts.map((start) => [JSON.stringify(start.ops), start])).values()];
+}
+
+/** A wrapper that holds nothing but the record may carry one of its values, such as its id, in an attribute. */
+function wrapperStarts(scope: Element, wanted: ExampleValue, context: InductionContext): Start[] {
+  return withWrappers(scope)
+    .slice(1)
+    .flatMap((wrapper) => locate(wanted, wrapper, context.site).filter(({ element, whole }) => element === wrapper && whole))
+    .flatMap(({ attribute: name }) =>
+      name === undefined ? [] : { ops: [op("closest", `[${cssName(name)}]`)], features: [feature("wrapper")], named: false },
+    );
 }
 
 /** Where to start looking for a value of this scope. `inherited` says that some record does not hold its own. */
-export function originsOf(
+export function startsOf(
   scope: Element,
   wanted: ExampleValue,
   inherited: boolean,
   context: InductionContext,
   vocabulary: Vocabulary,
-): Origin[] {
-  if (context.portable || !scope.parent) return [HERE];
+): Start[] {
+  if (!scope.parent) return [HERE];
   const row = scope.tag === "#run" ? scope.page.elements[scope.index + 1]! : scope;
-  const cells = isRow(row) ? cellOrigins(row, wanted, context, vocabulary) : [];
-  return [HERE, ...cells, ...(inherited ? outerOrigins(scope, wanted, context, vocabulary) : [])];
+  const cells = isRow(row) ? cellStarts(row, wanted, context, vocabulary) : [];
+  return [HERE, ...cells, ...wrapperStarts(scope, wanted, context), ...(inherited ? outerStarts(scope, wanted, context, vocabulary) : [])];
 }

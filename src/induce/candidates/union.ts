@@ -1,10 +1,11 @@
 import { commonAncestor, contains, type Element } from "../../dom/tree.ts";
-import { isPositional } from "../../search/path.ts";
-import { locatorOfAll } from "./locator.ts";
-import { itemCandidates, levelFeatures, type ItemSeed } from "./items.ts";
 import { signatureOf } from "../../page/similarity.ts";
-import type { InductionContext, ListTask, Candidate } from "../rule.ts";
+import { isPositional } from "../../search/path.ts";
 import { costOf, feature, scaled } from "../../weights/features.ts";
+import { placeFeatures } from "../features/occurrence.ts";
+import type { Candidate, InductionContext, ListTask } from "../rule.ts";
+import { itemCandidates, levelFeatures, type ItemSeed } from "./items.ts";
+import { locatorOfAll } from "./locator.ts";
 
 const MAX_KINDS = 3;
 const WAYS_PER_KIND = 3;
@@ -19,9 +20,9 @@ function spanOf(elements: readonly Element[]): number {
 }
 
 /** For each item, the outermost of its elements that lies nearest to the item before. */
-function likeliestItems({ goal, seats }: ItemSeed): Element[] | undefined {
+function likeliestItems({ goal, holders }: ItemSeed): Element[] | undefined {
   const items = [goal];
-  for (const options of seats[0]!.slice(1)) {
+  for (const options of holders[0]!.slice(1)) {
     const last = items.at(-1)!;
     const [next] = [...options]
       .filter(({ index }) => index >= last.end)
@@ -40,18 +41,18 @@ async function candidatesToKind(
   places: readonly number[],
   context: InductionContext,
 ): Promise<Candidate[]> {
-  const { scope, data } = task.examples[0]!;
-  const seats = places.map((at) => seed.seats[0]![at]!);
-  const goals = [...seats[0]!].filter((seat) => contains(outermost, seat));
+  const { scope, data, complete } = task.examples[0]!;
+  const holders = places.map((at) => seed.holders[0]![at]!);
+  const goals = [...holders[0]!].filter((holder) => contains(outermost, holder));
   const seeds = goals.map((goal): ItemSeed => ({
     ...seed,
     goal,
     features: levelFeatures(goal, false),
     narrowing: [],
-    seats: [seats],
-    doubts: () => [],
+    holders: [holders],
+    memberFeatures: () => [],
   }));
-  const part: ListTask = { ...task, examples: [{ scope, data: places.map((at) => data[at]!) }], unlabelled: [] };
+  const part: ListTask = { ...task, examples: [{ scope, complete, data: places.map((at) => data[at]!) }], unlabelled: [] };
   // A kind of item that is only known by its place is no kind.
   return (await itemCandidates(part, seeds, false, context)).filter(({ paths }) => !paths.some(isPositional)).slice(0, WAYS_PER_KIND);
 }
@@ -78,7 +79,7 @@ export async function unionCandidates(task: ListTask, seeds: readonly ItemSeed[]
       union.flatMap((candidate) => candidate.features),
       1 / union.length,
     );
-    const features = [...seed.reader.features, feature("union"), ...shares];
+    const features = [...seed.reader.features, ...placeFeatures(seed.goal, seed.scope), feature("union"), ...shares];
     return { ...union[0]!, ...locatorOfAll(paths, seed.scope, context), paths, features, cost: costOf(features) };
   });
 }

@@ -10,7 +10,7 @@ import { costOf, riskOf } from "../../weights/features.ts";
 import { choiceFeatures, likeliest } from "../features/occurrence.ts";
 import { rejectedBy, type Read } from "../features/unlabelled.ts";
 import { readContext, type InductionContext, type Task } from "../rule.ts";
-import type { Origin } from "./starts.ts";
+import type { Start } from "./starts.ts";
 
 export type ValueTask = Task<ExampleValue | null>;
 
@@ -18,10 +18,10 @@ export type ValueTask = Task<ExampleValue | null>;
 export interface ValueSearch {
   readonly task: ValueTask;
   readonly context: InductionContext;
-  readonly origin: Origin;
-  /** Where the origin leads on the first example. */
-  readonly start: Element;
-  /** By example, the places of its value, as seen from the origin. */
+  readonly start: Start;
+  /** Where the start leads on the first example. */
+  readonly scope: Element;
+  /** By example, the places of its value, as seen from the start. */
   readonly occurrences: readonly (readonly Occurrence[])[];
   /** Whether a candidate may find nothing on examples other than the first, which another candidate will have to serve. */
   readonly partial: boolean;
@@ -50,7 +50,7 @@ function borrowedReaders({ task, occurrences, context }: ValueSearch): Reader[] 
 
 /** The elements that hold the first example's value, each with the readers that give it back. */
 export function valueSeeds(search: ValueSearch): ValueSeed[] {
-  const { task, context, origin, start: scope, occurrences, read } = search;
+  const { task, context, start, scope, occurrences, read } = search;
   const value = valueOf(task.examples[0]!.data!);
   // Equal pipelines become one object, so that each element is read once by each.
   const pipelines = new Map<string, Reader["ops"]>();
@@ -70,9 +70,9 @@ export function valueSeeds(search: ValueSearch): ValueSeed[] {
     const readers = all.filter((reader, at) => all.findIndex(({ ops }) => ops === reader.ops) === at);
     if (readers.length === 0) return [];
     const expectedRisk = Math.min(...readers.map((reader) => riskOf(reader.features)));
-    const features = [...origin.features, ...choiceFeatures(goal, scope, { value, places, claimed: task.claimed ?? [] })];
+    const features = [...start.features, ...choiceFeatures(goal, scope, { value, places })];
     const narrowing = exclusionAtoms(goal, rejectedBy(task, context).slice(0, 8), context.vocabulary(task.name));
-    return [{ goal, scope, features, readers, expectedRisk, narrowing, named: origin.named }];
+    return [{ goal, scope, features, readers, expectedRisk, narrowing, named: start.named }];
   });
   return seeds.sort((a, b) => riskOf(a.features) + (a.expectedRisk ?? 0) - riskOf(b.features) - (b.expectedRisk ?? 0)).slice(0, MAX_SEEDS);
 }

@@ -61,7 +61,7 @@ export function onlyPart(task: Task, items: readonly Labelled<ExampleValue>[], c
 }
 
 export function noSelector(task: Task, what: string, { portable }: InductionContext): Failure {
-  const check = "every example shows the same thing, spelt as on its page, and that a list shows its first items in order";
+  const check = "every example shows the same thing, spelt as on its page, and that a list shows its items in the page's order";
   return portable
     ? failure(
         task,

@@ -1,12 +1,11 @@
 import { ancestors, contains } from "../../dom/tree.ts";
 import { op } from "../../schema/tree.ts";
-import { isAnchor, type Atom } from "../../search/atom.ts";
+import { isAnchor, type Atom, type AtomKind } from "../../search/atom.ts";
 import { atomsOf, isAnchored, isPositional } from "../../search/path.ts";
-import { isAbsent } from "../data.ts";
-import { resultKey } from "../rank/rank.ts";
-import { inRecords, hasFeature, readAlike, type InductionContext, type Task, type Candidate } from "../rule.ts";
 import { WEIGHTS } from "../../weights/features.ts";
-import type { AtomKind } from "../../search/atom.ts";
+import { isAbsent } from "../data.ts";
+import { resultKey } from "../results.ts";
+import { hasFeature, inRecords, readAlike, type Candidate, type InductionContext, type Task } from "../rule.ts";
 
 const MAX_LINKS = 3;
 /** A fallback this much dearer than the best is more often wrong than useful. */
@@ -67,6 +66,7 @@ function failsSafely(candidate: Candidate): boolean {
     !atoms(candidate).some(isWeak) &&
     !candidate.paths.some(isPositional) &&
     !isCrowded &&
+    !hasFeature(candidate, "lastMatch") &&
     candidate.goal.tag !== "title"
   );
 }
@@ -75,8 +75,9 @@ function failsSafely(candidate: Candidate): boolean {
 function readsSameThing(candidate: Candidate, best: Candidate, task: Task): boolean {
   if (contains(best.goal, candidate.goal)) return true;
   // A box round one value is still there, with something else in it, when the value is gone.
-  if (contains(candidate.goal, best.goal))
+  if (contains(candidate.goal, best.goal)) {
     return best.findOps[0]!.name === "css-all" || sortOf(candidate) === "heading" || sortOf(candidate) === "microdata";
+  }
   return !hasFeature(candidate, "unnamed") && !task.claimed?.length && (best.selector !== "h1" || sortOf(candidate) !== "theme");
 }
 
@@ -129,8 +130,9 @@ export function withFallbacks(candidates: readonly Candidate[], task: Task, cont
       candidate.cost <= best.cost + MAX_SURCHARGE && canJoin(candidate) && failsSafely(candidate) && readsSameThing(candidate, best, task),
   );
   for (const candidate of safe.sort((a, b) => rank(a) - rank(b))) {
-    if (alternatives.length < MAX_LINKS && alternatives.every((link) => addsTo(candidate, link)) && agrees(candidate))
+    if (alternatives.length < MAX_LINKS && alternatives.every((link) => addsTo(candidate, link)) && agrees(candidate)) {
       alternatives.push(candidate);
+    }
   }
   return alternatives
     .sort((a, b) => Number(namesHeading(b)) - Number(namesHeading(a)) || candidates.indexOf(a) - candidates.indexOf(b))

@@ -1,17 +1,13 @@
-import { isAbsent, mismatches } from "../data.ts";
-import { resultOf } from "../rank/rank.ts";
-import type { InductionContext, Labelled, Task, Candidate } from "../rule.ts";
 import { representatives } from "../../page/representatives.ts";
+import { isAbsent } from "../data.ts";
+import { isRight, resultOf } from "../results.ts";
+import type { Candidate, InductionContext, Labelled, Task } from "../rule.ts";
 
 /** The search sees this many examples; the others only check what it finds. */
 export const MAX_SEARCHED = 12;
 const MAX_LAYOUTS = 4;
 const MAX_OPTIONS = 3;
 const MAX_CHECKED = 8;
-
-export function isRight(candidate: Candidate, { scope, data }: Labelled, context: InductionContext): boolean {
-  return mismatches(data, resultOf(candidate, scope, context)).length === 0;
-}
 
 /** The search starts from an example that shows a value. */
 export function valueFirst<S extends Labelled>(shown: readonly S[]): S[] {

@@ -1,25 +1,30 @@
 import type { Element } from "../../dom/tree.ts";
-import { withFallbacks } from "./fallbacks.ts";
-import { isAbsent, isMarked, leavesOf } from "../data.ts";
+import { firstOf } from "../../page/repeats.ts";
+import { representatives } from "../../page/representatives.ts";
 import { embeddedRecords } from "../candidates/embedded.ts";
-import { noSelector, notFound } from "./failures.ts";
-import { layouts } from "./layouts.ts";
-import { fillOf } from "../emit/pipeline.ts";
+import { itemsAmong } from "../candidates/members.ts";
 import { leavesOfTask, plansOf, type Leaves } from "../candidates/record-layouts.ts";
-import { resultKey, resultOf, shortlist, vote } from "../rank/rank.ts";
 import { recordCandidates, type RecordCandidate } from "../candidates/records.ts";
+import { isAbsent, isMarked, leavesOf } from "../data.ts";
+import { admits } from "../portable.ts";
+import { rank, shortlist } from "../rank/rank.ts";
+import { fillOf, recordsIn, resultKey, resultOf } from "../results.ts";
 import {
+  hasFeature,
+  opsOf,
   rulesIn,
-  type Learner,
+  type Candidate,
   type InductionContext,
+  type Labelled,
+  type Learner,
   type ListTask,
   type RecordsRule,
   type Rule,
-  type Labelled,
   type Task,
-  type Candidate,
 } from "../rule.ts";
-import { representatives } from "../../page/representatives.ts";
+import { noSelector, notFound } from "./failures.ts";
+import { withFallbacks } from "./fallbacks.ts";
+import { layouts } from "./layouts.ts";
 
 const MAX_OTHERS = 48;
 /** When a field cannot be learnt inside the best records, this many other choices of record are tried. */
@@ -27,39 +32,31 @@ const MAX_ATTEMPTS = 3;
 /** Of two readings that both explain the examples, the one that gives more records has not merged any. */
 const PER_DOUBLING = 9;
 
-function recordsOf(alternatives: readonly Candidate[], scope: Element, context: InductionContext): readonly Element[] {
-  return (
-    alternatives.map((candidate) => (resultOf(candidate, scope, context) ?? []) as readonly Element[]).find(({ length }) => length > 0) ??
-    []
-  );
-}
-
 /** The task of learning one record: the examples' records are its examples, and all the others are unlabelled. */
 function itemTask(
   task: ListTask,
   alternatives: readonly Candidate[],
-  seats: RecordCandidate["seats"],
+  holders: RecordCandidate["holders"],
   context: InductionContext,
 ): Task | undefined {
   const shown: Labelled[] = [];
   const others: Element[] = [];
-  for (const [at, { scope, data }] of task.examples.entries()) {
-    const anywhere = isMarked(data);
-    let place = 0;
-    for (const record of recordsOf(alternatives, scope, context)) {
-      const head = record.tag === "#run" ? record.page.elements[record.index + 1]! : record;
-      if (place < data.length && (!anywhere || seats[at]![place]!.has(head))) shown.push({ scope: record, data: data[place++]! });
-      else others.push(record);
-    }
-    if (place < data.length) return undefined;
+  for (const [at, { scope, data, complete }] of task.examples.entries()) {
+    const records = recordsIn(scope, alternatives, context);
+    const tests = (holders[at] ?? []).map((elements) => ({ has: (record: Element) => elements.has(firstOf(record)) }));
+    const items = tests.length > 0 ? itemsAmong(records, tests) : records.slice(0, data.length);
+    if (items?.length !== data.length) return undefined;
+    items.forEach((record, place) => shown.push({ scope: record, data: data[place] ?? null, complete }));
+    const labelled = new Set(items);
+    for (const record of records) if (!labelled.has(record)) others.push(record);
   }
-  const all = [...others, ...task.unlabelled.flatMap((scope) => recordsOf(alternatives, scope, context))];
+  const all = [...others, ...task.unlabelled.flatMap((scope) => recordsIn(scope, alternatives, context))];
   return { path: task.path, name: task.name, examples: shown, unlabelled: representatives(all, MAX_OTHERS, (scope) => scope) };
 }
 
 /** How many records a rule gives, where one that lacks fields counts for less. */
 function yieldOf({ alternatives, item }: RecordsRule, scope: Element, context: InductionContext): number {
-  const records = recordsOf(alternatives, scope, context);
+  const records = recordsIn(scope, alternatives, context);
   const shares = representatives(records, MAX_OTHERS, (record) => record)
     .map((record) => fillOf(item, record, context))
     .map(([filled, fields]) => (fields === 0 ? 1 : (filled / fields) ** 4));
@@ -77,13 +74,13 @@ async function bestOf(
   context: InductionContext,
   learn: Learner,
 ): Promise<RecordsRule | undefined> {
-  const likely = shortlist(found, () => true);
-  const candidates = vote(likely, task, context) as RecordCandidate[];
+  const likely = shortlist(found, (candidate) => admits(opsOf(candidate), context));
+  const candidates = rank(likely, task, context);
   const tried = new Set<string>();
   let best: RecordsRule | undefined;
   for (const candidate of candidates) {
     const key = task.examples.map(({ scope }) => resultKey(candidate, scope, context)).join("\n");
-    const item = tried.has(key) || tried.size >= MAX_ATTEMPTS ? undefined : itemTask(task, [candidate], candidate.seats, context);
+    const item = tried.has(key) || tried.size >= MAX_ATTEMPTS ? undefined : itemTask(task, [candidate], candidate.holders, context);
     if (!item) continue;
     tried.add(key);
     const rule = await learn(item, context);
@@ -98,7 +95,10 @@ async function bestOf(
         cost: candidate.cost + rule.cost,
       };
     }
-    if (rulesIn(rule).filter(({ kind }) => kind === "failure").length <= unfound) break;
+    // A field that few other records have may stand in a wider element.
+    const isThin = (field: Rule): boolean =>
+      field.kind === "value" && field.alternatives.some((one) => hasFeature(one, "rare") && !hasFeature(one, "fairAbsence"));
+    if (rulesIn(rule).filter((field) => field.kind === "failure" || isThin(field)).length <= unfound) break;
   }
   return best;
 }
@@ -107,7 +107,7 @@ async function bestOf(
 async function inLayouts(task: ListTask, leaves: Leaves, context: InductionContext, learn: Learner): Promise<RecordsRule | undefined> {
   const leavesFor = (part: ListTask): Leaves => part.examples.map((example) => leaves[task.examples.indexOf(example)]!);
   const search = (part: ListTask): Promise<RecordCandidate[]> =>
-    recordCandidates(part, leavesFor(part), plansOf(part, leavesFor(part), context)[0]!, true, context);
+    recordCandidates(part, leavesFor(part), plansOf(part, leavesFor(part))[0]!, true, context);
   const alternatives = await layouts(
     task,
     context,
@@ -136,13 +136,13 @@ export async function learnRecords(task: ListTask, context: InductionContext, le
   const { scope } = task.examples[0]!;
   const unfound = unfoundKeys(task, leaves);
   const rules: { rule: RecordsRule; score: number }[] = [];
-  for (const plan of leaves[0]![0]!.length > 0 ? plansOf(task, leaves, context) : []) {
+  for (const plan of leaves[0]![0]!.length > 0 ? plansOf(task, leaves) : []) {
     const rule = await bestOf(task, await recordCandidates(task, leaves, plan, false, context), unfound, context, learn);
     if (rule) rules.push({ rule, score: rule.cost - PER_DOUBLING * Math.log2(yieldOf(rule, scope, context)) });
   }
   const best =
     rules.sort((a, b) => a.score - b.score)[0]?.rule ??
-    (task.examples.length > 1 && !context.portable ? await inLayouts(task, leaves, context, learn) : undefined);
+    (task.examples.length > 1 ? await inLayouts(task, leaves, context, learn) : undefined);
   const embedded = !best || hasFailure(best) ? embeddedRecords(task, context) : undefined;
   const rule = embedded && (!best || embedded.cost < best.cost) ? embedded : best;
   if (rule) return rule;
@@ -151,5 +151,5 @@ export async function learnRecords(task: ListTask, context: InductionContext, le
       .slice(0, 50)
       .map((leaf) => ({ scope: example.scope, data: leaf })),
   );
-  return notFound(task, values, context) ?? noSelector(task, "a list that starts with these records", context);
+  return notFound(task, values, context) ?? noSelector(task, "a list that holds these records", context);
 }

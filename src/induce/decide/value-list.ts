@@ -1,46 +1,67 @@
-import { withFallbacks } from "./fallbacks.ts";
-import { isAbsent, leavesOf } from "../data.ts";
+import { isHeadingLike } from "../../dom/heading.ts";
+import type { Element } from "../../dom/tree.ts";
 import { embeddedCandidates } from "../candidates/embedded.ts";
-import { listed, noSelector, notFound, onlyPart } from "./failures.ts";
-import { itemSeeds, itemCandidates } from "../candidates/items.ts";
-import { isRight, layouts } from "./layouts.ts";
-import { shortlist, vote } from "../rank/rank.ts";
-import type { InductionContext, ListTask, Rule, Candidate } from "../rule.ts";
+import { itemCandidates, itemSeeds } from "../candidates/items.ts";
 import { splitCandidates } from "../candidates/split.ts";
 import { unionCandidates } from "../candidates/union.ts";
+import { isAbsent, leavesOf } from "../data.ts";
+import { admits } from "../portable.ts";
+import { rank, shortlist } from "../rank/rank.ts";
+import { elementsRead, isRight, WITHOUT_HEADINGS } from "../results.ts";
+import { inRecords, type Candidate, type InductionContext, type ListTask, type Rule } from "../rule.ts";
+import { listed, noSelector, notFound, onlyPart } from "./failures.ts";
+import { withFallbacks } from "./fallbacks.ts";
+import { layouts } from "./layouts.ts";
 
-async function listCandidates(task: ListTask, context: InductionContext): Promise<Candidate[]> {
+/** A list is searched from its first example. So many others take that place in turn, if nothing fits them all. */
+const MAX_STARTS = 3;
+
+async function listCandidates(task: ListTask, partial: boolean, context: InductionContext): Promise<Candidate[]> {
   const seeds = itemSeeds(task, context);
-  const candidates = [
-    ...(await itemCandidates(task, seeds, false, context)),
-    ...(await unionCandidates(task, seeds, context)),
-    ...(await splitCandidates(task, context)),
-    ...embeddedCandidates(task, context),
-  ];
+  const candidates = [...(await itemCandidates(task, seeds, partial, context)), ...(await unionCandidates(task, seeds, context))];
+  if (!partial) candidates.push(...(await splitCandidates(task, context)), ...embeddedCandidates(task, context));
   return candidates.sort((a, b) => a.cost - b.cost);
+}
+
+/** Lists often have group headings among their items on other pages. Unless an example shows one as an item, they are left out. */
+function withoutHeadings<C extends Candidate>(candidate: C, task: ListTask, context: InductionContext): C {
+  const { goal, findOps, readOps, paths } = candidate;
+  if (inRecords(task) || paths.length !== 1 || findOps.at(-1)?.name !== "css-all" || readOps[0] === WITHOUT_HEADINGS) return candidate;
+  const hasHeadings = (scope: Element): boolean => elementsRead(candidate, scope).some(isHeadingLike);
+  if (goal.tag !== "li" && !task.unlabelled.some(hasHeadings)) return candidate;
+  const filtered = { ...candidate, readOps: [WITHOUT_HEADINGS, ...readOps] };
+  return task.examples.some(({ scope }) => hasHeadings(scope)) || !admits(filtered.readOps, context) ? candidate : filtered;
 }
 
 /** Learns a list of strings or numbers. Its first example must show an item. */
 export async function learnValueList(given: ListTask, context: InductionContext): Promise<Rule> {
-  const task = { ...given, examples: given.examples.map(({ scope, data }) => ({ scope, data: data.filter((item) => !isAbsent(item)) })) };
+  const task = {
+    ...given,
+    examples: given.examples.map((example) => ({ ...example, data: example.data.filter((item) => !isAbsent(item)) })),
+  };
   const fits = (candidate: Candidate): boolean => task.examples.every((example) => isRight(candidate, example, context));
-  const candidates = vote(shortlist(await listCandidates(task, context), fits), task, context);
-  if (candidates[0])
-    return { kind: "values", task, candidates, alternatives: withFallbacks(candidates, task, context), cost: candidates[0].cost };
+  for (const first of task.examples.filter(({ data }) => data.length > 0).slice(0, MAX_STARTS)) {
+    const started = { ...task, examples: [first, ...task.examples.filter((example) => example !== first)] };
+    const found = shortlist(await listCandidates(started, false, context), fits).map((candidate) =>
+      withoutHeadings(candidate, task, context),
+    );
+    const candidates = rank(found, started, context);
+    const [best] = candidates;
+    if (best) {
+      return { kind: "values", task: started, candidates, alternatives: withFallbacks(candidates, started, context), cost: best.cost };
+    }
+  }
+
   const items = task.examples.flatMap(({ scope, data }) => leavesOf(data).map((item) => ({ scope, data: item })));
   const lost = notFound(task, items, context);
   if (lost) return lost;
-  const alternatives =
-    context.portable || task.examples.length < 2
-      ? []
-      : await layouts(task, context, (part) => itemCandidates(part, itemSeeds(part, context), true, context));
-  if (alternatives.length > 0)
-    return {
-      kind: "values",
-      task,
-      candidates: alternatives.slice(0, 1),
-      alternatives,
-      cost: Math.max(...alternatives.map(({ cost }) => cost)),
-    };
-  return onlyPart(task, items, context) ?? noSelector(task, `a list that starts with ${listed(items)}`, context);
+  const alternatives = task.examples.length < 2 ? [] : await layouts(task, context, (part) => listCandidates(part, true, context));
+  if (alternatives.length === 0) return onlyPart(task, items, context) ?? noSelector(task, `a list that holds ${listed(items)}`, context);
+  return {
+    kind: "values",
+    task,
+    candidates: alternatives.slice(0, 1),
+    alternatives,
+    cost: Math.max(...alternatives.map(({ cost }) => cost)),
+  };
 }

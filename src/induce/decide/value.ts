@@ -1,18 +1,20 @@
 import type { ExampleValue } from "../../locate/occurrences.ts";
-import { withFallbacks } from "./fallbacks.ts";
-import { isAbsent } from "../data.ts";
-import { embeddedCandidates } from "../candidates/embedded.ts";
-import { listed, noSelector, notFound } from "./failures.ts";
-import { isRight, layouts, MAX_SEARCHED, valueFirst } from "./layouts.ts";
-import { shortlist, vote } from "../rank/rank.ts";
-import { inRecords, readAlike, type InductionContext, type Rule, type Task, type ValueRule, type Candidate } from "../rule.ts";
 import { representatives } from "../../page/representatives.ts";
+import { riskOf } from "../../weights/features.ts";
 import { classVariants } from "../candidates/class-variants.ts";
+import { embeddedCandidates } from "../candidates/embedded.ts";
 import type { ValueTask } from "../candidates/value-seeds.ts";
 import { valueCandidates } from "../candidates/value.ts";
+import { isAbsent } from "../data.ts";
+import { rank, shortlist } from "../rank/rank.ts";
+import { isRight } from "../results.ts";
+import { inRecords, type Candidate, type InductionContext, type Rule, type Task, type ValueRule } from "../rule.ts";
+import { listed, noSelector, notFound } from "./failures.ts";
+import { withFallbacks } from "./fallbacks.ts";
+import { layouts, MAX_SEARCHED, valueFirst } from "./layouts.ts";
 
 const MAX_ROUNDS = 3;
-/** One selector for all of a site's layouts is only preferred while it costs less than this. */
+/** One selector for all of a site's layouts is only preferred while its risk is below this. */
 const DOUBTFUL = 16;
 const PER_LAYOUT = 4;
 
@@ -33,8 +35,7 @@ async function fittingCandidates(task: ValueTask, context: InductionContext): Pr
 
 async function inLayouts(task: ValueTask, context: InductionContext): Promise<ValueRule | undefined> {
   const alternatives = await layouts(task, context, (part) => valueCandidates(part, context, true));
-  if (!alternatives[0] || (context.portable && !alternatives.every((candidate) => readAlike(candidate, alternatives[0]!))))
-    return undefined;
+  if (alternatives.length === 0) return undefined;
   const cost = Math.max(...alternatives.map((candidate) => candidate.cost)) + PER_LAYOUT * (alternatives.length - 1);
   return { kind: "value", task, candidates: alternatives.slice(0, 1), alternatives, cost };
 }
@@ -44,12 +45,12 @@ export async function learnValue(given: Task, context: InductionContext): Promis
   const shown = valueFirst(given.examples).map(({ scope, data }) => ({ scope, data: isAbsent(data) ? null : (data as ExampleValue) }));
   const task: ValueTask = { ...given, examples: shown };
   const values = shown.flatMap(({ scope, data }) => (data === null ? [] : { scope, data }));
-  const candidates = vote(await fittingCandidates(task, context), task, context);
+  const candidates = rank(await fittingCandidates(task, context), task, context);
   const [best] = candidates;
   const lost = best ? undefined : notFound(task, values, context);
   if (lost) return lost;
 
-  const isDoubtful = !best || (best.cost > DOUBTFUL && !inRecords(task) && !context.chosen?.has(task.path));
+  const isDoubtful = !best || (riskOf(best.features) > DOUBTFUL && !inRecords(task) && !context.chosen?.has(task.path));
   const several = isDoubtful && values.length > 1 ? await inLayouts(task, context) : undefined;
   if (several && (!best || several.cost < best.cost)) return several;
   if (!best) return noSelector(task, listed(values), context);

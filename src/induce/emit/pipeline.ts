@@ -1,8 +1,6 @@
-import type { Element } from "../../dom/tree.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
-import { isAbsent } from "../data.ts";
-import { resultOf } from "../rank/rank.ts";
-import { opsOf, readAlike, rulesIn, type InductionContext, type RecordsRule, type Rule, type ValueRule, type Candidate } from "../rule.ts";
+import { fillOf, resultOf } from "../results.ts";
+import { opsOf, readAlike, rulesIn, type Candidate, type InductionContext, type RecordsRule, type ValueRule } from "../rule.ts";
 
 const NULL_ON_FAILURE = op("fallback", null);
 const EMPTY_ON_FAILURE = block("fallback");
@@ -37,15 +35,6 @@ export function givesBlanks({ alternatives, task }: ValueRule, context: Inductio
   return [...task.examples.map(({ scope }) => scope), ...task.unlabelled].some((scope) =>
     alternatives.some((candidate) => resultOf(candidate, scope, context) === ""),
   );
-}
-
-/** How many of a record's fields have a value in a scope, and how many it has. */
-export function fillOf(item: Rule, scope: Element, context: InductionContext): [filled: number, fields: number] {
-  const fields = item.kind === "object" ? [...item.members.values()].filter((member) => "alternatives" in member) : [];
-  return [
-    fields.filter(({ alternatives }) => alternatives.some((candidate) => !isAbsent(resultOf(candidate, scope, context)))).length,
-    fields.length,
-  ];
 }
 
 /** Where a list was seen to take in an empty record, or its fields go by headings, which a title or pager row has none of. */

@@ -1,17 +1,15 @@
 import type { Element, Page } from "../../dom/tree.ts";
 import type { Json } from "../../schema/tree.ts";
 import { isPositional } from "../../search/path.ts";
+import { costOf, isAtLeast, reasonsOf } from "../../weights/features.ts";
 import { isAbsent } from "../data.ts";
-import { resultKey, resultOf } from "../rank/rank.ts";
-import { opsOf, type InductionContext, type RecordsRule, type ValueRule, type Candidate } from "../rule.ts";
+import { resultKey, resultOf } from "../results.ts";
+import { opsOf, type Candidate, type InductionContext, type RecordsRule, type ValueRule } from "../rule.ts";
 import type { Choice, Disagreement, FieldReport } from "../types.ts";
-import { costOf, reasonsOf, WEIGHTS } from "../../weights/features.ts";
 
 const MAX_CHOICES = 8;
 /** A candidate this much dearer than the best still deserves a hearing. */
 const GOOD_ENOUGH = 6;
-/** A single charge this high is worth telling. */
-const NOTABLE = 5;
 
 function choiceOf(candidate: Candidate): Choice {
   return {
@@ -49,8 +47,9 @@ function disagreementOf({ candidates, task, kind }: ValueRule | RecordsRule, con
   return undefined;
 }
 
+/** What may make the candidate fail after a redesign. */
 function risksOf({ features }: Candidate): string[] {
-  const notable = features.filter((each) => costOf([each]) >= NOTABLE && !["none", "slight", "low"].includes(WEIGHTS[each.name].risk));
+  const notable = features.filter((each) => each.amount >= 0.5 && isAtLeast(each.name, "high"));
   return reasonsOf(notable.toSorted((a, b) => costOf([b]) - costOf([a])));
 }
 

@@ -1,144 +1,200 @@
+import { sum } from "../../common/collections.ts";
+import { isHeadingLike } from "../../dom/heading.ts";
 import { memo } from "../../dom/memo.ts";
-import { ancestors, commonAncestor, contains, type Element } from "../../dom/tree.ts";
+import { ancestors, childElements, classNames, commonAncestor, contains, type Element } from "../../dom/tree.ts";
+import { isAdvert } from "../../page/boilerplate.ts";
+import { mentions } from "../../page/lexicon/index.ts";
+import { tokenKind } from "../../page/names.ts";
+import { withoutNested } from "../../page/repeats.ts";
+import { hasOtherSignature, signatureOf, signatureWithin } from "../../page/similarity.ts";
 import { inside, withTag } from "../../search/match.ts";
+import { feature, type Feature, type FeatureName } from "../../weights/features.ts";
 import { isRejected } from "./unlabelled.ts";
-import { signatureWithin } from "../../page/similarity.ts";
 
 /** How the elements of a page compare with a list's examples. */
-export interface Likeness {
+export interface Membership {
   /** How surely an element belongs to the same list as one that does, from 1 to -1. */
-  weigh(element: Element, model: Element): number;
+  likeness(element: Element, model: Element): number;
   /** How much of the list an element is: one record, or the length of a text. */
-  mass(element: Element): number;
+  size(element: Element): number;
   /** Whether the schema drops this element after selecting it, as it does a blank one. */
-  skips(element: Element): boolean;
+  drops(element: Element): boolean;
 }
 
 /** What a selector selects in one scope. */
-export interface Selected {
+export interface Selection {
   readonly scope: Element;
-  readonly list: readonly Element[];
-  /** Those of the list that are the examples' items. */
-  readonly taken: readonly Element[];
-  /** For each of the examples' items, every element that shows it. */
-  readonly seats: readonly ReadonlySet<Element>[];
+  readonly members: readonly Element[];
+  /** Those of the members that are the example's items. */
+  readonly items: readonly [Element, ...Element[]];
+  /** For each of the example's items, every element that shows it. */
+  readonly holders: readonly ReadonlySet<Element>[];
 }
 
-/** Members that a selection gets wrong: how sure the surest of them is, and their share of the list. */
-export interface Errors {
-  readonly surest: number;
-  readonly share: number;
+/** How far a selection is from the set of elements that are like the example's items. */
+export interface ListFit {
+  readonly missed: readonly Feature[];
+  readonly extra: readonly Feature[];
+  readonly size: number;
 }
 
-/** How far a selection is from the set of elements that are like its first members. */
-export interface Extent {
-  readonly lost: Errors;
-  readonly foreign: Errors;
-  readonly mass: number;
-  /** Whether it passes over items that nothing but their place tells from the examples'. */
-  readonly skipsAlike: boolean;
-}
+/** Below this likeness, an element that stands among the items is something else. */
+const SAME_KIND = 0.2;
 
-/** From this weight on, an element is as good as an example. */
-const ALIKE = 0.7;
-
-/** Elements like a model that could continue its list, with their weights. */
-export const kinOf = memo((likeness: Likeness) =>
+/** The elements like a model that could be in its list, with their likeness. */
+export const lookAlikes = memo((membership: Membership) =>
   memo((model: Element) =>
     memo((scope: Element): ReadonlyMap<Element, number> => {
-      const sameTag = inside(withTag(model.page, model.tag), scope).filter((element) => !likeness.skips(element));
-      return new Map(sameTag.map((element) => [element, likeness.weigh(element, model)] as const).filter(([, weight]) => weight > 0));
+      const found = new Map<Element, number>();
+      for (const element of inside(withTag(model.page, model.tag), scope)) {
+        const likeness = membership.drops(element) ? 0 : membership.likeness(element, model);
+        if (likeness > 0) found.set(element, likeness);
+      }
+      return found;
     }),
   ),
 );
 
-/** The classes that all the passed-over elements carry or hold, and no shown one does. */
-function sharedMarks(passed: readonly Element[], taken: readonly Element[]): string[] {
+/** The nearest sibling before an element that has another tag: for paragraphs, the heading that opens their run. */
+const runOpener = memo((parent: Element): ReadonlyMap<Element, Element | undefined> => {
+  const openers = new Map<Element, Element | undefined>();
+  let opener: Element | undefined;
+  for (const child of childElements(parent)) {
+    openers.set(child, opener);
+    if (isHeadingLike(child)) opener = child;
+  }
+  return openers;
+});
+
+/** Whether two elements stand in one box, or in neighbouring rows of a grid, with no heading between paragraphs or rows. */
+function inSameList(element: Element, item: Element): boolean {
+  const [parent, other] = [element.parent, item.parent];
+  if (!parent || !other) return false;
+  if (parent === other) return element.tag !== "p" || runOpener(parent).get(element) === runOpener(parent).get(item);
+  const box = parent.parent;
+  const isGridRow =
+    signatureOf(element).length > 0 && !childElements(parent).some(isHeadingLike) && !childElements(other).some(isHeadingLike);
+  return isGridRow && box !== undefined && box === other.parent && runOpener(box).get(parent) === runOpener(box).get(other);
+}
+
+/**
+ * An example may show any items of its list. One that it passes over still belongs, also when it lacks a field, unless it is of another
+ * kind: an advert, a heading, or something with other markup.
+ */
+function isOfSameKind(element: Element, items: readonly Element[], { likeness }: Membership): boolean {
+  const isUnlike = (test: (element: Element) => boolean): boolean => test(element) && !items.some(test);
+  if (isUnlike(isAdvert) || isUnlike(isHeadingLike)) return false;
+  return items.some((item) => inSameList(element, item) && !hasOtherSignature(element, item) && likeness(element, item) >= SAME_KIND);
+}
+
+/** A class of its own that all the passed-over siblings carry and no item does, such as `partner`, names their kind. */
+function namesOtherKind(passed: readonly Element[], items: readonly Element[]): boolean {
+  const tellsKind = (name: string): boolean =>
+    (tokenKind(name) === "word" || mentions(name, "advert") || /sticky|pinned/i.test(name)) &&
+    !mentions(name, "availability") &&
+    !/sale|sold|new/i.test(name);
+  const isShared = (name: string): boolean =>
+    passed.every((other) => classNames(other).includes(name)) && !items.some((item) => classNames(item).includes(name));
+  return passed[0] !== undefined && classNames(passed[0]).some((name) => tellsKind(name) && isShared(name));
+}
+
+/** A test for whether an example left out an element before its last item on purpose. */
+export function passingTest(items: readonly Element[], membership: Membership): (element: Element) => boolean {
+  const shown = new Set(items);
+  const end = items.at(-1)?.index ?? 0;
+  const siblings = [...new Set(items.flatMap(({ parent }) => parent ?? []))].flatMap(childElements);
+  const passed = siblings.filter((other) => other.index < end && !shown.has(other) && isOfSameKind(other, items, membership));
+  const isOtherKind = namesOtherKind(passed, items);
+  return (element) => !shown.has(element) && (isOtherKind || !isOfSameKind(element, items, membership));
+}
+
+/** The classes that all the passed-over elements carry or hold, and no item does. */
+function sharedMarks(passed: readonly Element[], items: readonly Element[]): string[] {
   const isOwn = (name: string): boolean =>
-    passed.every((other) => signatureWithin(other).has(name)) && !taken.some((item) => signatureWithin(item).has(name));
+    passed.every((other) => signatureWithin(other).has(name)) && !items.some((item) => signatureWithin(item).has(name));
   return passed[0] ? [...signatureWithin(passed[0])].filter(isOwn) : [];
 }
 
 /** Boxes in which the list starts over, as a breadcrumb below the page does, or a copy for small screens. */
-function echoesOf({ taken, seats: [firsts, seconds] }: Selected): Element[] {
-  if (!firsts || !seconds || !taken[1]) return [];
-  const box = commonAncestor(taken.slice(0, 2));
-  const depth = ancestors(taken[0]!).indexOf(box);
-  const boxes = [...firsts].flatMap((first) =>
-    contains(box, first) || first.tag !== taken[0]!.tag ? [] : (ancestors(first)[depth] ?? []),
-  );
-  return boxes.filter((other) => !contains(other, box) && [...seconds].some((second) => contains(other, second)));
+function copiesOf({ items: [first, second], holders: [firsts, seconds] }: Selection): Element[] {
+  if (!firsts || !seconds || !second) return [];
+  const box = commonAncestor([first, second]);
+  const depth = ancestors(first).indexOf(box);
+  const boxes = [...firsts].flatMap((other) => (contains(box, other) || other.tag !== first.tag ? [] : (ancestors(other)[depth] ?? [])));
+  return boxes.filter((other) => !contains(other, box) && [...seconds].some((holder) => contains(other, holder)));
 }
 
-function errorsOf(weights: readonly number[], of: number): Errors {
-  const sum = weights.reduce((all, weight) => all + weight, 0);
-  return { surest: weights.reduce((most, weight) => Math.max(most, weight), 0), share: sum === 0 ? 0 : sum / of };
+/** One wrong member spoils a list, so both the surest error and the share of errors count. */
+function errorFeatures(surest: FeatureName, part: FeatureName, certainties: readonly number[], of: number): Feature[] {
+  const total = sum(certainties, (certainty) => certainty);
+  if (total === 0) return [];
+  return [
+    feature(
+      surest,
+      certainties.reduce((most, certainty) => Math.max(most, certainty)),
+    ),
+    feature(part, total / of),
+  ];
 }
 
-/** Each member's weight. One inside another is part of it, unless the examples nest too. */
-function memberWeights({ list, taken }: Selected, likeness: Likeness, isUnwanted: (element: Element) => boolean): number[] {
-  const models = [...new Set([taken[0]!, taken[1] ?? taken[0]!, taken.at(-1)!])];
-  const shown = new Set(taken);
-  const nests = taken.some((element, at) => at > 0 && contains(taken[at - 1]!, element));
+/** How surely each member belongs. One inside another is part of it, unless the examples nest too. */
+function likenesses({ members, items }: Selection, membership: Membership, isUnwanted: (element: Element) => boolean): number[] {
+  const models = [...new Set([...items.slice(0, 2), ...items.slice(-1)])];
+  const shown = new Set(items);
+  const nests = withoutNested(items).length < items.length;
   let outer: Element | undefined;
-  return list.map((element) => {
+  return members.map((element) => {
     const isInner = !nests && outer !== undefined && contains(outer, element);
     if (!isInner) outer = element;
     if (shown.has(element)) return 1;
-    return isInner || isUnwanted(element) ? -1 : Math.max(...models.map((model) => likeness.weigh(element, model)));
+    return isInner || isUnwanted(element) ? -1 : Math.max(...models.map((model) => membership.likeness(element, model)));
   });
 }
 
-/** A header row is passed over too, and so is a first paragraph; several items, or one between the examples, are not by chance. */
-function isSuspicious(passed: readonly Element[], [first]: readonly Element[]): boolean {
-  return passed.some(({ index }) => index > first!.index) || (passed.length > 1 && first!.tag !== "tr");
-}
-
-/** With `isPrefix`, the examples are the list's first items, so look-alikes before or between them show where it does not reach. */
-export function extentOf(selected: Selected, likeness: Likeness, isPrefix: boolean, rejected: readonly Element[]): Extent {
-  const { scope, list, taken } = selected;
-  const [model] = taken as [Element];
-  const members = new Set(list);
-  const kin = kinOf(likeness)(model)(scope);
-  const left = [...kin.keys()].filter((element) => !members.has(element));
-  const passed = isPrefix ? left.filter(({ index }) => index < taken.at(-1)!.index) : [];
-  const passedBeside = passed.filter(({ parent }) => taken.some((element) => element.parent === parent));
-  const [marks, echoes] = [sharedMarks(passedBeside, taken), echoesOf(selected)];
+/** `isPassedOver` says whether a look-alike before the last item was left out on purpose, which shows what the list does not take. */
+export function listFit(
+  selection: Selection,
+  membership: Membership,
+  isPassedOver: (element: Element) => boolean,
+  rejected: readonly Element[],
+): ListFit {
+  const { scope, members, items } = selection;
+  const [model] = items;
+  const last = items.at(-1) ?? model;
+  const selected = new Set(members);
+  const left = [...lookAlikes(membership)(model)(scope)].filter(([element]) => !selected.has(element));
+  const passed = left.map(([element]) => element).filter((element) => element.index < last.index && isPassedOver(element));
+  const parents = new Set(items.map(({ parent }) => parent));
+  const passedBeside = passed.filter(({ parent }) => parents.has(parent));
+  const [marks, copies] = [sharedMarks(passedBeside, items), copiesOf(selection)];
+  const skipsAdverts = passed.some(isAdvert);
   const isUnwanted = (element: Element): boolean =>
-    (marks.length > 0 && marks.every((name) => signatureWithin(element).has(name))) || echoes.some((echo) => contains(echo, element));
+    (marks.length > 0 && marks.every((name) => signatureWithin(element).has(name))) ||
+    (skipsAdverts && isAdvert(element)) ||
+    copies.some((copy) => contains(copy, element));
 
-  const weights = memberWeights(selected, likeness, isUnwanted);
+  // Look-alikes in an earlier box were passed over, so those in a later box may well be another list too.
   const isFenced = passedBeside.length < passed.length;
-  const lost = left.slice(passed.length).flatMap((element) => {
-    const weight = kin.get(element)!;
-    if (isUnwanted(element) || isRejected(element, rejected) || passed.slice(-3).some((other) => likeness.weigh(element, other) > weight)) {
-      return [];
-    }
-    return isFenced && element.parent !== model.parent ? weight / 3 : weight;
+  const excused = new Set(passed);
+  const missed = left.flatMap(([element, likeness]) => {
+    const isLikePassed = (): boolean => passed.slice(-3).some((other) => membership.likeness(element, other) > likeness);
+    if (excused.has(element) || isUnwanted(element) || isRejected(element, rejected) || isLikePassed()) return [];
+    return isFenced && element.parent !== model.parent ? likeness / 3 : likeness;
   });
+  const belonging = likenesses(selection, membership, isUnwanted);
+  const extra = belonging.map((likeness) => Math.max(0, -likeness));
   return {
-    lost: errorsOf(lost, list.length + lost.reduce((sum, weight) => sum + weight, 0)),
-    foreign: errorsOf(
-      weights.map((weight) => Math.max(0, -weight)),
-      list.length,
+    missed: errorFeatures("missedMember", "missedShare", missed, members.length + sum(missed, (certainty) => certainty)),
+    extra: errorFeatures("extraMember", "extraShare", extra, members.length),
+    size: sum(
+      members.filter((_, at) => extra[at] === 0),
+      membership.size,
     ),
-    mass: list.reduce((sum, element, at) => sum + (weights[at]! >= 0 ? likeness.mass(element) : 0), 0),
-    skipsAlike:
-      marks.length === 0 &&
-      isSuspicious(
-        passedBeside.filter((element) => kin.get(element)! >= ALIKE),
-        taken,
-      ),
   };
 }
 
-/** When the examples show a whole list, nothing is lost, and every other member is foreign. */
-export function extentOfComplete({ list, taken }: Selected, likeness: Likeness): Extent {
-  const extra = list.slice(taken.length).map(() => 1);
-  return {
-    lost: { surest: 0, share: 0 },
-    foreign: errorsOf(extra, list.length),
-    mass: taken.reduce((sum, element) => sum + likeness.mass(element), 0),
-    skipsAlike: false,
-  };
+/** When an example shows its whole list, nothing is missed, and every other member is extra. */
+export function completeListFit({ members, items }: Selection, membership: Membership): ListFit {
+  const extra = members.slice(items.length).map(() => 1);
+  return { missed: [], extra: errorFeatures("extraMember", "extraShare", extra, members.length), size: sum(items, membership.size) };
 }

@@ -43,12 +43,11 @@ export interface Rivalry {
   readonly value: string | number;
   /** Every element that holds the value. */
   readonly places: readonly Element[];
-  /** Those that belong to other fields. */
-  readonly claimed: readonly Element[];
+  
 }
 
 /** What it costs to choose this one of the elements that hold a value. */
-export function choiceFeatures(element: Element, scope: Element, { value, places, claimed }: Rivalry): Feature[] {
+export function choiceFeatures(element: Element, scope: Element, { value, places }: Rivalry): Feature[] {
   // Someone who types a text saw it on the page; an address or a number is the same wherever it stands.
   const isUnseen = regionOf(element) === "head" && shapeOf(value) === "text";
   return [
@@ -56,6 +55,6 @@ export function choiceFeatures(element: Element, scope: Element, { value, places
     ...(isUnseen ? [feature("unseen")] : []),
     ...(isBox(element) ? [feature("box")] : []),
     ...(isRemote(element, places, scope) ? [feature("remote")] : []),
-    ...(claimed.some((other) => contains(other, element) || contains(element, other)) ? [feature("claimed")] : []),
+    
   ];
 }

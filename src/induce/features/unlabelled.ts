@@ -1,14 +1,15 @@
 import { memo } from "../../dom/memo.ts";
-import { isStruck } from "../../page/boilerplate.ts";
 import { normalizeSpace, ownText } from "../../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../../dom/tree.ts";
-import { applyOps } from "../../schema/apply.ts";
-import { op, type Op } from "../../schema/tree.ts";
-import type { PatternDistance } from "../../page/value-pattern.ts";
-import { textLength } from "../../page/text-index.ts";
+import { isStruck } from "../../page/boilerplate.ts";
 import { hasOtherSignature } from "../../page/similarity.ts";
-import type { InductionContext, Task } from "../rule.ts";
+import { textLength } from "../../page/text-index.ts";
+import type { PatternDistance } from "../../page/value-pattern.ts";
+import { op, type Op } from "../../schema/tree.ts";
+import type { Matches } from "../../search/search.ts";
 import { feature, type Feature } from "../../weights/features.ts";
+import { readIn } from "../results.ts";
+import type { InductionContext, Task } from "../rule.ts";
 
 /** How odd a value is for standing in an element with other names than the example's. */
 const OTHER_LOOKS = 0.4;
@@ -21,7 +22,7 @@ export type Read = (ops: readonly Op[], element: Element) => unknown;
 export function cachedRead({ site }: InductionContext): Read {
   const readerFor = memo((ops: readonly Op[]) =>
     memo((element: Element) => {
-      const value = applyOps(ops, element, { site });
+      const value = readIn(element, ops, site);
       return value === "" || value === null ? undefined : value;
     }),
   );
@@ -80,6 +81,13 @@ export function valueFeatures(
 /** `importance` is 1 where every page should have the value. */
 export function missingFeatures(missing: number, of: number, importance: number): Feature[] {
   return missing === 0 ? [] : [feature("missing", (importance * missing) / of)];
+}
+
+/** `read` are the elements that a candidate reads in each scope. One clash with another field says nearly as much as many. */
+export function claimFeatures(read: Matches, { claimed }: Task<unknown>): Feature[] {
+  if (!claimed?.length) return [];
+  const clashing = read.filter((elements) => elements.some((element) => isRejected(element, claimed))).length;
+  return clashing === 0 ? [] : [feature("claimed", 1 + clashing / read.length / 2)];
 }
 
 export function rejectedBy({ path }: Task<unknown>, { rejected }: InductionContext): readonly Element[] {

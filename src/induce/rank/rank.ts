@@ -1,79 +1,66 @@
-import { memo } from "../../dom/memo.ts";
-import type { Element } from "../../dom/tree.ts";
-import { applyOps } from "../../schema/apply.ts";
-import { atomsOf } from "../../search/path.ts";
-import { fold } from "../../dom/fold.ts";
-import { isAbsent } from "../data.ts";
-import { opsOf, type InductionContext, type Task, type Candidate } from "../rule.ts";
+import { atomsOf, isPositional } from "../../search/path.ts";
+import { amountOf, feature, isAtLeast, type Feature } from "../../weights/features.ts";
+import { hasFeature, opsOf, withFeatures, type Candidate, type InductionContext, type Task } from "../rule.ts";
 
-const MAX_WAYS = 24;
+const MAX_CANDIDATES = 24;
 const MAX_ALIKE = 2;
-/** How quickly a dearer candidate's vote fades. */
-const TEMPERATURE = 4;
+/** How quickly a dearer candidate's say fades: by a factor of e for each such difference in cost. */
+export const TEMPERATURE = 4;
 
-const results = memo((candidate: Candidate) => ({ ops: opsOf(candidate), byScope: new Map<Element, unknown>() }));
-
-/** What a candidate gives in a scope, through the runtime's own operations. */
-export function resultOf(candidate: Candidate, scope: Element, { site }: InductionContext): unknown {
-  const { ops, byScope } = results(candidate);
-  if (!byScope.has(scope)) byScope.set(scope, applyOps(ops, scope, { site }));
-  return byScope.get(scope);
-}
-
-function isElement(value: unknown): value is Element {
-  return (value as Element | undefined)?.type === "element";
-}
-
-/** A result as a string that is the same for the same result, and empty for none. */
-export function resultKey(candidate: Candidate, scope: Element, context: InductionContext): string {
-  const result = resultOf(candidate, scope, context);
-  if (Array.isArray(result) && isElement(result[0])) return (result as Element[]).map(({ index }) => index).join();
-  return isAbsent(result) ? "" : JSON.stringify([result].flat().map((value) => (typeof value === "string" ? fold(value) : value)));
-}
-
-/** Candidates are alike when they read the same element by the same kinds of anchor. */
-function kindOf({ goal, paths, findOps }: Candidate): string {
-  return [goal.index, findOps[0]?.name, ...paths.flatMap(atomsOf).map(({ kind }) => kind)].join();
+/** Candidates are alike when they read the same element in the same way, by the same kinds of anchor. */
+function kindOf({ goal, paths, findOps, readOps }: Candidate): string {
+  return [goal.index, findOps[0]?.name, readOps.length, ...paths.flatMap(atomsOf).map(({ kind }) => kind)].join();
 }
 
 /** The first few distinct candidates that pass a test, with room left for those of other kinds. */
-export function shortlist(candidates: readonly Candidate[], fits: (candidate: Candidate) => boolean): Candidate[] {
-  const kept: Candidate[] = [];
+export function shortlist<C extends Candidate>(candidates: readonly C[], fits: (candidate: C) => boolean): C[] {
+  const kept: C[] = [];
   const seen = new Set<string>();
-  for (const candidate of candidates) {
+  const kinds = new Map<string, number>();
+  for (const candidate of candidates.toSorted((a, b) => a.cost - b.cost)) {
+    if (kept.length >= MAX_CANDIDATES || seen.size > 4 * MAX_CANDIDATES) break;
     const key = JSON.stringify(opsOf(candidate));
-    if (kept.length >= MAX_WAYS || seen.size > 4 * MAX_WAYS) break;
-    if (seen.has(key) || kept.filter((other) => kindOf(other) === kindOf(candidate)).length >= MAX_ALIKE) continue;
+    const alike = kinds.get(kindOf(candidate)) ?? 0;
+    if (seen.has(key) || alike >= MAX_ALIKE) continue;
     seen.add(key);
-    if (fits(candidate)) kept.push(candidate);
+    if (!fits(candidate)) continue;
+    kept.push(candidate);
+    kinds.set(kindOf(candidate), alike + 1);
   }
   return kept;
 }
 
-/**
- * Candidates that read different elements, and still agree on every unlabelled scope, vouch for each other.
- * A candidate that the user chose comes first whatever it costs.
- */
-export function vote(candidates: readonly Candidate[], task: Task<unknown>, context: InductionContext): Candidate[] {
-  const camps = new Map<string, Candidate[]>();
-  for (const candidate of candidates) {
-    const keys = task.unlabelled.map((scope) => resultKey(candidate, scope, context));
-    // Finding nothing is no agreement.
-    const camp = keys.some(Boolean) ? keys.join("\n") : String(camps.size);
-    camps.set(camp, [...(camps.get(camp) ?? []), candidate]);
-  }
-  const scores = new Map<Candidate, number>();
-  for (const camp of camps.values()) {
-    const voters = camp.filter(
-      (candidate, at) => camp.findIndex(({ goal }) => goal.index < candidate.goal.end && candidate.goal.index < goal.end) === at,
-    );
-    const weight = voters.reduce((sum, { cost }) => sum + Math.exp((camp[0]!.cost - cost) / TEMPERATURE), 0);
-    for (const candidate of camp) {
-      scores.set(
-        candidate,
-        candidate.selector === context.chosen?.get(task.path) ? -Infinity : candidate.cost - TEMPERATURE * Math.log(weight),
-      );
-    }
-  }
-  return candidates.toSorted((a, b) => scores.get(a)! - scores.get(b)! || 0);
+function overlaps({ goal: one }: Candidate, { goal: other }: Candidate): boolean {
+  return one.index < other.end && other.index < one.end;
+}
+
+/** Whether the candidate finds its element by the field's own name, in a class, a label or a key. */
+function isNamed({ features, paths }: Candidate): boolean {
+  const isPassing = paths.flatMap(atomsOf).some(({ kind }) => isAtLeast(kind, "high"));
+  return amountOf(features, "unnamed") < 1 && !isPassing && !paths.some(isPositional);
+}
+
+/** Where the element that bears the field's name is not there, the field is absent. That is an answer, and no fault of the candidate. */
+function absenceFeatures(candidate: Candidate): Feature[] {
+  const { features } = candidate;
+  const gaps = amountOf(features, "missing") + amountOf(features, "rare") / 2;
+  return gaps > 0 && isNamed(candidate) ? [feature("fairAbsence", gaps)] : [];
+}
+
+/** A short value stands under several labels by chance. Where one of them says the field's name, the others are something else. */
+function misnamingFeatures(candidate: Candidate, labelled: readonly Candidate[]): Feature[] {
+  const isElsewhere = labelled.length > 0 && !labelled.some((other) => overlaps(other, candidate));
+  return isElsewhere && hasFeature(candidate, "unnamed") ? [feature("misnamed")] : [];
+}
+
+/** Adds the features that only show when candidates are compared, and puts the best first. The user's own choice goes before all. */
+export function rank<C extends Candidate>(candidates: readonly C[], task: Task<unknown>, context: InductionContext): C[] {
+  const vocabulary = context.vocabulary(task.name);
+  const hasNamedLabel = ({ paths }: Candidate): boolean =>
+    paths.flatMap(atomsOf).some(({ label }) => label && vocabulary.named(label.text).length > 0);
+  const labelled = task.path.endsWith("[]") ? [] : candidates.filter(hasNamedLabel);
+  const isChosen = ({ selector }: Candidate): number => Number(selector === context.chosen?.get(task.path));
+  return candidates
+    .map((candidate) => withFeatures(candidate, [...absenceFeatures(candidate), ...misnamingFeatures(candidate, labelled)]))
+    .sort((a, b) => isChosen(b) - isChosen(a) || a.cost - b.cost);
 }

@@ -1,3 +1,4 @@
+import { isHeadingLike } from "../../dom/heading.ts";
 import { textOf } from "../../dom/text.ts";
 import { selectFirst } from "../../selector/query.ts";
 import { xpathHolds } from "../../selector/xpath/query.ts";
@@ -143,6 +144,12 @@ export const PREDICATES: ReadonlyMap<string, Predicate> = new Map(
       args: ["xpath"],
       takes: ["element"],
       compile: (op) => (input) => isElement(input) && xpathHolds(input, textArgument(op)),
+    },
+    "is-heading": {
+      usage: "is-heading",
+      summary: "The element reads as a heading: it is short, and is all bold or ends in a colon. ssc-gen lacks it.",
+      takes: ["element"],
+      compile: () => (input) => isElement(input) && isHeadingLike(input),
     },
     "has-attr": {
       usage: 'has-attr "name"...',

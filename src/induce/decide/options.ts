@@ -1,0 +1,118 @@
+import { ranked, sum } from "../../common/collections.ts";
+import { isStandIn, type Element, type Page } from "../../dom/tree.ts";
+import { regionOf } from "../../page/boilerplate.ts";
+import { lineOf } from "../../page/content.ts";
+import { wordsOf } from "../../page/lexicon/index.ts";
+import { repeatsOn } from "../../page/repeats.ts";
+import { overlap } from "../../page/similarity.ts";
+import { op, type Json } from "../../schema/tree.ts";
+import { isAbsent } from "../data.ts";
+import { odditiesOf } from "../rank/list-oddities.ts";
+import { rivalsOf } from "../rank/signals.ts";
+import { elementsRead, firingIn, readItems, resultOf } from "../results.ts";
+import { inRecords, type Candidate, type FieldRule, type InductionContext, type Rule, type ValueRule } from "../rule.ts";
+
+/** Another way to read one field on a page. */
+export interface Variant {
+  readonly rule: FieldRule;
+  /** How likely it is, beside the field's other variants. */
+  readonly support: number;
+  /** Whether a known candidate gives it. An edit of a list has yet to be shown learnable. */
+  readonly isCandidate: boolean;
+  /** In the form of a candidate's result: a value, a list of values, or the elements of records. */
+  result(scope: Element): unknown;
+  elements(scope: Element): readonly Element[];
+}
+
+/** What a rule gives in a scope, with one field read in another way. */
+export function outputOf(rule: Rule, scope: Element, context: InductionContext, variant?: Variant): Json {
+  if (rule.kind === "failure") return null;
+  if (rule.kind === "object") {
+    return Object.fromEntries([...rule.members].map(([key, member]) => [key, outputOf(member, scope, context, variant)]));
+  }
+  const result = variant?.rule === rule ? variant.result(scope) : ownResult(rule, scope, context);
+  if (rule.kind === "flag") return result === true;
+  if (rule.kind === "value") return isAbsent(result) ? null : (result as Json);
+  if (rule.kind !== "records") return (result ?? []) as Json;
+  const records = ((result ?? []) as readonly Element[]).map((record) => outputOf(rule.item, record, context, variant));
+  return records.filter((record) => !isAbsent(record));
+}
+
+function ownResult(rule: FieldRule, scope: Element, context: InductionContext): unknown {
+  const candidate = firingIn(scope, rule.alternatives, context);
+  return candidate && resultOf(candidate, scope, context);
+}
+
+export function candidateVariant(rule: FieldRule, candidate: Candidate, support: number, context: InductionContext): Variant {
+  return {
+    rule,
+    support,
+    isCandidate: true,
+    result: (scope) => resultOf(candidate, scope, context),
+    elements: (scope) => elementsRead(candidate, scope),
+  };
+}
+
+function candidateVariants(rule: FieldRule, context: InductionContext): Variant[] {
+  return rivalsOf(rule).flatMap(({ candidate, support }) => {
+    const rival = candidateVariant(rule, candidate, support, context);
+    if (rule.kind !== "value" || !inRecords(rule.task)) return rival;
+    const inGaps = (scope: Element): unknown => ownResult(rule, scope, context) ?? rival.result(scope);
+    return [{ ...rival, result: inGaps }, rival];
+  });
+}
+
+function wordSet(texts: readonly string[]): Set<string> {
+  return new Set(texts.flatMap((text) => wordsOf(text).map((word) => (/^\d/.test(word) ? "0" : word))));
+}
+
+const MAX_RUN_LENGTH = 100;
+
+/** For a list that finds nothing: the repeats of the page's content that are worded most like the list's items on the examples. */
+function runsWordedAlike(rule: ValueRule, page: Page, context: InductionContext): (readonly Element[])[] {
+  const items = rule.task.examples.flatMap(({ scope }) => (outputOf(rule, scope, context) as Json[]).map(String));
+  const words = wordSet(items);
+  const length = sum(items, (item) => item.length) / items.length;
+  const likeness = (run: readonly Element[]): number => {
+    const texts = run.map(lineOf);
+    const ratio = sum(texts, (text) => text.length) / texts.length / length;
+    return overlap(words, wordSet(texts)) * Math.min(ratio, 1 / ratio);
+  };
+  const isUsable = (run: readonly Element[]): boolean =>
+    run.length <= MAX_RUN_LENGTH && run.every((member) => !isStandIn(member) && regionOf(member) === "content");
+  return ranked(repeatsOn(page).filter(isUsable), likeness).slice(0, 2);
+}
+
+function listEdits(rule: FieldRule, page: Page, context: InductionContext): Variant[] {
+  const [best] = rule.alternatives;
+  if (!best || inRecords(rule.task)) return [];
+  const edit = (support: number, elements: readonly Element[], candidate: Pick<Candidate, "readOps">): Variant => {
+    const inOrder = elements.toSorted((a, b) => a.index - b.index);
+    const result = rule.kind === "records" ? inOrder : readItems(candidate, inOrder, context);
+    return { rule, support, isCandidate: false, result: () => result, elements: () => inOrder };
+  };
+  const { members, odd, lookAlikes, headings } = odditiesOf(rule, page.document, context);
+  const candidate = firingIn(page.document, rule.alternatives, context) ?? best;
+  const plainText = { readOps: [op("text"), op("normalize-space")] };
+  const runs = rule.kind === "values" && members.length < 2 ? runsWordedAlike(rule, page, context) : [];
+  return [
+    ...(headings.length > 0 ? [edit(1, [...members, ...headings], candidate)] : []),
+    ...(odd.length > 0
+      ? [
+          edit(
+            1,
+            members.filter((member) => !odd.includes(member)),
+            candidate,
+          ),
+        ]
+      : []),
+    ...(lookAlikes.length > 0 ? [edit(0.8, [...members, ...lookAlikes], candidate)] : []),
+    ...runs.map((run, at) => edit(0.8 / (at + 1), run, plainText)),
+  ];
+}
+
+/** The readings of a field that a question can offer. */
+export function variantsOf(rule: FieldRule, page: Page, context: InductionContext): Variant[] {
+  const edits = rule.kind === "records" || rule.kind === "values" ? listEdits(rule, page, context) : [];
+  return [...edits, ...candidateVariants(rule, context)];
+}

@@ -1,0 +1,103 @@
+import { commonest } from "../../common/collections.ts";
+import { isHeadingLike } from "../../dom/heading.ts";
+import { isBlock } from "../../dom/text.ts";
+import { ancestors, commonAncestor, descendants, isStandIn, type Element } from "../../dom/tree.ts";
+import { valueOf } from "../../locate/occurrences.ts";
+import { regionOf } from "../../page/boilerplate.ts";
+import { withinAny } from "../../page/content.ts";
+import { withoutNested } from "../../page/repeats.ts";
+import { kindOf, similarity } from "../../page/similarity.ts";
+import { textLength } from "../../page/text-index.ts";
+import { patternDistanceTo } from "../../page/value-pattern.ts";
+import { inside, withTag } from "../../search/match.ts";
+import { leavesOf } from "../data.ts";
+import { elementsOf, fillOf, firingIn, readItems } from "../results.ts";
+import type { Candidate, FieldRule, InductionContext, RecordsRule, ValueRule } from "../rule.ts";
+
+/** What stands out in a list on one page. Each part is a doubt, and also an edit that a question can offer. */
+export interface ListOddities {
+  readonly members: readonly Element[];
+  /** Members that are unlike the others. */
+  readonly odd: readonly Element[];
+  /** Elements like the members that are left out. */
+  readonly lookAlikes: readonly Element[];
+  /** Headings that stand among the members, or just before them, and are left out. */
+  readonly headings: readonly Element[];
+}
+
+const LOOK_ALIKE = 0.5;
+/** A record with no more than this share of the fields that the others have may be something else. */
+const SPARSE = 0.5;
+const UNLIKE_VALUE = 0.8;
+const MAX_COMPARED = 2000;
+
+function placeOf(element: Element): string {
+  return [element, ...ancestors(element).slice(0, 2)].map(({ tag }) => tag).join();
+}
+
+function oddValues(rule: ValueRule, candidate: Candidate, members: readonly Element[], context: InductionContext): Element[] {
+  const examples = rule.task.examples.flatMap(({ data }) => leavesOf(data).map(valueOf));
+  const distance = patternDistanceTo(examples);
+  const shown = rule.task.examples.flatMap(({ scope }) => elementsOf(rule, scope, context));
+  const places = new Set([...shown, ...members.slice(0, 1)].map(placeOf));
+  const [first] = members;
+  return members.filter(
+    (member) =>
+      (isHeadingLike(member) && !shown.some(isHeadingLike)) ||
+      !places.has(placeOf(member)) ||
+      (first !== undefined && member.tag === first.tag && similarity(member, first) < 0) ||
+      distance(readItems(candidate, [member], context)[0]) >= UNLIKE_VALUE,
+  );
+}
+
+/** The share of a record's fields that have a value. */
+function fillShare({ item }: RecordsRule, record: Element, context: InductionContext): number {
+  const [filled, fields] = fillOf(item, record, context);
+  return fields === 0 ? 1 : filled / fields;
+}
+
+function sparseRecords(rule: RecordsRule, members: readonly Element[], context: InductionContext): Element[] {
+  const usual = commonest(members.map((record) => fillShare(rule, record, context))) ?? 0;
+  return members.filter((record) => fillShare(rule, record, context) <= SPARSE * usual);
+}
+
+function lookAlikesOf(rule: FieldRule, members: readonly Element[], scope: Element, context: InductionContext): Element[] {
+  const model = members[0];
+  if (!model || isStandIn(model)) return [];
+  const isTaken = withinAny(model.page, members);
+  const isLike = (element: Element): boolean => {
+    if (rule.kind !== "records") return !isHeadingLike(element) && similarity(element, model) >= LOOK_ALIKE;
+    const fill = (): number => fillShare(rule, element, context);
+    const isBuiltAlike = regionOf(element) === regionOf(model) && kindOf(element) === kindOf(model) && fill() > SPARSE;
+    return isBuiltAlike || similarity(element, model, fill) >= LOOK_ALIKE;
+  };
+  const others = inside(withTag(model.page, model.tag), scope).filter((element) => !isTaken(element) && textLength(element) > 0);
+  return withoutNested(others.slice(0, MAX_COMPARED).filter((element) => inside(members, element).length === 0 && isLike(element)));
+}
+
+/** Headings between the members, and one of the same kind before the first. */
+function headingsAmong(members: readonly Element[]): Element[] {
+  const [first, last] = [members[0], members.at(-1)];
+  if (!first || !last) return [];
+  const isTaken = withinAny(first.page, members);
+  const isLeftOut = (element: Element): boolean =>
+    !isTaken(element) && isBlock(element) && isHeadingLike(element) && inside(members, element).length === 0;
+  const box = commonAncestor([first, last]);
+  const headings = withoutNested(descendants(box.parent && box === first ? box.parent : box).filter(isLeftOut));
+  const between = headings.filter(({ index }) => index > first.index && index < last.index);
+  const opening = headings.findLast(({ index }) => index < first.index);
+  const opensGroup = opening && (opening.tag === first.tag || between.some((other) => kindOf(other) === kindOf(opening)));
+  return opensGroup ? [opening, ...between] : between;
+}
+
+export function odditiesOf(rule: FieldRule, scope: Element, context: InductionContext): ListOddities {
+  const candidate = firingIn(scope, rule.alternatives, context);
+  const members = elementsOf(rule, scope, context);
+  if (!candidate || members.length === 0) return { members, odd: [], lookAlikes: [], headings: [] };
+  return {
+    members,
+    odd: rule.kind === "records" ? sparseRecords(rule, members, context) : oddValues(rule, candidate, members, context),
+    lookAlikes: lookAlikesOf(rule, members, scope, context),
+    headings: rule.kind === "records" ? [] : headingsAmong(members),
+  };
+}

@@ -1,0 +1,32 @@
+// The weights in this file are fitted by bench/confidence.ts. They add up to the log-odds that a field is not right on a page.
+import type { Weight } from "./weight.ts";
+
+/** Signs of a wrong value on a page that selby has seen. Each reason is worded as the reason for a question. */
+export const DOUBT_WEIGHTS = {
+  always: { weight: -5, because: "Only one page shows what this field should be." },
+  empty: { weight: 4.9, because: "Nothing is found here, though every example has a value." },
+  otherValue: { weight: 3.6, because: "Other selectors that fit the examples read something else here." },
+  anyOtherValue: { weight: 2, because: "Another selector that fits the examples reads something else here." },
+  otherCount: { weight: 0.1, because: "Other selectors that fit the examples find more or fewer items here." },
+  gaps: { weight: 1.2, because: "Some records have no value, though every example has one." },
+  filledGaps: { weight: 3.1, because: "Another selector finds a value where this one finds none." },
+  otherPattern: { weight: 0.6, because: "A value is not written as the examples are." },
+  moreText: { weight: 1.5, because: "A value has more text after the part that looks like the examples." },
+  otherMarkup: { weight: 1.1, because: "The value stands in other markup than the examples do." },
+  newParts: { weight: 2.1, because: "The value's element holds something that those of the examples do not." },
+  severalMatches: { weight: 2, because: "The selector matches several values here, and only one in the examples." },
+  fallback: { weight: 0, because: "The first selector finds nothing here, so a fallback is used." },
+  lookAlikes: { weight: 0.7, because: "Items that look like the others are left out." },
+  oddItems: { weight: 0, because: "Some items do not look like the others." },
+  headings: { weight: 1.4, because: "Headings stand among the items." },
+  valueList: { weight: 1.7, because: "The examples do not show where this list ends." },
+  risky: { weight: 1.8, because: "No selector for this field has a sure anchor." },
+} as const satisfies Record<string, Weight>;
+
+/** Signs that a field will be wrong on a page that selby has not seen. */
+export const PRIOR_WEIGHTS = {
+  always: { weight: -3.8, because: "Pages of one site differ in ways that an example cannot show." },
+  valueList: { weight: 2.1, because: "The examples do not show where this list ends." },
+  risky: { weight: 1.9, because: "No selector for this field has a sure anchor." },
+  otherElement: { weight: 1.3, because: "The example's value stands in several places, which may differ on other pages." },
+} as const satisfies Record<string, Weight>;
