@@ -30,7 +30,7 @@ const common = { bundle: true, format: "esm", logLevel: "warning", metafile: tru
 rmSync("dist", { recursive: true, force: true });
 const program = await build({
   ...common,
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", ...workerEntries() },
+  entryPoints: { cli: "src/cli/start.ts", index: "src/index.ts", ...workerEntries() },
   outdir: "dist",
   platform: "node",
   target: "node20.19",
@@ -42,6 +42,10 @@ const program = await build({
     js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
   },
 });
+// piscina loads a thread's file with require(), and Node aborts the process if a thread is ended while it requires an ES module.
+for (const name of Object.keys(workerEntries())) {
+  writeFileSync(`dist/${name}.cjs`, `module.exports = import("./${name}.js").then((worker) => worker.default);\n`);
+}
 const studio = await build({
   ...common,
   entryPoints: ["main.ts", "studio.css", "index.html"].map((file) => `src/studio/client/${file}`),

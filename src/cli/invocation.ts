@@ -10,6 +10,7 @@ import { renderDiagnostic, terminalOf, type Terminal } from "../output/terminal.
 import type { Replacement } from "../output/replace.ts";
 import { WholeFile } from "../output/write.ts";
 import type { Context, Outcome } from "./command.ts";
+import { onSignal, type Stop } from "./signals.ts";
 
 const CLEAN_UP_MS = 2000;
 
@@ -68,7 +69,9 @@ export class Invocation implements Context {
   /** Does the work, delivers its outcome and ends the process. */
   async perform(work: () => Promise<Outcome>): Promise<void> {
     this.#watchProcess();
+    onSignal((name) => void this.#interrupt(name));
     try {
+      this.signal.throwIfAborted();
       // A file that cannot be written is better known before the work than after it.
       this.#file?.check();
       const outcome = await work();
@@ -126,7 +129,7 @@ export class Invocation implements Context {
     return this.#firstError.code === "usage" ? 2 : 1;
   }
 
-  async #interrupt(name: "SIGINT" | "SIGTERM"): Promise<void> {
+  async #interrupt(name: Stop): Promise<void> {
     const code = 128 + constants.signals[name];
     if (this.signal.aborted) process.exit(code);
     if (this.json) this.#fail(new SelbyError("interrupted", `stopped by ${name}`));
@@ -138,7 +141,6 @@ export class Invocation implements Context {
 
   #watchProcess(): void {
     process.on("exit", () => this.#file?.discard());
-    for (const name of ["SIGINT", "SIGTERM"] as const) process.on(name, () => void this.#interrupt(name));
     process.on("uncaughtException", (thrown) => {
       this.#fail(thrown);
       void this.#exit();

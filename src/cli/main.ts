@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { SelbyError } from "../diagnostics/diagnostic.ts";

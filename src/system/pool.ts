@@ -13,7 +13,7 @@ export class Pool<Job, Result> {
   /** `shared` is copied once to each thread, where it is piscina's `workerData`. */
   constructor(name: string, threads: number, shared?: unknown) {
     this.#threads = new Piscina({
-      filename: builtFile(`${name}.worker.js`),
+      filename: builtFile(`${name}.worker.cjs`),
       minThreads: threads,
       maxThreads: threads,
       workerData: shared,
