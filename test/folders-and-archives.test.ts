@@ -7,7 +7,6 @@ import type { Diagnostic } from "../src/diagnostics/diagnostic.ts";
 import { compile, readPages } from "../src/index.ts";
 import { loadExamples, readEntries } from "../src/input/entries.ts";
 import { loadSamples } from "../src/input/samples.ts";
-import { hearNotices } from "../src/system/notices.ts";
 import { CLI, workspace } from "./support/cli.ts";
 import { serve } from "./support/http.ts";
 import { record, response } from "./support/warc.ts";
@@ -25,8 +24,8 @@ async function read(files: Files, sources: string[], options = {}) {
   const { dir, path } = workspace(files);
   const short = (text: string) => text.replaceAll(`${dir}/`, "");
   const [pages, warnings]: string[][] = [[], []];
-  hearNotices(({ message }) => warnings.push(short(message)));
-  for await (const page of readPages(sources.map(path), options)) {
+  const onDiagnostic = ({ message }: Diagnostic) => warnings.push(short(message));
+  for await (const page of readPages(sources.map(path), { ...options, onDiagnostic })) {
     pages.push(`${short(page.name)}: ${page.error?.code ?? ((await program.run(page as never)).value as { title: string }).title}`);
   }
   return { pages, warnings };
@@ -216,4 +215,14 @@ test("large samples are thinned evenly, with a warning", async () => {
     reported.map(({ code }) => code),
     ["samples-limited"],
   );
+});
+
+test("examples that were copied with their Markdown fence read as without it", async () => {
+  const { path } = workspace({ "e.json": '```json\n{"page": "a.html", "data": {"n": "1"}}\n```\n', "e.csv": "```\npage,n\na.html,1\n```" });
+  for (const file of ["e.json", "e.csv"]) {
+    assert.deepEqual(
+      (await readEntries(path(file), "examples")).map(({ ref, data }) => [ref.name, data]),
+      [["a.html", { n: "1" }]],
+    );
+  }
 });

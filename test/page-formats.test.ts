@@ -204,6 +204,7 @@ const REFUSED: [string, string | Uint8Array, string, RegExp][] = [
   ["own.xml", '<?xml version="1.0"?><!DOCTYPE r [<!ENTITY co "Leaf">]><r>&co;</r>', "page-unsupported", /entity &co;/],
   ["cut.xml", rss("Weir", "Buses").slice(0, -40), "page-damaged", /cut short/],
   ["cut.json", '{"teas": [{"name": "Sencha"}, {"na', "page-damaged", /cut short/],
+  ["pasted.json", '```json\n{"a": 1}\n```', "page-damaged", /not valid JSON/],
   ["cut.mhtml", mhtml("8bit", "<h1>Tea</h1>").split("</h1>")[0], "page-damaged", /cut short/],
   ["deep.xml", `<rss>${"<a>".repeat(1000)}`, "limit-depth", /deep/],
 ];

@@ -63,3 +63,19 @@ test("the workbook that run writes teaches a schema that gives the same data", a
   await selby("infer", "--examples", "out.xlsx", "-o", "second.kdl");
   assert.deepEqual((await json("run", "second.kdl", "b.html")).entries[0].data, { name: "Bancha", price: 8.25, date: "2025-03-21" });
 });
+
+test("a no-break space in one copy of an outer field does not change the data's shape", async () => {
+  const table = {
+    A1: "page",
+    B1: "title",
+    C1: "teas.name",
+    A2: "a.html",
+    B2: "Black teas",
+    C2: "Assam",
+    B3: "Black\u00a0teas",
+    C3: "Keemun",
+  };
+  assert.deepEqual(await examplesIn(workbook(table)), [
+    ["a.html", { title: "Black teas", teas: [{ name: "Assam" }, { name: "Keemun" }] }, 2],
+  ]);
+});

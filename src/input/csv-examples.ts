@@ -1,5 +1,6 @@
 import { groupBy } from "../common/collections.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { normalizeSpace } from "../dom/text.ts";
 import type { Json } from "../schema/tree.ts";
 import type { Row, Sheet } from "./csv-read.ts";
 import { parseJsonValues, type Located } from "../system/json.ts";
@@ -79,7 +80,8 @@ function recordOf(rows: readonly Row[], columns: readonly Column[], depth: numbe
 /** Several rows for a page are a top-level list, unless all that differs between them lies under one dotted name. */
 function listPathOf(pages: readonly Row[][], columns: readonly Column[]): string[] | undefined {
   if (pages.every((rows) => rows.length === 1)) return undefined;
-  const varies = (column: Column): boolean => pages.some((rows) => new Set(rows.map((row) => JSON.stringify(column.read(row)))).size > 1);
+  const varies = (column: Column): boolean =>
+    pages.some((rows) => new Set(rows.map((row) => normalizeSpace(JSON.stringify(column.read(row))))).size > 1);
   const parents = columns.filter(varies).map(({ path }) => path.slice(0, -1));
   const [first = []] = parents;
   const split = first.findIndex((key, depth) => parents.some((parent) => parent[depth] !== key));

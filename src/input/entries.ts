@@ -30,6 +30,8 @@ type Purpose = "examples" | "pages";
 
 /** The start of a zip file, as .xlsx is, or of the old .xls. */
 const WORKBOOK = /^(PK\x03\x04|\xd0\xcf\x11\xe0)/;
+/** What is copied out of a chat or a README often comes with its Markdown fence. The lines stay, so that their numbers hold. */
+const CODE_FENCE = /^(\s*)```[\w-]*(.*)```\s*$/s;
 const SHAPE = 'An entry looks like {"page": "a.html", "data": {"title": "…"}}.';
 
 async function valuesInSheet(sheet: Sheet, purpose: Purpose): Promise<Located[]> {
@@ -57,7 +59,7 @@ async function valuesIn(bytes: Buffer, file: string, purpose: Purpose): Promise<
     if (sheet) return valuesInSheet(sheet, purpose);
     throw noColumn("has no sheet");
   }
-  const text = textOfFile(file, bytes);
+  const text = textOfFile(file, bytes).replace(CODE_FENCE, "$1$2");
   if (!/\.[ct]sv$/i.test(file) && (/\.json[cl]?$/i.test(file) || /^\s*([[{]|\/[/*])/.test(text))) return parseJsonValues(text, file);
   const { parseSheet } = await import("./csv-read.ts");
   const sheet = pageHeadings.reduce<Sheet | undefined>((found, heading) => found ?? parseSheet(text, file, heading), undefined);
@@ -73,7 +75,7 @@ function entryOf({ value, span }: Located, folder: string, purpose: Purpose): En
     return new SelbyError("entry-invalid", message, { ...span, hint: hints.find(Boolean) ?? SHAPE });
   };
   const { page: name, url = null, data, complete = null } = fields;
-  if (typeof name !== "string" || name === "") throw missing("page", "this entry names no page");
+  if (typeof name !== "string" || name === "") throw missing("page", 'this entry has no "page" that names a file or an address');
   if (purpose === "examples" && data === undefined) throw missing("data", `the entry for ${name} has no "data"`);
   if (url !== null && (typeof url !== "string" || !URL.canParse(url))) {
     throw new SelbyError("entry-invalid", `the "url" of ${name} is not a whole address`, { ...span, hint: "Start it with https://." });

@@ -1,12 +1,13 @@
 import { Readable } from "node:stream";
 import { error } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
+import { notify, type Report } from "../system/notices.ts";
 import { collect, STDIN, streamOf } from "../system/read.ts";
 import { pathAsMeant, statOf } from "../system/stat.ts";
 import { archiveOf, fileSource } from "./archives/open.ts";
 import { admit } from "./fence.ts";
 import { folderOf, pathsMatching } from "./folders.ts";
-import { failed, pagesOf } from "./members.ts";
+import { failed, pagesOf, type Collection } from "./members.ts";
 import { ARCHIVE_NAME, assetsTest, isArchive, typeOfContent, type FileType } from "./page-types.ts";
 import { archiveFormatOf, isUrl, loadPage, pageSizeLimit, rawBytes, type FileRef, type PageOptions, type PageRef } from "./pages.ts";
 import { peek, startOf } from "./peek.ts";
@@ -23,9 +24,11 @@ export function isSinglePage(argument: string): boolean {
 /** Turns PAGE arguments into pages. */
 class Lister {
   readonly #options: PageOptions;
+  readonly #report: Report;
 
-  constructor(options: PageOptions) {
+  constructor(options: PageOptions, report: Report) {
     this.#options = options;
+    this.#report = report;
   }
 
   async *argument(name: string): AsyncGenerator<PageRef> {
@@ -47,16 +50,20 @@ class Lister {
     yield* this.#file(ref, (await archiveFormatOf(ref, this.#options)) ?? "other");
   }
 
+  #pagesOf(collection: Collection): AsyncGenerator<PageRef> {
+    return pagesOf(collection, this.#options, this.#report);
+  }
+
   async *#file(ref: FileRef, type: FileType): AsyncGenerator<PageRef> {
     if (!isArchive(type)) return yield ref;
     admit(ref.path, this.#options, ref.name);
-    yield* pagesOf(archiveOf(type, fileSource(ref.path, ref.name), this.#options), this.#options);
+    yield* this.#pagesOf(archiveOf(type, fileSource(ref.path, ref.name), this.#options));
   }
 
   #folder(folder: string): AsyncGenerator<PageRef> {
     const { url } = this.#options;
     const files = folderOf(folder, this.#options, (path, type) => this.#file({ kind: "file", name: path, url, path }, type));
-    return pagesOf(files, this.#options);
+    return this.#pagesOf(files);
   }
 
   async *#glob(pattern: string): AsyncGenerator<PageRef> {
@@ -82,7 +89,7 @@ class Lister {
     try {
       const { start, chunks } = await peek(stream);
       const type = typeOfContent(await startOf(start), true);
-      if (isArchive(type)) yield* pagesOf(archiveOf(type, { name, open: () => chunks }, options, true), options);
+      if (isArchive(type)) yield* this.#pagesOf(archiveOf(type, { name, open: () => chunks }, options, true));
       else yield { kind: "bytes", name, url: options.url, bytes: await collect(chunks, name, pageSizeLimit(options)) };
     } catch (cause) {
       yield failed(name, cause);
@@ -97,7 +104,7 @@ class Lister {
       const body = await rawBytes(ref, options);
       const type = typeOfContent(await startOf(body.bytes), true);
       const open = (): AsyncIterable<Buffer> => Readable.from([Buffer.from(body.bytes)]);
-      if (isArchive(type)) yield* pagesOf(archiveOf(type, { name, open }, options), options);
+      if (isArchive(type)) yield* this.#pagesOf(archiveOf(type, { name, open }, options));
       else yield { ...body, kind: "bytes", name, url: ref.url ?? body.url };
     } catch (cause) {
       yield failed(name, cause);
@@ -105,9 +112,9 @@ class Lister {
   }
 }
 
-/** The pages that PAGE arguments and `--pages` name, in order. Nothing is read until it is asked for. */
-export async function* listPages(args: readonly string[], options: PageOptions = {}): AsyncGenerator<PageRef> {
-  const lister = new Lister(options);
+/** The pages that PAGE arguments and `--pages` name, in order. Nothing is read until it is asked for. `report` hears of files left out. */
+export async function* listPages(args: readonly string[], options: PageOptions = {}, report: Report = notify): AsyncGenerator<PageRef> {
+  const lister = new Lister(options, report);
   // The shell turns `saved/*` into each page and its folder of images and frames.
   const isAsset = assetsTest(args);
   for (const argument of args) if (isUrl(argument) || !isAsset(argument)) yield* lister.argument(argument);

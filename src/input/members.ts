@@ -1,6 +1,6 @@
 import { counted } from "../common/words.ts";
 import { error, warning } from "../diagnostics/diagnostic.ts";
-import { notify } from "../system/notices.ts";
+import type { Report } from "../system/notices.ts";
 import { unreadable } from "../system/read.ts";
 import type { FileType } from "./page-types.ts";
 import type { PageOptions, PageRef } from "./pages.ts";
@@ -99,7 +99,7 @@ async function* pagesOfType(collection: Collection, wanted: MemberType, leftOut:
  * The pages of a folder or an archive. They are of one type, since a schema reads one type: HTML if there is any,
  * unless `pageType` says otherwise. Whatever is left out is counted in a warning.
  */
-export async function* pagesOf(collection: Collection, { pageType }: PageOptions): AsyncGenerator<PageRef> {
+export async function* pagesOf(collection: Collection, { pageType }: PageOptions, report?: Report): AsyncGenerator<PageRef> {
   const { name } = collection;
   try {
     let leftOut = new LeftOut();
@@ -114,7 +114,7 @@ export async function* pagesOf(collection: Collection, { pageType }: PageOptions
       const message = `${name} holds no ${pageType ? NOUNS[pageType] : "page"}${leftOut.isEmpty ? "" : `, only ${String(leftOut)}`}`;
       yield { kind: "failed", name, fault: error("no-pages", message, details) };
     } else if (!leftOut.isEmpty) {
-      notify(warning("files-left-out", `these parts of ${name} were not read: ${String(leftOut)}`, details));
+      report?.(warning("files-left-out", `these parts of ${name} were not read: ${String(leftOut)}`, details));
     }
   } catch (cause) {
     yield failed(name, cause);

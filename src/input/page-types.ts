@@ -22,7 +22,7 @@ export function isArchive(type: FileType): type is ArchiveFormat {
 
 /** Whether JSON starts as selby's own examples, lists and results do. Those often lie beside the pages. */
 export function opensEntries(start: string): boolean {
-  return /^\s*(\/\/.*\s*)*(\[\s*)?\{\s*"(page|url|data)"/.test(start) && /"page"\s*:\s*"[^"]*[./]/.test(start);
+  return /^\s*(\/\/[^\n]*\n\s*)*(\[\s*)?\{\s*"(page|url|data)"/.test(start) && /"page"\s*:\s*"[^"]*[./]/.test(start);
 }
 
 /** The type that a text's start shows. With `isServed`, any markup is HTML; otherwise only a whole document is. */

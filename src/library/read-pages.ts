@@ -1,10 +1,14 @@
 import { decodePage } from "../dom/decode.ts";
 import { listPages } from "../input/listing.ts";
 import { readPage, type PageOptions } from "../input/pages.ts";
-import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { requireLists } from "./page.ts";
 
-export type ReadPagesOptions = Omit<PageOptions, "fence" | "pageTimeout"> & { readonly signal?: AbortSignal };
+export type ReadPagesOptions = Omit<PageOptions, "fence" | "pageTimeout"> & {
+  readonly signal?: AbortSignal;
+  /** Hears which files a folder or an archive left out. */
+  readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
+};
 
 /** A page that any other function of the library takes as it is, or the reason why it could not be read. */
 export type ReadPage =
@@ -12,9 +16,12 @@ export type ReadPage =
   | { readonly name: string; readonly error: SelbyError };
 
 /** Reads pages as the command line does: from files, folders, globs, archives and URLs. It holds one page at a time. */
-export async function* readPages(sources: readonly string[], { signal, ...options }: ReadPagesOptions = {}): AsyncGenerator<ReadPage> {
+export async function* readPages(
+  sources: readonly string[],
+  { signal, onDiagnostic, ...options }: ReadPagesOptions = {},
+): AsyncGenerator<ReadPage> {
   requireLists({ sources });
-  for await (const ref of listPages(sources, options)) {
+  for await (const ref of listPages(sources, options, onDiagnostic)) {
     signal?.throwIfAborted();
     const { name } = ref;
     try {

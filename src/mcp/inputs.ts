@@ -16,7 +16,7 @@ import type { Call } from "./tool.ts";
 
 export const path = z.string().min(1).max(4096);
 export const page = path.describe("An HTML file, or an http(s) URL.");
-export const pages = z.array(path).min(1).describe("Files, folders, globs, WARC files or http(s) URLs.");
+export const pages = z.array(path).min(1).describe("Files, folders, globs, archives (zip, HAR, WARC, WACZ) or http(s) URLs.");
 export const samples = z
   .array(path)
   .default([])

@@ -53,8 +53,11 @@ function valueOf(node: Node, reject: Reject): Json {
 }
 
 /** `CommaExpected` becomes "comma expected". */
-function inWords({ error }: ParseError): string {
+function inWords({ error, offset, length }: ParseError, text: string): string {
   const name = printParseErrorCode(error);
+  if (name === "InvalidSymbol") {
+    return `${text.slice(offset, offset + Math.min(length, 40))} is not a quoted text, a number, true, false or null`;
+  }
   return name.replace(/\B[A-Z]/g, " $&").toLowerCase();
 }
 
@@ -68,7 +71,7 @@ export function parseJsonValues(text: string, file: string): Located[] {
     };
     const faults: ParseError[] = [];
     const root = parseTree(text.slice(start, end), faults, { allowTrailingComma: true });
-    if (faults[0]) reject(inWords(faults[0]), faults[0].offset);
+    if (faults[0]) reject(inWords(faults[0], text.slice(start, end)), faults[0].offset);
     const nodes = root?.type === "array" ? root.children! : [root!];
     return nodes.map((node) => ({ span: locate(start + node.offset), value: valueOf(node, reject) }));
   });

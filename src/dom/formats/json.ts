@@ -1,6 +1,6 @@
 import { html, type TreeAdapter } from "parse5";
 import type { Draft, DraftTypes } from "../adapter.ts";
-import { damaged, unsupported } from "./unsupported.ts";
+import { damaged, START_LENGTH, unsupported } from "./unsupported.ts";
 
 /** Some servers put one of these before their JSON, so that no other site can load it as a script. */
 const SCRIPT_BREAKER = /^(?:\)\]\}',?|while\(1\);|for ?\(;;\);)/;
@@ -28,12 +28,13 @@ function parses(text: string): boolean {
 /** The JSON that a page consists of, or nothing if it is markup. JSON Lines become one array. */
 export function jsonIn(source: string, name: string): string | undefined {
   const text = source.trim().replace(SCRIPT_BREAKER, "").trimStart();
-  if (!/^[[{]/.test(text)) return undefined;
+  const isNamedJson = /\.json(\.gz)?$/i.test(name) && !text.startsWith("<");
+  if (!isNamedJson && !/^[[{]/.test(text)) return undefined;
   if (isHar(text)) throw unsupported(name, "a HAR file, not one page", "Give its path as a PAGE. In the library, use readPages.");
   if (parses(text)) return text;
   const lines = `[${text.replace(/\n\s*/g, ",")}]`;
-  if (parses(lines)) return lines;
-  if (opensJson(text)) throw damaged(name, "starts as JSON, but is cut short or is not valid JSON");
+  if (text !== "" && parses(lines)) return lines;
+  if (isNamedJson || opensJson(text.slice(0, START_LENGTH))) throw damaged(name, "is cut short or is not valid JSON");
   return undefined;
 }
 
