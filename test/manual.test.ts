@@ -1,5 +1,5 @@
 /*
- * Runs what the manual shows. Each page's blocks run in order, in a fresh copy of corpus/tea-shop that has the tutorial's teas.kdl.
+ * Runs what the manual shows. Each page's blocks run in order, in a fresh copy of corpus/tea-shop with a teas.kdl learnt from its examples.
  * The README's run in corpus/recipe-page, and a command that names corpus/ runs in the folder above it.
  * The demo shop runs on a free port, which stands in for 8700.
  *

@@ -44,7 +44,7 @@ const find: Command = {
     const closest = closestText(page.document, text!);
     const hint =
       closest === undefined
-        ? "If a script adds it, save the page after it has rendered."
+        ? "If a script adds it, start the REPL with --render and open the address."
         : `The closest text is ${JSON.stringify(closest)}.`;
     throw new SelbyError("node-missing", `${JSON.stringify(text)} is not on ${page.name}`, { hint });
   },
