@@ -30,14 +30,16 @@ export async function* learntCases(corpus: string): AsyncGenerator<[Case, Learnt
 export function holdersOf(field: string, column: Column, { page, data }: LabelledPage): Target[] {
   const [value] = valuesOf(column(data));
   if (field.includes("[]") || typeof value !== "string") return [];
-  return findText(page, value).flatMap(({ element, attribute }) => {
-    const pipelines =
-      attribute === undefined
-        ? [[op("text")], [op("text", "block")]]
-        : [[op("attr", attribute)], [op("attr", attribute), op("resolve-url")]];
-    const read = pipelines.map((ops) => readerOf(ops, undefined)).find((reader) => isDeepStrictEqual(reader([element]), [value]));
-    return read ? { field, goals: [element], isList: false, read } : [];
-  });
+  return findText(page, value)
+    .filter(({ embedded }) => !embedded)
+    .flatMap(({ element, attribute }) => {
+      const pipelines =
+        attribute === undefined
+          ? [[op("text")], [op("text", "block")]]
+          : [[op("attr", attribute)], [op("attr", attribute), op("resolve-url")]];
+      const read = pipelines.map((ops) => readerOf(ops, undefined)).find((reader) => isDeepStrictEqual(reader([element]), [value]));
+      return read ? { field, goals: [element], isList: false, read } : [];
+    });
 }
 
 export function areSame(found: readonly Element[], goals: readonly Element[]): boolean {

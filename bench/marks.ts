@@ -37,7 +37,7 @@ const times: Record<"studio" | "repl", number[]> = { studio: [], repl: [] };
 
 /** Where a value can be clicked or selected. */
 function placesOf(page: Page, name: string, value: string): Marking[] {
-  const hits = findText(page, value).filter((hit) => hit.attribute === undefined && hit.value.includes(value));
+  const hits = findText(page, value).filter((hit) => hit.attribute === undefined && !hit.embedded && hit.value.includes(value));
   const whole = hits.filter((hit) => hit.value === value);
   return (whole.length > 0 ? whole : hits)
     .map(({ element }) => ({ element, name, part: whole.length > 0 ? undefined : value }))

@@ -1,91 +1,228 @@
+import { isList, isRecord, type Json } from "../common/json.ts";
+import { groupBy } from "../common/collections.ts";
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { isFlattened } from "../dom/embedded/flattened.ts";
+import { isFlightChunk } from "../dom/embedded/flight.ts";
+import { jsonDocuments, jsonValues } from "../dom/embedded/json.ts";
+import { isLinkedDataScript } from "../dom/embedded/linked-data.ts";
+import { isCodeOrData } from "../dom/embedded/markup.ts";
+import { References } from "../dom/embedded/references.ts";
+import { dataOf, scriptText, valuesNamed } from "../dom/embedded/script-data.ts";
 import { memo } from "../dom/memo.ts";
-import { textOf } from "../dom/text.ts";
-import { attribute, type Element, type Page } from "../dom/tree.ts";
-import { jsonValues } from "../dom/embedded/json.ts";
-import { op, type Json, type Op } from "../schema/tree.ts";
+import { attribute, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { stemOf, tokenKind } from "../page/names.ts";
+import { applyOps } from "../schema/apply.ts";
+import { LINKED_DATA_SCRIPTS } from "../schema/operations/embedded.ts";
+import { op, type Op } from "../schema/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
-import { tokenKind } from "../page/names.ts";
-import { isSameValue } from "../dom/fold.ts";
-import { isIsoDate } from "./occurrences.ts";
+import { costOf, feature, type Feature } from "../weights/features.ts";
+import { nodesOf, type JsonNode } from "./json-nodes.ts";
+import { routesTo } from "./json-routes.ts";
 
-/** A value somewhere in embedded JSON, and the way down to it. */
-export interface JsonNode {
-  readonly value: Json;
-  readonly parent?: JsonNode;
-  readonly step?: string | number;
-}
-
-/** A script, or an attribute, that holds JSON. */
+/** Some JSON that a page holds: in a script, in an attribute, or encoded inside other JSON. */
 export interface JsonSource {
   readonly element: Element;
+  /** How it is found, for people. */
   readonly selector: string;
   /** The operations that hand its text to `json-get`. */
   readonly findOps: readonly Op[];
+  /** What leaning on it costs. */
+  readonly features: readonly Feature[];
   readonly isLinkedData: boolean;
+  /** The name that a script gives it. */
+  readonly name?: string;
+  readonly references: References;
+  readonly roots: readonly Json[];
   readonly nodes: readonly JsonNode[];
 }
 
-const MAX_NODES = 200_000;
+/** Says of a script, an attribute or a string whether it is worth parsing. */
+export type TextFilter = (text: string) => boolean;
 
-/** Every value in some JSON, breadth first. */
-export function nodesOf(roots: readonly Json[]): JsonNode[] {
-  const nodes: JsonNode[] = roots.map((value) => ({ value }));
-  for (const parent of nodes) {
-    if (typeof parent.value !== "object" || parent.value === null || nodes.length > MAX_NODES) continue;
-    for (const [key, value] of Object.entries(parent.value)) {
-      nodes.push({ value, parent, step: Array.isArray(parent.value) ? Number(key) : key });
-    }
-  }
-  return nodes;
-}
+/** How many times over JSON may be encoded inside other JSON, and how many such places are opened in one source. */
+const MAX_LEVELS = 2;
+const MAX_INNER = 12;
+const STARTS_AS_DATA = /^\s*(?:\{\s*["'\w$]|\[\s*[{["'\d-])/;
 
-function scriptSource(element: Element): JsonSource {
-  const [type, id] = [attribute(element, "type"), attribute(element, "id")];
-  const isLinkedData = /ld\+json/i.test(type ?? "");
-  const byType = type && /json/i.test(type) ? cssAttribute("type", "=", type) : "";
-  const name = !isLinkedData && id && tokenKind(id) === "word" ? `#${cssName(id)}` : byType;
+type Description = Omit<JsonSource, "references" | "roots" | "nodes" | "isLinkedData"> &
+  Partial<Pick<JsonSource, "references" | "isLinkedData">>;
+
+export function sourceOf(description: Description, roots: readonly Json[]): JsonSource {
+  const { references = new References(() => roots), isLinkedData = false } = description;
+  let nodes: JsonNode[] | undefined;
   return {
-    element,
-    selector: `script${name}`,
-    findOps: [op("css-all", `script${name}`)],
+    ...description,
     isLinkedData,
-    nodes: nodesOf(jsonValues(textOf(element))),
+    references,
+    roots,
+    get nodes(): JsonNode[] {
+      return (nodes ??= nodesOf(roots, references));
+    },
   };
 }
 
-export const jsonSources: (page: Page) => readonly JsonSource[] = memo((page) =>
-  page.elements
-    .flatMap((element) => {
-      if (element.tag === "script") return scriptSource(element);
-      return element.attrs
-        .filter(({ name, value }) => /^[\w-]+$/.test(name) && /^\s*(?:\{\s*"|\[\s*[{"])/.test(value))
-        .map(({ name, value }): JsonSource => {
-          const selector = `[${cssName(name)}]`;
-          return {
-            element,
-            selector,
-            findOps: [op("css-all", selector), op("attr", name)],
-            isLinkedData: false,
-            nodes: nodesOf(jsonValues(value)),
-          };
-        });
-    })
-    .filter(({ nodes }) => nodes.length > 0),
+/** What a pipeline gives, where data that unfolds past the limit is no data. */
+export function applyWithinLimits(ops: readonly Op[], input: Element | string, context: { site?: string; page?: Page }): unknown {
+  try {
+    return applyOps(ops, input, context);
+  } catch (cause) {
+    if (cause instanceof SelbyError && cause.diagnostic.code.startsWith("limit-")) return undefined;
+    throw cause;
+  }
+}
+
+const scriptsOn = memo((page: Page) => page.elements.filter(({ tag }) => tag === "script"));
+
+const linkedReferences = memo((page: Page) => {
+  return new References(() => scriptsOn(page).filter(isLinkedDataScript).map(scriptText).flatMap(jsonDocuments));
+});
+
+function selectorOf(script: Element): string {
+  const [type, id] = [attribute(script, "type"), attribute(script, "id")];
+  if (isLinkedDataScript(script)) return LINKED_DATA_SCRIPTS;
+  if (id && (tokenKind(id) === "word" || /^__[A-Z_]+$/.test(id))) return `script#${cssName(id)}`;
+  return type && /json/i.test(type) ? `script${cssAttribute("type", "=", type)}` : "script";
+}
+
+/** A script's strict JSON, which is the quickest to read. */
+const literalSource = memo((element: Element): JsonSource => {
+  const [selector, text, isLinkedData] = [selectorOf(element), scriptText(element), isLinkedDataScript(element)];
+  const description = {
+    element,
+    selector,
+    findOps: [op("css-all", selector)],
+    features: [feature(isLinkedData ? "linkedData" : "scriptData")],
+  };
+  if (!isLinkedData) return sourceOf(description, jsonValues(text, true));
+  return sourceOf({ ...description, isLinkedData, references: linkedReferences(element.page) }, jsonDocuments(text));
+});
+
+/** A name with a number or a hash in it is made for one page. */
+function lastingName(name: string): string {
+  const isMade = (part: string): boolean => /\d{3}/.test(part) || (/\d/.test(part) && tokenKind(part) !== "word" && part.length > 6);
+  return name.replace(/[^.]+/g, (part) => (isMade(part) ? `${stemOf(part) ?? part.replace(/\d.*/, "")}*` : part));
+}
+
+function nameFeatures(name: string): Feature[] {
+  const isMinified = name.length <= 2 || name === "return" || name === "*";
+  return [feature("scriptData"), feature("scriptSyntax"), ...(isMinified && name !== "" ? [feature("madeName", 1, name)] : [])];
+}
+
+/** The rows of a stream are cut anywhere, so its scripts are read together, as one source at the first of them. */
+const flightSource = memo((_: Page) => new Map<string, JsonSource>());
+
+/** What a script gives its variables and functions, as one source for each name. */
+const namedSources = memo((element: Element): JsonSource[] => {
+  return [...groupBy(dataOf(element).named, ([name]) => lastingName(name))].map(([name, given]) => {
+    const selector = name === "" ? selectorOf(element) : "script";
+    const findOps = [op("css-all", selector), name === "" ? op("script-data") : op("script-data", name)];
+    const description = { element, selector: `${selector} ${name}`.trim(), findOps, features: nameFeatures(name), name };
+    const values = given.map(([, value]) => value);
+    if (!values.some(isFlightChunk)) return sourceOf(description, values);
+    const streams = flightSource(element.page);
+    const stream = streams.get(name) ?? sourceOf(description, valuesNamed(scriptsOn(element.page), name));
+    streams.set(name, stream);
+    return stream;
+  });
+});
+
+const attributeSources = memo((element: Element): JsonSource[] =>
+  element.attrs
+    .filter(({ name, value }) => /^[\w-]+$/.test(name) && (STARTS_AS_DATA.test(value) || (name.startsWith("on") && value.includes("("))))
+    .flatMap(({ name, value }) => {
+      const selector = `[${cssName(name)}]`;
+      const findOps = [op("css-all", selector), op("attr", name)];
+      const [strict] = jsonValues(value, true);
+      if (strict !== undefined && /^\s*(?:\{\s*"|\[)/.test(value)) {
+        return sourceOf({ element, selector, findOps, features: [feature("scriptData")] }, jsonValues(value, true));
+      }
+      return [...groupBy(dataOf(value).named, ([given]) => given)].map(([given, named]) => {
+        const ops = [...findOps, given === "" ? op("script-data") : op("script-data", given)];
+        const description = { element, selector: `${selector} ${given}`.trim(), findOps: ops, features: nameFeatures(given) };
+        return sourceOf(
+          description,
+          named.map(([, inner]) => inner),
+        );
+      });
+    }),
 );
 
-/** The operations, after `json-get`, that turn a JSON value into the wanted one; nothing if it is another value. */
-export function castTo(value: Json, wanted: string | number): Op[] | undefined {
-  if (typeof value !== "string" && typeof value !== "number") return undefined;
-  if (typeof wanted === "number") return value !== "" && Number(value) === wanted ? [op("to-float")] : undefined;
-  const text = String(value);
-  if (isIsoDate(wanted) && text.startsWith(wanted)) return [op("to-date")];
-  if (text.length > 2 * wanted.length + 20 || (text.length * 2 + 10 < wanted.length && text[0] !== "/")) return undefined;
-  if (text === wanted) return [];
-  if (isSameValue(text, wanted)) return [op("normalize-space")];
-  if (text.length > 1 && text.startsWith("/") && /^https?:/.test(wanted) && wanted.endsWith(text)) return [op("resolve-url")];
-  return text.includes("&") && isSameValue(wanted, text) ? [op("unescape"), op("normalize-space")] : undefined;
+const innerSource = memo((_: JsonNode) => ({ source: undefined as JsonSource | undefined, isKnown: false }));
+
+/** The JSON that a node encodes, as a flattened payload or in a string. `input` is what the outer source's operations start at. */
+function opened(outer: JsonSource, node: JsonNode, input: Element | string): JsonSource | undefined {
+  const { value } = node;
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  const isFlat = jsonValues(text).some(isFlattened);
+  const { page } = outer.element;
+  const expected = isFlat ? applyWithinLimits([op("unflatten")], text, { page }) : text;
+  if (typeof expected !== "string") return undefined;
+  const routes = node.parent ? routesTo(node).sort((a, b) => costOf(a.features) - costOf(b.features)) : [];
+  const ways = node.parent ? routes.slice(0, MAX_INNER) : [{ ops: [], label: "", features: [] }];
+  const decoding = isFlat ? [op("unflatten")] : [];
+  const way = ways.find(({ ops }) =>
+    [applyWithinLimits([...outer.findOps, ...ops, ...decoding], input, { page })].flat().includes(expected),
+  );
+  return (
+    way &&
+    sourceOf(
+      {
+        element: outer.element,
+        selector: [outer.selector, way.label].filter(Boolean).join(" "),
+        findOps: [...outer.findOps, ...way.ops, ...decoding],
+        features: [...outer.features, ...way.features],
+      },
+      jsonValues(expected, true),
+    )
+  );
 }
 
-export function isEmbedded(wanted: string | number, page: Page): boolean {
-  return jsonSources(page).some(({ nodes }) => nodes.some(({ value }) => castTo(value, wanted)));
+/** A source, and the JSON that is encoded inside it. */
+export function withInnerSources(source: JsonSource, input: Element | string, holds: TextFilter, level = 0): JsonSource[] {
+  const isEncoded = ({ value, hops }: JsonNode): boolean =>
+    !hops && (typeof value === "string" ? STARTS_AS_DATA.test(value) && holds(value) : isFlattened(value));
+  const encoded = level < MAX_LEVELS ? source.nodes.filter(isEncoded).slice(0, MAX_INNER) : [];
+  const inner = encoded.flatMap((node) => {
+    const known = innerSource(node);
+    if (!known.isKnown) Object.assign(known, { source: opened(source, node, input), isKnown: true });
+    return known.source ? withInnerSources(known.source, input, holds, level + 1) : [];
+  });
+  // The places in a flattened payload are no data, and differ from page to page.
+  return source.roots.length > 0 && source.roots.every(isFlattened) ? inner : [source, ...inner];
 }
+
+/** Whether a script is nothing but strict JSON, so that reading it as JavaScript would find no more. */
+function isOnlyJson(script: Element): boolean {
+  const [first] = /json/i.test(attribute(script, "type") ?? "") ? jsonValues(scriptText(script)) : [];
+  return isLinkedDataScript(script) || ((isList(first) || isRecord(first)) && jsonDocuments(scriptText(script))[0] === first);
+}
+
+/** A record's own attribute is out of reach of a selector inside it. */
+function fromScope(source: JsonSource, scope: Element): JsonSource {
+  return source.element === scope ? sourceOf({ ...source, findOps: source.findOps.slice(1) }, source.roots) : source;
+}
+
+/**
+ * The JSON in a scope. Only the texts that pass `holds` are parsed, and only the scripts that also pass `readsCode`
+ * are read as JavaScript, which is slower.
+ */
+export function jsonSourcesIn(scope: Element, holds: TextFilter, readsCode: TextFilter): JsonSource[] {
+  const elements = scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end);
+  const sources = elements.flatMap((element) => {
+    if (element.tag !== "script") {
+      const mayBeData = element.attrs.some(({ value }) => /[{[(]/.test(value) && holds(value));
+      return mayBeData ? attributeSources(element).map((source) => fromScope(source, scope)) : [];
+    }
+    const text = scriptText(element);
+    const isCode = (): boolean => isCodeOrData(element) && readsCode(text) && !isOnlyJson(element);
+    if (holds(text)) return [literalSource(element), ...(isCode() ? namedSources(element) : [])];
+    return /\.push\(\[1,/.test(text.slice(0, 200)) && isCode() ? namedSources(element) : [];
+  });
+  return [...new Set(sources)].flatMap((source) => (source.roots.length > 0 ? withInnerSources(source, scope, holds) : []));
+}
+
+/** All the JSON on a page. */
+export const jsonSources: (page: Page) => readonly JsonSource[] = memo((page) => {
+  const always = (): boolean => true;
+  return jsonSourcesIn(page.document, always, always);
+});

@@ -3,6 +3,7 @@ import { regionOf } from "../page/boilerplate.ts";
 import { blockText, isSilent, normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, classNames, contains, type Element, type Page } from "../dom/tree.ts";
 import { fold, spellings, squash, straighten } from "../dom/fold.ts";
+import { embeddedHits, type Embedding } from "./embedded-hits.ts";
 import { locate } from "./occurrences.ts";
 import { pieceAt, textIndex, textLength } from "../page/text-index.ts";
 import type { Occurrence } from "./text-occurrences.ts";
@@ -15,6 +16,8 @@ export interface Hit {
   readonly value: string;
   /** The hit with a little of what surrounds it. */
   readonly context: string;
+  /** Where the element hides the text, as data or as markup. Its `value` is then not in the element's own text. */
+  readonly embedded?: Embedding;
 }
 
 const CONTEXT_LENGTH = 40;
@@ -38,8 +41,7 @@ function insideWords(page: Page, text: string): Occurrence[] {
   return [...owners].map((element) => ({ element, source: "text", whole: false }));
 }
 
-/** The deepest elements that hold a text, in their text or an attribute. Visible, whole and main-content hits come first. */
-export function findText(page: Page, text: string): Hit[] {
+function findInTree(page: Page, text: string): Hit[] {
   const all = locate(text, page.document);
   const isBroken = !all.some(({ source, whole }) => source === "text" && whole);
   const located = all.filter(
@@ -67,6 +69,15 @@ export function findText(page: Page, text: string): Hit[] {
     return { rank, hit: { element, ...(name !== undefined && { attribute: name }), value, context: around(value, text) } };
   });
   return hits.sort((a, b) => a.rank - b.rank || a.hit.element.index - b.hit.element.index).map(({ hit }) => hit);
+}
+
+/**
+ * The deepest elements that hold a text, in their text or an attribute. Visible, whole and main-content hits come first,
+ * and those in what the page embeds come last.
+ */
+export function findText(page: Page, text: string): Hit[] {
+  const embedded = embeddedHits(page, text, (view) => findInTree(view, text));
+  return [...findInTree(page, text), ...embedded.map((hit) => ({ ...hit, context: around(hit.value, text) }))];
 }
 
 /** The elements that an HTML fragment shows: the same tag, at least its attributes and classes, and its text if it has any. */

@@ -1,6 +1,6 @@
 import { isList, isRecord, member, membersOf, type Json } from "../common/json.ts";
 import { localName, property, unwrapped } from "../dom/embedded/linked-data.ts";
-import type { References } from "../dom/embedded/references.ts";
+import { isReference, type References } from "../dom/embedded/references.ts";
 import { fitsPattern, keysOf, objectsIn } from "../dom/embedded/values.ts";
 
 /** One step of a path. `text` is the step as a plain key, which it is for an object that has such a key. */
@@ -80,7 +80,7 @@ function follow(value: Json, step: JsonStep, context: JsonContext): readonly Jso
   if (step.kind === "members") return items;
   const own = step.kind === "key" ? underKey(value, step.text, context) : member(value, step.text);
   if (own !== undefined) return [own];
-  if (step.kind === "descendants") return objectsIn(value);
+  if (step.kind === "descendants") return objectsIn(value).filter((object) => object === value || !isReference(object));
   if (step.kind === "filter") return items.filter((item) => hasValue(item, step, context));
   if (step.kind === "look-up") return items.map((id) => context.references.lookUp(step.collection, id) ?? null);
   if (step.kind === "names") return items.filter(isRecord).flatMap(keysOf);

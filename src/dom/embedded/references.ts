@@ -7,6 +7,11 @@ function idText(value: Json | undefined): string | undefined {
   return typeof value === "string" || typeof value === "number" ? String(value) : undefined;
 }
 
+/** Whether an object only points at another. */
+export function isReference(object: JsonObject): boolean {
+  return (Object.hasOwn(object, "@id") || Object.hasOwn(object, "__ref")) && Object.keys(object).length === 1;
+}
+
 /** The members of a collection by their ids: an object's keys, or the `id` of an array's members. */
 export function byId(collection: Json | undefined): Map<string, Json> {
   if (isRecord(collection)) return new Map(keysOf(collection).map((key) => [key, collection[key] ?? null]));

@@ -87,12 +87,14 @@ class View {
         const copy = this.copyOf(node, context, host);
         top.parent.children.push(copy);
         const opened = this.opened(node, context, host);
+        const added = this.added(node, context, host);
         if (opened) this.open(copy);
+        else if (node.tag === "iframe" && added.length > 0) copy.isOpen = true;
         for (const next of this.following(node, context, host)) top.rest.push(next);
         pending.push({
           parent: copy,
           host,
-          rest: [...(opened ?? this.childrenOf(node, context, host)), ...this.added(node, context, host)].reverse(),
+          rest: [...(opened ?? this.childrenOf(node, context, host)), ...added].reverse(),
         });
       }
     }

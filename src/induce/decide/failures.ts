@@ -1,7 +1,7 @@
 import { normalizeSpace, textOf } from "../../dom/text.ts";
 import type { Element } from "../../dom/tree.ts";
 import { notFoundHint } from "../../locate/closest-text.ts";
-import { isEmbedded } from "../../locate/embedded.ts";
+import { isEmbedded } from "../../locate/embedded-hits.ts";
 import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
 import { failure, type Failure, type InductionContext, type Labelled, type Task } from "../rule.ts";
 

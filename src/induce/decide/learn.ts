@@ -4,6 +4,7 @@ import { isAbsent, isList, isRecord } from "../data.ts";
 import { failure, type InductionContext, type Rule, type Task } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
 import { learnFields } from "./fields.ts";
+import { withEmbedded } from "./hidden-markup.ts";
 import { learnRecords } from "./records.ts";
 import { learnValueList } from "./value-list.ts";
 import { learnValue } from "./value.ts";
@@ -53,7 +54,7 @@ function learnList(given: Task, context: InductionContext): Promise<Rule> | Rule
 }
 
 /** The form of the examples decides what is learnt: a value, a flag, an object, a list of values or a list of records. */
-export async function learn(task: Task, context: InductionContext): Promise<Rule> {
+async function learnByForm(task: Task, context: InductionContext): Promise<Rule> {
   await pause(context.signal);
   const values = task.examples.map(({ data }) => data);
   const shown = values.filter((data) => !isAbsent(data));
@@ -66,4 +67,9 @@ export async function learn(task: Task, context: InductionContext): Promise<Rule
   if (form === "a list") return learnList(task, context);
   if (form === "a record") return learnFields(task, context, learn);
   return form === "one value" ? learnValue(task, context) : learnFlag(task, context);
+}
+
+/** Learns one part of the output, from the page's tree or from what the page embeds. */
+export function learn(task: Task, context: InductionContext): Promise<Rule> {
+  return withEmbedded(task, context, learnByForm);
 }

@@ -1,7 +1,6 @@
 import type { Element } from "../../dom/tree.ts";
 import { firstOf } from "../../page/repeats.ts";
 import { representatives } from "../../page/representatives.ts";
-import { embeddedRecords } from "../candidates/embedded.ts";
 import { itemsAmong } from "../candidates/members.ts";
 import { leavesOfTask, plansOf, type Leaves } from "../candidates/record-layouts.ts";
 import { recordCandidates, type RecordCandidate } from "../candidates/records.ts";
@@ -24,6 +23,7 @@ import {
 } from "../rule.ts";
 import { noSelector, notFound } from "./failures.ts";
 import { withFallbacks } from "./fallbacks.ts";
+import { embeddedRecords } from "./json-records.ts";
 import { layouts } from "./layouts.ts";
 
 const MAX_OTHERS = 48;
@@ -143,7 +143,7 @@ export async function learnRecords(task: ListTask, context: InductionContext, le
   const best =
     rules.sort((a, b) => a.score - b.score)[0]?.rule ??
     (task.examples.length > 1 ? await inLayouts(task, leaves, context, learn) : undefined);
-  const embedded = !best || hasFailure(best) ? embeddedRecords(task, context) : undefined;
+  const embedded = !best || hasFailure(best) ? await embeddedRecords(task, context, learn) : undefined;
   const rule = embedded && (!best || embedded.cost < best.cost) ? embedded : best;
   if (rule) return rule;
   const values = task.examples.flatMap((example) =>

@@ -39,6 +39,10 @@ export const MARKUP = {
   item: words(`feature highlight benefit tag genre category topic author ingredient instruction direction step note requirement skill
     answer question track`),
 
+  /** The keys of a JSON object that is one name with its value. */
+  pairName: words("name key label title code type id attribute property field caption k n"),
+  pairValue: words("value values val text content data amount display v"),
+
   label: words("label key term lbl"),
   carousel: words("carousel slider swiper slick"),
   pager: words("pagination pager paging paginator paginate pages pagenav"),

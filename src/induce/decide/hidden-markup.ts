@@ -1,0 +1,186 @@
+import { holdsMarkup, MARKUP_KINDS, type MarkupKind } from "../../dom/embedded/markup.ts";
+import { originOf, revealedKinds } from "../../dom/embedded/reveal.ts";
+import type { Element } from "../../dom/tree.ts";
+import { applyWithinLimits } from "../../locate/embedded.ts";
+import { isStreamed, kindsHolding, revealWithinLimits } from "../../locate/hidden-markup.ts";
+import { mayHold } from "../../locate/json-readers.ts";
+import { Mark } from "../../locate/mark.ts";
+import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
+import { reader } from "../../locate/reader.ts";
+import { op, type Op } from "../../schema/tree.ts";
+import { costOf, feature, type Feature } from "../../weights/features.ts";
+import { embeddedFlag, sourcesFor } from "../candidates/embedded.ts";
+import { candidateOf, modelOf, routesIn } from "../candidates/json-values.ts";
+import { isList, isRecord, leavesOf } from "../data.ts";
+import { admits } from "../portable.ts";
+import {
+  opsOf,
+  rulesIn,
+  scopesOf,
+  withFeatures,
+  type Candidate,
+  type InductionContext,
+  type Learner,
+  type Rule,
+  type Task,
+} from "../rule.ts";
+import type { ExampleData } from "../types.ts";
+
+const MAX_VALUES = 24;
+const MAX_STRINGS = 3;
+
+/** The operations that lead from a scope into markup that it hides. */
+interface Entrance {
+  readonly ops: readonly Op[];
+  readonly label: string;
+  readonly features: readonly Feature[];
+}
+
+function mapLeaves(data: ExampleData, change: (mark: Mark) => ExampleData): ExampleData {
+  if (isList(data)) return data.map((item) => mapLeaves(item, change));
+  if (isRecord(data)) return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, mapLeaves(item, change)]));
+  return data instanceof Mark ? change(data) : data;
+}
+
+export function withoutMarks(data: ExampleData): ExampleData {
+  return mapLeaves(data, ({ value }) => value);
+}
+
+/** The example for a revealed scope. A mark on a host only says that the value is somewhere in it, so it counts as typed. */
+function dataIn(scope: Element, data: ExampleData): ExampleData {
+  const kinds = revealedKinds(scope.page);
+  const moved = mapLeaves(data, (mark) => {
+    const origin = originOf(mark.element);
+    const isOwn = mark.element.page === scope.page;
+    const element = isOwn || origin?.kind || kinds.length === 0 ? mark.element : revealWithinLimits(origin?.host ?? mark.element, kinds);
+    return element ? new Mark(element, mark.value, mark.attribute) : mark;
+  });
+  const isExact = (leaf: ExampleValue): boolean =>
+    !(leaf instanceof Mark) ||
+    (leaf.element.page === scope.page &&
+      !leaf.element.isOpen &&
+      locate(leaf, scope).some(({ element }) => originOf(element)?.kind === originOf(leaf.element)?.kind));
+  return leavesOf(moved).slice(0, MAX_VALUES).every(isExact) ? moved : withoutMarks(data);
+}
+
+/** A rule that was learnt inside hidden markup, as it runs from outside. */
+export function entered(rule: Rule, { ops, label, features }: Entrance): Rule {
+  if (rule.kind === "failure" || rule.kind === "object") return rule;
+  const from = (candidate: Candidate): Candidate =>
+    withFeatures({ ...candidate, selector: `${label} ${candidate.selector}`, findOps: [...ops, ...candidate.findOps] }, features);
+  const [candidates, alternatives] = [rule.candidates.map(from), rule.alternatives.slice(0, 1).map(from)];
+  // Alternatives are kept where the examples need them, and dropped where they were only a safeguard.
+  const needed = rule.candidates.length === 1 ? rule.alternatives.map(from) : alternatives;
+  return { ...rule, candidates, alternatives: needed, cost: rule.cost + costOf(features) };
+}
+
+function revealing(wanted: readonly MarkupKind[]): Entrance {
+  const kinds = MARKUP_KINDS.filter((kind) => wanted.includes(kind));
+  const unseen = kinds.filter((kind) => kind !== "shadow" && kind !== "stream");
+  return { ops: [op("reveal", ...kinds)], label: `(${kinds.join(", ")})`, features: [feature("hiddenMarkup", unseen.length)] };
+}
+
+/** The strings of JSON that hold markup with a value in it. */
+function parsing(task: Task, scope: Element, value: string | number, many: boolean, context: InductionContext): Entrance[] {
+  const holds = mayHold(value);
+  const given = { task: { ...task, name: undefined }, examples: [], unlabelled: [], inRecord: false };
+  const candidates = sourcesFor(scope, [value], (text) => /<|\\u003c|\\x3c/i.test(text), context).flatMap((source) =>
+    source.nodes
+      .filter((node) => typeof node.value === "string" && !/^\s*[{[]/.test(node.value) && holds(node.value) && holdsMarkup(node.value))
+      .slice(0, MAX_STRINGS)
+      .flatMap((node) => {
+        // The items of a list may each have a string of their own.
+        const isItem = many && (typeof node.step === "number" || typeof node.parent?.step === "number");
+        const several = isItem
+          ? routesIn(source, node, true, given, context).filter(({ label }) => label.includes("*") && !label.includes("{*}"))
+          : [];
+        const routes = several.length > 0 ? several : routesIn(source, node, false, given, context);
+        return routes.map((route) => candidateOf(source, route, reader([], op("parse-html"))));
+      }),
+  );
+  return candidates
+    .sort((a, b) => a.cost - b.cost)
+    .slice(0, 2 * MAX_STRINGS)
+    .map((candidate) => ({ ops: opsOf(candidate), label: candidate.selector, features: candidate.features }));
+}
+
+function inside(scope: Element, { ops }: Entrance, { site }: InductionContext): Element | undefined {
+  return applyWithinLimits(ops, scope, { site }) as Element | undefined;
+}
+
+/** How surely a value stands in a scope: whole, as a part of something, or not at all. */
+function presence(value: string | number, scope: Element | undefined, { site }: InductionContext): number {
+  const found = scope ? locate(value, scope, site) : [];
+  if (found.some(({ whole }) => whole)) return 2;
+  return Number(found.some(({ source }) => source !== "attribute"));
+}
+
+/** The entrances behind which some of an example's values stand more surely than in its scope. */
+function entrancesFor(task: Task, context: InductionContext): Entrance[] {
+  const model = modelOf(task.examples);
+  if (!model) return [];
+  const { scope, data } = model;
+  const leaves = leavesOf(data).slice(0, MAX_VALUES);
+  const marked = leaves.flatMap((leaf) =>
+    leaf instanceof Mark && leaf.element.page !== scope.page ? revealedKinds(leaf.element.page) : [],
+  );
+  if (marked.length > 0) return [revealing(marked)];
+  const streams: MarkupKind[] = isList(data) && !scope.parent && scopesOf(task).some(({ page }) => isStreamed(page)) ? ["stream"] : [];
+  const isUnseen = (leaf: ExampleValue): boolean =>
+    leaf instanceof Mark ? locate(leaf, scope, context.site).length === 0 : presence(leaf, scope, context) < 2;
+  const unseen = leaves.filter((leaf) => kindsHolding(scope.page, mayHold(valueOf(leaf))).length > 0 && isUnseen(leaf));
+  const gains = (leaf: ExampleValue, entrance: Entrance): boolean =>
+    presence(valueOf(leaf), inside(scope, entrance, context), context) > (leaf instanceof Mark ? 0 : presence(leaf, scope, context));
+  const needs = unseen.flatMap((leaf) => {
+    const likely = kindsHolding(scope.page, mayHold(valueOf(leaf)));
+    const kinds = [...likely.map((all) => all.slice(0, 1)), ...likely.filter(({ length }) => length > 1)].find((some) =>
+      gains(leaf, revealing(some)),
+    );
+    return kinds ? { leaf, kinds } : [];
+  });
+  const kinds = needs.flatMap((need) => need.kinds);
+  const inString = unseen.find((leaf) => needs.every((need) => need.leaf !== leaf || need.kinds.includes("script")));
+  const strings =
+    inString === undefined || kinds.some((kind) => kind !== "script") ? [] : parsing(task, scope, valueOf(inString), isList(data), context);
+  const holdsAll = (entrance: Entrance): boolean =>
+    leaves.every((leaf) => presence(valueOf(leaf), inside(scope, entrance, context), context) > 0);
+  const all = [...streams, ...kinds];
+  return [...strings.filter(holdsAll).slice(0, 2), ...(all.length > 0 ? [revealing(all)] : [])];
+}
+
+async function learnBehind(entrance: Entrance, task: Task, context: InductionContext, learn: Learner): Promise<Rule | undefined> {
+  const examples = task.examples.flatMap((example) => {
+    const scope = inside(example.scope, entrance, context);
+    return scope ? { ...example, scope, data: dataIn(scope, example.data) } : [];
+  });
+  if (!modelOf(examples)) return undefined;
+  const unlabelled = task.unlabelled.flatMap((scope) => inside(scope, entrance, context) ?? []);
+  const rule = entered(await learn({ ...task, examples, unlabelled, claimed: undefined }, context), entrance);
+  // The rule now starts at the outer scopes. Its task keeps the path that the learner gave it.
+  return rule.kind === "failure" ? rule : { ...rule, task: { ...task, path: rule.task.path } };
+}
+
+function failuresIn(rule: Rule): number {
+  return rule.kind === "failure" ? Infinity : rulesIn(rule).filter(({ kind }) => kind === "failure").length;
+}
+
+/** Learns a field with `learn`: from the page as it stands or, where its values are there, from what the page hides. */
+export async function withEmbedded(task: Task, context: InductionContext, learn: Learner): Promise<Rule> {
+  const model = modelOf(task.examples);
+  if (!model || isRecord(model.data) || !admits([op("parse-html")], context)) return learn(task, context);
+  if (typeof model.data === "boolean") {
+    const [shown, said] = [await learn(task, context), embeddedFlag(task, context)];
+    return said && said.cost < shown.cost ? said : shown;
+  }
+  const rules: Rule[] = [];
+  for (const entrance of revealedKinds(model.scope.page).length > 0 ? [] : entrancesFor(task, context)) {
+    const rule = await learnBehind(entrance, task, context, learn);
+    if (rule) rules.push(rule);
+    if (rule && failuresIn(rule) === 0) break;
+  }
+  const behind = rules.at(-1);
+  // One value may also be in the page's data, or in a longer text, and the cheaper way is taken.
+  if (behind && failuresIn(behind) === 0 && isList(model.data)) return behind;
+  const plain = await learn(task, context);
+  return [plain, ...rules].sort((a, b) => failuresIn(a) - failuresIn(b) || a.cost - b.cost)[0] ?? plain;
+}

@@ -1,0 +1,73 @@
+import { SelbyError } from "../diagnostics/diagnostic.ts";
+import { holdsMarkup, isShadowRoot, MARKUP_KINDS, markupAttributes, textKind, type MarkupKind } from "../dom/embedded/markup.ts";
+import { originOf, reveal } from "../dom/embedded/reveal.ts";
+import { scriptText } from "../dom/embedded/script-data.ts";
+import { streamsOf } from "../dom/embedded/streams.ts";
+import { innerHtml } from "../dom/html.ts";
+import { memo } from "../dom/memo.ts";
+import type { Element, Page } from "../dom/tree.ts";
+import type { TextFilter } from "./embedded.ts";
+
+/** Some markup that a page's tree does not show, as it is written. */
+export interface HiddenMarkup {
+  /** The element that holds it. */
+  readonly element: Element;
+  readonly kind: MarkupKind;
+  readonly text: string;
+}
+
+function markupIn(element: Element): HiddenMarkup[] {
+  const own = textKind(element);
+  const texts: [MarkupKind, string][] = markupAttributes(element).map(({ value }) => ["attribute", value]);
+  for (const node of element.children) if (node.type === "comment" && holdsMarkup(node.data)) texts.push(["comment", node.data]);
+  if (element.content) texts.push([isShadowRoot(element) ? "shadow" : "template", innerHtml(element)]);
+  // A script's strings are only worked out for a script that may hold a wanted value.
+  else if (own && (own === "script" ? /<[a-z]|\\u003c|\\x3c/i.test(scriptText(element)) : holdsMarkup(scriptText(element)))) {
+    texts.push([own, scriptText(element)]);
+  }
+  return texts.flatMap(([kind, text]) => (text === "" ? [] : { element, kind, text }));
+}
+
+export const hiddenMarkupOn: (page: Page) => readonly HiddenMarkup[] = memo((page) => page.elements.flatMap(markupIn));
+
+/** What hidden markup may hide in its turn. */
+const NESTED: readonly (readonly [MarkupKind, RegExp])[] = [
+  ["shadow", /<template[^<>]*shadow/],
+  ["template", /<template(?![^<>]*shadow)/],
+  ["noscript", /<noscript/],
+];
+
+/** The kinds of hidden markup on a page whose text passes a filter, each with the kinds that it holds. */
+export function kindsHolding(page: Page, holds: TextFilter): MarkupKind[][] {
+  const holding = hiddenMarkupOn(page).filter(({ text }) => holds(text));
+  return MARKUP_KINDS.flatMap((kind) => {
+    const own = holding.filter((markup) => markup.kind === kind);
+    const inner = NESTED.filter(([other, sign]) => other !== kind && own.some(({ text }) => sign.test(text))).map(([other]) => other);
+    return own.length === 0 ? [] : [[kind, ...inner]];
+  });
+}
+
+export function isStreamed(page: Page): boolean {
+  return streamsOf(page).carriers.size > 0;
+}
+
+/** The kinds of hidden markup that a page has. */
+export function markupKinds(page: Page): MarkupKind[] {
+  const kinds = kindsHolding(page, () => true).flat();
+  return MARKUP_KINDS.filter((kind) => (kind === "stream" ? isStreamed(page) : kinds.includes(kind)));
+}
+
+/** As `reveal`, but hidden markup that is past the limits stays hidden. */
+export function revealWithinLimits(scope: Element, kinds: readonly MarkupKind[]): Element | undefined {
+  try {
+    return reveal(scope, kinds);
+  } catch (cause) {
+    if (cause instanceof SelbyError) return undefined;
+    throw cause;
+  }
+}
+
+/** Whether an element of a revealed page was hidden, or has text of its own that was. */
+export function wasHidden(element: Element): boolean {
+  return originOf(element)?.kind !== undefined || element.isOpen === true;
+}
