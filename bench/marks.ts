@@ -1,159 +1,237 @@
 /**
- * How many marks a list with three fields takes, and how long each one takes to answer.
+ * How many clicks a list takes in the studio, and how long each takes to answer.
  *
- *     npx tsx bench/marks.ts CORPUS [--list]
+ *     npx tsx bench/marks.ts CORPUS... [--list] [--only REGEX]
  *
- * A scripted user knows the expected values of each case's first page. It marks one field in the first two records and two
- * more fields once each. If the table is not right then, it spends a fifth step on the first wrong row.
+ * A scripted user knows the expected records of each case's first page, and where their values stand. It clicks one value of each
+ * visible field, and takes the offer that says what it wants. Then it clicks on the first thing that is wrong, twice at most.
+ * A click is one pointing or drag on the page, with the offer that is taken there. Choosing a field's type is not counted.
  */
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { ranked } from "../src/common/collections.ts";
 import { SelbyError } from "../src/diagnostics/diagnostic.ts";
 import { normalizeSpace } from "../src/dom/text.ts";
-import { ancestors, type Element, type Page } from "../src/dom/tree.ts";
+import { contains, type Element, type Page } from "../src/dom/tree.ts";
 import { loadExamples } from "../src/input/entries.ts";
-import { showField } from "../src/repl/report.ts";
-import { Session } from "../src/repl/session.ts";
-import { isList, isRecord } from "../src/schema/tree.ts";
-import { stateOf } from "../src/studio/state.ts";
-import { findText } from "../src/locate/find.ts";
-import { open } from "../src/workbench/edits.ts";
-import { mark, reject, type Marking } from "../src/workbench/marking.ts";
-import { recordOf, recordsOn } from "../src/workbench/records.ts";
-import { matchesOf, valueAt } from "../src/workbench/result.ts";
-import { cellText, tablesOf } from "../src/workbench/views.ts";
-import { lookUp, type Edit } from "../src/workbench/work.ts";
+import { isList, type Json } from "../src/schema/tree.ts";
+import { open, retype } from "../src/workbench/edits.ts";
+import { recordsOf } from "../src/workbench/marking.ts";
+import { offersAt, type Offer } from "../src/workbench/offers.ts";
+import { isSameNode } from "../src/workbench/places.ts";
+import type { Pointing } from "../src/workbench/reading.ts";
+import { isBlank, rowsOf, type Row } from "../src/workbench/result.ts";
+import { suggestionsFor, type Suggestion } from "../src/workbench/suggestions.ts";
+import { tablesOf } from "../src/workbench/views.ts";
+import { keyNamed, type Key } from "../src/workbench/work.ts";
+import { Workbench } from "../src/workbench/workbench.ts";
+import { columnsOf, type Column, type Sight } from "./marks-truth.ts";
 import { median } from "./measure.ts";
 
-interface Task {
-  readonly pages: readonly Page[];
-  readonly names: readonly string[];
-  readonly rows: readonly (readonly string[])[];
+const SPARE_CLICKS = 2;
+
+interface Click {
+  /** CPU time for the offers, the learning and the run on every open page. */
+  readonly milliseconds: number;
+  /** The place of the offer that was taken, from 0. */
+  readonly rank: number;
 }
 
-const FIELDS = 3;
-/** Milliseconds from a step to its answer. */
-const times: Record<"studio" | "repl", number[]> = { studio: [], repl: [] };
+/** The user cannot do what it wants. */
+class Stuck extends Error {}
 
-/** Where a value can be clicked or selected. */
-function placesOf(page: Page, name: string, value: string): Marking[] {
-  const hits = findText(page, value).filter((hit) => hit.attribute === undefined && !hit.embedded && hit.value.includes(value));
-  const whole = hits.filter((hit) => hit.value === value);
-  return (whole.length > 0 ? whole : hits)
-    .map(({ element }) => ({ element, name, part: whole.length > 0 ? undefined : value }))
-    .sort((a, b) => a.element.index - b.element.index);
+function textOf(value: Json): string {
+  return isBlank(value) ? "" : JSON.stringify([value].flat().map((item) => (typeof item === "string" ? normalizeSpace(item) : item)));
 }
 
-/** The first three fields whose first two values are visible text, if the case has a list of records with so many. */
-async function taskOf(folder: string): Promise<Task | undefined> {
-  const examples = await loadExamples(join(folder, "expected.json"));
-  const { page, data } = examples[0]!;
-  const records = (isRecord(data) ? Object.values(data) : [data]).find((value) => isList(value) && value.length > 2 && isRecord(value[0]));
-  if (!isList(records)) return undefined;
-  const textAt = (row: number, name: string): string => normalizeSpace(cellText(valueAt(records[row], name) ?? ""));
-  const isVisible = (name: string): boolean =>
-    [0, 1].every((row) => textAt(row, name) !== "" && placesOf(page, name, textAt(row, name)).length > 0);
-  const isOwn = (name: string): number => Number(textAt(0, name) !== textAt(1, name));
-  const names = Object.keys(records[0]!)
-    .filter(isVisible)
-    .slice(0, FIELDS)
-    .sort((a, b) => isOwn(b) - isOwn(a));
-  const rows = records.map((_, row) => names.map((name) => textAt(row, name)));
-  return names.length < FIELDS ? undefined : { pages: examples.map((example) => example.page), names, rows };
+function nounOf({ attribute }: Pointing): string {
+  if (attribute === undefined) return "text";
+  return attribute === "href" ? "link" : "image";
 }
 
-/** Whether a place could be the same value in a later record. */
-function follows({ element }: Marking, { element: first }: Marking): boolean {
-  const [own, wanted] = [element, first].map((each) => [each, ...ancestors(each)].map(({ tag }) => tag).join());
-  return element.index >= first.end && own === wanted;
-}
-
-async function cpuTime(work: () => unknown): Promise<number> {
-  const start = process.cpuUsage();
-  await work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000;
-}
-
-/** The scripted user at one task. */
+/** The scripted user at one list. */
 class User {
-  readonly #task: Task;
+  readonly clicks: Click[] = [];
+  readonly #bench = new Workbench();
   readonly #page: Page;
-  readonly #session = new Session({ terminal: { width: 120, colour: false }, write: () => {}, warn: () => {} }, {});
-  readonly #bench = this.#session.bench;
+  readonly #columns: readonly Column[];
+  readonly #lead: Column;
+  readonly #anchors: readonly Element[];
+  #suggestions: readonly Suggestion[] = [];
 
-  constructor(task: Task) {
-    this.#task = task;
-    this.#page = task.pages[0]!;
+  constructor(page: Page, lead: Column, others: readonly Column[]) {
+    this.#page = page;
+    this.#lead = lead;
+    this.#columns = [lead, ...others];
+    this.#anchors = lead.sights.flat().map(({ element }) => element);
   }
 
-  /** The number of steps after which the first page's table is right, if five are enough. */
-  async work(): Promise<number | undefined> {
-    await this.#bench.apply(open(this.#task.pages));
-    const seconds = this.#places(1, 0);
-    const first = this.#places(0, 0).find((place) => seconds.some((second) => follows(second, place)));
-    if (!first) return undefined;
-    for (const marking of [first, seconds.find((second) => follows(second, first))!]) await this.#step(mark(marking), marking.name);
-    for (let column = 1; column < FIELDS; column++) {
-      const marking = this.#inRecordOf(first.element, this.#places(0, column)) ?? this.#places(0, column)[0]!;
-      await this.#step(mark(marking), marking.name);
+  /** Gives what is still wrong when the clicks are used up, if anything is. */
+  async work(pages: readonly Page[]): Promise<string | undefined> {
+    await this.#bench.apply(open(pages));
+    this.#suggestions = await suggestionsFor(this.#page, pages);
+    await this.#startList();
+    for (const column of this.#columns.slice(1)) await this.#startColumn(column);
+    for (let fault = this.#firstFault(); fault; fault = this.#firstFault()) {
+      if (this.clicks.length >= this.#columns.length + SPARE_CLICKS) return fault.what;
+      await fault.mend();
     }
-    if (this.#firstWrong() === undefined) return 4;
-    await this.#mend(this.#firstWrong()!, first);
-    return this.#firstWrong() === undefined ? 5 : undefined;
+    return undefined;
   }
 
-  async #step(edit: Edit, name: string): Promise<void> {
-    const learning = await cpuTime(() => this.#bench.apply(edit));
-    times.studio.push(learning + (await cpuTime(() => JSON.stringify(stateOf(this.#bench, this.#page)))));
-    times.repl.push(learning + (await cpuTime(() => showField(this.#session, name, new AbortController().signal))));
+  get #list(): Key {
+    const { key, list = key } = keyNamed(this.#bench.work, this.#lead.name) ?? {};
+    if (!list) throw new Stuck("the list has gone");
+    return list;
   }
 
-  /** Rejects a row that should not be there, or marks the value that it should have. */
-  async #mend(row: number, first: Marking): Promise<void> {
-    const { rows, names } = this.#task;
-    const [got, record] = [this.#table(), matchesOf(this.#bench.work, this.#bench.result)(first.name, this.#page)[row]];
-    if (record && got.length > rows.length && !rows.some(([lead]) => lead === got[row]?.[0])) {
-      return this.#step(reject(first.name, record), first.name);
+  #idOf({ name }: Column): number {
+    return keyNamed(this.#bench.work, name)?.key.id ?? -1;
+  }
+
+  /** Points as the browser does, with no word of the attribute, and takes the offer that `wanted` rates highest. */
+  async #click({ element, part }: Pointing, wanted: (offer: Offer) => number | boolean, name = ""): Promise<void> {
+    const start = process.cpuUsage();
+    const offers = offersAt(this.#bench, { element, part }, this.#suggestions);
+    const [offer] = ranked(offers, (each) => Number(wanted(each)));
+    if (!offer || !wanted(offer)) throw new Stuck(`${name}: none of ${offers.map(({ id }) => id).join(", ")} fits`);
+    await this.#bench.apply(offer.edit(name));
+    tablesOf(this.#bench);
+    const { user, system } = process.cpuUsage(start);
+    this.clicks.push({ milliseconds: (user + system) / 1000, rank: offers.indexOf(offer) });
+  }
+
+  async #setType(column: Column, { type }: Sight): Promise<void> {
+    if (type === "number" || type === "date") await this.#bench.apply(retype(this.#idOf(column), type));
+  }
+
+  /** Takes the list that lights the records best. If none is offered, a second click has to make it. */
+  async #startList(): Promise<void> {
+    const [first, second] = this.#lead.sights.flat();
+    if (!first || !second) throw new Stuck("the list has no two records");
+    const fit = ({ id, elements }: Offer): number => {
+      const lit = elements.filter((element) => this.#anchors.some((anchor) => isSameNode(anchor, element))).length;
+      if (id === `single ${nounOf(first)}`) return 1e-6;
+      return id.startsWith(`list ${nounOf(first)}`) && lit > 1 ? lit / (elements.length + this.#anchors.length) : 0;
+    };
+    await this.#click(first, fit, this.#lead.name);
+    await this.#setType(this.#lead, first);
+    const list = this.#list;
+    if (list.kind === "field" && !list.many) await this.#click(second, ({ id }) => id === `too ${list.id}`, this.#lead.name);
+  }
+
+  /** Clicks in the first record that selby has found and that shows the value, or the most items of it. */
+  async #startColumn(column: Column): Promise<void> {
+    const records = recordsOf(this.#bench, this.#list, this.#page);
+    const shown = column.sights.filter(([sight]) => sight && records.around(sight.element));
+    const [[sight, another] = []] = ranked(shown, ({ length }) => Math.min(length, 2));
+    if (!sight) throw new Stuck(`${column.name} is in no record`);
+    const rate = ({ id }: Offer): number =>
+      2 * Number(id === `inner ${nounOf(sight)}` && !!another) + Number(id === `column ${nounOf(sight)}`);
+    await this.#click(sight, rate, column.name);
+    await this.#setType(column, sight);
+  }
+
+  /** The expected record that a row of the results is. */
+  #placeOf(row: Row): number {
+    const records = recordsOf(this.#bench, this.#list, this.#page);
+    return this.#anchors.findIndex((anchor) => records.around(anchor) === row);
+  }
+
+  #cellFault(column: Column, row: Row, at: number): Fault | undefined {
+    const id = this.#idOf(column);
+    const { value = null, elements: [read] = [] } = row.cells.get(id) ?? {};
+    const [expected = null, sights = []] = [column.values[at], column.sights[at]];
+    if (textOf(value) === textOf(expected)) return undefined;
+    const sight = sights.find(({ element }) => !read || !isSameNode(element, read)) ?? sights[0];
+    const what = `${column.name} is ${textOf(value).slice(0, 60)} and not ${textOf(expected).slice(0, 60)} in row ${at + 1}`;
+    if (!sight && read && isBlank(expected)) {
+      return { what, mend: () => this.#click({ element: read }, (offer) => offer.id === `reject ${id}`, what) };
     }
-    const column = rows[row]?.findIndex((cell, at) => cell !== got[row]?.[at]) ?? -1;
-    const places = column < 0 ? [] : this.#places(row, column);
-    const marking = (record && this.#inRecordOf(record, places)) ?? places.find((place) => follows(place, first));
-    if (marking) await this.#step(mark(marking), names[column]!);
+    if (!sight) return { what, mend: () => Promise.reject(new Stuck(what)) };
+    // On the very element that is read, only a drag can say which part is wanted.
+    const part =
+      sight.part ??
+      (read && isSameNode(read, sight.element) && sight.type === "text" && typeof expected === "string" ? expected : undefined);
+    const ids = isList(expected) && expected.length > 1 ? [`too ${id}`] : [`instead ${id}`, `too ${id}`];
+    return { what, mend: () => this.#click({ ...sight, part }, (offer) => ids.toReversed().indexOf(offer.id) + 1, what) };
   }
 
-  #places(row: number, column: number): Marking[] {
-    return placesOf(this.#page, this.#task.names[column]!, this.#task.rows[row]![column]!);
-  }
-
-  #inRecordOf(anchor: Element, places: readonly Marking[]): Marking | undefined {
-    const { work, result } = this.#bench;
-    const records = recordsOn(this.#page, lookUp(work, this.#task.names[0]!).group, matchesOf(work, result));
-    return places.find(({ element }) => recordOf(records, element) === recordOf(records, anchor));
-  }
-
-  #table(): string[][] {
-    const { rows } = tablesOf(this.#bench.work, this.#bench.result).at(-1)!;
-    return rows.filter(({ page }) => page === this.#page).map(({ cells }) => cells.map((cell) => cellText(cell ?? "")));
-  }
-
-  #firstWrong(): number | undefined {
-    const [got, { rows }] = [this.#table(), this.#task];
-    return [...rows.keys(), rows.length].find((row) => JSON.stringify(rows[row]) !== JSON.stringify(got[row]));
+  #firstFault(): Fault | undefined {
+    const list = this.#list;
+    const rows = rowsOf(this.#bench.result, list, this.#page);
+    const lead = this.#idOf(this.#lead);
+    const isRight = (column: Column): boolean =>
+      column.values.every((value, at) => textOf(value) === textOf(rows[at]?.cells.get(this.#idOf(column))?.value ?? null));
+    if (rows.length === this.#anchors.length && this.#columns.every(isRight)) return undefined;
+    const places = rows.map((row) => this.#placeOf(row));
+    const [missing] = this.#lead.sights.filter((_, at) => !places.includes(at)).flat();
+    if (missing) {
+      const what = `${this.#anchors.length - new Set(places).size} records are missing`;
+      return {
+        what,
+        mend: () => this.#click(missing, ({ id }) => id === (list.kind === "list" ? `another ${lead}` : `too ${lead}`), what),
+      };
+    }
+    const extra = rows[places.indexOf(-1)];
+    const element =
+      extra?.cells.get(lead)?.elements.find((own) => extra.elements.some((root) => contains(root, own))) ?? extra?.elements[0];
+    if (element) {
+      const what = `${rows.length - this.#anchors.length} records are too many`;
+      return {
+        what,
+        mend: () => this.#click({ element }, ({ id }) => id === (list.kind === "list" ? `leave ${list.id}` : `reject ${lead}`), what),
+      };
+    }
+    const faults = rows.flatMap((row, at) => this.#columns.flatMap((column) => this.#cellFault(column, row, places[at] ?? at) ?? []));
+    return faults[0] ?? { what: "the rows are in another order", mend: () => Promise.reject(new Stuck("the rows are in another order")) };
   }
 }
 
-const corpus = process.argv[2] ?? "corpus";
-const outcomes: (number | undefined)[] = [];
-for (const name of readdirSync(corpus).filter((entry) => existsSync(join(corpus, entry, "expected.json")))) {
-  const task = await taskOf(join(corpus, name));
-  if (!task) continue;
-  outcomes.push(await new User(task).work().catch((cause: unknown) => (cause instanceof SelbyError ? undefined : Promise.reject(cause))));
-  if (process.argv.includes("--list")) console.log(`${name}: ${outcomes.at(-1) ?? "more"}`);
+interface Fault {
+  readonly what: string;
+  readonly mend: () => Promise<void>;
 }
-const within = (most: number): number => outcomes.filter((steps) => steps !== undefined && steps <= most).length;
-console.log(`${outcomes.length} lists: ${within(4)} right after four marks, ${within(5)} within five steps`);
-for (const [surface, all] of Object.entries(times)) {
-  const slow = all.toSorted((a, b) => a - b)[Math.floor(all.length * 0.9)]!;
-  console.log(`${surface}, CPU time of ${all.length} steps: median ${median(all).toFixed(0)} ms, 90th percentile ${slow.toFixed(0)} ms`);
+
+function reasonOf(cause: unknown): string {
+  if (cause instanceof Stuck || cause instanceof SelbyError) return cause.message;
+  throw cause;
+}
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { list: { type: "boolean" }, only: { type: "string" } },
+});
+for (const corpus of positionals.length > 0 ? positionals : ["corpus"]) {
+  const cases: { spare: number | undefined; clicks: readonly Click[] }[] = [];
+  const names = readdirSync(corpus).filter(
+    (name) => existsSync(join(corpus, name, "expected.json")) && new RegExp(flags.only ?? "").test(name),
+  );
+  for (const name of names) {
+    const examples = await loadExamples(join(corpus, name, "expected.json"));
+    const [first] = examples;
+    const [lead, ...others] = first ? columnsOf(first.page, first.data) : [];
+    if (!first || !lead) continue;
+    const user = new User(first.page, lead, others);
+    const fault = await user.work([...new Set(examples.map(({ page }) => page))]).catch(reasonOf);
+    cases.push({ spare: fault === undefined ? user.clicks.length - others.length - 1 : undefined, clicks: user.clicks });
+    if (flags.list) {
+      console.log(`${name}: ${others.length + 1} fields, ${user.clicks.length} clicks${fault === undefined ? "" : `, and ${fault}`}`);
+    }
+  }
+  const within = (most: number): number => cases.filter(({ spare }) => spare !== undefined && spare <= most).length;
+  const clicks = cases.flatMap((each) => each.clicks);
+  const times = clicks.map(({ milliseconds }) => milliseconds).sort((a, b) => a - b);
+  const percent = (part: number, whole: number): string => `${part} (${Math.round((100 * part) / whole)}%)`;
+  console.log(`${corpus}: ${cases.length} lists`);
+  console.log(
+    `  right with one click a field: ${percent(within(0), cases.length)}; with two more: ${percent(within(SPARE_CLICKS), cases.length)}`,
+  );
+  console.log(
+    `  of ${clicks.length} clicks, the first offer was the wanted one in ${percent(clicks.filter(({ rank }) => rank === 0).length, clicks.length)}`,
+  );
+  console.log(
+    `  CPU time of a click: median ${median(times).toFixed(0)} ms, 90th percentile ${times[Math.floor(times.length * 0.9)]?.toFixed(0)} ms`,
+  );
 }

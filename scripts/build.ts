@@ -48,7 +48,7 @@ for (const name of Object.keys(workerEntries())) {
 }
 const studio = await build({
   ...common,
-  entryPoints: ["main.ts", "studio.css", "index.html"].map((file) => `src/studio/client/${file}`),
+  entryPoints: ["main.tsx", "studio.css", "index.html"].map((file) => `src/studio/client/${file}`),
   outdir: "dist/studio",
   loader: { ".html": "copy" },
   platform: "browser",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -152,13 +152,11 @@ test("looking round numbers the nodes, and any of them can be marked", async () 
   assert.deepEqual(data, [{ link: "https://tea.example/teas/sencha" }]);
 });
 
-test("the page where good candidates disagree is named, and a mark there settles it", async () => {
+test("a mark on another page corrects a field there", async () => {
   const files = {
     "a.html": "<p class=lead>Fresh</p><p class='price amount'>12 euros</p>",
     "b.html": "<p class=lead>Old</p><p class=price>8 euros</p><p class=amount>9 euros</p>",
   };
-  const open = await session(files, ["mark .price cost"], "a.html", "b.html");
-  assert.match(open.transcript, /disagree on b\.html.*page 2/);
   const settled = await session(files, ["mark .price cost", "page 2", "mark .amount cost"], "a.html", "b.html");
   assert.deepEqual(settled.data, [{ cost: "12 euros" }, { cost: "9 euros" }]);
 });
@@ -237,23 +235,63 @@ test("saved work is loaded exactly, from any folder, and can be carried on", asy
   assert.equal((await script(folder, ["load out/s.examples.json", "mark h1 title", "save"])).code, 0);
   assert.match(folder.read("out/s.kdl"), /title/);
   folder.write("green.html", `<p>New</p>${shopPages["green.html"]}`);
-  assert.match((await script(folder, ["load out/s.kdl"])).stderr, /work-stale/);
+  assert.equal((await script(folder, ["load out/s.kdl"])).stderr, "");
 });
 
-test("saving replaces neither an edited file nor someone else's, unless forced", async () => {
-  const { folder } = await session("<h1>Tart</h1><p class=by>Desk</p>", ["mark h1 title", "save s.kdl", "save t.kdl"]);
-  const edits = {
-    "s.kdl": `// mine\n${folder.read("s.kdl")}`,
-    "t.examples.json": folder.read("t.examples.json").replace("Tart", "Pie"),
-    "u.kdl": "// mine\n",
+test("a page that has moved or changed costs only the marks that find no place on it", async () => {
+  const page = (title, by) => `<h1>${title}</h1><p class=by>${by}</p>`;
+  const files = { "old/a.html": page("Tart", "Desk"), "old/b.html": page("Pie", "Guest") };
+  const { folder, schema } = await session(files, ["mark h1 title", "mark p by", "page 2", "mark p by", "save s.kdl"], "old");
+  renameSync(folder.path("old"), folder.path("new"));
+  folder.write("new/b.html", page("Pie", "Someone else"));
+  const { diagnostics, ...loaded } = JSON.parse((await script(folder, ["load s.kdl", "page", "save"], "new", "--json")).stdout);
+  assert.deepEqual([loaded.ok, loaded.schema, diagnostics.map(({ code }) => code)], [true, schema, ["work-stale"]]);
+  assert.match(loaded.transcript, /new\/a\.html \* +2 marks\n2 +new\/b\.html\n/);
+  assert.equal(JSON.parse(folder.read("s.examples.json"))[0].page, "new/a.html");
+});
+
+test("a written schema opens with its own examples, which saving keeps, and fields names the pages where one is empty", async () => {
+  const files = {
+    "a.html": "<h1>Tart</h1><p class=by>Desk</p>",
+    "b.html": "<h1>Pie</h1>",
+    "s.kdl": '// Mine.\nstruct Recipe {\n  title { css "h1"; text }\n}\n',
+    "s.examples.json": '[{"page": "b.html", "data": {"title": "Pie"}}]',
   };
-  for (const [file, text] of Object.entries(edits)) folder.write(file, text);
-  const { stderr } = await script(folder, ["load s.kdl", "mark p by", "save", "load t.kdl", "mark p by", "save", "save u.kdl"]);
-  assert.equal(stderr.match(/save-would-overwrite/g)?.length, 3);
-  for (const [file, text] of Object.entries(edits)) assert.equal(folder.read(file), text);
-  assert.ok(!existsSync(folder.path("u.examples.json")));
-  assert.equal((await script(folder, ["load s.kdl", "save --force"])).code, 0);
-  assert.doesNotMatch(folder.read("s.kdl"), /mine/);
+  const { folder, transcript } = await session(
+    files,
+    ["load s.kdl", "mark p by", "save", "load s.kdl", "save", "fields"],
+    "a.html",
+    "b.html",
+  );
+  assert.match(transcript, /^by +text +\.by +1 of 2 pages +2$/m);
+  assert.ok(folder.read("s.kdl").startsWith(files["s.kdl"].slice(0, -2)));
+  assert.deepEqual(
+    JSON.parse(folder.read("s.examples.json")).map(({ data }) => data),
+    [{ title: "Pie" }, { by: "Desk" }],
+  );
+});
+
+test("any node of a record rejects it, restore brings it back, and a badge can be a flag", async () => {
+  const lines = [...NAMES, "find Sale", "mark 1 sale", "type sale flag", "find From our partners", "reject 1 items"];
+  const rejected = await session(shopPages, lines, "green.html");
+  assert.deepEqual(
+    rejected.data[0].items.slice(0, 4),
+    ["Sencha", "Dragon Well", "Genmaicha", "Gyokuro"].map((name) => ({ name, sale: name === "Genmaicha" })),
+  );
+  const restored = await session(shopPages, [...lines, "restore 1"], "green.html");
+  assert.equal(restored.data[0].items[3].name, "Cast-iron teapot");
+});
+
+test("saving keeps an edit that it has loaded, and replaces someone else's file only when forced", async () => {
+  const { folder } = await session("<h1>Tart</h1><p class=by>Desk</p>", ["mark h1 title", "save s.kdl"]);
+  folder.write("s.kdl", `// mine\n${folder.read("s.kdl")}`);
+  folder.write("u.kdl", "// mine\n");
+  const { stderr } = await script(folder, ["load s.kdl", "mark p by", "save", "save u.kdl"]);
+  assert.equal(stderr.match(/save-would-overwrite/g)?.length, 1);
+  assert.match(folder.read("s.kdl"), /^\/\/ mine\n[^]*by \{/);
+  assert.deepEqual([folder.read("u.kdl"), existsSync(folder.path("u.examples.json"))], ["// mine\n", false]);
+  assert.equal((await script(folder, ["load s.kdl", "save u.kdl --force"])).code, 0);
+  assert.deepEqual([folder.read("u.kdl"), folder.read("u.kdl.bak")], [folder.read("s.kdl"), "// mine\n"]);
 });
 
 test("a page without a file of its own is saved beside the schema", async (t) => {

@@ -47,19 +47,24 @@ test("the frame's key opens styles and images in the page's folder, and nothing 
     const { status, text } = await send(address, `${frames}0/${path}`);
     assert.ok(status! >= 400 && !text.includes("private"), path);
   }
-  assert.equal((await send(address, `${frames}api/state`)).status, 400);
+  assert.equal((await send(address, `${frames}api/state`)).status, 404);
   assert.equal((await send(address, `${frames}api/step`, {}, '{"do":"undo"}')).status, 403);
 });
 
 test("a bad request gets a coded answer, and the studio goes on", async (t) => {
   const { address } = await startStudio(t, workspace({ "a.html": PAGE }), "a.html");
+  await fetch(`${address}api/state`);
   const step = async (body: string, page = 0) => (await fetch(`${address}api/step?page=${page}`, { method: "POST", body })).json();
   assert.equal((await step("{")).code, "request-invalid");
   assert.equal((await step('{"do":"explode"}')).code, "request-invalid");
-  assert.equal((await step('{"do":"undo"}', 7)).code, "request-invalid");
-  assert.equal((await step('{"do":"mark","node":99}')).code, "node-missing");
+  assert.equal((await step('{"do":"take","place":{"node":3}}', 7)).code, "request-invalid");
+  assert.equal((await step('{"do":"take","place":{"node":99}}')).code, "node-missing");
   assert.equal((await step('{"do":"undo"}')).code, "history-empty");
-  assert.deepEqual((await step('{"do":"mark","node":3}')).tables[0].rows, [{ page: 0, cells: ["Onion tart"] }]);
+  await step('{"do":"take","place":{"node":3}}');
+  const { rows } = await (await fetch(`${address}api/table?table=0`)).json();
+  assert.deepEqual(rows, [{ page: 0, cells: [{ text: "Onion tart", node: 3 }] }]);
+  assert.equal((await step('{"do":"save","revision":0,"force":false,"file":"a.kdl"}')).code, "work-stale");
+  assert.equal((await step('{"do":"save","revision":1,"force":false,"file":"../a.kdl"}')).code, "file-unwritable");
 });
 
 test("under --json the address is the one document, also after SIGINT", async (t) => {
@@ -70,9 +75,9 @@ test("under --json the address is the one document, also after SIGINT", async (t
   assert.match(JSON.parse(stdout).address, /^http:\/\/127\.0\.0\.1:/);
 });
 
-test("a port that is taken, and no page, are clear errors", async (t) => {
+test("a port that is taken, and a schema in a folder that is missing, are clear errors at the start", async (t) => {
   const folder = workspace({ "a.html": PAGE });
   const { address } = await startStudio(t, folder, "a.html");
   assert.equal((await folder.json("studio", "a.html", "--port", new URL(address).port)).error.code, "port-unavailable");
-  assert.equal((await folder.selby("studio")).code, 2);
+  assert.equal((await folder.json("studio", "a.html", "-o", "gone/s.kdl")).error.code, "file-unwritable");
 });

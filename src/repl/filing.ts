@@ -1,7 +1,7 @@
 import { counted } from "../common/words.ts";
 import type { Cell } from "../output/terminal.ts";
 import { examplesFileOf } from "../workbench/files.ts";
-import { fieldsOf, marksOf, spotsOn } from "../workbench/work.ts";
+import { fieldsOf, spotsOn } from "../workbench/work.ts";
 import { showFields } from "./report.ts";
 import type { Command, Session } from "./session.ts";
 import { misuse } from "./words.ts";
@@ -9,7 +9,10 @@ import { misuse } from "./words.ts";
 function showPages(session: Session): void {
   const { work } = session.bench;
   const rows = work.pages.map((page, place): Cell[] => {
-    const marks = spotsOn(page, marksOf(fieldsOf(work))).length;
+    const marks = spotsOn(
+      page,
+      work.keys.flatMap(fieldsOf).flatMap((field) => field.marks),
+    ).length;
     return [
       place + 1,
       page === session.page ? { text: `${page.name} *`, style: "bold" } : page.name,
@@ -27,7 +30,7 @@ export const PAGES: readonly Command[] = [
     examples: ["open teas.html", "open pages/"],
     async run(session, args, signal) {
       if (args.includes("-")) throw misuse("standard input holds the commands, so it cannot give a page");
-      session.turnTo((await session.files.open(args, undefined, signal))[0]);
+      session.turnTo((await session.files.open(args, signal))[0]);
       showPages(session);
     },
   },
@@ -58,7 +61,7 @@ export const FILES: readonly Command[] = [
       if (file === undefined || extra !== undefined || file.startsWith("-")) {
         throw misuse("save takes the name of one file", "For example: save teas.kdl");
       }
-      session.files.save(file, args.includes("--force"));
+      session.files.save(file, args.includes("--force")).forEach(session.screen.warn);
       session.file = file;
       session.say(`Saved ${file} and ${examplesFileOf(file)}.`, "green");
     },
@@ -66,10 +69,12 @@ export const FILES: readonly Command[] = [
   {
     name: "load",
     syntax: "FILE",
-    summary: "take up saved work again, with its pages",
+    summary: "open a schema, with the marks and the pages that were saved beside it",
     examples: ["load teas.kdl"],
-    async run(session, [file], signal) {
-      session.file = await session.files.reopen(file!, signal);
+    async run(session, [named = ""], signal) {
+      const { file, warnings } = await session.files.load(named, false, signal);
+      warnings.forEach(session.screen.warn);
+      session.file = file;
       session.turnTo(undefined);
       showFields(session);
     },

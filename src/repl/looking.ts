@@ -4,20 +4,21 @@ import type { Cell } from "../output/terminal.ts";
 import { closestText } from "../locate/closest-text.ts";
 import { findText } from "../locate/find.ts";
 import { surroundings } from "../workbench/outline.ts";
+import { pointingAt, whereIs } from "../workbench/search.ts";
 import { nodeCells, outline, type Listed } from "./nodes.ts";
 import type { Command, Session } from "./session.ts";
 
 const MAX_LISTED = 20;
 const MAX_OUTLINE = 60;
 
-function list(session: Session, nodes: readonly (Listed & { readonly context?: string })[]): void {
+function list(session: Session, nodes: readonly (Listed & { readonly context?: string; readonly where?: string })[]): void {
   session.listed = nodes;
   const rows = nodes
     .slice(0, MAX_LISTED)
     .map((node, place): Cell[] => [
       place + 1,
       ...nodeCells(node, node.context),
-      { text: `in ${surroundings(node.element)}`, style: "dim" },
+      { text: `in ${node.where ?? surroundings(node.element)}`, style: "dim" },
     ]);
   session.table(rows);
   session.more(nodes.length, MAX_LISTED);
@@ -39,7 +40,10 @@ const find: Command = {
   run(session, [text]) {
     const { page } = session;
     const hits = findText(page, text!);
-    list(session, hits);
+    list(
+      session,
+      hits.map((hit) => ({ ...pointingAt(hit), context: hit.context, where: whereIs(hit) })),
+    );
     if (hits.length > 0) return;
     const closest = closestText(page.document, text!);
     const hint =

@@ -1,17 +1,18 @@
-import { contains } from "../dom/tree.ts";
+import { ranked } from "../common/collections.ts";
+import { contains, type Element } from "../dom/tree.ts";
 import type { Cell } from "../output/terminal.ts";
 import { drop, move, narrow, pick, rename, retype, take, widen } from "../workbench/edits.ts";
-import { mark, reject } from "../workbench/marking.ts";
+import { listAround, mark, reject, unreject } from "../workbench/marking.ts";
 import { excerpt } from "../workbench/outline.ts";
-import { readsOf, reportOf } from "../workbench/result.ts";
+import { matchesOf, type Edit } from "../workbench/result.ts";
 import { accept, suggestionsFor, type Suggestion } from "../workbench/suggestions.ts";
-import { fieldsOf, VALUE_TYPES, type Edit, type Field } from "../workbench/work.ts";
+import { allFields, allKeys, labelOf, requireKey, spotsOn, VALUE_TYPES, type Located, type Spot } from "../workbench/work.ts";
 import type { Listed } from "./nodes.ts";
-import { pathNamed, showField, showFields } from "./report.ts";
+import { showField, showFields } from "./report.ts";
 import type { Command, Session } from "./session.ts";
 import { misuse } from "./words.ts";
 
-/** Makes a change to one field, and shows what it now does. */
+/** Makes a change to the field or the list with a name, and shows what it now does. */
 async function change(session: Session, name: string, edit: Edit, signal: AbortSignal): Promise<void> {
   await session.bench.apply(edit, signal);
   try {
@@ -20,6 +21,10 @@ async function change(session: Session, name: string, edit: Edit, signal: AbortS
     // To the user the step lasts until its report is out.
     if (signal.aborted) session.bench.undo();
   }
+}
+
+function idOf(session: Session, name: string): number {
+  return session.key(name).key.id;
 }
 
 async function rearrange(session: Session, edit: Edit, signal: AbortSignal): Promise<void> {
@@ -32,19 +37,19 @@ function attributeIn(word: string): string {
   throw misuse(`${JSON.stringify(word)} is not an attribute`, "Write one as @href. Put a selector or a name that has spaces in quotes.");
 }
 
-/** The field that reads a node, or that has it as a mark; of several, one that reads the same attribute, then the last worked on. */
-function fieldAt(session: Session, { element, attribute, field }: Listed): string {
-  if (field !== undefined) return field;
+/** The field that reads a node, or that has it as a mark. Of several it is one that reads the same attribute, then the last worked on. */
+function keyAt(session: Session, { element, attribute, key: listed }: Listed): Located {
   const { work, result } = session.bench;
-  const readers = fieldsOf(work).filter(({ name, spots }) =>
-    [...readsOf(result, pathNamed(session, name), element.page), ...spots.map((spot) => spot.element)].some(
-      (read) => read.page === element.page && (contains(read, element) || contains(element, read)),
-    ),
+  if (listed !== undefined) return requireKey(work, listed);
+  const touches = (read: Element): boolean => read.page === element.page && (contains(read, element) || contains(element, read));
+  const readers = allFields(work).filter((field) =>
+    [...matchesOf(result, field, element.page), ...field.key.marks.map((spot) => spot.element)].some(touches),
   );
-  const fit = (reader: Field): number => 2 * Number(reader.attribute === attribute) + Number(reader.name === session.lastField);
-  const [best] = readers.sort((a, b) => fit(b) - fit(a));
-  if (!best) throw misuse("no field matches this node", "matches NAME lists what a field matches.");
-  return best.name;
+  const [best] = ranked(readers, ({ key }) => 2 * Number(key.attribute === attribute) + Number(key.id === session.lastField));
+  const list = listAround(session.bench, element);
+  if (best) return best;
+  if (list) return { key: list };
+  throw misuse("no field matches this node", "matches NAME lists what a field matches.");
 }
 
 function suggestionRow({ name, list = "", values }: Suggestion): Cell[] {
@@ -58,22 +63,35 @@ export const MARKING: readonly Command[] = [
     syntax: "NODE NAME [@ATTRIBUTE]",
     summary: "say that a node holds a field's value; a second mark on the page makes a list",
     examples: ["mark 1 name", "mark 1 link @href", 'mark "ul.teas h3" name[]', "mark '<b class=\"price\">' price"],
-    run(session, [word, typed, source], signal) {
-      const { element, attribute } = session.node(word!);
-      const name = typed!.replace(/\[\]$/, "");
-      const marking = { element, name, attribute: source === undefined ? attribute : attributeIn(source), asList: name !== typed };
+    run(session, [word = "", typed = "", source], signal) {
+      const { element, attribute, value } = session.node(word);
+      const name = typed.replace(/\[\]$/, "");
+      const marking = { element, name, value, attribute: source === undefined ? attribute : attributeIn(source), asList: name !== typed };
       return change(session, name, mark(marking), signal);
     },
   },
   {
     name: "reject",
     syntax: "NODE [NAME]",
-    summary: "say that a match is wrong, or take a mark back",
-    examples: ["reject 3", "reject 1 price"],
-    run(session, [word, given], signal) {
-      const node = session.node(word!);
-      const name = given ?? fieldAt(session, node);
-      return change(session, name, reject(name, node.element), signal);
+    summary: "say that a value or a record is wrong, or take a mark back",
+    examples: ["reject 3", "reject 1 price", "reject 1 items"],
+    run(session, [word = "", given], signal) {
+      const node = session.node(word);
+      const { key } = given === undefined ? keyAt(session, node) : session.key(given);
+      return change(session, given ?? labelOf(key), reject(key.id, node.element), signal);
+    },
+  },
+  {
+    name: "restore",
+    syntax: "NODE",
+    summary: "take back the rejection of a value or a record",
+    examples: ["restore 1"],
+    run(session, [word = ""], signal) {
+      const { element } = session.node(word);
+      const holds = (spot: Spot): boolean => contains(spot.element, element) || contains(element, spot.element);
+      const { key } = allKeys(session.bench.work).find((each) => spotsOn(element.page, each.key.rejected).some(holds)) ?? {};
+      if (!key) throw misuse("nothing was rejected at this node");
+      return change(session, labelOf(key), unreject(key.id, element), signal);
     },
   },
   {
@@ -97,8 +115,10 @@ export const MARKING: readonly Command[] = [
       const unknown = names.find((name) => !found.some((suggestion) => suggestion.name === name));
       if (found.length === 0) throw misuse("nothing is suggested on this page");
       if (unknown !== undefined) throw misuse(`${unknown} is not suggested`, "suggest lists what is.");
-      const known = new Set(fieldsOf(session.bench.work).map(({ name }) => name));
-      await rearrange(session, accept(found.filter(({ name }) => (names.length > 0 ? names.includes(name) : !known.has(name)))), signal);
+      const wanted = found.filter(({ name }) => names.length === 0 || names.includes(name));
+      const refusals = await session.bench.applyWhatFits(accept(wanted), signal);
+      for (const { diagnostic } of refusals) session.screen.warn({ ...diagnostic, level: "warning" });
+      showFields(session);
     },
   },
 ];
@@ -109,10 +129,10 @@ export const SHAPING: readonly Command[] = [
     syntax: "NAME NUMBER",
     summary: "take another of the candidates that why lists",
     examples: ["pick price 2"],
-    run(session, [name, number], signal) {
-      const choice = reportOf(session.bench.result, pathNamed(session, name!))?.choices[Number(number) - 1];
+    async run(session, [name = "", number], signal) {
+      const choice = (await session.bench.explain(idOf(session, name), signal))?.choices[Number(number) - 1];
       if (!choice) throw misuse(`${name} has no candidate ${number}`, `why ${name} lists them.`);
-      return change(session, name!, pick(name!, choice.selector), signal);
+      return change(session, name, pick(idOf(session, name), choice.selector), signal);
     },
   },
   {
@@ -120,10 +140,10 @@ export const SHAPING: readonly Command[] = [
     syntax: "NAME TYPE",
     summary: `read a field as ${VALUE_TYPES.join(", ")}`,
     examples: ["type price number"],
-    run(session, [name, word], signal) {
+    run(session, [name = "", word], signal) {
       const type = VALUE_TYPES.find((known) => known === word);
       if (!type) throw misuse(`${word} is not a type`, `The types are ${VALUE_TYPES.join(", ")}.`);
-      return change(session, name!, retype(name!, type), signal);
+      return change(session, name, retype(idOf(session, name), type), signal);
     },
   },
   {
@@ -131,37 +151,37 @@ export const SHAPING: readonly Command[] = [
     syntax: "NAME [@ATTRIBUTE]",
     summary: "read an attribute of the marked nodes, or their text again",
     examples: ["take link @href", "take link"],
-    run: (session, [name, source], signal) => change(session, name!, take(name!, source && attributeIn(source)), signal),
+    run: (session, [name = "", source], signal) => change(session, name, take(idOf(session, name), source && attributeIn(source)), signal),
   },
   {
     name: "part",
     syntax: "NAME TEXT",
     summary: "take only this part of the text of a field's last mark",
     examples: ["part weight 100 g"],
-    run: (session, [name, text], signal) => change(session, name!, narrow(name!, text!), signal),
+    run: (session, [name = "", text = ""], signal) => change(session, name, narrow(idOf(session, name), text), signal),
   },
   {
     name: "widen",
     syntax: "NAME",
     summary: "move a field's marks to their parents",
     examples: ["widen price"],
-    run: (session, [name], signal) => change(session, name!, widen(name!), signal),
+    run: (session, [name = ""], signal) => change(session, name, widen(idOf(session, name)), signal),
   },
   {
     name: "rename",
     syntax: "NAME NEW",
     summary: "rename a field or a list",
     examples: ["rename items teas"],
-    run: (session, [name, to], signal) => rearrange(session, rename(name!, to!), signal),
+    run: (session, [name = "", to = ""], signal) => rearrange(session, rename(idOf(session, name), to), signal),
   },
   {
     name: "move",
     syntax: "NAME DIRECTION",
     summary: "move a field or a list up or down in the output",
     examples: ["move price up"],
-    run(session, [name, direction], signal) {
+    run(session, [name = "", direction], signal) {
       if (direction !== "up" && direction !== "down") throw misuse(`${direction} is not a direction`, "Say up or down.");
-      return rearrange(session, move(name!, direction === "up" ? -1 : 1), signal);
+      return rearrange(session, move(idOf(session, name), direction === "up" ? -1 : 1), signal);
     },
   },
   {
@@ -169,7 +189,7 @@ export const SHAPING: readonly Command[] = [
     syntax: "NAME",
     summary: "delete a field or a list",
     examples: ["drop price"],
-    run: (session, [name], signal) => rearrange(session, drop(name!), signal),
+    run: (session, [name = ""], signal) => rearrange(session, drop(idOf(session, name)), signal),
   },
   ...(["undo", "redo"] as const).map((name): Command => ({
     name,

@@ -1,14 +1,12 @@
 import type { Element } from "../dom/tree.ts";
 import type { Cell } from "../output/terminal.ts";
 import { branchesOf, describe, excerpt } from "../workbench/outline.ts";
-import { wholeText } from "../workbench/reading.ts";
+import { wholeText, type Pointing } from "../workbench/reading.ts";
 
 /** A node that has a number at the prompt. */
-export interface Listed {
-  readonly element: Element;
-  readonly attribute?: string;
-  /** The field that it is a match of. */
-  readonly field?: string;
+export interface Listed extends Pointing {
+  /** The id of the field or the list that it is a match of. */
+  readonly key?: number;
 }
 
 export function nodeCells({ element, attribute: name }: Listed, text: string = wholeText(element, name), indent = 0): Cell[] {

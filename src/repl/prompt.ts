@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { paint, printable, truncate } from "../output/terminal.ts";
+import { statePath } from "../system/state.ts";
 import { runLine } from "./commands.ts";
 import { complete } from "./complete.ts";
 import type { Session } from "./session.ts";
@@ -10,7 +10,7 @@ import type { Session } from "./session.ts";
 const HISTORY_SIZE = 500;
 
 function historyFile(): string {
-  return join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "selby", "history");
+  return statePath("history");
 }
 
 /** History is a comfort: a home folder that cannot be read or written must not stop the work. */

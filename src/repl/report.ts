@@ -5,9 +5,10 @@ import { FAMILIES } from "../robustness/families.ts";
 import type { Json } from "../schema/tree.ts";
 import { searchSelectors, type RankedSelector } from "../search/select.ts";
 import { excerpt } from "../workbench/outline.ts";
-import { extractionOf, itemsOf, readsOf, reportOf, samplesOf } from "../workbench/result.ts";
-import { cellText, questionOf, tablesOf, type Table } from "../workbench/views.ts";
-import { fieldsOf, hasRecords, lookUp, pathOf, spotsOn } from "../workbench/work.ts";
+import { samplesOf } from "../workbench/learning.ts";
+import { cellsOf, isBlank, matchesOf, rowsOf } from "../workbench/result.ts";
+import { cellText, coverageOf, selectorOf, type Table } from "../workbench/views.ts";
+import { allKeys, fieldsOf, keyNamed, labelOf, pathOf, spotsOn, type Field, type Located } from "../workbench/work.ts";
 import { nodeCells, type Listed } from "./nodes.ts";
 import type { Session } from "./session.ts";
 
@@ -19,23 +20,17 @@ function valueCell(value: Json): Cell {
   return value === null ? { text: "null", style: "dim" } : excerpt(cellText(value));
 }
 
-export function pathNamed({ bench }: Session, name: string): string {
-  const { group, field } = lookUp(bench.work, name);
-  return pathOf(group, field);
-}
-
-/** What a field reads on the current page; if it reads nothing there, its marks. */
-function goalsOf(session: Session, name: string): readonly Element[] {
-  const { bench, page } = session;
-  const read = readsOf(bench.result, pathNamed(session, name), page);
-  const { group, field = group.fields[0]! } = lookUp(bench.work, name);
-  return read.length > 0 ? read : field.spots.map(({ element }) => element);
+/** What a key reads on the current page; if it reads nothing there, its marks. */
+function goalsOf({ bench, page }: Session, located: Located): readonly Element[] {
+  const read = matchesOf(bench.result, located, page);
+  const marks = fieldsOf(located.key)[0]?.marks.map(({ element }) => element) ?? [];
+  return read.length > 0 ? read : marks;
 }
 
 /** Selectors for a field's nodes that work on their own, outside the schema. */
-export function candidatesOf(session: Session, name: string, signal: AbortSignal): Promise<RankedSelector[]> {
-  const goals = goalsOf(session, name);
-  return searchSelectors({ goals, samples: samplesOf(session.bench.work, goals), signal });
+export async function candidatesOf(session: Session, located: Located, signal: AbortSignal): Promise<RankedSelector[]> {
+  const goals = goalsOf(session, located);
+  return goals.length > 0 ? searchSelectors({ goals, samples: samplesOf(session.bench.work, goals), signal }) : [];
 }
 
 /** One line each. A selector is never cut to fit, because it is there to be copied. */
@@ -59,29 +54,28 @@ function showFamilies(session: Session, name: string, candidates: readonly Ranke
 }
 
 /** Numbers what a field reads on the current page, or the records of a list. */
-export function showMatches(session: Session, name: string): void {
-  const { page } = session;
-  const { work, result } = session.bench;
-  const { group, field } = lookUp(work, name);
-  const marks = spotsOn(page, field?.spots ?? []).map(({ element }) => element);
-  const elements = field ? readsOf(result, pathOf(group, field), page) : itemsOf(group, extractionOf(result, page)).elements;
-  session.listed = elements.map((element) => ({ element, attribute: field?.attribute, field: name }));
+export function showMatches(session: Session, located: Located): void {
+  const { page, bench } = session;
+  const { key } = located;
+  const field = key.kind === "field" ? key : undefined;
+  const marks = spotsOn(page, field?.marks ?? []).map(({ element }) => element);
+  const elements = field
+    ? matchesOf(bench.result, located, page)
+    : rowsOf(bench.result, key, page).flatMap((row) => row.elements.slice(0, 1));
+  session.listed = elements.map((element) => ({ element, attribute: field?.attribute, key: key.id }));
   const note = ({ element }: Listed): Cell => ({ text: marks.some((mark) => contains(element, mark)) ? "marked" : "", style: "green" });
   session.table(session.listed.map((match, place) => [place + 1, ...nodeCells(match), note(match)]));
   if (elements.length === 0) session.say("No match on this page.", "yellow");
 }
 
 /** What one field gives on each open page. */
-function showValues(session: Session, name: string): void {
+function showValues(session: Session, { key, list }: Located<Field>): void {
   const { work, result } = session.bench;
-  const table = tablesOf(work, result).find(({ fields }) => fields.some((field) => field.name === name));
-  if (!table || result.kdl === "") return;
-  const column = table.fields.findIndex((field) => field.name === name);
   const rows = work.pages.slice(0, MAX_PAGES_SHOWN).map((page): Cell[] => {
-    const values = table.rows.filter((row) => row.page === page).map(({ cells }) => cells[column]!);
+    const values = cellsOf(result, key, list, page).map(({ value }) => value);
     const label: Cell = { text: `  ${page.name}`, style: "dim" };
-    if (!lookUp(work, name).group.list) return [label, valueCell(values[0] ?? null)];
-    const filled = values.filter((value) => value !== null).length;
+    if (!list && !key.many) return [label, valueCell(values[0] ?? null)];
+    const filled = values.filter((value) => !isBlank(value)).length;
     return [
       label,
       filled < values.length ? `${filled} of ${values.length}` : counted(filled, "value"),
@@ -92,57 +86,43 @@ function showValues(session: Session, name: string): void {
   session.more(work.pages.length, MAX_PAGES_SHOWN, "preview");
 }
 
-/** What could not be learnt, and the question that one more mark would settle. */
-function showDoubts(session: Session): void {
-  const { work, result } = session.bench;
-  for (const diagnostic of result.diagnostics) session.screen.warn(diagnostic);
-  const question = questionOf(work, result);
-  if (!question) return;
-  const { name, page, readings } = question;
-  session.say(
-    `Good selectors for ${name} disagree on ${work.pages[page]!.name} (page ${page + 1}). A mark or a rejection there settles it.`,
-    "yellow",
-  );
-  session.table(readings.map(({ selector, text }) => [{ text: `  ${selector}`, style: "cyan" }, text]));
-}
-
 /** After a step on one field: its selectors, and what they extract. */
 export async function showField(session: Session, name: string, signal: AbortSignal): Promise<void> {
-  const { work, result } = session.bench;
-  if (!fieldsOf(work).some((field) => field.name === name)) return showFields(session);
-  session.lastField = name;
-  const { group } = lookUp(work, name);
-  const path = pathNamed(session, name);
-  for (const each of hasRecords(group) ? [pathOf(group), path] : [path]) {
-    session.say(`${each}  ${reportOf(result, each)?.choices[0]?.selector ?? "(not learnt)"}`, each === path ? "bold" : undefined);
-  }
-  const { length } = goalsOf(session, name);
-  if (length <= MAX_GOALS_RANKED) showFamilies(session, name, await candidatesOf(session, name, signal));
+  const { key, list } = keyNamed(session.bench.work, name) ?? {};
+  if (key?.kind !== "field") return showFields(session);
+  const field = { key, list };
+  session.lastField = key.id;
+  if (list) session.say(`${pathOf({ key: list })}  ${selectorOf(session.bench, { key: list })}`);
+  session.say(`${pathOf(field)}  ${selectorOf(session.bench, field)}`, "bold");
+  const { length } = goalsOf(session, field);
+  if (length <= MAX_GOALS_RANKED) showFamilies(session, name, await candidatesOf(session, field, signal));
   else session.say(`  ${length} nodes; selectors ${name} ranks the three families for them`, "dim");
-  showValues(session, name);
-  for (const risk of reportOf(result, path)?.risks ?? []) session.say(`  risk: ${risk}`, "yellow");
-  showDoubts(session);
+  showValues(session, field);
+}
+
+/** The pages on which a key has no value, by their numbers. */
+function emptyPages({ bench }: Session, located: Located): string {
+  const numbers = coverageOf(bench, located).emptyOn.map((page) => bench.work.pages.indexOf(page) + 1);
+  return numbers.length > MAX_PAGES_SHOWN
+    ? `${numbers.slice(0, MAX_PAGES_SHOWN).join(", ")} and ${numbers.length - MAX_PAGES_SHOWN} more`
+    : numbers.join(", ");
 }
 
 export function showFields(session: Session): void {
-  const { work, result } = session.bench;
-  if (work.groups.length === 0) return session.say("No fields yet.", "dim");
-  const row = (path: string, type: string): Cell[] => {
-    const found = work.pages.filter((page) => readsOf(result, path, page).length > 0).length;
-    const selector = reportOf(result, path)?.choices[0]?.selector;
+  const { bench } = session;
+  if (bench.work.keys.length === 0) return session.say("No fields yet.", "dim");
+  const rows = allKeys(bench.work).map((located): Cell[] => {
+    const { key, list } = located;
+    const { filled, total } = coverageOf(bench, located);
     return [
-      path,
-      type,
-      selector === undefined ? { text: "not learnt", style: "red" } : { text: selector, style: "cyan" },
-      `${found} of ${work.pages.length}`,
+      pathOf(located),
+      key.kind === "list" ? "records" : key.type + (key.attribute === undefined ? "" : ` @${key.attribute}`),
+      { text: selectorOf(bench, located), style: "cyan" },
+      `${filled} of ${counted(total, list ? "record" : "page")}`,
+      { text: emptyPages(session, located), style: "yellow" },
     ];
-  };
-  const rows = work.groups.flatMap((group) => [
-    ...(hasRecords(group) ? [row(pathOf(group), "records")] : []),
-    ...group.fields.map((field) => row(pathOf(group, field), field.type + (field.attribute === undefined ? "" : ` @${field.attribute}`))),
-  ]);
-  session.table(rows, ["field", "type", "selector", "pages"]);
-  showDoubts(session);
+  });
+  session.table(rows, ["field", "type", "selector", "found in", "empty on page"]);
 }
 
 export function showTable(session: Session, { fields, rows }: Table, perPage: number): void {
@@ -152,8 +132,8 @@ export function showTable(session: Session, { fields, rows }: Table, perPage: nu
     const label = (place: number): Cell[] => (pages.length > 1 ? [{ text: place === 0 ? page.name : "", style: "dim" }] : []);
     const note = (text: string): Cell[] => [...label(Math.min(own.length, perPage)), { text, style: "dim" }];
     if (own.length === 0) return [note("none")];
-    const shown = own.slice(0, perPage).map(({ cells }, place) => [...label(place), ...cells.map(valueCell)]);
+    const shown = own.slice(0, perPage).map(({ cells }, place) => [...label(place), ...cells.map(({ value }) => valueCell(value))]);
     return own.length > perPage ? [...shown, note(`… ${own.length - perPage} more`)] : shown;
   });
-  session.table(lines, [...(pages.length > 1 ? ["page"] : []), ...fields.map(({ name }) => name)]);
+  session.table(lines, [...(pages.length > 1 ? ["page"] : []), ...fields.map(labelOf)]);
 }

@@ -1,7 +1,7 @@
 import { printable } from "../output/terminal.ts";
-import { reportOf, requireSchema } from "../workbench/result.ts";
-import { tablesOf } from "../workbench/views.ts";
-import { candidatesOf, pathNamed, showCandidates, showFields, showMatches, showTable } from "./report.ts";
+import { requireSchema } from "../workbench/result.ts";
+import { isInSchema, tablesOf } from "../workbench/views.ts";
+import { candidatesOf, showCandidates, showFields, showMatches, showTable } from "./report.ts";
 import type { Command } from "./session.ts";
 import { misuse } from "./words.ts";
 
@@ -11,7 +11,7 @@ export const RESULTS: readonly Command[] = [
   {
     name: "fields",
     syntax: "",
-    summary: "list the fields with their selectors",
+    summary: "list the fields with their selectors, and the pages on which each is empty",
     examples: [],
     run: showFields,
   },
@@ -20,15 +20,15 @@ export const RESULTS: readonly Command[] = [
     syntax: "NAME",
     summary: "list what a field or a list matches on this page, with numbers for reject",
     examples: ["matches name", "matches items"],
-    run: (session, [name]) => showMatches(session, name!),
+    run: (session, [name = ""]) => showMatches(session, session.key(name)),
   },
   {
     name: "selectors",
     syntax: "NAME",
     summary: "rank absolute, id-anchored and relative selectors for a field's nodes, with XPath",
     examples: ["selectors price"],
-    async run(session, [name], signal) {
-      for (const candidate of await candidatesOf(session, name!, signal)) {
+    async run(session, [name = ""], signal) {
+      for (const candidate of await candidatesOf(session, session.key(name), signal)) {
         showCandidates(session, [candidate]);
         session.say(`${" ".repeat(21)}${candidate.xpath}`, "dim");
       }
@@ -39,17 +39,16 @@ export const RESULTS: readonly Command[] = [
     syntax: "NAME",
     summary: "explain the choice of a selector, beside the other candidates",
     examples: ["why price", "why items"],
-    run(session, [name]) {
-      const { choices = [], risks = [] } = reportOf(session.bench.result, pathNamed(session, name!)) ?? {};
+    async run(session, [name = ""], signal) {
+      const located = session.key(name);
+      const { choices = [] } = (await session.bench.explain(located.key.id, signal)) ?? {};
       if (choices.length === 0) return showFields(session);
-      choices.forEach(({ selector, cost, reasons }, place) => {
-        session.say(
-          `${place + 1}  ${selector}  (cost ${cost.toFixed(1)}${place === 0 ? ", in the schema" : ""})`,
-          place === 0 ? "bold" : undefined,
-        );
+      choices.forEach((choice, place) => {
+        const { selector, cost, reasons } = choice;
+        const isUsed = isInSchema(session.bench, located, choice);
+        session.say(`${place + 1}  ${selector}  (cost ${cost.toFixed(1)}${isUsed ? ", in the schema" : ""})`, isUsed ? "bold" : undefined);
         for (const reason of reasons) session.say(`     ${reason}`, "dim");
       });
-      for (const risk of risks) session.say(`risk: ${risk}`, "yellow");
       if (choices.length > 1) session.say(`A lower cost outlives more redesigns. pick ${name} N takes another.`, "dim");
     },
   },
@@ -59,10 +58,10 @@ export const RESULTS: readonly Command[] = [
     summary: `show what the schema extracts from every open page, ${PREVIEW_ROWS} rows of each`,
     examples: ["preview", "preview all"],
     run(session, [rows = String(PREVIEW_ROWS)]) {
-      const { work, result } = session.bench;
+      const { result } = session.bench;
       if (!/^([1-9]\d*|all)$/.test(rows)) throw misuse(`${rows} is not a number of rows`, "Give a number, or all.");
       requireSchema(result);
-      tablesOf(work, result).forEach((table, place) => {
+      tablesOf(session.bench).forEach((table, place) => {
         if (place > 0) session.say("");
         showTable(session, table, rows === "all" ? Infinity : Number(rows));
       });

@@ -6,6 +6,7 @@ import { withTimeLimit } from "../system/time-limit.ts";
 import { selectAll } from "../selector/query.ts";
 import { findFragment } from "../locate/find.ts";
 import { WorkFiles } from "../workbench/files.ts";
+import { requireNamed, type Located } from "../workbench/work.ts";
 import { Workbench } from "../workbench/workbench.ts";
 import type { Listed } from "./nodes.ts";
 
@@ -26,7 +27,7 @@ export class Session {
   readonly screen: Screen;
   listed: readonly Listed[] = [];
   /** The field of the last step, which `reject` means when several read a node. */
-  lastField: string | undefined;
+  lastField: number | undefined;
   /** The schema that was last saved or loaded. */
   file: string | undefined;
   #page: Page | undefined;
@@ -44,6 +45,11 @@ export class Session {
   get page(): Page {
     if (this.pageIfAny) return this.pageIfAny;
     throw new SelbyError("no-pages", "no page is open", { hint: "Open one: open page.html" });
+  }
+
+  /** The field or the list that a word names. */
+  key(name: string): Located {
+    return requireNamed(this.bench.work, name);
   }
 
   turnTo(page: Page | undefined): void {

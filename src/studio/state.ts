@@ -1,83 +1,132 @@
-import type { Page } from "../dom/tree.ts";
+import { groupBy } from "../common/collections.ts";
+import type { Element, Page } from "../dom/tree.ts";
 import { holderOf, wholeText } from "../workbench/reading.ts";
-import { extractionOf, itemsOf, readsOf, reportOf } from "../workbench/result.ts";
-import { cellText, pathsOf, questionOf, tablesOf, type Table } from "../workbench/views.ts";
-import { hasRecords, pathOf, spotsOn, type Field, type Group } from "../workbench/work.ts";
-import type { Workbench } from "../workbench/workbench.ts";
-import type { FieldView, FindingView, GroupView, State, TableView } from "./protocol.ts";
+import { isBlank, matchesOf, rowsOf, type Cell, type Moment } from "../workbench/result.ts";
+import { cellText, coverageOf, selectorOf, tablesOf, type Table } from "../workbench/views.ts";
+import {
+  fieldsOf,
+  isRepeated,
+  labelOf,
+  spotsOn,
+  VALUE_TYPES,
+  type Field,
+  type Key,
+  type List,
+  type Located,
+  type Spot,
+} from "../workbench/work.ts";
+import { crawlViewOf } from "./crawling.ts";
+import type { CellView, FieldView, KeyView, ListView, PageView, RowView, Saving, State, TableView } from "./protocol.ts";
+import type { Asked } from "./steps.ts";
+import type { Studio } from "./studio.ts";
 
-const MAX_CHOICES = 4;
-const MAX_ROWS = 200;
 const MAX_CELL_LENGTH = 300;
+/** The id of the table in which each row is a page. */
+const PAGE_TABLE = 0;
 
-function findingView({ work, result }: Workbench, page: Page, name: string, path: string): FindingView {
-  const report = reportOf(result, path);
+export function nodesOf(elements: readonly Element[]): number[] {
+  return elements.map(({ index }) => index);
+}
+
+function nodesOn(page: Page | undefined, spots: readonly Spot[]): number[] {
+  return page ? nodesOf(spotsOn(page, spots).map(({ element }) => element)) : [];
+}
+
+function keyView(moment: Moment, page: Page | undefined, located: Located): KeyView {
+  const { key, list = key } = located;
+  const { filled, total } = coverageOf(moment, located);
   return {
-    name,
-    choices: report?.choices.slice(0, MAX_CHOICES).map(({ selector, cost, reasons }) => ({ selector, cost, reasons })) ?? [],
-    matches: readsOf(result, path, page).map(({ index }) => index),
-    count: readsOf(result, path, page).length,
-    pages: work.pages.filter((each) => readsOf(result, path, each).length > 0).length,
-    risks: report?.risks ?? [],
-    problems: result.diagnostics.filter(({ field }) => field === path),
+    id: key.id,
+    name: labelOf(key),
+    selector: selectorOf(moment, located),
+    filled,
+    total,
+    table: isRepeated(list) ? list.id : PAGE_TABLE,
+    matches: page ? nodesOf(matchesOf(moment.result, located, page)) : [],
+    rejected: nodesOn(page, key.rejected),
   };
 }
 
-function fieldView(bench: Workbench, page: Page, group: Group, field: Field): FieldView {
-  const { name, type, attribute, spots, rejected } = field;
-  const last = spots.at(-1)!;
-  const offered = new Set(["href", "src", ...last.element.attrs.map((attr) => attr.name.toLowerCase())]);
+function fieldView(moment: Moment, page: Page | undefined, field: Field, list?: List): FieldView {
+  const { type, many, attribute, marks } = field;
+  const read = marks.length > 0 || !page ? [] : matchesOf(moment.result, { key: field, list }, page);
+  const spots = [...marks, ...read.slice(0, 1).map((element): Spot => ({ element }))];
+  const last = spots.at(-1);
+  const offered = new Set(["href", "src", attribute ?? [], last?.element.attrs.map(({ name }) => name.toLowerCase()) ?? []].flat());
   return {
-    ...findingView(bench, page, name, pathOf(group, field)),
+    ...keyView(moment, page, { key: field, list }),
+    kind: "field",
     type,
+    many,
     attribute,
-    attributes: [...offered].filter((source) => spots.every(({ element }) => holderOf(element, source))),
-    example: last.part ?? wholeText(last.element, attribute),
-    marks: spotsOn(page, spots).map(({ element }) => element.index),
-    rejected: spotsOn(page, rejected).map(({ element }) => element.index),
+    attributes: [...offered].filter((name) => name === attribute || (last && spots.every(({ element }) => holderOf(element, name)))),
+    example: last ? (last.part ?? wholeText(last.element, attribute)) : "",
+    marks: nodesOn(page, marks),
   };
 }
 
-function groupView(bench: Workbench, page: Page, group: Group): GroupView {
-  const count = itemsOf(group, extractionOf(bench.result, page)).items.length;
-  const records = hasRecords(group) ? { ...findingView(bench, page, group.list.name, pathOf(group)), count } : undefined;
-  return { records, fields: group.fields.map((field) => fieldView(bench, page, group, field)) };
+function viewOfKey(moment: Moment, page: Page | undefined, key: Key): FieldView | ListView {
+  if (key.kind === "field") return fieldView(moment, page, key);
+  return { ...keyView(moment, page, { key }), kind: "list", fields: key.fields.map((field) => fieldView(moment, page, field, key)) };
 }
 
-/** The rows of the page that is shown come first. */
-function tableView({ fields, rows }: Table, pages: readonly Page[], shown: Page): TableView {
-  const sorted = rows.toSorted((a, b) => Number(b.page === shown) - Number(a.page === shown));
+/** The pages, named without the folder or the site that they all share. */
+function pageViews(studio: Studio, { work: { pages, keys } }: Moment): PageView[] {
+  let folder = pages[0]?.name.replace(/[^/\\]*$/, "") ?? "";
+  while (folder !== "" && !pages.every(({ name }) => name.startsWith(folder) && name !== folder)) {
+    folder = folder.slice(0, -1).replace(/[^/\\]*$/, "");
+  }
+  const marks = keys.flatMap(fieldsOf).flatMap((field) => field.marks);
+  return pages.map((page) => ({ id: studio.idOf(page), name: page.name.slice(folder.length), marks: spotsOn(page, marks).length }));
+}
+
+/** Save writes both schemas, so the work is saved only when both are. */
+function savingOf({ main, detail }: Studio): Saving {
+  const pending = [main.saving, detail.saving].find(({ state }) => state === "conflict" || state === "unsaved");
+  return pending?.state === "conflict" ? pending : { ...main.saving, state: pending?.state ?? main.saving.state };
+}
+
+/** The work as the client shows it, with the elements of one page. */
+export function stateOf({ studio, desk, page }: Omit<Asked, "signal">): Omit<State, "frames"> {
+  const { bench } = desk;
+  const [list, detail] = studio.desks.map((each) => each.bench.work.pages[0]);
   return {
-    columns: fields.map(({ name }) => name),
-    rows: sorted.slice(0, MAX_ROWS).map(({ page, cells }) => ({
-      page: pages.indexOf(page),
-      cells: cells.map((cell) => (cell === null ? null : cellText(cell).slice(0, MAX_CELL_LENGTH))),
+    revision: studio.revision,
+    pages: pageViews(studio, bench),
+    page: page && studio.idOf(page),
+    sides: list && detail && { list: studio.idOf(list), detail: studio.idOf(detail), shown: desk === studio.main ? "list" : "detail" },
+    keys: bench.work.keys.map((key) => viewOfKey(bench, page, key)),
+    types: VALUE_TYPES,
+    tables: tablesOf(bench).map(({ list: key, rows }) => ({
+      id: key?.id ?? PAGE_TABLE,
+      name: key ? labelOf(key) : "pages",
+      rows: rows.length,
     })),
-    total: rows.length,
+    kdl: bench.result.kdl,
+    news: studio.news,
+    canUndo: bench.canUndo,
+    canRedo: bench.canRedo,
+    saving: savingOf(studio),
+    crawl: crawlViewOf(studio),
   };
 }
 
-/** The pages' names without the folder that they all share. */
-function shortNames(pages: readonly Page[]): string[] {
-  let folder = pages[0]!.name.replace(/[^/\\]*$/, "");
-  while (!pages.every(({ name }) => name.startsWith(folder) && name !== folder)) folder = folder.slice(0, -1).replace(/[^/\\]*$/, "");
-  return pages.map(({ name }) => name.slice(folder.length));
+function cellView({ value, elements }: Cell): CellView {
+  return { text: isBlank(value) && value !== false ? null : cellText(value).slice(0, MAX_CELL_LENGTH), node: elements[0]?.index };
 }
 
-/** The workbench as the client shows it, with the elements of one page. */
-export function stateOf(bench: Workbench, page: Page): Omit<State, "frames" | "output"> {
-  const { work, result, canUndo, canRedo, unsaved } = bench;
-  const paths = new Set(pathsOf(work).map(({ path }) => path));
-  return {
-    pages: shortNames(work.pages),
-    page: work.pages.indexOf(page),
-    groups: work.groups.map((group) => groupView(bench, page, group)),
-    tables: tablesOf(work, result).map((table) => tableView(table, work.pages, page)),
-    kdl: result.kdl,
-    problems: result.diagnostics.filter(({ field }) => field === undefined || !paths.has(field)),
-    question: questionOf(work, result),
-    canUndo,
-    canRedo,
-    unsaved,
+export function tableWithId(moment: Moment, id: number): Table | undefined {
+  return tablesOf(moment).find(({ list }) => (list?.id ?? PAGE_TABLE) === id);
+}
+
+/** Every row of a table, and one without cells for each page that gives none. */
+export function tableOf({ studio, desk: { bench } }: Asked, id: number): TableView {
+  const { list, fields = [], rows = [] } = tableWithId(bench, id) ?? {};
+  const byPage = groupBy(rows, ({ page }) => page);
+  const rowsOn = (page: Page): RowView[] => {
+    const records = list ? rowsOf(bench.result, list, page) : [];
+    const own = byPage.get(page) ?? [{ cells: [] }];
+    return own.map(({ cells }, at) => ({ page: studio.idOf(page), node: records[at]?.elements[0]?.index, cells: cells.map(cellView) }));
   };
+  return { id, columns: fields.map((field) => field.id), rows: fields.length > 0 ? bench.work.pages.flatMap(rowsOn) : [] };
 }

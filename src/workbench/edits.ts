@@ -1,90 +1,137 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { contains, type Page } from "../dom/tree.ts";
+import { isList, isRecord, type Json } from "../schema/tree.ts";
+import { withMarks } from "./marking.ts";
 import { holderOf, readingOf, withLikePart, withPart } from "./reading.ts";
-import { checkNewName, lookUp, withField, withGroup, type Edit, type Spot, type ValueType, type Work } from "./work.ts";
+import type { Edit } from "./result.ts";
+import {
+  allFields,
+  checkName,
+  labelOf,
+  requireField,
+  requireKey,
+  withKey,
+  type Field,
+  type Key,
+  type Spot,
+  type ValueType,
+  type Work,
+} from "./work.ts";
 
 export function open(pages: readonly Page[]): Edit {
-  return (work) => ({ ...work, pages: [...work.pages, ...pages] });
+  return ({ work }) => ({ ...work, pages: [...work.pages, ...pages] });
 }
 
-export function rename(name: string, to: string): Edit {
-  return (work) => {
-    const { group, field } = lookUp(work, name);
-    checkNewName(work, to);
-    const list = group.list && { ...group.list, ...(!field && { name: to }), ...(group.list.lead === name && { lead: to }) };
-    return withGroup(work, group, { list, fields: group.fields.map((member) => (member === field ? { ...member, name: to } : member)) });
+/** The work in which the answers about a field's list know the field by another name, or not at all. */
+function withAnswersRenamed(work: Work, id: number, to?: string): Work {
+  const { key, list } = requireKey(work, id);
+  if (!list?.answers) return work;
+  const renamed = (record: Json): Json => {
+    if (!isRecord(record) || !Object.hasOwn(record, key.name)) return record;
+    const { [key.name]: value = null, ...rest } = record;
+    return to === undefined ? rest : { ...rest, [to]: value };
+  };
+  const answers = list.answers.map(({ page, value }) => ({ page, value: isList(value) ? value.map(renamed) : value }));
+  return withKey(work, list.id, { ...list, answers });
+}
+
+export function rename(id: number, name: string): Edit {
+  return ({ work }) => {
+    const { key, list } = requireKey(work, id);
+    if (key.name === "") throw new SelbyError("field-name-invalid", "this is the schema's whole output, so it has no name to change");
+    checkName(name, list?.fields ?? work.keys);
+    return withKey(withAnswersRenamed(work, id, name), id, { ...key, name });
   };
 }
 
-export function retype(name: string, type: ValueType): Edit {
-  return (work) => withField(work, name, () => ({ type }));
+/** Changes how a field reads its marks. The answers about it were given for the old reading. */
+function reread(id: number, change: (field: Field, last: Spot) => Partial<Field>): Edit {
+  return (moment) => {
+    const work = withAnswersRenamed(withMarks(moment, id), id);
+    const { key } = requireField(work, id);
+    const last = key.marks.at(-1);
+    if (!last) {
+      const hint = "Mark one of its values first.";
+      throw new SelbyError("mark-empty", `${JSON.stringify(labelOf(key))} has no value on the open pages to learn from`, { hint });
+    }
+    return withKey(work, id, { ...key, answers: undefined, ...change(key, last) });
+  };
+}
+
+export function retype(id: number, type: ValueType): Edit {
+  return reread(id, ({ many }) => ({ type, many: many && type !== "flag" }));
 }
 
 /** Reads an attribute of the marked elements, or without one their text. */
-export function take(name: string, attribute?: string): Edit {
+export function take(id: number, attribute?: string): Edit {
   const onHolder = ({ element, record }: Spot): Spot => ({ element: holderOf(element, attribute) ?? element, record });
-  return (work) =>
-    withField(work, name, ({ spots }) => ({
-      attribute,
-      type: attribute === undefined ? "text" : readingOf(spots[0]!.element, attribute).type,
-      spots: spots.map(onHolder),
-      chosen: undefined,
-    }));
+  return reread(id, ({ marks }, { element }) => ({
+    attribute,
+    type: attribute === undefined ? "text" : readingOf({ element, attribute }).type,
+    marks: marks.map(onHolder),
+    chosen: undefined,
+  }));
 }
 
 /** Takes only a part of the last mark's text, and the like part of the others. */
-export function narrow(name: string, part: string): Edit {
-  return (work) =>
-    withField(work, name, ({ spots, attribute }) => {
-      const model = withPart(spots.at(-1)!, attribute, part);
-      return { spots: [...spots.slice(0, -1).map((spot) => withLikePart(spot, attribute, model)), model], chosen: undefined };
-    });
+export function narrow(id: number, part: string): Edit {
+  return reread(id, ({ marks, attribute }, last) => {
+    const model = withPart(last, attribute, part);
+    return { marks: [...marks.slice(0, -1).map((spot) => withLikePart(spot, attribute, model)), model], chosen: undefined };
+  });
 }
 
 /** Moves each of a field's marks to its parent. */
-export function widen(name: string): Edit {
-  return (work) =>
-    withField(work, name, ({ spots }) => {
-      const parents = spots.map(({ element, record }): Spot => ({ element: element.parent!, record }));
-      const merges = ({ element }: Spot, place: number): boolean =>
-        spots.some((other, at) => at !== place && other.element.page === element.page && contains(element, other.element));
-      if (parents.some(({ element }) => !element.parent) || parents.some(merges)) {
-        throw new SelbyError("node-missing", `the marks of ${name} have no separate parents`);
-      }
-      return { spots: parents, chosen: undefined };
+export function widen(id: number): Edit {
+  return reread(id, ({ marks, name }) => {
+    const parents = marks.map((spot): Spot => {
+      const { parent, page } = spot.element;
+      const holdsOther = (other: Spot): boolean =>
+        other !== spot && other.element.page === page && !!parent && contains(parent, other.element);
+      if (!parent?.parent || marks.some(holdsOther)) throw new SelbyError("node-missing", `the marks of ${name} have no separate parents`);
+      return { element: parent, record: spot.record };
     });
+    return { marks: parents, chosen: undefined };
+  });
 }
 
 /** Takes another of the candidates for a field, or for the records of a list. */
-export function pick(name: string, chosen: string): Edit {
-  return (work) => {
-    const { group, field } = lookUp(work, name);
-    return field ? withField(work, name, () => ({ chosen })) : withGroup(work, group, { ...group, list: { ...group.list!, chosen } });
+export function pick(id: number, chosen: string): Edit {
+  return (moment) => {
+    const work = withMarks(moment, id);
+    return withKey(work, id, { ...requireKey(work, id).key, chosen });
   };
 }
 
-function moved<T>(items: readonly T[], item: T, by: number): T[] {
-  const place = items.indexOf(item);
-  return items.toSpliced(place, 1).toSpliced(Math.max(0, place + by), 0, item);
+/** Makes a field the one that a crawl follows, in place of any other. */
+export function follow(id: number): Edit {
+  return ({ work }) =>
+    allFields(work).reduce((next, { key }) => withKey(next, key.id, { ...key, followed: key.id === id || undefined }), work);
+}
+
+function moved<K extends Key>(keys: readonly K[], id: number, by: number): K[] {
+  const place = keys.findIndex((key) => key.id === id);
+  return keys.toSpliced(place, 1).toSpliced(Math.max(0, place + by), 0, ...keys.slice(place, place + 1));
 }
 
 /** Moves a field among those of its record, or a key among those of the output. */
-export function move(name: string, by: number): Edit {
-  return (work) => {
-    const { group, field } = lookUp(work, name);
-    if (field && group.fields.length > 1) return withGroup(work, group, { ...group, fields: moved(group.fields, field, by) });
-    return { ...work, groups: moved(work.groups, group, by) };
+export function move(id: number, by: number): Edit {
+  return ({ work }) => {
+    const { list } = requireKey(work, id);
+    return list ? withKey(work, list.id, { ...list, fields: moved(list.fields, id, by) }) : { ...work, keys: moved(work.keys, id, by) };
   };
 }
 
-export function dropField(work: Work, name: string): Work {
-  const { group, field } = lookUp(work, name);
-  const fields = field ? group.fields.filter((member) => member !== field) : [];
-  if (!group.list || !fields[0]) return withGroup(work, group);
-  return withGroup(work, group, { fields, list: { ...group.list, lead: group.list.lead === name ? fields[0].name : group.list.lead } });
+/** Deletes a field, or a list with all its fields. */
+export function drop(id: number): Edit {
+  return ({ work }) => withKey(withAnswersRenamed(work, id), id);
 }
 
-/** Deletes a field, or a list with all its fields. */
-export function drop(name: string): Edit {
-  return (work) => dropField(work, name);
+/** Says what a top-level key's whole value is on a page. */
+export function answer(id: number, page: Page, value: Json): Edit {
+  return (moment) => {
+    const work = withMarks(moment, id);
+    const { key } = requireKey(work, id);
+    return withKey(work, id, { ...key, answers: [...(key.answers ?? []).filter((other) => other.page !== page), { page, value }] });
+  };
 }

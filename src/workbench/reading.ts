@@ -7,9 +7,21 @@ import { readDate } from "../schema/dates.ts";
 import { Mark } from "../locate/mark.ts";
 import { NUMBER_READINGS, usualNumberReading } from "../locate/numbers.ts";
 import { DATE_ORDERS } from "../locate/occurrences.ts";
-import type { Field, Spot, ValueType } from "./work.ts";
+import type { Json } from "../schema/tree.ts";
+import type { Field, Spot } from "./work.ts";
 
 export type Reading = Pick<Field, "type" | "attribute">;
+
+/** What the user points at. */
+export interface Pointing {
+  readonly element: Element;
+  /** The attribute that is meant, if it is not the text. */
+  readonly attribute?: string;
+  /** A part of the text or the attribute. */
+  readonly part?: string;
+  /** A value in the data or the markup that the element embeds. */
+  readonly value?: string;
+}
 
 /** Where an element without text keeps its value, likeliest first. */
 const VALUE_ATTRIBUTES = ["content", "data-src", "src", "href", "value", "datetime", "aria-label", "title"];
@@ -28,9 +40,9 @@ export function holderOf(element: Element, name: string | undefined): Element | 
 }
 
 /** How a new field reads its first mark. Links become absolute where the page's address is known. */
-export function readingOf(element: Element, given?: string): Reading {
-  const name =
-    given ?? (wholeText(element) === "" ? VALUE_ATTRIBUTES.find((candidate) => wholeText(element, candidate) !== "") : undefined);
+export function readingOf({ element, attribute: given, value }: Pointing): Reading {
+  const hasOwn = value !== undefined || wholeText(element) !== "";
+  const name = given ?? (hasOwn ? undefined : VALUE_ATTRIBUTES.find((candidate) => wholeText(element, candidate) !== ""));
   const holder = holderOf(element, name);
   const isLink = holder && LINK_ATTRIBUTE.test(name ?? "") && resolveLink(wholeText(holder, name), element.page) !== undefined;
   return { type: isLink ? "url" : "text", attribute: name };
@@ -41,32 +53,51 @@ function numberIn(text: string, { page }: Element): number | undefined {
   return readings.map((ops) => applyOps(ops, text)).find((value) => typeof value === "number");
 }
 
-const CONVERSIONS: Readonly<Record<ValueType, (text: string, element: Element) => string | number | undefined>> = {
-  text: (text) => text,
+type Conversion = (text: string, element: Element) => string | number | undefined;
+
+const CONVERSIONS: Readonly<Partial<Record<Field["type"], Conversion>>> = {
   number: numberIn,
   date: (text) => DATE_ORDERS.map((order) => readDate(text, { order })).find((value) => typeof value === "string"),
   url: (text, { page }) => resolveLink(text, page),
 };
 
+/** The value that a field should give at a spot, if the spot has one of the field's type. */
+export function valueAt({ type, attribute: name }: Reading, { element, part }: Spot): string | number | undefined {
+  const text = part ?? wholeText(element, name);
+  const convert = CONVERSIONS[type];
+  if (text === "") return undefined;
+  return convert ? convert(text, element) : text;
+}
+
 /** The example value at a spot. Throws when the spot has none of the field's type. */
-export function markOf({ type, attribute: name }: Reading, { element, part }: Spot): Mark {
+export function markOf(reading: Reading, spot: Spot): Mark {
+  const [{ type, attribute: name }, { element, part }] = [reading, spot];
+  const value = valueAt(reading, spot);
+  if (value !== undefined) return new Mark(element, value, name);
   const text = part ?? wholeText(element, name);
   if (text === "") {
     const hint = name === undefined ? "Mark its parent, or take an attribute." : undefined;
     throw new SelbyError("mark-empty", `this <${element.tag}> has no ${name === undefined ? "text" : `${name} attribute`}`, { hint });
   }
-  const value = CONVERSIONS[type](text, element);
-  if (value !== undefined) return new Mark(element, value, name);
   const hint =
     type === "url" ? "Give the page's address with --url." : `Take only the part that is the ${type}, or keep the field as text.`;
-  throw new SelbyError("mark-type", `${JSON.stringify(text.slice(0, 60))} cannot be read as a ${type}`, { hint });
+  throw new SelbyError("mark-type", `the text ${JSON.stringify(text.slice(0, 60))} cannot be read as a ${type}`, { hint });
+}
+
+/** The spot at which a field would read a value from an element. */
+export function spotReading(reading: Reading, element: Element, value: Json): Spot {
+  if (typeof value !== "string" && typeof value !== "number") return { element };
+  if (valueAt(reading, { element }) === value) return { element };
+  const whole = wholeText(element, reading.attribute);
+  // A host of embedded data shows no text of its own.
+  return whole === "" || whole.includes(String(value)) ? { element, part: String(value) } : { element };
 }
 
 /** A spot that takes a part of its text. The whole text is no part. */
 export function withPart(spot: Spot, name: string | undefined, typed: string): Spot {
   const [whole, part] = [wholeText(spot.element, name), normalizeSpace(typed)];
   if (part !== "" && whole.includes(part)) return { ...spot, part: part === whole ? undefined : part };
-  throw new SelbyError("mark-part-missing", `${JSON.stringify(part)} is not a part of ${JSON.stringify(whole.slice(0, 80))}`);
+  throw new SelbyError("mark-part-missing", `the text ${JSON.stringify(part)} is not a part of ${JSON.stringify(whole.slice(0, 80))}`);
 }
 
 /** A spot that takes the part which answers to that of `model`: between the same texts, or else at the same words. */
@@ -74,6 +105,7 @@ export function withLikePart(spot: Spot, name: string | undefined, model: Spot |
   if (model?.part === undefined) return { ...spot, part: undefined };
   const [whole, text] = [wholeText(model.element, name), wholeText(spot.element, name)];
   const start = whole.indexOf(model.part);
+  if (start < 0) return { ...spot, part: undefined };
   const [before, after] = [whole.slice(0, start), whole.slice(start + model.part.length)];
   if (text.startsWith(before) && text.endsWith(after)) {
     return { ...spot, part: text.slice(before.length, text.length - after.length).trim() || undefined };

@@ -1,115 +1,152 @@
+import { groupBy } from "../common/collections.ts";
 import { pause } from "../common/pause.ts";
-import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
-import type { Element, Page } from "../dom/tree.ts";
-import { induce } from "../induce/induce.ts";
-import type { FieldReport } from "../induce/types.ts";
-import { withTimeLimit } from "../system/time-limit.ts";
-import { programOf, type Program } from "../runtime/program.ts";
+import { failureOf, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { isEmptyValue } from "../runtime/empty.ts";
+import { compileSchema, type Program } from "../runtime/program.ts";
 import type { Reading } from "../runtime/reading.ts";
-import { keyOf as outputKey } from "../schema/keys.ts";
-import { printSchema } from "../schema/print.ts";
-import { isList, isRecord, type Json, type Schema, type Struct } from "../schema/tree.ts";
-import { constraintsOf, examplesOf } from "./examples.ts";
+import { isList, type Json } from "../schema/tree.ts";
+import { withTimeLimit } from "../system/time-limit.ts";
 import { wholeText } from "./reading.ts";
-import { keyOf, leadOf, lookUp, namesOf, pathOf, type Field, type Group, type Matches, type Work } from "./work.ts";
+import { pathOf, type Field, type Key, type List, type Work } from "./work.ts";
+
+/** One value, and the elements that it was read from. */
+export interface Cell {
+  readonly value: Json;
+  readonly elements: readonly Element[];
+}
+
+/** A record of a list, an item of a list of values, or a single field's value on a page. */
+export interface Row {
+  /** The record's or the item's own elements. */
+  readonly elements: readonly Element[];
+  /** By the id of the field. */
+  readonly cells: ReadonlyMap<number, Cell>;
+}
 
 /** What the schema gives on one page. */
 export interface Extraction {
   readonly page: Page;
   readonly data: Json;
-  /** By path, the elements that were read. */
-  readonly reads: ReadonlyMap<string, readonly Element[]>;
-}
-
-/** All that follows from a piece of work. */
-export interface Result {
-  /** Empty until a field has been learnt. */
-  readonly kdl: string;
-  readonly reports: readonly FieldReport[];
+  /** By the id of the top-level key. */
+  readonly rows: ReadonlyMap<number, readonly Row[]>;
+  /** The run's warnings, or the error that failed the page. */
   readonly diagnostics: readonly Diagnostic[];
-  /** One for each open page, once there is a schema. */
-  readonly extractions: readonly Extraction[];
 }
 
-export const NOTHING: Result = { kdl: "", reports: [], diagnostics: [], extractions: [] };
-
-/** More samples than this seldom change the choice, and would slow down every step. */
-const MAX_SAMPLES = 12;
-
-/** The open pages that hold none of the given elements or examples. */
-export function samplesOf({ pages }: Work, marked: readonly { readonly page: Page }[]): Page[] {
-  return pages.filter((open) => !marked.some(({ page }) => page === open)).slice(0, MAX_SAMPLES);
+/** A schema, and what it extracts from the open pages. */
+export interface Result {
+  /** Empty while there is no field. */
+  readonly kdl: string;
+  readonly program?: Program;
+  readonly extractions: ReadonlyMap<Page, Extraction>;
 }
 
-/** The inducer orders fields as the examples first show them, but a record may be marked in part. Special fields stay first. */
-function inOrder(schema: Schema, names: readonly string[]): Schema {
-  const sorted = (struct: Struct): Struct => ({
-    ...struct,
-    fields: struct.fields.toSorted((a, b) => names.indexOf(outputKey(a)) - names.indexOf(outputKey(b))),
-  });
-  return { ...schema, structs: schema.structs.map(sorted) };
+export const NO_RESULT: Result = { kdl: "", extractions: new Map() };
+
+/** A piece of work with its result. */
+export interface Moment {
+  readonly work: Work;
+  readonly result: Result;
 }
 
-function extract(program: Program, page: Page, fields: ReadonlyMap<string, Field>): Extraction {
-  const reads = new Map<string, Element[]>();
-  const trace = ({ path, value, elements }: Reading): void => {
-    const field = fields.get(path);
-    const read = reads.get(path) ?? reads.set(path, []).get(path)!;
-    // A list drops its blank items after it has selected them.
-    const hasBlanks = field && isList(value) && value.length < elements.length;
-    if (value !== null) for (const element of elements) if (!hasBlanks || wholeText(element, field.attribute) !== "") read.push(element);
-  };
-  return { page, data: program.run(page, { trace }).value, reads };
+/** A step of the user's. It may look at what the schema gives so far. */
+export type Edit = (moment: Moment) => Work;
+
+type Readings = ReadonlyMap<string, readonly Reading[]>;
+
+/** Null, an empty list and a flag that is false all say that nothing was found. */
+export function isBlank(value: Json): boolean {
+  return value === false || isEmptyValue(value);
 }
 
-/** Learns the schema from the marks, and runs it on every open page. */
-export async function resultOf(work: Work, signal?: AbortSignal): Promise<Result> {
-  const examples = examplesOf(work);
-  if (examples.length === 0) return NOTHING;
-  const samples = samplesOf(work, examples);
-  const { schema, fields: reports, diagnostics: all } = await induce(examples, { samples, ...constraintsOf(work), signal });
-  // The reports hold disagreements too, and only one of them is put to the user.
-  const diagnostics = all.filter(({ code }) => code !== "candidates-disagree");
-  if (!schema) return { ...NOTHING, reports, diagnostics };
-  const program = programOf(inOrder(schema, namesOf(work))).program!;
-  const fields = new Map(work.groups.flatMap((group) => group.fields.map((field) => [pathOf(group, field), field] as const)));
-  const extractions: Extraction[] = [];
+function cellOf(field: Field, reading: Reading | undefined): Cell {
+  const value = reading?.value ?? null;
+  const read = reading && !isBlank(value) ? reading.elements.filter((element) => !isStandIn(element)) : [];
+  // A list drops its blank items after it has selected them.
+  const hasBlanks = isList(value) && value.length < read.length;
+  return { value, elements: hasBlanks ? read.filter((element) => wholeText(element, field.attribute) !== "") : read };
+}
+
+function recordRows(list: List, readings: Readings): Row[] {
+  const columns = list.fields.map((field) => ({ field, read: readings.get(pathOf({ key: field, list })) ?? [] }));
+  return (columns[0]?.read ?? []).map(({ within }, at) => ({
+    elements: within,
+    cells: new Map(columns.map(({ field, read }) => [field.id, cellOf(field, read[at])])),
+  }));
+}
+
+function valueRows(field: Field, readings: Readings, data: Json): Row[] {
+  const cell = field.name === "" ? { value: data, elements: [] } : cellOf(field, readings.get(pathOf({ key: field }))?.[0]);
+  if (!field.many) return [{ elements: [], cells: new Map([[field.id, cell]]) }];
+  const items = isList(cell.value) ? cell.value : [];
+  // Items that are cut out of one text, or out of embedded data, share their element.
+  const hasOwn = cell.elements.length === items.length;
+  return items.map((value, at) => ({
+    elements: hasOwn ? cell.elements.slice(at, at + 1) : [],
+    cells: new Map([[field.id, { value, elements: hasOwn ? cell.elements.slice(at, at + 1) : cell.elements.slice(0, 1) }]]),
+  }));
+}
+
+function run(program: Program, page: Page, struct: string | undefined, seen: Reading[]): Pick<Extraction, "data" | "diagnostics"> {
+  try {
+    const { value, warnings } = withTimeLimit(page.name, () => program.run(page, { struct, trace: (reading) => seen.push(reading) }));
+    return { data: value, diagnostics: warnings };
+  } catch (thrown) {
+    if (thrown instanceof SelbyError) return { data: null, diagnostics: [thrown.diagnostic] };
+    throw thrown;
+  }
+}
+
+function extract(program: Program, page: Page, { keys, origin }: Work): Extraction {
+  const seen: Reading[] = [];
+  const { data, diagnostics } = run(program, page, origin.struct, seen);
+  const readings = groupBy(seen, ({ path }) => path);
+  const rowsOfKey = (key: Key): Row[] => (key.kind === "list" ? recordRows(key, readings) : valueRows(key, readings, data));
+  return { page, data, diagnostics, rows: new Map(keys.map((key) => [key.id, rowsOfKey(key)])) };
+}
+
+/** Throws the schema's faults. */
+export async function programOf(kdl: string, { origin }: Work): Promise<Program> {
+  const { program, diagnostics } = await compileSchema(kdl, origin);
+  if (!program) throw failureOf(diagnostics);
+  return program;
+}
+
+/** Runs a schema on every open page. A page on which it fails gives no data. */
+export async function resultOf(kdl: string, work: Work, signal?: AbortSignal): Promise<Result> {
+  if (kdl === "") return NO_RESULT;
+  const program = await programOf(kdl, work);
+  const extractions = new Map<Page, Extraction>();
   for (const page of work.pages) {
     await pause(signal);
-    extractions.push(withTimeLimit(page.name, () => extract(program, page, fields)));
+    extractions.set(page, extract(program, page, work));
   }
-  return { kdl: printSchema(program.schema), reports, diagnostics, extractions };
+  return { kdl, program, extractions };
 }
 
 export function requireSchema({ kdl }: Result): string {
-  if (kdl === "") throw new SelbyError("schema-unlearnt", "there is no schema yet", { hint: "Mark a node first." });
+  if (kdl === "") throw new SelbyError("schema-unlearnt", "there are no fields yet", { hint: "Mark a value first." });
   return kdl;
 }
 
-export function extractionOf({ extractions }: Result, page: Page): Extraction | undefined {
-  return extractions.find((extraction) => extraction.page === page);
+/** The rows of a top-level key on a page. */
+export function rowsOf({ extractions }: Result, key: Key, page: Page): readonly Row[] {
+  return extractions.get(page)?.rows.get(key.id) ?? [];
 }
 
-export function readsOf(result: Result, path: string, page: Page): readonly Element[] {
-  return extractionOf(result, page)?.reads.get(path) ?? [];
+/** A field's cells on a page, one for each row of its list. */
+export function cellsOf(result: Result, field: Field, list: List | undefined, page: Page): Cell[] {
+  return rowsOf(result, list ?? field, page).flatMap(({ cells }) => cells.get(field.id) ?? []);
 }
 
-/** A list's items on a page, and one element for each. Records that span siblings have none of their own, so the leading field's stand in. */
-export function itemsOf(group: Group, extraction: Extraction | undefined): { items: readonly Json[]; elements: readonly Element[] } {
-  const value = valueAt(extraction?.data, keyOf(group));
-  const items = isList(value) ? value : [];
-  const read = (field?: Field): readonly Element[] => extraction?.reads.get(pathOf(group, field)) ?? [];
-  return { items, elements: read().length === items.length ? read() : read(leadOf(group)) };
+/** The elements that a field reads on a page, or those of a list's records. */
+export function matchesOf(result: Result, { key, list }: { key: Key; list?: List }, page: Page): Element[] {
+  const read = key.kind === "list" ? rowsOf(result, key, page) : cellsOf(result, key, list, page);
+  return [...new Set(read.flatMap(({ elements }) => elements))];
 }
 
-export function matchesOf(work: Work, result: Result): Matches {
-  return (lead, page) => itemsOf(lookUp(work, lead).group, extractionOf(result, page)).elements;
-}
-
-export function reportOf({ reports }: Result, path: string): FieldReport | undefined {
-  return reports.find((report) => report.path === path);
-}
-
-export function valueAt(data: Json | undefined, key: string): Json {
-  return isRecord(data) && Object.hasOwn(data, key) ? data[key]! : null;
+/** What the schema gives on the open pages, as `run` writes it. */
+export function entriesOf({ extractions }: Result): { page: string; data: Json }[] {
+  return [...extractions.values()].map(({ page, data }) => ({ page: page.name, data }));
 }

@@ -1,46 +1,52 @@
 import { groupBy } from "../common/collections.ts";
 import { discover } from "../discover/discover.ts";
-import { isHeading } from "../discover/markup.ts";
-import { classWord, microdataName } from "../discover/names.ts";
-import { typeOf } from "../discover/values.ts";
-import type { Element, Page } from "../dom/tree.ts";
+import { classWord, freeName, microdataName } from "../discover/names.ts";
+import { contains, type Element, type Page } from "../dom/tree.ts";
+import { isList, isRecord } from "../induce/data.ts";
 import type { ExampleData } from "../induce/types.ts";
 import { Mark } from "../locate/mark.ts";
-import { joinList } from "./marking.ts";
-import { readingOf, wholeText } from "./reading.ts";
-import { freeName, repeatsInRecord, type Edit, type Field, type List, type Matches, type Spot, type Work } from "./work.ts";
+import { isHeading } from "../page/content.ts";
+import { kindOf } from "../page/similarity.ts";
+import { typeOf } from "../page/value-types.ts";
+import { listAround, startField } from "./marking.ts";
+import { isSameNode } from "./places.ts";
+import { readingOf, spotReading, wholeText, type Pointing, type Reading } from "./reading.ts";
+import { cellsOf, type Edit, type Moment } from "./result.ts";
+import { allFields, fieldsOf, requireKey, type Field, type Key, type Spot, type Work } from "./work.ts";
 
 /** A field that discovery found, with every value that it has on the page. */
 export interface Suggestion {
+  /** Differs from that of every other suggestion on the page. */
   readonly name: string;
-  /** The name of its list, if it is in one. */
+  /** The name of its list, if it is a field of records. */
   readonly list?: string;
+  /** Whether it is a list of values, on the page or in each record. */
+  readonly many: boolean;
   readonly values: readonly { readonly mark: Mark; readonly record?: number }[];
 }
+
+/** A few records stand for all, so that a wrong match among the rest can still be rejected. */
+const MAX_MARKED = 5;
 
 function marksIn(data: ExampleData | undefined): Mark[] {
   return [data].flat().filter((item) => item instanceof Mark);
 }
 
-function entriesOf(data: ExampleData): [string, ExampleData][] {
-  return data === null || typeof data !== "object" || data instanceof Mark || Array.isArray(data) ? [] : Object.entries(data);
-}
-
 function suggestionsIn(data: ExampleData): Suggestion[] {
-  return entriesOf(data).flatMap(([key, value]): Suggestion[] => {
-    if (value instanceof Mark) return [{ name: key, values: [{ mark: value }] }];
-    if (!Array.isArray(value)) return suggestionsIn(value);
-    const records = value.map((item: ExampleData) => new Map(item instanceof Mark ? [[key, item]] : entriesOf(item)));
-    const names = new Set(records.flatMap((record) => [...record.keys()]));
-    return [...names].map((name) => ({
+  return Object.entries(isRecord(data) ? data : {}).flatMap(([key, value]): Suggestion[] => {
+    if (isRecord(value)) return suggestionsIn(value);
+    const records = isList(value) ? value.filter(isRecord) : [];
+    if (records.length === 0) return [{ name: key, many: isList(value), values: marksIn(value).map((mark) => ({ mark })) }];
+    return [...new Set(records.flatMap(Object.keys))].map((name) => ({
       name,
       list: key,
-      values: records.flatMap((fields, record) => marksIn(fields.get(name)).map((mark) => ({ mark, record }))),
+      many: records.some((record) => isList(record[name])),
+      values: records.flatMap((fields, record) => marksIn(fields[name]).map((mark) => ({ mark, record }))),
     }));
   });
 }
 
-/** What discovery finds on a page, under names that differ from each other. */
+/** What discovery finds on a page. */
 export async function suggestionsFor(page: Page, pages: readonly Page[], signal?: AbortSignal): Promise<Suggestion[]> {
   // The other pages show what varies, but of several lists discovery describes only the best.
   const exampleAmong = async (given: readonly Page[]): Promise<ExampleData | undefined> =>
@@ -53,49 +59,99 @@ export async function suggestionsFor(page: Page, pages: readonly Page[], signal?
   );
 }
 
-/** A name for a new field: discovery's for the element, else one from its markup or its value. */
-export function nameFor(work: Work, element: Element, attribute: string | undefined, suggestions: readonly Suggestion[]): string {
-  const source = readingOf(element, attribute).attribute;
+/** The suggestion that reads what the user points at. */
+export function suggestionAt(pointing: Pointing, suggestions: readonly Suggestion[]): Suggestion | undefined {
+  const { element, value = pointing.part } = pointing;
+  const { attribute } = readingOf(pointing);
   const isHere = ({ mark }: Suggestion["values"][number]): boolean =>
-    mark.attribute === source && (mark.element === element || (mark.element === element.parent && mark.value === wholeText(element)));
-  const suggested = suggestions.find(({ values }) => values.some(isHere))?.name;
+    mark.attribute === attribute && isSameNode(mark.element, element) && (value === undefined || String(mark.value) === value);
+  return suggestions.find(({ values }) => values.some(isHere));
+}
+
+function ownName({ element, attribute, part, value }: Pointing): string {
+  if (attribute === "href") return "url";
+  if (element.tag === "img") return "image";
   const heading = isHeading(element) ? "title" : undefined;
-  return freeName(work, suggested ?? microdataName(element) ?? typeOf(wholeText(element)) ?? heading ?? classWord([element]) ?? "field");
+  return microdataName(element) ?? typeOf(value ?? part ?? wholeText(element)) ?? heading ?? classWord([element]) ?? "field";
 }
 
-/** The first two records and the last stand for all, so that a wrong match among the rest can still be rejected. */
-function fieldOf(work: Work, { name, values }: Suggestion): Field {
-  const numbers = [...new Set(values.map(({ record }) => record))];
-  const kept = values.filter(({ record }) => [numbers[0], numbers[1], numbers.at(-1)].includes(record));
-  const { element, attribute, value } = values[0]!.mark;
-  const spots = kept.map(({ mark, record }): Spot => {
-    const [whole, text] = [wholeText(mark.element, attribute), String(mark.value)];
-    return { element: mark.element, record, part: text !== whole && whole.includes(text) ? text : undefined };
-  });
-  const textType = attribute === undefined ? "text" : readingOf(element, attribute).type;
-  const type = typeof value === "number" ? "number" : textType;
-  return { name: freeName(work, name), type, attribute, spots, rejected: [] };
+/** A name for a new field beside its `siblings`: discovery's for that place, else one from its markup or its value. */
+export function nameFor(siblings: readonly Key[], pointing: Pointing, suggestions: readonly Suggestion[]): string {
+  return freeName(suggestionAt(pointing, suggestions)?.name ?? ownName(pointing), new Set(siblings.map(({ name }) => name)));
 }
 
-function withList(work: Work, name: string, suggestions: readonly Suggestion[]): Work {
-  const withFields = (fields: readonly Field[], list?: List): Work => ({ ...work, groups: [...work.groups, { fields, list }] });
-  const fields: Field[] = [];
-  for (const suggestion of suggestions) fields.push(fieldOf(withFields(fields), suggestion));
-  const lead = fields.find((field) => !repeatsInRecord(field)) ?? fields[0]!;
-  return withFields(fields, { name: freeName(withFields(fields), name), lead: lead.name });
+/** The suggestions that no field reads yet. Values of embedded data share their element, so the value must agree too. */
+export function untaken({ work, result }: Moment, suggestions: readonly Suggestion[]): Suggestion[] {
+  const isRead = ({ element, attribute, value }: Mark): boolean =>
+    allFields(work).some(({ key, list }) =>
+      cellsOf(result, key, list, element.page).some(
+        (cell) =>
+          cell.elements.some((own) => contains(own, element) || contains(element, own)) &&
+          ([cell.value].flat().includes(value) || (key.attribute === attribute && key.type !== "text" && wholeText(element) !== "")),
+      ),
+    );
+  return suggestions.filter(({ values }) => !values.slice(0, MAX_MARKED).some(({ mark }) => isRead(mark)));
 }
 
-function withSuggested(work: Work, matches: Matches, suggestions: readonly Suggestion[]): Work {
-  const { list } = suggestions[0]!;
-  if (list === undefined) {
-    return suggestions.reduce((next, one) => ({ ...next, groups: [...next.groups, { fields: [fieldOf(next, one)] }] }), work);
-  }
-  const joined = suggestions.reduce<Work | undefined>((next, one) => next && joinList(next, matches, fieldOf(next, one)), work);
-  return joined ?? withList(work, list, suggestions);
+function readingFor({ values: [first] }: Suggestion): Reading {
+  if (!first) return { type: "text" };
+  const { element, attribute, value } = first.mark;
+  if (typeof value === "number") return { type: "number", attribute };
+  return attribute === undefined ? { type: "text" } : readingOf({ element, attribute });
 }
 
-/** Takes suggestions as if the user had marked them. Those of a list join one that is already there. */
+/** The first two values, the first of each other kind of markup, and the last. In records, each with the rest of its record. */
+function spotsFor(suggestion: Suggestion): Spot[] {
+  const reading = readingFor(suggestion);
+  const values = suggestion.values.filter(({ mark }) => mark.attribute === reading.attribute);
+  const markup = (element: Element): string => [element, element.parent ?? element].map(kindOf).join(" ");
+  const variants = [...groupBy(values, ({ mark }) => markup(mark.element)).values()].flatMap((alike) => alike.slice(0, 1));
+  const picked = [...new Set([...values.slice(0, 2), ...values.slice(-1), ...variants])].slice(0, MAX_MARKED);
+  const kept = values.filter((value) => picked.some((own) => own === value || (own.record !== undefined && own.record === value.record)));
+  return kept.map(({ mark, record }) => ({ ...spotReading(reading, mark.element, mark.value), record }));
+}
+
+function namesIn(keys: readonly Key[]): Set<string> {
+  return new Set(keys.map(({ name }) => name));
+}
+
+function fieldFor(suggestion: Suggestion, id: number, siblings: readonly Key[]): Field {
+  const name = freeName(suggestion.name, namesIn(siblings));
+  return { kind: "field", id, name, ...readingFor(suggestion), many: suggestion.many, marks: spotsFor(suggestion), rejected: [] };
+}
+
+function withPageField(work: Work, suggestion: Suggestion): Work {
+  return { ...work, keys: [...work.keys, fieldFor(suggestion, work.lastId + 1, work.keys)], lastId: work.lastId + 1 };
+}
+
+function withColumn(moment: Moment, suggestion: Suggestion, inside: number): Work {
+  const { key, list = key } = requireKey(moment.work, inside);
+  const { name, type, attribute, many, marks } = fieldFor(suggestion, 0, fieldsOf(list));
+  const seated = marks.filter(({ element }) => listAround({ ...moment, work: { ...moment.work, keys: [list, key] } }, element));
+  const [first, ...others] = seated.map(({ element, part }): Pointing => ({ element, attribute, value: part }));
+  return first && type !== "other" ? startField({ ...first, name, type, many, inside, others })(moment) : moment.work;
+}
+
+/** The fields of one suggested list join a list that has these records already, or else make a new one. */
+function withRecords(moment: Moment, work: Work, name: string, suggestions: readonly Suggestion[]): Work {
+  const [home] = suggestions.flatMap(({ values }) => values).flatMap(({ mark }) => listAround(moment, mark.element) ?? []);
+  if (home) return suggestions.reduce((next, one) => withColumn({ ...moment, work: next }, one, home.id), work);
+  const fields = suggestions.map((one, at) => fieldFor(one, work.lastId + 1 + at, []));
+  const id = work.lastId + fields.length + 1;
+  return {
+    ...work,
+    keys: [...work.keys, { kind: "list", id, name: freeName(name, namesIn(work.keys)), fields, rejected: [] }],
+    lastId: id,
+  };
+}
+
+/** Takes suggestions as if the user had marked them. Those that a field reads already are passed over. */
 export function accept(suggestions: readonly Suggestion[]): Edit {
-  const byList = [...groupBy(suggestions, ({ list }) => list).values()];
-  return (work, matches) => byList.reduce((next, ofList) => withSuggested(next, matches, ofList), work);
+  return (moment) => {
+    const parts = groupBy(untaken(moment, suggestions), (suggestion) => suggestion.list ?? suggestion);
+    return [...parts].reduce(
+      (work, [part, members]) => (typeof part === "string" ? withRecords(moment, work, part, members) : withPageField(work, part)),
+      moment.work,
+    );
+  };
 }

@@ -36,3 +36,17 @@ export async function startStudio(t: TestContext, folder: ReturnType<typeof work
   const printed = await Promise.race([once(child.stdout, "data"), done.then(({ stderr }) => Promise.reject(new Error(stderr)))]);
   return { address: String(printed[0]).trim(), child, done };
 }
+
+export const NO_CHROMIUM = !CHROMIUM && "no Chromium on PATH; install it, or name a browser in SELBY_BROWSER";
+
+/** The pages of a case of the corpus, by name. */
+export function pagesOf(name: string): Record<string, Buffer> {
+  const folder = join(ROOT, "corpus", name, "pages");
+  return Object.fromEntries(readdirSync(folder).map((file) => [file, readFileSync(join(folder, file))]));
+}
+
+/** The expected data of a case's pages, by name. */
+export function truthOf(name: string) {
+  const entries = JSON.parse(readFileSync(join(ROOT, "corpus", name, "expected.json"), "utf8"));
+  return Object.fromEntries(entries.map(({ page, data }) => [page.slice("pages/".length), data]));
+}

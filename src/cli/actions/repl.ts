@@ -7,11 +7,12 @@ import { renderDiagnostic, terminalOf } from "../../output/terminal.ts";
 import { runLine } from "../../repl/commands.ts";
 import { converse } from "../../repl/prompt.ts";
 import { Session, type Screen } from "../../repl/session.ts";
+import { entriesOf } from "../../workbench/result.ts";
 import type { Context, Outcome } from "../command.ts";
 
 async function sessionOn(screen: Screen, args: readonly string[], options: PageOptions, signal: AbortSignal): Promise<Session> {
   const session = new Session(screen, options);
-  await session.files.open(args, options.pages, signal);
+  await session.files.open(args, signal, { pages: options.pages });
   session.bench.forgetPast();
   return session;
 }
@@ -36,7 +37,7 @@ async function atTerminal(args: readonly string[], options: PageOptions, context
   return {};
 }
 
-/** Runs every line, also after one has failed. A step that leaves a field unlearnt counts as failed. */
+/** Runs every line, also after one has failed. */
 async function fromScript(args: readonly string[], options: PageOptions, context: Context): Promise<Outcome> {
   let [transcript, line] = ["", 0];
   const warn = (diagnostic: Diagnostic): void => context.report({ ...diagnostic, file: STDIN, line, col: 1 });
@@ -51,8 +52,8 @@ async function fromScript(args: readonly string[], options: PageOptions, context
     context.signal.throwIfAborted();
     if (await runLine(session, text, context.signal).catch((thrown: unknown) => diagnosticsOf(thrown).forEach(warn))) break;
   }
-  const { kdl, extractions } = session.bench.result;
-  return { json: { transcript, schema: kdl || null, entries: extractions.map(({ page, data }) => ({ page: page.name, data })) } };
+  const { result } = session.bench;
+  return { json: { transcript, schema: result.kdl || null, entries: entriesOf(result) } };
 }
 
 export function action(args: string[], options: PageOptions, context: Context): Promise<Outcome> {

@@ -1,28 +1,48 @@
-import type { Problem } from "../protocol.ts";
+import type { Notice } from "../protocol.ts";
+
+export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
 
 /** A request that the server turned down, or that never reached it. */
 export class Refusal extends Error {
-  readonly problem: Problem;
+  readonly notice: Notice;
 
-  constructor(problem: Problem) {
-    super(problem.message);
-    this.problem = problem;
+  constructor(notice: Notice) {
+    super(notice.message);
+    this.notice = notice;
   }
 }
 
-const GONE: Problem = { code: "studio-gone", message: "The studio does not answer", hint: "Is selby still running in the terminal?" };
+export const GONE: Notice = {
+  code: "studio-gone",
+  level: "error",
+  message: "the studio has stopped",
+  hint: "Your work is kept. Run the same command again, and open the address that it prints.",
+};
 
-/** Paths are relative, so each request carries the token that is in the studio's address. */
-export async function request(path: string, body?: unknown): Promise<Response> {
-  const init = body === undefined ? {} : { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path, init).catch(() => {
-    throw new Refusal(GONE);
-  });
-  if (!response.ok) throw new Refusal((await response.json()) as Problem);
-  return response;
+export function noticeOf(thrown: unknown): Notice {
+  return thrown instanceof Refusal ? thrown.notice : { code: "internal", level: "error", message: String(thrown) };
 }
 
-export async function ask<T>(path: string, query: Readonly<Record<string, string | number | boolean>>, body?: unknown): Promise<T> {
-  const search = new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]));
-  return (await (await request(`api/${path}?${search.toString()}`, body)).json()) as T;
+/** Paths are relative, so each request carries the token that is in the studio's address. */
+export function addressOf(route: string, query: Query): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return `api/${route}?${new URLSearchParams(pairs).toString()}`;
+}
+
+async function request<T>(address: string, init: RequestInit): Promise<T> {
+  const response = await fetch(address, init).catch(() => {
+    init.signal?.throwIfAborted();
+    throw new Refusal(GONE);
+  });
+  if (response.ok) return (await response.json()) as T;
+  // A studio that refuses this tab's token is a later one on the same port.
+  throw new Refusal(response.status === 403 ? GONE : ((await response.json()) as Notice));
+}
+
+export function get<T>(route: string, query: Query, signal?: AbortSignal): Promise<T> {
+  return request(addressOf(route, query), { signal });
+}
+
+export function post<T>(route: string, query: Query, body: object, signal?: AbortSignal): Promise<T> {
+  return request(addressOf(route, query), { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body), signal });
 }

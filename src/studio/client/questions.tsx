@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Review } from "../protocol.ts";
+import { previewing, useQuery } from "./hooks.ts";
+import { keyWithId, pageName, preview, review, send, state, turnTo, wantedPage } from "./store.ts";
+
+/** What selby is unsure of, one question at a time. */
+export function Questions(): JSX.Element | null {
+  const { pages = [], kdl } = state.value ?? {};
+  const answer = useQuery<Review>("review", kdl && pages[0] ? { page: pages[0].id } : undefined);
+  useEffect(() => void (review.value = answer ?? { questions: [], doubts: [] }), [answer]);
+  const [passed, setPassed] = useState<readonly string[]>([]);
+  const open = review.value.questions.filter(({ id, key }) => !passed.includes(id) && keyWithId(key));
+  const [question] = open;
+  if (!question) return null;
+  const { id, page, key, reason, options } = question;
+  const show = (nodes: readonly number[]): void => turnTo(page, nodes[0]);
+
+  function choose(option: number): void {
+    preview.value = { nodes: [] };
+    review.value = { ...review.value, questions: review.value.questions.filter((other) => other !== question) };
+    send({ do: "answer", question: id, option }, "Learning", page);
+  }
+
+  return (
+    <section id="questions" aria-labelledby="questions-title">
+      <header>
+        <h2 id="questions-title">{open.length > 1 ? `Question 1 of ${open.length}` : "Question"}</h2>
+        <button type="button" class="link" onClick={() => setPassed([...passed, id])}>
+          Skip
+        </button>
+      </header>
+      <div class="card">
+        <p>
+          What is <b>{keyWithId(key)?.name}</b> on{" "}
+          {page === wantedPage.value ? (
+            "this page"
+          ) : (
+            <button type="button" class="link" onClick={() => show(options.flatMap(({ nodes }) => nodes))}>
+              {pageName(page)}
+            </button>
+          )}
+          ?<small>{reason}</small>
+        </p>
+        {options.map(({ text, nodes }, at) => {
+          const lighting = previewing(nodes, page);
+          const enter = (): void => {
+            lighting.onPointerEnter();
+            show(nodes);
+          };
+          return (
+            <button
+              key={`${id} ${at}`}
+              type="button"
+              class="option"
+              {...lighting}
+              onPointerEnter={enter}
+              onFocus={enter}
+              onClick={({ detail }) => detail < 2 && choose(at)}
+            >
+              <span>{text}</span>
+              {at === 0 && <small>now</small>}
+            </button>
+          );
+        })}
+      </div>
+    </section>
+  );
+}
