@@ -44,7 +44,11 @@ const ENCODED: [string, Uint8Array, string][] = [
 for (const [name, page, text] of ENCODED) test(`decodes ${name}`, () => assert.deepEqual(texts(page, "h1"), [text]));
 
 test("too little undeclared text to tell its encoding is refused, not garbled", () => {
-  assert.throws(() => parsePage(bytes("<h1>", cyrillic("Чай Ассам Пуэр"))), { code: "page-unsupported", message: /encoding/ });
+  const shop =
+    '<title>Чай</title><h1>Чай</h1><img src="/img/ассам.jpg"><a href="/teas/ассам">Ассам</a><img src="/img/пуэр.jpg"><a href="/teas/пуэр">Пуэр</a>';
+  for (const page of ["<h1>Чай Ассам Пуэр", shop]) {
+    assert.throws(() => parsePage(cyrillic(page)), { code: "page-unsupported", message: /encoding/ });
+  }
 });
 
 test("any text comes back from UTF-8, whatever the page declares", () => {

@@ -55,9 +55,9 @@ function columnsOf(sheet: Sheet): Column[] {
   const stray = rows.find((row) => row.cells.some((_, at) => textAt(row, at) !== "" && textAt(header, at) === ""));
   if (stray) {
     throw invalid(
-      "a value stands in a column that has no name",
+      "this row has a value in a column with no heading",
       stray,
-      "Name the column, or put quotes round a value that holds the separator.",
+      "Name the column, or put quotes around a value that contains the separator.",
     );
   }
   return header.cells.flatMap((_, at) => (at === pageColumn || textAt(header, at) === "" ? [] : [columnAt(sheet, at)]));
@@ -102,7 +102,7 @@ function checkNames(columns: readonly Column[], header: Row): void {
 /** A sheet's rows as entries, one for each page. It undoes what CSV output does to nested keys and lists. */
 export function examplesInSheet(sheet: Sheet): Located[] {
   const columns = columnsOf(sheet);
-  if (columns.length === 0) throw invalid("there is no column beside page", sheet.header, "Add a column for each field.");
+  if (columns.length === 0) throw invalid('the table has no column other than "page"', sheet.header, "Add a column for each field.");
   checkNames(columns, sheet.header);
   // A merged cell, or a page that was typed once, is saved in its first row only.
   let above = "";

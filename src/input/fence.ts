@@ -44,7 +44,7 @@ export function admit(path: string, { fence }: Fenced, name: string = path): voi
   if (!fence) return;
   const refusal = (reason: string): SelbyError =>
     new SelbyError("path-outside", `${name} ${reason}`, { file: name, hint: `Name a file under ${fence.folders.join(" or ")}.` });
-  if (path === STDIN) throw refusal("stands for a standard stream");
+  if (path === STDIN) throw refusal("means standard input or output, which cannot be used here");
   // The system follows a link before it takes `..`, and Node's path functions do it the other way round.
   for (const real of [realPath(path), realPath(resolve(path))]) {
     if (!fence.folders.some((folder) => isInside(folder, real))) throw refusal("leads outside the folders that selby was given");

@@ -36,8 +36,9 @@ const NOUNS: Readonly<Record<MemberType, string>> = {
   fault: "fault",
 };
 
-const CHOOSE = "To read XML or JSON in place of HTML, pass --page-type xml or --page-type json.";
+const CHOOSE = "To read another type of page, pass --page-type with html, xml or json.";
 const HINTS: Partial<Record<MemberType, string>> = {
+  html: CHOOSE,
   xml: CHOOSE,
   json: CHOOSE,
   revisit: "A revisit record has no body, because the crawler had stored the same page before. Read the archive of that earlier visit.",

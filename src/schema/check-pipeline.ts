@@ -33,8 +33,9 @@ function report(around: Surroundings, code: string, op: Op, message: string, hin
 
 function reportUnknown(around: Surroundings, op: Op, what: "operation" | "predicate"): undefined {
   const known = [...(what === "operation" ? around.operations : PREDICATES).keys(), ...around.schema.defines.map(({ name }) => name)];
-  let hint = didYouMean(op.name, known) ?? "docs/language.md lists them all.";
-  if (known.includes(op.name)) hint = "A scalar define stands in for an argument; only a block define stands alone.";
+  let hint = didYouMean(op.name, known) ?? `docs/language.md lists every ${what}.`;
+  if (known.includes(op.name))
+    hint = "This define is a value, so use it as an argument. Only a define with a { } block can be used as an operation.";
   else if (PREDICATES.has(op.name)) hint = `${op.name} is a predicate: put it in filter { } or assert { }.`;
   const code = what === "operation" ? "operation-unknown" : "predicate-unknown";
   return report(around, code, op, `There is no ${what} ${JSON.stringify(op.name)}`, hint);
@@ -45,7 +46,7 @@ function fitsInput(around: Surroundings, op: Op, takes: readonly TypePattern[], 
   const wouldFit = (type: Type): boolean => takes.some((pattern) => fitsPattern(type, pattern));
   let hint = "Check the operations before it.";
   if (wouldFit({ ...input, list: !input.list })) {
-    hint = input.list ? "Take one member with first, or use a list struct to treat each." : "Use css-all or split to get a list.";
+    hint = input.list ? "Take one item with first, or use a list struct to read each item." : "Use css-all or split to get a list.";
   } else if (input.base === "element") hint = 'Read the element first, with text or attr "name".';
   report(around, "type-mismatch", op, `${op.name} needs ${takes.map(describePattern).join(" or ")}, but gets ${describeType(input)}`, hint);
   return false;
@@ -57,7 +58,7 @@ function checkPredicates(around: Surroundings, ops: readonly Op[], subject: Type
     if (!predicate) continue;
     around.diagnostics.push(...checkSignature(op, predicate));
     if (predicate.assertOnly && host !== "assert") {
-      report(around, "operation-misplaced", op, `${op.name} cannot stand in ${host}`, "It belongs in assert { }.");
+      report(around, "operation-misplaced", op, `${op.name} cannot be used in ${host}`, "It belongs in assert { }.");
     }
     // A number is compared with a length, which a list has too.
     else fitsInput(around, op, typeof op.args[0] === "number" ? ["string", "list"] : predicate.takes, subject);
@@ -122,7 +123,7 @@ function checkTries(around: Surroundings, op: Op, input: Type | undefined): Type
   const odd = types.findIndex((type) => kindOf(type) !== kindOf(first));
   if (odd >= 0) {
     const message = `this try gives ${describeType(types[odd]!)}, unlike the first, which gives ${describeType(first)}`;
-    return report(around, "type-mismatch", op.children![odd]!, message, "Make all give the same type.");
+    return report(around, "type-mismatch", op.children![odd]!, message, "Make every try give the same type.");
   }
   return {
     ...first,
@@ -154,7 +155,13 @@ function checkOp(around: Surroundings, op: Op, input: Type | undefined): Type | 
   const operation = around.operations.get(op.name) ?? reportUnknown(around, op, "operation");
   if (!operation) return undefined;
   if (op.name === "match") {
-    return report(around, "operation-misplaced", op, "match only starts a field of a table struct", "Use filter { } or assert { } here.");
+    return report(
+      around,
+      "operation-misplaced",
+      op,
+      "match can only be the first operation of a field in a table struct",
+      "Use filter { } or assert { } here.",
+    );
   }
   const faults = checkSignature(op, operation);
   around.diagnostics.push(...faults);
@@ -178,7 +185,7 @@ export function checkPipeline(around: Surroundings, ops: readonly Op[], input: T
   const dead = fallback < 0 ? undefined : ops[fallback + 1];
   if (!dead) return type;
   around.diagnostics.push(
-    warning("operation-unreachable", `${dead.name} never runs, because it stands after a fallback`, {
+    warning("operation-unreachable", `${dead.name} never runs, because it comes after a fallback`, {
       ...dead.span,
       hint: "Put the fallback last.",
     }),

@@ -144,7 +144,7 @@ export class StructChecker {
   private reportBadName(field: Field): void {
     const name = JSON.stringify(field.name);
     const hint = `Use letters a-z, digits, - and _, and add key=${name} for the output.`;
-    this.report("name-invalid", field, `${name} cannot name a field`, hint);
+    this.report("name-invalid", field, `${name} is not a valid field name`, hint);
   }
 
   /** A field's properties and arguments, and that it has a body. */
@@ -173,8 +173,8 @@ export class StructChecker {
   private checkGuardLine(line: Op): void {
     const signature = GUARD_LINES.get(line.name);
     if (signature && this.struct.kind !== "raw") return this.checkWriting(line, signature);
-    const hint = 'A guard holds frame "selector" and content "selector", and a raw struct has none.';
-    this.report("operation-misplaced", line, `${line.name} cannot stand in this @guard`, hint);
+    const hint = 'A guard has only lines such as frame "selector" and content "selector". A raw struct cannot have a guard.';
+    this.report("operation-misplaced", line, `${line.name} cannot be used in this @guard`, hint);
   }
 
   private checkTableField(field: Field): void {
@@ -199,7 +199,7 @@ export class StructChecker {
     const wanted = this.wantedOf(field);
     const refuse = (fault: string, hint: string): void => this.report("type-mismatch", field, `${field.name} ${fault}`, hint);
     if (wanted.some((pattern) => fitsPattern(type, pattern))) this.types.set(field, type);
-    else if (wanted === DATA) refuse(`ends on ${describeType(type)}, which cannot be output`, 'End it with text, attr "name" or nested.');
+    else if (wanted === DATA) refuse(`ends with ${describeType(type)}, which cannot be output`, 'End it with text, attr "name" or nested.');
     else refuse(`gives ${describeType(type)}`, `It must give ${wanted.map(describePattern).join(" or ")}.`);
   }
 }

@@ -47,12 +47,12 @@ export function checkSchema(schema: Schema, operations: Operations): { structs: 
   for (const struct of expanded.structs) {
     const { name, kind, span } = struct;
     if (structs.has(name)) {
-      const hint = "Rename one of them; imported files share the names.";
+      const hint = "Rename one of them; a schema and its imports share one set of names.";
       diagnostics.push(error("name-duplicate", `there are two structs named ${name}`, { ...span, hint }));
     }
     if (!/^[A-Za-z_][\w-]*$/.test(name)) {
       const hint = "Use a name such as ProductPage.";
-      diagnostics.push(error("name-invalid", `${JSON.stringify(name)} cannot name a struct`, { ...span, hint }));
+      diagnostics.push(error("name-invalid", `${JSON.stringify(name)} is not a valid struct name`, { ...span, hint }));
     }
     const checker = new StructChecker(struct, { schema, operations, structs, diagnostics });
     checker.check();

@@ -24,7 +24,7 @@ export function tooLarge(file: string, { bytes, code, hint }: SizeLimit): SelbyE
 
 /** Why an argument that names no file may have been typed. */
 function missingHint(file: string): string {
-  if (/^[^/\\]+=/.test(file)) return "To show a value, put --field before it.";
+  if (/^[^/\\]+=/.test(file)) return "If this is an example value, put --field before it.";
   if (/^file:/i.test(file)) return "Give the file's path, without file://.";
   return /^(www\.|[\w-]+(\.[a-z]{2,})+\/)/i.test(file) ? "Check the path. An address must start with https://." : "Check the path.";
 }
@@ -65,7 +65,7 @@ let stdinTaken = false;
 /** A file, a pipe or standard input, piece by piece. */
 export function streamOf(path: string): AsyncIterable<Buffer> {
   if (path !== STDIN) return createReadStream(path);
-  if (stdinTaken) throw new SelbyError("usage", "standard input can stand for one argument only", { hint: "Give the others as files." });
+  if (stdinTaken) throw new SelbyError("usage", "only one argument can be - (standard input)", { hint: "Give the others as files." });
   stdinTaken = true;
   return process.stdin;
 }
@@ -85,7 +85,7 @@ const GARBLED = /[\xc0-\xff]{4}/;
 export function textOfFile(file: string, bytes: Buffer): string {
   const text = decodeText(bytes);
   if (!isUtf8(bytes) && !bytes.includes(0) && GARBLED.test(text)) {
-    throw new SelbyError("file-encoding", `${file} is in an encoding that it does not name`, {
+    throw new SelbyError("file-encoding", `${file} is not in UTF-8, and its encoding cannot be told`, {
       file,
       hint: "Save it as UTF-8 (in a spreadsheet: CSV UTF-8).",
     });
