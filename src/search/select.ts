@@ -1,6 +1,6 @@
 import type { Element, Page } from "../dom/tree.ts";
 import { selectAll } from "../selector/query.ts";
-import { toXPath } from "../selector/xpath.ts";
+import { toXPath } from "../selector/xpath/from-css.ts";
 import { searchPaths, type Matches, type Verdict } from "./search.ts";
 import { fullPath, lineage, type FullPathOptions } from "./full-path.ts";
 import { exclusionAtoms } from "./narrowing.ts";

@@ -1,6 +1,6 @@
 import { isTraversal, SelectorType, type AttributeSelector, type PseudoSelector, type Selector } from "css-what";
 import { parse as parseFormula } from "nth-check";
-import { invalidSelector, parseSelector } from "./parse.ts";
+import { invalidSelector, parseSelector } from "../parse.ts";
 
 /** XPath 1.0 has no escapes, so a text with both kinds of quote is glued from parts. */
 function literal(text: string): string {
