@@ -274,6 +274,38 @@ describe("--keep", { concurrency: 2 }, () => {
     assert.equal((await folder.json("crawl", other.origin, ...QUICK, "--keep", "kept")).error.code, "crawl-folder");
   });
 
+  test("a resumed crawl has the site's cookies, but none is written down beside a session", async (t) => {
+    const first: Answer = (response) => response.setHeader("set-cookie", "pass=SECRET").end(list(["/a"], "/2"));
+    const second: Answer = (response, { headers }) => response.writeHead(headers.cookie === "pass=SECRET" ? 200 : 403).end(list(["/b"]));
+    const { origin, asked } = await site(t, { "/1": first, "/2": second });
+    const folder = workspace({ ...SCHEMAS, "session.json": "{}" });
+    const args = ["crawl", `${origin}/1`, ...LISTED, "--keep"];
+    await folder.json(...args, "kept", "--max-pages", "1");
+    assert.deepEqual([rows(await folder.json(...args, "kept")).length, asked], [2, ["/1", "/2"]]);
+    await folder.json(...args, "signed", "--session-file", "session.json");
+    assert.deepEqual(readdirSync(folder.path("signed")).sort(), [".journal", "pages"]);
+    assert.doesNotMatch(folder.read("signed/.journal"), /SECRET/);
+  });
+
+  test("deleting the pages brings fresh ones, behind a sitemap and a redirect too", async (t) => {
+    const pages: Record<string, Answer> = { "/a": "<h1>old</h1>", "/to-a": redirect("/a") };
+    const { origin } = await site(t, pages);
+    const sitemap = (...paths: string[]) => `<urlset>${paths.map((path) => `<url><loc>${origin}${path}</loc></url>`).join("")}</urlset>`;
+    const folder = workspace(SCHEMAS);
+    const titles = async () => {
+      const { entries } = await folder.json("crawl", `${origin}/map`, ...QUICK, "--schema", "tea.kdl", "--keep", "kept");
+      return entries.map(({ data }) => data.title);
+    };
+    pages["/map"] = sitemap("/a", "/to-a");
+    assert.deepEqual(await titles(), ["old"]);
+    Object.assign(pages, { "/a": "<h1>new</h1>", "/map": sitemap("/to-a", "/tea/b") });
+    assert.deepEqual(await titles(), ["old"]);
+    rmSync(folder.path("kept/pages/list"), { recursive: true });
+    assert.deepEqual(await titles(), ["new"]);
+    rmSync(folder.path("kept/pages"), { recursive: true });
+    assert.deepEqual(await titles(), ["new", "b"]);
+  });
+
   test("discovered schemas are saved, and an edited one is used with no request", async (t) => {
     let requests = 0;
     const { origin } = await serve(t, (request, response) => ++requests && demoShop(request, response));

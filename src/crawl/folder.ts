@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { takeLock } from "../batch/lock.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { decodePage } from "../dom/decode.ts";
+import { Cookies } from "../fetch/cookies.ts";
 import type { Download } from "../fetch/options.ts";
 import { writeWhole } from "../output/write.ts";
 import { reasonOf } from "../system/reason.ts";
@@ -13,6 +14,8 @@ import { Journal, type Recorded } from "./journal.ts";
 
 const JOURNAL = ".journal";
 const LOCK = ".lock";
+const COOKIES = ".cookies";
+const PAGES = "pages";
 
 function attempt<T>(path: string, step: () => T): T {
   try {
@@ -55,6 +58,7 @@ export class CrawlFolder {
   readonly #stems = new Map<string, string>();
   /** For each folder of pages, the highest number in use. */
   readonly #numbers = new Map<string, number>();
+  #cookieText = "";
 
   private constructor(path: string, manner: string, urls: readonly string[]) {
     this.#path = path;
@@ -71,8 +75,25 @@ export class CrawlFolder {
 
   static async open(path: string, manner: string, urls: readonly string[]): Promise<CrawlFolder> {
     attempt(path, () => mkdirSync(path, { recursive: true }));
-    if (await takeLock(join(path, LOCK))) return new CrawlFolder(path, manner, urls);
-    throw new SelbyError("crawl-busy", `another crawl is using ${path}`, { file: path, hint: "Wait for it, or end it." });
+    if (!(await takeLock(join(path, LOCK)))) {
+      throw new SelbyError("crawl-busy", `another crawl is using ${path}`, { file: path, hint: "Wait for it, or end it." });
+    }
+    // Whoever has deleted the pages wants fresh ones, and so a fresh sitemap too.
+    const isFresh = attempt(path, () => mkdirSync(join(path, PAGES), { recursive: true })) !== undefined;
+    if (isFresh) for (const name of [JOURNAL, COOKIES]) rmSync(join(path, name), { force: true });
+    return new CrawlFolder(path, manner, urls);
+  }
+
+  /** The site's cookies as the last crawl left them. A later page may need one that a kept page has set. */
+  cookies(): Cookies {
+    const file = join(this.#path, COOKIES);
+    return Cookies.parse((this.#cookieText = existsSync(file) ? readFileSync(file, "utf8") : ""));
+  }
+
+  keepCookies(cookies: Cookies): void {
+    const [file, text] = [join(this.#path, COOKIES), String(cookies)];
+    if (text !== this.#cookieText) attempt(file, () => writeFileSync(file, text, { mode: 0o600 }));
+    this.#cookieText = text;
   }
 
   schemaFile(name: string): string {
@@ -81,7 +102,7 @@ export class CrawlFolder {
 
   /** Names a page's copy. It is called before the page arrives, so that the names follow the order in which pages were found. */
   reserve(address: string, kind: string): string {
-    const folder = `pages/${asFileName(kind)}`;
+    const folder = `${PAGES}/${asFileName(kind)}`;
     const earlier = this.#stems.get(address);
     if (earlier !== undefined) return earlier;
     const number = (this.#numbers.get(folder) ?? this.#highestIn(folder)) + 1;

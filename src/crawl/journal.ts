@@ -15,8 +15,8 @@ interface Line extends Omit<Download, "bytes"> {
   readonly manner: string;
   /** The page's copy in the crawl's folder. */
   readonly file?: string;
-  /** Deflated, in Base64. */
-  readonly body: string;
+  /** Deflated, in Base64. An address that redirects to a page that the journal has already gets none. */
+  readonly body?: string;
 }
 
 export type Recorded = Pick<Line, "address" | "url" | "file">;
@@ -59,11 +59,13 @@ export class Journal {
   get(address: string): Download | undefined {
     const extent = this.#extents.get(address);
     const line = extent && lineIn(this.#file.read(extent));
-    return line && { url: line.url, type: line.type, charset: line.charset, bytes: inflateRawSync(Buffer.from(line.body, "base64")) };
+    if (!line) return undefined;
+    const { url, type, charset, body } = line;
+    return body === undefined ? this.get(url) : { url, type, charset, bytes: inflateRawSync(Buffer.from(body, "base64")) };
   }
 
   put(address: string, { bytes, ...answer }: Download, file?: string): void {
-    const body = deflateRawSync(bytes, { level: 1 }).toString("base64");
+    const body = address !== answer.url && this.has(answer.url) ? undefined : deflateRawSync(bytes, { level: 1 }).toString("base64");
     const line: Line = { version: JOURNAL_VERSION, address, ...answer, manner: this.#manner, file, body };
     const extent = this.#attempt(() => this.#file.append(Buffer.from(`${JSON.stringify(line)}\n`)));
     this.#index(line, extent);
@@ -73,9 +75,9 @@ export class Journal {
     this.#file.close();
   }
 
-  #index({ address, url }: Recorded, extent: Extent): void {
-    this.#extents.set(address, extent);
-    if (!this.#extents.has(url)) this.#extents.set(url, extent);
+  #index({ address, url, body }: Line, extent: Extent): void {
+    if (body !== undefined) this.#extents.set(address, extent).set(url, extent);
+    else if (this.has(url) && !this.has(address)) this.#extents.set(address, extent);
   }
 
   #attempt<T>(step: () => T): T {

@@ -29,7 +29,9 @@ export class PageSource {
   readonly folder: CrawlFolder | undefined;
   readonly #options: CrawlOptions<unknown>;
   readonly #client: Client;
-  readonly #cookies = new Cookies();
+  readonly #cookies: Cookies;
+  /** With a session, the site's cookies may be credentials too, and are never written down. */
+  readonly #cookieFolder: CrawlFolder | undefined;
   readonly #robots: Robots | undefined;
   readonly #journal: Journal;
   readonly #starts: ReadonlySet<string>;
@@ -45,6 +47,8 @@ export class PageSource {
     this.folder = folder;
     this.#options = options;
     this.#client = client;
+    this.#cookieFolder = options.sessionFile === undefined ? folder : undefined;
+    this.#cookies = this.#cookieFolder?.cookies() ?? new Cookies();
     this.#robots = options.ignoreRobots ? undefined : new Robots(client, this.#cookies);
     this.#journal = folder?.journal ?? temporaryJournal();
     this.#starts = new Set(starts);
@@ -107,6 +111,7 @@ export class PageSource {
     }
     const page = { ...outcome, url: this.addressIn(outcome.url, address) ?? address };
     const needsCopy = stem !== undefined && !this.#journal.has(page.url) && !isXmlSitemap(page);
+    this.#cookieFolder?.keepCookies(this.#cookies);
     this.#journal.put(address, page, needsCopy ? this.folder?.copy(stem, page) : undefined);
     this.#unrecorded.delete(address);
     return this.#arrived(address, page, false);

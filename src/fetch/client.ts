@@ -109,7 +109,10 @@ export class Client {
     await this.closeBrowser();
   }
 
-  #startedRenderer(): Promise<Renderer> {
+  async #startedRenderer(): Promise<Renderer> {
+    const earlier = this.#renderer;
+    // A browser that has crashed must not fail every later page too.
+    if (earlier && !(await earlier).isAlive && earlier === this.#renderer) await this.closeBrowser();
     this.#closing.signal.throwIfAborted();
     const options = { ...this.#options, userAgent: this.userAgent };
     return (this.#renderer ??= import("./render/renderer.ts").then(({ Renderer }) => Renderer.start(options, this.#report)));

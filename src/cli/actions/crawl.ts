@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { counted } from "../../common/words.ts";
 import { crawlFrom } from "../../crawl/crawl.ts";
-import type { CrawlOptions, Follow, FoundSchema } from "../../crawl/options.ts";
+import { LIST } from "../../crawl/frontier.ts";
+import { CRAWL_DEFAULTS, type CrawlOptions, type Follow, type FoundSchema } from "../../crawl/options.ts";
 import { itemsIn } from "../../crawl/paths.ts";
 import type { CrawlSchema } from "../../crawl/stage.ts";
 import { SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
@@ -93,7 +94,7 @@ class Watcher {
   }
 }
 
-function summaryOf({ counts, schemas }: Watcher, rows: number, tally: Tally, { keep }: Options): string {
+function summaryOf({ counts, schemas }: Watcher, rows: number, tally: Tally, { keep, scroll }: Options): string {
   const { fetched, kept, failed, skipped } = counts;
   const parts = [
     `${counted(fetched, "page")} fetched`,
@@ -101,8 +102,13 @@ function summaryOf({ counts, schemas }: Watcher, rows: number, tally: Tally, { k
     failed > 0 && `${failed} failed`,
     skipped > 0 && `${counted(skipped, "link")} not followed`,
   ];
-  const advice = schemas.length > 0 && keep === undefined ? "To edit what was discovered, or to resume a crawl, add --keep FOLDER.\n" : "";
-  return `${parts.filter(Boolean).join(", ")}\n${rows > 0 ? `${counted(rows, "item")} on ` : ""}${String(tally)}${advice}`;
+  const isAlone =
+    tally.pages === 1 && !scroll && schemas.some(({ name, fields }) => name === LIST && !fields.includes(CRAWL_DEFAULTS.next));
+  const advice = [
+    isAlone && "No next-page link was found. If the list grows as you scroll, add --scroll 20.\n",
+    schemas.length > 0 && keep === undefined && "To edit what was discovered, or to resume a crawl, add --keep FOLDER.\n",
+  ];
+  return `${parts.filter(Boolean).join(", ")}\n${rows > 0 ? `${counted(rows, "item")} on ` : ""}${String(tally)}${advice.filter(Boolean).join("")}`;
 }
 
 export async function action(args: string[], options: Options, context: Context): Promise<Outcome> {

@@ -42,6 +42,10 @@ export class Renderer {
     }
   }
 
+  get isAlive(): boolean {
+    return this.#browser.isConnected();
+  }
+
   /** Takes a document that was downloaded under the same rules as any other, and gives what its scripts make of it. */
   async render(document: Download, route: Route): Promise<Download> {
     const warn = this.#warner(document.url);
