@@ -336,10 +336,10 @@ describe("other ways in", { concurrency: 2 }, () => {
     assert.deepEqual([names, /warning/.test(stderr)], [TEAS.map(({ name }) => name), false]);
   });
 
-  test("the library stops at a signal, and when its loop is left", async (t) => {
+  test("the library stops at a signal or when its loop is left, and gives back its folder", async (t) => {
     const stop = new AbortController();
     const { origin, asked } = await site(t, { "/1": list(["/a"], "/2"), "/2": () => stop.abort(new Error("enough")) });
-    const options = { schema: (await compile(LIST)).program, allowPrivateHosts: true, delay: 0 };
+    const options = { schema: (await compile(LIST)).program, allowPrivateHosts: true, delay: 0, keep: workspace().path("kept") };
     for await (const entry of crawl(`${origin}/1`, options)) if ("data" in entry) break;
     assert.deepEqual(asked, ["/1"]);
     const stopped = crawl(`${origin}/1`, { ...options, signal: stop.signal });

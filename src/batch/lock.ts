@@ -83,16 +83,28 @@ export function holdsLock(path: string): boolean {
   return holderOf(path) === ownSignature();
 }
 
-/** Takes a lock file until this process ends, unless a living process has it. */
+/** What gives back each lock that this process holds. */
+const releases = new Map<string, () => void>();
+
+export function releaseLock(path: string): void {
+  releases.get(path)?.();
+}
+
+/** Takes a lock file until it is released or this process ends, unless a living process has it. */
 export async function takeLock(path: string): Promise<boolean> {
   while (!create(path)) {
     const holder = holderOf(path);
     if (await isAlive(holder ?? "", path)) return false;
     if (holderOf(path) === holder) rmSync(path, { force: true });
   }
-  setInterval(() => utimes(path, new Date(), new Date(), () => {}), BEAT_MS).unref();
-  process.on("exit", () => {
+  const beat = setInterval(() => utimes(path, new Date(), new Date(), () => {}), BEAT_MS).unref();
+  const release = (): void => {
+    clearInterval(beat);
+    process.off("exit", release);
+    releases.delete(path);
     if (holdsLock(path)) rmSync(path, { force: true });
-  });
+  };
+  releases.set(path, release);
+  process.on("exit", release);
   return true;
 }

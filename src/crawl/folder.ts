@@ -1,29 +1,21 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { takeLock } from "../batch/lock.ts";
+import { releaseLock, takeLock } from "../batch/lock.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { decodePage } from "../dom/decode.ts";
 import { Cookies } from "../fetch/cookies.ts";
 import type { Download } from "../fetch/options.ts";
 import { writeWhole } from "../output/write.ts";
-import { reasonOf } from "../system/reason.ts";
 import { isFolder } from "../system/stat.ts";
 import { siteOf } from "./addresses.ts";
+import { unwritable, writing } from "./writing.ts";
 import { Journal, type Recorded } from "./journal.ts";
 
 const JOURNAL = ".journal";
 const LOCK = ".lock";
 const COOKIES = ".cookies";
 const PAGES = "pages";
-
-function attempt<T>(path: string, step: () => T): T {
-  try {
-    return step();
-  } catch (cause) {
-    throw new SelbyError("file-unwritable", `cannot write ${path}: ${reasonOf(cause)}`, { file: path });
-  }
-}
 
 /** A name that came from a schema or a caller, as one step of a path. */
 function asFileName(name: string): string {
@@ -44,7 +36,7 @@ function copyOf({ bytes, url, type = "text/html", charset }: Download): { ending
 
 /** A journal that has no name, and so goes when it is closed, however the process ends. */
 export function temporaryJournal(): Journal {
-  const folder = attempt(tmpdir(), () => mkdtempSync(join(tmpdir(), "selby-")));
+  const folder = writing(tmpdir(), () => mkdtempSync(join(tmpdir(), "selby-")));
   const journal = new Journal(join(folder, JOURNAL), "");
   rmSync(folder, { recursive: true });
   return journal;
@@ -74,14 +66,25 @@ export class CrawlFolder {
   }
 
   static async open(path: string, manner: string, urls: readonly string[]): Promise<CrawlFolder> {
-    attempt(path, () => mkdirSync(path, { recursive: true }));
-    if (!(await takeLock(join(path, LOCK)))) {
+    writing(path, () => mkdirSync(path, { recursive: true }));
+    const lock = join(path, LOCK);
+    if (!(await takeLock(lock).catch((cause: unknown) => Promise.reject(unwritable(path, cause))))) {
       throw new SelbyError("crawl-busy", `another crawl is using ${path}`, { file: path, hint: "Wait for it, or end it." });
     }
-    // Whoever has deleted the pages wants fresh ones, and so a fresh sitemap too.
-    const isFresh = attempt(path, () => mkdirSync(join(path, PAGES), { recursive: true })) !== undefined;
-    if (isFresh) for (const name of [JOURNAL, COOKIES]) rmSync(join(path, name), { force: true });
-    return new CrawlFolder(path, manner, urls);
+    try {
+      // Whoever has deleted the pages wants fresh ones, and so a fresh sitemap too.
+      const isFresh = writing(path, () => mkdirSync(join(path, PAGES), { recursive: true })) !== undefined;
+      if (isFresh) for (const name of [JOURNAL, COOKIES]) rmSync(join(path, name), { force: true });
+      return new CrawlFolder(path, manner, urls);
+    } catch (thrown) {
+      releaseLock(lock);
+      throw thrown;
+    }
+  }
+
+  /** Lets another crawl have the folder. */
+  release(): void {
+    releaseLock(join(this.#path, LOCK));
   }
 
   /** The site's cookies as the last crawl left them. A later page may need one that a kept page has set. */
@@ -92,7 +95,7 @@ export class CrawlFolder {
 
   keepCookies(cookies: Cookies): void {
     const [file, text] = [join(this.#path, COOKIES), String(cookies)];
-    if (text !== this.#cookieText) attempt(file, () => writeFileSync(file, text, { mode: 0o600 }));
+    if (text !== this.#cookieText) writing(file, () => writeFileSync(file, text, { mode: 0o600 }));
     this.#cookieText = text;
   }
 
@@ -116,7 +119,7 @@ export class CrawlFolder {
     if (!copy) return undefined;
     const file = `${stem}.${copy.ending}`;
     const path = join(this.#path, file);
-    attempt(path, () => mkdirSync(dirname(path), { recursive: true }));
+    writing(path, () => mkdirSync(dirname(path), { recursive: true }));
     writeWhole(path, copy.content);
     return file;
   }

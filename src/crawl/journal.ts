@@ -2,7 +2,7 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { AppendFile, type Extent } from "../batch/append-file.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Download } from "../fetch/options.ts";
-import { reasonOf } from "../system/reason.ts";
+import { writing } from "./writing.ts";
 
 export const JOURNAL_VERSION = 1;
 
@@ -41,7 +41,7 @@ export class Journal {
   constructor(path: string, manner: string, isWanted: (page: Recorded) => boolean = () => true) {
     this.#path = path;
     this.#manner = manner;
-    this.#file = this.#attempt(() => new AppendFile(path));
+    this.#file = writing(path, () => new AppendFile(path));
     for (const extent of this.#file.wholeLines()) {
       const line = lineIn(this.#file.read(extent));
       if (line && line.version > JOURNAL_VERSION) {
@@ -67,7 +67,7 @@ export class Journal {
   put(address: string, { bytes, ...answer }: Download, file?: string): void {
     const body = address !== answer.url && this.has(answer.url) ? undefined : deflateRawSync(bytes, { level: 1 }).toString("base64");
     const line: Line = { version: JOURNAL_VERSION, address, ...answer, manner: this.#manner, file, body };
-    const extent = this.#attempt(() => this.#file.append(Buffer.from(`${JSON.stringify(line)}\n`)));
+    const extent = writing(this.#path, () => this.#file.append(Buffer.from(`${JSON.stringify(line)}\n`)));
     this.#index(line, extent);
   }
 
@@ -78,13 +78,5 @@ export class Journal {
   #index({ address, url, body }: Line, extent: Extent): void {
     if (body !== undefined) this.#extents.set(address, extent).set(url, extent);
     else if (this.has(url) && !this.has(address)) this.#extents.set(address, extent);
-  }
-
-  #attempt<T>(step: () => T): T {
-    try {
-      return step();
-    } catch (cause) {
-      throw new SelbyError("file-unwritable", `cannot write ${this.#path}: ${reasonOf(cause)}`, { file: this.#path });
-    }
   }
 }

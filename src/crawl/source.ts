@@ -88,6 +88,7 @@ export class PageSource {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.#journal.close();
+    this.folder?.release();
     await this.#client.close();
   }
 
