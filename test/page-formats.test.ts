@@ -104,6 +104,18 @@ test("learns from an RSS feed, and reads another", async () => {
   );
 });
 
+test("learns values from the HTML that a feed's items hold as text", async () => {
+  const feed = (...names: string[]) =>
+    `<rss><channel>${names
+      .map(
+        (name) =>
+          `<item><title>${name}</title><description><![CDATA[<img src="https://a.example/${name}.jpg"><p>All about <b>${name}</b>.</p>]]></description></item>`,
+      )
+      .join("")}</channel></rss>`;
+  const record = (name: string) => ({ title: name, summary: `All about ${name}.`, image: `https://a.example/${name}.jpg` });
+  assert.deepEqual(await learnAndRun(feed("Tea", "Jam", "Oil"), [record("Tea"), record("Jam")], feed("Rye")), [record("Rye")]);
+});
+
 test("learns from an Atom feed with no declaration", async () => {
   const atom = (...names: string[]) =>
     `<feed xmlns="http://www.w3.org/2005/Atom"><title>Blog</title>${names

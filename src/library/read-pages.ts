@@ -1,14 +1,23 @@
 import { decodePage } from "../dom/decode.ts";
+import type { NetworkOptions } from "../fetch/options.ts";
 import { listPages } from "../input/listing.ts";
-import { readPage, type PageOptions } from "../input/pages.ts";
+import { readPage } from "../input/pages.ts";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { requireLists } from "./page.ts";
 
-export type ReadPagesOptions = Omit<PageOptions, "fence" | "pageTimeout"> & {
+export interface ReadPagesOptions extends NetworkOptions {
+  /** A file that lists more pages. */
+  readonly pages?: string;
+  /** The address of pages that have none of their own. */
+  readonly url?: string;
+  /** Which files of a folder or an archive to read. */
+  readonly pageType?: "html" | "xml" | "json";
+  /** In bytes, unpacked. */
+  readonly maxPageSize?: number;
   readonly signal?: AbortSignal;
   /** Hears which files a folder or an archive left out. */
   readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
-};
+}
 
 /** A page that any other function of the library takes as it is, or the reason why it could not be read. */
 export type ReadPage =

@@ -1,4 +1,4 @@
-import { parseFragment, type TreeAdapter } from "parse5";
+import { html, parseFragment, type TreeAdapter } from "parse5";
 import { createAdapter, draft, type DraftTypes } from "../adapter.ts";
 import { baseOf } from "../address.ts";
 import { limited } from "../limits.ts";
@@ -6,7 +6,7 @@ import { attribute, indexTree, type Element, type Node, type Page } from "../tre
 import { dataOf, scriptText } from "./script-data.ts";
 
 /** The places where a page keeps markup that its tree does not show. */
-export const MARKUP_KINDS = ["shadow", "stream", "template", "noscript", "comment", "attribute", "script"] as const;
+export const MARKUP_KINDS = ["shadow", "stream", "template", "noscript", "comment", "attribute", "script", "feed"] as const;
 export type MarkupKind = (typeof MARKUP_KINDS)[number];
 
 const TAG = /<[a-z][\w:-]*(?:\s[^<>]*)?\/?>/i;
@@ -45,6 +45,8 @@ export function isCodeOrData(element: Element): boolean {
 
 /** The kind of the markup that an element may hold as its text. */
 export function textKind(element: Element): MarkupKind | undefined {
+  // RSS and Atom keep an item's HTML as escaped text or CDATA.
+  if (element.namespace === html.NS.XML) return element.end === element.index + 1 ? "feed" : undefined;
   if (element.tag === "noscript") return "noscript";
   if (isCodeOrData(element)) return "script";
   return ["script", "textarea", "xmp"].includes(element.tag) ? "template" : undefined;

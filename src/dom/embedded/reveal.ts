@@ -118,7 +118,7 @@ class View {
   /** A script or a text area that holds a template becomes one, since its own tag says that it holds no markup. */
   private open(copy: Draft): void {
     copy.isOpen = true;
-    if (copy.tag === "noscript") return;
+    if (copy.tag === "noscript" || copy.namespace === html.NS.XML) return;
     copy.tag = "template";
     copy.content = { ...draft("#fragment"), children: copy.children };
   }
