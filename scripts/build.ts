@@ -35,6 +35,9 @@ const program = await build({
   platform: "node",
   target: "node20.19",
   splitting: true,
+  // This takes a third off the size. Names are kept and lines stay short, so a stack trace can still be read.
+  minifyWhitespace: true,
+  lineLimit: 200,
   mainFields: ["module", "main"],
   // The first two load files of their own at run time. The third is a native add-on that BullMQ does without.
   external: ["piscina", "playwright-core", "msgpackr-extract"],
