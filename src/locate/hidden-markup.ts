@@ -1,11 +1,11 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { holdsMarkup, isShadowRoot, MARKUP_KINDS, markupAttributes, textKind, type MarkupKind } from "../dom/embedded/markup.ts";
+import { holdsMarkup, isShadowRoot, MARKUP_KINDS, markupAttributes, markupInStrings, textKind, type MarkupKind } from "../dom/embedded/markup.ts";
 import { originOf, reveal } from "../dom/embedded/reveal.ts";
 import { scriptText } from "../dom/embedded/script-data.ts";
 import { streamsOf } from "../dom/embedded/streams.ts";
 import { innerHtml } from "../dom/html.ts";
 import { memo } from "../dom/memo.ts";
-import type { Element, Page } from "../dom/tree.ts";
+import { attribute, type Element, type Page } from "../dom/tree.ts";
 import type { TextFilter } from "./embedded.ts";
 
 /** Some markup that a page's tree does not show, as it is written. */
@@ -37,9 +37,11 @@ const NESTED: readonly (readonly [MarkupKind, RegExp])[] = [
   ["noscript", /<noscript/],
 ];
 
-/** The kinds of hidden markup on a page whose text passes a filter, each with the kinds that it holds. */
-export function kindsHolding(page: Page, holds: TextFilter): MarkupKind[][] {
-  const holding = hiddenMarkupOn(page).filter(({ text }) => holds(text));
+/** The kinds of hidden markup on a page whose text passes a filter, each with the kinds that it holds. Scripts are slow to search. */
+export function kindsHolding(page: Page, holds: TextFilter, inScripts = true): MarkupKind[][] {
+  // A string of a JSON script has a path, which is a surer way to it.
+  const isInString = (script: Element): boolean => inScripts && !/json/i.test(attribute(script, "type") ?? "") && holds(markupInStrings(script));
+  const holding = hiddenMarkupOn(page).filter(({ element, kind, text }) => (kind === "script" ? holds(text) && isInString(element) : holds(text)));
   return MARKUP_KINDS.flatMap((kind) => {
     const own = holding.filter((markup) => markup.kind === kind);
     const inner = NESTED.filter(([other, sign]) => other !== kind && own.some(({ text }) => sign.test(text))).map(([other]) => other);
@@ -53,7 +55,7 @@ export function isStreamed(page: Page): boolean {
 
 /** The kinds of hidden markup that a page has. */
 export function markupKinds(page: Page): MarkupKind[] {
-  const kinds = kindsHolding(page, () => true).flat();
+  const kinds = kindsHolding(page, (text) => text !== "").flat();
   return MARKUP_KINDS.filter((kind) => (kind === "stream" ? isStreamed(page) : kinds.includes(kind)));
 }
 

@@ -41,11 +41,15 @@ export function objectsIn(root: Json): JsonObject[] {
   return objects;
 }
 
+/** Several fields, and many candidates for one field, ask for the same records. */
+const texts = new WeakMap<object, string>();
+
 /**
  * Writes values as JSON, keys in the page's order. A value inside itself is null. Shared parts can make a few bytes
  * into gigabytes, so the writer throws once it has written far more than the length of the source.
+ * `isPlain` says that the values are as `JSON.parse` made them, which the built-in writer is quicker at.
  */
-export function jsonWriter(sourceLength: number): (value: Json) => string {
+export function jsonWriter(sourceLength: number, isPlain = false): (value: Json) => string {
   const most = ALLOWANCE + MAX_GROWTH * sourceLength;
   const open = new Set<Json>();
   let written = 0;
@@ -69,7 +73,13 @@ export function jsonWriter(sourceLength: number): (value: Json) => string {
     open.delete(value);
     return text;
   };
-  return write;
+  return (value) => {
+    if (typeof value !== "object" || value === null) return write(value);
+    const known = texts.get(value) ?? (isPlain ? JSON.stringify(value) : undefined);
+    const text = known === undefined ? write(value) : counted(known);
+    texts.set(value, text);
+    return text;
+  };
 }
 
 /** A text with `*` for any run of characters, given as the parts between its stars. */

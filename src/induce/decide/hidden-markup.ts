@@ -2,8 +2,8 @@ import { holdsMarkup, MARKUP_KINDS, type MarkupKind } from "../../dom/embedded/m
 import { originOf, revealedKinds } from "../../dom/embedded/reveal.ts";
 import type { Element } from "../../dom/tree.ts";
 import { applyWithinLimits } from "../../locate/embedded.ts";
-import { isStreamed, kindsHolding, revealWithinLimits } from "../../locate/hidden-markup.ts";
-import { mayHold } from "../../locate/json-readers.ts";
+import { hiddenMarkupOn, isStreamed, kindsHolding, revealWithinLimits } from "../../locate/hidden-markup.ts";
+import { isWeak, mayHold } from "../../locate/json-readers.ts";
 import { Mark } from "../../locate/mark.ts";
 import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
 import { reader } from "../../locate/reader.ts";
@@ -28,6 +28,7 @@ import type { ExampleData } from "../types.ts";
 
 const MAX_VALUES = 24;
 const MAX_STRINGS = 3;
+const WHOLE = 2;
 
 /** The operations that lead from a scope into markup that it hides. */
 interface Entrance {
@@ -111,8 +112,27 @@ function inside(scope: Element, { ops }: Entrance, { site }: InductionContext): 
 /** How surely a value stands in a scope: whole, as a part of something, or not at all. */
 function presence(value: string | number, scope: Element | undefined, { site }: InductionContext): number {
   const found = scope ? locate(value, scope, site) : [];
-  if (found.some(({ whole }) => whole)) return 2;
+  if (found.some(({ whole }) => whole)) return WHOLE;
   return Number(found.some(({ source }) => source !== "attribute"));
+}
+
+/** A value that its scope does not show whole, and the kinds of hidden markup that show it better, if any do. */
+interface Need {
+  readonly value: string | number;
+  readonly isAbsent: boolean;
+  readonly kinds: readonly MarkupKind[];
+}
+
+function needOf(leaf: ExampleValue, scope: Element, context: InductionContext): Need | undefined {
+  const value = valueOf(leaf);
+  const holds = mayHold(value);
+  if (!hiddenMarkupOn(scope.page).some(({ text }) => holds(text))) return undefined;
+  const shown = leaf instanceof Mark ? WHOLE * Number(locate(leaf, scope, context.site).length > 0) : presence(value, scope, context);
+  if (shown === WHOLE) return undefined;
+  const likely = kindsHolding(scope.page, holds, shown === 0 && !isWeak(value));
+  const tries = [...likely.map((all) => all.slice(0, 1)), ...likely.filter(({ length }) => length > 1)];
+  const kinds = tries.find((some) => presence(value, inside(scope, revealing(some), context), context) > shown);
+  return { value, isAbsent: shown === 0, kinds: kinds ?? [] };
 }
 
 /** The entrances behind which some of an example's values stand more surely than in its scope. */
@@ -126,22 +146,11 @@ function entrancesFor(task: Task, context: InductionContext): Entrance[] {
   );
   if (marked.length > 0) return [revealing(marked)];
   const streams: MarkupKind[] = isList(data) && !scope.parent && scopesOf(task).some(({ page }) => isStreamed(page)) ? ["stream"] : [];
-  const isUnseen = (leaf: ExampleValue): boolean =>
-    leaf instanceof Mark ? locate(leaf, scope, context.site).length === 0 : presence(leaf, scope, context) < 2;
-  const unseen = leaves.filter((leaf) => kindsHolding(scope.page, mayHold(valueOf(leaf))).length > 0 && isUnseen(leaf));
-  const gains = (leaf: ExampleValue, entrance: Entrance): boolean =>
-    presence(valueOf(leaf), inside(scope, entrance, context), context) > (leaf instanceof Mark ? 0 : presence(leaf, scope, context));
-  const needs = unseen.flatMap((leaf) => {
-    const likely = kindsHolding(scope.page, mayHold(valueOf(leaf)));
-    const kinds = [...likely.map((all) => all.slice(0, 1)), ...likely.filter(({ length }) => length > 1)].find((some) =>
-      gains(leaf, revealing(some)),
-    );
-    return kinds ? { leaf, kinds } : [];
-  });
+  const needs = leaves.flatMap((leaf) => needOf(leaf, scope, context) ?? []);
   const kinds = needs.flatMap((need) => need.kinds);
-  const inString = unseen.find((leaf) => needs.every((need) => need.leaf !== leaf || need.kinds.includes("script")));
-  const strings =
-    inString === undefined || kinds.some((kind) => kind !== "script") ? [] : parsing(task, scope, valueOf(inString), isList(data), context);
+  // A short value is taken to be in a string only where it is the one value that is asked for.
+  const inString = kinds.every((kind) => kind === "script") ? needs.find(({ isAbsent, value }) => isAbsent && (!isWeak(value) || leaves.length === 1)) : undefined;
+  const strings = inString ? parsing(task, scope, inString.value, isList(data), context) : [];
   const holdsAll = (entrance: Entrance): boolean =>
     leaves.every((leaf) => presence(valueOf(leaf), inside(scope, entrance, context), context) > 0);
   const all = [...streams, ...kinds];

@@ -295,7 +295,7 @@ async function recordsFrom(
       if (!list) continue;
       const item = await learnWithin(list.items, searchOf(list));
       const candidate = withoutStrangers(list, item, searchOf(list));
-      const candidates = [candidate, ...alike.map((other) => other.candidate)];
+      const candidates = [candidate, ...alike.slice(0, 1).map((other) => other.candidate)];
       const rule: RecordsRule = {
         kind: "records",
         task: given.task,

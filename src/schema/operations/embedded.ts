@@ -29,6 +29,8 @@ class JsonSearch {
   private readonly page: Page;
   private readonly type: string | undefined;
   private readonly context: JsonContext;
+  /** Whether a path goes through the keys of a map, whose order then matters. */
+  private readonly inOrder: boolean;
 
   constructor(input: Value, page: Page, type: string | undefined, paths: readonly (readonly JsonStep[])[]) {
     const texts = scriptsIn(input).map(scriptText);
@@ -37,24 +39,22 @@ class JsonSearch {
     this.texts = texts;
     this.page = page;
     this.type = type;
+    this.inOrder = paths.flat().some(({ kind }) => kind === "keys" || kind === "names" || kind === "descendants");
     this.context = {
       references: known?.references ?? new References(() => texts.flatMap(jsonDocuments)),
       isLinkedData: byType || (known?.isLinkedData ?? false),
     };
   }
 
-  private *roots(path: readonly JsonStep[]): Generator<Json> {
+  private *roots(): Generator<Json> {
     if (this.type !== undefined) yield* subjectOf(this.texts, this.type, this.page);
-    else {
-      const inOrder = path.some(({ kind }) => kind === "keys" || kind === "names" || kind === "descendants");
-      for (const text of this.texts) yield* this.context.isLinkedData ? jsonDocuments(text) : jsonValues(text, inOrder);
-    }
+    else for (const text of this.texts) yield* this.context.isLinkedData ? jsonDocuments(text) : jsonValues(text, this.inOrder);
   }
 
   /** What a path leads to in the first literal that has it. One that starts with `**` goes on through all of them. */
   find(path: readonly JsonStep[], firstOnly = false): Json[] {
     const found: Json[][] = [];
-    for (const root of this.roots(path)) {
+    for (const root of this.roots()) {
       const values = followPath(root, path, this.context);
       if (values.every((value) => value === null)) continue;
       found.push(values);
@@ -65,7 +65,7 @@ class JsonSearch {
 
   /** Scalars come as strings, the rest as JSON text, and null not at all. */
   written(values: readonly Json[]): string[] {
-    const write = jsonWriter(sum(this.texts, ({ length }) => length));
+    const write = jsonWriter(sum(this.texts, ({ length }) => length), !this.inOrder && !this.context.isLinkedData);
     return values.flatMap((value) => {
       if (value === null) return [];
       const text = typeof value === "string" ? value : write(value);
