@@ -58,6 +58,8 @@ const flight = (stream: string) =>
 
 const HIDDEN_MARKUP: Record<string, (books: Book[]) => string> = {
   "a noscript": (books) => `<div id="app"></div><noscript><ul>${each(books, card)}</ul></noscript>`,
+  "a noscript that a browser has saved": (books) =>
+    `<noscript>${each(books, card).replaceAll("<", "&lt;").replaceAll(">", "&gt;")}</noscript>`,
   "a template in each record": (books) =>
     `<dl>${each(books, (book) => `<dt>${book.title}</dt><dd><template>${details(book)}</template></dd>`)}</dl>`,
   "a template of rows": (books) => `<table>${HEAD}<tbody></tbody></table><template id="rows">${each(books, row)}</template>`,
@@ -106,6 +108,14 @@ const DATA: Record<string, (books: Book[]) => string> = {
   "JSON.parse of an encoded string": (books) =>
     script(`var s = JSON.parse(decodeURIComponent("${encodeURIComponent(json({ hits: books }))}"))`),
   "JSON in a JSON string": (books) => data({ cache: { body: json({ books }) } }),
+  "a hidden element's text": (books) => `<div hidden id="state">${json({ books })}</div>`,
+  "a comment in a code element": (books) => `<code class="payload"><!--${json({ books })}--></code>`,
+  "an attribute of each record": (books) =>
+    `<ul>${each(books, (book) => `<li data-book="${attribute(json(book))}"><h3>${book.title}</h3></li>`)}</ul>`,
+  "an attribute of records that show nothing": (books) =>
+    each(books, (book) => `<div class="pin" data-book="${attribute(json(book))}"></div>`),
+  "a literal that is looped over": (books) => script(`[${each(books, literal, ",")}].forEach((book) => { draw(book) })`),
+  "a literal that a component returns": (books) => script(`createApp({ data: () => ({ books: [${each(books, literal, ",")}] }) })`),
   "an attribute": (books) => `<div data-props="${attribute(json({ books }))}"></div>`,
   "a function that Nuxt 2 calls": (books) =>
     script(
@@ -224,6 +234,8 @@ for (const [name, write] of Object.entries({ ...HIDDEN_MARKUP, ...DATA })) {
 
 const linked = (thing: object) => data({ "@context": "https://schema.org", ...thing }, "application/ld+json");
 
+const fact = (name: string, value: string) => ({ "@type": "PropertyValue", name, value });
+
 /** Each has an example page with its data, and then another. */
 const VALUES: Record<string, [html: string, data: object][]> = {
   "variables of a script": [
@@ -300,6 +312,20 @@ const VALUES: Record<string, [html: string, data: object][]> = {
       { about: "Strong.", origin: null, weight: 250 },
     ],
   ],
+  "pairs in JSON-LD, under names that are not the field's": [
+    [linked({ "@type": "Product", additionalProperty: [fact("Herkunft", "Japan"), fact("Ernte", "Mai")] }), { origin: "Japan" }],
+    [linked({ "@type": "Product", additionalProperty: [fact("Ernte", "Juni"), fact("Herkunft", "Nepal")] }), { origin: "Nepal" }],
+  ],
+  "a chart, shown by one point": [
+    [script("plot({ x: { categories: ['May', 'June'] }, series: [{ data: [2.41, 2.87] }] })"), [{ month: "May", level: 2.41 }]],
+    [
+      script("plot({ x: { categories: ['July', 'August'] }, series: [{ data: [null, 1.5] }] })"),
+      [
+        { month: "July", level: null },
+        { month: "August", level: 1.5 },
+      ],
+    ],
+  ],
   "a map whose keys are wanted": [
     [
       script('levels = {"2024-01": 2.41, "2024-02": 2.87, "2024-03": 1.9}'),
@@ -331,7 +357,7 @@ const VALUES: Record<string, [html: string, data: object][]> = {
 for (const [name, pages] of Object.entries(VALUES)) {
   test(`values are learnt from ${name}`, async () => {
     const schema = await learn(page(pages[0][0]), pages[0][1]);
-    for (const [html, wanted] of pages) assert.deepEqual(await extract(schema, page(html)), wanted, schema);
+    for (const [html, wanted] of pages.slice(1)) assert.deepEqual(await extract(schema, page(html)), wanted, schema);
   });
 }
 

@@ -8,8 +8,9 @@ import { isLinkedDataScript } from "../dom/embedded/linked-data.ts";
 import { isCodeOrData } from "../dom/embedded/markup.ts";
 import { References } from "../dom/embedded/references.ts";
 import { dataOf, scriptText, valuesNamed } from "../dom/embedded/script-data.ts";
+import { startsAsJson } from "../dom/embedded/script.ts";
 import { memo } from "../dom/memo.ts";
-import { attribute, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { attribute, classNames, isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { stemOf, tokenKind } from "../page/names.ts";
 import { applyOps } from "../schema/apply.ts";
 import { LINKED_DATA_SCRIPTS } from "../schema/operations/embedded.ts";
@@ -147,6 +148,26 @@ const attributeSources = memo((element: Element): JsonSource[] =>
     }),
 );
 
+/** JSON that is all that an element holds: as its text, as a comment, or as a template's content. */
+const contentSources = memo((element: Element): JsonSource[] => {
+  const [first, ...rest] = (element.content ?? element).children.filter((node) => node.type === "element" || node.data.trim() !== "");
+  if (!first || first.type === "element" || rest.length > 0 || !startsAsJson(first.data)) return [];
+  const id = attribute(element, "id");
+  const name = classNames(element).find((token) => tokenKind(token) === "word");
+  const selector = cssName(element.tag) + (id && tokenKind(id) === "word" ? `#${cssName(id)}` : (name && `.${cssName(name)}`) || "");
+  const decoding = first.type === "text" ? [op("unescape", "entities")] : [];
+  const findOps = [
+    op("css-all", selector),
+    ...(first.type === "comment" || element.content ? [op("raw", "inner"), ...decoding] : [op("text")]),
+  ];
+  return [sourceOf({ element, selector, findOps, features: [feature("scriptData")] }, jsonValues(first.data, true))];
+});
+
+function mayHoldJson({ content, children }: Element, holds: TextFilter): boolean {
+  const nodes = content?.children ?? children;
+  return nodes.length <= 3 && nodes.some((node) => node.type !== "element" && node.data.includes('":') && holds(node.data));
+}
+
 const innerSource = memo((_: JsonNode) => ({ source: undefined as JsonSource | undefined, isKnown: false }));
 
 /** The JSON that a node encodes, as a flattened payload or in a string. `input` is what the outer source's operations start at. */
@@ -211,7 +232,8 @@ export function jsonSourcesIn(scope: Element, holds: TextFilter, readsCode: Text
   const sources = elements.flatMap((element) => {
     if (element.tag !== "script") {
       const mayBeData = element.attrs.some(({ value }) => /[{[(]/.test(value) && holds(value));
-      return mayBeData ? attributeSources(element).map((source) => fromScope(source, scope)) : [];
+      const own = [...(mayBeData ? attributeSources(element) : []), ...(mayHoldJson(element, holds) ? contentSources(element) : [])];
+      return own.map((source) => fromScope(source, scope));
     }
     const text = scriptText(element);
     const isCode = (): boolean => isCodeOrData(element) && readsCode(text) && !isOnlyJson(element);

@@ -1,5 +1,14 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import { holdsMarkup, isShadowRoot, MARKUP_KINDS, markupAttributes, markupInStrings, textKind, type MarkupKind } from "../dom/embedded/markup.ts";
+import {
+  holdsMarkup,
+  isShadowRoot,
+  MARKUP_KINDS,
+  markupAttributes,
+  markupInStrings,
+  markupInText,
+  textKind,
+  type MarkupKind,
+} from "../dom/embedded/markup.ts";
 import { originOf, reveal } from "../dom/embedded/reveal.ts";
 import { scriptText } from "../dom/embedded/script-data.ts";
 import { streamsOf } from "../dom/embedded/streams.ts";
@@ -22,9 +31,8 @@ function markupIn(element: Element): HiddenMarkup[] {
   for (const node of element.children) if (node.type === "comment" && holdsMarkup(node.data)) texts.push(["comment", node.data]);
   if (element.content) texts.push([isShadowRoot(element) ? "shadow" : "template", innerHtml(element)]);
   // A script's strings are only worked out for a script that may hold a wanted value.
-  else if (own && (own === "script" ? /<[a-z]|\\u003c|\\x3c/i.test(scriptText(element)) : holdsMarkup(scriptText(element)))) {
-    texts.push([own, scriptText(element)]);
-  }
+  if (own === "script" && /<[a-z]|\\u003c|\\x3c/i.test(scriptText(element))) texts.push([own, scriptText(element)]);
+  if (own && own !== "script" && holdsMarkup(markupInText(element))) texts.push([own, markupInText(element)]);
   return texts.flatMap(([kind, text]) => (text === "" ? [] : { element, kind, text }));
 }
 
@@ -40,8 +48,11 @@ const NESTED: readonly (readonly [MarkupKind, RegExp])[] = [
 /** The kinds of hidden markup on a page whose text passes a filter, each with the kinds that it holds. Scripts are slow to search. */
 export function kindsHolding(page: Page, holds: TextFilter, inScripts = true): MarkupKind[][] {
   // A string of a JSON script has a path, which is a surer way to it.
-  const isInString = (script: Element): boolean => inScripts && !/json/i.test(attribute(script, "type") ?? "") && holds(markupInStrings(script));
-  const holding = hiddenMarkupOn(page).filter(({ element, kind, text }) => (kind === "script" ? holds(text) && isInString(element) : holds(text)));
+  const isInString = (script: Element): boolean =>
+    inScripts && !/json/i.test(attribute(script, "type") ?? "") && holds(markupInStrings(script));
+  const holding = hiddenMarkupOn(page).filter(({ element, kind, text }) =>
+    kind === "script" ? holds(text) && isInString(element) : holds(text),
+  );
   return MARKUP_KINDS.flatMap((kind) => {
     const own = holding.filter((markup) => markup.kind === kind);
     const inner = NESTED.filter(([other, sign]) => other !== kind && own.some(({ text }) => sign.test(text))).map(([other]) => other);

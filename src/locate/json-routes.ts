@@ -110,7 +110,7 @@ function onePieces(node: JsonNode, next: JsonNode | undefined, vocabulary: Vocab
       [feature("jsonKey", step === "children" ? 6 : 1), ...(isId(step) ? [feature("perPage", 1, step)] : [])],
       step,
     );
-    return isId(step) ? [piece(pattern ?? "{*}", [feature("jsonKey"), feature("firstOfMap")], step), own] : [own];
+    return isId(step) ? [piece(pattern ?? "{*}", [feature("jsonKey"), feature("firstOfSeveral")], step), own] : [own];
   }
   const isPair = isPairAt(node, next);
   // In a row or a tuple, a place is what a key is in an object.
@@ -155,7 +155,15 @@ function startsOn(line: readonly JsonNode[], last: number, inRecord: boolean): S
   if (typed.length > 0) {
     return typed.map((at, nesting) => {
       const [type = ""] = typesOf(line[at]?.value);
-      return { at, type, features: [feature("innerSubject", nesting), ...(isSupporting(type) ? [feature("supportingThing")] : [])] };
+      return {
+        at,
+        type,
+        features: [
+          feature("innerSubject", nesting),
+          feature("firstOfSeveral", Number(nesting > 0 && typeof line[at]?.step === "number")),
+          ...(isSupporting(type) ? [feature("supportingThing")] : []),
+        ],
+      };
     });
   }
   const keyed = places.filter(

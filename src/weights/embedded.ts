@@ -16,7 +16,7 @@ export const EMBEDDED_WEIGHTS = {
   anywhere: { weight: 2, risk: "slight", because: "it takes the key wherever it stands" },
   looseKey: { weight: 1.5, risk: "slight", because: "a short path may also fit other data" },
   jsonLabel: { weight: 1, risk: "slight", because: "it goes by a label that is not the field's name" },
-  firstOfMap: { weight: 4, risk: "medium", because: "it takes the first of several values that are kept by id" },
+  firstOfSeveral: { weight: 4, risk: "medium", because: "it takes the first of several values that are alike" },
 
   // What the other records and pages have on that path.
   constantKey: { weight: 12, risk: "high", because: "it is the same everywhere, so it may match the examples by chance" },

@@ -30,7 +30,7 @@ function rowsOf(stream: string): Map<string, { isText: boolean; value: Json }> {
     // Other rows start with a letter, and name modules and style sheets.
     const value = tag === undefined && /^["[{]/.test(text) ? member(jsonValues(`[${text}]`, true)[0], "0") : undefined;
     if (tag === "T" && end <= bytes.length) rows.set(id, { isText: true, value: text });
-    else if (value !== undefined && head !== "") rows.set(id, { isText: false, value });
+    else if (head !== "" && (value !== undefined || !rows.has(id))) rows.set(id, { isText: false, value: value ?? null });
     at = end < 0 ? bytes.length : end + Number(length === undefined);
   }
   return rows;
@@ -60,7 +60,9 @@ export function flightData(values: readonly Json[]): Json[] | undefined {
 
   const special = (text: string, within: string, depth: number): Json => {
     const [, id, path] = REFERENCE.exec(text) ?? [];
-    if (id === undefined || path === undefined) return /^\$[$Dn]/.test(text) ? text.slice(text[1] === "$" ? 1 : 2) : null;
+    if (/^\$[$Dn]/.test(text)) return text.slice(text[1] === "$" ? 1 : 2);
+    // React doubles the sign of a price, but streams that others write in its format may not.
+    if (id === undefined || path === undefined || !rows.has(id)) return /^\$\d[\d.,]*(?: |$)/.test(text) ? text : null;
     if (path === "" && id !== within && !decoded.has(id)) inner.add(id);
     return path.split(":").slice(1).reduce(member, row(id, depth)) ?? null;
   };
@@ -89,5 +91,5 @@ export function flightData(values: readonly Json[]): Json[] | undefined {
 
   // A row is often sent before the one that uses it, so the root, row 0, is read first and the rest from the last.
   for (const id of ["0", ...[...rows.keys()].toReversed()]) row(id, 0);
-  return [...rows.keys()].filter((id) => !inner.has(id)).map((id) => row(id, 0));
+  return [...rows.keys()].filter((id) => !inner.has(id)).flatMap((id) => [row(id, 0)].filter((value) => value !== null));
 }

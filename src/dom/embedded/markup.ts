@@ -1,8 +1,10 @@
+import { decodeHTMLStrict } from "entities/decode";
 import { html, parseFragment, type TreeAdapter } from "parse5";
 import { createAdapter, draft, type DraftTypes } from "../adapter.ts";
 import { baseOf } from "../address.ts";
 import { limited } from "../limits.ts";
 import { attribute, indexTree, type Element, type Node, type Page } from "../tree.ts";
+import { isFlightChunk } from "./flight.ts";
 import { dataOf, scriptText } from "./script-data.ts";
 
 /** The places where a page keeps markup that its tree does not show. */
@@ -52,9 +54,16 @@ export function textKind(element: Element): MarkupKind | undefined {
   return ["script", "textarea", "xmp"].includes(element.tag) ? "template" : undefined;
 }
 
+/** The markup that an element holds as its text. A page that was saved from a browser may have it escaped once more. */
+export function markupInText(element: Element): string {
+  const text = scriptText(element);
+  return !text.includes("<") && text.includes("&lt;") ? decodeHTMLStrict(text) : text;
+}
+
 /** The markup in a script's strings, in order. A string that is JSON has its quotes escaped once more, and is left out. */
 export function markupInStrings(script: Element): string {
   if (!/<|\\u003c|\\x3c/i.test(scriptText(script))) return "";
+  if (dataOf(script).named.some(([, value]) => isFlightChunk(value))) return "";
   const strings = dataOf(script).angled.filter((text) => !/^\s*(?:[\da-f]*:)?[{[]/.test(text));
   return strings.some(holdsMarkup) ? strings.join("") : "";
 }

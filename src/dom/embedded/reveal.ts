@@ -2,7 +2,6 @@ import { html, type TreeAdapter } from "parse5";
 import { createAdapter, draft, type Draft, type DraftTypes } from "../adapter.ts";
 import { limited } from "../limits.ts";
 import { memo } from "../memo.ts";
-import { textOf } from "../text.ts";
 import { attribute, childElements, indexTree, isStandIn, type Element, type Node, type Page } from "../tree.ts";
 import { original, siblingRuns } from "../views.ts";
 import {
@@ -11,6 +10,7 @@ import {
   MARKUP_KINDS,
   markupAttributes,
   markupInStrings,
+  markupInText,
   markupNodes,
   textKind,
   type MarkupKind,
@@ -153,7 +153,7 @@ class View {
       return opens ? items(element.content.children, this.within(context, host, "template")) : undefined;
     }
     const kind = textKind(element);
-    return kind !== "script" && this.has(kind) ? this.parsed(textOf(element), context, host, kind) : undefined;
+    return kind !== "script" && this.has(kind) ? this.parsed(markupInText(element), context, host, kind) : undefined;
   }
 
   /** An element's children as a browser lays them out: its shadow root's, with the slots filled. */

@@ -122,8 +122,9 @@ class ScriptReader {
       return undefined;
     }
     const right = this.operand().value;
+    if (operator === "=>" && typeof right === "object") this.record(operator, right);
     // `x = x || []` is how a script starts a list that others add to.
-    if (operator === "||" || operator === "??") return typeof left === "object" && left !== null ? left : [right].find(isList);
+    if (operator === "||" || operator === "??") return [left, right].find((value) => isList(value) || isRecord(value));
     if (operator !== "+" || typeof left !== "string" || typeof right !== "string") return undefined;
     this.allowance -= right.length;
     return this.allowance >= 0 && left.length < this.scanner.text.length ? left + right : undefined;
@@ -280,6 +281,8 @@ class ScriptReader {
     if (name === "Object.freeze") return { value: first };
     if (name === "Array") return { value: values.length === 1 && typeof first === "number" ? [] : values };
     if (name === "Object" && values.length === 0) return { value: {} };
+    // In `[…].forEach(…)`, the method is the only name that the literal has.
+    if (key !== undefined && owner?.name === undefined && isList(owner?.value)) this.record(key, owner.value);
     const passed = values.length === 1 ? first : values;
     if (key === "push" && owner) {
       for (const value of values) this.assign({ owner }, value ?? undefined);

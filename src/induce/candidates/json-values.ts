@@ -59,7 +59,7 @@ export function routesIn(
 ): Route[] {
   const vocabulary = context.vocabulary(task.name);
   const names = source.name?.split(".").slice(-1) ?? [];
-  const isRoot = !node.parent && source.findOps.length > 1;
+  const isRoot = !node.parent && source.findOps.length > 0 && source.findOps.at(-1)?.name !== "css-all";
   const routes = node.parent ? routesTo(node, { many, vocabulary, inRecord, isLinkedData: source.isLinkedData }) : [];
   return [...routes, ...(isRoot ? [{ ops: many ? [] : [op("first")], label: "", features: [], names: [] }] : [])].map((route) => {
     // In a page's plain scripts, a path of one key or none fits many literals.

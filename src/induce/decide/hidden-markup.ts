@@ -149,7 +149,9 @@ function entrancesFor(task: Task, context: InductionContext): Entrance[] {
   const needs = leaves.flatMap((leaf) => needOf(leaf, scope, context) ?? []);
   const kinds = needs.flatMap((need) => need.kinds);
   // A short value is taken to be in a string only where it is the one value that is asked for.
-  const inString = kinds.every((kind) => kind === "script") ? needs.find(({ isAbsent, value }) => isAbsent && (!isWeak(value) || leaves.length === 1)) : undefined;
+  const inString = kinds.every((kind) => kind === "script")
+    ? needs.find(({ isAbsent, value }) => isAbsent && (!isWeak(value) || leaves.length === 1))
+    : undefined;
   const strings = inString ? parsing(task, scope, inString.value, isList(data), context) : [];
   const holdsAll = (entrance: Entrance): boolean =>
     leaves.every((leaf) => presence(valueOf(leaf), inside(scope, entrance, context), context) > 0);

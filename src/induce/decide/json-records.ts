@@ -6,13 +6,13 @@ import { keysOf } from "../../dom/embedded/values.ts";
 import type { Element } from "../../dom/tree.ts";
 import { sourceOf, withInnerSources, type JsonSource } from "../../locate/embedded.ts";
 import { keyOf, nodesFrom, type JsonNode } from "../../locate/json-nodes.ts";
-import { mayHold, wholeReader } from "../../locate/json-readers.ts";
+import { isWeak, mayHold, wholeReader } from "../../locate/json-readers.ts";
 import { valueOf } from "../../locate/occurrences.ts";
 import { reader } from "../../locate/reader.ts";
 import { singular, wordsOf } from "../../page/lexicon/index.ts";
 import { escapeKey } from "../../schema/json-path.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
-import { feature } from "../../weights/features.ts";
+import { amountOf, feature } from "../../weights/features.ts";
 import { sourcesFor } from "../candidates/embedded.ts";
 import { anchorsOf, listsInJson, zipsInJson, type JsonList } from "../candidates/json-lists.ts";
 import {
@@ -45,6 +45,10 @@ import { entered, withoutMarks } from "./hidden-markup.ts";
 /** How many lists are looked into, and in how many of them the fields are learnt. */
 const MAX_LISTS = 24;
 const MAX_ATTEMPTS = 4;
+/** Once a list holds all the examples, one that costs this much more is not looked into. */
+const MARGIN = 6;
+/** How many of the records that may be an example's are read. */
+const MAX_COMPARED = 500;
 const MAX_UNLABELLED = 48;
 const MAX_EXAMPLES = 48;
 /** The keys that say what kind of thing a record is. */
@@ -174,14 +178,19 @@ function placesOf(records: readonly ExampleData[], list: readonly JsonInput[], s
   const places: number[] = [];
   let usual = Infinity;
   for (const record of records.slice(0, MAX_EXAMPLES)) {
-    const filters = anchorsOf(record).map(mayHold);
+    const filters = anchorsOf(record)
+      .filter((anchor, at) => at === 0 || !isWeak(anchor))
+      .map(mayHold);
     // A record that is only a reference has none of its values in its own text.
     const isLikely = (text: string): boolean => filters.some((holds) => holds(text)) || /"(?:@id|__ref|type":"id)"/.test(text);
     const enough = Math.min(usual, leavesOf(record).length, 12);
     let best = { place: -1, held: 0 };
-    for (let place = (places.at(-1) ?? -1) + 1; place < list.length && best.held < enough; place++) {
+    let compared = 0;
+    for (let place = (places.at(-1) ?? -1) + 1; place < list.length && best.held < enough && compared < MAX_COMPARED; place++) {
       const input = list[place];
-      const held = input && isLikely(textOf(input)) ? valuesHeld(record, input, search) : 0;
+      if (!input || !isLikely(textOf(input))) continue;
+      compared++;
+      const held = valuesHeld(record, input, search);
       if (held > best.held) best = { place, held };
     }
     if (best.place < 0) return undefined;
@@ -285,7 +294,13 @@ async function recordsFrom(
   if (!model) return undefined;
   const searchOf = ({ source }: JsonList): Search => ({ source, context, learn });
   const bestOf = async (lists: readonly JsonList[]): Promise<RecordsRule | undefined> => {
-    const found = lists.slice(0, MAX_LISTS).flatMap((list) => aligned(list, given, searchOf(list)) ?? []);
+    const found: Aligned[] = [];
+    let ceiling = Infinity;
+    for (const list of lists.slice(0, MAX_LISTS)) {
+      const own = list.candidate.cost <= ceiling ? aligned(list, given, searchOf(list)) : undefined;
+      if (own) found.push(own);
+      if (own?.held === 1 && own.count > own.items.examples.length) ceiling = Math.min(ceiling, list.candidate.cost + MARGIN);
+    }
     const distinct = groupBy(
       found.sort((a, b) => b.held - a.held || a.candidate.cost - b.candidate.cost),
       ({ items, count }) => `${count} ${items.examples.slice(0, 1).map(textOf).join()}`,
@@ -309,7 +324,9 @@ async function recordsFrom(
     return best;
   };
   const rows = await bestOf(listsInJson(sources, model, given, context));
-  const isSound = rows && failuresIn(rows) === 0 && rows.item.cost < 12;
+  // A whole chart may pass for one record, whose fields are the first members of its arrays.
+  const hasSeveral = (rule: RecordsRule): boolean => rule.candidates.some((one) => amountOf(one.features, "moreRecords") > 1);
+  const isSound = rows && hasSeveral(rows) && failuresIn(rows) === 0;
   const columns = isSound ? undefined : await bestOf(zipsInJson(sources, model, given, context));
   return columns && (!rows || columns.cost < rows.cost) ? columns : rows;
 }

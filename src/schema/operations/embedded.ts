@@ -65,7 +65,10 @@ class JsonSearch {
 
   /** Scalars come as strings, the rest as JSON text, and null not at all. */
   written(values: readonly Json[]): string[] {
-    const write = jsonWriter(sum(this.texts, ({ length }) => length), !this.inOrder && !this.context.isLinkedData);
+    const write = jsonWriter(
+      sum(this.texts, ({ length }) => length),
+      !this.inOrder && !this.context.isLinkedData,
+    );
     return values.flatMap((value) => {
       if (value === null) return [];
       const text = typeof value === "string" ? value : write(value);
