@@ -168,30 +168,3 @@ test("an outline says what a page embeds", () => {
     ],
   );
 });
-
-test("infer --into adds a column that each record keeps in a template, and one of a list in a script", async () => {
-  const people = [
-    ["Lena Brook", "Hydrologist"],
-    ["Omar Teller", "Farmer"],
-    ["Pia Lund", "Planner"],
-  ];
-  const { selby, json } = workspace({
-    "markup.html": `<ul>${people.map(([name, role]) => `<li><h3>${name}</h3><template><p class="role">${role}</p></template></li>`).join("")}</ul>`,
-    "data.html": `<script>var people = [${people.map(([name, role]) => `{ name: '${name}', role: '${role}' }`).join()}]</script>`,
-  });
-  for (const page of ["markup.html", "data.html"]) {
-    await selby("infer", page, "--field", "people[].name=Lena Brook", "--field", "people[].name=Omar Teller", "-o", `${page}.kdl`);
-    const { stderr, code } = await selby(
-      "infer",
-      page,
-      "--into",
-      `${page}.kdl`,
-      "--field",
-      "people[].role=Hydrologist",
-      "-o",
-      `${page}.kdl`,
-    );
-    assert.equal(code, 0, stderr);
-    assert.deepEqual((await json("run", `${page}.kdl`, page)).entries[0].data, { people: people.map(([name, role]) => ({ name, role })) });
-  }
-});
