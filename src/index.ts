@@ -17,7 +17,7 @@ export { crawl, fetchPage, type CrawlOptions, type FetchOptions } from "./crawl/
 export type { FoundSchema } from "./crawl/options.ts";
 export type { ResultEntry } from "./output/formats.ts";
 export type { RankedSelector as Candidate } from "./search/select.ts";
-export type { Change } from "./repair/changes.ts";
+export type { Change } from "./repair/edit/changes.ts";
 export type { Repair } from "./repair/repair.ts";
 export type { FieldRepair } from "./repair/report.ts";
 export type { ExampleInput, PageInput } from "./library/page.ts";

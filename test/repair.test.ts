@@ -173,7 +173,7 @@ test("an old value finds a field that has no other sign, and is not quoted", asy
   const result = await mend(ARTICLE, oldArticle(FERRY), [page(FERRY)]);
   assert.deepEqual(await run(result.schema, page(ORCHARD)), ORCHARD);
   assert.doesNotMatch(result.schema, /Imogen|Hale/i);
-  assert.match(result.fields.find(({ path }) => path === "author")!.evidence[0], /saved before/);
+  assert.match(result.fields.find(({ path }) => path === "author")!.evidence[0], /this was its value/);
 });
 
 test("a field that is gone stays broken, and the others are mended", async () => {
@@ -434,7 +434,7 @@ test("a list that would end in a credit stays broken", async () => {
   const page = newArticle({ ...ORCHARD, paragraphs: [...ORCHARD.paragraphs, "(Agency)"] });
   const result = await mend(ARTICLE, oldArticle(FERRY), [page]);
   assert.deepEqual(codes(result), ["repair-failed paragraphs[]"]);
-  assert.match(result.diagnostics[0].message, /"\(Agency\)" at its end/);
+  assert.match(result.diagnostics[0].message, /ends in "\(Agency\)"/);
 });
 
 test("metadata that was edited is not moved to a tag that kept the old value", async () => {

@@ -3,7 +3,7 @@ import { dirname, relative, resolve } from "node:path";
 import { failureOf, SelbyError } from "../diagnostics/diagnostic.ts";
 import { compileSchema, type Compilation, type Program } from "../runtime/program.ts";
 import type { Loader } from "../schema/load.ts";
-import type { Editable } from "../repair/workpiece.ts";
+import type { Editable } from "../repair/edit/editor.ts";
 import { admit, isInside, realPath, type Fenced } from "./fence.ts";
 import { ARCHIVE_NAME, HTML_NAME } from "./page-types.ts";
 import { readBytes, readFileBytes, readText, SMALL_FILE, STDIN, textOfFile } from "../system/read.ts";

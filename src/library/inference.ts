@@ -3,7 +3,7 @@ import type { Page } from "../dom/tree.ts";
 import { induce } from "../induce/induce.ts";
 import { NO_REVIEW, type Review } from "../induce/review.ts";
 import type { Example, FieldReport, InduceOptions, Induction } from "../induce/types.ts";
-import type { Editable } from "../repair/workpiece.ts";
+import type { Editable } from "../repair/edit/editor.ts";
 import { compileSchema } from "../runtime/program.ts";
 import { printSchema } from "../schema/print.ts";
 import type { Json } from "../schema/tree.ts";
@@ -53,7 +53,7 @@ async function discovered(samples: readonly Page[], options: InferenceOptions): 
 
 async function learnt(examples: readonly Example[], samples: readonly Page[], { into, ...options }: InferenceOptions): Promise<Learnt> {
   if (into) {
-    const { extendSchema } = await import("../repair/into.ts");
+    const { extendSchema } = await import("../repair/into/into.ts");
     const editable = { ...into, portable: options.portable, signal: options.signal };
     const extended = await extendSchema(editable, examples, samples);
     const review = async (): Promise<Review> => {

@@ -1,6 +1,6 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Repair } from "../repair/repair.ts";
-import type { EditOptions } from "../repair/workpiece.ts";
+import type { EditOptions } from "../repair/edit/editor.ts";
 import { examplesOf, pagesOf, requireLists, type ExampleInput, type PageInput } from "./page.ts";
 
 export interface RepairOptions extends EditOptions {

@@ -9,7 +9,7 @@ import { loadPage, type PageRef } from "../input/pages.ts";
 import { STDIN } from "../system/read.ts";
 import { loadSamples } from "../input/samples.ts";
 import { fileLoader, readEditable } from "../input/schema-file.ts";
-import type { Editable } from "../repair/workpiece.ts";
+import type { Editable } from "../repair/edit/editor.ts";
 import { compileSchema, type Program } from "../runtime/program.ts";
 import type { Json } from "../schema/tree.ts";
 import type { Call } from "./tool.ts";

@@ -2,18 +2,19 @@ import { SelbyError, warning, type Diagnostic } from "../diagnostics/diagnostic.
 import type { Page } from "../dom/tree.ts";
 import { contextOf } from "../induce/context.ts";
 import type { Example } from "../induce/types.ts";
+import { isFilled } from "../runtime/trace.ts";
 import { special } from "../schema/tree.ts";
-import { changesOf, type Change } from "./changes.ts";
-import { editsOf, type Finding, type Job } from "./finding.ts";
-import { GUARD, isGuarded, openGuard, renewGuard, wronglyGuarded } from "./guard.ts";
+import { samePageTest } from "./diagnose/pages.ts";
+import { changesBetween, type Change } from "./edit/changes.ts";
+import { SchemaEditor, type Editable } from "./edit/editor.ts";
+import { editsOf, isRefusal } from "./finding.ts";
+import { GUARD, mendGuard, pagesOfKind } from "./mend/guard.ts";
+import { mendMain } from "./mend/struct.ts";
 import { diagnosticsOf, fieldRepairs, type FieldRepair } from "./report.ts";
-import { isFilled } from "./trial.ts";
-import { admitted, verified } from "./verify.ts";
-import { mendMain } from "./walk.ts";
-import { Workpiece, type Editable } from "./workpiece.ts";
+import { afterFinalRun, withoutHarm } from "./verify.ts";
 
 export interface Repair {
-  /** The schema with all that could be mended. It has been checked, and run on the new pages. */
+  /** The schema with all that could be mended. It has been checked, and run on the old and the new pages. */
   readonly schema: string;
   readonly fields: readonly FieldRepair[];
   readonly changes: readonly Change[];
@@ -21,53 +22,42 @@ export interface Repair {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** The findings on the new pages, and which of those pages are of the examples' kind. */
-async function examined(old: readonly Page[], pages: readonly Page[], job: Job): Promise<{ findings: Finding[]; real: Page[] }> {
-  const guarded = pages.filter((page) => isGuarded(page, job.work));
-  const freed = await wronglyGuarded(guarded, old, job);
-  const others = guarded.filter((page) => !freed.includes(page));
-  const real = pages.filter((page) => !others.includes(page));
-  const findings = await admitted(await mendMain(old, real, job), real, job.work);
-  const guard = freed.length > 0 ? [await openGuard(freed, others, editsOf(findings), job)] : await renewGuard(pages, findings, job);
-  return { findings: [...guard, ...findings], real };
-}
-
 /** The result when the guard is right about every new page. */
-function allGuarded(schema: string, page: Page, work: Workpiece): Repair {
+function allStopped(pages: readonly Page[], editor: SchemaEditor): Repair {
   const symptom = "it takes every new page for one of another kind";
-  const findings = [{ path: GUARD, at: special(work.main, GUARD)!, symptom, mend: "the fields are not on them" }];
-  return {
-    schema,
-    fields: fieldRepairs(findings, [], []),
-    changes: [],
-    diagnostics: diagnosticsOf(findings, [], work.trials([page]), work),
-  };
+  const findings = [{ path: GUARD, at: special(editor.main, GUARD) ?? editor.main, symptom, mend: "the fields are not on them" }];
+  const diagnostics = diagnosticsOf(findings, [], editor.traces(pages.slice(0, 1)), editor);
+  return { schema: editor.text, fields: fieldRepairs(findings, [], []), changes: [], diagnostics };
 }
 
 /** Mends the fields of a schema that the new pages have broken. Throws the schema's own faults. */
-export async function repairSchema(schema: Editable, examples: readonly Example[], pages: readonly Page[]): Promise<Repair> {
-  const work = await Workpiece.open(schema);
-  const old = work.trials([...new Set(examples.map(({ page }) => page))]).filter((trial) => isFilled("", [trial]));
+export async function repairSchema(schema: Editable, examples: readonly Example[], given: readonly Page[]): Promise<Repair> {
+  const editor = await SchemaEditor.open(schema);
+  const old = editor.traces([...new Set(examples.map(({ page }) => page))]).filter((trace) => isFilled("", trace));
   if (old.length === 0) {
     const hint =
       "Give the examples that this schema was learnt from, with their old pages. To learn from a new page, use selby infer --into.";
     throw new SelbyError("repair-examples-unfit", "the schema reads nothing on the examples' pages", { file: schema.file, hint });
   }
-  const job = { work, lesson: contextOf(examples, schema) };
+  const context = { editor, induction: contextOf(examples, schema), isSamePage: samePageTest(old, given) };
   const oldPages = old.map(({ page }) => page);
-  const { findings: found, real } = await examined(oldPages, pages, job);
-  const { text, program } = await work.finished(editsOf(found));
-  if (real.length === 0) return allGuarded(text, pages[0]!, work);
+  const pages = await pagesOfKind(given, oldPages, context);
+  if (pages.length === 0) return allStopped(given, editor);
 
-  const fresh = work.trials(real, program);
-  const findings = verified(found, old, fresh, work);
-  const leftOut = pages
-    .filter((page) => !real.includes(page))
-    .map(({ name }) => warning("other-page-kind", `${name} is taken for a page of another kind, and was left out`, { file: name }));
+  const others = given.filter((page) => !pages.includes(page));
+  const mends = await withoutHarm(await mendMain(oldPages, pages, context), [...oldPages, ...pages], editor);
+  const found = [...(await mendGuard(pages, others, editsOf(mends), context)), ...mends];
+  const edited = await editor.after(editsOf(found));
+  const now = edited.traces(pages);
+  const { text } = await edited.expecting(now, (path) => found.some((finding) => finding.path === path && !isRefusal(finding.mend)));
+  const findings = afterFinalRun(found, old, now, editor);
+  const leftOut = others.map(({ name }) =>
+    warning("other-page-kind", `${name} seems to be a page of another kind, and was left out`, { file: name }),
+  );
   return {
     schema: text,
-    fields: fieldRepairs(findings, work.outputs, fresh),
-    changes: changesOf(work.source.text, editsOf(found)),
-    diagnostics: [...leftOut, ...diagnosticsOf(findings, old, fresh, work)],
+    fields: fieldRepairs(findings, editor.outputs, now),
+    changes: changesBetween(editor.text, text),
+    diagnostics: [...leftOut, ...diagnosticsOf(findings, old, now, editor)],
   };
 }

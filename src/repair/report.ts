@@ -1,15 +1,15 @@
 import { error, warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
+import { isFilled, isWithin, valuesAt, type Trace } from "../runtime/trace.ts";
 import type { FieldPath } from "../schema/outline.ts";
 import type { Json } from "../schema/tree.ts";
-import { isOpen, type Finding } from "./finding.ts";
-import { GUARD } from "./guard.ts";
-import { firstValue, isFilled, isWithin, type Trial } from "./trial.ts";
-import type { Workpiece } from "./workpiece.ts";
+import type { SchemaEditor } from "./edit/editor.ts";
+import { isRefusal, type Finding } from "./finding.ts";
+import { GUARD } from "./mend/guard.ts";
 
 export interface FieldRepair {
   /** `title`, `steps[]`, `teas[]` for the records of a list, `teas[].name`, or `@guard`. */
   readonly path: string;
-  /** A `doubtful` field was not changed, and may be rightly absent. */
+  /** A `doubtful` field was not changed, since the new pages may simply lack it. */
   readonly status: "healthy" | "mended" | "doubtful" | "broken";
   /** What was wrong. */
   readonly symptom?: string;
@@ -21,20 +21,25 @@ export interface FieldRepair {
   readonly value?: Json;
 }
 
+function firstValue(path: string, traces: readonly Trace[]): Json | undefined {
+  return traces.flatMap((trace) => valuesAt(path, trace).slice(0, 1))[0];
+}
+
 function repairOf(path: string, finding: Finding | undefined, value: Json | undefined): FieldRepair {
   if (!finding) return { path, status: "healthy", evidence: [] };
-  const { symptom, mend, excusable } = finding;
-  if (typeof mend === "string") return { path, status: excusable ? "doubtful" : "broken", symptom, evidence: [mend] };
+  const { symptom, mend, mayBeAbsent } = finding;
+  if (isRefusal(mend)) return { path, status: mayBeAbsent ? "doubtful" : "broken", symptom, evidence: [mend] };
   return { path, status: "mended", symptom, selector: mend.selector, evidence: mend.evidence, ...(value !== undefined && { value }) };
 }
 
-/** A row for each finding and each output. A field inside one that stays broken shares its fate. */
-export function fieldRepairs(findings: readonly Finding[], outputs: readonly FieldPath[], fresh: readonly Trial[]): FieldRepair[] {
+/** A row for each finding and each output. A field inside one that stays broken is broken too. */
+export function fieldRepairs(findings: readonly Finding[], outputs: readonly FieldPath[], now: readonly Trace[]): FieldRepair[] {
   const nests = new Map(outputs.map((output) => [output.path, output.nests]));
   const paths = [...findings.map(({ path }) => path).filter((path) => !nests.has(path)), ...nests.keys()];
   return paths.map((path) => {
-    const finding = findings.find((own) => own.path === path) ?? findings.find((outer) => isOpen(outer) && isWithin(path, outer.path));
-    return repairOf(path, finding, nests.get(path) ? undefined : firstValue(path, fresh));
+    const finding =
+      findings.find((own) => own.path === path) ?? findings.find((outer) => isRefusal(outer.mend) && isWithin(path, outer.path));
+    return repairOf(path, finding, nests.get(path) ? undefined : firstValue(path, now));
   });
 }
 
@@ -43,29 +48,35 @@ function shellWord(text: string): string {
 }
 
 /** The command that settles a field or, for a list or the guard, the first field in it. */
-function commandFor({ path }: Finding, old: readonly Trial[], fresh: readonly Trial[], work: Workpiece): string {
-  const values = work.outputs.filter(({ nests }) => !nests).map((output) => output.path);
-  const field = values.find((inner) => isWithin(inner, path)) ?? values[0]!;
-  const { page } = fresh.find((trial) => !isFilled(field, [trial])) ?? fresh[0]!;
+function commandFor({ path }: Finding, old: readonly Trace[], now: readonly Trace[], editor: SchemaEditor): string {
+  const values = editor.outputs.filter(({ nests }) => !nests).map((output) => output.path);
+  const field = values.find((inner) => isWithin(inner, path)) ?? values[0] ?? "NAME";
+  const page = (now.find((trace) => !isFilled(field, trace)) ?? now[0])?.page.name ?? "PAGE";
   const [value] = [firstValue(field, old)].flat();
   const example = typeof value === "number" ? `${field}:=NUMBER` : `${field}=VALUE`;
-  const schema = work.file ?? "SCHEMA";
-  return ["selby", "infer", page.name, "--field", example, "--into", schema, "-o", schema].map(shellWord).join(" ");
+  const schema = editor.file ?? "SCHEMA";
+  return ["selby", "infer", page, "--field", example, "--into", schema, "-o", schema].map(shellWord).join(" ");
 }
 
 /** An error for each field that stays broken, and a warning for each that is doubtful. */
-export function diagnosticsOf(findings: readonly Finding[], old: readonly Trial[], fresh: readonly Trial[], work: Workpiece): Diagnostic[] {
-  return findings.filter(isOpen).map((finding) => {
-    const { path, at, symptom, mend, excusable } = finding;
-    const message = `${path || work.main.name}: ${symptom}, and ${mend}`;
+export function diagnosticsOf(
+  findings: readonly Finding[],
+  old: readonly Trace[],
+  now: readonly Trace[],
+  editor: SchemaEditor,
+): Diagnostic[] {
+  return findings.flatMap((finding) => {
+    const { path, at, symptom, mend, mayBeAbsent } = finding;
+    if (!isRefusal(mend)) return [];
+    const message = `${path || editor.main.name}: ${symptom}, and ${mend}`;
     const details = { ...at.span, ...(path !== "" && { field: path }) };
-    if (excusable) {
-      const why = path === GUARD ? "and will not stop an error page of the new design" : "since it may be rightly absent";
-      return warning("repair-doubtful", message, { ...details, hint: `It was left as it is, ${why}.` });
+    if (mayBeAbsent) {
+      const why = path === GUARD ? "It will not stop an error page of the new design." : "These pages may simply not have it.";
+      return warning("repair-doubtful", message, { ...details, hint: `It was left as it is. ${why}` });
     }
-    const hint = work.importedFrom(at)
+    const hint = editor.importedFrom(at)
       ? "Edit that file; repair writes only the one that it is given."
-      : `Show its value on a new page: ${commandFor(finding, old, fresh, work)}`;
+      : `Show its value on a new page: ${commandFor(finding, old, now, editor)}`;
     return error("repair-failed", message, { ...details, hint });
   });
 }

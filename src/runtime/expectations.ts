@@ -4,7 +4,7 @@ import { isElement, isList, type Scope, type Step, type Value } from "../schema/
 import { selectorsOf } from "../schema/operations/elements.ts";
 import type { Output } from "../schema/outline.ts";
 import { shapeOf, type Shape } from "../schema/shape.ts";
-import { allOps, type Json, type Op, type Struct } from "../schema/tree.ts";
+import { allOps, type Field, type Json, type Op, type Struct } from "../schema/tree.ts";
 import { selectAll } from "../selector/query.ts";
 import { isEmptyValue } from "./empty.ts";
 
@@ -118,4 +118,13 @@ export class PageWatch {
     }
     return found;
   }
+}
+
+/** The `expect` that a field needs in order to give none of these warnings, if its own does not do. */
+export function relaxedExpect(path: string, field: Field, struct: Struct, warnings: readonly Diagnostic[]): string | undefined {
+  const has = (code: string): boolean => warnings.some((found) => found.code === code && found.field === path);
+  const expect = field.props?.expect ?? struct.props?.expect;
+  if (!has("field-missing") && !has("field-ambiguous")) return undefined;
+  if (expect !== "one" || (has("field-missing") && has("field-ambiguous"))) return "any";
+  return has("field-missing") ? "optional" : "first";
 }

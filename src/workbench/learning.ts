@@ -3,7 +3,7 @@ import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { induce } from "../induce/induce.ts";
 import type { FieldReport } from "../induce/types.ts";
-import { extendSchema } from "../repair/into.ts";
+import { extendSchema } from "../repair/into/into.ts";
 import { printSchema } from "../schema/print.ts";
 import { lessonOf, type Lesson } from "./examples.ts";
 import type { Moment } from "./result.ts";

@@ -1,9 +1,9 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { structName } from "../induce/emit/assemble.ts";
-import { applyEdits } from "../repair/changes.ts";
-import { stepsOf } from "../repair/run.ts";
-import type { Edit, Source } from "../repair/source.ts";
-import { Workpiece, type EditOptions } from "../repair/workpiece.ts";
+import { applyEdits } from "../repair/edit/source.ts";
+import { stepsOf } from "../repair/edit/runner.ts";
+import type { Edit, Source } from "../repair/edit/source.ts";
+import { SchemaEditor, type EditOptions } from "../repair/edit/editor.ts";
 import { fieldNames, keyOf } from "../schema/keys.ts";
 import { printOps } from "../schema/print.ts";
 import { allOps, isSpecial, op, type Define, type Field, type Struct } from "../schema/tree.ts";
@@ -23,14 +23,14 @@ function fieldIn(struct: Struct | undefined, name: string): Field | undefined {
 }
 
 /** The struct of a list's records, or without a list the main one. */
-function structOf(piece: Workpiece, list: string | undefined): Struct | undefined {
+function structOf(piece: SchemaEditor, list: string | undefined): Struct | undefined {
   if (list === undefined || list === "") return piece.main;
   const field = fieldIn(piece.main, list);
   return field && piece.nested(field);
 }
 
 /** The defines and structs that some operation names. */
-function used({ program: { schema } }: Workpiece): (Define | Struct)[] {
+function used({ program: { schema } }: SchemaEditor): (Define | Struct)[] {
   const ops = allOps([
     ...schema.structs.flatMap(({ fields }) => fields.flatMap((field) => field.ops)),
     ...schema.defines.flatMap(({ value }) => (typeof value === "object" && value !== null ? value : [])),
@@ -55,11 +55,11 @@ export class SchemaText {
     this.#origin = origin;
   }
 
-  #open(): Promise<Workpiece> {
-    return Workpiece.open({ ...this.#origin, source: this.kdl });
+  #open(): Promise<SchemaEditor> {
+    return SchemaEditor.open({ ...this.#origin, source: this.kdl });
   }
 
-  async #edited(piece: Workpiece, edits: readonly Edit[], struct?: Struct): Promise<SchemaText> {
+  async #edited(piece: SchemaEditor, edits: readonly Edit[], struct?: Struct): Promise<SchemaText> {
     const file = struct && piece.importedFrom(struct);
     if (file !== undefined) throw new SelbyError("struct-imported", `this field is written in ${file}`, { hint: "Edit that file." });
     return new SchemaText(
@@ -106,7 +106,7 @@ export class SchemaText {
   }
 
   /** A struct that was named after its field follows the field's name. */
-  #structRenaming(piece: Workpiece, field: Field, to: string): Edit[] {
+  #structRenaming(piece: SchemaEditor, field: Field, to: string): Edit[] {
     const { source, program } = piece;
     const [struct, step, name] = [piece.nested(field), stepsOf(field).at(-1), structName(to)];
     if (!struct || !step || struct.name !== structName(keyOf(field)) || program.structs.has(name) || piece.importedFrom(struct)) return [];

@@ -2,7 +2,7 @@ import { didYouMean } from "../diagnostics/closest.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { freeName as unusedName } from "../discover/names.ts";
 import type { Element, Page } from "../dom/tree.ts";
-import type { EditOptions } from "../repair/workpiece.ts";
+import type { EditOptions } from "../repair/edit/editor.ts";
 import type { Json } from "../schema/tree.ts";
 
 export const VALUE_TYPES = ["text", "number", "date", "url", "flag"] as const;

@@ -5,7 +5,7 @@ import type { PageOptions } from "../../input/pages.ts";
 import { loadSamples } from "../../input/samples.ts";
 import { readEditable, type SchemaOptions } from "../../input/schema-file.ts";
 import { paint, printable, truncate, type Terminal } from "../../output/terminal.ts";
-import type { Change } from "../../repair/changes.ts";
+import type { Change } from "../../repair/edit/changes.ts";
 import { repairSchema } from "../../repair/repair.ts";
 import type { FieldRepair } from "../../repair/report.ts";
 import type { Context, Outcome } from "../command.ts";

@@ -5,7 +5,7 @@ import { diagnosticsOf } from "../../system/faults.ts";
 import { withTimeLimit } from "../../system/time-limit.ts";
 import { inferOn } from "../../library/inference.ts";
 import { repairSchema } from "../../repair/repair.ts";
-import type { Editable } from "../../repair/workpiece.ts";
+import type { Editable } from "../../repair/edit/editor.ts";
 import type { Json } from "../../schema/tree.ts";
 import * as inputs from "../inputs.ts";
 import { schemaSaving } from "../saving.ts";

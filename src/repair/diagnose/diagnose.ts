@@ -1,0 +1,55 @@
+import { MATCH_THRESHOLDS } from "../../weights/repair.ts";
+import type { StructContext } from "../context.ts";
+import { isRefusal, type Refusal } from "../finding.ts";
+import { agree, matchFields, scoreOfCurrent, type Match } from "../match/match.ts";
+import { surroundingsOf } from "../match/surroundings.ts";
+import { foldedText, type PageValue } from "../page-value.ts";
+import type { Cut, OldField } from "./old-field.ts";
+import { symptomOf, type Symptom } from "./symptoms.ts";
+
+export interface Diagnosis<Found = Match | Refusal> {
+  readonly field: OldField;
+  readonly symptom: Symptom;
+  readonly match: Found;
+}
+
+/** A value of this many characters is not on a page by chance. */
+const DISTINCTIVE = 20;
+
+/** Whether an example's page, saved again, still has its long value here, while the field now reads another. */
+function restoresOldValue(value: PageValue, { oldValues, valueIn, context }: Cut): boolean {
+  const [text, current] = [foldedText(value), valueIn(value.scope)];
+  const wasValue = oldValues.some((old) => foldedText(old) === text && context.isSamePage(old.scope.page, value.scope.page));
+  return wasValue && !value.scope.parent && text.length >= DISTINCTIVE && (!current || foldedText(current) !== text);
+}
+
+/** Metadata is named for what it holds, so another value under the same name is an edit of the page. */
+function isSameMetadata(value: PageValue, { oldValues }: Cut): boolean {
+  return value.element.tag === "meta" && oldValues.some((old) => surroundingsOf(old).place === surroundingsOf(value).place);
+}
+
+/** A field that still gives values moves only to a match that is plainly better. */
+function shouldMove(match: Match, scopes: Symptom["scopes"]): boolean {
+  const { cut } = match;
+  const current = scopes.flatMap((scope) => cut.valueIn(scope) ?? []);
+  if (current.length === 0) return true;
+  if (current.every((value) => isSameMetadata(value, cut))) return false;
+  if (match.values.some((value) => restoresOldValue(value, cut))) return true;
+  return !agree(match.values, current) && match.score >= scoreOfCurrent(cut, scopes) + MATCH_THRESHOLDS.move;
+}
+
+/** The fields that are broken, or may be, each with where it is now. */
+export async function diagnose(fields: readonly OldField[], context: StructContext): Promise<Diagnosis[]> {
+  const ailing = fields.flatMap((field) => {
+    const symptom = symptomOf(field.cuts[0], context);
+    return symptom ? { field, symptom } : [];
+  });
+  const wanted = new Map(ailing.map(({ field, symptom }) => [field, symptom.scopes]));
+  const healthy = fields.filter((field) => !wanted.has(field));
+  const matches = await matchFields(wanted, healthy, context);
+  return ailing.flatMap(({ field, symptom }) => {
+    const match = matches.get(field) ?? "";
+    const isFine = isRefusal(match) ? symptom.otherwise === "healthy" : !shouldMove(match, symptom.scopes);
+    return isFine ? [] : { field, symptom, match };
+  });
+}

@@ -1,0 +1,91 @@
+import { ranked, share, spread, sum } from "../../common/collections.ts";
+import { mainRecords } from "../../discover/records.ts";
+import { memo } from "../../dom/memo.ts";
+import { contains, type Element, type Page } from "../../dom/tree.ts";
+import { inBoilerplate, isAdvert } from "../../page/boilerplate.ts";
+import { sizeOf } from "../../page/content.ts";
+import { firstOf, repeatsOn, type Repeat } from "../../page/repeats.ts";
+import { kindOf } from "../../page/similarity.ts";
+import { MATCH_THRESHOLDS, RECORDS_WEIGHTS } from "../../weights/repair.ts";
+import type { StructContext } from "../context.ts";
+import type { OldField } from "../diagnose/old-field.ts";
+import type { Refusal } from "../finding.ts";
+import { overlaps } from "../page-value.ts";
+import { fieldsFoundIn, type Match } from "./match.ts";
+
+/** A repeat that could be a list's records, with the fields that were found in it. */
+export interface RecordsMatch {
+  readonly records: Repeat;
+  /** The adverts among them, which are not in `records`. */
+  readonly adverts: readonly Element[];
+  readonly fields: ReadonlyMap<OldField, Match>;
+  readonly score: number;
+  readonly evidence: readonly string[];
+}
+
+const MAX_REPEATS = 6;
+/** A field that scores this much is surely found. More must not make up for the lack of others. */
+const SURE = 14;
+
+const mainList = memo((page: Page): Repeat => mainRecords(page)?.roots ?? []);
+
+function mostlyOverlap(one: Repeat, other: Repeat): boolean {
+  return share(spread(one, 8), (member) => other.some((rival) => overlaps(member, rival))) > 0.5;
+}
+
+function placeOf(repeat: Repeat): string {
+  const members = repeat.slice(0, 1).map(firstOf);
+  return members.flatMap((member) => [member.parent ?? member, member].map(kindOf)).join(" > ");
+}
+
+/** The main list within the scopes of one page, and their other large repeats. */
+function repeatsIn(page: Page, scopes: readonly Element[], oldPage: Page, old: Repeat): Repeat[] {
+  // What the old page repeated elsewhere, such as teasers, is not where its records went.
+  const elsewhere = new Set(repeatsOn(oldPage).flatMap((repeat) => (mostlyOverlap(repeat, old) ? [] : placeOf(repeat))));
+  const isLikely = (repeat: Repeat): boolean =>
+    repeat.length > 0 &&
+    !(placeOf(repeat).includes(".") && elsewhere.has(placeOf(repeat))) &&
+    (old.some(inBoilerplate) || !repeat.every(inBoilerplate));
+  const within = (repeat: Repeat): Repeat =>
+    repeat.filter((member) => scopes.some((scope) => scope !== member && contains(scope, firstOf(member))));
+  const bulk = (repeat: Repeat): number => Math.sqrt(sum(repeat, sizeOf)) * Math.log2(1 + Math.min(repeat.length, 16));
+  const largest = ranked(repeatsOn(page).map(within).filter(isLikely), bulk).slice(0, MAX_REPEATS);
+  return [...[within(mainList(page))].filter(isLikely), ...largest];
+}
+
+/** Where a list's records are now, on the first page of the scopes. The old scopes of `inner` are the old records. */
+export async function matchRecords(
+  fields: readonly OldField[],
+  scopes: readonly Element[],
+  inner: StructContext,
+): Promise<RecordsMatch | Refusal> {
+  const refusal = "no list on the new pages has its fields";
+  const [page, oldPage] = [scopes[0]?.page, inner.oldScopes[0]?.page];
+  if (!page || !oldPage || fields.length === 0) return refusal;
+  const old = inner.oldScopes.filter((record) => record.page === oldPage);
+  const main = mostlyOverlap(old, mainList(oldPage)) ? mainList(page) : [];
+  const matches: RecordsMatch[] = [];
+  for (const repeat of repeatsIn(
+    page,
+    scopes.filter((scope) => scope.page === page),
+    oldPage,
+    old,
+  )) {
+    const adverts = old.some(isAdvert) || repeat.every(isAdvert) ? [] : repeat.filter(isAdvert);
+    const records = repeat.filter((member) => !adverts.includes(member));
+    const found = await fieldsFoundIn(records, fields, inner);
+    const isMain = repeat[0] === main[0] && repeat.length === main.length;
+    const { fieldsFound, mainList: asMain, doublings } = RECORDS_WEIGHTS;
+    const sureness = sum([...found.values()], ({ score }) => Math.min(1, score / SURE)) / fields.length;
+    const score = fieldsFound.weight * sureness + asMain.weight * Number(isMain) + doublings.weight * Math.log2(records.length);
+    const evidence = [`${found.size} of ${fieldsFound.because}`, ...(isMain ? [asMain.because] : [])];
+    // Teasers and promotions have a title and a picture too, so another list than the main one must have more of the fields.
+    const isEnough = isMain ? found.size >= fields.length / 2 : found.size > fields.length / 2;
+    if (isEnough) matches.push({ records, adverts, fields: found, score, evidence });
+  }
+  const [best, ...rest] = ranked(matches, ({ score }) => score);
+  if (!best) return refusal;
+  const isRival = ({ score, records }: RecordsMatch): boolean =>
+    score > best.score - MATCH_THRESHOLDS.recordsMargin && !mostlyOverlap(records, best.records);
+  return rest.some(isRival) ? "two lists on the new pages are about equally likely" : best;
+}

@@ -1,0 +1,68 @@
+import type { Weight } from "./weight.ts";
+
+export interface MatchWeight extends Weight {
+  /** Whether it says which field a value is. Tags, lengths and positions fit many values, and are never enough alone. */
+  readonly identifies?: true;
+}
+
+/** What speaks for a value on a new page being an old field, and with a negative weight against it. Higher is better. */
+export const MATCH_WEIGHTS = {
+  oldValue: { weight: 9, identifies: true, because: "this page is also among the examples, and this was its value" },
+  samePlace: { weight: 5, identifies: true, because: "the same markup held the value on the old page" },
+  sameSlot: { weight: 4, identifies: true, because: "its record has the old structure, and it stands at the same place in it" },
+  sameLabel: { weight: 6, identifies: true, because: "it has the same label" },
+  sameRole: { weight: 4, identifies: true, because: "discovery gives it the same name as the old value" },
+  named: { weight: 4, identifies: true, because: "its markup or label resembles the field's name" },
+  sameWords: { weight: 3, identifies: true, because: "its markup shares words with the old element's" },
+  headline: { weight: 3, identifies: true, because: "it is the headline of its page or record, as the old value was" },
+  samePattern: { weight: 3, identifies: true, because: "its value has the same pattern" },
+  largest: { weight: 4, identifies: true, because: "it is the page's largest list, as the old one was" },
+  sameTag: { weight: 1.5, because: "it has the same tag" },
+  sameLength: { weight: 2, because: "its value is about as long" },
+  near: { weight: 1.5, because: "it stands at about the same position" },
+  confirmed: { weight: 2, because: "other elements that could be the field hold the same value" },
+
+  otherPlace: { weight: -7, because: "the same markup held something else on the old page" },
+  otherText: { weight: -4, because: "this text was something else on the old page" },
+  otherLabel: { weight: -7, because: "it has another label" },
+  otherShape: { weight: -7, because: "its value has another shape" },
+  otherCount: { weight: -6, because: "it has far more or far fewer items" },
+  otherLinking: { weight: -2, because: "only one of the two is a link" },
+  heading: { weight: -5, because: "it is a heading, and the old value was not" },
+  caption: { weight: -8, because: "it is a picture's caption, and the old value was not" },
+  part: { weight: -2, because: "it is only a part of a longer list" },
+  joined: { weight: -6, because: "it joins several lists, and the old field kept to one" },
+  boilerplate: { weight: -4, because: "it stands outside the page's content" },
+  hidden: { weight: -2, because: "it is hidden" },
+  struck: { weight: -7, because: "only one of the two is struck out" },
+  constant: { weight: -5, because: "it is the same everywhere, and the old values were not" },
+  absent: { weight: -4, because: "it is missing more often than the old value was" },
+  taken: { weight: -6, because: "another field reads it" },
+} as const satisfies Record<string, MatchWeight>;
+
+/** What speaks for a repeat on a new page being an old list's records. */
+export const RECORDS_WEIGHTS = {
+  fieldsFound: { weight: 14, because: "its fields were found in these records" },
+  mainList: { weight: 3, because: "they are the page's main list, as the old records were" },
+  doublings: { weight: 0.5, because: "there are many of them" },
+} as const satisfies Record<string, Weight>;
+
+/** What repair adds to the inducer's cost of a selector. Lower is better. */
+export const SELECTOR_COSTS = {
+  misreadsOldPages: { weight: 5, because: "it reads something else on the old pages, so the old selector has to go first" },
+  strays: { weight: 40, because: "on some new pages it reads other things than the field" },
+} as const satisfies Record<string, Weight>;
+
+/** The scores at which repair acts. A refusal is better than a wrong mend. */
+export const MATCH_THRESHOLDS = {
+  /** What the features that identify a field must come to. */
+  identified: 2.5,
+  value: 6,
+  /** A list must be right as a whole. */
+  list: 7.5,
+  /** How far the best match must be ahead of any that reads something else. */
+  margin: 2,
+  recordsMargin: 1.5,
+  /** How much better a match must be than what a field reads now, if it still reads something. */
+  move: 5,
+} as const;
