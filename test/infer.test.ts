@@ -55,10 +55,10 @@ test("a list of lists, and a list with no name, keep their shape and their repea
 
 for (const [text, wanted] of [
   ["1,045 minutes", 1045],
-  ["1 hour 10 minutes", null],
-  ["2 hours", null],
-  ["1½ minutes", null],
-  ["1.299,00 minutes", null],
+  ["1 hour 10 minutes", 70],
+  ["2 hours", 120],
+  ["1½ minutes", 1.5],
+  ["2 months", null],
   ["5 - 10 minutes", null],
 ] as const) {
   test(`a number learnt from "45 minutes" reads "${text}" as ${wanted}`, async () => {
@@ -179,7 +179,6 @@ test("values of two records are not taken for one", async () => {
 for (const [title, data, code, hint] of [
   ["a mistyped value gets the closest text", { name: "Senchaa green" }, "value-not-found", /"Sencha green"/],
   ["a value that is nowhere gets a hint about scripts", { name: "Zzyzx" }, "value-not-found", /script/],
-  ["a number that a spreadsheet respelt is named as such", { price: "19.5" }, "value-not-found", /\$19\.50/],
   [
     "the start of a paragraph is no item",
     { body: ["The first flush is picked early in the spring, before the rains come, and"] },

@@ -111,7 +111,7 @@ test("infer --into adds a row to a table, and refuses a value outside it", async
   assert.equal((await into("old.html", "weight:=980")).code, 0);
   assert.deepEqual(await value("new.html"), { maker: "Brandt and Daughters", colour: "Celadon", weight: 420 });
   const before = read("s.kdl");
-  assert.match(before, /match \{ eq "Weight" \}[^]*\bNUMBER\b/);
+  assert.match(before, /match \{ eq "Weight" \}[^]*\bto-number\b/);
   assert.match((await into("old.html", "title=Kettle")).stderr, /into-misfit/);
   assert.match((await into("old.html", "origin=Peru")).stderr, /value-not-found/);
   assert.equal(read("s.kdl"), before);

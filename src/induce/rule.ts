@@ -5,10 +5,13 @@ import type { Vocabulary } from "../page/vocabulary.ts";
 import type { Op } from "../schema/tree.ts";
 import type { Path } from "../search/path.ts";
 import { amountOf, costOf, type Feature, type FeatureName } from "../weights/features.ts";
+import { admits } from "./portable.ts";
 import type { ExampleData, InduceOptions } from "./types.ts";
 
 /** What one induction knows throughout. */
-export interface InductionContext extends Omit<ReadContext, "vocabulary">, Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
+export interface InductionContext extends Pick<ReadContext, "site">, Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
+  /** Whether only what ssc-gen runs the same may be used. */
+  readonly portable: boolean;
   vocabulary(name: string | undefined): Vocabulary;
 }
 
@@ -34,8 +37,15 @@ export interface Task<Data = ExampleData> {
 export type ListTask = Task<readonly ExampleData[]>;
 
 /** What the readers of a task's values need to know. */
-export function readContext({ name }: Task<unknown>, context: InductionContext): ReadContext {
-  return { site: context.site, portable: context.portable, vocabulary: context.vocabulary(name) };
+export function readContext({ name, examples, unlabelled }: Task<unknown>, context: InductionContext): ReadContext {
+  return {
+    site: context.site,
+    admits: (ops) => admits(ops, context),
+    vocabulary: context.vocabulary(name),
+    pages: [...new Set([...examples.map(({ scope }) => scope.page), ...unlabelled.map(({ page }) => page)])],
+    showsCutText: examples.some(({ data }) => typeof data === "string" && /(?:\.\.\.|…)$/.test(data)),
+    mayBeAbsent: examples.some(({ data }) => data === null),
+  };
 }
 
 export function inRecords({ examples }: Task<unknown>): boolean {

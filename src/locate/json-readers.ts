@@ -1,14 +1,15 @@
 import type { Json } from "../common/json.ts";
-import { holdsMarkup, parseMarkup } from "../dom/embedded/markup.ts";
+import { holdsMarkup } from "../dom/embedded/markup.ts";
 import { isAbsoluteLink, isSameValue } from "../dom/fold.ts";
 import type { Page } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { op } from "../schema/tree.ts";
+import { DAY_FORMAT } from "../schema/values/moment.ts";
 import { feature } from "../weights/features.ts";
+import { momentFormatOf } from "./dates.ts";
 import type { TextFilter } from "./embedded.ts";
-import { isIsoDate, locate } from "./occurrences.ts";
 import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
-import { readersOf } from "./readers.ts";
+import { textReaders } from "./readers.ts";
 
 const MAX_CUT_LENGTH = 2000;
 const ESCAPES = /\\u|\\x|&#?\w+;|%[\dA-F]{2}/;
@@ -21,7 +22,7 @@ export function isWeak(value: string | number): boolean {
 /** A quick test for the texts that could hold a value in any spelling, so that the others are never parsed. */
 export function mayHold(value: string | number): TextFilter {
   const written = String(value);
-  if (isIsoDate(written)) return (text) => text.includes(written.slice(2, 4)) || /\d{10}/.test(text);
+  if (momentFormatOf(written)?.startsWith(DAY_FORMAT)) return (text) => text.includes(written.slice(2, 4)) || /\d{10}/.test(text);
   if (typeof value === "number") {
     // Digits may be grouped in threes, and a number of minutes may be written as a duration.
     const digits = String(Math.trunc(Math.abs(value))).slice(-3);
@@ -47,7 +48,7 @@ function likelyReaders(text: string, wanted: string | number): Reader[] {
     if (text !== "" && Number(text) === wanted) return [AS_NUMBER];
     return /^\d{3,}$/.test(text) && Number(`${text}e-2`) === wanted ? [FROM_CENTS] : [];
   }
-  if (isIsoDate(wanted) && text.startsWith(wanted)) return [reader([], op("to-date"))];
+  if (momentFormatOf(wanted) === DAY_FORMAT && text.startsWith(wanted)) return [reader([], op("to-date"))];
   if (text === wanted) return [AS_IT_IS];
   if (isAbsoluteLink(wanted)) return text.length > 1 && /[/.]/.test(text) && wanted.endsWith(text.replace(/^[./]+/, "")) ? [RESOLVED] : [];
   if (text.length * 2 + 10 < wanted.length) return [];
@@ -69,11 +70,9 @@ export function partReaders(value: Json, wanted: string | number, page: Page, co
   const text = typeof value === "string" || typeof value === "number" ? String(value) : "";
   if (text === "" || text.length > MAX_CUT_LENGTH || /^\s*[{[]/.test(text)) return [];
   const isMarkup = holdsMarkup(text);
-  const plain = isMarkup ? String(applyOps(WITHOUT_TAGS.ops, text, { page })) : text;
-  const { document } = parseMarkup(`<p>${plain.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</p>`, page);
-  const occurrence = locate(wanted, document, context.site).find(({ source }) => source === "text");
-  return (occurrence ? readersOf(occurrence, wanted, context) : [])
-    .filter(({ ops }) => ops[0]?.name === "text")
-    .map((found) => joined(isMarkup ? WITHOUT_TAGS : AS_IT_IS, { ...found, ops: found.ops.slice(1) }))
-    .slice(0, 2);
+  const tidying = isMarkup ? WITHOUT_TAGS : NORMALIZED;
+  const plain = String(applyOps(tidying.ops, text, { page }));
+  return textReaders(plain, wanted, page, context)
+    .slice(0, 2)
+    .map((found) => joined(tidying, found));
 }

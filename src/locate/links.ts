@@ -53,8 +53,11 @@ function linkCuts(attribute: string, page: Page): Reader[] {
 }
 
 /** The steps that may turn an attribute's value into an address. */
-export function linkSteps(attribute: string, page: Page, { portable, site }: ReadContext): Reader[] {
-  const resolving = portable ? prefixing(page, site) : [reader([feature("resolved")], op("resolve-url"))];
+export function linkSteps(attribute: string, page: Page, { site }: ReadContext): Reader[] {
+  const resolving = [
+    reader([feature("resolved")], op("resolve-url")),
+    ...prefixing(page, site).map((each) => joined(each, reader([feature("plainDialect")]))),
+  ];
   const cuts = linkCuts(attribute, page);
   return [...resolving, ...cuts, ...cuts.flatMap((cut) => resolving.map((resolve) => joined(cut, resolve)))];
 }

@@ -1,83 +1,204 @@
-import { memo } from "../dom/memo.ts";
-import { attribute, type Page } from "../dom/tree.ts";
-import { block, op, type Op } from "../schema/tree.ts";
 import { straighten } from "../dom/fold.ts";
+import { memo } from "../dom/memo.ts";
+import type { Page } from "../dom/tree.ts";
+import { textIndex } from "../page/text-index.ts";
+import { applyOps } from "../schema/apply.ts";
+import { op, type Op } from "../schema/tree.ts";
+import { amountOf, tokensIn, wordAfter, type Token } from "../schema/values/amounts.ts";
+import { plainCharacters } from "../schema/values/characters.ts";
+import { readDuration, SECONDS_IN, type TimeUnit } from "../schema/values/duration.ts";
+import { ambiguousMark, plainFigures, type Convention } from "../schema/values/figures.ts";
+import { languageOf, type DecimalMark } from "../schema/values/language.ts";
+import { numberPattern } from "../schema/values/number-pattern.ts";
+import { readNumber, stemsOf, type NumberOptions } from "../schema/values/number.ts";
+import { measureOf } from "../schema/values/units.ts";
+import { feature, type Feature } from "../weights/features.ts";
+import { thousandsMarkOn } from "./conventions.ts";
 import { cutsAt } from "./parts.ts";
-import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
-import { feature } from "../weights/features.ts";
+import { evidencePages, joined, reader, withProperties, type ReadContext, type Reader } from "./reader.ts";
 
-/** A regex for the ways a page may spell a number's size, under either decimal mark and with any grouping. */
-export function numberPattern(value: number): string {
-  const [whole = "", fraction] = Math.abs(value).toLocaleString("en", { useGrouping: false, maximumFractionDigits: 20 }).split(".");
-  const digits = Array.from(whole).join("[.,' ]?");
-  return fraction === undefined ? `${digits}(?:[.,]0+)?` : `${digits}[.,]${fraction}0*`;
+/** A text in which a number is looked for. */
+export interface NumberText {
+  readonly text: string;
+  readonly page: Page;
+  /** `attribute` is a text that is no place for a value, as a class is not; `machine` is one that is written for programs. */
+  readonly kind: "prose" | "attribute" | "machine";
 }
 
-/**
- * The one number in a text. It fails on a second number and on another convention: a null is better than 1 for
- * `1 hour 10 minutes` or `1½`, 1.299 for `1.299,00`, or 1.2 for `1.2k`. It needs no lookaround, so that it can be exported.
- */
-function onlyNumber(decimal: "." | ","): readonly Op[] {
-  const groups = decimal === "." ? String.raw`(?:(?:,\d\d)*[,'’ ]\d{3})*(?:\.\d+)?` : String.raw`(?:[.'’ ]\d{3})*(?:,\d+)?`;
+/** A setting of `to-number`, and what leaning on it costs. */
+interface Setting {
+  readonly options: Omit<NumberOptions, "language">;
+  readonly features: readonly Feature[];
+}
+
+const MAX_CUTS = 3;
+const MAX_TOKENS = 8;
+/** A text with this many letters beside its number is a sentence. */
+const SENTENCE_LETTERS = 48;
+const RANGE_WORDS = { start: ["min", "minimum", "low", "lowest", "from"], end: ["max", "maximum", "high", "highest", "to"] } as const;
+/** A number with whatever is glued to it, so that a cut cannot drop a sign, a point or a scale. */
+const WHOLE_TOKEN = String.raw`[-−]?[$€£]?\.?\d+(?:[.,]\d+)*[\w¢]*`;
+
+/** A regex for the ways a page may spell a number's size, under either decimal mark and with any grouping. */
+export function figuresPattern(value: number): string {
+  const [whole = "", fraction] = Math.abs(value).toLocaleString("en", { useGrouping: false, maximumFractionDigits: 20 }).split(".");
+  const digits = Array.from(whole).join("[.,' ]?");
+  return fraction === undefined ? `${digits}(?:[.,]0+)?` : `${whole === "0" ? "0?" : digits}[.,]${fraction}0*`;
+}
+
+/** The unit of measure that follows the first number in a text, if there is one. */
+export function measureIn(text: string): string | undefined {
+  return measureOf(wordAfter(tokensIn(plainCharacters(text))[0]?.after ?? "") ?? "");
+}
+
+/** What the example's own figures show of the convention, or else what the site's pages show. */
+function conventionsFor({ figures }: Token, page: Page, context: ReadContext): Convention[] {
+  const ambiguous = ambiguousMark(figures);
+  if (ambiguous) return [{ thousands: ambiguous }, { decimal: ambiguous }];
+  const mark = /[.,](?=\d+$)/.exec(figures)?.[0] as DecimalMark | undefined;
+  if (mark) return [plainFigures(figures, {})?.includes(".") ? { decimal: mark } : { thousands: mark }];
+  return [{ thousands: thousandsMarkOn(evidencePages(page, context)) }];
+}
+
+const shortensCounts = memo((page: Page) => textIndex(page).pieces.some(({ raw }) => /\d[kK]\b/.test(raw)));
+
+/** The units to try, the most telling first. */
+function unitsFor(token: Token, page: Page): (string | undefined)[] {
+  const word = wordAfter(token.after) ?? /^ ?\S/u.exec(token.after)?.[0].trim();
+  const named = word === undefined ? [] : [measureOf(word) ?? word];
+  if (amountOf(token, { language: languageOf(page) }).isMoney || /^[⁰¹²³⁴-⁹]{2}/.test(token.after)) return ["money", undefined, ...named];
+  const plain = shortensCounts(page) ? ["count", undefined] : [undefined, "count"];
+  return [...plain, ...named, ...(/% ?$/.test(token.before) ? ["%"] : []), "money"];
+}
+
+/** The ways to say which of a text's numbers is meant. */
+function choicesFor(tokens: readonly Token[], token: Token, { vocabulary }: ReadContext): Setting[] {
+  const ends = (["start", "end"] as const).flatMap((range) => {
+    const isNamed = RANGE_WORDS[range].some((word) => vocabulary.isOwnWord(word));
+    return isNamed || tokens.length > 1 ? { options: { range }, features: [feature(isNamed ? "namedRangeEnd" : "rangeEnd")] } : [];
+  });
+  if (tokens.length === 1) return [{ options: {}, features: [] }, ...ends];
+  const byWord = (side: "before" | "after", word: string | undefined): Setting[] =>
+    word === undefined || word.length < 2 || vocabulary.quotes(word)
+      ? []
+      : [{ options: { [side]: word }, features: [feature(vocabulary.named(word).length > 0 ? "numberByName" : "numberByWord")] }];
+  const wordsAfter = /^[^|•·,;()]*/.exec(amountOf(token, { language: "en" }).after)?.[0] ?? "";
+  const place = tokens.indexOf(token);
   return [
-    op("re", String.raw`^\D*?([-−]?[$€£]?\d+${groups})(?:$|[^\dkKM¼-¾]|[kKM]\w)[^\d¼-¾]*$`),
-    op("re-sub", `[^\\d${decimal}−-]`, ""),
-    op("repl", "−", "-"),
-    ...(decimal === "," ? [op("repl", ",", ".")] : []),
-    op("to-float"),
+    { options: {}, features: [feature("priceAmongNumbers")] },
+    ...ends,
+    ...byWord("before", stemsOf(wordsAfter)[0]),
+    ...byWord("after", stemsOf(/[^|•·,;]*$/.exec(token.before)?.[0] ?? "").at(-1)),
+    { options: { index: place }, features: [feature("firstNumber", place === 0 && !/\p{L}/u.test(token.before) ? 1 : 2)] },
   ];
 }
 
-/** By the name of the define that a schema gives them. */
-export const NUMBER_READINGS = { NUMBER: onlyNumber("."), "DECIMAL-COMMA-NUMBER": onlyNumber(",") } as const;
-
-/** The reading that the page's language suggests, for when the examples fit both. */
-export const usualNumberReading: (page: Page) => readonly Op[] = memo((page) => {
-  const [language = "en"] = /^[a-z]{2,3}(?:-[a-z]{2})?$/i.exec(attribute(page.elements[0]!, "lang") ?? "") ?? [];
-  return (1.5).toLocaleString([language, "en"]).includes(",") ? NUMBER_READINGS["DECIMAL-COMMA-NUMBER"] : NUMBER_READINGS.NUMBER;
-});
-
-/** Units that a page swaps for a larger one as the amount grows, each with its spellings. */
-const UNITS = [
-  "min",
-  "sec",
-  ..."h(?:ours?|rs?)? days? weeks? months? years? mg g(?:rams?)? kg oz lbs? ml cl l mm cm m km kb mb gb tb"
-    .split(" ")
-    .map((unit) => `${unit}\\b`),
-];
-
-/** A regex for the unit that follows a number in a text, if it is such a one. */
-export function unitOf(text: string): string | undefined {
-  return UNITS.find((pattern) => new RegExp(`\\d ?${pattern}`, "i").test(text));
+/** For each way to choose the number, the first setting that gives the value. */
+function settingsFor({ text, page }: NumberText, value: number, context: ReadContext): Setting[] {
+  const language = languageOf(page);
+  const tokens = tokensIn(plainCharacters(text));
+  const brackets = text.includes("(") ? ([undefined, "minus", "plain"] as const) : [undefined];
+  const digits = String(Math.abs(value))
+    .replace(/\D/g, "")
+    .replace(/^0+|0+$/g, "")
+    .slice(0, 1);
+  const likely = tokens.slice(0, MAX_TOKENS).filter(({ figures }) => figures.includes(digits) || /\D$/.test(figures));
+  const settings = likely.flatMap((token) => {
+    const variants = unitsFor(token, page).flatMap((unit) =>
+      conventionsFor(token, page, context).flatMap((convention) => brackets.map((each) => ({ ...convention, unit, brackets: each }))),
+    );
+    return choicesFor(tokens, token, context).flatMap(({ options, features }) => {
+      const fit = variants.find((variant) => readNumber(text, { ...variant, ...options, language }) === value);
+      return fit ? { options: { ...fit, ...options }, features } : [];
+    });
+  });
+  const inWords = readNumber(text, { words: true, language }) === value && settings.length === 0;
+  return inWords ? [{ options: { words: true }, features: [feature("numberWord")] }] : settings;
 }
 
-/** 45 minutes and 1 hour must not become 45 and 1. */
-function sameUnit(text: string, { vocabulary }: ReadContext): Op[] {
-  const unit = unitOf(text);
-  // A unit that is a field of its own may vary.
-  return unit === undefined || vocabulary.repeatsValue(/\d ?(\p{L}+)/u.exec(text)?.[1] ?? "")
-    ? []
-    : [block("assert", op("re", `(?i)\\d ?${unit}`))];
-}
-
-export const ANY_UNIT = reader([feature("anyUnit")]);
-const MAX_CUTS = 4;
-
-/** The steps that may turn a text into a number. `isLoose` says that the text is no place for a value, as a class is not. */
-export function numberSteps(text: string, value: number, page: Page, isLoose: boolean, context: ReadContext): Reader[] {
-  const readings = Object.values(NUMBER_READINGS).map((ops) =>
-    reader(ops === usualNumberReading(page) ? [] : [feature("unusualConvention")], ...ops),
+/** The number that a text shows, in whatever unit, for someone who marks it and types no value. */
+export function numberShown(text: string, page: Page): number | undefined {
+  const [token] = tokensIn(plainCharacters(text));
+  const options = { thousands: thousandsMarkOn([page]), brackets: "plain", language: languageOf(page) } as const;
+  return (
+    token &&
+    unitsFor(token, page)
+      .map((unit) => readNumber(text, { ...options, unit }))
+      .find((value) => value !== undefined)
   );
-  const spelt = new RegExp(`${value < 0 ? "[-−][$€£]?" : ""}${numberPattern(value)}`, "g");
-  const places = [...straighten(text).matchAll(spelt)].map(({ index, 0: found }) => [index, index + found.length] as const);
-  const hasOthers = (text.match(/\d+(?:[.,'’ ]\d{3}\b|[.,]\d+)*/g)?.length ?? 0) > 1;
+}
+
+function toNumber({ options }: Setting): Op {
+  return withProperties(op("to-number"), options);
+}
+
+/** The same reading in the plain dialect, where a word after the number has to be spelt out. */
+function plainReaders(text: string, { options, features }: Setting): Reader[] {
+  const word = options.unit === undefined || options.unit === "count" ? wordAfter(tokensIn(text)[0]?.after ?? "") : undefined;
+  const ops = numberPattern({ ...options, unit: word ?? options.unit }, word === undefined && /\d [A-Za-z]{4}|\d ?\//.test(text));
+  return ops ? [reader([...features, feature("plainDialect")], ...ops)] : [];
+}
+
+export function durationSteps({ text, page }: NumberText, value: number): Reader[] {
+  const clocks = /^[^:]*\d:\d\d[^:]*$/.test(text) ? (["h:mm", "m:ss"] as const) : [undefined];
+  const isPlain = new RegExp(`^\\D*${figuresPattern(value)}\\D*$`).test(text);
+  // One letter after a number may as well be metres or a size.
+  const isDoubtful = isPlain ? /\d ?(?:\p{L}(?!\p{L})|['"])/u.test(text) && !/^P|[分秒]/.test(text) : !/\d\D+\d|^P/.test(text);
+  return (Object.keys(SECONDS_IN) as TimeUnit[]).flatMap((unit) => {
+    const clock = clocks.findIndex((each) => readDuration(text, unit, { clock: each, language: languageOf(page) }) === value);
+    const features = [feature(isDoubtful ? "doubtfulDuration" : "duration")];
+    return clock < 0 ? [] : reader(features, withProperties(op("to-duration", unit), { clock: clocks[clock] }));
+  });
+}
+
+function surroundings({ text, kind }: NumberText): Feature {
   const letters = text.replace(/\P{L}/gu, "").length;
-  const alone = reader([isLoose ? feature("numberInAttribute") : feature("numberInText", Math.min(1, letters / 48))]);
-  const unit = sameUnit(text, context);
-  const unitless = unit.length > 0 ? [joined(alone, ANY_UNIT)] : [];
-  const first = reader([feature("firstNumber", /^\P{L}*\d/u.test(text) ? 1 : 2)], op("re", String.raw`^(\D*\d(?:[\d.,]*\d)?)`));
-  const placed = hasOthers || isLoose || text.includes("-") ? cutsAt(text, places, context).slice(0, MAX_CUTS) : [];
-  return [...(hasOthers ? [first] : [joined(alone, reader([], ...unit)), ...unitless]), ...placed].flatMap((cut) =>
-    readings.map((reading) => joined(cut, reading)),
+  return kind === "attribute" ? feature("numberInAttribute") : feature("numberInText", Math.min(1, letters / SENTENCE_LETTERS));
+}
+
+/** The steps that turn a whole text into a number by `to-number`. */
+export function toNumberSteps(source: NumberText, value: number, context: ReadContext): Reader[] {
+  const { text, kind } = source;
+  // A bare number that is written for machines has a decimal point, whatever the page's language.
+  if (kind !== "prose" && text !== "" && Number(text) === value) return [reader([], op("to-float"))];
+  return settingsFor(source, value, context).map((setting) => {
+    const isName = setting.options.words === true && kind === "attribute";
+    return reader(isName ? setting.features : [surroundings(source), ...setting.features], toNumber(setting));
+  });
+}
+
+/** Regexes that cut the number out first: from a class or a link, from beside a unit that may vary, or for the plain dialect. */
+function cutSteps(source: NumberText, value: number, context: ReadContext): Reader[] {
+  const { text, kind } = source;
+  const sign = value < 0 ? "[-−][$€£]?" : "";
+  const spelt = new RegExp(kind === "attribute" ? sign + figuresPattern(value) : `${sign}[$€£]?${figuresPattern(value)}`, "g");
+  const places = [...straighten(text).matchAll(spelt)].map(({ index, 0: found }) => [index, index + found.length] as const);
+  const measure = measureIn(text);
+  const isAlone = tokensIn(text).length === 1 && kind !== "attribute";
+  // A unit that is a field of its own may vary.
+  const unitVaries = context.vocabulary.repeatsValue(wordAfter(tokensIn(text)[0]?.after ?? "") ?? "");
+  const anyUnit = reader(
+    [surroundings(source), feature(unitVaries ? "ownUnit" : "anyUnit")],
+    op("re", String.raw`^(\D*\d(?:[\d.,]*\d)?)\D*$`),
   );
+  const cuts =
+    isAlone && measure ? [anyUnit] : cutsAt(text, places, context, kind === "attribute" ? undefined : WHOLE_TOKEN).slice(0, MAX_CUTS);
+  return cuts.flatMap((cut) => {
+    const part = applyOps(cut.ops, text);
+    const [setting] = typeof part === "string" ? settingsFor({ ...source, text: part }, value, context) : [];
+    const readers = setting ? [reader([], toNumber(setting)), ...plainReaders(String(part), { ...setting, features: [] })] : [];
+    return readers.map((conversion) => joined(cut, conversion));
+  });
+}
+
+/** The other steps that may turn a text into a number. */
+export function otherNumberSteps(source: NumberText, value: number, context: ReadContext): Reader[] {
+  const { text, kind } = source;
+  if (kind !== "prose" && Number(text) === value) return [];
+  const around = reader([surroundings(source)]);
+  const plain = settingsFor(source, value, context).flatMap((setting) => plainReaders(text, setting));
+  // Three decimals on a page whose language groups with a point.
+  const bare = plain.length === 0 && Number(text) === value ? [reader([feature("plainDialect")], op("to-float"))] : [];
+  const durations = durationSteps(source, value).map((step) => (/^P/.test(text) ? step : joined(around, step)));
+  return [...durations, ...plain.map((step) => joined(around, step)), ...bare, ...cutSteps(source, value, context)];
 }

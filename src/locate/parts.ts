@@ -1,117 +1,133 @@
+import { isInsideWord } from "../dom/fold.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 import { applyOps } from "../schema/apply.ts";
 import { escapeRegex } from "../schema/regex.ts";
-import { op, type Op } from "../schema/tree.ts";
-import type { Vocabulary } from "../page/vocabulary.ts";
-import { isInsideWord } from "../dom/fold.ts";
-import { reader, type ReadContext, type Reader } from "./reader.ts";
-import { feature } from "../weights/features.ts";
+import { op } from "../schema/tree.ts";
+import { costOf, feature, type Feature, type FeatureName } from "../weights/features.ts";
+import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 
-/** Operations that cut a value out of a longer text. They quote what stands round it, never the value. */
-interface Cut {
-  readonly ops: readonly Op[];
-  readonly cost: number;
-}
-
+/** A piece of the regex that cuts a value out of a longer text. It quotes what stands round the value, never the value. */
 interface Fragment {
   readonly regex: string;
-  readonly cost: number;
+  readonly features: readonly Feature[];
 }
 
 const MAX_CUTS = 8;
 const MAX_OCCURRENCES = 3;
-/** What a cut saves when the word before the value is the field's own name. */
-const NAMED = -2;
 const DELIMITER = /[|•·–—:;,/()[\]-]/;
 
+const OPEN_EDGE = fragment("", "cutOpenEdge");
+
+function fragment(regex: string, ...names: FeatureName[]): Fragment {
+  return { regex, features: names.map((name) => feature(name)) };
+}
+
 /** A word beside the value is likely to be the template's when it is a small word or a label, and data when it is a name. */
-function wordCost(word: string, isLabel: boolean): number {
-  return isLabel || !/^\p{Lu}/u.test(word) ? 0.5 : 3;
+function wordKind(word: string, isLabel: boolean): FeatureName {
+  return isLabel || !/^\p{Lu}/u.test(word) ? "cutAtWord" : "cutAtProperName";
 }
 
 function leftEdges(before: string, vocabulary: Vocabulary): Fragment[] {
-  if (before === "") return [{ regex: "^", cost: 0 }];
-  const [, word = "", gap = ""] = /([\p{L}\p{M}]*)([^\p{L}\p{M}\p{N}]*)$/u.exec(before.slice(-40))!;
+  if (before === "") return [fragment("^")];
+  const [, word = "", gap = ""] = /([\p{L}\p{M}]*)([^\p{L}\p{M}\p{N}]*)$/u.exec(before.slice(-40)) ?? [];
   const edges: Fragment[] = [];
   if (word && !vocabulary.quotes(word)) {
-    const cost = vocabulary.named(word).length > 0 ? NAMED : wordCost(word, /[:：.#=]/.test(gap) || before === word + gap);
-    edges.push({ regex: (/^[a-z]/i.test(word) && word.length < 4 ? "\\b" : "") + escapeRegex(word + gap), cost });
+    const kind = vocabulary.named(word).length > 0 ? "cutAtFieldName" : wordKind(word, /[:：.#=]/.test(gap) || before === word + gap);
+    edges.push(fragment((/^[a-z]/i.test(word) && word.length < 4 ? "\\b" : "") + escapeRegex(word + gap), kind));
   }
-  if (gap.trim()) edges.push({ regex: escapeRegex(gap), cost: 1 }, { regex: `.*${escapeRegex(gap)}`, cost: 1.5 });
-  if (/^\S+ $/.test(before)) edges.push({ regex: "^\\S+ ", cost: 2.5 });
-  const digits = /^\d+([^\p{L}\p{N}]+)$/u.exec(before);
-  return digits ? [...edges, { regex: `^\\d+${escapeRegex(digits[1]!)}`, cost: 0.5 }] : edges;
+  if (gap.trim()) edges.push(fragment(escapeRegex(gap), "cutAtSign"), fragment(`.*${escapeRegex(gap)}`, "cutAtSign", "cutAtLastSign"));
+  if (/^\S+ $/.test(before)) edges.push(fragment("^\\S+ ", "cutByWordCount"));
+  const [, afterDigits] = /^\d+([^\p{L}\p{N}]+)$/u.exec(before) ?? [];
+  return afterDigits === undefined ? edges : [...edges, fragment(`^\\d+${escapeRegex(afterDigits)}`, "cutAtWord")];
 }
 
 function rightEdges(after: string, vocabulary: Vocabulary): Fragment[] {
-  if (after === "") return [{ regex: "$", cost: 0 }];
-  const [, gap = "", word = ""] = /^([^\p{L}\p{M}\p{N}]*)([\p{L}\p{M}]*)/u.exec(after.slice(0, 40))!;
+  if (after === "") return [fragment("$")];
+  const [, gap = "", word = ""] = /^([^\p{L}\p{M}\p{N}]*)([\p{L}\p{M}]*)/u.exec(after.slice(0, 40)) ?? [];
   const edges: Fragment[] = [];
   // A unit may be singular on the next page.
   const stem =
     word.length > 3 ? escapeRegex(gap + word.replace(/e?s$/, "")) : `${escapeRegex(gap + word)}${/[a-z]$/i.test(word) ? "\\b" : ""}`;
   if (word && !vocabulary.quotes(word)) {
-    edges.push({ regex: stem, cost: wordCost(word, /^[:：]/.test(after.slice(gap.length + word.length))) + Number(DELIMITER.test(gap)) });
+    const kind = wordKind(word, /^[:：]/.test(after.slice(gap.length + word.length)));
+    edges.push(DELIMITER.test(gap) ? fragment(stem, kind, "cutAtSign") : fragment(stem, kind));
   }
-  if (gap.trim()) edges.push({ regex: escapeRegex(gap.replace(/(?<=[,;:]) $/, "")), cost: 1 });
-  if (/^ \S+$/.test(after)) edges.push({ regex: " \\S+$", cost: 2.5 });
-  if (/^ \d/.test(after)) edges.push({ regex: " \\d", cost: 3 });
+  if (gap.trim()) edges.push(fragment(escapeRegex(gap.replace(/(?<=[,;:]) $/, "")), "cutAtSign"));
+  // What follows a delimiter may open with another sign on the next page.
+  const [delimiter] = /^ [|•·–—/-] (?=\S)/.exec(gap) ?? [];
+  if (delimiter) edges.push(fragment(escapeRegex(delimiter), "cutAtDelimiter"));
+  if (/^ \S+$/.test(after)) edges.push(fragment(" \\S+$", "cutByWordCount"));
+  if (/^ \d/.test(after)) edges.push(fragment(" \\d", "cutAtNumber"));
   return edges;
 }
 
 /** What values of this kind look like: `\d+/\d+/\d+` for a date. An amount, even a small one, may have separators on the next page. */
 function kindPatterns(value: string): Fragment[] {
   if (!/\d/.test(value) || value.length > 40) return [];
-  const cost = /\p{L}/u.test(value) ? 1.5 : 0;
+  const kind: FeatureName[] = /\p{L}/u.test(value) ? ["cutLetterPattern"] : [];
   const literal = value.replace(/(\d+)|([\p{L}\p{M}]+)|[^ ]/gsu, (part, digits?: string, letters?: string) => {
     if (letters) return /^[a-z]+$/i.test(letters) ? "[A-Za-z]+" : "[^\\W\\d]+";
     return digits ? "\\d+" : escapeRegex(part);
   });
-  const [, before, after] = /^([^\p{L}\p{N}]*)\d[\d.,]*(?<=\d)( ?[^\p{N}\s]{0,5})$/u.exec(value) ?? [];
-  if (before === undefined || /\d\.\d+\.\d/.test(value)) return [{ regex: literal, cost }];
-  const amount = { regex: `${escapeRegex(before)}\\d+(?:[.,]\\d+)*${escapeRegex(after!)}`, cost };
-  return /^\d+$/.test(value) ? [amount, { regex: literal, cost: 1.25 }] : [amount];
+  const [, before, after = ""] = /^([^\p{L}\p{N}]*)\d[\d.,]*(?<=\d)( ?[^\p{N}\s]{0,5})$/u.exec(value) ?? [];
+  if (before === undefined || /\d\.\d+\.\d/.test(value)) return [fragment(literal, ...kind)];
+  const amount = fragment(`${escapeRegex(before)}\\d+(?:[.,]\\d+)*${escapeRegex(after)}`, ...kind);
+  return /^\d+$/.test(value) ? [amount, fragment(literal, "cutDigitsOnly")] : [amount];
 }
 
-function affixes(before: string, after: string, vocabulary: Vocabulary): Cut[] {
+function affixes(before: string, after: string, vocabulary: Vocabulary): Reader[] {
   const isFixed = (affix: string, words: number): boolean =>
     !/\d/.test(affix) && affix.trim().split(" ").length <= words && !vocabulary.quotes(affix);
   if (after === "" && isFixed(before, /[:：] ?$/.test(before) ? 4 : 1)) {
-    return [{ ops: [op("rm-prefix", before)], cost: /[:：] ?$|^\W+$/.test(before) ? -3 : -1 }];
+    return [reader([feature(/[:：] ?$|^\W+$/.test(before) ? "cutLabel" : "cutFirstWord")], op("rm-prefix", before))];
   }
-  return before === "" && /^[^\p{L}\p{N}]+$/u.test(after) ? [{ ops: [op("rm-suffix", after)], cost: -3 }] : [];
+  return before === "" && /^[^\p{L}\p{N}]+$/u.test(after) ? [reader([feature("cutLabel")], op("rm-suffix", after))] : [];
+}
+
+/** What may stand between two edges. */
+function captures(left: Fragment, right: Fragment, [before, value, after]: readonly [string, string, string]): Fragment[] {
+  // All that follows a lone label is the value, whatever it looks like: "Rated 15" may next be "Rated PG".
+  const found = after === "" && /^\p{L}+:? $/u.test(before) && /^\d{1,3}$/.test(value) ? [] : kindPatterns(value);
+  if (!value.includes(" ") && (left !== OPEN_EDGE || right !== OPEN_EDGE))
+    found.push(fragment("\\S+", /\d/.test(value) ? "cutCode" : "cutOneWord"));
+  if (left === OPEN_EDGE || right === OPEN_EDGE) return found;
+  if (before.endsWith("(") && after.startsWith(")")) found.push(fragment("[^()]+", "cutBrackets"));
+  found.push(fragment(".+", "cutLongest"));
+  // A page's title ends in the site's name, and may hold the same delimiter itself.
+  if (after !== "") found.push(/ [|–—-] /.test(after.slice(0, 3)) ? fragment(".+?", "cutAtFirstDelimiter") : fragment(".+?"));
+  return found;
 }
 
 /** The ways to cut the part from `start` to `end` out of texts like this one. Not all of them will give it back. */
-function cutsOf(text: string, start: number, end: number, vocabulary: Vocabulary): Cut[] {
-  const [before, value, after] = [text.slice(0, start), text.slice(start, end), text.slice(end)];
-  const [lefts, rights] = [leftEdges(before, vocabulary), rightEdges(after, vocabulary)];
-  const open: Fragment = { regex: "", cost: 1 };
-  const kinds = kindPatterns(value);
-  const cuts: Cut[] = affixes(before, after, vocabulary);
-  const add = (left: Fragment, capture: string, right: Fragment, cost: number): void => {
-    cuts.push({ ops: [op("re", `${left.regex}(${capture})${right.regex}`)], cost: left.cost + right.cost + cost });
-  };
-  for (const left of [...lefts, open]) {
-    for (const right of [...rights, open]) {
-      for (const { regex, cost } of kinds) add(left, regex, right, cost);
-      if (!value.includes(" ") && (left !== open || right !== open)) add(left, "\\S+", right, /\d/.test(value) ? 1 : 2.5);
-      if (left === open || right === open) continue;
-      if (before.endsWith("(") && after.startsWith(")")) add(left, "[^()]+", right, -0.25);
-      // A page's title ends in the site's name, and may hold the same delimiter itself.
-      add(left, ".+", right, 0.25);
-      if (after !== "") add(left, ".+?", right, / [|–—-] /.test(after.slice(0, 3)) ? 0.5 : 0);
-    }
-  }
-  return cuts.sort((a, b) => a.cost - b.cost);
+function cutsOf(text: string, start: number, end: number, vocabulary: Vocabulary, capture: string | undefined): Reader[] {
+  const parts = [text.slice(0, start), text.slice(start, end), text.slice(end)] as const;
+  const [before, , after] = parts;
+  // Whatever follows a number may change its size, so a given capture needs an edge there.
+  const rights = [...rightEdges(after, vocabulary), ...(capture === undefined ? [OPEN_EDGE] : [])];
+  const cuts = [...leftEdges(before, vocabulary), OPEN_EDGE].flatMap((left) =>
+    rights.flatMap((right) =>
+      (capture === undefined ? captures(left, right, parts) : [fragment(capture)]).map(({ regex, features }) =>
+        reader([...left.features, ...right.features, ...features], op("re", `${left.regex}(${regex})${right.regex}`)),
+      ),
+    ),
+  );
+  return [...(capture === undefined ? affixes(before, after, vocabulary) : []), ...cuts].sort(
+    (a, b) => costOf(a.features) - costOf(b.features),
+  );
 }
 
-/** Cuts that give back what stands at each of the first few places of a text. */
-export function cutsAt(text: string, places: readonly (readonly [number, number])[], { vocabulary }: ReadContext): Reader[] {
+/** Cuts that give back what stands at each of the first few places of a text. `capture` is a regex for the value, where its kind is known. */
+export function cutsAt(
+  text: string,
+  places: readonly (readonly [number, number])[],
+  { vocabulary }: ReadContext,
+  capture?: string,
+): Reader[] {
   const whole = places.filter(([start, end]) => !isInsideWord(text, start) && !isInsideWord(text, end));
   return whole.slice(0, MAX_OCCURRENCES).flatMap(([start, end]) => {
-    const proven = cutsOf(text, start, end, vocabulary).filter(({ ops }) => applyOps(ops, text) === text.slice(start, end));
+    const proven = cutsOf(text, start, end, vocabulary, capture).filter(({ ops }) => applyOps(ops, text) === text.slice(start, end));
     // The longer the rest of the text, the less likely that it is the template's.
     const surroundings = feature("cutSurroundings", Math.min(1, (text.length - (end - start)) / 320));
-    return proven.slice(0, MAX_CUTS).map(({ ops, cost }) => reader([feature("cut"), feature("cutPattern", cost), surroundings], ...ops));
+    return proven.slice(0, MAX_CUTS).map((cut) => joined(reader([feature("cut"), surroundings]), cut));
   });
 }

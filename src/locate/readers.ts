@@ -1,22 +1,29 @@
+import { fold, isAbsoluteLink, isInsideWord, isSameValue, spellings, straighten, typedNumber } from "../dom/fold.ts";
 import { blockText, normalizeSpace, textOf } from "../dom/text.ts";
+import type { Element, Page } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
-import { isPortable } from "../schema/portable.ts";
 import { escapeRegex } from "../schema/regex.ts";
-import { shapeOf } from "../schema/shape.ts";
-import { op } from "../schema/tree.ts";
-import { isAbsoluteLink, isSameValue, spellings, straighten } from "../dom/fold.ts";
+import { block, op } from "../schema/tree.ts";
+import { isPlaceholder } from "../schema/values/placeholders.ts";
+import { carriedAddresses } from "../schema/values/redirects.ts";
+import { costOf, feature } from "../weights/features.ts";
+import { dateSteps } from "./dates.ts";
+import { iconReaders } from "./icons.ts";
 import { linkSteps } from "./links.ts";
-import { ANY_UNIT, numberSteps, unitOf } from "./numbers.ts";
+import { measureIn, otherNumberSteps, toNumberSteps, type NumberText } from "./numbers.ts";
 import { cutsAt } from "./parts.ts";
 import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
-import { markupSources, NORMALIZE, sourcesOf } from "./sources.ts";
-import { DATE_ORDERS, isIsoDate } from "./occurrences.ts";
+import { isTidyText, markupSources, NORMALIZE, sourcesOf } from "./sources.ts";
 import type { Occurrence } from "./text-occurrences.ts";
-import { costOf, feature } from "../weights/features.ts";
 
 const MAX_PLACES = 20;
 const MAX_LINES = 50;
 const CASES = ["lower", "upper"].map((name) => reader([feature("letterCase")], op(name)));
+/** A text that is this much longer than the example was matched by its opening words. */
+const OPENING_MARGIN = 40;
+const MAX_REJECTING = 3;
+const OPENING = reader([feature("openingOnly")]);
+const FIGURES = reader([], op("text", "figures"));
 const RESPELT = reader([feature("respelt")]);
 
 function placesOf(text: string, part: string): [number, number][] {
@@ -27,41 +34,82 @@ function placesOf(text: string, part: string): [number, number][] {
   return places;
 }
 
-/** A date inside an address is the day of filing, which need not be the one that the page shows. */
-function dateSteps(text: string): Reader[] {
-  const date = feature(shapeOf(text) === "url" ? "dateInLink" : "date");
-  return DATE_ORDERS.map((order) =>
-    reader(order ? [date] : [date, feature("unorderedDate")], { ...op("to-date"), ...(order && { props: { order } }) }),
+/** A text that may hold a value, and where it came from. */
+interface SourceText extends NumberText {
+  /** The attribute that holds it, if one does. */
+  readonly attribute?: string | undefined;
+}
+
+function redirectSteps(text: string): Reader[] {
+  return carriedAddresses(text).map(({ name }) =>
+    reader([feature("redirect")], name === "" ? op("unwrap-url") : op("unwrap-url", name), op("resolve-url")),
   );
 }
 
-function stringSteps(text: string, value: string, { attribute, element }: Occurrence, context: ReadContext): Reader[] {
-  const steps = [reader([])];
-  if (attribute !== undefined && (isAbsoluteLink(value) || /srcset$|^style$/.test(attribute))) {
-    steps.push(...linkSteps(attribute, element.page, context));
-  }
-  if (isIsoDate(value)) steps.push(...dateSteps(text));
-  if (isSameValue(text, value)) return steps;
+function stringSteps({ text, page, attribute }: SourceText, value: string, context: ReadContext): Reader[] {
+  const steps = [reader([]), ...(isAbsoluteLink(value) ? redirectSteps(text) : []), ...dateSteps(text, value, page, context)];
+  if (attribute !== undefined && (isAbsoluteLink(value) || /srcset$|^style$/.test(attribute)))
+    steps.push(...linkSteps(attribute, page, context));
+  if (fold(text) === fold(value)) return steps;
   const places = spellings(value).flatMap((spelling) => placesOf(straighten(text), normalizeSpace(straighten(spelling))));
   return [...steps, ...CASES, ...cutsAt(text, places, context)];
 }
 
+/** The number that is wanted. A text stands for one if it is spelt as a spreadsheet writes it, and the page spells it otherwise. */
+function numberWanted(text: string, value: string | number): { number: number; prefix: Reader } | undefined {
+  if (typeof value === "number") return { number: value, prefix: reader([]) };
+  const number = typedNumber(value);
+  const isSpelt = placesOf(text, value).some(([start, end]) => !isInsideWord(text, start) && !isInsideWord(text, end));
+  return number === undefined || isSpelt ? undefined : { number, prefix: reader([feature("numberForText")]) };
+}
+
 /** The steps that may turn a text into the value. */
-function stepsFrom(text: string, value: string | number, occurrence: Occurrence, context: ReadContext): Reader[] {
-  if (typeof value === "string") return stringSteps(text, value, occurrence, context);
-  // An attribute that holds a bare number is written for machines, whatever the page's language.
-  if (occurrence.source === "attribute" && Number(text) === value) return [reader([], op("to-float"))];
-  const steps = numberSteps(
-    text,
-    value,
-    occurrence.element.page,
-    occurrence.source === "attribute" && occurrence.attribute !== "content",
-    context,
-  );
-  return occurrence.bare ||
-    (occurrence.source === "pruned" && unitOf(textOf(occurrence.element)) !== undefined && unitOf(text) === undefined)
-    ? steps.map((step) => joined(step, ANY_UNIT))
-    : steps;
+function stepsFrom(source: SourceText, value: string | number, context: ReadContext): Reader[] {
+  const wanted = numberWanted(source.text, value);
+  const numbers = wanted
+    ? [toNumberSteps, otherNumberSteps].flatMap((steps) => steps(source, wanted.number, context).map((step) => joined(wanted.prefix, step)))
+    : [];
+  return typeof value === "number" ? numbers : [...stringSteps(source, value, context), ...numbers];
+}
+
+/** Where an example shows null, a dash or `n/a` is no value either. The plain dialect can name only the usual ones. */
+function withoutPlaceholders(readers: readonly Reader[], value: string | number, { mayBeAbsent }: ReadContext): Reader[] {
+  if (!mayBeAbsent || typeof value === "number" || isPlaceholder(value) || isAbsoluteLink(value)) return [...readers];
+  const rejections = [
+    reader([feature("placeholder")], op("reject-placeholder")),
+    reader([feature("plainDialect")], block("assert", op("ne", "-", "–", "—", "n/a", "N/A"))),
+  ];
+  const givesText = ({ ops }: Reader): boolean => !ops.some(({ name }) => name.startsWith("to-"));
+  return [
+    ...readers,
+    ...readers
+      .filter(givesText)
+      .slice(0, MAX_REJECTING)
+      .flatMap((each) => rejections.map((rejection) => joined(each, rejection))),
+  ];
+}
+
+/** The readers that do give the value, cheapest first. */
+function proven(readers: readonly Reader[], input: Element | string, page: Page, value: string | number, context: ReadContext): Reader[] {
+  const { admits = () => true, site } = context;
+  const isPlainStandIn = ({ features }: Reader): boolean => features.some(({ name }) => name === "plainDialect");
+  const needsStandIns = readers.some(({ ops }) => !admits(ops));
+  const usable = readers.filter((each) => admits(each.ops) && (needsStandIns || !isPlainStandIn(each)));
+  const fitting = usable.flatMap((candidate) => {
+    const read = applyOps(candidate.ops, input, { site, page });
+    if (!isSameValue(read, value)) return [];
+    if (read === value || typeof read === "number") return candidate;
+    return joined(candidate, fold(String(read)).length > fold(String(value)).length + OPENING_MARGIN ? OPENING : RESPELT);
+  });
+  const byCost = (a: Reader, b: Reader): number => costOf(a.features) - costOf(b.features);
+  return withoutPlaceholders(fitting.sort(byCost), value, context)
+    .filter(({ ops }) => admits(ops))
+    .sort(byCost);
+}
+
+/** The pipelines that turn a text, such as a string in embedded JSON, into the value, cheapest first. */
+export function textReaders(text: string, value: string | number, page: Page, context: ReadContext): Reader[] {
+  return proven(stepsFrom({ text, page, kind: "machine" }, value, context), text, page, value, context);
 }
 
 /** One line of an element, where `<br>` or a block ends it: the first, the last, or the one that a label opens. */
@@ -89,21 +137,35 @@ function withStep(source: Reader, step: Reader): Reader {
   return joined(trimsTwice ? { ...source, ops: source.ops.slice(0, -1) } : source, step);
 }
 
+function readersThrough(source: Reader, occurrence: Occurrence, value: string | number, context: ReadContext): Reader[] {
+  const { element, attribute } = occurrence;
+  const text = applyOps(source.ops, element, context);
+  if (typeof text !== "string") return [];
+  const isMachine = attribute === "content" || attribute === "value" || attribute === "datetime";
+  const kind = attribute === undefined ? "prose" : isMachine ? "machine" : "attribute";
+  const dropsUnit =
+    occurrence.source === "pruned" &&
+    typeof value === "number" &&
+    measureIn(textOf(element)) !== undefined &&
+    measureIn(text) === undefined;
+  const steps = stepsFrom({ text, page: element.page, kind, attribute }, value, context);
+  const converts = ({ ops }: Reader): boolean => ops.some(({ name }) => name === "to-number" || name === "to-duration");
+  return (source === FIGURES ? steps.filter(converts) : steps).map((step) => {
+    const glues = occurrence.source === "text" && source !== FIGURES && converts(step);
+    const doubts = [...(dropsUnit ? [feature("anyUnit")] : []), ...(glues ? [feature("gluedFigures")] : [])];
+    return joined(withStep(source, step), reader(doubts));
+  });
+}
+
 /** The pipelines that give back the value from its occurrence's element, cheapest first. */
 export function readersOf(occurrence: Occurrence, value: string | number, context: ReadContext): Reader[] {
-  const sources = [
-    ...sourcesOf(occurrence, /\d/.test(String(value))),
-    ...(context.portable ? markupSources(occurrence) : []),
-    ...(occurrence.source === "text" && !occurrence.whole ? lineSources(occurrence, context) : []),
-  ];
-  const readers = sources.flatMap((source) => {
-    const text = applyOps(source.ops, occurrence.element);
-    return typeof text === "string" ? stepsFrom(text, value, occurrence, context).map((step) => withStep(source, step)) : [];
-  });
-  const proven = readers.flatMap((candidate) => {
-    const read = context.portable && !isPortable(candidate.ops) ? undefined : applyOps(candidate.ops, occurrence.element, context);
-    if (read === value) return candidate;
-    return isSameValue(read, value) ? joined(candidate, RESPELT) : [];
-  });
-  return proven.sort((a, b) => costOf(a.features) - costOf(b.features));
+  const { element, source, whole, features = [] } = occurrence;
+  const texts = [...sourcesOf(occurrence, value, context), ...(source === "text" && !whole ? lineSources(occurrence, context) : [])];
+  const mayBeNumber = (source === "text" || source === "pruned") && (typeof value === "number" || typedNumber(value) !== undefined);
+  const sources = mayBeNumber ? [FIGURES, ...texts.filter(({ ops }) => typeof value === "string" || !ops.some(isTidyText))] : texts;
+  const isTurnedAway = sources.some(({ ops }) => context.admits?.(ops) === false);
+  const all = [...sources, ...(isTurnedAway ? markupSources(occurrence) : [])];
+  const readers =
+    source === "icons" ? iconReaders(element, context) : all.flatMap((each) => readersThrough(each, occurrence, value, context));
+  return proven(readers, element, element.page, value, context).map((each) => joined(each, reader(features)));
 }

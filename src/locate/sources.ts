@@ -1,50 +1,41 @@
-import { memo } from "../dom/memo.ts";
+import { isMarkup } from "../dom/fold.ts";
 import { isStruck } from "../dom/struck.ts";
-import { isBlock, isSilent, ownText, textOf } from "../dom/text.ts";
-import { classNames, descendants, type Element, type Page } from "../dom/tree.ts";
+import { isSilent, ownText } from "../dom/text.ts";
+import { classNames, descendants, type Element } from "../dom/tree.ts";
 import { tokenKind } from "../page/names.ts";
-import { textLength } from "../page/text-index.ts";
 import { block, op, type Op } from "../schema/tree.ts";
+import { LAZY_ATTRIBUTE } from "../schema/values/images.ts";
 import { classAtom, tagAtom } from "../search/atom.ts";
 import { feature, type Feature } from "../weights/features.ts";
-import { reader, type Reader } from "./reader.ts";
+import { cleanSources } from "./clutter.ts";
+import { reader, withProperties, type ReadContext, type Reader } from "./reader.ts";
 import type { Occurrence } from "./text-occurrences.ts";
 
 export const NORMALIZE = op("normalize-space");
 
+/** Whether an operation gives an element's text with its spaces normalised, and without struck parts and other clutter. */
+export function isTidyText({ name, args }: Op): boolean {
+  return name === "text" && (args[0] === "clean" || args[0] === "figures");
+}
+
 /** Attributes that exist to hold a value. Others repeat one, for now. */
 const VALUE_ATTRIBUTES = new Set(["href", "src", "content", "datetime", "value", "srcset", "poster", "action"]);
-const LAZY_ATTRIBUTE = /^data-(?:lazy-?)?(?:src|original|lazy|url|image|img|echo)(?:-?(?:src|url))?$/;
-
-/** Where the page's images keep their address until a script loads them. */
-const lazyAttributes = memo((page: Page): string[] => {
-  const names = page.elements.flatMap(({ tag, attrs }) => (tag === "img" ? attrs.map(({ name }) => name) : []));
-  return [...new Set(names)].filter((name) => LAZY_ATTRIBUTE.test(name)).slice(0, 3);
-});
 
 function attributeSources(element: Element, name: string): Reader[] {
   const repeating = /^(?:data-|alt$|title$|aria-label$)/.test(name) ? "copyAttribute" : "unusualAttribute";
   const features = VALUE_ATTRIBUTES.has(name) || LAZY_ATTRIBUTE.test(name) ? [] : [feature(repeating, 1, name)];
   const isLink = /(?:^|-)(?:href|src|srcset|url|poster|action|original|lazy)$/.test(name);
   const plain = reader(features, op("attr", name), isLink ? op("trim") : NORMALIZE);
-  const lazy = element.tag === "img" && (name === "src" || LAZY_ATTRIBUTE.test(name)) ? lazyAttributes(element.page) : [];
-  if (lazy.length === 0) return [plain];
-  return [reader([], op("attr", ...lazy, "src"), op("first"), op("trim")), { ...plain, features: [feature("eagerImage")] }];
+  if (element.tag !== "img" || (name !== "src" && !LAZY_ATTRIBUTE.test(name))) return [plain];
+  const names = element.attrs.map((each) => each.name).filter((each) => LAZY_ATTRIBUTE.test(each));
+  const firstOfAll = reader([feature("plainDialect")], op("attr", ...names, "src"), op("first"), op("trim"));
+  return [reader([], op("image-url")), ...(names.length > 0 ? [firstOfAll] : []), { ...plain, features: [feature("eagerImage")] }];
 }
 
 function nameOf(element: Element, fits: (name: string) => boolean): string | undefined {
   const name = classNames(element).find(fits);
   return name === undefined ? undefined : classAtom(name).css;
 }
-
-/** A selector for the page's struck-out figures, if it has any. */
-const struckSelector = memo((page: Page): string => {
-  const struck = page.elements.filter((element) => isStruck(element) && textLength(element) > 0 && textLength(element) < 40);
-  const names = struck.map(
-    (element) => nameOf(element, (name) => isStruck({ ...element, tag: "span", attrs: [{ name: "class", value: name }] })) ?? element.tag,
-  );
-  return [...new Set(names)].slice(0, 3).join(", ");
-});
 
 function texts(features: readonly Feature[], ...before: Op[]): Reader[] {
   return [
@@ -73,16 +64,47 @@ function afterSources(label: Element): Reader[] {
   return [reader([after], ...ops), ...(sign ? [reader([after, feature("separatorTrimmed")], ...ops, op("rtrim", ` ${sign}`))] : [])];
 }
 
+const MARKDOWN_STYLES = [{}, { bullet: "*" }, { emphasis: "_" }, { bullet: "*", emphasis: "_" }];
+
+function formattedSources(value: string): Reader[] {
+  if (isMarkup(value)) return ["inner", "outer"].map((part) => reader([feature("markup")], op("raw", part), op("trim")));
+  return [true, undefined].flatMap((absolute) =>
+    MARKDOWN_STYLES.map((style) =>
+      reader(
+        [feature("markup"), feature("otherMarkdownStyle", Object.keys(style).length)],
+        withProperties(op("markdown"), { ...style, absolute }),
+      ),
+    ),
+  );
+}
+
+/** An example with line breaks asks for the text's lines, parted as its own are. */
+function lineKeepingSources(value: string): Reader[] {
+  const [gap] = /\n+/.exec(value.trim().replaceAll("\r", "")) ?? [];
+  const lines = [op("text", "block"), op("split", "\n"), NORMALIZE, block("filter", op("ne", ""))];
+  return gap === undefined ? [] : [reader([feature("keptLines")], ...lines, op("join", gap))];
+}
+
 /** The ways to get, from an occurrence's element, a string that holds the value. */
-export function sourcesOf({ element, source, attribute, removed }: Occurrence, hasDigits: boolean): Reader[] {
-  if (source === "attribute") return attributeSources(element, attribute!);
-  if (source === "after") return afterSources(element);
-  if (source === "pruned") return prunedSources(removed!);
-  // The box of a price that is not on sale here may also hold a struck-out one on the next page.
-  const isPriceBox = /\p{Sc}/u.test(textOf(element).slice(0, 40)) && (element.end - element.index > 1 || isBlock(element));
-  const struck = hasDigits ? struckSelector(element.page) || (isPriceBox ? "del, s" : "") : "";
-  const unstruck = feature(isPriceBox ? "priceWithoutStruck" : "withoutStruck");
-  return [...texts([]), ...(struck && !isStruck(element) ? texts([unstruck], op("css-remove", struck)).slice(0, 1) : [])];
+export function sourcesOf(occurrence: Occurrence, value: string | number, context: ReadContext): Reader[] {
+  const { element, source, attribute = "", removed = [] } = occurrence;
+  switch (source) {
+    case "attribute":
+      // Where the text is cut short, the attribute may be there for the long texts only.
+      return [...attributeSources(element, attribute), ...(attribute === "title" ? cleanSources(element, context) : [])];
+    case "after":
+      return afterSources(element);
+    case "pruned":
+      return [...prunedSources(removed), ...cleanSources(element, context)];
+    case "chosen":
+      return [op("chosen"), op("chosen", "value")].map((step) => reader([feature("chosenOption")], step));
+    case "formatted":
+      return formattedSources(String(value));
+    case "icons":
+      return [];
+    case "text":
+      return [...texts([]), ...cleanSources(element, context), ...(occurrence.whole ? lineKeepingSources(String(value)) : [])];
+  }
 }
 
 const STRIP_TAGS = [
@@ -98,5 +120,7 @@ export function markupSources({ element, source, removed = [] }: Occurrence): Re
   if (descendants(element).some(isSilent) || !tags.every((tag) => /^[a-z][a-z\d]*$/.test(tag))) return [];
   const dropped = source === "pruned" ? `(?s)<(${tags.join("|")})\\b.*?</\\1>` : String.raw`<(?:br|/?(?:p|div|li))\b[^>]*>`;
   // One backend adds the text after the element to its markup.
-  return [reader([feature("markupRegex")], op("raw"), op("re", "(?s)^(.*>)"), op("re-sub", dropped, " "), ...STRIP_TAGS)];
+  return [
+    reader([feature("markupRegex"), feature("plainDialect")], op("raw"), op("re", "(?s)^(.*>)"), op("re-sub", dropped, " "), ...STRIP_TAGS),
+  ];
 }

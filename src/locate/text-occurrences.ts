@@ -1,20 +1,24 @@
 import { isInsideWord, squash } from "../dom/fold.ts";
 import { isStruck } from "../dom/struck.ts";
 import { isBlock } from "../dom/text.ts";
-import { childElements, commonAncestor, contains, type Element } from "../dom/tree.ts";
+import { childElements, commonAncestor, contains, isStandIn, type Element } from "../dom/tree.ts";
 import { pieceAt, rangeOf, textIndex, textLength, type Piece } from "../page/text-index.ts";
+import type { Feature } from "../weights/features.ts";
 
 /** A place where a value seems to stand. A reader has yet to prove it. */
 export interface Occurrence {
   readonly element: Element;
-  /** `pruned` is the element's text without that of `removed`; `after` is the bare text that follows it. */
-  readonly source: "text" | "pruned" | "after" | "attribute";
+  /**
+   * `pruned` is the element's text without that of `removed`, and `after` the bare text that follows it. `chosen` is a form
+   * control's choice, `formatted` the content as HTML or Markdown, and `icons` the number of filled icons.
+   */
+  readonly source: "text" | "pruned" | "after" | "attribute" | "chosen" | "formatted" | "icons";
   readonly attribute?: string;
   readonly removed?: readonly Element[];
   /** Whether the value is all there is, or a part of something longer. */
   readonly whole: boolean;
-  /** Whether it is a number without the unit that stands beside it. */
-  readonly bare?: boolean;
+  /** What speaks against this place, whatever reads it. */
+  readonly features?: readonly Feature[];
 }
 
 /** A short value can stand in thousands of places. Examples are the first items, so the first places are kept. */
@@ -84,6 +88,10 @@ function occurrencesOfRange(scope: Element, start: number, end: number): Occurre
   if (label && isBlock(label) && label.tag !== "br" && pieces[first]!.owner !== holder) label = undefined;
   if (label && contains(scope, label)) occurrences.push({ element: label, source: "after", whole: onPieces });
   return occurrences;
+}
+
+export function elementsWithin(scope: Element): readonly Element[] {
+  return scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end);
 }
 
 export function textOccurrences(scope: Element, pattern: string | RegExp): Occurrence[] {

@@ -29,7 +29,7 @@ export function readerOf(ops: readonly Op[], site: string | undefined, together:
   return (elements) => (together && elements.length > 0 ? read(elements) : elements.flatMap(read));
 }
 
-const READS = new Set(["css-remove", "text", "attr", "raw"]);
+const READS = new Set(["css-remove", "text", "attr", "raw", "count-icons", "chosen", "image-url", "markdown"]);
 
 /** A pipeline without the steps that find its elements. A `first-of` gives one for each try. */
 function endsOf(pipeline: readonly Op[]): (readonly Op[])[] {

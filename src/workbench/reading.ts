@@ -2,12 +2,13 @@ import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { resolveLink } from "../dom/address.ts";
 import { blockText, normalizeSpace } from "../dom/text.ts";
 import { ancestors, attribute, descendants, type Element } from "../dom/tree.ts";
-import { applyOps } from "../schema/apply.ts";
-import { readDate } from "../schema/dates.ts";
+import { dateOrderOn } from "../locate/conventions.ts";
 import { Mark } from "../locate/mark.ts";
-import { NUMBER_READINGS, usualNumberReading } from "../locate/numbers.ts";
-import { DATE_ORDERS } from "../locate/occurrences.ts";
+import { numberShown } from "../locate/numbers.ts";
+import { readDate } from "../schema/dates.ts";
 import type { Json } from "../schema/tree.ts";
+import { figuresText } from "../schema/values/clean-text.ts";
+import { languageOf } from "../schema/values/language.ts";
 import type { Field, Spot } from "./work.ts";
 
 export type Reading = Pick<Field, "type" | "attribute">;
@@ -48,16 +49,11 @@ export function readingOf({ element, attribute: given, value }: Pointing): Readi
   return { type: isLink ? "url" : "text", attribute: name };
 }
 
-function numberIn(text: string, { page }: Element): number | undefined {
-  const readings = [usualNumberReading(page), ...Object.values(NUMBER_READINGS)];
-  return readings.map((ops) => applyOps(ops, text)).find((value) => typeof value === "number");
-}
-
 type Conversion = (text: string, element: Element) => string | number | undefined;
 
 const CONVERSIONS: Readonly<Partial<Record<Field["type"], Conversion>>> = {
-  number: numberIn,
-  date: (text) => DATE_ORDERS.map((order) => readDate(text, { order })).find((value) => typeof value === "string"),
+  number: (text, element) => numberShown(text === wholeText(element) ? figuresText(element) : text, element.page),
+  date: (text, { page }) => readDate(text, { language: languageOf(page) }) ?? readDate(text, { order: dateOrderOn([page]) }),
   url: (text, { page }) => resolveLink(text, page),
 };
 

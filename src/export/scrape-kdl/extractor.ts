@@ -10,6 +10,7 @@ import { block, isBare, op as operation, special, splitAtFallback, type Literal,
 import { node, print, refuse } from "./nodes.ts";
 import { readerOf, refuseOp, requiring } from "./reading.ts";
 import { splitHas, toBranches } from "./selector.ts";
+import { standInFor } from "./stand-ins.ts";
 import { staysTrimmed, TRANSFORMS } from "./transforms.ts";
 
 const LANGUAGE_VERSION = "2026-07-15";
@@ -60,8 +61,16 @@ class Exporter {
       if (op.name !== "first-of") return operation(op.name, selectorsOf(op)[0]!);
       const { steps, fallback } = splitAtFallback(this.firstLinks(chain[0]!.children!, place));
       if (fallback && fallbackValue(fallback) !== null) refuse("its first try has a fallback of its own");
-      const givesText = !/^(css|css-all|nested|split|to-.*)$/.test(steps.at(-1)?.name ?? "css");
+      const givesText = !/^(css|css-all|nested|split|count-icons|to-.*)$/.test(steps.at(-1)?.name ?? "css");
       return givesText ? [...steps, block("assert", operation("ne", ""))] : steps;
+    });
+  }
+
+  private withStandIns(ops: readonly Op[], place: Place): Op[] {
+    return ops.flatMap((op) => {
+      const standIn = standInFor(op);
+      if (standIn?.difference) this.warn("export-stand-in", place, standIn.difference);
+      return standIn?.ops ?? op;
     });
   }
 
@@ -114,7 +123,7 @@ class Exporter {
     const { steps, fallback } = splitAtFallback(output.field.ops);
     const ops = this.firstLinks(steps, place);
     const nested = ops.find(({ name }) => name === "nested");
-    if (!nested) return this.field(output, ops, fallback, place);
+    if (!nested) return this.field(output, this.withStandIns(ops, place), fallback, place);
     if (ops.length > 1) refuse("scrape-kdl cannot run a struct on the first match of a selector; put the selector in its @split-doc");
     return this.collection(output.key, this.structs.get(textArgument(nested))!, place);
   }

@@ -6,6 +6,7 @@ import { alwaysCaptures } from "../../schema/regex-syntax.ts";
 import { compileRegex, parseReplacement } from "../../schema/regex.ts";
 import { templateParts } from "../../schema/strings.ts";
 import type { Op } from "../../schema/tree.ts";
+import { PLACEHOLDER_PATTERN } from "../../schema/values/placeholders.ts";
 import { apply, refuse } from "./nodes.ts";
 import { escapeRe2, toRe2 } from "./regex.ts";
 
@@ -103,6 +104,11 @@ export const TRANSFORMS: Readonly<Record<string, (op: Op, context: TransformCont
   join: (op) => [apply("join", { separator: textArgument(op) })],
   "to-int": () => [apply("trim"), apply("parse-int", { as: "int" })],
   "to-float": () => [apply("trim"), apply("parse-float", { as: "float" })],
+  "reject-placeholder": ({ args }) => [
+    apply("regex-replace", { pattern: PLACEHOLDER_PATTERN, flags: "i", replacement: "" }),
+    ...args.map((text) => removing(`^${escapeRe2(String(text))}$`)),
+    NOT_EMPTY,
+  ],
   "resolve-url": (_, { base }) => [apply("trim"), NOT_EMPTY, apply("url-resolve", { base: base() })],
   assert: ({ children = [] }, context) => children.map((predicate) => asserting(predicate, context)),
 };

@@ -7,6 +7,7 @@ import { Mark } from "../../locate/mark.ts";
 import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
 import type { ReadContext, Reader } from "../../locate/reader.ts";
 import { readersOf } from "../../locate/readers.ts";
+import { isTidyText } from "../../locate/sources.ts";
 import type { Occurrence } from "../../locate/text-occurrences.ts";
 import { besideColumn } from "../../page/column.ts";
 import { similarity } from "../../page/similarity.ts";
@@ -39,7 +40,7 @@ const MAX_LONE_REACH = 2;
 
 /** These work on one element, or give several strings for it, so they cannot follow `css-all`. */
 function mapsOverLists({ ops }: Reader): boolean {
-  return ops.every(({ name }) => !["css-remove", "css-all", "first", "assert"].includes(name));
+  return ops.every(({ name }) => !["css-remove", "css-all", "first", "assert", "split"].includes(name));
 }
 
 /** How many of a reader's operations get an item's text, before anything is cut from it or converted. */
@@ -51,6 +52,8 @@ const sourceOf = memo(({ ops }: Reader) => ops.slice(0, sourceLength(ops)));
 
 /** A blank item is no item, and would fail whatever is cut from it. */
 function listReading({ ops }: Reader): Op[] {
+  const [first, ...rest] = ops;
+  if (first && isTidyText(first)) return [first, block("filter", op("ne", "")), ...rest];
   const present = ops[0]!.name === "attr" ? [block("filter", op("has-attr", ops[0]!.args[0]!))] : [];
   return [...present, ...(sourceLength(ops) === 2 ? ops.toSpliced(2, 0, block("filter", op("ne", ""))) : ops)];
 }

@@ -17,11 +17,14 @@ export interface MatchPicker {
 
 const LAST: MatchPicker = { ops: [op("last")], feature: feature("lastMatch"), arrange: (matches) => matches.slice(-1) };
 const MAX_WORDS = 2;
+const DURATION = String.raw`^\s*\d[\d.,]*\s*(?:h(?:ou)?r|min|h\s*\d)`;
 const NUMBER = /\d+(?:[.,]\d+)*/g;
 
 /** A regex for texts that are written as these are, if they all have one form, such as a year or `104 mins`. */
 function patternOf(texts: readonly string[]): string | undefined {
   if (texts.every((text) => /^(?:1[5-9]|20)\d\d$/.test(text))) return String.raw`^\s*\d{4}\s*$`;
+  // A length of time may lack its hours or its minutes.
+  if (texts.every((text) => new RegExp(DURATION).test(text))) return DURATION;
   // A unit may be singular on the next page.
   const [form, other] = new Set(texts.map((text) => text.replace(NUMBER, "0").replace(/(?<=\p{L}{3})s$/u, "")));
   if (!form?.includes("0") || other !== undefined || (form.match(/\p{L}+/gu)?.length ?? 0) > MAX_WORDS) return undefined;

@@ -78,7 +78,7 @@ export function probesOf(root: Element, leaves: readonly Leaf[], context: Induct
       .toSorted((a, b) => Number(b.whole) - Number(a.whole) || b.element.index - a.element.index)
       .slice(0, 4)
       .flatMap((occurrence) =>
-        readersOf(occurrence, valueOf(leaf.wanted), { site: context.site, portable: false, vocabulary: context.vocabulary(leaf.key) })
+        readersOf(occurrence, valueOf(leaf.wanted), { site: context.site, vocabulary: context.vocabulary(leaf.key) })
           .slice(0, 1)
           .map(({ ops }) => ({ target: occurrence.element, ops, whole: occurrence.whole })),
       );

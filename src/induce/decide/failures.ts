@@ -1,5 +1,3 @@
-import { normalizeSpace, textOf } from "../../dom/text.ts";
-import type { Element } from "../../dom/tree.ts";
 import { notFoundHint } from "../../locate/closest-text.ts";
 import { isEmbedded } from "../../locate/embedded-hits.ts";
 import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
@@ -21,17 +19,6 @@ export function listed(values: readonly Labelled<ExampleValue>[]): string {
     .join(" and ");
 }
 
-/** A spreadsheet saves 19.50 as 19.5, or as 19,5. */
-function numberHint(wanted: ExampleValue, document: Element): string | undefined {
-  if (typeof wanted !== "string" || !/^-?\d+(?:[.,]\d+)?$/.test(wanted)) return undefined;
-  const occurrence = locate(Number(wanted.replace(",", ".")), document).findLast(({ source }) => source === "text");
-  const text = occurrence && normalizeSpace(textOf(occurrence.element)).slice(0, QUOTED_LENGTH);
-  return (
-    text &&
-    `The page spells this number differently, in ${JSON.stringify(text)}, and spreadsheets respell numbers. Type it as the page does, or as a JSON number (NAME:=${wanted.replace(",", ".")}).`
-  );
-}
-
 /** The failure for the first value that stands nowhere on its page, if there is one. */
 export function notFound(task: Task, values: readonly Labelled<ExampleValue>[], context: InductionContext): Failure | undefined {
   const isLost = ({ scope: { page }, data }: Labelled<ExampleValue>): boolean =>
@@ -39,7 +26,7 @@ export function notFound(task: Task, values: readonly Labelled<ExampleValue>[], 
   const lost = values.slice(0, MAX_CHECKED).find(isLost);
   if (!lost) return undefined;
   const { name, document } = lost.scope.page;
-  const hint = numberHint(lost.data, document) ?? notFoundHint(document, String(valueOf(lost.data)));
+  const hint = notFoundHint(document, String(valueOf(lost.data)));
   return failure(task, "value-not-found", `${quoted(lost.data)} is not on ${name}`, hint, document);
 }
 

@@ -112,7 +112,7 @@ export function withFallbacks(candidates: readonly Candidate[], task: Task, cont
       return own === (given ?? own) || (at >= task.examples.length && own === "");
     });
   // Where a reading can refuse a value, as a number's does, another one must not take it after all.
-  const mayRefuse = best.readOps.some(({ name }) => name === "re" || name === "assert" || name === "to-date");
+  const mayRefuse = best.readOps.some(({ name }) => /^(?:re|assert|reject-placeholder|to-(?:date|number|duration))$/.test(name));
   const canJoin = (candidate: Candidate): boolean => (!context.portable && !mayRefuse) || readAlike(candidate, best);
   // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
   const namesHeading = (candidate: Candidate): boolean =>

@@ -1,12 +1,12 @@
+import { valueOf } from "../../locate/occurrences.ts";
+import { wordsOf } from "../../page/names.ts";
 import { fieldNames } from "../../schema/keys.ts";
 import { shapeOf } from "../../schema/shape.ts";
 import { op, type Define, type Field, type Op, type Schema, type Struct } from "../../schema/tree.ts";
-import { wordsOf } from "../../page/names.ts";
-import { NUMBER_READINGS } from "../../locate/numbers.ts";
-import { valueOf } from "../../locate/occurrences.ts";
+import { NUMBER_DEFINES } from "../../schema/values/number-pattern.ts";
 import { leavesOf } from "../data.ts";
-import { pipelineOf, skipsEmpty } from "./pipeline.ts";
 import type { InductionContext, ObjectRule, Rule } from "../rule.ts";
+import { pipelineOf, skipsEmpty } from "./pipeline.ts";
 import { asTable } from "./table.ts";
 
 export interface Assembly {
@@ -26,8 +26,8 @@ function shapeProperty(rule: Rule): Field["props"] {
 
 /** Puts a define's name in place of each run of operations that is the define. */
 function withDefines(ops: readonly Op[], used: Map<string, Define>): Op[] {
-  for (const [name, value] of Object.entries(NUMBER_READINGS)) {
-    const at = ops.indexOf(value[0]!);
+  for (const { name, value } of NUMBER_DEFINES) {
+    const at = ops.findIndex((step) => step === value[0]);
     if (at < 0) continue;
     used.set(name, { name, value });
     return ops.toSpliced(at, value.length, op(name));

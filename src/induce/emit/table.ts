@@ -1,14 +1,16 @@
 import { ancestors, childElements, commonAncestor, type Element } from "../../dom/tree.ts";
+import { isTidyText, NORMALIZE } from "../../locate/sources.ts";
+import { applyOps } from "../../schema/apply.ts";
 import { block, op, type Field, type Op } from "../../schema/tree.ts";
 import { isAnchor, tagAtom } from "../../search/atom.ts";
 import { YEAR } from "../../search/labels.ts";
 import { nameAtoms } from "../../search/names.ts";
 import { stepsCss } from "../../search/path.ts";
 import { selectFirst } from "../../selector/query.ts";
-import { NORMALIZE } from "../../locate/sources.ts";
 import { labelOf, labelStep } from "../candidates/locator.ts";
+import { elementsOf } from "../results.ts";
+import { scopesOf, type InductionContext, type ObjectRule, type Rule, type ValueRule } from "../rule.ts";
 import { givesBlanks } from "./pipeline.ts";
-import type { InductionContext, ObjectRule, Rule, ValueRule } from "../rule.ts";
 
 /** A value that stands beside its label. */
 interface LabelledRow {
@@ -26,7 +28,7 @@ function labelledRow(rule: Rule): LabelledRow | undefined {
   const { paths, readOps, goal, findOps } = rule.alternatives[0]!;
   const [path] = paths;
   const at = path ? labelStep(path) : -1;
-  const read = readOps.findIndex(({ name }) => name === "normalize-space") + 1;
+  const read = readOps.findIndex((step) => step.name === "normalize-space" || isTidyText(step)) + 1;
   if (!path || at < 0 || read === 0 || findOps[0]!.name !== "css-all") return undefined;
   const followsLabel = path.steps[at]!.combinator === "+" && at < path.steps.length - 1;
   if (!followsLabel || YEAR.test(labelOf(path)!.text)) return undefined;
@@ -35,6 +37,19 @@ function labelledRow(rule: Rule): LabelledRow | undefined {
     .map(({ previous }) => previous)
     .find((element) => element && selectFirst(element, `:scope + ${onward}`) === goal);
   return label && { rule, text: labelOf(path)!.text, label, onward, source: readOps.slice(0, read), refinement: readOps.slice(read) };
+}
+
+/** A table has one way to read its values' text. It is that of the most careful row, if the others give the same by it. */
+function sharedSource(rows: readonly LabelledRow[], context: InductionContext): readonly Op[] | undefined {
+  const sources = rows.map(({ source }) => source);
+  const shared = sources.find((source) => source.some(isTidyText)) ?? sources[0] ?? [];
+  const agrees = ({ rule, source, refinement }: LabelledRow): boolean =>
+    scopesOf(rule.task)
+      .flatMap((scope) => elementsOf(rule, scope, context))
+      .every(
+        (element) => applyOps([...shared, ...refinement], element, context) === applyOps([...source, ...refinement], element, context),
+      );
+  return rows.every(agrees) ? shared : undefined;
 }
 
 /** A selector whose first match is the element or a near ancestor, by a name if one has a name. */
@@ -58,15 +73,13 @@ export function asTable(
   const rows = [...members.values()].flatMap((rule) => labelledRow(rule) ?? []);
   const [model] = rows;
   const isLike = (row: LabelledRow): boolean =>
-    row.onward === model!.onward &&
-    row.label.tag === model!.label.tag &&
-    row.label.page === model!.label.page &&
-    JSON.stringify(row.source) === JSON.stringify(model!.source);
+    row.onward === model!.onward && row.label.tag === model!.label.tag && row.label.page === model!.label.page;
   const labels = new Set(rows.map(({ text }) => text));
   if (context.portable || labels.size < Math.max(2, members.size) || !rows.every(isLike)) return undefined;
   const scope = task.examples.find((example) => example.scope.page === model!.label.page)!.scope;
   const container = containerOf(commonAncestor(rows.map(({ label }) => label)), scope, context);
-  if (container === undefined) return undefined;
+  const source = sharedSource(rows, context);
+  if (container === undefined || !source) return undefined;
 
   const [labelTag, row] = [tagAtom(model!.label).css, model!.label.parent!];
   const isWrapped = rows.every(({ label }) => childElements(label.parent!).length === 2) && row.tag !== "div";
@@ -76,7 +89,7 @@ export function asTable(
     { name: "@table", ops: [op("css", container)] },
     { name: "@rows", ops: [op("css-all", isWrapped ? tagAtom(row).css : labelTag)] },
     { name: "@match", ops: [...(isWrapped ? [op("css", labelTag)] : []), op("text"), NORMALIZE, op("trim", ":： "), op("fallback", "")] },
-    { name: "@value", ops: [op("css", value), ...model!.source] },
+    { name: "@value", ops: [op("css", value), ...source] },
   ];
   const pipelineOf = ({ rule, text, refinement }: LabelledRow): Op[] => [
     block("match", op("eq", text)),

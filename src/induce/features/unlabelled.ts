@@ -1,6 +1,7 @@
 import { memo } from "../../dom/memo.ts";
 import { normalizeSpace, ownText } from "../../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../../dom/tree.ts";
+import { isTidyText } from "../../locate/sources.ts";
 import { isStruck } from "../../page/boilerplate.ts";
 import { hasOtherSignature } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
@@ -33,9 +34,13 @@ function smallParts(element: Element): Element[] {
   return element.end - element.index < SMALL ? descendants(element) : [];
 }
 
+function leavesOutStruck([first]: readonly Op[]): boolean {
+  return first !== undefined && (first.name === "css-remove" || isTidyText(first));
+}
+
 /** Whether a pipeline would read a struck-out figure here. */
 function readsStruck(element: Element, ops: readonly Op[]): boolean {
-  return [element, ...ancestors(element).slice(0, 2), ...(ops[0]?.name === "css-remove" ? [] : smallParts(element))].some(isStruck);
+  return [element, ...ancestors(element).slice(0, 2), ...(leavesOutStruck(ops) ? [] : smallParts(element))].some(isStruck);
 }
 
 function isWholeLink(element: Element): boolean {

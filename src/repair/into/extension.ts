@@ -4,6 +4,7 @@ import { isAbsent, isRecord, mismatches } from "../../induce/data.ts";
 import { learn } from "../../induce/decide/learn.ts";
 import { pipelineOf } from "../../induce/emit/pipeline.ts";
 import { rulesIn, type InductionContext, type Rule, type Task } from "../../induce/rule.ts";
+import { isTidyText } from "../../locate/sources.ts";
 import { printField } from "../../schema/print.ts";
 import { block, op, special, type Field, type Op, type Struct } from "../../schema/tree.ts";
 import type { SchemaEditor } from "../edit/editor.ts";
@@ -134,7 +135,7 @@ export class Extension {
 
 /** What operations do once they have an element's text. */
 function afterText(ops: readonly Op[]): readonly Op[] {
-  return ops.slice(ops.findIndex(({ name }) => name === "normalize-space") + 1);
+  return ops.slice(ops.findIndex((step) => step.name === "normalize-space" || isTidyText(step)) + 1);
 }
 
 /** The labels of the rows that give a task's values, unless one of those is in no row. */

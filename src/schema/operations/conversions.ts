@@ -2,7 +2,6 @@ import { resolveLink } from "../../dom/address.ts";
 import { attribute, type Element, type Page } from "../../dom/tree.ts";
 import { original } from "../../dom/views.ts";
 import type { Op } from "../tree.ts";
-import { figuresText } from "../values/clean-text.ts";
 import { readDuration, SECONDS_IN, type DurationOptions, type TimeUnit } from "../values/duration.ts";
 import { chosenControl, controlLabel } from "../values/forms.ts";
 import { countIcons } from "../values/icons.ts";
@@ -13,14 +12,10 @@ import { isDateFormat, readMoment, type MomentOptions } from "../values/moment.t
 import { readNumber, type NumberOptions } from "../values/number.ts";
 import { isPlaceholder } from "../values/placeholders.ts";
 import { carriedAddresses } from "../values/redirects.ts";
-import { isElement, isString, mapping, textArgument, textProperty, type Operation, type Value } from "./rule.ts";
+import { isElement, isString, mapping, textArgument, textProperty, type Operation } from "./rule.ts";
 
 const MARKS = [".", ","];
 const RANGE_ENDS = ["start", "end"];
-
-function isTextOrElement(value: Value): value is string | Element {
-  return isString(value) || isElement(value);
-}
 
 /** An operation's properties as its reader's options. The checker has already held them to the signature. */
 function optionsOf<Options>({ props }: Op, page: Page): Options {
@@ -37,21 +32,28 @@ function chosen(control: Element, asValue: boolean): string | undefined {
 export const CONVERSIONS: Readonly<Record<string, Operation>> = {
   "to-number": {
     usage: 'to-number decimal="." unit="money"',
-    summary: "The [number](#numbers-ext) in a text or an element, with its sign and scale. Anything that leaves its size in doubt fails.",
-    props: { decimal: MARKS, thousands: MARKS, unit: "string", brackets: ["minus", "plain"], range: RANGE_ENDS, words: "boolean" },
-    takes: ["string*", "element*"],
+    summary: "The [number](values.md#numbers) in a text, with its sign and scale. Anything that leaves its size in doubt fails.",
+    props: {
+      decimal: MARKS,
+      thousands: MARKS,
+      unit: "string",
+      brackets: ["minus", "plain"],
+      range: RANGE_ENDS,
+      words: "boolean",
+      before: "string",
+      after: "string",
+      index: "integer",
+    },
+    takes: ["string*"],
     gives: "float",
     extension: true,
     fault: ({ props }) =>
       props?.decimal && props.decimal === props.thousands ? "needs two different marks for decimal and thousands" : undefined,
-    compile: (op) =>
-      mapping(isTextOrElement, (input, { page }) =>
-        readNumber(isString(input) ? input : figuresText(input), optionsOf<NumberOptions>(op, page)),
-      ),
+    compile: (op) => mapping(isString, (text, { page }) => readNumber(text, optionsOf<NumberOptions>(op, page))),
   },
   "to-duration": {
     usage: 'to-duration "minutes"',
-    summary: "A [length of time](#durations-ext) such as `1 hr 25 mins`, in `seconds`, `minutes`, `hours`, `days` or `weeks`.",
+    summary: "A [length of time](values.md#durations) such as `1 hr 25 mins`, in `seconds`, `minutes`, `hours`, `days` or `weeks`.",
     args: [Object.keys(SECONDS_IN)],
     props: { clock: ["h:mm", "m:ss"] },
     takes: ["string*"],
@@ -62,7 +64,7 @@ export const CONVERSIONS: Readonly<Record<string, Operation>> = {
   },
   "to-date": {
     usage: 'to-date order="dmy"',
-    summary: "The first [date](#dates-ext) in the text, as `yyyy-mm-dd` or in another `format`, which may hold the time of day.",
+    summary: "The first [date](values.md#dates) in the text, as `yyyy-mm-dd` or in another `format`, which may hold the time of day.",
     props: { order: ["dmy", "mdy", "ymd"], format: "string", range: RANGE_ENDS, unix: "boolean" },
     takes: ["string*"],
     gives: "string",

@@ -7,7 +7,7 @@ import { original, siblingRuns, without } from "../../dom/views.ts";
 import { matches, selectAll, selectFirst } from "../../selector/query.ts";
 import { xpathAll, xpathResult } from "../../selector/xpath/query.ts";
 import type { Op } from "../tree.ts";
-import { cleanText } from "../values/clean-text.ts";
+import { cleanText, figuresText } from "../values/clean-text.ts";
 import { isElement, isList, mapping, noteLink, textArgument, textProperty, type Operation, type Step, type Value } from "./rule.ts";
 
 function onElement(run: (element: Element) => Value | undefined): Step {
@@ -100,6 +100,7 @@ const TEXTS: Readonly<Record<string, (element: Element) => string>> = {
   own: ownText,
   block: blockText,
   clean: cleanText,
+  figures: figuresText,
   after: (label) => textAfter(original(label)),
 };
 
@@ -199,9 +200,9 @@ export const ELEMENT_OPERATIONS: Readonly<Record<string, Operation>> = {
     },
   },
   text: {
-    usage: "text, text own, text block, text after, text clean",
+    usage: "text, text own, text block, text after, text clean, text figures",
     summary:
-      "Descendant text, untrimmed. Extensions: `own` leaves out child elements, `block` breaks lines as a browser does, `after` is the bare text after a label, and [`clean`](#clean-text-ext) leaves out what is no part of the value.",
+      "Descendant text, untrimmed. Extensions: `own` leaves out child elements, `block` breaks lines as a browser does, `after` is the bare text after a label, and [`clean` and `figures`](values.md#clean-text) leave out what is no part of the value.",
     args: [Object.keys(TEXTS)],
     required: 0,
     takes: ["element*"],

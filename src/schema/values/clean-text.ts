@@ -20,7 +20,10 @@ export function isFootnoteMark(element: Element): boolean {
     element.tag === "sup" ? childElements(element).some(isAnchor) : isAnchor(element) && childElements(element)[0]?.tag === "sup";
   if (element.tag !== "sup" && !isNamed && !isRaisedLink) return false;
   const text = normalizeSpace(textOf(element));
-  return /^(?:\[[^\]]{1,20}\]|[*†‡§]+)$/.test(text) || ((isNamed || isRaisedLink) && /^\(?(?:\d{1,3}|[a-z])\)?$/.test(text));
+  if (/^(?:\[[^\]]{1,20}\]|[†‡§]+)$/.test(text)) return true;
+  // Outside a table, a bare star often belongs to the words, as in "Free*".
+  if (/^\*+$/.test(text)) return isNamed || isRaisedLink || /^t[dh]$/.test(element.parent?.tag ?? "");
+  return (isNamed || isRaisedLink) && /^\(?(?:\d{1,3}|[a-z])\)?$/.test(text);
 }
 
 export function isBadge(element: Element): boolean {

@@ -73,7 +73,7 @@ function wordedSeconds(text: string, language: string | undefined): number | und
     const [, word, rest = ""] = /^[ -]?(?:de )?([\p{L}\p{M}]+|['"])\.?(.*)$/u.exec(after) ?? [];
     const unit =
       word === undefined ? (previous === "hours" && after === "" ? "minutes" : undefined) : unitOfWord(word.toLowerCase(), language);
-    const count = plainFigures(figures, { language });
+    const count = plainFigures(figures, { language: language ?? "en" });
     if (!unit || count === undefined || (previous && SECONDS_IN[unit] >= SECONDS_IN[previous])) return undefined;
     // Between the parts stands at most a word such as "and". Words round them may hide a part: "an hour and 10 minutes".
     const isJoined =

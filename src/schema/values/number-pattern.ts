@@ -9,8 +9,9 @@ import { spellingsOf } from "./units.ts";
  * spellings than the operation does, and never another value. It uses no look-around, which scrape-kdl lacks.
  */
 const CURRENCY = "(?:[A-Z]{0,2}[$€£¥₹₽₩₺₪]|USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|JPY|Rs\\.?|kr\\.?|zł|Kč|円)";
+const LETTER = "[A-Za-zÀ-ɏЀ-ӿ]";
 /** Words and a colon, or a word and a space. A dash or a bracket there might be a sign. */
-const LABEL = String.raw`(?:[^\W\d_][^\d(<>]*: ?|(?:[^\W\d_]+\.? )+)?`;
+const LABEL = String.raw`(?:${LETTER}[^\d(<>]*: ?|(?:${LETTER}+\.? )+)?`;
 
 const GROUPS = {
   ".": String.raw`(?:[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d{1,15})(?:\.\d+)?|\.\d+`,
@@ -68,8 +69,9 @@ function bracketOps(brackets: NumberOptions["brackets"]): Op[] {
  * The regexes that stand in for `to-number` on a text with normalised spaces, or nothing if the options need the operation.
  * `anyWord` lets a word follow the number where no unit is named.
  */
-export function numberPattern({ decimal, thousands, unit, brackets, range, words }: NumberOptions, anyWord = false): Op[] | undefined {
-  if (range || words) return undefined;
+export function numberPattern(options: NumberOptions, anyWord = false): Op[] | undefined {
+  const { decimal, thousands, unit, brackets, range, words, before, after, index } = options;
+  if (words || (range ?? before ?? after ?? index) !== undefined) return undefined;
   const mark = decimal ?? (thousands && (thousands === "," ? "." : ",")) ?? "none";
   const units = unitOps(unit);
   return [...bracketOps(brackets), ...(anyWord && units.length === 0 ? COUNTED_WORD : units), ...PATTERNS[mark]];

@@ -22,6 +22,12 @@ function valueOfWord(word: string, language: string | undefined): number | undef
   return valueIn(ENGLISH, word) ?? valueIn(OTHER_LANGUAGES[language?.slice(0, 2) ?? ""], word);
 }
 
+/** The words that a page may write for a whole number, or that open a larger one. */
+export function numberWordsFor(value: number, language: string | undefined): string[] {
+  const lists = [ENGLISH, OTHER_LANGUAGES[language?.slice(0, 2) ?? ""] ?? ""];
+  return [...lists.flatMap((list) => list.split(" ")[value]?.split("|") ?? []), TENS[Math.floor(value / 10) - 2] ?? ""].filter(Boolean);
+}
+
 /** The text with figures in place of its number words: `four and a half` is `4.5`. Names such as `star-Three` fall into their words. */
 export function withFigures(text: string, language: string | undefined): string {
   const words = text

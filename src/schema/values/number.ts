@@ -10,6 +10,10 @@ export interface NumberOptions extends AmountOptions {
   readonly brackets?: "minus" | "plain" | undefined;
   /** Which end of a range to take. Without it, a range is refused. */
   readonly range?: RangeEnd | undefined;
+  /** Of several numbers, the one that stands before this word, the one after this word, or the one at this place from 0. */
+  readonly before?: string | undefined;
+  readonly after?: string | undefined;
+  readonly index?: number | undefined;
   /** Whether words such as `Three` count as numbers. */
   readonly words?: boolean | undefined;
 }
@@ -25,11 +29,24 @@ export function readNumber(given: string, options: NumberOptions = {}): number |
   const text = (options.words ? withFigures(plain, options.language) : plain).replace(FOOTNOTE_MARK, "");
   const tokens = tokensIn(text);
   if (options.range) return rangeEnd(tokens, options.range, options);
-  const amounts = tokens.map((token) => amountOf(token, options));
+  const amounts = chosenTokens(tokens, options).map((token) => amountOf(token, options));
   const amount = options.unit === "money" ? currentPrice(amounts) : onlyAmount(amounts);
   if (amount?.value === undefined || !isBareInBrackets(text, amount, options)) return amount?.value;
   if (options.brackets === "plain") return amount.value;
   return options.brackets === "minus" && amount.value >= 0 ? 0 - amount.value : undefined;
+}
+
+/** The words of a text in lower case, without a plural's ending. */
+export function stemsOf(text: string): string[] {
+  return (text.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? []).map((word) => word.replace(/(?<=...)s$/, ""));
+}
+
+/** A scale or a currency may stand between a number and its word, as in `1.2k views` and `Price: USD 5`. */
+function chosenTokens(tokens: readonly Token[], { before, after, index }: NumberOptions): readonly Token[] {
+  if (index !== undefined) return tokens.slice(index).slice(0, 1);
+  const isAmong = (stems: readonly string[], word: string | undefined): boolean =>
+    word === undefined || stems.includes(stemsOf(word).join());
+  return tokens.filter((token) => isAmong(stemsOf(token.after).slice(0, 2), before) && isAmong(stemsOf(token.before).slice(-2), after));
 }
 
 /** Whether a text is a price and little else. */

@@ -8,7 +8,9 @@ const PLACEHOLDERS = [
   String.raw`to be (?:announced|confirmed|determined)`,
   String.raw`keine angaben?|unbekannt|inconnue?|non (?:communiqué|précisé|renseigné)e?|desconocido|no disponible|sin datos|onbekend`,
 ];
-const PLACEHOLDER = new RegExp(`^[([]?(?:${PLACEHOLDERS.join("|")})[)\\]]?$`, "i");
+/** A regex that JavaScript and RE2 read alike. It ignores case. */
+export const PLACEHOLDER_PATTERN: string = String.raw`^[(\[]?(?:${PLACEHOLDERS.join("|")})[)\]]?$`;
+const PLACEHOLDER = new RegExp(PLACEHOLDER_PATTERN, "i");
 
 /** Whether a text only says that there is no value, as a dash or `n/a` does. */
 export function isPlaceholder(text: string): boolean {
