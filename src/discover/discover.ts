@@ -9,6 +9,7 @@ import { detailFields, labelledValues, isStrayLabel } from "./details.ts";
 import { embeddedList } from "./embedded.ts";
 import type { Fact } from "./facts.ts";
 import { headlineOf, shownLine } from "./frame.ts";
+import { jsonPageExample } from "./json-page.ts";
 import { freeName } from "./names.ts";
 import { mainRecords, type Records } from "./records.ts";
 import { isShell, standingOf, type Standing } from "./standing.ts";
@@ -95,6 +96,8 @@ function isSamePage(one: Page, other: Page): boolean {
  * the records of a list page, or the fields of a page about one thing. Pages with no data give no example.
  */
 export async function discover(pages: readonly Page[], signal?: AbortSignal): Promise<Example[]> {
+  const answer = pages.map(jsonPageExample).find(Boolean);
+  if (answer) return [answer];
   const studied: Studied[] = [];
   for (const page of spread(pages, MAX_STUDIED)) {
     await pause(signal);

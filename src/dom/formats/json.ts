@@ -1,5 +1,7 @@
 import { html, type TreeAdapter } from "parse5";
 import type { Draft, DraftTypes } from "../adapter.ts";
+import { textOf } from "../text.ts";
+import type { Page } from "../tree.ts";
 import { damaged, START_LENGTH, unsupported } from "./unsupported.ts";
 
 /** Some servers put one of these before their JSON, so that no other site can load it as a script. */
@@ -50,4 +52,10 @@ export function documentOfJson(json: string, adapter: TreeAdapter<DraftTypes>): 
   append(root, "head");
   adapter.insertText(append(append(root, "body"), "script", [{ name: "type", value: "application/json" }]), json);
   return document;
+}
+
+/** The text of the script, if `documentOfJson` made the page. */
+export function jsonOfPage({ source, elements }: Page): string | undefined {
+  const [, , , script, other] = elements;
+  return script?.tag === "script" && !other && !/^\s*</.test(source) ? textOf(script) : undefined;
 }
