@@ -15,8 +15,9 @@ export function tookTooLong(page: string, seconds: number): SelbyError {
 
 /** Runs one page's synchronous work, and throws `limit-time` if it takes too long. It also stops a regex or a selector midway. */
 export function withTimeLimit<T>(page: string, work: () => T, seconds: number = LIMITS.pageSeconds): T {
-  if (!(seconds > 0))
+  if (!(seconds > 0)) {
     throw new SelbyError("usage", `pageTimeout is ${seconds}`, { hint: "Give seconds above 0, or Infinity for no limit." });
+  }
   if (seconds * 1000 > LONGEST_TIMER_MS) return work();
   sandbox ??= createContext({});
   sandbox.work = work;
