@@ -180,6 +180,13 @@ const DATA: Record<string, (books: Book[]) => string> = {
       `draw(toTable([['Title', 'Author', 'Pages'], ${each(books, ({ title, author, pages }) => json([title, author, pages]), ",")}]))`,
     ),
   "records with markup in a string": (books) => data({ books: books.map((book) => ({ title: book.title, teaser: details(book) })) }),
+  "a store that also has recommendations": (books) =>
+    data(
+      Object.fromEntries(
+        ["recent", "results", "popular"].map((name, at) => [name, { total: 9, items: at === 1 ? books : [...CRIME, ...SEA].toReversed() }]),
+      ),
+    ),
+  "records in groups": (books) => data({ shelves: [books.slice(0, 3), books.slice(3)].map((items, at) => ({ shelf: at, items })) }),
   "records among adverts": (books) =>
     data({ feed: books.flatMap((book, at) => [{ type: "book", ...book }, ...(at === 2 ? [{ type: "banner", title: "Sale" }] : [])]) }),
   "records with a cut copy of the title": (books) =>

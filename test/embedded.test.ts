@@ -28,6 +28,7 @@ const SCRIPTS: [code: string, value: unknown][] = [
   ["x = [1, a ? b : c, () => {}, -y, 2]", [1, null, null, null, 2]],
   ["s.replace(/['\"{[]/g, '') // it's\n/* x = [0] */ window.x = [1]", [1]],
   ["var x = new Array(); x[0] = new Pin('a', 1); x.push({ at: new Date('2024-03-05') })", [["a", 1], { at: "2024-03-05" }]],
+  [`(window[Symbol.for("x")] ??= []).push({ a: undefined, b: 1 })`, [{ a: null, b: 1 }]],
   ["x = {}; x.a = {}; x.a['b c'] = 1; x.self = x", undefined],
   [`x = JSON.parse(atob("${Buffer.from('{"é":1}').toString("base64")}"))`, { é: 1 }],
   ['x = {"__proto__": {"polluted": 1}, "a": "\\x41\\u{1F375}\\\n"}', JSON.parse('{"__proto__": {"polluted": 1}, "a": "A🍵"}')],

@@ -73,6 +73,7 @@ const LINKED_DATA: Record<string, [markup: string, values?: unknown[]]> = {
     script({ ...TEA, name: { "@value": "Sencha", "@language": "en" }, brand: "Leaf", offers: [{ price: ["12.50"] }] }),
   ],
   "a prefixed type and property": [script({ ...TEA, "@type": "schema:product", name: undefined, "schema:name": "Sencha" })],
+  "another type of the same family": [script({ ...TEA, "@type": "ProductGroup" })],
   "a charset in its media type": [script(TEA, "application/ld+json; charset=utf-8")],
   "a line comment": [flawed("// the product\n")],
   "a block comment": [flawed("/* the product */")],

@@ -201,7 +201,8 @@ function withImpliedStep(pieces: readonly Piece[], node: JsonNode, many: boolean
 
 /** Whether a node is one of several objects with the same keys, as the sections of a menu are. */
 function isGroup(node: JsonNode | undefined): boolean {
-  const own = node?.value;
+  // Objects under names, such as `results` and `recommended`, are different things however alike they are.
+  const own = typeof node?.step === "string" && !isId(node.step) ? undefined : node?.value;
   const siblings = childrenOf(node?.parent?.value ?? null).slice(0, 20);
   return (
     isRecord(own) &&
@@ -241,11 +242,13 @@ export function routesTo(node: JsonNode, { many = false, vocabulary, inRecord = 
     const below = lists.filter((at) => at > start.at);
     // One value may be the only item of a list: JSON-LD leaves the brackets out.
     const lone = isValue && typeof node.step === "string" ? combined([spelt(start.at, []), [piece("*", [feature("jsonKey")])]]) : [];
-    const sets = [...below.slice(-4).map((at) => [at]), ...(below.length > 1 ? [below.slice(-2), below] : [])];
+    // The node is a record, and so a member of the last collection, or a value, which any collection may repeat.
+    const singles = isValue ? below.slice(-4) : below.filter((at) => at === line.length - 1);
+    const sets = [...singles.map((at) => [at]), ...(below.length > 1 && singles.length > 0 ? [below.slice(-2), below] : [])];
     // Groups of items are one list.
     const joining = (wild: readonly number[]): Piece[] => {
       const idle = wild.slice(0, -1).filter((at) => !isGroup(line[at]));
-      return combined([spelt(start.at, wild), [{ ...NOTHING, features: [feature("looseKey", idle.length)] }]]);
+      return combined([spelt(start.at, wild), [{ ...NOTHING, features: [feature("joinedLists", idle.length)] }]]);
     };
     const pieces = many ? [...sets.toReversed().flatMap(joining), ...lone] : spelt(start.at, []);
     const isLinked = start.type !== undefined || (inRecord && isLinkedData);

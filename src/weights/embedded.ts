@@ -26,6 +26,7 @@ export const EMBEDDED_WEIGHTS = {
 
   // Lists.
   listedIds: { weight: -4, risk: "none", because: "it takes the records that the page lists by id, in that order" },
+  joinedLists: { weight: 7, risk: "medium", because: "it joins lists that may be about different things" },
   parallelArrays: { weight: 0.5, risk: "slight", because: "its columns are separate arrays, which pair up by position" },
   laterRecords: { weight: 2, risk: "slight", because: "the examples are not its first records" },
   moreRecords: { weight: -1.5, risk: "none", because: "it gives more records, where a shorter list may be a teaser of this one" },

@@ -21,6 +21,9 @@ const LIST_PARTS = /Item$|^HowTo/;
 /** What these hold is as much the page's subject as what holds them. */
 const WRAPPERS = new Set(["@graph", "mainEntity"]);
 
+/** The types that one site uses in turn for pages of one kind. */
+const FAMILIES = [/Article$|^(?:Live)?BlogPosting$/, /^(?:Movie|TV(?:Series|Season|Episode))$/, /Event$|^Festival$/, /^Product(?:Group)?$/];
+
 /** The types that mostly stand for a property of the subject, such as its author. */
 const SUPPORTING = /^(?:Person|\w*Organization|Brand|ImageObject|Place|PostalAddress|WebSite)$/;
 
@@ -136,7 +139,8 @@ export function subjectOf(scripts: readonly string[], type: string, page: Page):
   const having = (fits: (own: string) => boolean): Found[] => things.filter(({ thing }) => typesOf(thing).map(localName).some(fits));
   const exact = having((own) => own.toLowerCase() === name.toLowerCase());
   // schema.org names most subtypes after their type: a `ReportageNewsArticle` is a `NewsArticle`.
-  const found = (exact.length > 0 ? exact : having((own) => own.endsWith(name))).toSorted((a, b) => a.depth - b.depth);
+  const isKin = (own: string): boolean => own.endsWith(name) || FAMILIES.some((family) => family.test(own) && family.test(name));
+  const found = (exact.length > 0 ? exact : having(isKin)).toSorted((a, b) => a.depth - b.depth);
   const outermost = found.filter(({ depth }) => depth === found[0]?.depth);
   const subject = (outermost.length > 1 ? outermost.find(({ thing }) => isPageOf(thing, page)) : undefined) ?? found[0];
   if (!subject) return [];

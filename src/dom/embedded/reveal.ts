@@ -42,6 +42,13 @@ interface Item {
   readonly context: Context;
 }
 
+/** A copy that is being filled, and what is still to go into it, last first. */
+interface Filling {
+  readonly parent: Draft;
+  readonly host: Element;
+  readonly rest: Item[];
+}
+
 const origins = new WeakMap<Element, Origin>();
 
 function items(nodes: readonly Node[], context: Context): Item[] {
@@ -74,33 +81,33 @@ class View {
     this.streams = kinds.includes("stream") ? streamsOf(ordinary) : undefined;
     const document = draft("#document");
     this.copies.set(ordinary.document, document);
-    const pending = [{ parent: document, host: ordinary.document, rest: items(ordinary.document.children, { level: 0 }).reverse() }];
+    const pending: Filling[] = [
+      { parent: document, host: ordinary.document, rest: items(ordinary.document.children, { level: 0 }).reverse() },
+    ];
     for (let top = pending.at(-1); top; top = pending.at(-1)) {
       const item = top.rest.pop();
       const instead = item && this.substitutes(item, top.host);
       if (!item) pending.pop();
       else if (instead) for (const other of instead.toReversed()) top.rest.push(other);
       else if (item.node.type !== "element") top.parent.children.push({ ...item.node, parent: top.parent });
-      else {
-        const { node, context } = item;
-        const host = context.hidden?.host ?? node;
-        const copy = this.copyOf(node, context, host);
-        top.parent.children.push(copy);
-        const opened = this.opened(node, context, host);
-        const added = this.added(node, context, host);
-        if (opened) this.open(copy);
-        else if (node.tag === "iframe" && added.length > 0) copy.isOpen = true;
-        for (const next of this.following(node, context, host)) top.rest.push(next);
-        pending.push({
-          parent: copy,
-          host,
-          rest: [...(opened ?? this.childrenOf(node, context, host)), ...added].reverse(),
-        });
-      }
+      else pending.push(this.append(item.node, item.context, top));
     }
     const elements: Element[] = [];
     this.page = { ...ordinary, document, elements };
     indexTree(document, this.page, elements);
+  }
+
+  /** Puts an element's copy into its parent's, and gives what is to go into the copy. */
+  private append(element: Element, context: Context, outer: Filling): Filling {
+    const host = context.hidden?.host ?? element;
+    const copy = this.copyOf(element, context, host);
+    const opened = this.opened(element, context, host);
+    const added = this.added(element, context, host);
+    if (opened) this.open(copy);
+    else if (element.tag === "iframe" && added.length > 0) copy.isOpen = true;
+    outer.parent.children.push(copy);
+    outer.rest.push(...this.following(element, context, host));
+    return { parent: copy, host, rest: [...(opened ?? this.childrenOf(element, context, host)), ...added].reverse() };
   }
 
   private has(kind: MarkupKind | undefined): kind is MarkupKind {

@@ -34,6 +34,7 @@ const CONSTANTS: Readonly<Record<string, Json>> = { true: true, false: false, nu
 const KEYWORDS = new Set("var let const if else for while do switch case catch in of typeof throw await yield export".split(" "));
 const OPERATOR = /=>|[=!]==?|(?:\|\||&&|\?\?|\*\*|<<|>>>?|[-+*/%&|^<>])=?|\?/y;
 const ASSIGNMENT = /=(?![=>])/y;
+const DEFAULTING = /\?\?=|\|\|=/y;
 const MEMBER = /\??\.(?![\d.])/y;
 const PREFIX = /[-+!~]|\.\.\./y;
 const PARAMETERS = /\([\w$,\s]*\)(?=\s*\{)/y;
@@ -52,6 +53,7 @@ const DECODERS: Readonly<Record<string, (text: string) => Json | undefined>> = {
   "JSON.parse": (text) => readLiteral(text),
   "$.parseJSON": (text) => readLiteral(text),
   "jQuery.parseJSON": (text) => readLiteral(text),
+  "Symbol.for": (text) => text,
   decodeURIComponent: (text) => attempt(() => decodeURIComponent(text)),
   decodeURI: (text) => attempt(() => decodeURI(text)),
   atob: (text) => Buffer.from(text, "base64").toString(),
@@ -107,6 +109,10 @@ class ScriptReader {
     let left = this.operand();
     for (let next = this.scanner.peek(); !",:;".includes(next) && !CLOSERS.includes(next); next = this.scanner.peek()) {
       if (this.scanner.take(ASSIGNMENT)) return this.assign(left, this.nested(() => this.expression()).value);
+      if (this.scanner.take(DEFAULTING)) {
+        const { value } = this.nested(() => this.expression());
+        return left.value === undefined ? this.assign(left, value) : left;
+      }
       const operator = this.scanner.take(OPERATOR);
       if (operator === undefined) break;
       left = { value: this.operation(left.value, operator) };

@@ -11,9 +11,10 @@ import { isAbsent, isList, leavesOf } from "../data.ts";
 import { missingFeatures } from "../features/unlabelled.ts";
 import { admits } from "../portable.ts";
 import { opsOf, withFeatures, type Candidate, type InductionContext, type Task, type ValueRule } from "../rule.ts";
-import { flagsInJson, modelOf, resultIn, valuesInJson, type JsonInput, type JsonTask } from "./json-values.ts";
+import { flagsInJson } from "./json-flags.ts";
+import { modelOf, resultIn, valuesInJson, type JsonInput, type JsonTask } from "./json-values.ts";
 
-function jsonTask(task: Task): JsonTask {
+export function jsonTask(task: Task): JsonTask {
   const inputOf = (scope: Element): JsonInput => ({ input: scope, page: scope.page });
   const examples = task.examples.map(({ scope, data, complete }) => ({ ...inputOf(scope), data, complete }));
   return { task, examples, unlabelled: task.unlabelled.map(inputOf), inRecord: false };

@@ -1,3 +1,4 @@
+import { groupBy, ranked } from "../../common/collections.ts";
 import { isList as isArray, isRecord as isObject, member } from "../../common/json.ts";
 import { localName, typesOf } from "../../dom/embedded/linked-data.ts";
 import { byId } from "../../dom/embedded/references.ts";
@@ -11,7 +12,7 @@ import { reader } from "../../locate/reader.ts";
 import { escapeKey } from "../../schema/json-path.ts";
 import { block, op, type Json, type Op } from "../../schema/tree.ts";
 import { cssName } from "../../selector/print.ts";
-import { feature } from "../../weights/features.ts";
+import { costOf, feature } from "../../weights/features.ts";
 import { isList, isRecord, leavesOf } from "../data.ts";
 import { withFeatures, type Candidate, type InductionContext } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
@@ -19,6 +20,10 @@ import { candidateOf, routesIn, valuesInJson, wildcardsIn, type JsonExample, typ
 
 const MAX_ANCHORS = 3;
 const MAX_HOLDERS = 8;
+/** A store repeats a value in many places. These bound the places, the objects round them, and the routes to each of those. */
+const MAX_PLACES = 60;
+const MAX_ITEMS = 6;
+const MAX_ROUTES = 5;
 const AS_IT_IS = reader([]);
 
 /** A way to the records of a list in JSON. */
@@ -40,7 +45,7 @@ function holdersOf(source: JsonSource, record: ExampleData, { page }: JsonExampl
     const holds = mayHold(anchor);
     const isPart = ({ value }: JsonNode): boolean =>
       typeof value === "string" && typeof anchor === "string" && holds(value) && value.includes(anchor);
-    return (whole.length > 0 ? whole : source.nodes.filter(isPart)).slice(0, MAX_HOLDERS);
+    return (whole.length > 0 ? whole : source.nodes.filter(isPart)).slice(0, MAX_PLACES);
   });
 }
 
@@ -96,10 +101,30 @@ function everyOfType(item: JsonNode): Route[] {
   return [{ ops: [op("json-get-all", path)], label: path, features: [feature("jsonKey", 2)], names: [] }];
 }
 
+/**
+ * The nodes that may be the first record, likeliest first: those with a sibling that holds the second record,
+ * then those that hold more of the first record's values, and hold them nearer.
+ */
+function likelyItems(first: readonly JsonNode[], second: readonly JsonNode[], isItem: (node: JsonNode) => boolean): JsonNode[] {
+  const secondsUnder = groupBy(new Set(second.flatMap(lineTo)), ({ parent }) => parent);
+  const within = groupBy(
+    first.flatMap((holder) => lineTo(holder).map((node, at, line) => ({ node, value: holder.value, distance: line.length - at }))),
+    ({ node }) => node,
+  );
+  const items = [...within].filter(([node]) => isItem(node));
+  const scoreOf = ([node, held]: (typeof items)[number]): number => {
+    const hasSecond = secondsUnder.get(node.parent)?.some((sibling) => sibling !== node) ?? false;
+    return 4 * Number(hasSecond) + new Set(held.map(({ value }) => value)).size - Math.min(...held.map(({ distance }) => distance));
+  };
+  return ranked(items, scoreOf)
+    .slice(0, MAX_ITEMS)
+    .map(([node]) => node);
+}
+
 /** The lists whose members hold the first record's values. */
 function collections(source: JsonSource, model: JsonExample, given: JsonTask, context: InductionContext): JsonList[] {
   const records = isList(model.data) ? model.data : [];
-  const [record = null] = records;
+  const [record = null, next = null] = records;
   const texts = new Set(leavesOf(record).map((leaf) => String(valueOf(leaf))));
   const hasWantedKey = ({ step, parent }: JsonNode): boolean => typeof step === "string" && texts.has(step) && isObject(parent?.value);
   const isItem = (node: JsonNode): boolean => {
@@ -107,11 +132,9 @@ function collections(source: JsonSource, model: JsonExample, given: JsonTask, co
     if (typeof node.value !== "object") return hasWantedKey(node);
     return holder === undefined || isArray(holder) || (isObject(holder) && (isMap(holder) || keysOf(holder).length > 1));
   };
-  const items = [...new Set(holdersOf(source, record, model, context).flatMap(lineTo))].filter(isItem);
+  const items = likelyItems(holdersOf(source, record, model, context), holdersOf(source, next, model, context), isItem);
   const routes = items.flatMap((item) => {
-    const own = routesIn(source, item, true, given, context).filter(
-      ({ ops }) => given.inRecord || ops.length > 0 || source.findOps.length > 1,
-    );
+    const own = ranked(routesIn(source, item, true, given, context), ({ features }) => -costOf(features)).slice(0, MAX_ROUTES);
     const others = given.inRecord ? [] : [...everyOfType(item), ...idLists(source, item, records.length, given, context)];
     return [...(typeof item.value === "object" ? own : []), ...(hasWantedKey(item) ? own.flatMap(withKeys) : []), ...others];
   });

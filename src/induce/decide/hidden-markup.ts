@@ -146,7 +146,9 @@ function entrancesFor(task: Task, context: InductionContext): Entrance[] {
   );
   if (marked.length > 0) return [revealing(marked)];
   const streams: MarkupKind[] = isList(data) && !scope.parent && scopesOf(task).some(({ page }) => isStreamed(page)) ? ["stream"] : [];
-  const needs = leaves.flatMap((leaf) => needOf(leaf, scope, context) ?? []);
+  // Revealing changes which records a list has, so a short value that the page shows in some way is no reason for it.
+  const isReason = ({ value, isAbsent }: Need): boolean => isAbsent || !isWeak(value) || !isList(data);
+  const needs = leaves.flatMap((leaf) => needOf(leaf, scope, context) ?? []).filter(isReason);
   const kinds = needs.flatMap((need) => need.kinds);
   // A short value is taken to be in a string only where it is the one value that is asked for.
   const inString = kinds.every((kind) => kind === "script")
@@ -191,7 +193,8 @@ export async function withEmbedded(task: Task, context: InductionContext, learn:
   }
   const behind = rules.at(-1);
   // One value may also be in the page's data, or in a longer text, and the cheaper way is taken.
-  if (behind && failuresIn(behind) === 0 && isList(model.data)) return behind;
+  const isInMarkup = behind && "candidates" in behind && behind.candidates.some(({ paths }) => paths.length > 0);
+  if (isInMarkup && failuresIn(behind) === 0 && isList(model.data)) return behind;
   const plain = await learn(task, context);
   return [plain, ...rules].sort((a, b) => failuresIn(a) - failuresIn(b) || a.cost - b.cost)[0] ?? plain;
 }
