@@ -114,14 +114,12 @@ test("a shadow root's slots take their host's children, or keep their own", asyn
 test("revealing any markup gives a sound tree, with all that the page showed", () => {
   const pieces = [
     ...`<template> </template> <noscript> </noscript> <!-- --> <p> <tr><td> <slot> </div> text <textarea> </textarea>`.split(" "),
-    ...[
-      '<template shadowrootmode="open">',
-      '<div id="a">',
-      '<div hidden id="b">',
-      '<template for="a">',
-      "<script>f('a','b')</script>",
-      '<i title="<b>x</b>">',
-    ],
+    '<template shadowrootmode="open">',
+    '<div id="a">',
+    '<div hidden id="b">',
+    '<template for="a">',
+    "<script>f('a','b')</script>",
+    '<i title="<b>x</b>">',
   ];
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 20, size: "max" }), (parts) => {
@@ -168,4 +166,23 @@ test("an outline says what a page embeds", () => {
       ["script", "data", "shop pins: 2 records {at, by}"],
     ],
   );
+});
+
+test("infer --into adds a column from a template in each record, and to a list in a script or a noscript", async () => {
+  const people = [
+    ["Lena Brook", "Hydrologist"],
+    ["Omar Teller", "Farmer"],
+    ["Pia Lund", "Planner"],
+  ];
+  const { selby, json } = workspace({
+    "markup.html": `<ul>${people.map(([name, role]) => `<li><h3>${name}</h3><template><p class="role">${role}</p></template></li>`).join("")}</ul>`,
+    "hidden.html": `<noscript><ul>${people.map(([name, role]) => `<li><h3>${name}</h3><p class="role">${role}</p></li>`).join("")}</ul></noscript>`,
+    "data.html": `<script>var people = [${people.map(([name, role]) => `{ name: '${name}', role: '${role}' }`).join()}]</script>`,
+  });
+  for (const page of ["markup.html", "data.html", "hidden.html"]) {
+    await selby("infer", page, "--field", "people[].name=Lena Brook", "--field", "people[].name=Omar Teller", "-o", `${page}.kdl`);
+    const { stderr, code } = await selby("infer", page, "--into", `${page}.kdl`, "--field", "people[].role=Farmer", "-o", `${page}.kdl`);
+    assert.equal(code, 0, stderr);
+    assert.deepEqual((await json("run", `${page}.kdl`, page)).entries[0].data, { people: people.map(([name, role]) => ({ name, role })) });
+  }
 });

@@ -9,13 +9,15 @@ import {
   textKind,
   type MarkupKind,
 } from "../dom/embedded/markup.ts";
-import { originOf, reveal } from "../dom/embedded/reveal.ts";
+import { originOf, reveal, revealedKinds } from "../dom/embedded/reveal.ts";
 import { scriptText } from "../dom/embedded/script-data.ts";
 import { streamsOf } from "../dom/embedded/streams.ts";
 import { innerHtml } from "../dom/html.ts";
 import { memo } from "../dom/memo.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
 import type { TextFilter } from "./embedded.ts";
+import { mayHold } from "./json-readers.ts";
+import { locate } from "./occurrences.ts";
 
 /** Some markup that a page's tree does not show, as it is written. */
 export interface HiddenMarkup {
@@ -78,6 +80,13 @@ export function revealWithinLimits(scope: Element, kinds: readonly MarkupKind[])
     if (cause instanceof SelbyError) return undefined;
     throw cause;
   }
+}
+
+/** Whether a value stands in the markup that a scope hides. */
+export function hides(scope: Element, value: string | number, site?: string): boolean {
+  const kinds = revealedKinds(scope.page).length > 0 ? [] : kindsHolding(scope.page, mayHold(value), false).flat();
+  const inner = kinds.length > 0 ? revealWithinLimits(scope, kinds) : undefined;
+  return inner !== undefined && locate(value, inner, site).length > 0;
 }
 
 /** Whether an element of a revealed page was hidden, or has text of its own that was. */

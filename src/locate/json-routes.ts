@@ -110,7 +110,13 @@ function onePieces(node: JsonNode, next: JsonNode | undefined, vocabulary: Vocab
       [feature("jsonKey", step === "children" ? 6 : 1), ...(isId(step) ? [feature("perPage", 1, step)] : [])],
       step,
     );
-    return isId(step) ? [piece(pattern ?? "{*}", [feature("jsonKey"), feature("firstOfSeveral")], step), own] : [own];
+    const alike =
+      isId(step) && isRecord(parent?.value)
+        ? keysOf(parent.value).filter((key) => pattern === undefined || patternOf(key) === pattern)
+        : [];
+    return isId(step)
+      ? [piece(pattern ?? "{*}", [feature("jsonKey"), feature("firstOfSeveral", Number(alike.length > 1))], step), own]
+      : [own];
   }
   const isPair = isPairAt(node, next);
   // In a row or a tuple, a place is what a key is in an object.

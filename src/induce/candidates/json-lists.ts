@@ -176,7 +176,10 @@ function zipped(source: JsonSource, model: JsonExample, given: JsonTask, context
     const example = { ...model, data, complete: false };
     const column = { ...given, task: { ...given.task, name: key }, examples: [example], unlabelled: [] };
     const found = data.length > 0 ? valuesInJson([source], example, true, column, context) : [];
-    const best = found.find((one) => one.readOps[0]?.name === "json-get-all" && wildcardsIn(one) === 1);
+    const best = found.find(
+      (one) =>
+        one.readOps[0]?.name === "json-get-all" && wildcardsIn(one) === 1 && /(?:^|\.)\*(?:\.|$)/.test(String(one.readOps[0].args[0])),
+    );
     return best?.readOps[0] ? { key, best, step: best.readOps[0] } : [];
   });
   const [first] = columns;

@@ -222,8 +222,9 @@ function fitting(readings: readonly Reading[], model: JsonExample, given: JsonTa
     const features = columnFeatures(isList(model.data) ? [] : column.map(([text]) => text), given).filter(
       ({ name }) => !isNamed || name !== "constantKey",
     );
-    if (fits(candidate, given, context))
+    if (fits(candidate, given, context)) {
       candidates.push(withFeatures(candidate, [...features, ...listFeatures(candidate, model, context)]));
+    }
   }
   return candidates;
 }

@@ -185,8 +185,14 @@ export async function withEmbedded(task: Task, context: InductionContext, learn:
     const [shown, said] = [await learn(task, context), embeddedFlag(task, context)];
     return said && said.cost < shown.cost ? said : shown;
   }
+  if (revealedKinds(model.scope.page).length > 0) {
+    return learn(
+      { ...task, examples: task.examples.map((example) => ({ ...example, data: dataIn(example.scope, example.data) })) },
+      context,
+    );
+  }
   const rules: Rule[] = [];
-  for (const entrance of revealedKinds(model.scope.page).length > 0 ? [] : entrancesFor(task, context)) {
+  for (const entrance of entrancesFor(task, context)) {
     const rule = await learnBehind(entrance, task, context, learn);
     if (rule) rules.push(rule);
     if (rule && failuresIn(rule) === 0) break;

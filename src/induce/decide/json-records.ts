@@ -8,7 +8,7 @@ import { mayHold } from "../../locate/json-readers.ts";
 import { reader } from "../../locate/reader.ts";
 import { singular, wordsOf } from "../../page/lexicon/index.ts";
 import { printOps } from "../../schema/print.ts";
-import { op, type Op } from "../../schema/tree.ts";
+import { allOps, op, type Op } from "../../schema/tree.ts";
 import { amountOf } from "../../weights/features.ts";
 import { jsonTask, sourcesFor } from "../candidates/embedded.ts";
 import { aligned, recordSource, recordText, type Aligned, type Search } from "../candidates/json-alignment.ts";
@@ -155,7 +155,8 @@ async function recordsFrom(
     for (const list of lists.slice(0, MAX_LISTS)) {
       const own = list.candidate.cost <= ceiling ? aligned(list, given, searchOf(list)) : undefined;
       if (own) found.push(own);
-      if (own?.held === 1 && own.count > own.items.examples.length) ceiling = Math.min(ceiling, list.candidate.cost + MARGIN);
+      const opensWithExamples = own?.held === 1 && amountOf(own.candidate.features, "laterRecords") === 0;
+      if (opensWithExamples && own.count > own.items.examples.length) ceiling = Math.min(ceiling, list.candidate.cost + MARGIN);
     }
     const distinct = groupBy(
       found.sort((a, b) => b.held - a.held || a.candidate.cost - b.candidate.cost),
@@ -211,7 +212,8 @@ export async function learnInJsonRecords(
   const sources = sourcesOfList(task, context);
   const startsSplit = ({ findOps }: JsonSource): boolean => printOps(split).startsWith(printOps(findOps));
   const source = sources.findLast(startsSplit) ?? sources[0];
-  if (!source) return undefined;
+  // Defines and `@init` mean nothing outside their schema.
+  if (!source || allOps(split).some(({ name }) => /^[A-Z@]/.test(name))) return undefined;
   const candidate = { selector: "", findOps: [], readOps: split, features: [], cost: 0, paths: [], goal: source.element };
   const search = { source, context, learn };
   const list = aligned({ source, candidate }, jsonTask({ ...task, path: `${task.path}[]` }), search);

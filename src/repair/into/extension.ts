@@ -1,6 +1,7 @@
 import { error, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import type { Element } from "../../dom/tree.ts";
 import { isAbsent, isRecord, mismatches } from "../../induce/data.ts";
+import { learnInJsonRecords } from "../../induce/decide/json-records.ts";
 import { learn } from "../../induce/decide/learn.ts";
 import { pipelineOf } from "../../induce/emit/pipeline.ts";
 import { rulesIn, type InductionContext, type Rule, type Task } from "../../induce/rule.ts";
@@ -13,7 +14,7 @@ import { stepsOf, type Run } from "../edit/runner.ts";
 import type { Edit } from "../edit/source.ts";
 import { layoutOf, rowsOf, type TableLayout } from "../edit/table-layout.ts";
 import { Additions, freelyNamed } from "./additions.ts";
-import { fieldFor, fits, innerTask, jointTask, memberTask, recordTask, serves } from "./tasks.ts";
+import { fieldFor, fits, innerTask, jointTask, memberTask, recordTask, serves, servesRecords } from "./tasks.ts";
 
 /** Learns the examples' fields within the structs of a schema, and gathers the edits. */
 export class Extension {
@@ -42,6 +43,7 @@ export class Extension {
   async extend(struct: Struct, given: Task): Promise<void> {
     const run = this.#editor.runner(struct, [...given.examples.map(({ scope }) => scope), ...given.unlabelled]);
     const split = struct.kind === "list" ? special(struct, "@split-doc") : undefined;
+    if (split && (await this.#extendJson(struct, split, given, run))) return;
     const task = split ? await this.#records(struct, split, given, run) : given;
     if (!task) return;
     const keys: string[] = [];
@@ -51,6 +53,26 @@ export class Extension {
     if (keys.length === 0 || !this.#isEditable(struct, task)) return;
     // The fields are learnt together, as in a new schema, so that two with one value get an element each.
     const joint = await learn(jointTask(task, keys, struct, run), this.#induction);
+    this.#write(struct, keys, joint, run);
+  }
+
+  /** Extends a list whose records are JSON. False, if they are not, or if the examples show other records. */
+  async #extendJson(struct: Struct, split: Field, task: Task, run: Run): Promise<boolean> {
+    const isJson =
+      !this.#isAsked(task) && task.examples.some(({ scope }) => typeof [run(stepsOf(split), scope).value].flat()[0] === "string");
+    const item = isJson ? await learnInJsonRecords(stepsOf(split), task, this.#induction, learn) : undefined;
+    if (item?.kind !== "object") return false;
+    const keys = [...item.members].flatMap(([key, rule]) => {
+      const old = fieldFor(key, struct);
+      if (old) this.shown.push(rule.task.path);
+      return old && !this.#isAsked(rule.task) && servesRecords(old, key, split, task, run) ? [] : key;
+    });
+    if (keys.length > 0 && this.#isEditable(struct, task)) this.#write(struct, keys, item, run);
+    return true;
+  }
+
+  /** Puts what was learnt for some keys into a struct. */
+  #write(struct: Struct, keys: readonly string[], joint: Rule, run: Run): void {
     const added: Field[] = [];
     for (const key of keys) {
       const rule = (joint.kind === "object" && joint.members.get(key)) || joint;

@@ -3,8 +3,9 @@ import { contains, type Element } from "../../dom/tree.ts";
 import { isAbsent, isList, isRecord, leavesOf, memberPath, mismatches, type ExampleRecord } from "../../induce/data.ts";
 import type { InductionContext, Labelled, Task } from "../../induce/rule.ts";
 import type { ExampleData } from "../../induce/types.ts";
+import { hides } from "../../locate/hidden-markup.ts";
 import { Mark } from "../../locate/mark.ts";
-import { locate, type ExampleValue } from "../../locate/occurrences.ts";
+import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
 import { isEmptyValue } from "../../runtime/empty.ts";
 import { keyOf } from "../../schema/keys.ts";
 import { isBare, isSpecial, type Field, type Json, type Op, type Struct } from "../../schema/tree.ts";
@@ -50,8 +51,10 @@ export function jointTask(task: Task, keys: readonly string[], struct: Struct, r
 
 /** How many of an example's values stand in a scope. */
 function countIn(scope: Element, data: ExampleData, { site }: InductionContext): number {
-  const isThere = (leaf: ExampleValue): boolean =>
-    leaf instanceof Mark ? contains(scope, leaf.element) : locate(leaf, scope, site).length > 0;
+  const isThere = (leaf: ExampleValue): boolean => {
+    if (leaf instanceof Mark && leaf.element.page === scope.page) return contains(scope, leaf.element);
+    return locate(valueOf(leaf), scope, site).length > 0 || hides(scope, valueOf(leaf), site);
+  };
   return leavesOf(data).filter(isThere).length;
 }
 
@@ -74,7 +77,7 @@ export function innerTask(task: Task, steps: readonly Op[], run: Run, induction:
 function placeOf(item: ExampleRecord, records: readonly Element[], struct: Struct, induction: InductionContext): number {
   const leaves = leavesOf(item);
   const counts: number[] = [];
-  const isMarked = leaves.some((leaf) => leaf instanceof Mark);
+  const isMarked = leaves.some((leaf) => leaf instanceof Mark && leaf.element.page === records[0]?.page);
   for (const record of records) {
     counts.push(countIn(record, item, induction));
     if (counts.at(-1) === leaves.length && !isMarked) break;
@@ -122,4 +125,13 @@ export function recordTask(task: Task, struct: Struct, split: Field, run: Run, i
 export function serves({ ops }: Field, { examples, unlabelled }: Task, run: Run): boolean {
   const isRight = examples.every(({ scope, data }) => mismatches(data, run(ops, scope).value).length === 0);
   return isRight && unlabelled.every((scope) => scope.parent !== undefined || !isNothing(run(ops, scope).value));
+}
+
+/** Whether a field of a list's struct already gives what the examples' records show under a key. */
+export function servesRecords(field: Field, key: string, split: Field, { examples }: Task, run: Run): boolean {
+  return examples.every(({ scope, data }) => {
+    const shown = (isList(data) ? data : []).flatMap((item) => (isRecord(item) && Object.hasOwn(item, key) ? [item[key] ?? null] : []));
+    const column = [run(stepsOf(split), scope).value ?? []].flat().map((record) => run(field.ops, scope, record).value ?? null);
+    return shown.length === 0 || mismatches(shown, column).length === 0;
+  });
 }
