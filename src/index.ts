@@ -9,7 +9,9 @@ export {
   type Program,
   type RunOptions,
 } from "./library/compile.ts";
-export { infer, type Inference, type InferOptions } from "./library/inference.ts";
+export type { HealthResult } from "./library/health.ts";
+export type { PlainDoubt as Doubt, Question } from "./library/questions.ts";
+export { infer, type Inference, type InferredField, type InferOptions } from "./library/inference.ts";
 export { readPages, type ReadPage, type ReadPagesOptions } from "./library/read-pages.ts";
 export { repair, type RepairOptions } from "./library/repair.ts";
 export { select, type Selection, type SelectOptions } from "./library/selection.ts";

@@ -1,6 +1,7 @@
 import type { Option } from "commander";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Terminal } from "../output/terminal.ts";
+import type { Prompt } from "./asking.ts";
 
 /** A command as `--help` knows it. It imports nothing heavy, because every start loads all of these. */
 export interface CommandSpec {
@@ -11,7 +12,7 @@ export interface CommandSpec {
   /** Every command gets `--json` besides. */
   readonly options: readonly Option[];
   readonly examples: readonly string[];
-  /** For work that can compute for long without yielding: it runs on a thread of its own, and has no terminal to talk to. */
+  /** For work that can compute for long without yielding: it runs on a thread of its own. */
   readonly isolated?: true;
   /** The SCHEMA argument of which the result is an edited version. `-o` replaces that file without keeping a copy. */
   edits?(args: readonly string[], options: { readonly into?: string }): string | undefined;
@@ -32,6 +33,8 @@ export interface Context {
   write(piece: string | Uint8Array): Promise<void>;
   /** Reports a diagnostic now, rather than with the outcome. */
   report(diagnostic: Diagnostic): void;
+  /** Asks at the terminal. Only an isolated command has it, and only where there is a terminal. */
+  readonly prompt?: Prompt;
   /** Registers work to do when a signal ends the command. It gets two seconds. */
   onInterrupt(cleanUp: () => unknown): void;
 }

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { parentPort, workerData } from "node:worker_threads";
 import { diagnosticsOf } from "../system/faults.ts";
 import { hearNotices } from "../system/notices.ts";
@@ -6,16 +7,23 @@ import type { Context } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
 import type { Assignment, Message } from "./isolate.ts";
 
-const { command, args, options, ...surroundings } = workerData as Assignment;
+const { command, args, options, canPrompt, ...surroundings } = workerData as Assignment;
 
 function send(message: Message): void {
   parentPort!.postMessage(message);
+}
+
+async function prompt(text: string): Promise<string | undefined> {
+  send({ kind: "prompt", text });
+  const [line] = (await once(parentPort!, "message")) as [string | undefined];
+  return line ?? undefined;
 }
 
 // The thread just ends with the process, so there is nothing to abort or to clean up.
 const context: Context = {
   ...surroundings,
   signal: new AbortController().signal,
+  ...(canPrompt && { prompt }),
   onInterrupt: () => {},
   write: async (text) => send({ kind: "write", text }),
   report: (diagnostic) => send({ kind: "report", diagnostic, texts: diagnostic.line ? textsRead : undefined }),

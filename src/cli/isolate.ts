@@ -3,11 +3,13 @@ import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { builtFile } from "../system/built.ts";
 import { textsRead } from "../system/sources.ts";
 import type { Context, Outcome } from "./command.ts";
+import { terminalPrompt } from "./prompt.ts";
 
 export interface Assignment extends Pick<Context, "json" | "stdout" | "stderr"> {
   readonly command: string;
   readonly args: string[];
   readonly options: object;
+  readonly canPrompt: boolean;
 }
 
 export type Message = {
@@ -15,6 +17,7 @@ export type Message = {
   readonly texts?: ReadonlyMap<string, string>;
 } & (
   | { readonly kind: "stdin" }
+  | { readonly kind: "prompt"; readonly text: string }
   | { readonly kind: "write"; readonly text: string | Uint8Array }
   | { readonly kind: "report"; readonly diagnostic: Diagnostic }
   | { readonly kind: "done"; readonly outcome: Outcome }
@@ -25,12 +28,22 @@ export type Message = {
  * so this is what lets them end work that never yields. It also turns an exhausted heap into a diagnostic.
  */
 export function isolate(command: string, args: string[], options: object, context: Context): Promise<Outcome> {
-  const workerData: Assignment = { command, args, options, json: context.json, stdout: context.stdout, stderr: context.stderr };
+  const prompt = terminalPrompt();
+  const workerData: Assignment = {
+    command,
+    args,
+    options,
+    canPrompt: prompt !== undefined,
+    json: context.json,
+    stdout: context.stdout,
+    stderr: context.stderr,
+  };
   const worker = new Worker(builtFile("command.worker.js"), { workerData, stdin: true });
   return new Promise((resolve, reject) => {
     worker.on("message", (message: Message) => {
       for (const [file, text] of message.texts ?? []) textsRead.set(file, text);
       if (message.kind === "stdin") process.stdin.pipe(worker.stdin!);
+      else if (message.kind === "prompt") prompt?.(message.text).then((line) => worker.postMessage(line), reject);
       else if (message.kind === "write") context.write(message.text).catch(reject);
       else if (message.kind === "report") context.report(message.diagnostic);
       else resolve(message.outcome);

@@ -16,7 +16,7 @@ function withoutKeys(example: Example, isDropped: (key: string) => boolean): Exa
 }
 
 function isSamePage(one: Page, other: Page): boolean {
-  return one === other || (one.name === other.name && one.source === other.source);
+  return one === other || (one.source === other.source && (one.url ?? other.url) === (other.url ?? one.url));
 }
 
 /** Entries for one page add up, and where two give the same key, the later stands. */

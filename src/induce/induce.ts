@@ -74,6 +74,7 @@ export async function induce(examples: readonly Example[], options: InduceOption
     schema: program.schema,
     fields: fieldsIn(rule).map((field) => reportOf(field, options.samples ?? [], (path, page) => filled(page).has(path), context)),
     diagnostics,
-    review: (other) => review({ rule, context, examples, samples, program: other ?? program }, other === undefined),
+    review: (other, { pages = samples, ask = true } = {}) =>
+      review({ rule, context, examples, samples: pages, program: other ?? program, isLearnt: other === undefined, ask }),
   };
 }

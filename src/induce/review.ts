@@ -25,8 +25,8 @@ export interface Review {
   /** By path, the chance that a field is right on a page that no example settles. */
   readonly confidence: ReadonlyMap<string, number>;
   /** By path, a few of the values that the field has there. */
- readonly values: ReadonlyMap<string, readonly Json[]>;
- /** The most doubtful first. */
+  readonly values: ReadonlyMap<string, readonly Json[]>;
+  /** The most doubtful first. */
   readonly doubts: readonly Doubt[];
   readonly questions: readonly OpenQuestion[];
   /** Every field on every page, for the program that fits the model. */
@@ -35,13 +35,23 @@ export interface Review {
 
 export const NO_REVIEW: Review = { confidence: new Map(), values: new Map(), doubts: [], questions: [], assessments: [] };
 
-export interface Reviewed {
+export interface ReviewOptions {
+  /** In place of the samples that were learnt with. */
+  readonly pages?: readonly Page[];
+  /** Unless this is false, the questions are worked out too. */
+  readonly ask?: boolean;
+}
+
+interface Reviewed {
   readonly rule: Rule;
   readonly context: InductionContext;
   /** The entries as they were given. */
   readonly examples: readonly Example[];
   readonly samples: readonly Page[];
   readonly program: Program;
+  /** Whether the program was written from the rule, and not by hand or earlier. */
+  readonly isLearnt: boolean;
+  readonly ask: boolean;
 }
 
 const MAX_VALUES = 3;
@@ -59,7 +69,7 @@ function outputOn(page: Page, program: Program): Json | undefined {
 }
 
 /** Scores every field on the samples, and on the records of the examples that nobody labelled. */
-export async function review({ rule, context, examples, samples, program }: Reviewed, isOwnSchema = true): Promise<Review> {
+export async function review({ rule, context, examples, samples, program, isLearnt, ask }: Reviewed): Promise<Review> {
   const outputs = new Map<Page, Json>();
   const assessments: Assessment[] = [];
   for (const page of new Set([...examples.map((example) => example.page), ...samples])) {
@@ -67,9 +77,7 @@ export async function review({ rule, context, examples, samples, program }: Revi
     const output = outputOn(page, program);
     if (output === undefined) continue;
     outputs.set(page, output);
-    const differing = new Set(
-      isOwnSchema ? [] : mismatches(outputOf(rule, page.document, context), output, "", true).map(({ path }) => path),
-    );
+    const differing = new Set(isLearnt ? [] : mismatches(outputOf(rule, page.document, context), output, "", true).map(({ path }) => path));
     for (const found of assess(rule, page, context)) {
       assessments.push(differing.has(found.rule.task.path) && found.doubt < DIFFERS.doubt ? { ...found, ...DIFFERS } : found);
     }
@@ -91,13 +99,13 @@ export async function review({ rule, context, examples, samples, program }: Revi
   return {
     confidence: new Map(fieldsIn(rule).map((field) => [field.task.path, confidenceOf(field)])),
     values: new Map(fieldsIn(rule).map((field) => [field.task.path, valuesOf(field)])),
- doubts: ranked(doubted, ({ doubt }) => doubt).map(({ rule: { task }, page, doubt, reason }) => ({
+    doubts: ranked(doubted, ({ doubt }) => doubt).map(({ rule: { task }, page, doubt, reason }) => ({
       field: task.path,
       page,
       confidence: 1 - doubt,
       reason,
     })),
-    questions: await new Questioner(rule, examples, (page) => outputs.get(page) ?? null, context).questions(assessments),
+    questions: ask ? await new Questioner(rule, examples, (page) => outputs.get(page) ?? null, context).questions(assessments) : [],
     assessments,
   };
 }

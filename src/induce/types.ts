@@ -3,7 +3,7 @@ import type { Element, Page } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
 import { Program } from "../runtime/program.ts";
 import type { Json, Literal, Op, Schema } from "../schema/tree.ts";
-import type { Review } from "./review.ts";
+import type { Review, ReviewOptions } from "./review.ts";
 
 /**
  * The wanted output. A list shows one or more of its items, in order, from anywhere in it.
@@ -65,5 +65,5 @@ export interface Induction {
   /** An error for each field that was not learnt, and warnings. */
   readonly diagnostics: readonly Diagnostic[];
   /** How sure selby is of each field, and what it would ask: about the learnt schema, or about another for the same examples. */
-  review?(program?: Program): Promise<Review>;
+  review?(program?: Program, options?: ReviewOptions): Promise<Review>;
 }

@@ -2,10 +2,11 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { exportSchema, type Exported, type ExportOptions } from "../export/export.ts";
-import { withTimeLimit } from "../system/time-limit.ts";
 import { HealthCheck, type HealthReport } from "../runtime/health.ts";
 import { compileSchema, type Program as CheckedProgram, type ProgramOptions, type RunResult } from "../runtime/program.ts";
 import type { LoadOptions } from "../schema/load.ts";
+import { withTimeLimit } from "../system/time-limit.ts";
+import { checkHealth, type HealthResult, type PageSource } from "./health.ts";
 import { pageOf, type ExampleInput, type PageInput } from "./page.ts";
 
 export type CompileOptions = LoadOptions & ProgramOptions;
@@ -77,23 +78,24 @@ export interface HealthOptions extends RunOptions {
   readonly baseline?: HealthReport;
 }
 
-/** How each field of a program fares on the pages. They are read one at a time, and none is kept. */
+/** How each field of a program fares on the pages. They are read one at a time, and only a few are kept at once. */
 export async function health(
   program: Program,
   pages: Iterable<PageInput> | AsyncIterable<PageInput>,
   options: HealthOptions = {},
-): Promise<HealthReport> {
+): Promise<HealthResult> {
   const check = new HealthCheck(checkedProgram(program, "health"), options.struct);
   if (options.baseline !== undefined) check.setBaseline(options.baseline);
-  const take = (input: PageInput, name: string, work: (page: Page) => void): Promise<void> =>
-    onPage(input, name, options, work).catch((cause: unknown) => check.addFailure(cause));
-  for (const [at, { page, data }] of (options.examples ?? []).entries()) {
-    await take(page, `example ${at + 1}`, (parsed) => check.addExample(parsed, data));
+  const sourceOf =
+    (input: PageInput, name: string): PageSource =>
+    (work) =>
+      onPage(input, name, options, work);
+  async function* sources(): AsyncGenerator<PageSource> {
+    let count = 0;
+    // A lone page is iterable too, by its characters or bytes.
+    for await (const page of typeof pages === "string" || pages instanceof Uint8Array ? [pages] : pages)
+      yield sourceOf(page, `page ${++count}`);
   }
-  let count = 0;
-  // A lone page is iterable too, by its characters or bytes.
-  for await (const page of typeof pages === "string" || pages instanceof Uint8Array ? [pages] : pages) {
-    await take(page, `page ${++count}`, (parsed) => check.add(parsed));
-  }
-  return check.report();
+  const examples = (options.examples ?? []).map((example, at) => ({ ...example, source: sourceOf(example.page, `example ${at + 1}`) }));
+  return checkHealth({ check, program: checkedProgram(program, "health"), examples, pages: sources(), signal: options.signal });
 }

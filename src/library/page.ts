@@ -1,9 +1,10 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { parsePage } from "../dom/parse.ts";
 import type { Page } from "../dom/tree.ts";
+import type { LoadedExample } from "../input/entries.ts";
+import type { Json } from "../schema/tree.ts";
 import { LIMITS } from "../system/limits.ts";
 import { tooLarge } from "../system/read.ts";
-import type { Json } from "../schema/tree.ts";
 
 /** A page's markup, or its bytes in any encoding that a browser reads; with `url`, its relative links can be resolved. */
 export type PageInput = string | Uint8Array | { readonly html: string | Uint8Array; readonly url?: string; readonly name?: string };
@@ -12,6 +13,8 @@ export type PageInput = string | Uint8Array | { readonly html: string | Uint8Arr
 export interface ExampleInput {
   readonly page: PageInput;
   readonly data: Json;
+  /** The lists in `data` are whole, as they are in the answer to a question. */
+  readonly complete?: boolean;
 }
 
 const LOCATION = /^(https?:\/\/[^\s<]{1,2000}|[^<\n]{1,500}\.x?html?(\.gz)?)$/i;
@@ -36,8 +39,15 @@ export function pagesOf(inputs: readonly PageInput[], noun: string): Page[] {
   return inputs.map((input, at) => pageOf(input, `${noun} ${at + 1}`));
 }
 
-export function examplesOf(inputs: readonly ExampleInput[]): { page: Page; data: Json }[] {
-  return inputs.map(({ page, data }, at) => ({ page: pageOf(page, `example ${at + 1}`), data }));
+/** Entries that give the same markup share one page, so that they add up. */
+export function examplesOf(inputs: readonly ExampleInput[]): LoadedExample[] {
+  const pages: Page[] = [];
+  return inputs.map(({ page: input, data, complete }, at) => {
+    const parsed = pageOf(input, `example ${at + 1}`);
+    const page = pages.find(({ source, url }) => source === parsed.source && (parsed.url ?? url) === url) ?? parsed;
+    pages.push(page);
+    return { page, data, complete };
+  });
 }
 
 /** A lone string in place of a list would be taken letter by letter. */

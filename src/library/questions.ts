@@ -1,10 +1,11 @@
+import { groupBy } from "../common/collections.ts";
 import type { Page } from "../dom/tree.ts";
 import type { OpenQuestion } from "../induce/decide/questions.ts";
 import { induce } from "../induce/induce.ts";
-import { NO_REVIEW, type Doubt, type Review } from "../induce/review.ts";
+import { NO_REVIEW, type Doubt, type Review, type ReviewOptions } from "../induce/review.ts";
 import type { Example, InduceOptions } from "../induce/types.ts";
-import type { Json } from "../schema/tree.ts";
 import type { Program } from "../runtime/program.ts";
+import type { Json } from "../schema/tree.ts";
 
 /** Something that one more example would settle. The answer is the entry `{ page, data: OPTION, complete: true }`. */
 export interface Question {
@@ -42,4 +43,38 @@ export async function reviewSchema(
 ): Promise<Review> {
   const induction = await induce(examples, { ...options, samples: pages });
   return (await induction.review?.(program)) ?? NO_REVIEW;
+}
+
+/** So many pages are held at a time, and so many of the most doubtful stay when more arrive. */
+const HELD_PAGES = { most: 16, kept: 8 };
+
+/** Finds the questions about a schema on any number of pages, in bounded memory. */
+export class QuestionFinder {
+  readonly #review: (options: ReviewOptions) => Promise<Review>;
+  readonly #examples: readonly Example[];
+  #pages: Page[] = [];
+
+  private constructor(review: (options: ReviewOptions) => Promise<Review>, examples: readonly Example[]) {
+    this.#review = review;
+    this.#examples = examples;
+  }
+
+  static async open(program: Program, examples: readonly Example[], signal?: AbortSignal): Promise<QuestionFinder> {
+    const { review } = await induce(examples, { signal });
+    return new QuestionFinder(async (options) => (await review?.(program, options)) ?? NO_REVIEW, examples);
+  }
+
+  async add(page: Page): Promise<void> {
+    if (this.#examples.some((example) => example.page.source === page.source)) return;
+    if (this.#pages.push(page) < HELD_PAGES.most) return;
+    const { doubts } = await this.#review({ pages: this.#pages, ask: false });
+    // The most doubtful page of each field comes before any field's second.
+    const leading = [...groupBy(doubts, ({ field }) => field).values()].flatMap((own) => own.slice(0, 1));
+    const doubted = new Set([...leading, ...doubts].map((doubt) => doubt.page));
+    this.#pages = [...doubted].filter((one) => this.#pages.includes(one)).slice(0, HELD_PAGES.kept);
+  }
+
+  async questions(): Promise<Question[]> {
+    return (await this.#review({ pages: this.#pages })).questions.map(plainQuestion);
+  }
 }

@@ -1,9 +1,10 @@
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
-import type { Page } from "../../dom/tree.ts";
 import { readEntries } from "../../input/entries.ts";
 import { listPages } from "../../input/listing.ts";
 import { withPage, type PageOptions, type PageRef } from "../../input/pages.ts";
 import { loadProgram, type SchemaOptions } from "../../input/schema-file.ts";
+import { checkHealth, type PageSource } from "../../library/health.ts";
+import { listQuestions } from "../../output/question.ts";
 import { renderTable, type Cell, type Terminal } from "../../output/terminal.ts";
 import { HealthCheck, type HealthReport } from "../../runtime/health.ts";
 import { parseJsonValues } from "../../system/json.ts";
@@ -40,11 +41,16 @@ export async function action([schema, ...pages]: string[], options: Options, { s
     const [report] = parseJsonValues(await readText(options.baseline, SMALL_FILE), options.baseline);
     check.setBaseline(report?.value, options.baseline);
   }
-  const take = (ref: PageRef, work: (page: Page) => void): Promise<void> =>
-    withPage(ref, options, work).catch((cause: unknown) => check.addFailure(cause));
-  const examples = options.examples === undefined ? [] : await readEntries(options.examples, "examples");
-  for (const { ref, data } of examples) await take(ref, (page) => check.addExample(page, data ?? null));
-  for await (const ref of listPages(pages, options)) await take(ref, (page) => check.add(page));
-  const { diagnostics, ...json } = check.report();
-  return { display: renderReport(stdout, json), json, diagnostics: [...warnings, ...diagnostics] };
+  const sourceOf =
+    (ref: PageRef): PageSource =>
+    (work) =>
+      withPage(ref, options, work);
+  async function* sources(): AsyncGenerator<PageSource> {
+    for await (const ref of listPages(pages, options)) yield sourceOf(ref);
+  }
+  const entries = options.examples === undefined ? [] : await readEntries(options.examples, "examples");
+  const examples = entries.map(({ ref, data = null, complete }) => ({ source: sourceOf(ref), data, complete }));
+  const { diagnostics, ...json } = await checkHealth({ check, program, examples, pages: sources() });
+  const summary = listQuestions(json.questions ?? [], "To answer, run selby infer with these examples, and these pages as samples.");
+  return { display: renderReport(stdout, json), json, summary, diagnostics: [...warnings, ...diagnostics] };
 }

@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
+import { brief } from "../../common/words.ts";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
-import type { Example, FieldReport } from "../../induce/types.ts";
+import type { Example } from "../../induce/types.ts";
 import { isEntriesFile, loadExamples } from "../../input/entries.ts";
 import { loadPages } from "../../input/listing.ts";
 import { isUrl, type PageOptions } from "../../input/pages.ts";
 import { loadSamples } from "../../input/samples.ts";
 import { readEditable, type SchemaOptions } from "../../input/schema-file.ts";
-import { renderTable, type Terminal } from "../../output/terminal.ts";
-import { inferOn } from "../../library/inference.ts";
+import { inferOn, type Inference, type InferredField } from "../../library/inference.ts";
+import { listQuestions } from "../../output/question.ts";
+import { renderTable, type Cell, type Terminal } from "../../output/terminal.ts";
+import { withAnswers } from "../answering.ts";
 import type { Action } from "../command.ts";
 import { parseFields } from "../fields.ts";
 
@@ -18,6 +21,8 @@ interface Options extends PageOptions, SchemaOptions {
   readonly partial?: boolean;
   readonly into?: string;
   readonly name?: string;
+  readonly ask?: boolean;
+  readonly output?: string;
 }
 
 async function typedExample(args: readonly string[], fields: readonly string[], options: Options): Promise<Example[]> {
@@ -53,14 +58,18 @@ async function refuseOtherFiles(args: readonly string[]): Promise<void> {
   throw new SelbyError("usage", `${file} is not a page`, { hint });
 }
 
-function fieldTable(terminal: Terminal, fields: readonly FieldReport[], samples: number): string {
-  const rows = fields.map(({ path, choices, matched, risks }) => [
+/** Below this confidence, a field is shown in another colour. */
+const SURE = 0.9;
+
+function fieldTable(terminal: Terminal, fields: readonly InferredField[], samples: number): string {
+  const rows = fields.map(({ path, choices, matched, confidence, values = [] }): Cell[] => [
     path || "(value)",
-    { text: choices[0]!.selector, style: "cyan" as const },
+    { text: choices[0]?.selector ?? "", style: "cyan" },
     samples > 0 ? `${matched}/${samples}` : "-",
-    { text: risks[0] ?? "", style: "yellow" as const },
+    confidence === undefined ? "-" : { text: `${Math.round(100 * confidence)}%`, style: confidence < SURE ? "yellow" : "green" },
+    values.map((value) => brief(value)).join(", "),
   ]);
-  return rows.length > 0 ? renderTable(terminal, ["field", "selector", "samples", "risk"], rows) : "";
+  return rows.length > 0 ? renderTable(terminal, ["field", "selector", "samples", "sure", "other values"], rows) : "";
 }
 
 export const action: Action<Options> = async (args, options, context) => {
@@ -82,7 +91,10 @@ export const action: Action<Options> = async (args, options, context) => {
   ];
   const { partial, portable, name } = options;
   const into = options.into === undefined ? undefined : await readEditable(options.into, options);
-  const { schema, fields, diagnostics } = await inferOn(examples, samples, { partial, portable, name, into, signal: context.signal });
+  const learn = (entries: readonly Example[]): Promise<Inference> =>
+    inferOn(entries, samples, { partial, portable, name, into, signal: context.signal });
+  const { inference, note } = await withAnswers(learn, examples, samples, options, context);
+  const { schema, fields, questions, doubts, diagnostics } = inference;
   const described = fields.map(({ choices: [best], ...field }) => ({
     ...field,
     selector: best!.selector,
@@ -91,8 +103,11 @@ export const action: Action<Options> = async (args, options, context) => {
   }));
   return {
     output: schema,
-    json: { schema, samples: samples.length, fields: described },
-    summary: fieldTable(context.stderr, fields, samples.length),
+    json: { schema, samples: samples.length, fields: described, questions, doubts },
+    summary:
+      fieldTable(context.stderr, fields, samples.length) +
+      note +
+      listQuestions(questions, "Run infer at a terminal to answer, or with --json to see the options."),
     diagnostics,
   };
 };
