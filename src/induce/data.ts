@@ -2,6 +2,7 @@ import { counted } from "../common/words.ts";
 import { isSameValue } from "../dom/fold.ts";
 import { Mark } from "../locate/mark.ts";
 import { valueOf, type ExampleValue } from "../locate/occurrences.ts";
+import { alignItems } from "../runtime/replay.ts";
 import type { ExampleData } from "./types.ts";
 
 export type ExampleRecord = { readonly [key: string]: ExampleData };
@@ -44,23 +45,18 @@ export interface Mismatch {
   readonly got: unknown;
 }
 
-/** An example shows some items of its list, in order; each is compared with the closest of those that it could be. */
 function listMismatches(wanted: readonly ExampleData[], got: readonly unknown[], path: string, complete: boolean): Mismatch[] {
   // Marks are often a guess at the whole list, and are not held to it.
   const isWhole = wanted.length === 0 || (complete && !isMarked(wanted));
   if (got.length < wanted.length || (isWhole && got.length > wanted.length)) {
     return [{ path, wanted: counted(wanted.length, "item"), got: counted(got.length, "item") }];
   }
-  let next = 0;
-  return wanted.flatMap((item, at) => {
-    let closest = mismatches(item, got[next++], path, complete);
-    const last = got.length - (wanted.length - at);
-    for (let place = next; place <= last && closest.length > 0; place++) {
-      const found = mismatches(item, got[place], path, complete);
-      if (found.length < closest.length) [closest, next] = [found, place + 1];
-    }
-    return closest;
-  });
+  return alignItems(
+    wanted,
+    got,
+    (item, output) => mismatches(item, output, path, complete),
+    ({ length }) => length,
+  );
 }
 
 /** Where an output differs from an example. If that is `complete`, its lists are whole. */

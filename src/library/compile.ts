@@ -93,8 +93,9 @@ export async function health(
   async function* sources(): AsyncGenerator<PageSource> {
     let count = 0;
     // A lone page is iterable too, by its characters or bytes.
-    for await (const page of typeof pages === "string" || pages instanceof Uint8Array ? [pages] : pages)
+    for await (const page of typeof pages === "string" || pages instanceof Uint8Array ? [pages] : pages) {
       yield sourceOf(page, `page ${++count}`);
+    }
   }
   const examples = (options.examples ?? []).map((example, at) => ({ ...example, source: sourceOf(example.page, `example ${at + 1}`) }));
   return checkHealth({ check, program: checkedProgram(program, "health"), examples, pages: sources(), signal: options.signal });
