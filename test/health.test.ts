@@ -54,7 +54,7 @@ test("examples are replayed, and say what shape a field has", async () => {
   const data: Json = { title: "Greens", teas: [{ name: "Sencha" }, { price: null }] };
   assert.deepEqual(await verdicts([GOOD], [{ page: GOOD, data }]), []);
   assert.deepEqual(await verdicts([GOOD.replace("Greens", "2024-03-05")], [{ page: GOOD, data }]), ["error field-broken title"]);
-  assert.deepEqual(await verdicts([GOOD], [{ page: GOOD, data: { teas: [{ name: "Bancha" }], sku: "a" } }]), [
+  assert.deepEqual(await verdicts([GOOD], [{ page: GOOD, data: { teas: [{ name: "Matcha" }], sku: "a" } }]), [
     "error example-differs sku",
     "error example-differs teas[].name",
   ]);

@@ -17,6 +17,7 @@ export const DOUBT_WEIGHTS = {
   severalMatches: { weight: 2, because: "The selector matches several values here, and only one in the examples." },
   fallback: { weight: 0, because: "The first selector finds nothing here, so a fallback is used." },
   lookAlikes: { weight: 0.7, because: "Items that look like the others are left out." },
+  longerList: { weight: 1, because: "A longer list may start with the same items." },
   oddItems: { weight: 0, because: "Some items do not look like the others." },
   headings: { weight: 1.4, because: "Headings stand among the items." },
   valueList: { weight: 1.7, because: "The examples do not show where this list ends." },

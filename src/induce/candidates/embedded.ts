@@ -62,7 +62,7 @@ export function embeddedCandidates(task: Task, context: InductionContext): Candi
   const candidates = [...inJson, ...cuts.map((cut) => ({ ...cut, cost: costOf(cut.features), paths: [] }))];
   return candidates.map((candidate) => {
     const missing = given.unlabelled.filter((input) => isAbsent(resultIn(opsOf(candidate), input, context))).length;
-    return withFeatures(candidate, missingFeatures(missing, given.unlabelled.length, 1));
+    return withFeatures(candidate, missingFeatures(missing, given.unlabelled.length, 1 / 2));
   });
 }
 

@@ -1,15 +1,27 @@
-import { valueOf } from "../../locate/occurrences.ts";
+import { groupBy } from "../../common/collections.ts";
 import { isSameValue } from "../../dom/fold.ts";
 import type { Element } from "../../dom/tree.ts";
 import { Mark } from "../../locate/mark.ts";
+import { valueOf } from "../../locate/occurrences.ts";
 import type { Reader } from "../../locate/reader.ts";
 import { patternDistanceTo, type PatternDistance } from "../../page/value-pattern.ts";
 import type { Op } from "../../schema/tree.ts";
 import type { Matches, Verdict } from "../../search/search.ts";
-import { costOf, feature } from "../../weights/features.ts";
+import { costOf, feature, type Feature } from "../../weights/features.ts";
 import { laterMatchFeatures, unlabelledFeatures } from "../features/matches.ts";
 import { claimFeatures, isRejected, rejectedBy } from "../features/unlabelled.ts";
 import type { ValueSearch, ValueSeed } from "./value-seeds.ts";
+
+/** A reader that fits the examples, and what is known of it together with a selector's matches. */
+export interface FittingReader {
+  readonly reader: Reader;
+  readonly features: readonly Feature[];
+}
+
+/** The best reader first, then a few that read other values in the unlabelled scopes. */
+export type FittingReaders = readonly [FittingReader, ...FittingReader[]];
+
+const MAX_READERS = 3;
 
 /** Decides whether a selector's first matches give the examples' values, and with which reader. */
 export class ValueJudge {
@@ -25,7 +37,7 @@ export class ValueJudge {
     this.#distance = patternDistanceTo(task.examples.flatMap(({ data }) => (data === null ? [] : valueOf(data))));
   }
 
-  verdict(matches: Matches, { goal, readers }: ValueSeed): Verdict<Reader> {
+  verdict(matches: Matches, { goal, readers }: ValueSeed): Verdict<FittingReaders> {
     const { task, context, partial, read } = this.#search;
     const required = partial ? task.examples.slice(0, 1) : task.examples;
     if (required.some(({ data }, at) => data !== null && !matches[at]?.some((element) => this.#holds(element, at)))) return "too-narrow";
@@ -49,9 +61,13 @@ export class ValueJudge {
         ...laterMatchFeatures(selected),
         ...unlabelledFeatures(selected, this.#distance, optional),
       ];
-      return { features, result: reader };
+      return { features, reader };
     });
-    return verdicts.sort((a, b) => costOf(a.features) - costOf(b.features))[0] ?? "too-wide";
+    const outputOf = ({ reader }: FittingReader): string =>
+      JSON.stringify(matches.slice(task.examples.length).map(([first]) => first && read(reader.ops, first)));
+    const cheapestFirst = verdicts.sort((a, b) => costOf(a.features) - costOf(b.features));
+    const [best, ...others] = [...groupBy(cheapestFirst, outputOf).values()].flatMap((same) => same.slice(0, 1));
+    return best ? { features: best.features, result: [best, ...others.slice(0, MAX_READERS - 1)] } : "too-wide";
   }
 
   #holds(element: Element | undefined, example: number): boolean {

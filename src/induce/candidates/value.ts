@@ -1,7 +1,6 @@
 import { normalizeSpace, textOf } from "../../dom/text.ts";
 import { childElements, contains, type Element } from "../../dom/tree.ts";
 import { locate } from "../../locate/occurrences.ts";
-import type { Reader } from "../../locate/reader.ts";
 import { printOps } from "../../schema/print.ts";
 import { fullPath } from "../../search/full-path.ts";
 import { pathMatches } from "../../search/match.ts";
@@ -16,30 +15,29 @@ import { captionStarts } from "./captions.ts";
 import { locatorOfAll, locatorOfFirst, type Locator } from "./locator.ts";
 import { pickersFor, type MatchPicker } from "./picks.ts";
 import { moveTo, startsOf, type Start } from "./starts.ts";
-import { ValueJudge } from "./value-judge.ts";
+import { ValueJudge, type FittingReaders } from "./value-judge.ts";
 import { valueSeeds, type ValueSearch, type ValueSeed, type ValueTask } from "./value-seeds.ts";
 
 const SLACK = 10;
 /** A whole value that can be had at less risk than this leaves no chance to one that has to be cut from a longer text. */
 const SETTLED = 8;
 
-function candidateOf(
+/** A candidate for each of a selector's readers. `features` hold those of the first reader. */
+function candidatesOf(
   { start }: ValueSearch,
   goal: Element,
   locator: Locator,
   features: readonly Feature[],
-  reader: Reader,
+  readers: FittingReaders,
   paths: Path[],
-): Candidate {
-  return {
-    selector: [start.words ?? printOps(start.ops), locator.selector].filter(Boolean).join(" ") || ":scope",
-    findOps: [...start.ops, ...locator.findOps],
-    readOps: reader.ops,
-    features,
-    cost: costOf(features),
-    paths,
-    goal,
-  };
+): Candidate[] {
+  const shared = features.filter((each) => !readers[0].features.includes(each));
+  const selector = [start.words ?? printOps(start.ops), locator.selector].filter(Boolean).join(" ") || ":scope";
+  const findOps = [...start.ops, ...locator.findOps];
+  return readers.map(({ reader, features: own }) => {
+    const all = [...shared, ...own];
+    return { selector, findOps, readOps: reader.ops, features: all, cost: costOf(all), paths, goal };
+  });
 }
 
 /** Whether a candidate finds its element by its place among others, and so reads another when one is absent. */
@@ -54,7 +52,7 @@ async function searchCandidates(search: ValueSearch, scopes: readonly (Element |
   const seeds = valueSeeds(search);
   // A page's last element holds nothing, and so stands for a scope that the start does not find.
   const searched = scopes.map((each) => each ?? scope.page.elements.at(-1) ?? scope);
-  const problem: SearchProblem<ValueSeed, Reader> = {
+  const problem: SearchProblem<ValueSeed, FittingReaders> = {
     seeds: seeds.filter(({ goal }) => goal !== scope),
     scopes: searched,
     vocabulary: context.vocabulary(task.name),
@@ -70,9 +68,14 @@ async function searchCandidates(search: ValueSearch, scopes: readonly (Element |
     const verdict = judge.verdict(matches, seed);
     if (typeof verdict === "string") return [];
     const locator = path ? locatorOfFirst(path, scope, context) : { selector: "", findOps: [] };
-    return [
-      candidateOf(search, seed.goal, locator, [...features, ...seed.features, ...verdict.features], verdict.result, path ? [path] : []),
-    ];
+    return candidatesOf(
+      search,
+      seed.goal,
+      locator,
+      [...features, ...seed.features, ...verdict.features],
+      verdict.result,
+      path ? [path] : [],
+    );
   };
   const itself = (seed: ValueSeed): Candidate[] =>
     judged(
@@ -102,15 +105,15 @@ async function searchCandidates(search: ValueSearch, scopes: readonly (Element |
       allows: (path) => !isPositional(path) && path.steps.length <= 2 && admitsPath(path, context),
       slack: 2,
     });
-    return found.map(({ seed, path, features, result }) => {
+    return found.flatMap(({ seed, path, features, result }) => {
       const { selector, findOps } = locatorOfAll([path], scope, context);
       const locator = { selector: `${selector} ${printOps(picker.ops.slice(0, 1))}`, findOps: [...findOps, ...picker.ops] };
-      return candidateOf(search, seed.goal, locator, [...features, picker.feature], result, [path]);
+      return candidatesOf(search, seed.goal, locator, [...features, picker.feature], result, [path]);
     });
   };
 
-  const candidates = (await searchPaths(problem)).map(({ seed, path, features, result }) =>
-    candidateOf(search, seed.goal, locatorOfFirst(path, scope, context), features, result, [path]),
+  const candidates = (await searchPaths(problem)).flatMap(({ seed, path, features, result }) =>
+    candidatesOf(search, seed.goal, locatorOfFirst(path, scope, context), features, result, [path]),
   );
   const [best] = candidates;
   if (start.ops.length === 0 && scope.tag !== "tr" && (!best || reliesOnPlace(best))) {

@@ -30,7 +30,7 @@ interface Part {
 const MAX_OPTIONS = 4;
 const MAX_QUESTIONS = 5;
 /** Below this doubt, a question costs more of the user's time than it is worth. */
-export const WORTH_ASKING = 0.12;
+export const WORTH_ASKING = 0.07;
 /** An answer about one page also says much about the others. */
 const DOUBT_AFTER_ANSWER = 0.5;
 

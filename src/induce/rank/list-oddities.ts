@@ -4,7 +4,8 @@ import { isBlock } from "../../dom/text.ts";
 import { ancestors, commonAncestor, descendants, isStandIn, type Element } from "../../dom/tree.ts";
 import { valueOf } from "../../locate/occurrences.ts";
 import { regionOf } from "../../page/boilerplate.ts";
-import { withinAny } from "../../page/content.ts";
+import { lineOf, withinAny } from "../../page/content.ts";
+import { headingsBefore } from "../../page/headline.ts";
 import { withoutNested } from "../../page/repeats.ts";
 import { kindOf, similarity } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
@@ -85,19 +86,27 @@ function headingsAmong(members: readonly Element[]): Element[] {
   const box = commonAncestor([first, last]);
   const headings = withoutNested(descendants(box.parent && box === first ? box.parent : box).filter(isLeftOut));
   const between = headings.filter(({ index }) => index > first.index && index < last.index);
-  const opening = headings.findLast(({ index }) => index < first.index);
-  const opensGroup = opening && (opening.tag === first.tag || between.some((other) => kindOf(other) === kindOf(opening)));
-  return opensGroup ? [opening, ...between] : between;
+  const opening = headingsBefore(box.parent && box !== first ? box : first).at(-1);
+  const inner = headings.findLast(({ index }) => index < first.index) ?? opening;
+  const isSubheading = (heading: Element): boolean =>
+    heading.tag === first.tag || /^h[4-6]$/.test(heading.tag) || /[:：]$/.test(lineOf(heading));
+  const opensGroup = inner && !isTaken(inner) && (isSubheading(inner) || between.some((other) => kindOf(other) === kindOf(inner)));
+  return opensGroup ? [inner, ...between] : between;
+}
+
+/** The headings among a list's items, but for those that the examples pass over. */
+function newHeadings(rule: ValueRule, members: readonly Element[], context: InductionContext): Element[] {
+  const shown = rule.task.examples.map(({ scope, data }) => elementsOf(rule, scope, context).slice(0, leavesOf(data).length));
+  const passed = new Set(shown.flatMap(headingsAmong).map(lineOf));
+  return headingsAmong(members).filter((heading) => !passed.has(lineOf(heading)));
 }
 
 export function odditiesOf(rule: FieldRule, scope: Element, context: InductionContext): ListOddities {
   const candidate = firingIn(scope, rule.alternatives, context);
   const members = elementsOf(rule, scope, context);
   if (!candidate || members.length === 0) return { members, odd: [], lookAlikes: [], headings: [] };
-  return {
-    members,
-    odd: rule.kind === "records" ? sparseRecords(rule, members, context) : oddValues(rule, candidate, members, context),
-    lookAlikes: lookAlikesOf(rule, members, scope, context),
-    headings: rule.kind === "records" ? [] : headingsAmong(members),
-  };
+  const lookAlikes = lookAlikesOf(rule, members, scope, context);
+  return rule.kind === "records"
+    ? { members, lookAlikes, odd: sparseRecords(rule, members, context), headings: [] }
+    : { members, lookAlikes, odd: oddValues(rule, candidate, members, context), headings: newHeadings(rule, members, context) };
 }

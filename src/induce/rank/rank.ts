@@ -1,3 +1,4 @@
+import { printOps } from "../../schema/print.ts";
 import { atomsOf, isPositional } from "../../search/path.ts";
 import { amountOf, feature, isAtLeast, type Feature } from "../../weights/features.ts";
 import { hasFeature, opsOf, withFeatures, type Candidate, type InductionContext, type Task } from "../rule.ts";
@@ -9,7 +10,7 @@ export const TEMPERATURE = 4;
 
 /** Candidates are alike when they read the same element in the same way, by the same kinds of anchor. */
 function kindOf({ goal, paths, findOps, readOps }: Candidate): string {
-  return [goal.index, findOps[0]?.name, readOps.length, ...paths.flatMap(atomsOf).map(({ kind }) => kind)].join();
+  return [goal.index, findOps[0]?.name, printOps(readOps), ...paths.flatMap(atomsOf).map(({ kind }) => kind)].join();
 }
 
 /** The first few distinct candidates that pass a test, with room left for those of other kinds. */

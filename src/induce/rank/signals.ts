@@ -11,7 +11,7 @@ import { textArgument } from "../../schema/operations/rule.ts";
 import { shapeOf } from "../../schema/shape.ts";
 import { selectAll } from "../../selector/query.ts";
 import { DOUBT_WEIGHTS, PRIOR_WEIGHTS } from "../../weights/doubts.ts";
-import { riskOf } from "../../weights/features.ts";
+import { amountOf, riskOf } from "../../weights/features.ts";
 import { isAbsent, leavesOf } from "../data.ts";
 import { elementsOf, firingIn, resultKey, resultOf } from "../results.ts";
 import { hasFeature, type Candidate, type FieldRule, type InductionContext, type ValueRule } from "../rule.ts";
@@ -140,6 +140,10 @@ function listSignals(rule: FieldRule, scopes: readonly Element[], context: Induc
   return {
     lookAlikes: Number(found.some(({ lookAlikes }) => lookAlikes.length > 0)),
     oddItems: Number(found.some(({ odd }) => odd.length > 0)),
+    longerList: Math.min(
+      1,
+      amountOf(rule.alternatives[0]?.features ?? [], "shorter") + amountOf(rule.alternatives[0]?.features ?? [], "missedShare"),
+    ),
     headings: Number(found.some(({ headings }) => headings.length > 0)),
   };
 }
