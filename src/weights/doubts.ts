@@ -18,6 +18,7 @@ export const DOUBT_WEIGHTS = {
   fallback: { weight: 0, because: "The first selector finds nothing here, so a fallback is used." },
   lookAlikes: { weight: 0.7, because: "Items that look like the others are left out." },
   longerList: { weight: 1, because: "A longer list may start with the same items." },
+  moreBoxes: { weight: 1, because: "The items stand in more separate groups than on the example's page." },
   oddItems: { weight: 0, because: "Some items do not look like the others." },
   headings: { weight: 1.4, because: "Headings stand among the items." },
   valueList: { weight: 1.7, because: "The examples do not show where this list ends." },

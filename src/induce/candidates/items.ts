@@ -37,6 +37,7 @@ const MAX_READERS = 3;
 /** A longer part of a text is the start of a sentence that someone stopped typing, and no cut would hold for the next item. */
 const MAX_CUT_LENGTH = 60;
 const MAX_LONE_REACH = 2;
+const PLAIN_TEXT = [op("text"), op("normalize-space")];
 
 /** These work on one element, or give several strings for it, so they cannot follow `css-all`. */
 function mapsOverLists({ ops }: Reader): boolean {
@@ -51,11 +52,15 @@ function sourceLength(ops: readonly Op[]): number {
 const sourceOf = memo(({ ops }: Reader) => ops.slice(0, sourceLength(ops)));
 
 /** A blank item is no item, and would fail whatever is cut from it. */
-function listReading({ ops }: Reader): Op[] {
+export function listReading({ ops }: Reader): Op[] {
   const [first, ...rest] = ops;
   if (first && isTidyText(first)) return [first, block("filter", op("ne", "")), ...rest];
   const present = ops[0]!.name === "attr" ? [block("filter", op("has-attr", ops[0]!.args[0]!))] : [];
   return [...present, ...(sourceLength(ops) === 2 ? ops.toSpliced(2, 0, block("filter", op("ne", ""))) : ops)];
+}
+
+export function hasListTag({ tag }: Element): boolean {
+  return /^(?:ul|ol|dl|table)$/.test(tag);
 }
 
 /** An item's text often fills several nested elements. The one to take is the item, not its inline wrapper or its list. */
@@ -68,7 +73,7 @@ export function levelFeatures(element: Element, isOnlyItem: boolean): Feature[] 
   }
   const isItem = ({ tag }: Element): boolean => tag === "li" || tag === "p" || tag === "a";
   const wrapsItem = isOnlyItem && !isItem(element) && descendants(element).some((inner) => isItem(inner) && fills(inner));
-  return wrapsItem || /^(?:ul|ol|dl|table)$/.test(element.tag) ? [feature("containerItem")] : [];
+  return wrapsItem || hasListTag(element) ? [feature("containerItem")] : [];
 }
 
 /** One typed item, such as an author, may have others beside it; those elsewhere on the page belong to teasers. */
@@ -95,11 +100,18 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
   const isBeside = besideColumn(lists[0]!.flatMap(({ item }) => (item instanceof Mark ? item.element : [])));
   const isLone = lists.every(({ length }) => length < 2) && !(first!.item instanceof Mark);
   const distance = patternDistanceTo(lists.flat().map(({ item }) => valueOf(item)));
-  const borrowed = second
-    ? likeliest(second.occurrences, scope)
-        .slice(0, MAX_READERS)
-        .flatMap((occurrence) => itemReaders(occurrence, second.item, readerContext))
-    : [];
+  // A reader that the first item does not call for may be the only one that fits them all, as for an item with a line break.
+  const lenders = lists
+    .flat()
+    .filter(
+      (shown, at) =>
+        at === 1 || (at > 1 && !shown.occurrences.some(({ element }) => isSameValue(read(PLAIN_TEXT, element), valueOf(shown.item)))),
+    );
+  const borrowed = lenders.slice(0, MAX_READERS).flatMap(({ item, occurrences }) =>
+    likeliest(occurrences, scope)
+      .slice(0, MAX_READERS)
+      .flatMap((occurrence) => itemReaders(occurrence, item, readerContext)),
+  );
   const holdersOf = memo(({ ops }: Reader) => {
     const holders = ({ item, occurrences }: (typeof lists)[0][0]): Element[] =>
       occurrences.map(({ element }) => element).filter((element) => isSameValue(read(ops, element), valueOf(item)));

@@ -1,17 +1,22 @@
+import { groupBy } from "../../common/collections.ts";
 import { commonAncestor, contains, type Element } from "../../dom/tree.ts";
-import { signatureOf } from "../../page/similarity.ts";
+import { kindOf } from "../../page/similarity.ts";
 import { isPositional } from "../../search/path.ts";
 import { costOf, feature, scaled } from "../../weights/features.ts";
 import { placeFeatures } from "../features/occurrence.ts";
 import type { Candidate, InductionContext, ListTask } from "../rule.ts";
-import { itemCandidates, levelFeatures, type ItemSeed } from "./items.ts";
+import type { ExampleData } from "../types.ts";
+import { hasListTag, itemCandidates, levelFeatures, listReading, type ItemSeed } from "./items.ts";
 import { locatorOfAll } from "./locator.ts";
 
 const MAX_KINDS = 3;
-const WAYS_PER_KIND = 3;
+const CANDIDATES_PER_KIND = 3;
 
-function kindOf(element: Element): string {
-  return [element.tag, ...signatureOf(element)].join(".");
+/** One of an example's items, and the element that most likely is it. */
+interface Item {
+  readonly data: ExampleData;
+  readonly element: Element;
+  readonly holders: ReadonlySet<Element>;
 }
 
 function spanOf(elements: readonly Element[]): number {
@@ -20,57 +25,54 @@ function spanOf(elements: readonly Element[]): number {
 }
 
 /** For each item, the outermost of its elements that lies nearest to the item before. */
-function likeliestItems({ goal, holders }: ItemSeed): Element[] | undefined {
-  const items = [goal];
-  for (const options of holders[0]!.slice(1)) {
-    const last = items.at(-1)!;
-    const [next] = [...options]
-      .filter(({ index }) => index >= last.end)
-      .sort((a, b) => spanOf([last, a]) - spanOf([last, b]) || a.index - b.index);
-    if (!next) return undefined;
-    items.push(next);
+function likeliestItems({ goal, holders: [byItem = []] }: ItemSeed, data: readonly ExampleData[]): Item[] {
+  const items: Item[] = [];
+  for (const [at, holders] of byItem.entries()) {
+    const last = items.at(-1)?.element;
+    // The only item of a group also fills its list.
+    const later = last ? [...holders].filter((element) => element.index >= last.end && !hasListTag(element)) : [goal];
+    const [element] = later.sort((a, b) => spanOf([last ?? a, a]) - spanOf([last ?? b, b]) || a.index - b.index);
+    if (!element) return [];
+    items.push({ data: data[at] ?? null, element, holders });
   }
   return items;
 }
 
-/** The candidates to the items at some places of the first example, as if they were a list of their own. */
-async function candidatesToKind(
-  task: ListTask,
-  seed: ItemSeed,
-  outermost: Element,
-  places: readonly number[],
-  context: InductionContext,
-): Promise<Candidate[]> {
-  const { scope, data, complete } = task.examples[0]!;
-  const holders = places.map((at) => seed.holders[0]![at]!);
-  const goals = [...holders[0]!].filter((holder) => contains(outermost, holder));
-  const seeds = goals.map((goal): ItemSeed => ({
-    ...seed,
-    goal,
-    features: levelFeatures(goal, false),
-    narrowing: [],
-    holders: [holders],
-    memberFeatures: () => [],
-  }));
-  const part: ListTask = { ...task, examples: [{ scope, complete, data: places.map((at) => data[at]!) }], unlabelled: [] };
+/** Candidates for the items of one kind, as if they were a list of their own. */
+async function candidatesForKind(items: readonly Item[], seed: ItemSeed, task: ListTask, context: InductionContext): Promise<Candidate[]> {
+  const [[example], [first]] = [task.examples, items];
+  if (!example || !first) return [];
+  const seeds = [...first.holders]
+    .filter((goal) => contains(first.element, goal))
+    .map((goal): ItemSeed => ({
+      ...seed,
+      goal,
+      features: levelFeatures(goal, false),
+      narrowing: [],
+      holders: [items.map(({ holders }) => holders)],
+      memberFeatures: () => [],
+    }));
+  const part: ListTask = { ...task, examples: [{ ...example, data: items.map(({ data }) => data) }], unlabelled: [] };
   // A kind of item that is only known by its place is no kind.
-  return (await itemCandidates(part, seeds, false, context)).filter(({ paths }) => !paths.some(isPositional)).slice(0, WAYS_PER_KIND);
+  const found = await itemCandidates(part, seeds, false, context);
+  return found.filter(({ paths }) => !paths.some(isPositional)).slice(0, CANDIDATES_PER_KIND);
 }
 
 /** Items of several kinds, such as group headings between steps: a selector for each kind, joined by commas. */
 export async function unionCandidates(task: ListTask, seeds: readonly ItemSeed[], context: InductionContext): Promise<Candidate[]> {
   // The first item may also stand far from the others, as a heading that repeats the page's title does.
-  const options = seeds.flatMap((seed) =>
-    [likeliestItems(seed) ?? []].filter(({ length }) => length > 1).map((items) => ({ seed, items })),
-  );
-  const [best] = options.sort((a, b) => spanOf(a.items) - spanOf(b.items) || a.seed.goal.index - b.seed.goal.index);
-  const kinds = [...new Set(best?.items.map(kindOf))];
-  if (!best || kinds.length < 2 || kinds.length > MAX_KINDS) return [];
-  const { seed, items } = best;
+  const spanOfItems = (items: readonly Item[]): number => spanOf(items.map(({ element }) => element));
+  const [best] = seeds
+    .map((seed) => ({ seed, items: likeliestItems(seed, task.examples[0]?.data ?? []) }))
+    .filter(({ items }) => items.length > 1)
+    .sort((a, b) => spanOfItems(a.items) - spanOfItems(b.items) || a.seed.goal.index - b.seed.goal.index);
+  const kinds = groupBy(best?.items ?? [], ({ element }) => kindOf(element));
+  if (!best || kinds.size < 2 || kinds.size > MAX_KINDS) return [];
+
+  const { seed } = best;
   let unions: Candidate[][] = [[]];
-  for (const kind of kinds) {
-    const places = [...items.keys()].filter((at) => kindOf(items[at]!) === kind);
-    const candidates = await candidatesToKind(task, seed, items[places[0]!]!, places, context);
+  for (const items of kinds.values()) {
+    const candidates = await candidatesForKind(items, seed, task, context);
     unions = unions.flatMap((union) => candidates.map((candidate) => [...union, candidate]));
   }
   return unions.map((union) => {
@@ -80,6 +82,13 @@ export async function unionCandidates(task: ListTask, seeds: readonly ItemSeed[]
       1 / union.length,
     );
     const features = [...seed.reader.features, ...placeFeatures(seed.goal, seed.scope), feature("union"), ...shares];
-    return { ...union[0]!, ...locatorOfAll(paths, seed.scope, context), paths, features, cost: costOf(features) };
+    return {
+      ...locatorOfAll(paths, seed.scope, context),
+      readOps: listReading(seed.reader),
+      goal: seed.goal,
+      paths,
+      features,
+      cost: costOf(features),
+    };
   });
 }

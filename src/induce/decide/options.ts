@@ -91,7 +91,7 @@ function listEdits(rule: FieldRule, page: Page, context: InductionContext): Vari
     const result = rule.kind === "records" ? inOrder : readItems(candidate, inOrder, context);
     return { rule, support, isCandidate: false, result: () => result, elements: () => inOrder };
   };
-  const { members, odd, lookAlikes, headings } = odditiesOf(rule, page.document, context);
+  const { members, odd, lookAlikes, headings, boxes } = odditiesOf(rule, page.document, context);
   const candidate = firingIn(page.document, rule.alternatives, context) ?? best;
   const plainText = { readOps: [op("text"), op("normalize-space")] };
   const runs = rule.kind === "values" && members.length < 2 ? runsWordedAlike(rule, page, context) : [];
@@ -107,6 +107,7 @@ function listEdits(rule: FieldRule, page: Page, context: InductionContext): Vari
         ]
       : []),
     ...(lookAlikes.length > 0 ? [edit(0.8, [...members, ...lookAlikes], candidate)] : []),
+    ...(boxes.length > 1 ? [boxes.slice(0, 1), boxes.slice(0, -1)].map((kept, at) => edit(0.7 / (at + 1), kept.flat(), candidate)) : []),
     ...runs.map((run, at) => edit(0.8 / (at + 1), run, plainText)),
   ];
 }

@@ -1,10 +1,10 @@
-import { commonest } from "../../common/collections.ts";
+import { commonest, groupBy } from "../../common/collections.ts";
 import { isHeadingLike } from "../../dom/heading.ts";
 import { isBlock } from "../../dom/text.ts";
 import { ancestors, commonAncestor, descendants, isStandIn, type Element } from "../../dom/tree.ts";
 import { valueOf } from "../../locate/occurrences.ts";
 import { regionOf } from "../../page/boilerplate.ts";
-import { lineOf, withinAny } from "../../page/content.ts";
+import { innermost, lineOf, outermost, withinAny } from "../../page/content.ts";
 import { headingsBefore } from "../../page/headline.ts";
 import { withoutNested } from "../../page/repeats.ts";
 import { kindOf, similarity } from "../../page/similarity.ts";
@@ -24,6 +24,9 @@ export interface ListOddities {
   readonly lookAlikes: readonly Element[];
   /** Headings that stand among the members, or just before them, and are left out. */
   readonly headings: readonly Element[];
+  /** The members by the box that holds them, and whether there are more boxes than on the examples' pages. */
+  readonly boxes: readonly (readonly Element[])[];
+ readonly hasMoreBoxes: boolean;
 }
 
 const LOOK_ALIKE = 0.5;
@@ -36,16 +39,22 @@ function placeOf(element: Element): string {
   return [element, ...ancestors(element).slice(0, 2)].map(({ tag }) => tag).join();
 }
 
+function boxesOf(members: readonly Element[]): Element[][] {
+  return [...groupBy(members, (member) => outermost(member).parent).values()];
+}
+
 function oddValues(rule: ValueRule, candidate: Candidate, members: readonly Element[], context: InductionContext): Element[] {
   const examples = rule.task.examples.flatMap(({ data }) => leavesOf(data).map(valueOf));
   const distance = patternDistanceTo(examples);
   const shown = rule.task.examples.flatMap(({ scope }) => elementsOf(rule, scope, context));
   const places = new Set([...shown, ...members.slice(0, 1)].map(placeOf));
+  const wrappers = new Set(shown.map((element) => kindOf(innermost(element))));
   const [first] = members;
   return members.filter(
     (member) =>
       (isHeadingLike(member) && !shown.some(isHeadingLike)) ||
       !places.has(placeOf(member)) ||
+      (!wrappers.has(kindOf(innermost(member))) && innermost(member).tag !== "a") ||
       (first !== undefined && member.tag === first.tag && similarity(member, first) < 0) ||
       distance(readItems(candidate, [member], context)[0]) >= UNLIKE_VALUE,
   );
@@ -104,9 +113,12 @@ function newHeadings(rule: ValueRule, members: readonly Element[], context: Indu
 export function odditiesOf(rule: FieldRule, scope: Element, context: InductionContext): ListOddities {
   const candidate = firingIn(scope, rule.alternatives, context);
   const members = elementsOf(rule, scope, context);
-  if (!candidate || members.length === 0) return { members, odd: [], lookAlikes: [], headings: [] };
+  if (!candidate || members.length === 0) return { members, odd: [], lookAlikes: [], headings: [], boxes: [], hasMoreBoxes: false };
   const lookAlikes = lookAlikesOf(rule, members, scope, context);
+  const usual = Math.max(...rule.task.examples.map((example) => boxesOf(elementsOf(rule, example.scope, context)).length));
+  const boxes = boxesOf(members);
+ const common = { members, lookAlikes, boxes, hasMoreBoxes: boxes.length > usual };
   return rule.kind === "records"
-    ? { members, lookAlikes, odd: sparseRecords(rule, members, context), headings: [] }
-    : { members, lookAlikes, odd: oddValues(rule, candidate, members, context), headings: newHeadings(rule, members, context) };
+    ? { ...common, odd: sparseRecords(rule, members, context), headings: [] }
+    : { ...common, odd: oddValues(rule, candidate, members, context), headings: newHeadings(rule, members, context) };
 }

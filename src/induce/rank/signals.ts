@@ -140,6 +140,7 @@ function listSignals(rule: FieldRule, scopes: readonly Element[], context: Induc
   return {
     lookAlikes: Number(found.some(({ lookAlikes }) => lookAlikes.length > 0)),
     oddItems: Number(found.some(({ odd }) => odd.length > 0)),
+    moreBoxes: Number(found.some(({ hasMoreBoxes }) => hasMoreBoxes)),
     longerList: Math.min(
       1,
       amountOf(rule.alternatives[0]?.features ?? [], "shorter") + amountOf(rule.alternatives[0]?.features ?? [], "missedShare"),
