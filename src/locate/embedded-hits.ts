@@ -60,7 +60,7 @@ export function embeddedHits(
       if (holdsMarkup(own) && inMarkup.some((hit) => hit.element === element)) return [];
       const steps = lineTo(node).flatMap(({ step }) => step ?? []);
       // A script's JSON is found both as JSON and under its variable's name.
-      const key = JSON.stringify([element.index, steps.slice(-3), own]);
+      const key = JSON.stringify([element.index, steps.slice(-2), own]);
       if (seen.has(key)) return [];
       seen.add(key);
       const value = holdsMarkup(own) ? text : normalizeSpace(decodeHTML(own, 1));
