@@ -3,8 +3,8 @@ import { ancestors, childElements, type Element } from "../dom/tree.ts";
 import type { Cell } from "../output/terminal.ts";
 import { closestText } from "../locate/closest-text.ts";
 import { findText } from "../locate/find.ts";
-import { surroundings } from "../workbench/outline.ts";
-import { pointingAt, whereIs } from "../workbench/search.ts";
+import { describe, surroundings } from "../workbench/outline.ts";
+import { embeddedBelow, pointingAt, whereIs } from "../workbench/search.ts";
 import { nodeCells, outline, type Listed } from "./nodes.ts";
 import type { Command, Session } from "./session.ts";
 
@@ -111,6 +111,10 @@ const outlineOf: Command = {
     session.listed = listed;
     session.table(rows);
     session.more(lines.length, shown.length, "outline N goes deeper");
+    const embedded = embeddedBelow(root).slice(0, MAX_LISTED);
+    if (embedded.length === 0) return;
+    session.say("The page also embeds these. Use find to reach a value in them.", "dim");
+    session.table(embedded.map(({ element, kind, summary }) => [{ text: describe(element), style: "cyan" }, kind, summary]));
   },
 };
 

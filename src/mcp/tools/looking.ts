@@ -9,6 +9,7 @@ import { notFoundHint } from "../../locate/closest-text.ts";
 import { findText, type Hit } from "../../locate/find.ts";
 import { describe, surroundings } from "../../workbench/outline.ts";
 import { wholeText } from "../../workbench/reading.ts";
+import { embeddedBelow } from "../../workbench/search.ts";
 import { sketch } from "../sketch.ts";
 import { count, texts, tool } from "../tool.ts";
 import * as inputs from "../inputs.ts";
@@ -39,7 +40,8 @@ export const outline = tool({
   title: "Outline a page",
   description: `Start here. Shows a page as short indented lines of "node @attribute=value: text", from which to copy example values for infer. \
 Of repeated nodes it shows the first two and counts the rest; find with css lists them all. Navigation and hidden parts are folded; open one with within. \
-A text that ends in … is cut: find gives it whole.`,
+A text that ends in … is cut: find gives it whole. \
+Data in scripts and hidden markup come last; infer reads their values too, and find shows them.`,
   input: z.strictObject({
     page: inputs.page,
     within: z.string().min(1).default("body").describe("A CSS selector: outline only its first match."),
@@ -55,7 +57,8 @@ A text that ends in … is cut: find gives it whole.`,
         hint: "Use a node of the outline, or a css from find.",
       });
     }
-    const all = sketch(root);
+    const embedded = embeddedBelow(root).map(({ element, kind, summary }) => `(embedded ${kind}) ${describe(element)}: ${summary}`);
+    const all = [...sketch(root), ...embedded];
     let length = 0;
     const lines = all.slice(from, from + OUTLINE_LINES).filter((line, at) => (length += line.length) <= OUTLINE_LENGTH || at === 0);
     const title = selectFirst(document, "title");
@@ -79,6 +82,7 @@ With css in place of text, lists what that selector matches, with the attributes
       z.object({
         value: z.string(),
         attribute: z.string().optional().describe("The attribute that holds the value, if the node's text does not."),
+        embedded: z.string().optional().describe("Where the node hides the value: a path in its data, or a kind of markup."),
         attributes: texts.optional(),
         node: z.string().describe("The node, after the nearest ancestors that have a name."),
         css: z.string().optional().describe("Points at this node for outline and select. It is not made to last."),
@@ -97,9 +101,10 @@ With css in place of text, lists what that selector matches, with the attributes
     if (text !== undefined && all.length === 0) {
       call.report(warning("value-not-found", `${JSON.stringify(text)} is not on ${name}`, { hint: notFoundHint(document, text) }));
     }
-    const hits = all.slice(from, from + HITS).map(({ element, attribute, value = wholeText(element), context = value }) => ({
+    const hits = all.slice(from, from + HITS).map(({ element, attribute, embedded, value = wholeText(element), context = value }) => ({
       value: value.length > LONGEST_VALUE ? context : value,
       attribute,
+      embedded: embedded && (embedded.path ?? embedded.kind),
       attributes: text === undefined ? element.attrs.map((each) => `${each.name}=${each.value}`) : undefined,
       node: `${surroundings(element)} ${describe(element)}`.trim(),
       css: handleOf(element),
