@@ -22,14 +22,15 @@ function column(records, name: string) {
 test("a price with a sign and a code is told from the struck one, and a title loses its words for screen readers", async () => {
   const [{ title, products }] = await discovered("shop-hosted-theme");
   assert.equal(title, "Hats");
-  assert.deepEqual(column(products, "price"), ["$72.00 USD", "$36.95 USD", "$108.99 USD"]);
-  assert.deepEqual(column(products, "old_price"), ["$95.00 USD", null, null]);
+  assert.deepEqual(column(products, "price"), [72, 36.95, 108.99]);
+  assert.deepEqual(column(products, "price_text"), ["$72.00 USD", "$36.95 USD", "$108.99 USD"]);
+  assert.deepEqual(column(products, "old_price"), [95, null, null]);
 });
 
 test("a price that is drawn again in large and small digits is read once", async () => {
   const [{ items }] = await discovered("search-marketplace");
-  assert.deepEqual(column(items, "price"), ["$31.50", "$21.95", "$22.00"]);
-  assert.deepEqual(column(items, "old_price"), [null, "$30.00", null]);
+  assert.deepEqual(column(items, "price"), [31.5, 21.95, 22]);
+  assert.deepEqual(column(items, "old_price"), [null, 30, null]);
   assert.ok(!Object.values(items[0]).includes("$3150"));
 });
 
@@ -47,8 +48,8 @@ test("a record's footer gives its date and tags, however few it holds", async ()
 
 test("a value loses its label for screen readers, and a random class names nothing", async () => {
   const [, { items }] = await discovered("search-jobs-styled");
-  assert.deepEqual(Object.keys(items[0]), ["text", "title", "url", "company_name", "location", "salary", "text_2"]);
-  assert.equal(items[0].text_2, "Today");
+  assert.deepEqual(Object.keys(items[0]), ["text", "title", "url", "company_name", "location", "salary", "details"]);
+  assert.equal(items[0].details, "Today");
 });
 
 test("a link with the class next leads to the next page", async () => {
@@ -58,14 +59,14 @@ test("a link with the class next leads to the next page", async () => {
 
 test("a price in parts is found, and a fact that a page lacks is not taken from the cards below", async () => {
   const pages = await discovered("shop-detail-grocery");
-  assert.deepEqual(column(pages, "price"), ["5,49 €", "2,15 €", "13,90 €"]);
+  assert.deepEqual(column(pages, "price"), [5.49, 2.15, 13.9]);
   assert.deepEqual(column(pages, "origine"), ["Pyrénées", null, "Pérou"]);
 });
 
 test("an instalment is not the price, nor a teaser's old price the product's", async () => {
   const pages = await discovered("shop-detail-tabs");
-  assert.ok(!Object.values(pages[0]).includes("$72.25"));
-  assert.deepEqual(column(pages, "now"), ["$289.00", "$1,249.95", "$64.50"]);
-  assert.deepEqual(column(pages, "was"), ["$349.50", null, "$80.00"]);
-  assert.deepEqual(column(pages, "rating"), ["Rated 4.6 out of 5", null, "Rated 3.9 out of 5"]);
+  assert.ok(!Object.values(pages[0]).includes(72.25));
+  assert.deepEqual(column(pages, "price"), [289, 1249.95, 64.5]);
+  assert.deepEqual(column(pages, "old_price"), [349.5, null, 80]);
+  assert.deepEqual(column(pages, "rating"), [4.6, null, 3.9]);
 });

@@ -40,9 +40,10 @@ test("a shop's grid gives its products, with what one pays today apart from the 
       image: `https://fernhill.example/img/${slug(name)}.jpg`,
       badge: badge ?? null,
       title: name,
-      rating: stars ? `Rated ${stars} out of 5` : null,
-      price,
-      old_price: was ?? null,
+      rating: stars ?? null,
+      price: Number(price.slice(1)),
+      price_text: price,
+      old_price: was ? Number(was.slice(1)) : null,
     })),
     next_page: `${url}?page=2`,
   });
@@ -52,7 +53,7 @@ test("cards with utility classes only are named from their values", async () => 
   const { items } = await extracted([utilityGrid()]);
   assert.equal(items!.length, GOODS.length);
   const [link, image] = ["p/oak-bread-board", "img/oak-bread-board.jpg"].map((path) => `https://fernhill.example/${path}`);
-  assert.deepEqual(items![1], { url: link, image, title: "Oak Bread Board", reviews: "5 reviews", price: "£29.00", old_price: "£42.00" });
+  assert.deepEqual(items![1], { url: link, image, title: "Oak Bread Board", reviews: 5, price: 29, price_text: "£29.00", old_price: 42 });
 });
 
 test("search results come without their adverts, and highlighted words stay in their text", async () => {
@@ -75,7 +76,7 @@ test("a table's columns take their headers' names, and its header and total are 
     site(`<table><tr><td>Port<td>Départ<td>Berth #<td>Цена</tr>${rows.join("")}<tr><td colspan="4">4 sailings</table>`),
   ]);
   assert.equal(found!.length, 4);
-  assert.deepEqual(found![1], { port: "Holm", url: "https://fernhill.example/1", depart: "01:15", berth_number: "3", цена: "–" });
+  assert.deepEqual(found![1], { port: "Holm", url: "https://fernhill.example/1", depart: "01:15", berth_number: 3, цена: null });
 });
 
 test("a record may span siblings", async () => {
@@ -84,7 +85,7 @@ test("a record may span siblings", async () => {
       `<h3 class="entry"><a href="/l/${at}">${title}</a></h3><p><span class="votes">${at + 7} votes</span> by <span class="author">user${at}</span></p>`,
   );
   const { items } = await extracted([site(`<div>${entries.join("")}</div>`)]);
-  assert.deepEqual(items![3], { title: "Cooperage", url: "https://fernhill.example/l/3", votes: "10 votes", author: "user3" });
+  assert.deepEqual(items![3], { title: "Cooperage", url: "https://fernhill.example/l/3", votes: 10, author: "user3" });
 });
 
 test("labelled values in records follow their labels when they move", async () => {
@@ -119,7 +120,8 @@ test("product pages give what varies, the rows that any of them has and their JS
   const pages = STOVES.map(productPage);
   assert.deepEqual(await extracted(pages, pages[1]), {
     title: "Hut Stove",
-    price: "£210.00",
+    price: 210,
+    price_text: "£210.00",
     old_price: null,
     weight: "19 kg",
     fuel: "Wood",
@@ -128,7 +130,7 @@ test("product pages give what varies, the rows that any of them has and their JS
     features: STOVES[1]!.features,
     sku: "HS-220",
     brand: "Emberline",
-    meta_price: 210,
+
     price_currency: "GBP",
     description: "Buy the Hut Stove at Fernhill.",
     image: "https://fernhill.example/img/hut-stove.jpg",
@@ -138,7 +140,7 @@ test("product pages give what varies, the rows that any of them has and their JS
 test("a sale price is learnt when only a later page is on sale", async () => {
   const pages = STOVES.toReversed().map(productPage);
   const { price, old_price } = await extracted(pages, pages[2]);
-  assert.deepEqual([price, old_price], ["£54.00", "£69.00"]);
+  assert.deepEqual([price, old_price], [54, 69]);
 });
 
 test("one article is enough, and its comments are left out", async () => {
@@ -224,7 +226,7 @@ test("a page without an h1 is titled by the heading that opens its title, and a 
     <tr><td>Shop Price: $${price + 1}.50</td></tr><tr><td class="club-price">Club Price: $${price}.25<br>(Save ${price}%)</td></tr></table></div>
     <div class="formats">${title} is also to be had in these other formats, which are sent on their own <h4>eBook</h4><p>Club Price: $3.00</p><h4>Audio</h4><p>Club Price: $4.00</p></div>`;
   const { title, club_price, summary } = await extracted([book("Salt Roads", 6), book("The Weir", 9)], book("Low Tide", 14));
-  assert.deepEqual({ title, club_price, summary }, { title: "Low Tide", club_price: "$14.25", summary: undefined });
+  assert.deepEqual({ title, club_price, summary }, { title: "Low Tide", club_price: 14.25, summary: undefined });
 });
 
 test("a list that cannot be learnt with its optional fields is learnt without them", async () => {

@@ -1,136 +1,133 @@
-import { groupBy, ranked, share } from "../common/collections.ts";
-import { memo } from "../dom/memo.ts";
-import { childElements, type Element, type Page } from "../dom/tree.ts";
-import type { Mark } from "../locate/mark.ts";
-import { ownSize, sizeOf, withinAny } from "./content.ts";
-import { linkedDataFields } from "./embedded.ts";
-import { factsIn, inlineFacts, type Fact } from "./facts.ts";
-import { headlineOf, headlineText, inFrame } from "./frame.ts";
-import { valueLists } from "./lists.ts";
-import { looseFields } from "./loose-fields.ts";
-import { hasRole, isBare } from "./markup.ts";
-import { metaFields, type Field } from "./metadata.ts";
-import { freeName, snakeCase } from "./names.ts";
-import { imageMark, textMark } from "./values.ts";
+import { groupBy } from "../common/collections.ts";
+import type { Element, Page } from "../dom/tree.ts";
+import { Mark } from "../locate/mark.ts";
+import { inBoilerplate, isTemplateText } from "../page/boilerplate.ts";
+import { hasText, isHeading, lineOf, linkShare, outermost, sizeOf, withinAny } from "../page/content.ts";
+import { headlineOf, headlineText } from "../page/headline.ts";
+import { labelledValuesIn, labelledValuesOn } from "../page/labels.ts";
+import { wordsFor } from "../page/lexicon/index.ts";
+import { hasRole } from "../page/names.ts";
+import { typeOf, type ValueType } from "../page/value-types.ts";
+import { escapeRegex } from "../schema/regex.ts";
+import { linkedDataFields, metaFields, type Field } from "./declared.ts";
+import { numberMark, textMark } from "./marks.ts";
+import { freeName } from "./names.ts";
+import { offerAmong, pricesOf } from "./prices.ts";
+import { singleValues, type SingleValue } from "./single-values.ts";
+import { valueLists } from "./value-lists.ts";
 
-const MAX_LISTS = 6;
-const MAX_FACTS = 80;
-/** A label that comes so often belongs to records. */
-const REPEATED = 3;
+const MAX_LISTS = 5;
+/** Values that no label names fill a page's fields up to this number, and get the least number in any case. */
+const ROOM = 13;
+const MIN_UNLABELLED = 5;
+const MAX_LABELLED = 40;
+/** The inducer finds the rest of a longer list from its first items. */
+export const MAX_ITEMS = 200;
+/** The subject's price stands within so many elements of its headline. */
+const PRICE_REACH = 600;
+/** Two values as short as this may agree by chance, as a width and a height do. */
+const MAX_COINCIDENCE = 6;
 
-function discussionsOf(page: Page): Element[] {
+function discussionsOn(page: Page): Element[] {
   const start = headlineOf(page)?.index ?? 0;
-  return page.elements.filter(
-    (element) => element.index > start && sizeOf(element) > 60 && hasRole(element, /^(comments?|reviews|respond|replies)$/),
-  );
+  return page.elements.filter((element) => element.index > start && sizeOf(element) > 200 && hasRole(element, wordsFor("discussion")));
 }
 
-/** A bold lead-in to a paragraph or a tip is the writer's, not the template's. */
-function isLeadIn({ labelElement }: Fact): boolean {
-  const parent = labelElement.parent!;
-  const isSentence = ownSize(parent) > 45 && !childElements(parent).some(({ tag }) => tag === "br");
-  return isSentence || (/^(p|h[1-6])$/.test(labelElement.tag) && isBare(labelElement));
+/** The headline or, where every page has the same one, the first heading that differs. */
+export function titleOf(page: Page, others: readonly Page[] = []): Mark | undefined {
+  const headline = headlineOf(page);
+  const isOwn = (heading: Element): boolean => !inBoilerplate(heading) && !isTemplateText(lineOf(heading), others);
+  const differing =
+    others.length > 0 ? page.elements.find((element) => isHeading(element) && hasText(element) && isOwn(element)) : undefined;
+  const title = headline && isOwn(headline) ? headline : (differing ?? headline);
+  return title && textMark(title, headlineText(title));
 }
 
-const allFacts: (page: Page) => Fact[] = memo((page) => [...factsIn(page.document), ...inlineFacts(page)]);
-
-const factsOf: (page: Page) => Fact[] = memo((page) => {
-  const inDiscussion = withinAny(page, discussionsOf(page));
-  const facts = [...factsIn(page.document).filter((fact) => !isLeadIn(fact)), ...inlineFacts(page)];
-  return ranked(facts, ({ labelElement }) => -labelElement.index).filter(
-    ({ labelElement }) => !inDiscussion(labelElement) && !inFrame(labelElement),
-  );
-});
-
-/** What holds a fact together with its neighbours. */
-function sheetOf({ labelElement, mark }: Fact): Element | undefined {
-  return labelElement === mark.element ? labelElement.parent : labelElement.parent!.parent;
+/** A field, with the names that it may go by. */
+export interface Detail {
+  readonly names: readonly string[];
+  readonly value: Mark | readonly Mark[];
+  /** A number as the page spells it. */
+  readonly spelt?: Mark;
+  readonly label?: string | undefined;
 }
 
-/** A sheet is the template's if other pages have some of its labels. With one page, a lone colon in a text is too little to go by. */
-function isTemplated(sheet: readonly Fact[], otherLabels: ReadonlySet<string> | undefined): boolean {
-  if (!otherLabels) return sheet.length > 1 || sheet[0]!.labelElement !== sheet[0]!.mark.element;
-  return share(sheet, ({ label }) => otherLabels.has(label)) >= 0.2;
+/** A price, a rating or a count is given as a number. `type` is what its name says that it is. */
+function detailOf(names: readonly string[], value: Detail["value"], type?: ValueType): Detail {
+  const number = value instanceof Mark ? numberMark(value, type) : undefined;
+  return number && value instanceof Mark ? { names, value: number, spelt: value } : { names, value };
 }
 
-/** The values that a page labels itself, by name. */
-export function labelledValues(page: Page, others: readonly Page[], records: readonly Element[] = []): Map<string, Fact> {
-  const inRecords = withinAny(page, records);
-  const otherLabels = others.length > 0 ? new Set(others.flatMap(factsOf).map(({ label }) => label)) : undefined;
-  const sheets = groupBy(
-    factsOf(page).filter(({ labelElement }) => !inRecords(labelElement)),
-    sheetOf,
-  );
-  const facts = [...sheets.values()].filter((sheet) => isTemplated(sheet, otherLabels)).flat();
-  const named = [...groupBy(facts, ({ label }) => snakeCase(label))].flatMap(([name, same]) =>
-    name && same.length < REPEATED ? [[name, same[0]!] as const] : [],
-  );
-  return new Map(named.slice(0, MAX_FACTS));
+function declaredDetail([name, value]: Field): Detail {
+  const names = [name, `meta_${name}`];
+  return /(?:price|rating_value|count)$/.test(name) ? detailOf(names, value, "number") : { names, value };
 }
 
-/** Whether only a page's teasers and records have a label. A selector that goes by it would read another thing's value. */
-export function isStrayLabel(label: string, page: Page, records: readonly Element[]): boolean {
-  const places = allFacts(page)
-    .filter((fact) => fact.label === label)
-    .map(({ labelElement }) => labelElement);
-  const inContent = places.filter((place) => !inFrame(place));
-  return places.length > 0 && (inContent.length === 0 || (inContent.length >= REPEATED && inContent.every(withinAny(page, records))));
+/** The subject's price, which is the first after its headline. Its text keeps the currency. */
+function priceDetails(page: Page, skips: (element: Element) => boolean): Detail[] {
+  const from = headlineOf(page)?.index ?? 0;
+  const isSubjects = (element: Element): boolean => !inBoilerplate(element) && !skips(element) && linkShare(outermost(element)) < 1;
+  const near = page.elements.slice(from, from + PRICE_REACH).filter((element) => hasText(element) && isSubjects(element));
+  const { price, oldPrice } = pricesOf(offerAmong(near));
+  if (!price) return [];
+  return [detailOf(["price"], price), { names: ["price_text"], value: price }, ...(oldPrice ? [detailOf(["old_price"], oldPrice)] : [])];
 }
 
-function leadImage(page: Page, skips: (element: Element) => boolean): Mark | undefined {
-  const from = (headlineOf(page)?.index ?? 0) - 30;
-  const isPicture = (element: Element): boolean =>
-    element.tag === "img" && !element.attrs.some(({ value }) => /logo|avatar|icon/i.test(value));
-  return page.elements
-    .filter((element) => element.index > from && isPicture(element) && !inFrame(element) && !skips(element))
-    .map(imageMark)
-    .find(Boolean);
+/** The best picture, the best logo, the labelled values, and as many others as there is room for. */
+function bestOf(values: readonly SingleValue[], room: number): SingleValue[] {
+  const images = values.filter(({ isImage }) => isImage);
+  const pictures = [...groupBy(images, ({ names }) => names[0]).values()].flatMap((alike) => alike.slice(0, 1));
+  const labelled = values.filter(({ label }) => label !== undefined).slice(0, MAX_LABELLED);
+  // An amount that is neither the price nor labelled is an instalment, a saving or another thing's price.
+  const others = values.filter(({ isImage, label, mark }) => !isImage && label === undefined && typeOf(String(mark.value)) !== "price");
+  const kept = new Set([...pictures, ...labelled, ...others.slice(0, Math.max(MIN_UNLABELLED, room - labelled.length))]);
+  return values.filter((value) => kept.has(value));
 }
 
 /** What a reader sees of the page's subject. */
-function visibleFields(page: Page, others: readonly Page[], records: readonly Element[]): Field[] {
-  const headline = headlineOf(page);
-  const title = headline && !inFrame(headline) ? textMark(headline, headlineText(headline)) : undefined;
-  const facts = [...labelledValues(page, others, records)];
-  const factRows = new Set(facts.flatMap(([, { labelElement }]) => [labelElement, labelElement.parent!, labelElement.parent!.parent!]));
-  const read = [...records, ...discussionsOf(page), ...(title ? [title.element] : [])];
-  const lists = valueLists(page, others, withinAny(page, read), 2 * MAX_LISTS)
-    .filter(({ items }) => share(items, (item) => factRows.has(item)) < 0.6)
-    .slice(0, MAX_LISTS)
-    .sort((a, b) => a.items[0]!.index - b.items[0]!.index);
-  const listed = lists.flatMap(({ items }) => items).filter((item) => item.tag === "li" || sizeOf(item.parent!) > 200);
-  const labels = factsIn(page.document).map(({ labelElement }) => labelElement);
-  const skips = withinAny(page, [...read, ...listed, ...labels, ...facts.map(([, { mark }]) => mark.element)]);
+function shownDetails(page: Page, others: readonly Page[], records: readonly Element[]): Detail[] {
+  const apart = [...records, ...discussionsOn(page)];
+  const isApart = withinAny(page, apart);
+  const title = titleOf(page, others);
+  const prices = priceDetails(page, isApart);
+  const labels = labelledValuesOn(page).filter(({ isSure }) => isSure);
+  const rows = new Set(labels.flatMap(({ labelElement: { parent } }) => (parent && parent.tag !== "p" ? outermost(parent) : [])));
+  const lists = valueLists(page, others, (element) => isApart(element) || rows.has(element), MAX_LISTS);
+
+  const listed = lists.flatMap(({ items }) => items).filter((item) => item.tag === "li" && labelledValuesIn(item).length === 0);
+  const wholeTitle = title?.value === (title && lineOf(title.element)) ? title : undefined;
+  const read = [wholeTitle ?? [], ...prices.map(({ value }) => value)].flat().map(({ element }) => element);
+  const values = singleValues(page, others, withinAny(page, [...apart, ...listed, ...read]));
   return [
-    ...(title ? [["title", title] as const] : []),
-    ...looseFields(page, others, skips, facts.length + lists.length).filter(([name]) => !facts.some(([label]) => label === name)),
-    ...facts.map(([name, { mark }]): Field => [name, mark]),
-    ...lists.map(({ name, items }): Field => [name, items.flatMap((item) => textMark(item) ?? [])]),
+    ...(title ? [{ names: ["title"], value: title }] : []),
+    ...prices,
+    ...bestOf(values, ROOM - 2 * lists.length).map(({ names, mark, label }) => ({
+      ...detailOf(names, mark, names[0] === "rating" ? "rating" : undefined),
+      label,
+    })),
+    ...lists.map(({ name, items }) => ({
+      names: [name, `other_${name}`],
+      value: items.slice(0, MAX_ITEMS).flatMap((item) => textMark(item) ?? []),
+    })),
   ];
 }
 
-function spelling(value: Field[1]): string {
-  return [value]
-    .flat()
-    .map((mark) => mark.value)
-    .join("\n");
-}
-
-/** The fields of a page about one thing. `others` are pages of its template; `records` are read apart. */
-export function detailFields(page: Page, others: readonly Page[], records: readonly Element[]): Map<string, Field[1]> {
-  const fields = new Map<string, Field[1]>();
+/** The fields of a page about one thing, by name. `others` are pages of its template, and `records` are read apart. */
+export function detailsOf(page: Page, others: readonly Page[], records: readonly Element[]): Map<string, Detail> {
+  const details = new Map<string, Detail>();
   const seen = new Map<string, string>();
-  const add = ([name, value]: Field, otherName: string): void => {
-    const text = spelling(value);
-    // Two short values may agree by chance, as a width and a height do.
-    if (text === "" || [name, "title"].includes(seen.get(text) ?? "") || (seen.has(text) && text.length > 16)) return;
+  for (const detail of [...shownDetails(page, others, records), ...[...linkedDataFields(page), ...metaFields(page)].map(declaredDetail)]) {
+    const text = JSON.stringify([detail.value].flat().map(({ value }) => value));
+    const twin = seen.get(text);
+    const isCopy = twin !== undefined && (twin === detail.names[0] || (text.length > MAX_COINCIDENCE + 4 && detail.label === undefined));
+    const title = String([details.get("title")?.value].flat()[0]?.value);
+    const isTitleAgain = detail.names[0] === "title" && new RegExp(`^\\["${escapeRegex(title)} [|–—-] `).test(text);
+    // The site's name is the same on all its pages, but stands in for an author.
+    const isNeedless = detail.names[0] === "site_name" && details.has("author");
+    if (isCopy || isTitleAgain || isNeedless || text === "[]") continue;
+    const name = freeName(detail.names, details);
     seen.set(text, name);
-    fields.set(freeName(fields.has(name) ? otherName : name, fields), value);
-  };
-  for (const field of visibleFields(page, others, records)) add(field, field[0]);
-  for (const field of [...linkedDataFields(page), ...metaFields(page)]) add(field, `meta_${field[0]}`);
-  const image = fields.has("image") ? undefined : leadImage(page, withinAny(page, records));
-  if (image) add(["image", image], "image");
-  const title = fields.get("title");
-  return new Map([...(title ? [["title", title] as const] : []), ...fields]);
+    details.set(name, detail);
+  }
+  return details;
 }

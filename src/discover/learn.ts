@@ -3,7 +3,7 @@ import type { Page } from "../dom/tree.ts";
 import { isList, isRecord } from "../induce/data.ts";
 import { induce } from "../induce/induce.ts";
 import type { Example, ExampleData, InduceOptions, Induction } from "../induce/types.ts";
-import { discover } from "./discover.ts";
+import { discover, inOwnOrder } from "./discover.ts";
 
 type Fields = Readonly<Record<string, ExampleData>>;
 
@@ -47,7 +47,7 @@ function asWarning(diagnostic: Diagnostic): Diagnostic {
 export async function learnUnlabelled(samples: readonly Page[], options: Omit<InduceOptions, "samples">): Promise<Induction> {
   const [first, ...others] = await discover(samples, options.signal);
   if (!first) return { fields: [], diagnostics: [] };
-  const learn = (example: Example): Promise<Induction> => induce([example, ...others], { ...options, samples });
+  const learn = (example: Example): Promise<Induction> => induce([example, ...others], { ...options, samples: inOwnOrder(samples) });
   let induction = await learn(first);
   const lost = lostList(first, induction);
   for (const example of lost === undefined ? [] : easier(first, lost)) {

@@ -1,48 +1,97 @@
-import { groupBy, ranked } from "../common/collections.ts";
-import { isStruck } from "../page/boilerplate.ts";
-import { descendants, type Element } from "../dom/tree.ts";
+import { ranked } from "../common/collections.ts";
+import { ancestors, attribute, contains, descendants, type Element } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
-import { hasText, ownLine, withWrappers } from "./content.ts";
-import { isHidden } from "./frame.ts";
-import { hasRole, isBare, signatureOf } from "./markup.ts";
-import { isPrice, textMark, typeOf } from "./values.ts";
+import { isStruck, regionOf } from "../page/boilerplate.ts";
+import { lineOf, outermost, ownLine, ownSize, sizeOf, withWrappers } from "../page/content.ts";
+import { mentions, wordsFor } from "../page/lexicon/index.ts";
+import { hasRole } from "../page/names.ts";
+import { typeOf } from "../page/value-types.ts";
+import { numberMark, textMark } from "./marks.ts";
 
-const OLD_WORDS = /^(before|original|previous|compare|rrp|msrp)$/;
-
-/** Whether a price no longer holds. */
-export function isOldPrice(element: Element): boolean {
-  const isOld = (above: Element): boolean =>
-    isStruck(above) || hasRole(above, OLD_WORDS) || above.attrs.some(({ name, value }) => name.includes("strike") && value !== "false");
-  return withWrappers(element).some(isOld);
+/** What one pays today and, in a sale, what it was. Each is marked as the page spells it. */
+export interface Prices {
+  readonly price?: Mark | undefined;
+  readonly oldPrice?: Mark | undefined;
 }
 
-/** Each price within an element, as the marks that could stand for it: its innermost element, then that one's wrappers. */
-function pricesIn(root: Element): Mark[][] {
-  return descendants(root).flatMap((element) => {
-    if (isHidden(element) || !hasText(element)) return [];
-    if (!isPrice(element)) return typeOf(ownLine(element)) === "price" ? [[textMark(element, ownLine(element))!]] : [];
-    return descendants(element).some(isPrice) ? [] : [withWrappers(element, root).map((above) => textMark(above)!)];
+const MAX_PRICE = 40;
+const MAX_AMOUNTS = 24;
+/** The words in a box this small speak of the amount in it. */
+const MAX_PHRASE = 70;
+/** The old price stands within so many elements of the new one. */
+const NEAR = 20;
+
+export function isPrice(element: Element): boolean {
+  return sizeOf(element) > 0 && sizeOf(element) < MAX_PRICE && typeOf(lineOf(element)) === "price";
+}
+
+/** The amounts of money among some elements, each at its innermost element. */
+function amountsAmong(elements: readonly Element[]): Mark[] {
+  const amounts = elements.flatMap((element) => {
+    if (isPrice(element)) return textMark(element) ?? [];
+    const own = ownSize(element) > 0 && ownSize(element) < MAX_PRICE ? ownLine(element) : "";
+    return (typeOf(own) === "price" && textMark(element, own)) || [];
   });
+  return amounts.filter(({ element }, at) => !isPrice(element) || !amounts[at + 1] || !contains(element, amounts[at + 1]!.element));
 }
 
-/** Of each record's choices, the one whose kind of element the most records have, so that one selector reads them all. */
-function alike(choices: readonly (readonly Mark[] | undefined)[]): Map<number, Mark[]> {
-  const kinds = groupBy(
-    choices.flatMap((marks) => marks ?? []),
-    ({ element }) => signatureOf(element),
-  );
-  const worth = ({ element }: Mark): number => kinds.get(signatureOf(element))!.length + (isBare(element) ? 0 : 0.5);
-  return new Map(choices.flatMap((marks, record) => (marks ? [[record, ranked(marks, worth).slice(0, 1)] as const] : [])));
+/** An amount's text with the words that stand beside it, and beside no other amount. */
+function phraseOf({ element, value }: Mark, amounts: readonly Mark[]): string {
+  const box = outermost(element).parent;
+  const isOwn = box && sizeOf(box) < MAX_PHRASE && amounts.every((other) => other.element === element || !contains(box, other.element));
+  const { previous } = outermost(element);
+  const label = previous && sizeOf(previous) < MAX_PRICE && !/\d/.test(lineOf(previous)) ? lineOf(previous) : "";
+  return isOwn && ownSize(box) > 0 ? lineOf(box) : `${label} ${value}`;
 }
 
-/**
- * A record on sale has other markup than the rest, so prices do not line up by place.
- * Where some are struck out, this gives what one pays today and what it was, by record.
- */
-export function salePrices(roots: readonly Element[]): { price: Map<number, Mark[]>; old_price: Map<number, Mark[]> } | undefined {
-  const prices = roots.map(pricesIn);
-  const pick = (struck: boolean): Map<number, Mark[]> =>
-    alike(prices.map((found) => found.find(([mark]) => isOldPrice(mark!.element) === struck)));
-  const sale = { price: pick(false), old_price: pick(true) };
-  return sale.old_price.size > 0 && sale.price.size >= roots.length / 2 ? sale : undefined;
+function near(element: Element): Element[] {
+  return [...withWrappers(element), ...ancestors(outermost(element)).filter((above, at) => at < 2 && sizeOf(above) < sizeOf(element) + 20)];
+}
+
+function isCrossedOut({ element }: Mark): boolean {
+  return near(element).some(isStruck);
+}
+
+function amountOf(mark: Mark): number {
+  return Number(numberMark(mark)?.value);
+}
+
+/** The amounts of money in a record or on a page. */
+export interface Offer {
+  /** Those that one might pay today: not an old price, a saving or a fee, and hidden only if all are. */
+  readonly current: readonly Mark[];
+  /** Those that are struck out or called old. */
+  readonly former: readonly Mark[];
+}
+
+function isClose(one: Mark, other: Mark): boolean {
+  return Math.abs(one.element.index - other.element.index) < NEAR;
+}
+
+/** A price that is drawn in large and small digits is hidden from screen readers, which get a plain copy. */
+function isDrawn({ element }: Mark): boolean {
+  const parts = descendants(element).filter((inner) => ownSize(inner) > 0 && /\d/.test(ownLine(inner)));
+  return parts.length > 1 && withWrappers(element).some((above) => attribute(above, "aria-hidden") === "true");
+}
+
+export function offerAmong(elements: readonly Element[]): Offer {
+  const all = amountsAmong(elements).slice(0, MAX_AMOUNTS);
+  const amounts = all.every(isDrawn) ? all : all.filter((mark) => !isDrawn(mark));
+  const isCalledOld = (mark: Mark): boolean =>
+    near(mark.element).some((above) => hasRole(above, wordsFor("oldPrice"))) || mentions(phraseOf(mark, amounts), "oldPrice");
+  const plain = amounts.filter((mark) => !isCrossedOut(mark) && !mentions(phraseOf(mark, amounts), "otherAmount"));
+  const shown = plain.filter(({ element }) => regionOf(element) !== "hidden");
+  const candidates = shown.length > 0 ? shown : plain;
+  // "Regular price" also stands before the price of what is not on sale.
+  const isUndercut = (mark: Mark): boolean => candidates.some((other) => isClose(mark, other) && amountOf(other) < amountOf(mark));
+  return {
+    current: candidates.filter((mark) => !(isCalledOld(mark) && isUndercut(mark))),
+    former: amounts.filter((mark) => isCrossedOut(mark) || isCalledOld(mark)),
+  };
+}
+
+/** The price is the first of an offer's current amounts, unless another is preferred. The old one stands near it, and is higher. */
+export function pricesOf({ current, former }: Offer, preference: (amount: Mark) => number = () => 0): Prices {
+  const [price] = ranked(current, preference);
+  return { price, oldPrice: price && former.find((mark) => isClose(mark, price) && amountOf(mark) > amountOf(price)) };
 }

@@ -1,54 +1,182 @@
-import { ranked, sum } from "../common/collections.ts";
-import type { Element, Page } from "../dom/tree.ts";
-import type { Column } from "./column.ts";
-import { sizeOf, withinAny } from "./content.ts";
-import { firstOf, repeatedGroups } from "./groups.ts";
-import { genuine, wellFilled, withNested } from "./members.ts";
-import { bulk, isContent, quality } from "./quality.ts";
-import { usefulColumns } from "./useful-columns.ts";
+import { ranked, share, spread, sum } from "../common/collections.ts";
+import { memo } from "../dom/memo.ts";
+import { columnHeadings, isCell } from "../dom/table.ts";
+import { ancestors, childElements, descendants, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { inBoilerplate, isAdvert, regionOf } from "../page/boilerplate.ts";
+import { childrenWithText, lineOf, linkShare, sizeOf, withinAny } from "../page/content.ts";
+import { labelledValuesIn } from "../page/labels.ts";
+import { MARKUP } from "../page/lexicon/index.ts";
+import { hasRole } from "../page/names.ts";
+import { firstOf, repeatsOn, scatteredRepeatsOn, type Repeat } from "../page/repeats.ts";
+import { isBare, kindOf, opensOtherSection } from "../page/similarity.ts";
+import { typeOf } from "../page/value-types.ts";
+import { RECORDS_WEIGHTS, scoreBy, type Amounts } from "../weights/discovery.ts";
+import { nameColumns, withNumbers, type NamedColumn } from "./column-names.ts";
+import { columnsOf, valuesOf, type Column } from "./columns.ts";
 
 export interface Records {
+  /** The records, or an even spread of them when there are very many. */
   readonly roots: readonly Element[];
-  readonly columns: readonly Column[];
-  /** The records with the adverts, headers and totals among them. */
-  readonly extent: readonly Element[];
+  readonly isComplete: boolean;
+  readonly columns: readonly NamedColumn[];
+  /** All the records, with the adverts, headers and totals among them. */
+  readonly extent: Repeat;
+  readonly features: Amounts<typeof RECORDS_WEIGHTS>;
   readonly score: number;
 }
 
-interface Rated {
-  readonly all: readonly Element[];
-  readonly group: readonly Element[];
-  readonly quality: number;
+interface Candidate extends Pick<Records, "extent" | "features" | "score"> {
+  readonly members: Repeat;
 }
 
-/** So many groups get a close look. */
-const FINALISTS = 14;
+/** So many repeats get a close look, each at so many of its members. */
+const FINALISTS = 12;
+const SAMPLE = 16;
+/** Columns are found in so many records at most. */
+const MAX_RECORDS = 200;
+/** More labelled rows than this are a glossary, whose terms are data. */
+const MAX_SHEET = 80;
+/** Records may hold much hidden text, so what their columns leave unread counts against them only so far. */
+const MIN_COVERED = 0.25;
+const MANY_LINKS = 8;
+
+/** A first row of plain cells is a header when it has no digit, and the row below does. */
+function isHeader(row: Element): boolean {
+  if (row.tag !== "tr") return false;
+  const cells = childrenWithText(row);
+  if (row.parent?.tag !== "tbody" || cells.every(({ tag }) => tag === "th")) return true;
+  const hasData = (other: Element): boolean => /\d/.test(lineOf(other));
+  if (!row.next || hasData(row) || !hasData(row.next)) return false;
+  const headings = columnHeadings(row.next).flat();
+  return cells.slice(0, 1).some((cell) => headings.includes(lineOf(cell)));
+}
+
+/** The members that pass a test, unless so few do that the others are what the page lists. */
+function mostOf(members: Repeat, passes: (member: Element) => boolean, least: number): Repeat {
+  const passing = members.filter(passes);
+  return passing.length >= least * members.length ? passing : members;
+}
+
+/** The members of a repeat without headers, adverts, and a few more cards under a heading of their own. */
+function genuine(repeat: Repeat): Repeat {
+  const members = repeat.filter((member) => !isHeader(member));
+  const listed = mostOf(members, (member) => !opensOtherSection(firstOf(member), firstOf(members[0] ?? member)), 0.55);
+  return mostOf(listed, (member) => !isAdvert(member), 1 / 3);
+}
+
+/** Replies within a comment are records like it. */
+function withNested(roots: Repeat): Repeat {
+  const openingOf = (record: Element): string => [record, ...childElements(record).slice(0, 1)].map(kindOf).join(" ");
+  return roots.flatMap((root) => {
+    const isReply = (inner: Element): boolean =>
+      inner.tag === root.tag && inner.children.length > 1 && openingOf(inner) === openingOf(root);
+    return isBare(root) ? root : [root, ...descendants(root).filter(isReply)];
+  });
+}
+
+/** Paragraphs and the sections of an article repeat too, but have no link, date or price in the same place each time. */
+function isProse(sample: Repeat, steady: readonly Column[]): boolean {
+  const isAnchor = (column: Column): boolean =>
+    column.reads === "link" || column.label !== undefined || share(valuesOf(column), (value) => typeOf(value) !== undefined) > 0.7;
+  const tags = new Set(sample.flatMap((member) => [member.tag, firstOf(member).tag]));
+  if (steady.some(isAnchor) || tags.has("tr")) return false;
+  return tags.has("p") || sum(sample, sizeOf) / sample.length > (tags.has("#run") || sample.length < 4 ? 150 : 600);
+}
+
+/** Whether each member is one label with its value, and so a row in a table of properties. */
+function isSheet(members: Repeat, sample: Repeat): boolean {
+  const labels = sample.flatMap((member) => {
+    const [only, other] = labelledValuesIn(member);
+    return only?.isSure && !other && only.label.length + only.text.length > 0.9 * sizeOf(member) ? only.label : [];
+  });
+  const isGlossary = members.length >= MAX_SHEET && new Set(labels).size > 0.9 * labels.length;
+  return labels.length > 0.7 * sample.length && !isGlossary;
+}
+
+function holdsMenuOrForm(member: Element): boolean {
+  const inner = descendants(member);
+  if (linkShare(member) === 0) return inner.some(({ tag }) => tag === "label");
+  const items = inner.filter(({ tag }) => tag === "li");
+  const links = inner.filter((element) => element.tag === "a" && sizeOf(element) > 0);
+  return linkShare(member) > 0.6 && (links.length > MANY_LINKS || share(items, (item) => linkShare(item) > 0.9) > 0.7);
+}
+
+export function isInCarousel(element: Element): boolean {
+  return [element, ...ancestors(element).slice(0, 3)].some((above) => hasRole(above, MARKUP.carousel));
+}
+
+/** What can be said of a repeat without looking into its members. */
+function outerFeatures(repeat: Repeat): Records["features"] {
+  const sample = spread(repeat, SAMPLE).map(firstOf);
+  return {
+    // Text counts for less as a record grows.
+    text: Math.log2(1 + sum(repeat, (member) => Math.min(sizeOf(member), 2000) ** 0.8)),
+    count: Math.log2(Math.min(repeat.length, 30)),
+    cells: sample.some(isCell),
+    run: repeat.some(isStandIn),
+    headed: sample.some((row) => row.parent?.previous?.tag === "thead"),
+    hidden: share(sample, (member) => regionOf(member) === "hidden") > 0.8,
+    boilerplate: share(sample, inBoilerplate) > 0.8,
+    carousel: sample.slice(0, 1).some(isInCarousel),
+  };
+}
+
+function candidateOf(extent: Repeat, scattered: boolean): Candidate[] {
+  const members = withNested(genuine(extent));
+  const sample = spread(members, SAMPLE);
+  const columns =
+    sample.length < 2 ? [] : columnsOf(sample).filter((column) => column.label === "price" || new Set(valuesOf(column)).size > 1);
+  const steady = columns.filter(({ marks }) => marks.size >= 0.7 * sample.length);
+  if (steady.length < 2 || isProse(sample, steady) || isSheet(members, sample)) return [];
+  const texts = columns.filter(({ reads, marks }) => (reads === "text" || reads === "list") && marks.size >= sample.length / 2);
+  const width = sum(columns, ({ reads, marks }) => (marks.size / sample.length) ** 2 * (reads === "text" ? 1 : 0.5));
+  const read = sum(texts, (column) => valuesOf(column).join("").replace(/\s/g, "").length);
+  const features: Records["features"] = {
+    ...outerFeatures(members),
+    scattered,
+    width: Math.log2(Math.min(width, 5)),
+    covered: Math.log2(Math.min(1, MIN_COVERED + read / sum(sample, sizeOf))),
+    linked: steady.some((column) => column.reads === "link" && new Set(valuesOf(column)).size > 0.7 * sample.length),
+    priced: steady.some(({ label }) => label === "price"),
+    pictured: steady.some(({ reads }) => reads === "image"),
+    narrow: width < 1.8,
+    terse: width < 2.3 && sum(sample, sizeOf) / sample.length < 20,
+    nested: share(sample, holdsMenuOrForm) > 0.3,
+  };
+  return [{ extent, members, features, score: scoreBy(RECORDS_WEIGHTS, features) }];
+}
 
 /** A row of a grid has several columns too, but its cards are the records. */
-function wraps(outer: Rated, inner: Rated): boolean {
-  if (inner.group.length < 1.5 * outer.group.length || inner.quality < 0.45 * Math.min(outer.quality, 8)) return false;
-  const isWithin = withinAny(outer.group[0]!.page, outer.group);
-  const held = inner.group.filter((member) => isWithin(firstOf(member)));
-  return sum(held, sizeOf) > 0.8 * sum(outer.group, sizeOf);
+function wraps(outer: Candidate, inner: Candidate): boolean {
+  const [first] = outer.members;
+  if (!first || inner.members.length < 1.5 * outer.members.length || inner.score < outer.score - (inner.features.cells ? 0 : 1.5)) {
+    return false;
+  }
+  const isWithin = withinAny(first.page, outer.members);
+  return sum(inner.members, (member) => (isWithin(firstOf(member)) ? sizeOf(member) : 0)) > 0.8 * sum(outer.members, sizeOf);
+}
+
+/** The members that have a fair part of what most have. The others are headings, totals and banners. */
+function wellFilled(members: Repeat, columns: readonly Column[]): Repeat {
+  const usual = columns.filter(({ marks }) => marks.size >= 0.7 * members.length);
+  return members.filter((_, record) => usual.filter(({ marks }) => marks.has(record)).length > Math.min(1, 0.4 * usual.length));
 }
 
 /** The page's main list of records, if it has one. */
-export function mainRecords(page: Page): Records | undefined {
-  const promise = (group: readonly Element[]): number =>
-    bulk(group) * Math.min(4, sum(group, ({ index, end }) => end - index) / group.length);
-  const rated = ranked(repeatedGroups(page).filter(isContent), promise)
-    .slice(0, FINALISTS)
-    .flatMap((all): Rated[] => {
-      const group = withNested(genuine(all));
-      return group.length > 1 ? [{ all, group, quality: quality(group) }] : [];
-    })
-    .filter((candidate) => candidate.quality > 0);
-  const scoreOf = (candidate: Rated): number => bulk(candidate.group) * candidate.quality;
-  const innermost = rated.filter((outer) => !rated.some((inner) => wraps(outer, inner)));
-  const [best] = ranked(innermost, scoreOf);
+export const mainRecords: (page: Page) => Records | undefined = memo((page) => {
+  const promise = (repeat: Repeat): number => {
+    const elements = sum(repeat, ({ index, end }) => end - index) / repeat.length;
+    return scoreBy(RECORDS_WEIGHTS, { ...outerFeatures(repeat), width: Math.log2(Math.min(4, elements)) });
+  };
+  const scattered = new Set(scatteredRepeatsOn(page));
+  const finalists = ranked([...repeatsOn(page), ...scattered], promise).slice(0, FINALISTS);
+  const candidates = finalists.flatMap((repeat) => candidateOf(repeat, scattered.has(repeat)));
+  const innermost = candidates.filter((outer) => !candidates.some((inner) => wraps(outer, inner)));
+  const [best] = ranked(innermost, ({ score }) => score);
   if (!best) return undefined;
-  const found = usefulColumns(best.group);
-  const roots = wellFilled(best.group, found);
-  const columns = roots.length === best.group.length ? found : usefulColumns(roots);
-  return roots.length > 1 && columns.length > 0 ? { roots, columns, extent: best.all, score: scoreOf(best) } : undefined;
-}
+  const members = spread(best.members, MAX_RECORDS);
+  const found = columnsOf(members);
+  const roots = wellFilled(members, found);
+  const columns = withNumbers(nameColumns(roots.length === members.length ? found : columnsOf(roots), roots));
+  return roots.length > 1 && columns.length > 0 ? { ...best, roots, columns, isComplete: members === best.members } : undefined;
+});

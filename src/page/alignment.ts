@@ -4,7 +4,7 @@ import { isCell, rowCells } from "../dom/table.ts";
 import { ancestors, attribute, childElements, contains, descendants, type Element } from "../dom/tree.ts";
 import { hasText, lineOf, ownSize, sizeOf, visibleChildren } from "./content.ts";
 import { tokenKind } from "./names.ts";
-import { isBare, isOtherPart, kindOf, signatureOf, structureOf } from "./similarity.ts";
+import { isBare, isOtherPart, signatureOf, structureOf } from "./similarity.ts";
 import { patternOf } from "./value-types.ts";
 
 /** One place of a template: by record number, the element that stands there. */
@@ -26,9 +26,13 @@ const MAX_POSITIONS = 12;
 const MIN_FILL = 0.1;
 const MEANINGFUL_TAGS = /^(?:del|s|strike|time|tr|td|th|li|h[1-6]|header|footer)$/;
 
+function isPlainWrapper(element: Element): boolean {
+  return isBare(element) && ownSize(element) === 0 && !MEANINGFUL_TAGS.test(element.tag) && attribute(element, "href") === undefined;
+}
+
 /** Steps through wrappers that say nothing, because editors and templates add them to some records only. */
 function unwrapped(element: Element): Element {
-  if (!isBare(element) || ownSize(element) > 0 || MEANINGFUL_TAGS.test(element.tag) || attribute(element, "href")) return element;
+  if (!isPlainWrapper(element)) return element;
   const [only, other] = visibleChildren(element).filter(({ tag }) => tag !== "br");
   return only && !other ? unwrapped(only) : element;
 }
@@ -38,26 +42,52 @@ function carriesValue(element: Element): boolean {
   return hasText(element) || element.tag === "img" || !isBare(element) || childElements(element).some(({ tag }) => tag !== "br");
 }
 
+/** An element's kind without the modifiers of its classes, so that `tag tag--new` is a `tag`. */
+const baseKindOf = memo((element: Element): string => {
+  const names = signatureOf(element);
+  return [element.tag, ...names.filter((name) => !/.--/.test(name) || !names.includes(name.replace(/--.*/, ""))).sort()].join(".");
+});
+
 function childrenOf(parent: Element, record: number): Child[] {
   if (parent.tag === "tr") {
     const cells = rowCells(parent);
     return cells.flatMap((element, column) => (element && element !== cells[column - 1] ? { record, element, key: `${column}` } : []));
   }
   const children = visibleChildren(parent).filter(carriesValue).map(unwrapped);
-  return children.map((element) => ({ record, element, key: kindOf(element) }));
+  return children.map((element) => ({ record, element, key: baseKindOf(element) }));
+}
+
+/** Opens the bare wrappers that some records put round what the others have directly. */
+function withoutWrappers(children: readonly Child[]): readonly Child[] {
+  const recordsWith = new Map(
+    [...groupBy(children, ({ key }) => key)].map(([key, alike]) => [key, new Set(alike.map(({ record }) => record))]),
+  );
+  return children.flatMap((child) => {
+    const { element, record, key } = child;
+    if (!isPlainWrapper(element)) return child;
+    const inner = childrenOf(element, record);
+    const standsFor = (other: Child): boolean => {
+      const [direct] = recordsWith.get(other.key) ?? [];
+      return direct !== undefined && !recordsWith.get(other.key)?.has(record) && !recordsWith.get(key)?.has(direct);
+    };
+    return inner.some(standsFor) ? inner : child;
+  });
 }
 
 /** Whether two elements can be one thing in two states, as `price` and `price price--sale` are. */
 function areVariants(one: Element, other: Element): boolean {
   if (isCell(one) || attribute(one, "itemprop") !== attribute(other, "itemprop")) return false;
-  const [ours, theirs] = [one, other].map((element) => signatureOf(element).map((name) => name.replace(/--.*/, "")));
-  const shared = ours!.filter((name) => theirs!.includes(name));
+  const [ours, theirs] = [signatureOf(one), signatureOf(other)];
+  const extendsOther = (name: string, other: string): boolean => `${name}-`.startsWith(`${other}-`);
+  const shared = ours.filter((name) => theirs.some((other) => extendsOther(name, other) || extendsOther(other, name)));
   return one.tag === other.tag ? isBare(one) || isBare(other) || shared.length > 0 : shared.some((name) => tokenKind(name) === "word");
 }
 
 /** Lines up the children of a slot's elements across the records. Variants that no record has side by side are one series. */
 export function alignChildren(slot: Slot, skips: (child: Element) => boolean = () => false): Series[] {
-  const children = [...slot].flatMap(([record, parent]) => childrenOf(parent, record)).filter(({ element }) => !skips(element));
+  const children = withoutWrappers([...slot].flatMap(([record, parent]) => childrenOf(parent, record))).filter(
+    ({ element }) => !skips(element),
+  );
   const joined: { model: Element; series: Map<number, Element[]> }[] = [];
   for (const alike of ranked([...groupBy(children, ({ key }) => key).values()], ({ length }) => length)) {
     const model = alike[0]!.element;

@@ -34,7 +34,8 @@ export function isHidden(element: Element): boolean {
 
 /** What some class names make of a box. `has-sidebar` and `grid--with-filters` name the content, and `card-footer` a part of it. */
 const namedAs = memoByText((names): "boilerplate" | "navigation" | undefined => {
-  const own = names.replace(/--\S*|(?:^|[-_\s])(?:has|with|no|is)[-_]\S*|(?<!\b(?:site|main|page|global))[-_]+footer\S*/gi, " ");
+  const spaced = names.replace(/(?<=[a-z])(?=[A-Z])/g, "-");
+  const own = spaced.replace(/--\S*|(?:^|[-_\s])(?:has|with|no|is)[-_]\S*|(?<!\b(?:site|main|page|global))[-_]+footer\S*/gi, " ");
   const has = (concept: Concept): boolean => wordsOf(own).some((word) => wordsFor(concept).has(word));
   if (has("boilerplate") || /(?:^|\s)(?:side|widget-area)(?:\s|$)/.test(own)) return "boilerplate";
   return has("navigation") ? "navigation" : undefined;
@@ -55,7 +56,8 @@ function looksLikeBoilerplate(element: Element, inSection: boolean): boolean {
   if (!isBlock(element) && !element.tag.includes("-")) return false;
   const names = [namedAs(attribute(element, "class") ?? ""), namedAs(attribute(element, "id") ?? "")];
   // A restaurant has a menu too, but it is not made of links.
-  return names.includes("boilerplate") || (names.includes("navigation") && linkShare(element) > 0.3) || holdsTeasers(element);
+  const isMenu = names.includes("navigation") && linkShare(element) > 0.3;
+  return isMenu || (names.includes("boilerplate") && sizeOf(element) < 0.5 * sizeOf(element.page.document)) || holdsTeasers(element);
 }
 
 function unlinkedSize(element: Element): number {

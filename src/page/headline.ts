@@ -33,7 +33,10 @@ export const headlineOf: (page: Page) => Element | undefined = memo((page) => {
   const namesPage = (element: Element): boolean => [lineOf(element), ownLine(element)].some((text) => opensTitle(text, page));
   const isApart = (element: Element): boolean => inBoilerplate(element.parent ?? element);
   const merit = (heading: Element): number =>
-    [!isApart(heading), regionOf(heading) !== "hidden", linkShare(heading) < 1, namesPage(heading)].filter(Boolean).length;
+    2 * Number(!isApart(heading)) +
+    1.5 * Number(namesPage(heading)) +
+    Number(regionOf(heading) !== "hidden") +
+    Number(linkShare(heading) < 1);
   const headings = page.elements.filter((element) => element.tag === "h1" && hasText(element));
   const [main] = ranked(headings, merit);
   if (main && !isApart(main)) return main;

@@ -1,9 +1,10 @@
-import { share } from "../common/collections.ts";
+import { commonest, share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { columnHeadings, isCell, rowCells } from "../dom/table.ts";
 import { normalizeSpace, textAfter } from "../dom/text.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
-import { childrenWithText, hasText, innermost, isWorded, lineOf, linkShare, outermost, ownSize, sizeOf } from "./content.ts";
+import { isHidden } from "./boilerplate.ts";
+import { childrenWithText, hasText, innermost, isWorded, lineOf, linkShare, outermost, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { MARKUP } from "./lexicon/index.ts";
 import { roleNames, wordsOf } from "./names.ts";
 import { kindOf } from "./similarity.ts";
@@ -46,7 +47,7 @@ function isNamedLabel(element: Element): boolean {
 
 /** Whether a tag, a class or a colon says that an element is a label. */
 export function isMarkedLabel(element: Element): boolean {
-  if (LABEL_TAGS.has(element.tag) || CLOSING_COLON.test(lineOf(element))) return true;
+  if ((LABEL_TAGS.has(element.tag) && (element.tag !== "dt" || linkShare(element) < 1)) || CLOSING_COLON.test(lineOf(element))) return true;
   return isNamedLabel(element) || (/^(?:b|strong)$/.test(element.tag) && /^\s*[:：]/.test(textAfter(element)));
 }
 
@@ -56,11 +57,14 @@ function pairIn(row: Element): Pair | undefined {
   if (sizeOf(row) > MAX_LABEL + MAX_VALUE) return undefined;
   const inner = innermost(row);
   const [first, second, third] = childrenWithText(inner);
-  return first && second && !third && ownSize(inner) === 0 ? [first, second] : undefined;
+  if (!first || !second || third || ownSize(inner) > 0) return undefined;
+  // A card and a list of two have two parts as well.
+  return withWrappers(inner).some(({ tag }) => tag === "a") || /^(?:li|ul|ol)$/.test(second.tag) ? undefined : [first, second];
 }
 
 function areLabels(elements: readonly Element[]): boolean {
-  const isLabel = (element: Element): boolean => couldBeLabel(element) && linkShare(element) === 0;
+  const isLabel = (element: Element): boolean =>
+    couldBeLabel(element) && linkShare(element) === 0 && !/ \d+$|\p{L}{4}[.!]$/u.test(lineOf(element));
   return share(elements, isLabel) > 0.75 && new Set(elements.map(lineOf)).size === elements.length;
 }
 
@@ -74,7 +78,9 @@ const sheetIn = memo((holder: Element): ReadonlyMap<Element, LabelledValue> => {
   const ordered = pairs.map(([first, second]): Pair => (isLabelFirst ? [first, second] : [second, first]));
   // A list of names and prices has one type of value all the way down, below its header.
   const values = ordered.slice(Number(pairs.length > 3)).map(([, value]) => value);
-  const isMixed = new Set(values.map((value) => patternOf(lineOf(value)))).size > 1 || !values.some((value) => /\d/.test(lineOf(value)));
+  const patterns = values.map((value) => patternOf(lineOf(value)));
+  const usual = commonest(patterns);
+  const isMixed = usual === undefined || share(patterns, (pattern) => pattern === usual) < 0.7;
   const isSure = isLabelFirst && isMixed && share(values, (value) => linkShare(value) > 0) < 0.8;
   const labelled = ordered.filter(([label]) => couldBeLabel(label));
   return new Map(labelled.map(([label, value]) => [label, labelledValue(label, value, lineOf(value), isSure)]));
@@ -91,6 +97,8 @@ function valueAfter(label: Element, parent: Element): LabelledValue | undefined 
   while (next && !hasText(next) && next.tag !== label.tag && !/^(?:br|dd|td)$/.test(next.tag)) next = next.next;
   const runsOn = ownSize(parent) > 0 || (!label.previous && sizeOf(parent) <= sizeOf(label) + line.length);
   if (isWorded(line) && runsOn && (!next || line !== lineOf(next))) return labelledValue(label, parent, line);
+  const shown = next && ownSize(next) === 0 ? childrenWithText(next).filter((child) => !isHidden(child)) : [];
+  if (next && shown.length === 1 && childrenWithText(next).length > 1) [next] = shown;
   if (!next || !hasText(next) || sizeOf(next) > MAX_VALUE || CLOSING_COLON.test(lineOf(next))) return undefined;
   return /^(?:ul|ol|table|dl|dt|th)$/.test(next.tag) ? undefined : labelledValue(label, next, lineOf(next));
 }

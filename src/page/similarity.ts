@@ -16,7 +16,7 @@ function sharedPart(name: string): string[] {
 export const signatureOf = memo((element: Element): readonly string[] => {
   const id = attribute(element, "id");
   const classes = classNames(element).flatMap(sharedPart);
-  const roles = ["itemprop", "data-testid", ...(element.tag === "meta" ? ["name", "property"] : [])].flatMap(
+  const roles = ["itemprop", "data-testid", "data-test", ...(element.tag === "meta" ? ["name", "property"] : [])].flatMap(
     (name) => attribute(element, name)?.replace(/\d+/g, "") ?? [],
   );
   return [...classes, ...roles, ...(id && tokenKind(id) === "word" && !/\d/.test(id) && classes.length === 0 ? [id] : [])];
@@ -121,7 +121,7 @@ const headingAbove = memo((container: Element): Element | undefined => {
 });
 
 /** Records right under the page's main heading do not go on under a later one, such as "Recently viewed". */
-function opensOtherSection(element: Element, model: Element): boolean {
+export function opensOtherSection(element: Element, model: Element): boolean {
   if (element.parent === model.parent) return false;
   const [own, wanted] = [headingAbove(element.parent!), headingAbove(model.parent!)];
   return wanted?.tag === "h1" && own !== undefined && own.index > model.index;

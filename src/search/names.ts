@@ -16,7 +16,7 @@ const TEST_ID = /^data-(?:test|qa|cy|e2e|automation|auto)(?:-?id)?$/;
 const DESCRIBING = /^(?:data-.*|role|name|type|for|headers|aria-label|title|slot|lang)$/;
 /** Attributes that say something by being there at all. */
 const TELLING = /^(?:data-[a-z-]+|href|datetime|itemscope|colspan|id)$/;
-const SHORT_PHRASE = /^(?=.{2,41}$)\p{L}[\p{L}\p{M}_:./-]*(?: [\p{L}\p{M}_:./-]+){0,2}$/u;
+const SHORT_PHRASE = /^(?=.{2,41}$)\p{L}[\p{L}\p{M}_:./-]*(?: [\p{L}\p{M}_:./-]+){0,4}$/u;
 
 function attributeAtom(name: string, operator: Parameters<typeof cssAttribute>[1], value: string, kind: AtomKind): Atom {
   return { css: cssAttribute(name, operator, value), kind, key: `[${name}`, token: name.startsWith("data-") ? `${name} ${value}` : value };

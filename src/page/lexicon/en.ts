@@ -20,8 +20,9 @@ export const ENGLISH: Language = {
   previous: "previous, prev, newer",
 
   advert: "ad, ads, advert, adverts, advertisement, advertising, sponsor, sponsored, promoted",
-  nextPage:
-    "next page, go to next page, go to the next page, next results, older posts, older entries, more results, load more, show more, more",
+  nextPage: "next page, next results, older posts, older entries",
+  more: "more results, load more, show more, more",
+  beforePrice: "from, now, only, sale, starting at, as low as, us",
   oldPrice: "was, old, before, original, previous, compare, rrp, msrp, list price, regular price",
   otherAmount: "save, saving, savings, off, discount, shipping, delivery, per, unit, month, mo, payments, instalment, installment, over",
   navigation: "nav, navbar, navigation, menu, megamenu, submenu, breadcrumb, breadcrumbs, pagination, pager, share, sharing, social",
@@ -30,7 +31,8 @@ export const ENGLISH: Language = {
   related: `related, similar, recommended, most read, most popular, you may like, you might like, also like, also bought, also viewed,
     recently viewed`,
   discussion: "comment, comments, reviews, respond, replies",
-  buy: "add to cart, add to basket, add to bag, buy now",
+  control:
+    "add to cart, add to basket, add to bag, buy now, compare, add to compare, add to wishlist, wishlist, quick view, quick shop, share",
   loading: "loading, please wait, just a moment, one moment, enable javascript, requires javascript",
   by: "by, written by, posted by",
   counted: "review, reviews, rating, ratings, vote, votes, comment, comments, point, points, view, views, reply, replies, likes, answers",

@@ -27,6 +27,10 @@ export type Language = Partial<Record<Field, string>> & {
   readonly advert?: string;
   /** The text of a link to the next page, where it is more than a word of `next`. */
   readonly nextPage?: string;
+  /** The text of a link to more of something. */
+  readonly more?: string;
+  /** What stands before a price, beside the words for `price`. */
+  readonly beforePrice?: string;
   /** The label or class of the price before a sale. */
   readonly oldPrice?: string;
   /** What stands beside an amount that is not the price, such as a saving or an instalment. */
@@ -39,8 +43,8 @@ export type Language = Partial<Record<Field, string>> & {
   readonly related?: string;
   /** The class of readers' comments. */
   readonly discussion?: string;
-  /** The text of the button that buys a page's product. */
-  readonly buy?: string;
+  /** The text of a button or a link on a card that does something, and says nothing of the card. */
+  readonly control?: string;
   /** All that a page says until its scripts have run. */
   readonly loading?: string;
   /** The word before an author's name. */

@@ -1,6 +1,6 @@
 import { groupBy } from "../../common/collections.ts";
-import { linkedDataFields } from "../../discover/embedded.ts";
-import { addressMark, attributeMark, imageMark, textMark } from "../../discover/values.ts";
+import { linkedDataFields } from "../../discover/declared.ts";
+import { addressMark, attributeMark, imageMark, textMark } from "../../discover/marks.ts";
 import { childElements, isStandIn, type Element } from "../../dom/tree.ts";
 import type { Mark } from "../../locate/mark.ts";
 import { isStruck } from "../../page/boilerplate.ts";

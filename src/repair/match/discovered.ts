@@ -1,17 +1,17 @@
 import { groupBy } from "../../common/collections.ts";
 import { nameColumns } from "../../discover/column-names.ts";
-import { detailFields } from "../../discover/details.ts";
-import { usefulColumns } from "../../discover/useful-columns.ts";
+import { columnsOf } from "../../discover/columns.ts";
+import { detailsOf } from "../../discover/details.ts";
 import { memo } from "../../dom/memo.ts";
 import type { Element } from "../../dom/tree.ts";
 import { pageValue, type PageValue } from "../page-value.ts";
 
 const onPage = memo((document: Element): PageValue[] =>
-  [...detailFields(document.page, [], [])].flatMap(([name, found]) => pageValue(document, found, { role: name })),
+  [...detailsOf(document.page, [], [])].flatMap(([role, { value, spelt = value }]) => pageValue(document, spelt, { role })),
 );
 
 function inRecords(records: readonly Element[]): PageValue[] {
-  return [...nameColumns(usefulColumns(records), records)].flatMap(([role, { reads, marks }]) =>
+  return nameColumns(columnsOf(records), records).flatMap(({ name: role, reads, marks }) =>
     records.flatMap((record, at) => pageValue(record, reads === "list" ? marks.get(at) : marks.get(at)?.[0], { role })),
   );
 }

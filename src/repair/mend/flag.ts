@@ -1,4 +1,4 @@
-import { textMark } from "../../discover/values.ts";
+import { textMark } from "../../discover/marks.ts";
 import { memo } from "../../dom/memo.ts";
 import { descendants, type Element } from "../../dom/tree.ts";
 import { learn } from "../../induce/decide/learn.ts";

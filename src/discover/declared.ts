@@ -1,13 +1,16 @@
 import { groupBy, ranked } from "../common/collections.ts";
+import { jsonValues } from "../dom/embedded/json.ts";
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, ownText } from "../dom/text.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
-import { jsonValues } from "../dom/embedded/json.ts";
-import type { Json } from "../schema/tree.ts";
 import { jsonSources } from "../locate/embedded.ts";
+import { isMap } from "../locate/json-routes.ts";
 import { Mark } from "../locate/mark.ts";
-import type { Field } from "./metadata.ts";
+import type { Json } from "../schema/tree.ts";
+import { addressMark, attributeMark } from "./marks.ts";
 import { snakeCase } from "./names.ts";
+
+export type Field = readonly [name: string, value: Mark | readonly Mark[]];
 
 type Thing = { readonly [key: string]: Json };
 
@@ -87,10 +90,10 @@ export function embeddedList(page: Page): { name: string; records: Record<string
   const lists = jsonSources(page)
     .filter(({ element }) => element.tag === "script")
     .flatMap(({ element, nodes }) =>
-      nodes.flatMap(({ value, step, parent }) => {
-        const things = itemsOf(value);
+      nodes.flatMap(({ value, step, parent, hops }) => {
+        const things = isThing(value) && isMap(value) ? Object.values(value) : itemsOf(value);
         const isTrail = isThing(parent?.value) && parent.value["@type"] === "BreadcrumbList";
-        if (things.length < 3 || !things.every(isThing) || step === "@graph" || isTrail) return [];
+        if (hops || things.length < 3 || !things.every(isThing) || step === "@graph" || isTrail) return [];
         const entries = things.map((thing) => entryOf(thing, element));
         return { step, entries, names: sharedNames(entries) };
       }),
@@ -102,4 +105,37 @@ export function embeddedList(page: Page): { name: string; records: Record<string
   if (!best) return undefined;
   const name = (typeof best.step === "string" && best.step !== "itemListElement" ? snakeCase(best.step) : undefined) ?? "items";
   return { name, records: best.entries.map((entry) => Object.fromEntries(best.names.map((key) => [key, entry.get(key) ?? null]))) };
+}
+
+/** Meta elements about the page itself, and the field that each gives. Of several for one field, the first that is there counts. */
+const META: readonly (readonly [string, readonly string[]])[] = [
+  ["title", ["og:title", "twitter:title"]],
+  ["description", ["description", "og:description", "twitter:description"]],
+  ["image", ["og:image", "twitter:image"]],
+  ["author", ["author", "article:author"]],
+  ["published", ["article:published_time"]],
+
+  ["section", ["article:section"]],
+  ["price", ["product:price:amount", "og:price:amount"]],
+  ["currency", ["product:price:currency", "og:price:currency"]],
+  ["site_name", ["og:site_name"]],
+];
+
+export function metaFields(page: Page): Field[] {
+  const metas = page.elements.filter(({ tag }) => tag === "meta");
+  return META.flatMap(([name, keys]): Field[] => {
+    const found = keys.flatMap((key) =>
+      metas.filter((meta) => [attribute(meta, "property"), attribute(meta, "name")].some((given) => given?.toLowerCase() === key)),
+    );
+    const marks = found.flatMap((meta) => (name === "image" ? addressMark(meta, "content") : attributeMark(meta, "content")) ?? []);
+    const mark = marks.find(({ value }) => name === "image" || !/^https?:/.test(`${value}`));
+    return mark ? [[name, mark]] : [];
+  });
+}
+
+/** Whether a page says of itself that it is about one thing. */
+export function isTypedAsSubject(page: Page): boolean {
+  const isTyped = (meta: Element): boolean =>
+    attribute(meta, "property") === "og:type" && /article|product|recipe|book|video/i.test(attribute(meta, "content") ?? "");
+  return page.elements.some(isTyped);
 }
