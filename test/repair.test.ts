@@ -34,7 +34,8 @@ async function mend(schema: string, old: string, pages: string[], options: Parti
 }
 
 const statuses = ({ fields }: Repair) => Object.fromEntries(fields.map(({ path, status }) => [path, status]));
-const codes = ({ diagnostics }: Repair) => diagnostics.map(({ code, field }) => `${code} ${field ?? ""}`.trim());
+const faults = ({ diagnostics }: Repair) => diagnostics.filter(({ code }) => code !== "repair-uncertain");
+const codes = (result: Repair) => faults(result).map(({ code, field }) => `${code} ${field ?? ""}`.trim());
 
 const GRID = `define MONEY { re #"([\\d.]+)"#; to-float }
 
@@ -313,9 +314,9 @@ test("a broken field in an imported file is named with its file and its new sele
 
 test("a check that now fails every page is reported", async () => {
   const schema = ARTICLE.replace("{\n", '{\n    @pre-validate { css ".story-body" }\n');
-  const { diagnostics } = await mend(schema, oldArticle(FERRY), [newArticle(ORCHARD)]);
+  const result = await mend(schema, oldArticle(FERRY), [newArticle(ORCHARD)]);
   assert.deepEqual(
-    diagnostics.map(({ code, line }) => [code, line]),
+    faults(result).map(({ code, line }) => [code, line]),
     [["repair-failed", 2]],
   );
 });
@@ -458,9 +459,10 @@ test("a table in a renamed box keeps its rows, and the old box as a later choice
 });
 
 test("a guard whose frame went with the old design learns the new one", async () => {
-  const { schema, diagnostics } = await mend(GUARDED, oldArticle(FERRY), [newArticle(ORCHARD)]);
+  const result = await mend(GUARDED, oldArticle(FERRY), [newArticle(ORCHARD)]);
+  const { schema } = result;
   const missing = newArticle(ORCHARD).replace(/<article>[^]*<\/article>/, "<p>Not found</p>");
-  assert.deepEqual(diagnostics, []);
+  assert.deepEqual(codes(result), []);
   assert.deepEqual(await run(schema, missing), { title: null, author: null, paragraphs: [] });
   for (const page of [newArticle(FERRY), oldArticle(FERRY)]) assert.deepEqual(await run(schema, page), FERRY);
 });

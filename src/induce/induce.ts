@@ -7,6 +7,7 @@ import { isMarked } from "./data.ts";
 import { learn } from "./decide/learn.ts";
 import { structName } from "./emit/assemble.ts";
 import { emit, type Emitted } from "./emit/emit.ts";
+import { withExpectations } from "./emit/expectations.ts";
 import { filledPaths, reportOf } from "./emit/report.ts";
 import { addedUp, withoutLastAnswer } from "./entries.ts";
 import { review } from "./review.ts";
@@ -71,7 +72,7 @@ export async function induce(examples: readonly Example[], options: InduceOption
   const filled = memo((page: Page) => filledPaths(program.run(page).value));
   const samples = unlabelledPages(examples, options);
   return {
-    schema: program.schema,
+    schema: withExpectations(program.schema, [...examples.map(({ page }) => page), ...samples]),
     fields: fieldsIn(rule).map((field) => reportOf(field, options.samples ?? [], (path, page) => filled(page).has(path), context)),
     diagnostics,
     review: (other, { pages = samples, ask = true } = {}) =>

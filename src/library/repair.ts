@@ -1,7 +1,13 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
-import type { Repair } from "../repair/repair.ts";
+import type { Repaired } from "../repair/repair.ts";
 import type { EditOptions } from "../repair/edit/editor.ts";
 import { examplesOf, pagesOf, requireLists, type ExampleInput, type PageInput } from "./page.ts";
+import { plainQuestion, type Question } from "./questions.ts";
+
+export interface Repair extends Omit<Repaired, "questions"> {
+  /** About the mended fields. Give an answer to `infer`, with `into`. */
+  readonly questions: readonly Question[];
+}
 
 export interface RepairOptions extends EditOptions {
   /** The examples that the schema was learnt from, with their old pages. */
@@ -23,5 +29,6 @@ export async function repair(
   const fresh = pagesOf([pages].flat(), "page");
   if (fresh.length === 0) throw new SelbyError("usage", "there is no new page", { hint: "Give pages on which the schema is broken." });
   const { repairSchema } = await import("../repair/repair.ts");
-  return repairSchema({ ...options, source }, examplesOf(examples), fresh);
+  const { questions, ...repaired } = await repairSchema({ ...options, source }, examplesOf(examples), fresh);
+  return { ...repaired, questions: questions.map(plainQuestion) };
 }

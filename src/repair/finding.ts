@@ -5,6 +5,8 @@ export interface Mend {
   /** How the field is found now, for people. */
   readonly selector: string;
   readonly evidence: readonly string[];
+  /** Why the mend may be wrong all the same. */
+  readonly doubt?: string;
 }
 
 /** Why repair makes no edit, as a clause that can follow "and". */

@@ -37,7 +37,7 @@ export function marksOf({ element, elements, texts, attribute, isList }: PageVal
 }
 
 /** A value's text in a form that two spellings of it share. */
-export const foldedText: (value: PageValue) => string = memo(({ texts }) => texts.map(squash).join(""));
+export const foldedText: (value: PageValue) => string = memo(({ texts }) => texts.map(squash).join("\n"));
 
 export function lengthOf({ texts }: PageValue): number {
   return sum(texts, ({ length }) => length);

@@ -1,10 +1,12 @@
 import { SelbyError, warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { contextOf } from "../induce/context.ts";
+import type { OpenQuestion } from "../induce/decide/questions.ts";
 import type { Example } from "../induce/types.ts";
 import { isFilled } from "../runtime/trace.ts";
 import { special } from "../schema/tree.ts";
 import { samePageTest } from "./diagnose/pages.ts";
+import { doubtWarnings, reviewMends } from "./doubts.ts";
 import { changesBetween, type Change } from "./edit/changes.ts";
 import { SchemaEditor, type Editable } from "./edit/editor.ts";
 import { editsOf, isRefusal } from "./finding.ts";
@@ -13,25 +15,27 @@ import { mendMain } from "./mend/struct.ts";
 import { diagnosticsOf, fieldRepairs, type FieldRepair } from "./report.ts";
 import { afterFinalRun, withoutHarm } from "./verify.ts";
 
-export interface Repair {
+export interface Repaired {
   /** The schema with all that could be mended. It has been checked, and run on the old and the new pages. */
   readonly schema: string;
   readonly fields: readonly FieldRepair[];
   readonly changes: readonly Change[];
+  /** About the mended fields. */
+  readonly questions: readonly OpenQuestion[];
   /** An error for each field that stays broken, and warnings. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
 /** The result when the guard is right about every new page. */
-function allStopped(pages: readonly Page[], editor: SchemaEditor): Repair {
+function allStopped(pages: readonly Page[], editor: SchemaEditor): Repaired {
   const symptom = "it takes every new page for one of another kind";
   const findings = [{ path: GUARD, at: special(editor.main, GUARD) ?? editor.main, symptom, mend: "the fields are not on them" }];
   const diagnostics = diagnosticsOf(findings, [], editor.traces(pages.slice(0, 1)), editor);
-  return { schema: editor.text, fields: fieldRepairs(findings, [], []), changes: [], diagnostics };
+  return { schema: editor.text, fields: fieldRepairs(findings, [], []), changes: [], questions: [], diagnostics };
 }
 
 /** Mends the fields of a schema that the new pages have broken. Throws the schema's own faults. */
-export async function repairSchema(schema: Editable, examples: readonly Example[], given: readonly Page[]): Promise<Repair> {
+export async function repairSchema(schema: Editable, examples: readonly Example[], given: readonly Page[]): Promise<Repaired> {
   const editor = await SchemaEditor.open(schema);
   const old = editor.traces([...new Set(examples.map(({ page }) => page))]).filter((trace) => isFilled("", trace));
   if (old.length === 0) {
@@ -49,8 +53,10 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
   const found = [...(await mendGuard(pages, others, editsOf(mends), context)), ...mends];
   const edited = await editor.after(editsOf(found));
   const now = edited.traces(pages);
-  const { text } = await edited.expecting(now, (path) => found.some((finding) => finding.path === path && !isRefusal(finding.mend)));
   const findings = afterFinalRun(found, old, now, editor);
+  const mended = findings.filter(({ path, mend }) => path !== GUARD && !isRefusal(mend)).map(({ path }) => path);
+  const { text } = await edited.expecting(now, (path) => mended.includes(path));
+  const review = await reviewMends(mended, now, edited.program, schema.signal);
   const leftOut = others.map(({ name }) =>
     warning("other-page-kind", `${name} seems to be a page of another kind, and was left out`, { file: name }),
   );
@@ -58,6 +64,7 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
     schema: text,
     fields: fieldRepairs(findings, editor.outputs, now),
     changes: changesBetween(editor.text, text),
-    diagnostics: [...leftOut, ...diagnosticsOf(findings, old, now, editor)],
+    questions: review.questions,
+    diagnostics: [...leftOut, ...diagnosticsOf(findings, old, now, editor), ...doubtWarnings(findings, review)],
   };
 }

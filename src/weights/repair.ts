@@ -31,6 +31,7 @@ export const MATCH_WEIGHTS = {
   heading: { weight: -5, because: "it is a heading, and the old value was not" },
   caption: { weight: -8, because: "it is a picture's caption, and the old value was not" },
   part: { weight: -2, because: "it is only a part of a longer list" },
+  scattered: { weight: -6, because: "its items stand far apart, as in teasers, and the old ones stood together" },
   joined: { weight: -6, because: "it joins several lists, and the old field kept to one" },
   boilerplate: { weight: -4, because: "it stands outside the page's content" },
   hidden: { weight: -2, because: "it is hidden" },
@@ -62,6 +63,9 @@ export const MATCH_THRESHOLDS = {
   list: 7.5,
   /** How far the best match must be ahead of any that reads something else. */
   margin: 2,
+  /** Below this score or this margin, a mend is made, but named as a doubt. */
+  sure: 7,
+  sureMargin: 4,
   recordsMargin: 1.5,
   /** How much better a match must be than what a field reads now, if it still reads something. */
   move: 5,

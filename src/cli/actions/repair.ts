@@ -4,6 +4,7 @@ import { loadExamples } from "../../input/entries.ts";
 import type { PageOptions } from "../../input/pages.ts";
 import { loadSamples } from "../../input/samples.ts";
 import { readEditable, type SchemaOptions } from "../../input/schema-file.ts";
+import { plainQuestion } from "../../library/questions.ts";
 import { paint, printable, truncate, type Terminal } from "../../output/terminal.ts";
 import type { Change } from "../../repair/edit/changes.ts";
 import { repairSchema } from "../../repair/repair.ts";
@@ -25,10 +26,10 @@ function renderChange(terminal: Terminal, file: string, { line, removed, added }
   ];
 }
 
-function renderMend(terminal: Terminal, { path, symptom, selector, value, evidence }: FieldRepair): string[] {
+function renderMend(terminal: Terminal, { path, symptom = "", selector, value, evidence }: FieldRepair): string[] {
   const gives = value === undefined ? "" : `, which gives ${truncate(JSON.stringify(value), MAX_VALUE)}`;
   const lines = [`  now ${selector}${gives}`, ...evidence.map((reason) => `  because ${reason}`)];
-  return [`${paint(terminal, "bold", printable(path))}: ${printable(symptom!)}`, ...lines.map(printable)];
+  return [`${paint(terminal, "bold", printable(path))}: ${printable(symptom)}`, ...lines.map(printable)];
 }
 
 function renderCounts(fields: readonly FieldRepair[]): string {
@@ -37,7 +38,7 @@ function renderCounts(fields: readonly FieldRepair[]): string {
   return statuses.map((status) => `${byStatus.get(status)!.length} ${status}`).join(", ");
 }
 
-export async function action([argument, ...args]: string[], options: Options, context: Context): Promise<Outcome> {
+export async function action([argument = "-", ...args]: string[], options: Options, context: Context): Promise<Outcome> {
   if (args.length === 0 && options.pages === undefined) {
     throw new SelbyError("usage", "name the new pages, or give --pages", { hint: "See selby repair --help." });
   }
@@ -46,16 +47,21 @@ export async function action([argument, ...args]: string[], options: Options, co
       hint: "Give the examples that the schema was learnt from; their old pages show what each field was.",
     });
   }
-  const editable = await readEditable(argument!, options);
+  const editable = await readEditable(argument, options);
   // `--url` is the address of the new page, not of the old ones.
   const examples = await loadExamples(options.examples, { ...options, url: undefined });
   const pages = await loadSamples(args, options, context);
-  const { schema, fields, changes, diagnostics } = await repairSchema({ ...editable, signal: context.signal }, examples, pages);
+  const { schema, fields, changes, questions, diagnostics } = await repairSchema({ ...editable, signal: context.signal }, examples, pages);
   const parts = [
-    changes.flatMap((change) => renderChange(context.stderr, editable.file!, change)),
+    changes.flatMap((change) => renderChange(context.stderr, editable.file ?? argument, change)),
     fields.filter(({ status }) => status === "mended").flatMap((field) => renderMend(context.stderr, field)),
     [`${renderCounts(fields)}${changes.length === 0 ? "; the schema is unchanged" : ""}`],
   ];
   const paragraphs = parts.filter(({ length }) => length > 0).map((lines) => `${lines.join("\n")}\n`);
-  return { output: schema, json: { schema, fields, changes }, summary: paragraphs.join("\n"), diagnostics };
+  return {
+    output: schema,
+    json: { schema, fields, changes, questions: questions.map(plainQuestion) },
+    summary: paragraphs.join("\n"),
+    diagnostics,
+  };
 }

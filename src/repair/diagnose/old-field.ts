@@ -21,8 +21,8 @@ export interface Cut {
   /** The part of the rest that stands inside the start's `first-of`, and that a new `try` must repeat. */
   readonly carried: readonly Op[];
   readonly rest: readonly Op[];
-  /** Whether the field reads its element's HTML. */
-  readonly readsHtml: Op | undefined;
+  /** The operation that turned the old element into text. */
+  readonly reader: Op | undefined;
   /** What the start read in the old scopes. */
   readonly oldValues: readonly [PageValue, ...PageValue[]];
   /** What the start reads in a scope. */
@@ -41,6 +41,11 @@ export interface OldField {
 
 /** These take a value out of a longer text, and so depend on the page's wording. */
 const TAKES_PART = /^(?:re|re-all|split|join|index|first|last|slice|srcset)$/;
+
+/** Whether an operation gives an element's markup, which is then known by its text. */
+export function readsMarkup(step: Op | undefined): boolean {
+  return step?.name === "raw" || step?.name === "markdown";
+}
 
 function isText(value: Value | undefined): value is string | string[] {
   return typeof value === "string" || (isList(value) && typeof value[0] === "string");
@@ -72,11 +77,12 @@ function valueOf(steps: readonly Op[], scope: Element, cut: number, run: Run): P
   const { value, elements } = run(start, scope);
   const [element] = elements;
   if (!isText(value) || !element) return undefined;
-  const texts = (start.at(-1)?.name === "raw" ? elements.map(lineOf) : [value].flat().map(normalizeSpace)).filter(Boolean);
+  const texts = (readsMarkup(start.at(-1)) ? elements.map(lineOf) : [value].flat().map(normalizeSpace)).filter(Boolean);
   const attribute = allOps(start)
     .find(({ name }) => name === "attr")
     ?.args.at(-1);
-  return texts.length === 0 ? undefined : { scope, isList: isList(value), element, elements, texts, attribute: attribute?.toString() };
+  const source = start.some(({ name }) => name === "image-url") ? "src" : attribute?.toString();
+  return texts.length === 0 ? undefined : { scope, isList: isList(value), element, elements, texts, attribute: source };
 }
 
 /** There is none if the field read no text in the old scopes. */
@@ -85,7 +91,7 @@ export function oldField(field: Field, path: string, context: StructContext, ste
   const filled = oldScopes.find((scope) => !isNothing(run(steps, scope).value));
   if (!filled) return [];
   const { ops, inTry } = firingOps(steps, filled, run);
-  const readsHtml = ops.find(({ name }) => name === "raw");
+  const reader = ops.find(({ name }) => /^(?:text|raw|markdown)$/.test(name));
   const [first, ...others] = cutPoints(ops, filled, run).flatMap((point, at): Cut[] => {
     const valueIn = memo((scope: Element) => valueOf(steps, scope, at, run));
     const [old, ...more] = oldScopes.flatMap((scope) => valueIn(scope) ?? []);
@@ -93,11 +99,9 @@ export function oldField(field: Field, path: string, context: StructContext, ste
     const length = inTry === 0 ? point : 1 + Math.max(0, point - inTry);
     const kept = ops.slice(point);
     const accepts = ({ scope, texts, isList: many }: PageValue): boolean =>
-      readsHtml !== undefined || !isNothing(run(kept, scope, many ? texts : texts[0]).value);
+      readsMarkup(reader) || !isNothing(run(kept, scope, many ? texts : texts[0]).value);
     const parts = { start: steps.slice(0, length), carried: ops.slice(point, inTry), rest: steps.slice(length) };
-    return [
-      { name: isSpecial(field) ? undefined : keyOf(field), context, ...parts, readsHtml, oldValues: [old, ...more], valueIn, accepts },
-    ];
+    return [{ name: isSpecial(field) ? undefined : keyOf(field), context, ...parts, reader, oldValues: [old, ...more], valueIn, accepts }];
   });
   return first ? [{ field, path, cuts: [first, ...others] }] : [];
 }

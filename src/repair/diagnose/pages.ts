@@ -1,9 +1,10 @@
 import { share } from "../../common/collections.ts";
 import { addressOf } from "../../dom/address.ts";
 import { memo } from "../../dom/memo.ts";
+import { normalizeSpace } from "../../dom/text.ts";
 import { classNames, type Element, type Page } from "../../dom/tree.ts";
 import { lineOf } from "../../page/content.ts";
-import { headlineOf } from "../../page/headline.ts";
+import { headlineOf, titlesOf } from "../../page/headline.ts";
 import { signatureOf } from "../../page/similarity.ts";
 import type { Trace } from "../../runtime/trace.ts";
 
@@ -27,23 +28,23 @@ function pathOf(page: Page): string {
   return url ? url.pathname.replace(/\/$/, "") + url.search : "";
 }
 
-function headlineTextOf(page: Page): string | undefined {
+function titlesOn(page: Page): string[] {
   const headline = headlineOf(page);
-  return headline && lineOf(headline);
+  return [...(headline ? [lineOf(headline)] : []), ...titlesOf(page)];
 }
 
 /**
- * Tells which new pages are later saves of old ones. They have the same address or, since addresses move, the same headline.
- * A headline that the schema does not read, or that several new pages share, may be the site's name, and shows nothing.
+ * Tells which new pages are later saves of old ones. They have the same address or, since addresses move, the same title.
+ * A title that the schema does not read, or that several new pages share, may be the site's name, and shows nothing.
  */
 export function samePageTest(old: readonly Trace[], pages: readonly Page[]): (old: Page, page: Page) => boolean {
-  const saves = old.map(({ page: before, readings }): [Page, Set<Page>] => {
-    const [path, headline] = [pathOf(before), headlineTextOf(before)];
-    const isRead = [...readings.values()].flat().some(({ value }) => headline !== undefined && String(value as string).trim() === headline);
-    const namesakes = isRead ? pages.filter((page) => headlineTextOf(page) === headline) : [];
-    const atAddress = pages.filter((page) => path !== "" && pathOf(page) === path);
-    return [before, new Set([...atAddress, ...(namesakes.length === 1 ? namesakes : [])])];
-  });
-  const known = new Map(saves);
-  return (before, page) => known.get(before)?.has(page) ?? false;
+  const saves = new Map<Page, Page[]>();
+  for (const { page: before, readings } of old) {
+    const texts = [...readings.values()].flatMap(([first]) => (typeof first?.value === "string" ? normalizeSpace(first.value) : []));
+    const titles = titlesOn(before).filter((title) => texts.includes(title));
+    const namesakes = pages.filter((page) => titlesOn(page).some((title) => titles.includes(title)));
+    const atAddress = pages.filter((page) => pathOf(before) !== "" && pathOf(page) === pathOf(before));
+    saves.set(before, [...atAddress, ...(namesakes.length === 1 ? namesakes : [])]);
+  }
+  return (before, page) => saves.get(before)?.includes(page) ?? false;
 }

@@ -10,7 +10,7 @@ import { means } from "../../page/lexicon/index.ts";
 import { withoutNested } from "../../page/repeats.ts";
 import { isBare, kindOf } from "../../page/similarity.ts";
 import type { Vocabulary } from "../../page/vocabulary.ts";
-import { coincide, foldedText, pageValue, type PageValue } from "../page-value.ts";
+import { coincide, foldedText, isVariant, pageValue, type PageValue } from "../page-value.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 /** What sort of value could take an old one's place. */
@@ -21,6 +21,7 @@ export interface ValueSort {
   readonly attribute: string | undefined;
   /** The words for the field. */
   readonly vocabulary: Vocabulary;
+  readonly hasDigits: boolean;
   /** The most characters that one value may have. */
   readonly longest: number;
   /** Whether the old items were read without the badges inside them. */
@@ -46,12 +47,13 @@ function elementsIn(scope: Element): readonly Element[] {
   return scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end);
 }
 
-/** The attributes that could hold a value. Of a page's own `data-` ones, which are mostly ids, only those named like the field. */
-function attributeNames(element: Element, { link, attribute, vocabulary }: ValueSort): (string | undefined)[] {
+/** The attributes that could hold a value. Of a page's own `data-` ones, which are mostly ids, only figures that are named like the field. */
+function attributeNames(element: Element, { link, attribute, vocabulary, hasDigits }: ValueSort): (string | undefined)[] {
   const names = element.attrs.map(({ name }) => name);
   if (element.tag === "meta") return ["content", attribute];
   if (link) return element.tag === "img" ? [imageMark(element)?.attribute] : ["href", attribute];
-  return ["datetime", "content", attribute, ...names.filter((name) => name.startsWith("data-") && vocabulary.coverage([name.slice(5)]))];
+  const named = names.filter((name) => name.startsWith("data-") && vocabulary.coverage([name.slice(5)]));
+  return ["datetime", "content", attribute, ...(hasDigits ? named : [])];
 }
 
 function attributeMarks(element: Element, sort: ValueSort): Mark[] {
@@ -133,7 +135,7 @@ function lists(scope: Element, sort: ValueSort): PageValue[] {
 /** A discovered value as a field of this sort would read it. */
 function asSort(value: PageValue, sort: ValueSort): PageValue[] {
   const { scope, element, elements, attribute, role } = value;
-  if (attribute !== undefined || sort.link || (value.isList && !sort.isList)) return [];
+  if ((attribute !== undefined && element.tag !== "meta") || sort.link || (value.isList && !sort.isList)) return [];
   const texts = value.texts.map((text) => (sort.dropsLeadIn ? withoutLeadIn(text, sort.vocabulary) : text));
   return [{ scope, element, elements, attribute, role, texts, isList: sort.isList }];
 }
@@ -142,7 +144,8 @@ function asSort(value: PageValue, sort: ValueSort): PageValue[] {
 export function roleOf(value: PageValue, discovered: readonly PageValue[]): string | undefined {
   const isSameLink = (other: PageValue): boolean =>
     value.attribute !== undefined && other.attribute === value.attribute && other.element === value.element;
-  return discovered.find((other) => foldedText(other) === foldedText(value) || isSameLink(other))?.role;
+  const isSameText = (other: PageValue): boolean => (value.isList ? isVariant(value, other) : foldedText(other) === foldedText(value));
+  return discovered.find((other) => isSameText(other) || isSameLink(other))?.role;
 }
 
 /** Every value of a sort in a scope, by a key that is equal for one place in all scopes of a template. */

@@ -25,16 +25,21 @@ export interface Rivals {
   /** The length of the largest list. */
   readonly largest: number;
   readonly hasOldLabel: boolean;
+  readonly hasOldValue: boolean;
 }
 
 /** So many characters from the headline count as beside it. */
 const NEAR_HEADLINE = 500;
 const MAX_ITEMS = 10;
+const LONG_LIST = 30;
+/** A list whose items have less than this share of the text from its first to its last is spread over other things. */
+const SPARSE = 0.1;
 
-export function rivalsAmong(values: readonly PageValue[], { model }: Profile): Rivals {
+export function rivalsAmong(values: readonly PageValue[], { model, cut }: Profile): Rivals {
   const content = values.filter((value) => !surroundingsOf(value).isBoilerplate);
   return {
     largest: content.reduce((most, value) => (value.texts.length > 1 ? Math.max(most, lengthOf(value)) : most), 1),
+    hasOldValue: content.some((value) => cut.oldValues.some((old) => foldedText(old) === foldedText(value))),
     hasOldLabel: content.some((value) => surroundingsOf(value).label === surroundingsOf(model).label),
   };
 }
@@ -52,13 +57,13 @@ function closeness(one: number, other: number): number {
 
 const wordsIn = memo(({ texts }: PageValue) => new Set(texts.flatMap(wordsOf)));
 
-/** A short value must be the same, and may be so by chance. A long text may have been edited since. */
-function oldValue(value: PageValue, { cut, sort }: Profile): number | undefined {
+/** A short value must be the same, and may be so by chance. A long text may have been edited since, unless it is still there as it was. */
+function oldValue(value: PageValue, { hasOldValue }: Rivals, { cut, sort }: Profile): number | undefined {
   const text = foldedText(value);
   const earlier = cut.oldValues.filter(({ scope }) => cut.context.isSamePage(scope.page, value.scope.page));
   if (earlier.length === 0) return undefined;
   if (earlier.some((old) => foldedText(old) === text)) return Math.min(1, 0.3 + text.length / 10);
-  if (value.scope.parent || sort.link || text.length < 16) return 0;
+  if (hasOldValue || value.scope.parent || sort.link || text.length < 16) return 0;
   const alike = earlier.filter((old) => closeness(foldedText(old).length, text.length) > 0);
   return Math.max(0, ...alike.map((old) => 1.6 * (sharedWords(wordsIn(old), wordsIn(value)) - 0.45)));
 }
@@ -173,12 +178,19 @@ function isOtherLink(value: PageValue, model: PageValue): boolean {
   return !isAddress || isPicture(value) !== isPicture(model) || value.texts.some((text) => /^(?:#|javascript:|data:)/.test(text));
 }
 
+function densityOf(value: PageValue): number {
+  const span = rangeOf(value.elements.at(-1) ?? value.element)[1] - rangeOf(value.element)[0];
+  return value.attribute === undefined ? Math.min(1, lengthOf(value) / span) : 1;
+}
+
 function textFeatures(value: PageValue, profile: Profile): Amounts {
   const { sort, model, meanLength, meanCount, distance } = profile;
   const [texts, count] = [spread(value.texts, MAX_ITEMS), value.texts.length];
   const length = closeness(lengthOf(value) / count, meanLength);
   // Lists differ in size from page to page, but their items do not.
   const listLength = (length + Math.min(1, 0.4 + closeness(3 * count, 3 * meanCount))) / 2 + 2 * Math.min(0, length);
+  // Long lists come in any length.
+  const countGap = Math.min(1, Math.max(0, Math.abs(Math.log2(Math.min(count, LONG_LIST) / Math.min(meanCount, LONG_LIST))) - 2));
   // A page has many links into one folder, and a record has few.
   const isPatternTelling = value.scope.parent !== undefined || value.attribute !== "href";
   const isText = value.attribute === undefined && sort.attribute === undefined;
@@ -186,7 +198,8 @@ function textFeatures(value: PageValue, profile: Profile): Amounts {
     samePattern: isPatternTelling && share(texts, (text) => patternsOf(text, profile).some((pattern) => oldPatterns(profile).has(pattern))),
     otherShape: sort.link ? isOtherLink(value, model) : sum(texts, distance) / texts.length,
     sameLength: !sort.link && Math.max(-2, value.isList ? listLength : length),
-    otherCount: count === 1 && meanCount > 2 ? 1 : Math.min(1, Math.max(0, Math.abs(Math.log2(count / meanCount)) - 2)),
+    otherCount: count === 1 && meanCount > 2 ? 1 : countGap,
+    scattered: densityOf(value) < SPARSE && densityOf(model) > 3 * SPARSE,
     otherLinking: isText && Math.abs(linkedShare(value) - linkedShare(model)) * (value.isList ? 1 : 0.4),
   };
 }
@@ -231,7 +244,7 @@ function placeFeatures(value: PageValue, key: string, profile: Profile): Amounts
 
 /** What speaks for and against one value being the old field. `key` is its place among the candidates. */
 export function featuresOf(value: PageValue, key: string, rivals: Rivals, profile: Profile): Amounts {
-  const old = oldValue(value, profile);
+  const old = oldValue(value, rivals, profile);
   return {
     oldValue: old,
     otherText: !old && value.attribute !== "href" && profile.otherTexts.has(foldedText(value)),

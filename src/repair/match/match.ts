@@ -19,6 +19,8 @@ export interface Match {
   readonly values: readonly PageValue[];
   readonly features: Amounts;
   readonly score: number;
+  /** Why it may be wrong, although it was chosen. */
+  readonly doubt?: string;
 }
 
 const MAX_PAGES = 6;
@@ -139,11 +141,13 @@ export function surest(matches: readonly Match[]): Match | Refusal {
     return "nothing on the new pages is enough like the old values";
   }
   const shown = ({ values }: Match): string => brief(values[0]?.texts.join(", "));
-  const rival = matches.find(({ score, values }) => score > best.score - MATCH_THRESHOLDS.margin && !agree(best.values, values));
-  if (rival) return `${shown(best)} and ${shown(rival)} are about equally likely`;
+  const rival = matches.find(({ score, values }) => score > best.score - MATCH_THRESHOLDS.sureMargin && !agree(best.values, values));
+  if (rival && rival.score > best.score - MATCH_THRESHOLDS.margin) return `${shown(best)} and ${shown(rival)} are about equally likely`;
   // A list often ends in a credit or a plug, in the markup of its items. Only the old values can vouch for such an end.
   const stub = best.cut.oldValues.some(stubOf) ? undefined : best.values.map(stubOf).find(Boolean);
-  return stub === undefined ? best : `a likely list was found, but it ends in ${brief(stub)}, which may not belong to it`;
+  if (stub !== undefined) return `a likely list was found, but it ends in ${brief(stub)}, which may not belong to it`;
+  if (rival) return { ...best, doubt: `It now reads ${shown(best)}, but ${shown(rival)} is likely too.` };
+  return best.score < MATCH_THRESHOLDS.sure ? { ...best, doubt: `It now reads ${shown(best)}, on little evidence.` } : best;
 }
 
 /** Whether two fields read one element on the old pages, and so may do that again. */

@@ -57,6 +57,7 @@ function sortOf({ name, oldValues }: Cut, texts: readonly string[]): ValueSort {
     isList,
     attribute,
     vocabulary,
+    hasDigits: texts.every((text) => /\d/.test(text)),
     link: isLink ? spelling : undefined,
     longest: 6 * Math.max(...texts.map(({ length }) => length)) + 80,
     isOwnText: isList && oldValues.some(readsOwnText),

@@ -6,7 +6,7 @@ import { isNothing, type Run } from "../edit/runner.ts";
 import type { Edit } from "../edit/source.ts";
 
 /** What some operations give in a scope, in a form that two ways of reading it share. It is empty if they give nothing. */
-function resultKey(ops: readonly Op[], scope: Element, run: Run): string {
+export function textKey(ops: readonly Op[], scope: Element, run: Run): string {
   const { value, elements } = run(ops, scope);
   if (isNothing(value)) return "";
   const givesElements = [value].flat().some((item) => typeof item === "object");
@@ -17,12 +17,12 @@ function resultKey(ops: readonly Op[], scope: Element, run: Run): string {
 export function misreadsOldPages(old: readonly Op[], start: readonly Op[], broken: readonly Element[], context: StructContext): boolean {
   const { oldScopes, newScopes, run } = context;
   const sound = [...oldScopes, ...newScopes.filter((scope) => !broken.includes(scope))];
-  return sound.some((scope) => !["", resultKey(old, scope, run)].includes(resultKey(start, scope, run)));
+  return sound.some((scope) => !["", textKey(old, scope, run)].includes(textKey(start, scope, run)));
 }
 
 /** The old start stays as a fallback where it cannot give a wrong value, and goes first where only it is right. */
 function fateOf(old: readonly Op[], start: readonly Op[], broken: readonly Element[], context: StructContext): OldStart {
-  const isHarmless = broken.every((scope) => resultKey(old, scope, context.run) === "");
+  const isHarmless = broken.every((scope) => textKey(old, scope, context.run) === "");
   if (!isHarmless || (context.editor.isPortable && !differInSelector(old, start))) return "dropped";
   return misreadsOldPages(old, start, broken, context) ? "first" : "fallback";
 }

@@ -4,13 +4,14 @@ import type { Element } from "../../dom/tree.ts";
 import type { ExampleRecord } from "../../induce/data.ts";
 import { learn } from "../../induce/decide/learn.ts";
 import { opsOf, type Candidate } from "../../induce/rule.ts";
+import { isTidyText } from "../../locate/sources.ts";
 import { keyOf } from "../../schema/keys.ts";
 import { printOps } from "../../schema/print.ts";
 import type { Op } from "../../schema/tree.ts";
 import { SELECTOR_COSTS } from "../../weights/repair.ts";
 import type { StructContext } from "../context.ts";
 import { diagnose, type Diagnosis } from "../diagnose/diagnose.ts";
-import type { Cut, OldField } from "../diagnose/old-field.ts";
+import { readsMarkup, type Cut, type OldField } from "../diagnose/old-field.ts";
 import { findingOf, OTHER_KIND } from "../diagnose/symptoms.ts";
 import { elementsOf } from "../edit/runner.ts";
 import { isRefusal, NO_SELECTOR, type Finding, type Mend, type Refusal } from "../finding.ts";
@@ -18,7 +19,7 @@ import { evidenceOf, studied, type Match } from "../match/match.ts";
 import { profileOf } from "../match/profile.ts";
 import { surroundingsOf } from "../match/surroundings.ts";
 import { marksOf, type PageValue } from "../page-value.ts";
-import { editStart, misreadsOldPages } from "./start.ts";
+import { editStart, misreadsOldPages, textKey } from "./start.ts";
 
 /** A selector may read other things than the match in this share of the scopes. */
 const MAX_STRAYS = 0.25;
@@ -28,11 +29,25 @@ function tidies(step: Op | undefined): boolean {
 }
 
 /** A candidate's operations as a pipeline's new start, less the tidying that the pipeline goes on to do or never did. */
-export function startFrom({ findOps, readOps }: Candidate, { start, readsHtml, carried, rest }: Cut): Op[] {
-  if (readsHtml) return [...findOps, readsHtml, ...carried];
+export function startFrom({ findOps, readOps }: Candidate, { start, carried, rest }: Cut): Op[] {
   const untidied = readOps.slice(0, readOps.findLastIndex((step) => !tidies(step)) + 1);
   const isNeedless = tidies(carried[0] ?? rest[0]) || printOps(untidied) === printOps(start.slice(-1));
   return [...findOps, ...(isNeedless ? untidied : readOps), ...carried];
+}
+
+/**
+ * A candidate with the field's old reader, so that only the selector changes. That holds where both give the same text, and for a
+ * reader that keeps the markup or leaves out struck prices and footnotes, which is wanted in the new design too.
+ */
+function withOldReader(candidate: Candidate, { match, symptom }: Diagnosis<Match>, { run }: StructContext): Candidate {
+  const { reader } = match.cut;
+  const [first, ...later] = candidate.readOps;
+  if (!reader) return candidate;
+  if (readsMarkup(reader)) return { ...candidate, readOps: [reader] };
+  if (first?.name !== "text" || !later.every(tidies)) return candidate;
+  const kept = { ...candidate, readOps: [reader, ...later] };
+  const isSame = symptom.scopes.every((scope) => textKey(opsOf(kept), scope, run) === textKey(opsOf(candidate), scope, run));
+  return isSame || (isTidyText(reader) && first.args.length === 0) ? kept : candidate;
 }
 
 /** What was found of some fields in one scope, as an example. */
@@ -86,12 +101,16 @@ function strayShare(candidate: Candidate, { match, symptom }: Diagnosis<Match>, 
 export async function extractorFor(diagnosis: Diagnosis<Match>, context: StructContext): Promise<Candidate | Refusal> {
   const { match, symptom } = diagnosis;
   const strays = memo((candidate: Candidate) => strayShare(candidate, diagnosis, context));
-  const costOf = (candidate: Candidate): number =>
-    candidate.cost +
-    SELECTOR_COSTS.strays.weight * strays(candidate) +
-    SELECTOR_COSTS.misreadsOldPages.weight *
-      Number(misreadsOldPages(match.cut.start, startFrom(candidate, match.cut), symptom.scopes, context));
-  const [best] = ranked(await candidatesFor(diagnosis, context), (candidate) => -costOf(candidate));
+  const costOf = (candidate: Candidate): number => {
+    const [old, start] = [match.cut.start, startFrom(candidate, match.cut)];
+    return (
+      candidate.cost +
+      SELECTOR_COSTS.strays.weight * strays(candidate) +
+      SELECTOR_COSTS.misreadsOldPages.weight * Number(misreadsOldPages(old, start, symptom.scopes, context))
+    );
+  };
+  const candidates = (await candidatesFor(diagnosis, context)).map((candidate) => withOldReader(candidate, diagnosis, context));
+  const [best] = ranked(candidates, (candidate) => -costOf(candidate));
   if (!best) return NO_SELECTOR;
   return strays(best) > MAX_STRAYS ? "a likely value was found, but its selector also reads other things" : best;
 }
@@ -101,7 +120,7 @@ async function mendOf({ match, ...diagnosis }: Diagnosis, context: StructContext
   const extractor = await extractorFor({ ...diagnosis, match }, context);
   if (isRefusal(extractor)) return extractor;
   const edit = editStart(match.cut.start, startFrom(extractor, match.cut), diagnosis.symptom.scopes, context);
-  return { edits: [edit], selector: extractor.selector, evidence: evidenceOf(match) };
+  return { edits: [edit], selector: extractor.selector, evidence: evidenceOf(match), doubt: match.doubt };
 }
 
 export async function mendValues(fields: readonly OldField[], context: StructContext): Promise<Finding[]> {
