@@ -1,10 +1,11 @@
 /** Where the expected values of a list stand on its page, as a person who looks at it would know. */
-import { commonest, ranked } from "../src/common/collections.ts";
+import { commonest, groupBy, ranked } from "../src/common/collections.ts";
 import { normalizeSpace } from "../src/dom/text.ts";
 import { ancestors, commonAncestor, type Element, type Page } from "../src/dom/tree.ts";
 import { locate } from "../src/locate/occurrences.ts";
 import { regionOf } from "../src/page/boilerplate.ts";
 import { innermost } from "../src/page/content.ts";
+import { kindOf } from "../src/page/similarity.ts";
 import { isList, isRecord, type Json } from "../src/schema/tree.ts";
 import { valueAt, wholeText, type Pointing } from "../src/workbench/reading.ts";
 import type { ValueType } from "../src/workbench/work.ts";
@@ -73,11 +74,28 @@ function inOrder(options: readonly (readonly Sight[])[]): Sight[] | undefined {
   return chosen;
 }
 
-/** Of the places that show a value, the one in the record round `anchor`. */
-function nearest(options: readonly Sight[], anchor: Element): Sight[] {
-  const closeness = ({ element, part }: Sight): number =>
-    1e6 * ancestors(commonAncestor([element, anchor])).length + 1e5 * Number(!part) - Math.abs(element.index - anchor.index - 2);
-  return ranked(options, closeness).slice(0, 1);
+/** The sights that lie in the record of one anchor: nearer to it in the tree than to the anchors beside it, or else after it. */
+function inRecord(options: readonly Sight[], anchors: readonly Element[], row: number): Sight[] {
+  const depthTo = (element: Element, at: number): number => (anchors[at] ? ancestors(commonAncestor([element, anchors[at]])).length : -1);
+  const distanceTo = (element: Element, at: number): number => Math.abs(element.index - (anchors[at]?.index ?? Infinity));
+  const own = options.filter(({ element }) => depthTo(element, row) > Math.max(depthTo(element, row - 1), depthTo(element, row + 1)));
+  const near = options.filter(
+    ({ element }) => element.index > (anchors[row - 1]?.index ?? 0) && element.index < (anchors[row + 1]?.index ?? Infinity),
+  );
+  return (
+    [own, near].map((found) => ranked(found, ({ element }) => -distanceTo(element, row))).find(({ length }) => length > 0) ??
+    options.slice(0, 1)
+  );
+}
+
+/** For each row and item, the sight at the column's usual place. A value that stands by itself beats a part of another text. */
+function seated(options: readonly (readonly (readonly Sight[])[])[], anchors: readonly Element[]): Sight[][] {
+  const own = options.map((items, row) => items.map((sights) => inRecord(sights, anchors, row)));
+  const placeOf = (sight: Sight): string =>
+    `${tagPath(sight)} ${kindOf(sight.element)} ${sight.element.position} ${sight.element.parent?.position}`;
+  const counts = groupBy(own.flat(2), placeOf);
+  const merit = (sight: Sight): number => (counts.get(placeOf(sight))?.length ?? 0) + (sight.part === undefined ? options.length : 0);
+  return own.map((items) => items.flatMap((sights) => ranked(sights, merit).slice(0, 1)));
 }
 
 /** The visible columns of a page's list of three or more records. The first has a value of its own in every row. */
@@ -92,17 +110,20 @@ export function columnsOf(page: Page, data: Json): Column[] {
     ({ options }) => options.flat().filter(({ length }) => length > 0).length >= Math.max(1, MOSTLY * options.flat().length),
   );
   const leads = visible.filter(({ values }) => !values.some(isList));
-  const variety = ({ values, options }: (typeof all)[number]): number => new Set(values).size + Number(!options[0]?.[0]?.[0]?.attribute);
-  for (const lead of ranked(leads, variety)) {
-    const anchors = inOrder(lead.options.map(([own = []]) => own));
-    if (!anchors) continue;
-    const others = visible.filter((column) => column !== lead);
-    const seated = others.map(({ name, values, options }) => ({
-      name,
-      values,
-      sights: anchors.map(({ element }, row) => options[row]?.flatMap((own) => nearest(own, element)) ?? []),
-    }));
-    return [{ name: lead.name, values: lead.values, sights: anchors.map((sight) => [sight]) }, ...seated];
+  // A person starts with a name or a title.
+  const appeal = ({ values, options }: (typeof all)[number]): number => {
+    const [first] = options.flat(2);
+    const isWords = first !== undefined && first.attribute === undefined && /\p{L}{3}/u.test(wholeText(first.element));
+    return new Set(values).size / values.length + Number(isWords) / 4;
+  };
+  for (const lead of ranked(leads, appeal)) {
+    const sights = inOrder(lead.options.map(([own = []]) => own));
+    if (!sights) continue;
+    const anchors = sights.map(({ element }) => element);
+    const others = visible
+      .filter((column) => column !== lead)
+      .map(({ name, values, options }) => ({ name, values, sights: seated(options, anchors) }));
+    return [{ name: lead.name, values: lead.values, sights: sights.map((sight) => [sight]) }, ...others];
   }
   return [];
 }

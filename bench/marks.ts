@@ -1,7 +1,7 @@
 /**
  * How many clicks a list takes in the studio, and how long each takes to answer.
  *
- *     npx tsx bench/marks.ts CORPUS... [--list] [--only REGEX]
+ *     npx tsx bench/marks.ts CORPUS... [--list] [--steps] [--only REGEX]
  *
  * A scripted user knows the expected records of each case's first page, and where their values stand. It clicks one value of each
  * visible field, and takes the offer that says what it wants. Then it clicks on the first thing that is wrong, twice at most.
@@ -18,9 +18,11 @@ import { loadExamples } from "../src/input/entries.ts";
 import { isList, type Json } from "../src/schema/tree.ts";
 import { open, retype } from "../src/workbench/edits.ts";
 import { recordsOf } from "../src/workbench/marking.ts";
-import { offersAt, type Offer } from "../src/workbench/offers.ts";
+import { offersAt, takeOffer } from "../src/workbench/offers/offers.ts";
+import type { Offer } from "../src/workbench/offers/place.ts";
+import { describe } from "../src/workbench/outline.ts";
 import { isSameNode } from "../src/workbench/places.ts";
-import type { Pointing } from "../src/workbench/reading.ts";
+import { wholeText, type Pointing } from "../src/workbench/reading.ts";
 import { isBlank, rowsOf, type Row } from "../src/workbench/result.ts";
 import { suggestionsFor, type Suggestion } from "../src/workbench/suggestions.ts";
 import { tablesOf } from "../src/workbench/views.ts";
@@ -53,6 +55,7 @@ function nounOf({ attribute }: Pointing): string {
 /** The scripted user at one list. */
 class User {
   readonly clicks: Click[] = [];
+  readonly steps: string[] = [];
   readonly #bench = new Workbench();
   readonly #page: Page;
   readonly #columns: readonly Column[];
@@ -80,6 +83,10 @@ class User {
     return undefined;
   }
 
+  get schema(): string {
+    return this.#bench.result.kdl;
+  }
+
   get #list(): Key {
     const { key, list = key } = keyNamed(this.#bench.work, this.#lead.name) ?? {};
     if (!list) throw new Stuck("the list has gone");
@@ -96,14 +103,16 @@ class User {
     const offers = offersAt(this.#bench, { element, part }, this.#suggestions);
     const [offer] = ranked(offers, (each) => Number(wanted(each)));
     if (!offer || !wanted(offer)) throw new Stuck(`${name}: none of ${offers.map(({ id }) => id).join(", ")} fits`);
-    await this.#bench.apply(offer.edit(name));
+    this.steps.push(`${name}: ${offer.label} (${describe(element)}, ${wholeText(element).slice(0, 40)})`);
+    await takeOffer(this.#bench, offer, name);
     tablesOf(this.#bench);
     const { user, system } = process.cpuUsage(start);
     this.clicks.push({ milliseconds: (user + system) / 1000, rank: offers.indexOf(offer) });
   }
 
   async #setType(column: Column, { type }: Sight): Promise<void> {
-    if (type === "number" || type === "date") await this.#bench.apply(retype(this.#idOf(column), type));
+    const { key } = keyNamed(this.#bench.work, column.name) ?? {};
+    if (key?.kind === "field" && key.type !== type) await this.#bench.apply(retype(this.#idOf(column), type));
   }
 
   /** Takes the list that lights the records best. If none is offered, a second click has to make it. */
@@ -113,7 +122,7 @@ class User {
     const fit = ({ id, elements }: Offer): number => {
       const lit = elements.filter((element) => this.#anchors.some((anchor) => isSameNode(anchor, element))).length;
       if (id === `single ${nounOf(first)}`) return 1e-6;
-      return id.startsWith(`list ${nounOf(first)}`) && lit > 1 ? lit / (elements.length + this.#anchors.length) : 0;
+      return id.startsWith("list") && id.endsWith(nounOf(first)) && lit > 1 ? lit / (elements.length + this.#anchors.length) : 0;
     };
     await this.#click(first, fit, this.#lead.name);
     await this.#setType(this.#lead, first);
@@ -125,7 +134,7 @@ class User {
   async #startColumn(column: Column): Promise<void> {
     const records = recordsOf(this.#bench, this.#list, this.#page);
     const shown = column.sights.filter(([sight]) => sight && records.around(sight.element));
-    const [[sight, another] = []] = ranked(shown, ({ length }) => Math.min(length, 2));
+    const [[sight, another] = []] = ranked(shown, (own) => 2 * Math.min(own.length, 2) + Number(own[0]?.part === undefined));
     if (!sight) throw new Stuck(`${column.name} is in no record`);
     const rate = ({ id }: Offer): number =>
       2 * Number(id === `inner ${nounOf(sight)}` && !!another) + Number(id === `column ${nounOf(sight)}`);
@@ -201,7 +210,7 @@ function reasonOf(cause: unknown): string {
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { list: { type: "boolean" }, only: { type: "string" } },
+  options: { list: { type: "boolean" }, steps: { type: "boolean" }, only: { type: "string" } },
 });
 for (const corpus of positionals.length > 0 ? positionals : ["corpus"]) {
   const cases: { spare: number | undefined; clicks: readonly Click[] }[] = [];
@@ -216,6 +225,7 @@ for (const corpus of positionals.length > 0 ? positionals : ["corpus"]) {
     const user = new User(first.page, lead, others);
     const fault = await user.work([...new Set(examples.map(({ page }) => page))]).catch(reasonOf);
     cases.push({ spare: fault === undefined ? user.clicks.length - others.length - 1 : undefined, clicks: user.clicks });
+    if (flags.steps) console.log([...user.steps, user.schema].join("\n"));
     if (flags.list) {
       console.log(`${name}: ${others.length + 1} fields, ${user.clicks.length} clicks${fault === undefined ? "" : `, and ${fault}`}`);
     }

@@ -32,7 +32,7 @@ test("each tool has schemas and says whether it writes, and the manual names its
   );
   assert.deepEqual(
     tools.filter(({ annotations }) => !annotations?.readOnlyHint).map(({ name }) => name),
-    ["infer", "run", "repair"],
+    ["infer", "run", "crawl", "repair"],
   );
   for (const { name, inputSchema, outputSchema } of tools) {
     assert.ok(outputSchema?.properties?.ok, name);

@@ -142,6 +142,23 @@ test("a field can be a part, a date, an attribute or a parent, under any name an
   );
 });
 
+test("a field can be a duration, a date with its time, Markdown, or a value of embedded data", async () => {
+  const page = (cook, day, venue) => `<script type="application/ld+json">{"@type": "Event", "location": {"name": "${venue}"}}</script>
+    <p class=cook>${cook}</p><p class=starts>${day} March 2024, 19:30</p><div class=about>At <b>${day}</b></div>`;
+  const files = { "a.html": page("1 hr 30 min", 3, "Granary Hall"), "b.html": page("45 min", 17, 'Caf\\u00e9 \\"Lock\\"') };
+  const types = { cook: "duration", starts: "datetime", about: "markdown" };
+  const lines = Object.entries(types).flatMap(([name, type]) => [`mark .${name} ${name}`, `type ${name} ${type}`]);
+  const { transcript, data } = await session(files, [...lines, "outline", "find Granary", "mark 1 venue"], "a.html", "b.html");
+  assert.match(transcript, /script +data +.*Event[^]*Granary Hall +in .*location/);
+  assert.deepEqual(data[1], { cook: 45, starts: "2024-03-17T19:30", about: "At **17**", venue: 'Café "Lock"' });
+});
+
+test("two values of one embedded list make a list", async () => {
+  const page = `<script type="application/json">${JSON.stringify({ teas: ["Sencha", "Bancha", "Assam"].map((name, id) => ({ id, name })) })}</script>`;
+  const { data } = await session(page, ["find Sencha", "mark 1 name", "find Bancha", "mark 1 name"]);
+  assert.deepEqual(data, [{ name: ["Sencha", "Bancha", "Assam"] }]);
+});
+
 test("looking round numbers the nodes, and any of them can be marked", async () => {
   const { transcript, data } = await session(
     shopPages,
@@ -152,11 +169,15 @@ test("looking round numbers the nodes, and any of them can be marked", async () 
   assert.deepEqual(data, [{ link: "https://tea.example/teas/sencha" }]);
 });
 
-test("a mark on another page corrects a field there", async () => {
+test("a doubt is put as a question, which an answer or a mark on that page settles", async () => {
   const files = {
     "a.html": "<p class=lead>Fresh</p><p class='price amount'>12 euros</p>",
     "b.html": "<p class=lead>Old</p><p class=price>8 euros</p><p class=amount>9 euros</p>",
   };
+  const answered = await session(files, ["mark .price cost", "answer 2", "save s.kdl", "load s.kdl", "questions"], "a.html", "b.html");
+  assert.match(answered.transcript, /What is cost on b\.html \(page 2\)\?.*\n +1 +"8 euros" +now\n +2 +"9 euros"\n[^]*Nothing is in doubt/);
+  assert.deepEqual(answered.data, [{ cost: "12 euros" }, { cost: "9 euros" }]);
+  assert.deepEqual(JSON.parse(answered.folder.read("s.examples.json"))[1], { page: "b.html", data: { cost: "9 euros" }, complete: true });
   const settled = await session(files, ["mark .price cost", "page 2", "mark .amount cost"], "a.html", "b.html");
   assert.deepEqual(settled.data, [{ cost: "12 euros" }, { cost: "9 euros" }]);
 });

@@ -45,7 +45,35 @@ describe("reviewing results in the studio", { timeout: 600_000, skip: NO_CHROMIU
     assert.deepEqual((await rows()).slice(0, 2), [["Tea 600"], ["Tea 599"]]);
   });
 
-  test("an optional field stays empty where a record lacks it", { todo: true }, async (t) => {
+  test("a question lights each option on its page, and one click answers it", async (t) => {
+    const files = {
+      "a.html": "<p class=lead>Fresh</p><p class='price amount'>12 euros</p>",
+      "b.html": "<p class=lead>Old</p><p class=price>8 euros</p><p class=amount>9 euros</p>",
+    };
+    const { tab, frame, idle, pointOf, mouse, click, choose, rows } = await open(t, workspace(files), "a.html", "b.html");
+    await click("12 euros");
+    await choose("just this", "cost");
+    const option = tab.locator("#questions .option", { hasText: "9 euros" });
+    await mouse("mouseMoved", await pointOf(option), { button: "none" }).then(idle);
+    assert.equal(await frame.locator("[data-selby-suggested]").textContent(), "9 euros");
+    await click(option);
+    assert.deepEqual(await rows("tr:not(.spacer)"), [["12 euros"], ["9 euros"]]);
+    assert.equal(await tab.locator("#questions").count(), 0);
+  });
+
+  test("search finds a value of embedded data, which becomes a field on every page", async (t) => {
+    const { tab, press, rows } = await open(t, workspace(pagesOf("value-in-json-ld")), "a.html", "b.html", "c.html");
+    await press("/");
+    await tab.keyboard.type("Granary", { delay: 60 });
+    await tab.locator("#hits", { hasText: "location" }).waitFor();
+    await press("Enter");
+    await tab.keyboard.type("venue");
+    await press("Enter");
+    const truth = truthOf("value-in-json-ld");
+    assert.deepEqual((await rows("tr:not(.spacer)")).flat(), ["Granary Hall", truth["b.html"].venue, truth["c.html"].venue]);
+  });
+
+  test("an optional field stays empty where a record lacks it", async (t) => {
     const { mark, rows } = await open(t, workspace(pagesOf("search-jobs-styled")), "a.html", "b.html");
     const { jobs } = truthOf("search-jobs-styled")["a.html"];
     await mark(jobs[0].role);

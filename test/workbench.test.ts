@@ -6,7 +6,7 @@ import { parsePage } from "../src/dom/parse.ts";
 import { adopted } from "../src/workbench/adoption.ts";
 import { drop, move, open, rename, retype, take, widen } from "../src/workbench/edits.ts";
 import { mark, reject } from "../src/workbench/marking.ts";
-import { offersAt } from "../src/workbench/offers.ts";
+import { offersAt } from "../src/workbench/offers/offers.ts";
 import { cellsOf, entriesOf, type Edit } from "../src/workbench/result.ts";
 import { Restoration, savedKeys } from "../src/workbench/saved.ts";
 import { allFields, allKeys, requireNamed } from "../src/workbench/work.ts";
@@ -29,7 +29,7 @@ const named =
     edit(requireNamed(moment.work, word).key.id)(moment);
 const offered = fc.tuple(element, fc.nat(3), name).map(([at, rank, word]): Edit => (moment) => {
   const offer = offersAt(moment, { element: at }, [])[rank];
-  return offer ? offer.edit(word)(moment) : moment.work;
+  return offer ? offer.edits(word)[0](moment) : moment.work;
 });
 const rearranging = fc.oneof(
   fc.tuple(name, fc.constantFrom("tea", "Net Weight", "price")).map(([from, to]) => named(from, (id) => rename(id, to))),

@@ -25,7 +25,10 @@ function siteOf(examples: readonly Example[], values: readonly string[]): string
   return site && site.origin + (address === undefined ? "/" : site.pathname);
 }
 
-export function contextOf(examples: readonly Example[], { portable = false, rejected, chosen, signal }: InduceOptions): InductionContext {
+export function contextOf(
+  examples: readonly Example[],
+  { portable = false, rejected, signs, chosen, signal }: InduceOptions,
+): InductionContext {
   const values = examples
     .flatMap(({ data }) => leavesOf(data).slice(0, MAX_QUOTABLE))
     .slice(0, 4 * MAX_QUOTABLE)
@@ -35,9 +38,10 @@ export function contextOf(examples: readonly Example[], { portable = false, reje
     vocabularies.get(name) ?? vocabularies.set(name, vocabularyOf(name, values)).get(name)!;
   return {
     site: siteOf(examples, values),
-    
+
     portable,
     rejected,
+    signs,
     chosen,
     signal,
     vocabulary,

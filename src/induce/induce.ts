@@ -73,7 +73,7 @@ export async function induce(examples: readonly Example[], options: InduceOption
   const samples = unlabelledPages(examples, options);
   return {
     schema: withExpectations(program.schema, [...examples.map(({ page }) => page), ...samples]),
-    fields: fieldsIn(rule).map((field) => reportOf(field, options.samples ?? [], (path, page) => filled(page).has(path), context)),
+    fields: fieldsIn(rule).map((field) => reportOf(field, options.samples ?? [], (path, page) => filled(page).has(path))),
     diagnostics,
     review: (other, { pages = samples, ask = true } = {}) =>
       review({ rule, context, examples, samples: pages, program: other ?? program, isLearnt: other === undefined, ask }),

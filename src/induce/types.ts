@@ -2,7 +2,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
 import { Program } from "../runtime/program.ts";
-import type { Json, Literal, Op, Schema } from "../schema/tree.ts";
+import type { Literal, Op, Schema } from "../schema/tree.ts";
 import type { Review, ReviewOptions } from "./review.ts";
 
 /**
@@ -27,6 +27,8 @@ export interface InduceOptions {
   readonly name?: string;
   /** By path, elements that a field must not read, or that no record of a list (`teas[]`) may hold. */
   readonly rejected?: ReadonlyMap<string, readonly Element[]>;
+  /** By path, elements that show a flag to be true. Without them, the flag's name has to tell. */
+  readonly signs?: ReadonlyMap<string, readonly Element[]>;
   /** By path, the `selector` of the candidate to take in place of the best one. */
   readonly chosen?: ReadonlyMap<string, string>;
   readonly signal?: AbortSignal;
@@ -41,12 +43,6 @@ export interface Choice {
   readonly reasons: readonly string[];
 }
 
-/** The page on which good candidates read different values: one more example there settles it. */
-export interface Disagreement {
-  readonly page: string;
-  readonly readings: readonly { readonly selector: string; readonly value: Json }[];
-}
-
 export interface FieldReport {
   /** `title`, `steps[]`, `teas[]` for the records of a list, `teas[].name`; a top-level list is `[]`. */
   readonly path: string;
@@ -55,7 +51,6 @@ export interface FieldReport {
   /** On how many of the samples the field has a value. */
   readonly matched: number;
   readonly risks: readonly string[];
-  readonly disagreement?: Disagreement;
 }
 
 export interface Induction {

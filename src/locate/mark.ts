@@ -7,8 +7,11 @@ export class Mark {
   readonly value: string | number;
   /** The attribute that holds the value, when the text does not. */
   readonly attribute: string | undefined;
+  /** The record that it stands in, if that is known: an element, or a run of siblings. */
+  readonly record: Element | undefined;
 
-  constructor(element: Element, value: string | number, attribute?: string) {
+  constructor(element: Element, value: string | number, attribute?: string, record?: Element) {
+    this.record = record;
     this.element = element;
     this.value = value;
     this.attribute = attribute;

@@ -35,10 +35,11 @@ const data = z
   .meta({
     anyOf: [{ type: "object" }, { type: "array", items: {} }],
     description:
-      "The output wanted from this page, with its keys and types. A list shows its first items, in order. null says that a field is absent.",
+      "The output wanted from this page, with its keys and types. A list shows one or more of its items, in order. null says that a field is absent.",
   });
+const complete = z.boolean().optional().describe("Its lists are whole. Set it when data is an option of a question.");
 export const examples = z
-  .union([z.array(z.strictObject({ page, url, data })).min(1), path])
+  .union([z.array(z.strictObject({ page, url, data, complete })).min(1), path])
   .describe("Pages with their values, or the path of a JSON, JSON Lines or CSV file of them.");
 
 /** The two ways to give a schema. */
@@ -71,7 +72,13 @@ export async function examplesOf(given: z.output<typeof examples> = [], call: Ca
   // Data in a call is held to the limits of data in a file.
   const values = parseJsonValues(JSON.stringify(given.map((example) => example.data)), "examples").map(({ value }): Json => value);
   const loaded: LoadedExample[] = [];
-  for (const [at, example] of given.entries()) loaded.push({ page: await onePage(example.page, call, example.url), data: values[at]! });
+  const opened = new Map<string, Page>();
+  for (const [at, { page: name, url: address, complete: isWhole }] of given.entries()) {
+    // Entries for one page add up, which the inducer sees by their sharing it.
+    const known = opened.get(name) ?? (await onePage(name, call, address));
+    opened.set(name, known);
+    loaded.push({ page: known, data: values[at] ?? null, complete: isWhole });
+  }
   return loaded;
 }
 

@@ -45,6 +45,13 @@ export function tool<Input extends z.ZodObject, Output extends z.ZodObject>(defi
 export const count = z.number();
 export const texts = z.array(z.string());
 
+export const questions = z
+  .array(z.object({ page: z.string(), field: z.string(), reason: z.string(), options: z.array(z.unknown()) }))
+  .optional()
+  .describe(
+    "What selby is unsure of. The first option is what the schema gives now. To answer, add {page, data: OPTION, complete: true} to the examples of infer.",
+  );
+
 const diagnostic = z.object({
   code: z.string(),
   level: z.enum(["error", "warning"]),

@@ -3,6 +3,7 @@ import type { Cell } from "../output/terminal.ts";
 import { FILES, PAGES } from "./filing.ts";
 import { LOOKING } from "./looking.ts";
 import { MARKING, SHAPING } from "./marking.ts";
+import { QUESTIONS } from "./questions.ts";
 import { RESULTS } from "./results.ts";
 import type { Command, Session } from "./session.ts";
 import { misuse, textOf, wordsOf } from "./words.ts";
@@ -41,7 +42,13 @@ const QUIT: Command = {
   run: () => {},
 };
 
-const SECTIONS: readonly (readonly Command[])[] = [[...PAGES, ...LOOKING], MARKING, RESULTS, SHAPING, [...FILES, help, QUIT]];
+const SECTIONS: readonly (readonly Command[])[] = [
+  [...PAGES, ...LOOKING],
+  [...MARKING, ...QUESTIONS],
+  RESULTS,
+  SHAPING,
+  [...FILES, help, QUIT],
+];
 export const COMMANDS: readonly Command[] = SECTIONS.flat();
 
 const SYNONYMS = new Map([

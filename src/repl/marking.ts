@@ -8,6 +8,7 @@ import { matchesOf, type Edit } from "../workbench/result.ts";
 import { accept, suggestionsFor, type Suggestion } from "../workbench/suggestions.ts";
 import { allFields, allKeys, labelOf, requireKey, spotsOn, VALUE_TYPES, type Located, type Spot } from "../workbench/work.ts";
 import type { Listed } from "./nodes.ts";
+import { showFirstQuestion } from "./questions.ts";
 import { showField, showFields } from "./report.ts";
 import type { Command, Session } from "./session.ts";
 import { misuse } from "./words.ts";
@@ -17,6 +18,7 @@ async function change(session: Session, name: string, edit: Edit, signal: AbortS
   await session.bench.apply(edit, signal);
   try {
     await showField(session, name, signal);
+    await showFirstQuestion(session, signal);
   } finally {
     // To the user the step lasts until its report is out.
     if (signal.aborted) session.bench.undo();

@@ -29,10 +29,15 @@ export function pageView(asked: Asked, styled: boolean, remote: boolean): ViewNo
 /** Offers wait for the steps before them, which may change what can be done. */
 export async function offerViews(asked: Asked, place: Place): Promise<OfferView[]> {
   const offers = await asked.studio.inTurn(() => offersFor(asked, place));
-  return offers.map(({ edit: _, elements, detail, ...offer }) => ({
-    ...offer,
+  return offers.map(({ id, kind, label, key, name, rank, elements, detail }) => ({
+    id,
+    kind,
+    label,
+    key,
+    name,
     detail: detail && excerpt(detail),
     nodes: nodesOf(elements),
+    likely: rank !== "unlikely",
   }));
 }
 

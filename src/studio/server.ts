@@ -14,7 +14,7 @@ import { assetBeside } from "./assets.ts";
 import { tryCrawl } from "./crawling.ts";
 import type { Notice, State } from "./protocol.ts";
 import { choiceViews, download, hitViews, offerViews, pageView, suggestionViews } from "./queries.ts";
-import { reviewOf } from "./review.ts";
+import { reviewView } from "./review.ts";
 import { stateOf, tableOf } from "./state.ts";
 import { parsed, PLACE, takeStep, takeUpload, type Asked } from "./steps.ts";
 import type { Studio } from "./studio.ts";
@@ -166,7 +166,7 @@ export class StudioServer {
       case "GET api/choices":
         return choiceViews(asked, Number(query.get("key")));
       case "GET api/review":
-        return reviewOf(asked);
+        return reviewView(asked);
       case "POST api/offers":
         return offerViews(asked, parsed(PLACE, await bodyOf(request)));
       case "POST api/step":

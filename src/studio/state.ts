@@ -28,6 +28,10 @@ export function nodesOf(elements: readonly Element[]): number[] {
   return elements.map(({ index }) => index);
 }
 
+function isOwn({ implied }: Spot): boolean {
+  return !implied;
+}
+
 function nodesOn(page: Page | undefined, spots: readonly Spot[]): number[] {
   return page ? nodesOf(spotsOn(page, spots).map(({ element }) => element)) : [];
 }
@@ -43,7 +47,7 @@ function keyView(moment: Moment, page: Page | undefined, located: Located): KeyV
     total,
     table: isRepeated(list) ? list.id : PAGE_TABLE,
     matches: page ? nodesOf(matchesOf(moment.result, located, page)) : [],
-    rejected: nodesOn(page, key.rejected),
+    rejected: nodesOn(page, key.rejected.filter(isOwn)),
   };
 }
 
@@ -61,7 +65,7 @@ function fieldView(moment: Moment, page: Page | undefined, field: Field, list?: 
     attribute,
     attributes: [...offered].filter((name) => name === attribute || (last && spots.every(({ element }) => holderOf(element, name)))),
     example: last ? (last.part ?? wholeText(last.element, attribute)) : "",
-    marks: nodesOn(page, marks),
+    marks: nodesOn(page, marks.filter(isOwn)),
   };
 }
 
@@ -76,7 +80,7 @@ function pageViews(studio: Studio, { work: { pages, keys } }: Moment): PageView[
   while (folder !== "" && !pages.every(({ name }) => name.startsWith(folder) && name !== folder)) {
     folder = folder.slice(0, -1).replace(/[^/\\]*$/, "");
   }
-  const marks = keys.flatMap(fieldsOf).flatMap((field) => field.marks);
+  const marks = keys.flatMap(fieldsOf).flatMap((field) => field.marks.filter(isOwn));
   return pages.map((page) => ({ id: studio.idOf(page), name: page.name.slice(folder.length), marks: spotsOn(page, marks).length }));
 }
 

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { drop, move, narrow, pick, rename, retype, take, widen } from "../workbench/edits.ts";
-import { offersAt, type Offer } from "../workbench/offers.ts";
+import { offersAt, takeOffer } from "../workbench/offers/offers.ts";
+import type { Offer } from "../workbench/offers/place.ts";
 import type { Pointing } from "../workbench/reading.ts";
 import type { Edit } from "../workbench/result.ts";
 import { accept } from "../workbench/suggestions.ts";
@@ -70,17 +71,19 @@ export async function offersFor(asked: Asked, place: Place): Promise<Offer[]> {
 }
 
 /** The user may have typed a name and pressed Enter before the offers were shown. */
-async function offered(asked: Asked, { place, offer: id, name }: Extract<Step, { do: "take" }>): Promise<Edit> {
+async function offered(asked: Asked, { place, offer: id, name }: Extract<Step, { do: "take" }>): Promise<Offer> {
   const offers = await offersFor(asked, place);
   const known = name === undefined ? undefined : keyNamed(asked.desk.bench.work, name)?.key.id;
   const fits = (offer: Offer): boolean => {
     if (id !== undefined) return offer.id === id;
     return (
-      name === undefined || offer.kind === "start" || (offer.kind === "add" && offer.likely && known !== undefined && offer.key === known)
+      name === undefined ||
+      offer.kind === "start" ||
+      (offer.kind === "add" && offer.rank !== "unlikely" && known !== undefined && offer.key === known)
     );
   };
   const offer = offers.find(fits);
-  if (offer) return offer.edit(name ?? offer.name ?? "");
+  if (offer) return offer;
   if (offers.length === 0) throw new SelbyError("mark-empty", "there is no text, link or image here", { hint: "Click on a value." });
   throw new SelbyError("work-stale", "that can no longer be done here, because the fields have changed", {
     hint: "Click the value again.",
@@ -106,8 +109,10 @@ async function perform(asked: Asked, step: z.infer<typeof STEP>): Promise<Done |
   const { studio, desk, signal } = asked;
   const apply = (edit: Edit): Promise<void> => desk.bench.apply(edit, signal);
   switch (step.do) {
-    case "take":
-      return apply(await offered(asked, step));
+    case "take": {
+      const offer = await offered(asked, step);
+      return takeOffer(desk.bench, offer, step.name ?? offer.name ?? "", signal);
+    }
     case "rename":
       return apply(rename(step.key, step.name));
     case "retype":
@@ -125,7 +130,7 @@ async function perform(asked: Asked, step: z.infer<typeof STEP>): Promise<Done |
     case "drop":
       return apply(drop(step.key));
     case "answer":
-      return apply(await answerOf(desk, step.question, step.option));
+      return apply(await answerOf(asked, step.question, step.option));
     case "accept": {
       const wanted = (await desk.suggestions(pageOf(asked))).filter(({ name }) => step.names.includes(name));
       const refusals = await desk.bench.applyWhatFits(accept(wanted), signal);

@@ -10,6 +10,8 @@ import { allFields, fieldsOf, type Field, type Key, type List, type Spot, type W
 const TYPES_BY_OPERATION: ReadonlyMap<string, Field["type"]> = new Map([
   ["resolve-url", "url"],
   ["to-date", "date"],
+  ["to-duration", "duration"],
+  ["markdown", "markdown"],
 ]);
 const TYPES_BY_BASE: ReadonlyMap<string, Field["type"]> = new Map([
   ["int", "number"],

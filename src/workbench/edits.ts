@@ -130,7 +130,7 @@ export function drop(id: number): Edit {
 /** Says what a top-level key's whole value is on a page. */
 export function answer(id: number, page: Page, value: Json): Edit {
   return (moment) => {
-    const work = withMarks(moment, id);
+    const { work } = moment;
     const { key } = requireKey(work, id);
     return withKey(work, id, { ...key, answers: [...(key.answers ?? []).filter((other) => other.page !== page), { page, value }] });
   };

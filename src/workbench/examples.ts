@@ -1,17 +1,22 @@
 import { groupBy } from "../common/collections.ts";
-import { contains, type Element, type Page } from "../dom/tree.ts";
+import { member } from "../common/json.ts";
+import { commonAncestor, contains, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { leavesOf } from "../induce/data.ts";
 import type { Example, ExampleData } from "../induce/types.ts";
 import { Mark } from "../locate/mark.ts";
+import { innermost } from "../page/content.ts";
 import { isList } from "../schema/tree.ts";
-import { Records } from "./places.ts";
+import { recordsFor } from "./marking.ts";
+import { membersAround, type Records } from "./places.ts";
 import { markOf } from "./reading.ts";
 import { isBlank, rowsOf, type Result, type Row } from "./result.ts";
-import { fieldsOf, pathOf, spotsOf, spotsOn, type Field, type Key, type List, type Located, type Spot } from "./work.ts";
+import { allKeys, pathOf, spotsOf, spotsOn, type Answer, type Field, type Key, type List, type Spot } from "./work.ts";
 
 /** What the inducer is told about one top-level key. */
 export interface Lesson {
   readonly examples: readonly Example[];
   readonly rejected: ReadonlyMap<string, readonly Element[]>;
+  readonly signs: ReadonlyMap<string, readonly Element[]>;
   readonly chosen: ReadonlyMap<string, string>;
   readonly relearn: ReadonlySet<string>;
 }
@@ -23,6 +28,8 @@ export interface Revision {
   readonly changed: ReadonlySet<number>;
   readonly pages: readonly Page[];
   readonly earlier: Result;
+  /** Whether to tell the inducer where the page model sees the records. */
+  readonly isGuided?: boolean;
 }
 
 type Values = Record<string, ExampleData>;
@@ -67,11 +74,6 @@ function fieldExamples({ pages, earlier }: Revision, field: Field): Example[] {
   return [...told, ...unset.slice(0, ENOUGH).map((page) => ({ page, data: false }))];
 }
 
-/** A list that was one field's values until now has that field's items as its rows. */
-function earlierRecords({ earlier }: Revision, list: List, page: Page): Records {
-  return new Records([list, ...list.fields].flatMap((key) => rowsOf(earlier, key, page)));
-}
-
 function markedRecords(list: List, page: Page): Spot[][] {
   return [...groupBy(spotsOn(page, list.fields.flatMap(spotsOf)), ({ record }) => record).values()];
 }
@@ -79,7 +81,7 @@ function markedRecords(list: List, page: Page): Spot[][] {
 /** Whether each marked record is one of the schema's, so that these can stay as they are. */
 function keepsRecords(revision: Revision, list: List): boolean {
   const fits = (page: Page): boolean => {
-    const records = earlierRecords(revision, list, page);
+    const records = recordsFor(revision.earlier, list, page);
     const rows = markedRecords(list, page).map((spots) => new Set(spots.map(({ element }) => records.holding(element))));
     return rows.every((own) => own.size === 1 && !own.has(undefined)) && new Set(rows.flatMap((own) => [...own])).size === rows.length;
   };
@@ -98,7 +100,7 @@ class RecordExamples {
     this.#revision = revision;
     this.#list = list;
     this.#page = page;
-    this.#records = earlierRecords(revision, list, page);
+    this.#records = recordsFor(revision.earlier, list, page);
     this.#keeps = keeps;
   }
 
@@ -153,12 +155,43 @@ class RecordExamples {
   }
 }
 
+/** A few marks do not show how far their record reaches, so each is given its record, where one repeat of the page holds them all. */
+function guided(items: readonly Values[]): readonly Values[] {
+  const marksOf = (item: Values): Mark[] => leavesOf(item).filter((leaf) => leaf instanceof Mark);
+  const members = membersAround(items.flatMap((item) => marksOf(item).slice(0, 1)).map(({ element }) => element));
+  const within = (item: Values, member: Element | undefined): Values[] => {
+    const elements = marksOf(item).map(({ element }) => element);
+    if (!member || elements.length === 0 || !elements.every((element) => contains(member, element))) return [];
+    // The wrappers round a record's content stay open to the inducer.
+    const record = isStandIn(member) ? member : commonAncestor([innermost(member), ...elements]);
+    const placed = (data: ExampleData): ExampleData =>
+      data instanceof Mark ? new Mark(data.element, data.value, data.attribute, record) : data;
+    return [Object.fromEntries(Object.entries(item).map(([name, data]) => [name, Array.isArray(data) ? data : placed(data)]))];
+  };
+  const placed = items.flatMap((item, at) => within(item, members[at]));
+  return placed.length === items.length ? placed : items;
+}
+
 function listExamples(revision: Revision, list: List, keeps: boolean): Example[] {
   const touched = revision.pages.filter((page) => spotsOn(page, spotsOf(list)).length > 0);
   const pages = touched.length > 0 ? touched : revision.pages.filter((page) => rowsOf(revision.earlier, list, page).length > 0).slice(0, 1);
   return pages.flatMap((page) => {
     const data = new RecordExamples(revision, list, page, keeps).items(keeps ? 0 : ENOUGH);
-    return data.length > 0 ? { page, data } : [];
+    return data.length > 0 ? { page, data: revision.isGuided && !keeps ? guided(data) : data } : [];
+  });
+}
+
+/**
+ * The answers that bear on a revision. One about a list says nothing of a field that was added later, so for such a field
+ * the marks on its page count in its place.
+ */
+function answersFor({ key, changed }: Revision, keeps: boolean): readonly Answer[] {
+  if (key.kind === "field") return key.answers ?? [];
+  const fields = key.fields.filter(({ id }) => changed.has(id));
+  return (key.answers ?? []).filter(({ page, value }) => {
+    const tellsOf = ({ name }: Field): boolean => isList(value) && value.some((record) => member(record, name) !== undefined);
+    const isOvertaken = fields.some((field) => !tellsOf(field) && spotsOn(page, field.marks).length > 0);
+    return !isOvertaken && (!keeps || fields.some(tellsOf));
   });
 }
 
@@ -166,15 +199,20 @@ function listExamples(revision: Revision, list: List, keeps: boolean): Example[]
 export function lessonOf(revision: Revision): Lesson {
   const { key, changed } = revision;
   const keeps = key.kind === "list" && keepsRecords(revision, key);
-  const answered = (key.answers ?? []).map(({ page, value }): Example => ({ page, data: value, complete: true }));
+  const answered = answersFor(revision, keeps).map(({ page, value }): Example => ({ page, data: value, complete: true }));
   const marked = key.kind === "list" ? listExamples(revision, key, keeps) : fieldExamples(revision, key);
   const examples = [...marked.filter(({ page }) => !answered.some((answer) => answer.page === page)), ...answered];
-  const members = key.kind === "list" ? fieldsOf(key).map((field): Located => ({ key: field, list: key })) : [];
-  const all = [{ key }, ...members].map((located) => ({ ...located.key, path: pathOf(located) }));
+  const all = allKeys({ keys: [key] }).map((located) => ({ ...located.key, path: pathOf(located) }));
   return {
     examples: examples.map((example) => (key.name === "" ? example : { ...example, data: { [key.name]: example.data } })),
     rejected: new Map(all.map(({ path, rejected }) => [path, rejected.map(({ element }) => element)])),
+    signs: new Map(all.map((each) => [each.path, each.kind === "field" ? each.marks.map(({ element }) => element) : []])),
     chosen: new Map(all.flatMap(({ path, chosen }) => (chosen === undefined ? [] : [[path, chosen]]))),
     relearn: new Set(all.filter(({ id, kind }) => (kind === "list" ? !keeps : changed.has(id))).map(({ path }) => path)),
   };
+}
+
+/** All that has been said about a key, as if it were to be learnt anew. */
+export function wholeLessonOf(key: Key, pages: readonly Page[], earlier: Result): Lesson {
+  return lessonOf({ key, changed: new Set([key.id]), pages, earlier, isGuided: true });
 }

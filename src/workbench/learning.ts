@@ -1,21 +1,35 @@
 import { isDeepStrictEqual } from "node:util";
+import { member } from "../common/json.ts";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import { induce } from "../induce/induce.ts";
 import type { FieldReport } from "../induce/types.ts";
 import { extendSchema } from "../repair/into/into.ts";
 import { printSchema } from "../schema/print.ts";
-import { lessonOf, type Lesson } from "./examples.ts";
-import type { Moment } from "./result.ts";
+import { isList } from "../schema/tree.ts";
+import { lessonOf, type Lesson, type Revision } from "./examples.ts";
+import { rowsOf, type Moment, type Result } from "./result.ts";
 import { SchemaText } from "./schema-text.ts";
-import { allKeys, fieldsOf, isRepeated, keyWithId, labelOf, pathOf, type Key, type Located, type Spot, type Work } from "./work.ts";
+import {
+  allKeys,
+  fieldsOf,
+  isRepeated,
+  keyWithId,
+  labelOf,
+  pathOf,
+  type Answer,
+  type Key,
+  type Located,
+  type Spot,
+  type Work,
+} from "./work.ts";
 
 /** More samples than this seldom change the choice, and would slow down every step. */
 const MAX_SAMPLES = 12;
 
 /** The open pages that hold none of the given elements or examples. */
-export function samplesOf({ pages }: Work, marked: readonly { readonly page: Page }[]): Page[] {
-  return pages.filter((open) => !marked.some(({ page }) => page === open)).slice(0, MAX_SAMPLES);
+export function samplesOf({ pages }: Work, marked: readonly { readonly page: Page }[], most: number = MAX_SAMPLES): Page[] {
+  return pages.filter((open) => !marked.some(({ page }) => page === open)).slice(0, most);
 }
 
 export interface Learnt {
@@ -42,6 +56,14 @@ export async function learn(kdl: string, work: Work, { examples, ...options }: L
   }
 }
 
+/** Records are learnt where the page model sees them. If no selector gives those, the inducer may look for others. */
+async function relearnt(kdl: string, work: Work, revision: Revision, signal: AbortSignal | undefined): Promise<Learnt> {
+  const lesson = lessonOf({ ...revision, isGuided: true });
+  const learnt = await learn(kdl, work, lesson, signal);
+  const hasNewRecords = revision.key.kind === "list" && lesson.relearn.has(pathOf(revision));
+  return learnt.failures.length > 0 && hasNewRecords ? learn(kdl, work, lessonOf(revision), signal) : learnt;
+}
+
 function isSameSpots(ours: readonly Spot[], theirs: readonly Spot[]): boolean {
   return (
     ours.length === theirs.length && ours.every(({ element, part }, at) => element === theirs[at]?.element && part === theirs[at].part)
@@ -55,19 +77,27 @@ function isUnchanged(key: Key, old: Key | undefined): boolean {
   return key.type === old.type && key.attribute === old.attribute && isSameSpots(key.marks, old.marks);
 }
 
-function hasNewAnswer({ answers = [] }: Key, old: Key | undefined): boolean {
-  return answers.some(({ page }) => !old?.answers?.some((answer) => answer.page === page));
+/** The keys to which an answer gives other values than the schema does: a list whose records differ, or else fields. */
+function contradictedBy({ page, value }: Answer, key: Key, result: Result): readonly Key[] {
+  const rows = rowsOf(result, key, page);
+  const items = isRepeated(key) && isList(value) ? value : [value];
+  if (items.length !== rows.length) return [key];
+  return fieldsOf(key).filter((field) =>
+    items.some((item, at) => {
+      const wanted = key.kind === "list" ? member(item, field.name) : item;
+      return wanted !== undefined && !isDeepStrictEqual(wanted, rows[at]?.cells.get(field.id)?.value);
+    }),
+  );
 }
 
 /** The ids within a top-level key that must be learnt again, or nothing if the schema can stay. */
-function changesIn(key: Key, before: Work): Set<number> | undefined {
-  const old = keyWithId(before, key.id)?.key;
-  const changed = [key, ...fieldsOf(key)].filter((each) => !isUnchanged(each, keyWithId(before, each.id)?.key));
-  const hasNewForm = fieldsOf(key).some((field) => {
-    const was = keyWithId(before, field.id)?.key;
-    return was && isRepeated(was) !== field.many;
-  });
-  return changed.length > 0 || hasNewForm || hasNewAnswer(key, old) ? new Set(changed.map(({ id }) => id)) : undefined;
+function changesIn(key: Key, { work: before, result }: Moment): Set<number> | undefined {
+  const oldOf = ({ id }: Key): Key | undefined => keyWithId(before, id)?.key;
+  const fresh = key.answers?.filter(({ page }) => !oldOf(key)?.answers?.some((old) => old.page === page)) ?? [];
+  const edited = [key, ...fieldsOf(key)].filter((each) => !isUnchanged(each, oldOf(each)));
+  const changed = [...edited, ...fresh.flatMap((answer) => contradictedBy(answer, key, result))];
+  const hasNewForm = fieldsOf(key).some((field) => isRepeated(oldOf(field) ?? field) !== field.many);
+  return changed.length > 0 || hasNewForm ? new Set(changed.map(({ id }) => id)) : undefined;
 }
 
 /** Takes out what has gone or moved into a list, and renames the rest. A list's fields come first, while it still has its old name. */
@@ -117,7 +147,7 @@ function refusalOf({ code, message, hint }: Diagnostic, key: Key, isNew: boolean
     });
   }
   return new SelbyError("mark-refused", `no selector fits both this and the earlier marks of ${name}, so it stays as it was`, {
-    hint: "Start a new field for it, or take back a mark that contradicts it.",
+    hint: "Make a new field for it. If an earlier mark was a mistake, start the field again from here.",
   });
 }
 
@@ -141,9 +171,9 @@ export async function revised({ work: before, result }: Moment, after: Work, sig
   let { kdl } = await rearranged(start, before, after);
   const refusals: SelbyError[] = [];
   for (const key of after.keys) {
-    const changed = changesIn(key, before);
+    const changed = changesIn(key, { work: before, result });
     if (!changed) continue;
-    const learnt = await learn(kdl, after, lessonOf({ key, changed, pages: after.pages, earlier: result }), signal);
+    const learnt = await relearnt(kdl, after, { key, changed, pages: after.pages, earlier: result }, signal);
     const [failure] = learnt.failures;
     const culprit = failure && culpritOf(key, changed, before, failure);
     if (failure && culprit) refusals.push(refusalOf(failure, culprit, !keyWithId(before, culprit.id)));

@@ -1,8 +1,9 @@
-import { contains, type Element, type Page } from "../dom/tree.ts";
+import { memo } from "../dom/memo.ts";
+import type { Element, Page } from "../dom/tree.ts";
 import { isList } from "../schema/tree.ts";
-import { Records } from "./places.ts";
+import { overlaps, Records } from "./places.ts";
 import { holderOf, readingOf, spotReading, withLikePart, withPart, type Pointing } from "./reading.ts";
-import { cellsOf, rowsOf, type Cell, type Edit, type Moment } from "./result.ts";
+import { cellsOf, rowsOf, type Cell, type Edit, type Moment, type Result, type Row } from "./result.ts";
 import {
   checkName,
   fieldsOf,
@@ -26,13 +27,11 @@ import {
 /** So many of its values become the marks of a written field. */
 const ADOPTED = 2;
 
-function overlaps(a: Element, b: Element): boolean {
-  return a.page === b.page && (contains(a, b) || contains(b, a));
-}
+const recordsIn = memo((rows: readonly Row[]) => new Records(rows));
 
 /** The records of a list on a page, or the items of a list of values. */
 export function recordsOf({ result }: Moment, key: Key, page: Page): Records {
-  return new Records(rowsOf(result, key, page));
+  return recordsIn(rowsOf(result, key, page));
 }
 
 /** The list in whose records an element stands. A list of records comes before a list of values. */
@@ -57,7 +56,7 @@ function marksIn(field: Field, { value, elements }: Cell): Spot[] {
   const values = isList(value) ? value : [value];
   return values.slice(0, ADOPTED).flatMap((item, at) => {
     const element = elements[at] ?? elements[0];
-    return element ? spotReading(field, element, item) : [];
+    return element ? { ...spotReading(field, element, item), implied: true } : [];
   });
 }
 
@@ -71,14 +70,15 @@ function unanswered(work: Work, id: number, page: Page): Work {
 function withSpots(moment: Moment, id: number, spots: readonly Spot[], to: "marks" | "rejected" = "marks"): Work {
   return spots.reduce((work, spot) => {
     const { key, list } = requireField(work, id);
-    const record = list && (spot.record ?? recordNumber(list, recordsFor(moment, list, spot.element.page), spot.element));
+    const record = list && (spot.record ?? recordNumber(list, recordsFor(moment.result, list, spot.element.page), spot.element));
     return withKey(work, id, { ...key, [to]: [...key[to], { ...spot, record }] });
   }, moment.work);
 }
 
 /** A list that has only just been made from a list of values has that list's items as its records. */
-function recordsFor({ result }: Moment, list: List, page: Page): Records {
-  return new Records([list, ...list.fields].flatMap((key) => rowsOf(result, key, page)));
+export function recordsFor(result: Result, list: List, page: Page): Records {
+  const all = [list, ...list.fields].map((key) => recordsIn(rowsOf(result, key, page)));
+  return all.find(({ rows }) => rows.length > 0) ?? new Records([]);
 }
 
 /** A field of a written schema has no marks. Before it is learnt again, its first values become its marks, except at `apart`. */
@@ -95,17 +95,19 @@ export function withMarks(moment: Moment, id: number, apart?: Element): Work {
   return withSpots(moment, id, spots);
 }
 
-function withList(work: Work, name: string, values: Field, others: readonly Field[], records: Records): Work {
+function withList(work: Work, name: string, values: Field, others: readonly Field[], recordsOn: (page: Page) => Records): Work {
   const numbered = values.marks.map((spot, record) => ({ ...spot, record }));
   const lead: Field = { ...values, many: false, marks: numbered, rejected: [], chosen: undefined, answers: undefined };
-  const list: List = { kind: "list", id: work.lastId + 1, name, fields: [lead], rejected: values.rejected };
+  // A rejected item beside a good one was a wrong value, and not a record of its own.
+  const rejected = values.rejected.filter(({ element }) => !recordsOn(element.page).around(element));
+  const list: List = { kind: "list", id: work.lastId + 1, name, fields: [lead], rejected };
   const fields = [...others, lead].sort((a, b) => a.id - b.id);
   const seated = others.reduce((growing, field): List => {
     // On another page each of these fields has one mark at most, and those are taken for one record.
-    const seat = (spot: Spot): Spot => ({
-      ...spot,
-      record: records.around(spot.element) ? recordNumber(growing, records, spot.element) : -1,
-    });
+    const seat = (spot: Spot): Spot => {
+      const records = recordsOn(spot.element.page);
+      return { ...spot, record: records.around(spot.element) ? recordNumber(growing, records, spot.element) : -1 };
+    };
     const joined = { ...field, marks: field.marks.map(seat), rejected: [], chosen: undefined, answers: undefined };
     return { ...growing, fields: [...growing.fields, joined] };
   }, list);
@@ -114,18 +116,18 @@ function withList(work: Work, name: string, values: Field, others: readonly Fiel
   return { ...withKey(rest, values.id, { ...seated, fields: ordered }), lastId: list.id };
 }
 
-/** When a field has become a list, the single fields that were marked inside its items make records with it. */
-function gathered(work: Work, id: number, page: Page): Work {
+/** When a field has become a list, the single fields that were marked inside its items make records with it. A `name` asks for records anyway. */
+function gathered(work: Work, id: number, page: Page, name?: string): Work {
   const { key: values } = requireField(work, id);
   const records = new Records(spotsOn(page, values.marks).map(({ element }) => ({ elements: [element], cells: new Map() })));
   const isInside = (key: Key): key is Field =>
     key.kind === "field" && !key.many && spotsOn(page, key.marks).some(({ element }) => records.around(element));
   const others = work.keys.filter(isInside);
-  return others.length > 0 ? withList(work, freeName(work, "items"), values, others, records) : work;
+  return others.length > 0 || name !== undefined ? withList(work, freeName(work, name ?? "items"), values, others, () => records) : work;
 }
 
-function spotAt({ element, part, value }: Pointing, attribute: string | undefined, model?: Spot): Spot {
-  const spot = { element: holderOf(element, attribute) ?? element };
+function spotAt({ element, part, value, implied }: Pointing, attribute: string | undefined, model?: Spot): Spot {
+  const spot = { element: holderOf(element, attribute) ?? element, implied };
   if (value !== undefined) return { ...spot, part: value };
   return part === undefined ? withLikePart(spot, attribute, model) : withPart(spot, attribute, part);
 }
@@ -137,12 +139,14 @@ export interface Start extends Pointing {
   readonly inside?: number;
   /** Makes it a list of values. */
   readonly many?: boolean;
+  /** Makes that list one of records, under this name. */
+  readonly records?: string;
   /** More places that hold its value: other items, or other records. */
   readonly others?: readonly Pointing[];
 }
 
 /** Starts a field. A list of values that it joins becomes a list of records. */
-export function startField({ name, type, inside, many = false, others = [], ...pointing }: Start): Edit {
+export function startField({ name, type, inside, many = false, records, others = [], ...pointing }: Start): Edit {
   return (moment) => {
     const { page } = pointing.element;
     const reading = readingOf(pointing);
@@ -153,12 +157,15 @@ export function startField({ name, type, inside, many = false, others = [], ...p
     if (inside === undefined) {
       checkName(name, moment.work.keys);
       const work = { ...moment.work, keys: [...moment.work.keys, { ...field, marks: spots }], lastId: id };
-      return many ? gathered(work, id, page) : work;
+      return many ? gathered(work, id, page, records) : work;
     }
     const prepared = { ...withMarks(moment, inside), lastId: id };
     const { key: home } = requireKey(prepared, inside);
     checkName(name, fieldsOf(home));
-    const listed = home.kind === "list" ? prepared : withList(prepared, freeName(prepared, "items", name), home, [], new Records([]));
+    const listed =
+      home.kind === "list"
+        ? prepared
+        : withList(prepared, freeName(prepared, "items", name), home, [], (on) => recordsOf(moment, home, on));
     const { key, list = key } = requireKey(listed, inside);
     const work = list.kind === "list" ? withKey(listed, list.id, { ...list, fields: [...list.fields, field] }) : listed;
     return withSpots({ ...moment, work }, id, spots);
@@ -210,14 +217,32 @@ export function addMark(id: number, pointing: Pointing, relation: Relation): Edi
   };
 }
 
+/** Forgets some of a field's marks, and then makes an edit. */
+export function forgetting(id: number, isForgotten: (spot: Spot) => boolean, edit: Edit): Edit {
+  return (moment) => {
+    const { key } = requireField(moment.work, id);
+    const work = edit(moment);
+    const { key: now } = requireField(work, id);
+    const isKept = (spot: Spot): boolean =>
+      !isForgotten(spot) || (!spot.implied && !key.marks.some(({ element }) => element === spot.element));
+    const rejected = now.rejected.filter((spot) => !isForgotten(spot));
+    return withKey(work, id, { ...now, marks: now.marks.filter(isKept), rejected, chosen: undefined });
+  };
+}
+
+/** An edit of a field, and the same without the marks that selby implied, in case those contradict it. */
+export function overruling(id: number, edit: Edit): [Edit, Edit] {
+  return [edit, forgetting(id, ({ implied }) => implied === true, edit)];
+}
+
 /** Says that a field must not read an element. Unless something else is marked there, that record or page has no value. */
-export function rejectValue(id: number, element: Element): Edit {
+export function rejectValue(id: number, element: Element, implied?: boolean): Edit {
   return (moment) => {
     const { key } = requireField(moment.work, id);
     const marks = key.marks.filter((spot) => !overlaps(spot.element, element));
     const unmarked = withKey(moment.work, id, { ...key, marks, chosen: undefined });
     const work = unanswered(withMarks({ ...moment, work: unmarked }, id, element), id, element.page);
-    return withSpots({ ...moment, work }, id, [{ element }], "rejected");
+    return withSpots({ ...moment, work }, id, [{ element, implied }], "rejected");
   };
 }
 
@@ -268,9 +293,11 @@ export function unmark(id: number, element: Element): Edit {
 }
 
 /** How a mark under a known name is meant. A second mark in one record, or on one page, makes a list. */
-function relationOf(moment: Moment, id: number, { element }: Pointing): Relation {
+function relationOf(moment: Moment, id: number, { element, value }: Pointing): Relation {
   const { key, list } = requireField(moment.work, id);
-  const others = spotsOn(element.page, key.marks).filter((spot) => !overlaps(spot.element, element));
+  // The values of embedded data share their element.
+  const isOther = (spot: Spot): boolean => !overlaps(spot.element, element) || (value !== undefined && spot.part !== value);
+  const others = spotsOn(element.page, key.marks).filter((spot) => isOther(spot) && (!spot.implied || !list));
   if (!list) return others.length > 0 ? "too" : "instead";
   const records = recordsOf(moment, list, element.page);
   const row = records.around(element);
@@ -295,11 +322,11 @@ export function reject(id: number, element: Element): Edit {
   return (moment) => {
     const { key, list } = requireKey(moment.work, id);
     if (key.kind === "list") return rejectRecord(id, element)(moment);
-    if (key.marks.some((spot) => overlaps(spot.element, element))) return unmark(id, element)(moment);
+    if (key.marks.some((spot) => !spot.implied && overlaps(spot.element, element))) return unmark(id, element)(moment);
     if (!list || key !== leadOf(list)) return rejectValue(id, element)(moment);
     const records = recordsOf(moment, list, element.page);
     const row = records.around(element);
-    const isMarked = list.fields.some(({ marks }) => marks.some((spot) => records.around(spot.element) === row));
+    const isMarked = list.fields.some(({ marks }) => marks.some((spot) => !spot.implied && records.around(spot.element) === row));
     return (isMarked ? rejectValue(id, element) : rejectRecord(list.id, element))(moment);
   };
 }

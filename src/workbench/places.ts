@@ -1,11 +1,33 @@
+import { isStruck } from "../dom/struck.ts";
 import { isCell, rowCells } from "../dom/table.ts";
 import { ancestors, contains, type Element } from "../dom/tree.ts";
 import { seriesOf, slotOf } from "../page/alignment.ts";
 import { isAdvert } from "../page/boilerplate.ts";
-import { hasText, outermost } from "../page/content.ts";
+import { childrenWithText, hasText, innermost, outermost } from "../page/content.ts";
 import { firstOf, recordsAround, repeatsHolding } from "../page/repeats.ts";
-import { similarity } from "../page/similarity.ts";
+import { kindOf, similarity } from "../page/similarity.ts";
 import type { Row } from "./result.ts";
+
+/** For each of several elements, its member of the widest repeat that holds most of them, and no two in one member. */
+export function membersAround(anchors: readonly Element[]): (Element | undefined)[] {
+  const repeats = anchors[1] ? repeatsHolding(anchors[1]) : [];
+  const seatings = repeats.map((repeat) => anchors.map((anchor) => repeat.find((member) => contains(member, anchor))));
+  const isApart = (members: readonly (Element | undefined)[]): boolean => {
+    const found = members.filter(Boolean);
+    return found.length > anchors.length / 2 && new Set(found).size === found.length;
+  };
+  return seatings.findLast(isApart) ?? [];
+}
+
+/** The whole records in which some elements stand, one in each. A repeat knows of siblings that come first, as a `dt` does. */
+function extentsOf(anchors: readonly Element[]): Element[] {
+  const [separate, widest] = [recordsAround(anchors), membersAround(anchors)];
+  const sizeOf = ({ index, end }: Element): number => end - index;
+  return separate.map((own, at) => {
+    const member = widest[at];
+    return member && sizeOf(member) > sizeOf(own) ? member : own;
+  });
+}
 
 /** The records that a schema gives on a page, and the room that the page model finds round each. */
 export class Records {
@@ -20,7 +42,7 @@ export class Records {
 
   /** For each row, the whole record. It is more than the row's elements where the fields so far lie in a part of it. */
   get extents(): readonly Element[] {
-    return (this.#extents ??= recordsAround(this.rows.flatMap(({ elements }) => elements.slice(0, 1))));
+    return (this.#extents ??= extentsOf(this.rows.flatMap(({ elements }) => elements.slice(0, 1))));
   }
 
   /** The innermost row whose own elements hold an element. */
@@ -35,9 +57,20 @@ export class Records {
   }
 }
 
+/** Whether one of two elements holds the other. */
+export function overlaps(a: Element, b: Element): boolean {
+  return a.page === b.page && (contains(a, b) || contains(b, a));
+}
+
 /** Whether two elements show one value, as a cell and the link in it do. */
 export function isSameNode(a: Element, b: Element): boolean {
   return a === b || (a.page === b.page && hasText(a) && hasText(b) && outermost(a) === outermost(b));
+}
+
+/** Whether two counterparts are surely the same thing, and not one thing in two states, such as a price and a struck one. */
+export function isTwin(a: Element, b: Element): boolean {
+  const isCrossedOut = (element: Element): boolean => [element, ...ancestors(element).slice(0, 2)].some(isStruck);
+  return kindOf(a) === kindOf(b) && isCrossedOut(a) === isCrossedOut(b);
 }
 
 function columnOf(element: Element): number | undefined {
@@ -61,19 +94,29 @@ export function counterpartsIn(records: readonly Element[], element: Element): E
   return slot.map(([, other]) => other).sort((a, b) => a.index - b.index);
 }
 
-/** An element with its like siblings in its own record, and their counterparts in the other records. Cells are never alike. */
-export function siblingsIn(records: readonly Element[], element: Element): { own: readonly Element[]; all: Element[] } {
+export interface Siblings {
+  /** An element and its like siblings in its own record. */
+  readonly own: readonly Element[];
+  /** Those of every record. */
+  readonly all: readonly Element[];
+  /** Records have different numbers of the items of a list, but the same number of fields that only look alike. */
+  readonly isList: boolean;
+}
+
+export function siblingsIn(records: readonly Element[], element: Element): Siblings {
   const series = [...seriesOf(element, records).values()];
-  const direct = series.find((items) => items.includes(element)) ?? [element];
-  if (direct.length > 1) return { own: direct, all: series.flat() };
-  // The item that repeats may be a wrapper, as an `li` is round a link.
+  const own = series.find((items) => items.includes(element)) ?? [element];
   const record = records.findLast((root) => contains(root, element));
-  const wrapper = hasText(element) && record ? outermost(element, record) : element;
-  return wrapper === element ? { own: direct, all: series.flat() } : siblingsIn(records, wrapper);
+  // The item that repeats may be a wrapper, as an `li` is round a link.
+  const wrapper = own.length === 1 && record && hasText(element) ? outermost(element, record) : element;
+  if (wrapper !== element) return siblingsIn(records, wrapper);
+  return { own, all: series.flat(), isList: new Set(series.map(({ length }) => length)).size > 1 };
 }
 
 /** The lists that an element could be an item of, from the inside out. */
 export function listsThrough(element: Element): Element[][] {
-  const repeats = repeatsHolding(element).filter((repeat) => !repeat.some((member) => isCell(firstOf(member))));
+  // Plain cells are the columns of a row, but cells that each hold several values are the cards of a grid.
+  const isColumn = (member: Element): boolean => isCell(firstOf(member)) && childrenWithText(innermost(member)).length < 2;
+  const repeats = repeatsHolding(element).filter((repeat) => !repeat.some(isColumn));
   return repeats.map((repeat) => counterpartsIn(repeat, element)).filter(({ length }) => length > 1);
 }

@@ -9,6 +9,9 @@ import { readDate } from "../schema/dates.ts";
 import type { Json } from "../schema/tree.ts";
 import { figuresText } from "../schema/values/clean-text.ts";
 import { languageOf } from "../schema/values/language.ts";
+import { readDuration } from "../schema/values/duration.ts";
+import { markdownOf } from "../schema/values/markdown.ts";
+import { DAY_FORMAT, readMoment } from "../schema/values/moment.ts";
 import type { Field, Spot } from "./work.ts";
 
 export type Reading = Pick<Field, "type" | "attribute">;
@@ -22,6 +25,8 @@ export interface Pointing {
   readonly part?: string;
   /** A value in the data or the markup that the element embeds. */
   readonly value?: string;
+  /** Whether selby points there for the user. */
+  readonly implied?: boolean;
 }
 
 /** Where an element without text keeps its value, likeliest first. */
@@ -54,7 +59,22 @@ type Conversion = (text: string, element: Element) => string | number | undefine
 const CONVERSIONS: Readonly<Partial<Record<Field["type"], Conversion>>> = {
   number: (text, element) => numberShown(text === wholeText(element) ? figuresText(element) : text, element.page),
   date: (text, { page }) => readDate(text, { language: languageOf(page) }) ?? readDate(text, { order: dateOrderOn([page]) }),
+  datetime: (text, { page }) => {
+    const options = { format: `${DAY_FORMAT}T%H:%M`, language: languageOf(page) };
+    return readMoment(text, options) ?? readMoment(text, { ...options, order: dateOrderOn([page]) });
+  },
+  duration: (text, { page }) => readDuration(text, "minutes", { clock: "h:mm", language: languageOf(page) }),
+  // An example without any formatting would teach the inducer to read plain text.
+  markdown: (text, element) =>
+    [markdownOf(element, { address: (link) => link })].find(
+      (markdown) => /[*_`[]|^(#|-|>|1\.) ?/m.test(markdown) && normalizeSpace(markdown) !== text,
+    ),
   url: (text, { page }) => resolveLink(text, page),
+};
+
+const TYPE_HINTS: Readonly<Partial<Record<Field["type"], string>>> = {
+  url: "If it is a relative link, give the page's address with --url.",
+  markdown: "Mark a value that has some formatting, such as a link, a list or bold text.",
 };
 
 /** The value that a field should give at a spot, if the spot has one of the field's type. */
@@ -75,9 +95,12 @@ export function markOf(reading: Reading, spot: Spot): Mark {
     const hint = name === undefined ? "Mark its parent, or take an attribute." : undefined;
     throw new SelbyError("mark-empty", `this <${element.tag}> has no ${name === undefined ? "text" : `${name} attribute`}`, { hint });
   }
-  const hint =
-    type === "url" ? "Give the page's address with --url." : `Take only the part that is the ${type}, or keep the field as text.`;
-  throw new SelbyError("mark-type", `the text ${JSON.stringify(text.slice(0, 60))} cannot be read as a ${type}`, { hint });
+  const hint = TYPE_HINTS[type] ?? `Take only the part that is the ${type}, or keep the field as text.`;
+  throw new SelbyError(
+    "mark-type",
+    `the text ${JSON.stringify(text.slice(0, 60))} cannot be read as ${type === "markdown" ? "Markdown" : `a ${type}`}`,
+    { hint },
+  );
 }
 
 /** The spot at which a field would read a value from an element. */
@@ -96,20 +119,36 @@ export function withPart(spot: Spot, name: string | undefined, typed: string): S
   throw new SelbyError("mark-part-missing", `the text ${JSON.stringify(part)} is not a part of ${JSON.stringify(whole.slice(0, 80))}`);
 }
 
-/** A spot that takes the part which answers to that of `model`: between the same texts, or else at the same words. */
-export function withLikePart(spot: Spot, name: string | undefined, model: Spot | undefined): Spot {
-  if (model?.part === undefined) return { ...spot, part: undefined };
-  const [whole, text] = [wholeText(model.element, name), wholeText(spot.element, name)];
-  const start = whole.indexOf(model.part);
-  if (start < 0) return { ...spot, part: undefined };
-  const [before, after] = [whole.slice(0, start), whole.slice(start + model.part.length)];
-  if (text.startsWith(before) && text.endsWith(after)) {
-    return { ...spot, part: text.slice(before.length, text.length - after.length).trim() || undefined };
-  }
-  const [wordsBefore, wordsAfter] = [before.split(" "), after.split(" ")];
-  const words = text.split(" ");
+/** The part of a text that stands between the same labels or signs as the model's part does, if it has those. */
+function partBetween(text: string, before: string, after: string): string | undefined {
+  // What stands next to a part is a sign, such as " (", or else a word with its sign, such as "Weight: ".
+  const [opening = ""] = /\p{L}*[^\p{L}\p{N}]*$/u.exec(before) ?? [];
+  const [closing = ""] = /^(?:\s*[^\p{L}\p{N}\s]|\s*\p{L}*)/u.exec(after) ?? [];
+  const leads = before === "" ? [""] : [opening, opening.replace(/^\p{L}+/u, "")].filter((lead) => lead.trim() !== "");
+  const lead = leads.find((each) => text.includes(each));
+  if (lead === undefined || (after !== "" && closing.trim() === "")) return undefined;
+  const rest = text.slice(text.indexOf(lead) + lead.length);
+  const end = after === "" ? rest.length : rest.indexOf(closing);
+  return end > 0 ? rest.slice(0, end).trim() : undefined;
+}
+
+/** The part of a text that lies as many words from its ends as the model's part does. */
+function partAtWords(text: string, before: string, after: string): string {
+  const [wordsBefore, wordsAfter, words] = [before.split(" "), after.split(" "), text.split(" ")];
   const kept = words.slice(wordsBefore.length - 1, words.length - wordsAfter.length + 1).join(" ");
-  const [glued, trailing] = [wordsBefore.at(-1)!, wordsAfter[0]!];
-  const part = kept.slice(kept.startsWith(glued) ? glued.length : 0, kept.length - (kept.endsWith(trailing) ? trailing.length : 0));
+  const [glued = "", trailing = ""] = [wordsBefore.at(-1), wordsAfter[0]];
+  return kept.slice(kept.startsWith(glued) ? glued.length : 0, kept.length - (kept.endsWith(trailing) ? trailing.length : 0));
+}
+
+/** A spot that takes the part which answers to that of `model`. */
+export function withLikePart(spot: Spot, name: string | undefined, model: Spot | undefined): Spot {
+  const [whole, text] = [model ? wholeText(model.element, name) : "", wholeText(spot.element, name)];
+  const start = model?.part === undefined ? -1 : whole.indexOf(model.part);
+  if (start < 0) return { ...spot, part: undefined };
+  const [before, after] = [whole.slice(0, start), whole.slice(start + (model?.part?.length ?? 0))];
+  const isFramed = text.startsWith(before) && text.endsWith(after);
+  const part = isFramed
+    ? text.slice(before.length, text.length - after.length).trim()
+    : (partBetween(text, before, after) ?? partAtWords(text, before, after));
   return { ...spot, part: part || undefined };
 }

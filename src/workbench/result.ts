@@ -1,10 +1,10 @@
-import { groupBy } from "../common/collections.ts";
 import { pause } from "../common/pause.ts";
 import { failureOf, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { isEmptyValue } from "../runtime/empty.ts";
 import { compileSchema, type Program } from "../runtime/program.ts";
 import type { Reading } from "../runtime/reading.ts";
+import { traceOn, type Trace } from "../runtime/trace.ts";
 import { isList, type Json } from "../schema/tree.ts";
 import { withTimeLimit } from "../system/time-limit.ts";
 import { wholeText } from "./reading.ts";
@@ -53,7 +53,7 @@ export interface Moment {
 /** A step of the user's. It may look at what the schema gives so far. */
 export type Edit = (moment: Moment) => Work;
 
-type Readings = ReadonlyMap<string, readonly Reading[]>;
+type Readings = Trace["readings"];
 
 /** Null, an empty list and a flag that is false all say that nothing was found. */
 export function isBlank(value: Json): boolean {
@@ -88,22 +88,20 @@ function valueRows(field: Field, readings: Readings, data: Json): Row[] {
   }));
 }
 
-function run(program: Program, page: Page, struct: string | undefined, seen: Reading[]): Pick<Extraction, "data" | "diagnostics"> {
+/** A page that takes too long fails like any other. */
+function traceOf(program: Program, page: Page, struct: string | undefined): Trace {
   try {
-    const { value, warnings } = withTimeLimit(page.name, () => program.run(page, { struct, trace: (reading) => seen.push(reading) }));
-    return { data: value, diagnostics: warnings };
+    return withTimeLimit(page.name, () => traceOn(page, program, struct));
   } catch (thrown) {
-    if (thrown instanceof SelbyError) return { data: null, diagnostics: [thrown.diagnostic] };
+    if (thrown instanceof SelbyError) return { page, readings: new Map(), fault: thrown };
     throw thrown;
   }
 }
 
 function extract(program: Program, page: Page, { keys, origin }: Work): Extraction {
-  const seen: Reading[] = [];
-  const { data, diagnostics } = run(program, page, origin.struct, seen);
-  const readings = groupBy(seen, ({ path }) => path);
+  const { value: data = null, warnings = [], fault, readings } = traceOf(program, page, origin.struct);
   const rowsOfKey = (key: Key): Row[] => (key.kind === "list" ? recordRows(key, readings) : valueRows(key, readings, data));
-  return { page, data, diagnostics, rows: new Map(keys.map((key) => [key.id, rowsOfKey(key)])) };
+  return { page, data, diagnostics: fault ? [fault.diagnostic] : warnings, rows: new Map(keys.map((key) => [key.id, rowsOfKey(key)])) };
 }
 
 /** Throws the schema's faults. */

@@ -19,6 +19,7 @@ const savedSpot = z.object({
   node: index,
   part: z.string().optional(),
   record: z.int().optional(),
+  implied: z.boolean().optional(),
   /** By this the node is found again on a page that has changed. */
   look: z.string().optional(),
 });

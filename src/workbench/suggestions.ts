@@ -108,7 +108,7 @@ function spotsFor(suggestion: Suggestion): Spot[] {
   const variants = [...groupBy(values, ({ mark }) => markup(mark.element)).values()].flatMap((alike) => alike.slice(0, 1));
   const picked = [...new Set([...values.slice(0, 2), ...values.slice(-1), ...variants])].slice(0, MAX_MARKED);
   const kept = values.filter((value) => picked.some((own) => own === value || (own.record !== undefined && own.record === value.record)));
-  return kept.map(({ mark, record }) => ({ ...spotReading(reading, mark.element, mark.value), record }));
+  return kept.map(({ mark, record }) => ({ ...spotReading(reading, mark.element, mark.value), record, implied: true }));
 }
 
 function namesIn(keys: readonly Key[]): Set<string> {

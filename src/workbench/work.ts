@@ -5,7 +5,7 @@ import type { Element, Page } from "../dom/tree.ts";
 import type { EditOptions } from "../repair/edit/editor.ts";
 import type { Json } from "../schema/tree.ts";
 
-export const VALUE_TYPES = ["text", "number", "date", "url", "flag"] as const;
+export const VALUE_TYPES = ["text", "number", "date", "datetime", "duration", "url", "flag", "markdown"] as const;
 export type ValueType = (typeof VALUE_TYPES)[number];
 
 /** A place that the user pointed at. */
@@ -15,6 +15,8 @@ export interface Spot {
   readonly part?: string;
   /** In a list, the spots of one page that share this number lie in one record. */
   readonly record?: number;
+  /** Whether selby made this mark, from what an offer lit. It gives way to the user's own. */
+  readonly implied?: boolean;
 }
 
 /** The whole value that the user chose for a key on one page, when selby asked. */

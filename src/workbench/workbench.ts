@@ -7,6 +7,16 @@ import { withMarks } from "./marking.ts";
 import { NO_RESULT, resultOf, type Edit, type Moment, type Result } from "./result.ts";
 import { NO_WORK, pathOf, requireKey, type Work } from "./work.ts";
 
+/** Makes an edit, and learns what it changes. Throws if that cannot be learnt. */
+export async function advanced(from: Moment, edit: Edit, signal?: AbortSignal): Promise<Moment> {
+  const work = edit(from);
+  const { kdl, refusals } = await revised(from, work, signal);
+  if (refusals[0]) throw refusals[0];
+  const result = await resultOf(kdl, work, signal);
+  signal?.throwIfAborted();
+  return { work, result };
+}
+
 /** The moment that an edit leads to, with what could not be learnt left out, and a refusal for each such key. */
 export async function attempt(from: Moment, work: Work, signal?: AbortSignal): Promise<Moment & { refusals: readonly SelbyError[] }> {
   const { kdl, refusals } = await revised(from, work, signal);
@@ -68,14 +78,8 @@ export class Workbench implements Moment {
     this.#now = { work, result };
   }
 
-  /** Makes an edit, and learns what it changes. If that cannot be learnt, the edit is refused. */
   async apply(edit: Edit, signal?: AbortSignal): Promise<void> {
-    const work = edit(this.#now);
-    const { kdl, refusals } = await revised(this.#now, work, signal);
-    if (refusals[0]) throw refusals[0];
-    const result = await resultOf(kdl, work, signal);
-    signal?.throwIfAborted();
-    this.goTo({ work, result });
+    this.goTo(await advanced(this.#now, edit, signal));
   }
 
   /** Makes an edit that adds several fields, and keeps those that can be learnt. Gives the refusals of the others. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { parsePage } from "../../src/dom/parse.ts";
 import { findText } from "../../src/locate/find.ts";
 import { open } from "../../src/workbench/edits.ts";
-import { offersAt } from "../../src/workbench/offers.ts";
+import { offersAt, takeOffer } from "../../src/workbench/offers/offers.ts";
 import { entriesOf } from "../../src/workbench/result.ts";
 import { pointingAt } from "../../src/workbench/search.ts";
 import { suggestionsFor } from "../../src/workbench/suggestions.ts";
@@ -25,7 +25,7 @@ export async function benchOn(...sources: (string | Uint8Array)[]) {
     const all = await offers(target);
     const offer = all.find((each) => label.test(each.label));
     assert.ok(offer, `${label} is not among ${all.map((each) => each.label).join("; ")}`);
-    await bench.apply(offer.edit(name ?? offer.name ?? ""));
+    await takeOffer(bench, offer, name ?? offer.name ?? "");
   };
   const id = (name: string) => requireNamed(bench.work, name).key.id;
   return { bench, pages, offers, choose, id, data: () => entriesOf(bench.result).map(({ data }) => data) };

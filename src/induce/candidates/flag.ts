@@ -1,4 +1,4 @@
-import { classNames, type Element } from "../../dom/tree.ts";
+import { classNames, contains, type Element } from "../../dom/tree.ts";
 import { escapeRegex } from "../../schema/regex.ts";
 import { block, op } from "../../schema/tree.ts";
 import { classAtom, isAnchor } from "../../search/atom.ts";
@@ -45,7 +45,8 @@ export async function learnFlag(task: Task, context: InductionContext): Promise<
   const signs = scope ? scope.page.elements.slice(scope.index + 1, scope.end).filter((element) => signsOf(element).length > 0) : [];
   const named = signs.filter((element) => (vocabulary.coverage(signsOf(element)) ?? 0) > 0);
   const isPlain = named.length === 0 && unset.length > 0 && signs.length <= MAX_UNNAMED;
-  const goals = isPlain ? signs : named;
+  const marked = context.signs?.get(task.path)?.filter((element) => element.page === scope?.page && contains(scope, element)) ?? [];
+  const goals = [marked, isPlain ? signs : named].find(({ length }) => length > 0) ?? [];
   const judge = (matches: Matches): Verdict<undefined> => {
     if (matches.slice(0, set.length).some(({ length }) => length === 0)) return "too-narrow";
     return matches.slice(set.length).some(({ length }) => length > 0) ? "too-wide" : { features: [], result: undefined };

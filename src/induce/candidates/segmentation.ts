@@ -1,5 +1,5 @@
 import { isCell } from "../../dom/table.ts";
-import { ancestors, childElements, contains, type Element } from "../../dom/tree.ts";
+import { ancestors, childElements, contains, isStandIn, type Element } from "../../dom/tree.ts";
 import { inside } from "../../search/match.ts";
 import { Mark } from "../../locate/mark.ts";
 import { locate, type ExampleValue } from "../../locate/occurrences.ts";
@@ -83,26 +83,36 @@ function runsIn(parent: Element, leaves: readonly Leaf[]): Core[] {
   return runs.filter(({ last }, at) => runs[at + 1]?.last !== last);
 }
 
+/** The reply that an element stands in: its nearest ancestor that nests in one like itself. */
+function replyAround(element: Element): Element[] {
+  const above = ancestors(element);
+  return above.filter((inner, at) => above.slice(at + 1).some((outer) => nestsIn(inner, outer))).slice(0, 1);
+}
+
+/** The core of a record that its marks name, in the one layout that it has. */
+function knownCores(record: Element, layout: Layout): Core[] {
+  if (!isStandIn(record)) return layout === "wrapped" ? [{ first: record, last: record }] : [];
+  const [first, ...rest] = childElements(record);
+  return first && layout === "siblings" ? [{ first, last: rest.at(-1) ?? first }] : [];
+}
+
 export function coresOf(leaves: readonly Leaf[], scope: Element, layout: Layout): Core[] {
+  const [known] = leaves.flatMap(({ wanted }) => (wanted instanceof Mark && wanted.record) || []);
+  if (known && known.index > scope.index) return knownCores(known, layout);
   const holders = holdersOf(leaves, scope, layout);
-  if (layout === "wrapped") {
-    return holders
-      .filter((holder) => holder.index > scope.index && !NEVER_A_RECORD.has(holder.tag))
-      .map((first) => ({ first, last: first }));
-  }
-  // A record with one marked value does not show its run, which may start at any level above the mark.
-  const lone = leaves.length === 1 && leaves[0]!.wanted instanceof Mark ? holders[0] : undefined;
-  if (lone) {
-    return [lone, ...ancestors(lone)]
-      .filter((first) => first.index > scope.index && !isCell(first))
-      .map((first) => ({ first, last: first }));
-  }
+  // A user marks only some of a record's values, so the record may reach beyond the element that holds them.
+  const marked = leaves.every(({ wanted }) => wanted instanceof Mark) ? holders.slice(0, 1) : [];
+  const alone = (first: Element): Core[] => (first.index > scope.index && !NEVER_A_RECORD.has(first.tag) ? [{ first, last: first }] : []);
+  if (layout === "wrapped") return [...holders, ...(leaves.length === 1 ? marked.flatMap(replyAround) : [])].flatMap(alone);
+  const above = marked.flatMap((holder) => [holder, ...ancestors(holder)]).filter((first) => !isCell(first));
+  if (marked.length > 0 && leaves.length === 1) return above.flatMap(alone);
   // Cells are never a run, but a record whose later rows are bare is a run of one row.
-  return holders.flatMap((holder) => {
+  const runs = holders.flatMap((holder) => {
     const row = isCell(holder) ? holder.parent! : holder;
     const inner = holder.tag === "tr" ? [] : runsIn(holder, leaves);
     return row.tag === "tr" ? [{ first: row, last: row }, ...inner] : inner;
   });
+  return [...runs, ...above.filter((first) => !runs.some((run) => run.first === first)).flatMap(alone)];
 }
 
 function tagLine(element: Element): string {

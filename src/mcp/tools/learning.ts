@@ -9,7 +9,7 @@ import type { Editable } from "../../repair/edit/editor.ts";
 import type { Json } from "../../schema/tree.ts";
 import * as inputs from "../inputs.ts";
 import { schemaSaving } from "../saving.ts";
-import { count, texts, tool, type Call } from "../tool.ts";
+import { count, questions, texts, tool, type Call } from "../tool.ts";
 
 const written = {
   kdl: z.string().optional().describe("The schema. A very long one is left out: save it with output."),
@@ -52,7 +52,8 @@ export const infer = tool({
   title: "Learn a schema",
   description: `Learns a scraper (a KDL schema) from example values, and checks that it gives them back. Write data as the output should be, such as \
 {"title": "Teas", "teas": [{"name": "Sencha", "price": 12.5}, {"name": "Bancha", "price": 8}]}: the first two items of a list are enough. \
-Numbers, ISO dates, absolute links and parts of a text are worked out. With samples and no examples, it discovers fields by itself.`,
+Numbers, ISO dates, durations in minutes, true or false for a badge, absolute links and parts of a text are worked out. \
+If the result has questions, answer them and call again. With samples and no examples, it discovers fields by itself.`,
   input: z.strictObject({
     examples: inputs.examples.optional(),
     samples: inputs.samples,
@@ -73,10 +74,11 @@ Numbers, ISO dates, absolute links and parts of a text are worked out. With samp
         path: z.string(),
         selector: z.string().optional(),
         matched: count.optional().describe("On how many of the samples it has a value."),
+        confidence: z.number().optional().describe("The chance, from 0 to 1, that it is right on a page without an example."),
         risks: texts.optional(),
-        unsureOn: z.string().optional().describe("A page on which good selectors disagree. An example for it settles that."),
       }),
     ),
+    questions,
   }),
   writes: "replaces",
   async perform({ name, partial, portable, ...given }, call) {
@@ -85,19 +87,20 @@ Numbers, ISO dates, absolute links and parts of a text are worked out. With samp
     const trial = samples.find((sample) => !examples.some(({ page }) => page.source === sample.source)) ?? examples[0]?.page;
     if (!trial) throw inputs.misuse("there is no page to learn from", "Give examples, or samples to discover fields on.");
     const into = given.into === undefined ? undefined : await inputs.editableOf({ schema: given.into, portable }, call);
-    const { schema, fields, diagnostics } = await inferOn(examples, samples, { name, partial, portable, into });
+    const { schema, fields, questions: open, diagnostics } = await inferOn(examples, samples, { name, partial, portable, into });
     if (schema === undefined) throw failureOf(diagnostics);
     call.report(...diagnostics);
     return {
       ...(await deliver(schema, into, trial, given, call)),
       samples: samples.length,
-      fields: fields.map(({ path, choices, matched, risks, disagreement }) => ({
+      fields: fields.map(({ path, choices, matched, risks, confidence }) => ({
         path,
         selector: choices[0]?.selector,
         matched: samples.length > 0 ? matched : undefined,
+        confidence,
         risks: risks.length > 0 ? risks : undefined,
-        unsureOn: disagreement?.page,
       })),
+      questions: open.length > 0 ? open : undefined,
     };
   },
 });

@@ -16,7 +16,7 @@ import { isStopped, mendGuard } from "../mend/guard.ts";
 import { Extension } from "./extension.ts";
 import { fits, MAX_UNLABELLED } from "./tasks.ts";
 
-export interface Extending extends Pick<InduceOptions, "rejected" | "chosen" | "signal"> {
+export interface Extending extends Pick<InduceOptions, "rejected" | "signs" | "chosen" | "signal"> {
   /** The paths to learn again even if they give the examples already. A list's own path stands for its records alone. */
   readonly relearn?: ReadonlySet<string>;
 }
@@ -88,7 +88,7 @@ export async function extendSchema(
 
   const fields = rules
     .filter((rule) => isLearnt(rule.task.path))
-    .map((rule) => reportOf(rule, samples, (path, page) => isFilled(path, traceOf(page)), induction));
+    .map((rule) => reportOf(rule, samples, (path, page) => isFilled(path, traceOf(page))));
   const { text } = await edited.expecting(pages.map(traceOf), isLearnt);
   return { schema: text, fields, diagnostics: [...extension.diagnostics, ...faults] };
 }

@@ -8,7 +8,13 @@ import { Icon } from "./icons.tsx";
 import { attempt, filter, hueOf, review, tab, type Filter } from "./store.ts";
 import { counted } from "./words.ts";
 
-const TYPE_WORDS: Readonly<Record<string, string>> = { url: "address", flag: "yes or no", other: "as written" };
+const TYPE_WORDS: Readonly<Record<string, string>> = {
+  datetime: "date, time",
+  duration: "minutes",
+  url: "address",
+  flag: "yes or no",
+  other: "as written",
+};
 
 /** The key whose details are open. */
 const opened = signal<number | undefined>();

@@ -1,14 +1,36 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Review } from "../protocol.ts";
-import { previewing, useQuery } from "./hooks.ts";
-import { keyWithId, pageName, preview, review, send, state, turnTo, wantedPage } from "./store.ts";
+import { get } from "./api.ts";
+import { previewing } from "./hooks.ts";
+import { keyWithId, pageName, preview, report, review, send, state, turnTo, waits, wantedPage } from "./store.ts";
+
+/** The review is asked for once the user has paused, and given up when they go on, so that it never delays a step. */
+const PAUSE_MS = 300;
+
+function useReview(): void {
+  const { pages: [first] = [], revision } = state.value ?? {};
+  const isBusy = waits.value.length > 0;
+  const done = useRef("");
+  useEffect(() => {
+    const subject = `${first?.id} ${revision}`;
+    if (isBusy || subject === done.current) return;
+    const outdated = new AbortController();
+    const ask = async (): Promise<void> => {
+      review.value = await get<Review>("review", { page: first?.id }, outdated.signal);
+      done.current = subject;
+    };
+    const timer = setTimeout(() => void ask().catch(report), PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      outdated.abort();
+    };
+  }, [first?.id, revision, isBusy]);
+}
 
 /** What selby is unsure of, one question at a time. */
 export function Questions(): JSX.Element | null {
-  const { pages = [], kdl } = state.value ?? {};
-  const answer = useQuery<Review>("review", kdl && pages[0] ? { page: pages[0].id } : undefined);
-  useEffect(() => void (review.value = answer ?? { questions: [], doubts: [] }), [answer]);
+  useReview();
   const [passed, setPassed] = useState<readonly string[]>([]);
   const open = review.value.questions.filter(({ id, key }) => !passed.includes(id) && keyWithId(key));
   const [question] = open;

@@ -1,0 +1,99 @@
+import { contains, type Element } from "../../dom/tree.ts";
+import { overruling, rejectRecord, rejectValue, unreject } from "../marking.ts";
+import { isSameNode } from "../places.ts";
+import { holderOf } from "../reading.ts";
+import { matchesOf } from "../result.ts";
+import { allFields, allKeys, fieldsOf, labelOf, leadOf, spotsOn, type Field, type Located } from "../work.ts";
+import type { Home, Offer, Place } from "./place.ts";
+
+/** A field that reads the place, or a text round it. */
+interface Reader extends Located<Field> {
+  readonly match: Element;
+  /** A click on a value that the user marked is more likely after its link than a change of mind. */
+  readonly isDisputed: boolean;
+}
+
+/** The element that a field reads at a place, if it does. */
+export function matchAt({ moment, pointing: { element, value } }: Place, field: Located<Field>): Element | undefined {
+  if (value !== undefined) return undefined;
+  const { attribute } = field.key;
+  const holder = attribute === undefined ? undefined : holderOf(element, attribute);
+  return matchesOf(moment.result, field, element.page).find((match) => isSameNode(match, element) || match === holder);
+}
+
+function readersAt(place: Place): Reader[] {
+  const { moment, pointing } = place;
+  return allFields(moment.work).flatMap((field) => {
+    const exact = matchAt(place, field);
+    const texts =
+      field.key.attribute === undefined && pointing.value === undefined ? matchesOf(moment.result, field, pointing.element.page) : [];
+    const match = exact ?? texts.find((text) => contains(text, pointing.element));
+    if (!match) return [];
+    const isMarked = field.key.marks.some(({ element, implied }) => !implied && isSameNode(element, match));
+    // A link may be laid round a whole card, whose other values are not the link.
+    const isOnIt = exact !== undefined && isSameNode(exact, pointing.element) && pointing.part === undefined;
+    return { ...field, match, isDisputed: isOnIt && !isMarked };
+  });
+}
+
+function valueRejection({ key, list, match, isDisputed }: Reader): Offer {
+  return {
+    id: `reject ${key.id}`,
+    kind: "reject",
+    rank: isDisputed ? "objection" : "lateObjection",
+    label: key.many ? `Leave this out of ${labelOf(key)}` : `Not this value for ${labelOf(key)}`,
+    detail: key.many ? undefined : `This ${list ? "record" : "page"} has none`,
+    key: key.id,
+    elements: [match],
+    edits: () => overruling(key.id, rejectValue(key.id, match)),
+  };
+}
+
+/** A click on a record's own area, or on the value that stands for it, is likely about the record. */
+function recordRejection({ pointing: { element, part } }: Place, { key, row, records }: Home, readers: readonly Reader[]): Offer {
+  const lead = key.kind === "list" ? leadOf(key) : key;
+  const isMarked = fieldsOf(key).some(({ marks }) => marks.some((mark) => !mark.implied && records.around(mark.element) === row));
+  const lacksLead = row.cells.get(lead?.id ?? -1)?.elements.length === 0;
+  const isOnRecord = readers.length === 0 && part === undefined && row.elements.every((own) => contains(element, own));
+  const isOnLead = readers.some((reader) => reader.isDisputed && (reader.key === lead || lacksLead));
+  return {
+    id: `leave ${key.id}`,
+    kind: "reject",
+    rank: isOnRecord || (isOnLead && !isMarked) ? "objection" : "lateObjection",
+    label: "Not this record",
+    detail: `Leaves it out of ${labelOf(key)}`,
+    key: key.id,
+    elements: row.elements,
+    edits: () => [rejectRecord(key.id, element)],
+  };
+}
+
+function undoings({ moment, pointing }: Place): Offer[] {
+  return allKeys(moment.work).flatMap(({ key }): Offer[] => {
+    const { element } =
+      spotsOn(pointing.element.page, key.rejected).find((spot) => !spot.implied && contains(spot.element, pointing.element)) ?? {};
+    if (!element) return [];
+    const label = key.kind === "list" ? "Bring this record back" : `Bring this back to ${labelOf(key)}`;
+    return [
+      {
+        id: `unreject ${key.id}`,
+        kind: "add",
+        rank: "undoing",
+        label,
+        key: key.id,
+        elements: [element],
+        edits: () => [unreject(key.id, element)],
+      },
+    ];
+  });
+}
+
+/** The offers to say that a value or a record is wrong, and to take that back. */
+export function rejectionsAt(place: Place): Offer[] {
+  const [{ home }, readers] = [place, readersAt(place)];
+  const values = readers.map(valueRejection);
+  // An item of a list of values is its own record.
+  const record = home && !readers.some(({ key }) => key === home.key) ? recordRejection(place, home, readers) : undefined;
+  if (!record) return [...undoings(place), ...values];
+  return [...undoings(place), ...(record.rank === "objection" ? [record, ...values] : [...values, record])];
+}
