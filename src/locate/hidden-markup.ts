@@ -68,8 +68,13 @@ export function isStreamed(page: Page): boolean {
 
 /** The kinds of hidden markup that a page has. */
 export function markupKinds(page: Page): MarkupKind[] {
-  const kinds = kindsHolding(page, (text) => text !== "").flat();
-  return MARKUP_KINDS.filter((kind) => (kind === "stream" ? isStreamed(page) : kinds.includes(kind)));
+  const hidden = hiddenMarkupOn(page);
+  const nested = kindsHolding(page, () => true, false).flat();
+  const inStrings = (): boolean => hidden.some(({ element, kind }) => kind === "script" && markupInStrings(element) !== "");
+  return MARKUP_KINDS.filter((kind) => {
+    if (kind === "stream") return isStreamed(page);
+    return kind === "script" ? inStrings() : nested.includes(kind);
+  });
 }
 
 /** As `reveal`, but hidden markup that is past the limits stays hidden. */
