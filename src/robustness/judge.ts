@@ -17,10 +17,10 @@ export function judgeReadings(old: readonly Reading[], now: readonly Reading[], 
   return verdictOf((isEmpty || now.length === old.length) && old.every(agrees), isEmpty);
 }
 
-const VALUE_ATTRIBUTES = ["content", "value", "href", "src", "datetime"];
+const VALUE_ATTRIBUTES = ["content", "href", "src", "datetime"];
 
-/** What an element offers to read. Two with the same offer are as good as each other. */
-function offerOf(element: Element): string {
+/** What can be read from an element. Two with the same content are as good as each other. */
+function contentOf(element: Element): string {
   return [normalizeSpace(textOf(element)), ...VALUE_ATTRIBUTES.map((name) => attribute(element, name) ?? "")].join("\n").trim();
 }
 
@@ -28,8 +28,9 @@ function offerOf(element: Element): string {
 export function judgeSelector(css: string, goals: readonly Element[], isList: boolean, { page, twins }: ChangedPage): Verdict {
   const wanted = goals.flatMap((goal) => twins.get(goal) ?? []);
   const known = new Set(wanted);
-  const got = matchesOn(page, css, isList).filter((element) => known.has(element) || offerOf(element) !== "");
+  const got = matchesOn(page, css, isList).filter((element) => known.has(element) || contentOf(element) !== "");
   const equals = (elements: readonly Element[]): boolean =>
-    got.length === elements.length && got.every((element, at) => element === elements[at] || offerOf(element) === offerOf(elements[at]!));
+    got.length === elements.length &&
+    got.every((element, at) => element === elements[at] || contentOf(element) === contentOf(elements[at]!));
   return verdictOf(equals(wanted) || equals(goals), got.length === 0);
 }

@@ -1,13 +1,14 @@
 import { pause } from "../common/pause.ts";
 import type { Page } from "../dom/tree.ts";
 import type { Program } from "../runtime/program.ts";
+import { traceOn } from "../runtime/trace.ts";
 import type { Family } from "../search/select.ts";
 import type { ChangedPage } from "./changes/edits.ts";
 import { CHANGE_KINDS, changePage, type ChangeKind } from "./changes/kinds.ts";
 import { byMethod, FAMILIES, familySelectors, type Method } from "./families.ts";
 import { judgeReadings, judgeSelector } from "./judge.ts";
 import { sharesOf, type Shares, type Verdict } from "./shares.ts";
-import { goalsOf, readingsOn, truthOn } from "./truth.ts";
+import { goalsOf, truthOn } from "./truth.ts";
 
 interface StressOptions {
   readonly struct?: string;
@@ -41,7 +42,7 @@ export async function stressPage(page: Page, program: Program, options: StressOp
   for (const { field, goals } of fields) selectors.set(field, await familySelectors(goals, signal));
 
   const judge = (change: ChangeKind, changed: ChangedPage): Trial[] => {
-    const now = limit(() => readingsOn(changed.page, program, struct));
+    const now = limit(() => traceOn(changed.page, program, struct).readings);
     return fields.flatMap(({ field, readings, goals }): Trial[] => {
       const css = selectors.get(field);
       const isList = field.includes("[]") || goals.length > 1;

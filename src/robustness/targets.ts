@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { Element, Page } from "../dom/tree.ts";
 import type { Program } from "../runtime/program.ts";
 import type { Reading } from "../runtime/reading.ts";
+import { traceOn } from "../runtime/trace.ts";
 import { applyOps } from "../schema/apply.ts";
 import type { FieldPath } from "../schema/outline.ts";
 import { special, splitAtFallback, type Json, type Literal, type Op } from "../schema/tree.ts";
 import { selectAll, selectFirst } from "../selector/query.ts";
 import { valuesOf } from "./score.ts";
-import { goalsOf, readingsOn } from "./truth.ts";
+import { goalsOf } from "./truth.ts";
 
 /** A field as a question about nodes: which ones hold it on the example pages, and how a value is read from them. */
 export interface Target {
@@ -58,8 +59,8 @@ function targetOf(path: FieldPath, program: Program, pages: readonly (readonly R
 
 /** The fields of a schema that one selector and a reader can give back. A flag, a value in JSON or an inherited one is not among them. */
 export function targetsOf(program: Program, pages: readonly Page[]): Target[] {
-  const traces = [...new Set(pages)].map((page) => readingsOn(page, program));
-  const readingsOf = ({ path }: FieldPath): Reading[][] => traces.map((trace) => trace.get(path) ?? []);
+  const traces = [...new Set(pages)].map((page) => traceOn(page, program).readings);
+  const readingsOf = ({ path }: FieldPath): (readonly Reading[])[] => traces.map((trace) => trace.get(path) ?? []);
   const values = program.fields().filter(({ nests }) => !nests);
   return values.flatMap((path) => targetOf(path, program, readingsOf(path)) ?? []);
 }

@@ -1,8 +1,8 @@
-import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { isEmptyValue } from "../runtime/empty.ts";
 import type { Program } from "../runtime/program.ts";
 import type { Reading } from "../runtime/reading.ts";
+import { traceOn } from "../runtime/trace.ts";
 import { allOps, isSpecial } from "../schema/tree.ts";
 
 /** What a schema reads on a page before any change. The changes keep all of it, apart from what they drop on purpose. */
@@ -13,24 +13,13 @@ export interface Truth {
   /** For each element that is read, as a value or as a record, its readings. */
   readonly readers: ReadonlyMap<Element, readonly Reading[]>;
   /** Whether an element is a value or lies in one, so that its text must stay as it is. */
-  isSealed(element: Element): boolean;
+  isInValue(element: Element): boolean;
   /** Whether it lies in a value that is read as HTML, so that nothing about it may change. */
-  isFrozen(element: Element): boolean;
+  isInHtmlValue(element: Element): boolean;
   /** Whether one of its attributes is a value. */
   isData(element: Element, attribute: string): boolean;
   /** How many elements that are read it holds, itself included. */
-  held(element: Element): number;
-}
-
-/** Every field's readings, by path. Unlike `run`, it goes on when a field without a fallback fails. */
-export function readingsOn(page: Page, program: Program, struct?: string): Map<string, Reading[]> {
-  const readings = new Map<string, Reading[]>();
-  try {
-    program.run(page, { struct, trace: (reading) => append(readings, reading.path, reading) });
-  } catch (cause) {
-    if (!(cause instanceof SelbyError) || cause.code !== "field-failed") throw cause;
-  }
-  return readings;
+  countRead(element: Element): number;
 }
 
 /** The elements that a field read, in page order. */
@@ -72,7 +61,7 @@ function within(page: Page, test: (element: Element) => boolean): (element: Elem
 
 export function truthOn(page: Page, program: Program, struct?: string): Truth {
   const uses = usesOf(program, struct);
-  const readings = [...readingsOn(page, program, struct)];
+  const readings = [...traceOn(page, program, struct).readings];
   const readers = new Map<Element, Reading[]>();
   for (const reading of readings.flatMap(([, all]) => all)) for (const element of reading.elements) append(readers, element, reading);
   const isUsed = (element: Element, test: (use: Use) => boolean): boolean =>
@@ -83,9 +72,9 @@ export function truthOn(page: Page, program: Program, struct?: string): Truth {
     page,
     fields: new Map(readings.filter(([path, all]) => uses.get(path)!.isValue && all.some(({ value }) => !isEmptyValue(value)))),
     readers,
-    isSealed: within(page, (element) => isUsed(element, ({ text }) => text)),
-    isFrozen: within(page, (element) => isUsed(element, ({ html }) => html)),
+    isInValue: within(page, (element) => isUsed(element, ({ text }) => text)),
+    isInHtmlValue: within(page, (element) => isUsed(element, ({ html }) => html)),
     isData: (element, name) => isUsed(element, ({ attributes }) => attributes.includes(name)),
-    held: ({ index, end }) => readBefore[end]! - readBefore[Math.max(index, 0)]!,
+    countRead: ({ index, end }) => readBefore[end]! - readBefore[Math.max(index, 0)]!,
   };
 }

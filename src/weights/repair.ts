@@ -30,6 +30,7 @@ export const MATCH_WEIGHTS = {
   otherLinking: { weight: -2, because: "only one of the two is a link" },
   heading: { weight: -5, because: "it is a heading, and the old value was not" },
   caption: { weight: -8, because: "it is a picture's caption, and the old value was not" },
+  teaser: { weight: -7, because: "it stands in a link to another page, and the old value did not" },
   part: { weight: -2, because: "it is only a part of a longer list" },
   scattered: { weight: -6, because: "its items stand far apart, as in teasers, and the old ones stood together" },
   joined: { weight: -6, because: "it joins several lists, and the old field kept to one" },
@@ -69,4 +70,6 @@ export const MATCH_THRESHOLDS = {
   recordsMargin: 1.5,
   /** How much better a match must be than what a field reads now, if it still reads something. */
   move: 5,
+  /** A field that still reads something is broken if that scores little, and has one feature that counts this much against it. */
+  objection: -6,
 } as const;

@@ -1,7 +1,7 @@
 import { MATCH_THRESHOLDS } from "../../weights/repair.ts";
 import type { StructContext } from "../context.ts";
 import { isRefusal, type Refusal } from "../finding.ts";
-import { agree, matchFields, scoreOfCurrent, type Match } from "../match/match.ts";
+import { agree, currentMatch, matchFields, objectionTo, type Match } from "../match/match.ts";
 import { surroundingsOf } from "../match/surroundings.ts";
 import { foldedText, type PageValue } from "../page-value.ts";
 import type { Cut, OldField } from "./old-field.ts";
@@ -35,7 +35,7 @@ function shouldMove(match: Match, scopes: Symptom["scopes"]): boolean {
   if (current.length === 0) return true;
   if (current.every((value) => isSameMetadata(value, cut))) return false;
   if (match.values.some((value) => restoresOldValue(value, cut))) return true;
-  return !agree(match.values, current) && match.score >= scoreOfCurrent(cut, scopes) + MATCH_THRESHOLDS.move;
+  return !agree(match.values, current) && match.score >= Math.max(0, currentMatch(cut, scopes).score) + MATCH_THRESHOLDS.move;
 }
 
 /** The fields that are broken, or may be, each with where it is now. */
@@ -47,9 +47,12 @@ export async function diagnose(fields: readonly OldField[], context: StructConte
   const wanted = new Map(ailing.map(({ field, symptom }) => [field, symptom.scopes]));
   const healthy = fields.filter((field) => !wanted.has(field));
   const matches = await matchFields(wanted, healthy, context);
-  return ailing.flatMap(({ field, symptom }) => {
+  return ailing.flatMap(({ field, symptom }): Diagnosis | [] => {
     const match = matches.get(field) ?? "";
-    const isFine = isRefusal(match) ? symptom.otherwise === "healthy" : !shouldMove(match, symptom.scopes);
-    return isFine ? [] : { field, symptom, match };
+    if (!isRefusal(match)) return shouldMove(match, symptom.scopes) ? { field, symptom, match } : [];
+    if (symptom.otherwise !== "healthy") return { field, symptom, match };
+    const objection = objectionTo(currentMatch(field.cuts[0], symptom.scopes));
+    const description = `it now reads a value that cannot be right (${objection})`;
+    return objection === undefined ? [] : { field, symptom: { ...symptom, description, otherwise: "broken" }, match };
   });
 }

@@ -128,6 +128,14 @@ function isHeadline({ scope, element, attribute: source }: PageValue): boolean {
   return source === "href" && link !== undefined && attribute(link, "href") === attribute(element, "href");
 }
 
+/** Whether a page's value belongs to a teaser: it is part of a larger link, or a title that is a link and not the headline. */
+function isTeaser(value: PageValue, { sort }: Profile): boolean {
+  const { scope, element } = value;
+  const link = scope.parent ? undefined : [element, ...ancestors(element)].find(({ tag }) => tag === "a");
+  if (!link || sort.link) return false;
+  return sizeOf(link) > 2 * sizeOf(element) + 10 || (Boolean(sort.vocabulary.coverage(["title"])) && !isHeadline(value));
+}
+
 function markupFeatures(value: PageValue, profile: Profile): Amounts {
   const { model, copies, sort } = profile;
   const [own, old] = [surroundingsOf(value), surroundingsOf(model)];
@@ -145,6 +153,7 @@ function markupFeatures(value: PageValue, profile: Profile): Amounts {
     headline: isHeadline(value) && copies.some(isHeadline),
     heading: tagsOf(own).includes("h") && !wasHeading && !sort.link && (value.isList ? 1 : 0.2),
     caption: own.isCaption && !old.isCaption && !value.scope.parent && !sort.link,
+    teaser: isTeaser(value, profile) && !isTeaser(model, profile),
     boilerplate: own.isBoilerplate && !old.isBoilerplate,
     hidden: own.isHidden && !old.isHidden,
     struck: own.isStruck !== old.isStruck,

@@ -117,15 +117,21 @@ export function matchesOf(cut: Cut, scopes: readonly Element[], taken: readonly 
   return ranked(matches, ({ score }) => score);
 }
 
-/** The score of what a field's own pipeline reads in the new scopes. */
-export function scoreOfCurrent(cut: Cut, scopes: readonly Element[]): number {
+/** What a field's own pipeline reads in the new scopes, as a match. */
+export function currentMatch(cut: Cut, scopes: readonly Element[]): Match {
   const [profile, discovered] = [profileOf(cut), discoveredIn(studied(scopes))];
   const current = studied(scopes)
     .flatMap((scope) => cut.valueIn(scope) ?? [])
     .map((value) => ({ ...value, role: roleOf(value, discovered.get(value.scope) ?? []) }));
   const own = matchOf(cut, current, averaged(current.map((value) => featuresOf(value, "", rivalsAmong([value], profile), profile))));
   const twin = matchesOf(cut, scopes).find(({ values }) => agree(values, current));
-  return Math.max(own.score, twin?.score ?? 0);
+  return twin && twin.score > own.score ? twin : own;
+}
+
+/** What rules a match out, if it is poor and one feature alone speaks strongly against it. */
+export function objectionTo({ features, score }: Match): string | undefined {
+  const strongest = weighted(features).find(({ points }) => points <= MATCH_THRESHOLDS.objection);
+  return score < MATCH_THRESHOLDS.identified ? strongest?.because : undefined;
 }
 
 /** A last item that is far shorter than the others. */

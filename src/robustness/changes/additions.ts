@@ -1,10 +1,10 @@
 import type { Draft } from "../../dom/adapter.ts";
-import { isBlock, isSilent } from "../../dom/text.ts";
+import { isBlock } from "../../dom/text.ts";
 import { childElements, type Element } from "../../dom/tree.ts";
 import { append, type Truth } from "../truth.ts";
-import { slotOf, type Dice } from "./dice.ts";
+import { templatePlaceOf, type Dice } from "./dice.ts";
 import { make, type Edits } from "./edits.ts";
-import { columnTables, hasBareText, holdsValue, isContainer, isHtml, looseRows, rowsOf } from "./rows.ts";
+import { columnTables, hasOwnText, holdsValue, isContainer, isHtml, looseRows, rowsOf } from "./rows.ts";
 
 const WRAPPED = 0.15;
 const PRECEDED = 0.25;
@@ -25,8 +25,8 @@ export function addWrappers(truth: Truth, dice: Dice, edits: Edits): void {
       isHtml(parent) &&
       !BOUND.has(element.tag) &&
       !["head", "table", "tbody", "tr", "select"].includes(parent.tag) &&
-      !truth.isFrozen(parent);
-    if (isFree && dice.chance(slotOf(element), WRAPPED)) {
+      !truth.isInHtmlValue(parent);
+    if (isFree && dice.chance(templatePlaceOf(element), WRAPPED)) {
       edits.wrappers.set(element, make(isBlock(element) ? "div" : "span", { class: "wrapper" }));
     }
   }
@@ -44,7 +44,7 @@ function lookalike(model: Element, levels: number = 2): Draft {
   const tag = SECOND_BEST.get(model.tag) ?? model.tag;
   const models = levels > 0 ? childElements(model).filter(isHtml).slice(0, 3) : [];
   const parts = models.map((child) => lookalike(child, levels - 1));
-  return make(tag, {}, ...(hasBareText(model) && !isSilent(model) && tag !== "meta" ? ["Newly added"] : []), ...parts);
+  return make(tag, {}, ...(hasOwnText(model) ? ["Newly added"] : []), ...parts);
 }
 
 /** A table's first row may be its header, which has to stay first. */
@@ -54,15 +54,15 @@ function isFirstLine({ tag, previous }: Element): boolean {
 
 export function insertSiblings(truth: Truth, dice: Dice, edits: Edits): void {
   for (const parent of truth.page.elements) {
-    if (truth.held(parent) === 0 || !isContainer(truth, parent) || !dice.chance(slotOf(parent), PRECEDED)) continue;
+    if (truth.countRead(parent) === 0 || !isContainer(truth, parent) || !dice.chance(templatePlaceOf(parent), PRECEDED)) continue;
     const rows = looseRows(truth, rowsOf(truth, parent)).filter(
       (row) => holdsValue(truth, row) && row.every(isHtml) && !isFirstLine(row[0]!),
     );
-    const row = dice.pick(slotOf(parent), rows) ?? [];
+    const row = dice.pick(templatePlaceOf(parent), rows) ?? [];
     for (const model of row.slice(0, 2)) append(edits.inserted, row[0]!, lookalike(model));
   }
   for (const lines of columnTables(truth)) {
-    const slot = slotOf(lines[0]![0]!);
+    const slot = templatePlaceOf(lines[0]![0]!);
     const column = dice.chance(slot, NEW_COLUMN) ? dice.pick(slot, [...lines[0]!.keys()]) : undefined;
     if (column === undefined) continue;
     for (const cells of lines) append(edits.inserted, cells[column]!, make(cells[column]!.tag, {}, "Newly added"));
@@ -85,7 +85,7 @@ function laterItems(truth: Truth): Element[][] {
   const items = new Map<string, Element[]>();
   for (const [element, readings] of truth.readers) {
     let item = element;
-    while (item.parent?.parent && truth.held(item.parent) === truth.held(element)) item = item.parent;
+    while (item.parent?.parent && truth.countRead(item.parent) === truth.countRead(element)) item = item.parent;
     const followsItsLike = item.previous?.tag === item.tag;
     for (const { path } of readings) if (followsItsLike && path.endsWith("[]")) append(items, path, item);
   }
@@ -100,7 +100,7 @@ export function insertAdverts(truth: Truth, dice: Dice, edits: Edits): void {
       .map(([head]) => head!)
       .filter((head) => fits(head) && !isFirstLine(head));
   const onPage = truth.page.elements
-    .filter((parent) => truth.held(parent) > 0 && dice.chance(parent.index, ADVERT_ON_PAGE))
+    .filter((parent) => truth.countRead(parent) > 0 && dice.chance(parent.index, ADVERT_ON_PAGE))
     .map((parent) => dice.pick(parent.index, placesIn(parent)));
   const inLists = laterItems(truth).map((items, list) =>
     dice.chance(`list ${list}`, ADVERT_IN_LIST) ? dice.pick(`list ${list}`, items.filter(fits)) : undefined,

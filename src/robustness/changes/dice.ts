@@ -12,7 +12,7 @@ const slots: (page: Page) => readonly number[] = memo((page) => {
 });
 
 /** An element's place in the site's template: the same for the same part of every record. */
-export function slotOf(element: Element): number {
+export function templatePlaceOf(element: Element): number {
   return slots(element.page)[element.index]!;
 }
 

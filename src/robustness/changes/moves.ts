@@ -1,6 +1,6 @@
 import { childElements, type Node } from "../../dom/tree.ts";
 import type { Truth } from "../truth.ts";
-import { slotOf, type Dice } from "./dice.ts";
+import { templatePlaceOf, type Dice } from "./dice.ts";
 import type { Edits } from "./edits.ts";
 import { columnTables, holdsValue, isContainer, looseRows, rowsOf, type Row } from "./rows.ts";
 
@@ -24,18 +24,18 @@ function pickTwo<T>(dice: Dice, slot: number, firsts: readonly T[], seconds: rea
 
 export function moveRows(truth: Truth, dice: Dice, edits: Edits): void {
   for (const parent of truth.page.elements) {
-    if (truth.held(parent) === 0 || !isContainer(truth, parent) || !dice.chance(slotOf(parent), MOVED)) continue;
+    if (truth.countRead(parent) === 0 || !isContainer(truth, parent) || !dice.chance(templatePlaceOf(parent), MOVED)) continue;
     const all = rowsOf(truth, parent);
     const rows = looseRows(truth, all);
     // Two lone children may be a label and its value, and what stands among a list's items may head them.
     if (all.length < 3 || rows.length < all.length) continue;
     const movable = rows.filter(([head]) => head!.tag !== "tr" || childElements(head!).some(({ tag }) => tag === "td"));
     const valued = movable.filter((row) => holdsValue(truth, row));
-    const pair = pickTwo(dice, slotOf(parent), valued, movable);
+    const pair = pickTwo(dice, templatePlaceOf(parent), valued, movable);
     if (pair) swap(edits, ...pair);
   }
   for (const lines of columnTables(truth)) {
-    const slot = slotOf(lines[0]![0]!);
+    const slot = templatePlaceOf(lines[0]![0]!);
     const last = lines.at(-1)!.map((cell): Row => [cell]);
     const columns = looseRows(truth, last).map((row) => last.indexOf(row));
     const pair = dice.chance(slot, MOVED) ? pickTwo(dice, slot, columns, columns) : undefined;

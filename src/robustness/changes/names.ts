@@ -1,7 +1,7 @@
 import { attribute, type Element } from "../../dom/tree.ts";
 import { stemOf, tokenKind } from "../../page/names.ts";
 import type { Truth } from "../truth.ts";
-import { slotOf, type Dice } from "./dice.ts";
+import { templatePlaceOf, type Dice } from "./dice.ts";
 import type { Edits } from "./edits.ts";
 
 const RENAMED = 0.4;
@@ -38,7 +38,7 @@ const OTHER_TAGS: ReadonlyMap<string, string> = new Map(
 const ANNOTATION = /^(?:data-.*|item(?:prop|type|scope))$/;
 
 function open(truth: Truth, name: string): Element[] {
-  return truth.page.elements.filter((element) => attribute(element, name) && !truth.isFrozen(element) && !truth.isData(element, name));
+  return truth.page.elements.filter((element) => attribute(element, name) && !truth.isInHtmlValue(element) && !truth.isData(element, name));
 }
 
 /** Half of the new names keep the old one inside them, and half say nothing of it. */
@@ -77,7 +77,7 @@ export function renewIds(truth: Truth, dice: Dice, edits: Edits): void {
 }
 
 export function stripAttributes(truth: Truth, dice: Dice, edits: Edits): void {
-  for (const element of truth.page.elements.filter((candidate) => !truth.isFrozen(candidate))) {
+  for (const element of truth.page.elements.filter((candidate) => !truth.isInHtmlValue(candidate))) {
     for (const { name } of element.attrs) {
       // Microdata goes as a whole.
       const goes = ANNOTATION.test(name) && dice.chance(name.replace(/^item.*/, "item"), RENAMED);
@@ -89,6 +89,6 @@ export function stripAttributes(truth: Truth, dice: Dice, edits: Edits): void {
 export function changeTags(truth: Truth, dice: Dice, edits: Edits): void {
   for (const element of truth.page.elements) {
     const tag = OTHER_TAGS.get(element.tag);
-    if (tag && !truth.isFrozen(element) && dice.chance(slotOf(element), RETAGGED)) edits.tags.set(element, tag);
+    if (tag && !truth.isInHtmlValue(element) && dice.chance(templatePlaceOf(element), RETAGGED)) edits.tags.set(element, tag);
   }
 }

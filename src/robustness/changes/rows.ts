@@ -1,8 +1,8 @@
 import { groupBy } from "../../common/collections.ts";
-import { memo } from "../../dom/memo.ts";
 import { columnHeadings, isCell, rowCells } from "../../dom/table.ts";
-import { textOf } from "../../dom/text.ts";
 import { childElements, descendants, type Element } from "../../dom/tree.ts";
+import { lineOf, ownSize } from "../../page/content.ts";
+import { isMarkedLabel, readsAsLabel } from "../../page/labels.ts";
 import type { Truth } from "../truth.ts";
 
 /** Siblings that come and go together: an element alone, a label with its value, or a heading with what stands under it. */
@@ -10,24 +10,22 @@ export type Row = readonly Element[];
 
 /** Parents whose children the parser, or a browser's layout, holds in one order. */
 const FIXED = new Set(["html", "table", "tr", "colgroup", "select", "optgroup", "picture", "video", "audio", "ruby"]);
-export const MAX_LABEL = 40;
 
 export function isHtml({ namespace }: Element): boolean {
   return namespace === "http://www.w3.org/1999/xhtml";
 }
 
-export const hasBareText: (parent: Element) => boolean = memo((parent) =>
-  parent.children.some((child) => child.type === "text" && child.data.trim() !== ""),
-);
+export function hasOwnText(element: Element): boolean {
+  return ownSize(element) > 0;
+}
 
 /** Whether children can be added, moved and removed without changing a value or a sentence. */
 export function isContainer(truth: Truth, parent: Element): boolean {
-  return isHtml(parent) && !FIXED.has(parent.tag) && !truth.isSealed(parent) && !hasBareText(parent);
+  return isHtml(parent) && !FIXED.has(parent.tag) && !truth.isInValue(parent) && !hasOwnText(parent);
 }
 
 function isLabel(element: Element): boolean {
-  const text = element.end - element.index < 4 ? textOf(element).trim() : "";
-  return text.length <= MAX_LABEL && /[:：]$/.test(text);
+  return readsAsLabel(lineOf(element)) && isMarkedLabel(element);
 }
 
 /** A heading that the schema reads is a value like any other, and heads nothing. */
@@ -35,7 +33,7 @@ export function rowsOf(truth: Truth, parent: Element): Row[] {
   const rows: Element[][] = [];
   let isHeaded = false;
   for (const child of childElements(parent)) {
-    const heads = child.tag === "dt" || (/^h[2-6]$/.test(child.tag) && truth.held(child) === 0);
+    const heads = child.tag === "dt" || (/^h[2-6]$/.test(child.tag) && truth.countRead(child) === 0);
     if (!heads && (isHeaded || (child.previous && isLabel(child.previous)))) rows.at(-1)!.push(child);
     else rows.push([child]);
     isHeaded ||= heads;
@@ -44,7 +42,7 @@ export function rowsOf(truth: Truth, parent: Element): Row[] {
 }
 
 export function holdsValue(truth: Truth, row: Row): boolean {
-  return row.some((element) => truth.held(element) > 0);
+  return row.some((element) => truth.countRead(element) > 0);
 }
 
 /** The lists, by path, that have a member in the row. Inside a record, its own list is not one of them. */
@@ -68,7 +66,7 @@ export function looseRows(truth: Truth, rows: readonly Row[]): Row[] {
 /** The cells of each table that has headed columns, no spans and a value, line by line. */
 export function columnTables(truth: Truth): Element[][][] {
   return truth.page.elements
-    .filter((table) => table.tag === "table" && truth.held(table) > 0)
+    .filter((table) => table.tag === "table" && truth.countRead(table) > 0)
     .map((table) =>
       childElements(table)
         .flatMap(childElements)
@@ -77,7 +75,7 @@ export function columnTables(truth: Truth): Element[][][] {
     .filter((lines) => {
       const width = lines[0] ? rowCells(lines[0]).length : 0;
       const isPlain = (line: Element): boolean =>
-        !truth.isSealed(line) && [rowCells(line), childElements(line).filter(isCell)].every(({ length }) => length === width);
+        !truth.isInValue(line) && [rowCells(line), childElements(line).filter(isCell)].every(({ length }) => length === width);
       // Two columns with no header cells are labels and their values.
       const isHeaded = width > 2 || (width === 2 && rowCells(lines[0]!).every((cell) => cell?.tag === "th"));
       return isHeaded && lines.every(isPlain) && columnHeadings(lines.at(-1)!).length > 0;
