@@ -108,7 +108,7 @@ describe("pointing in the studio", { timeout: 600_000, skip: NO_CHROMIUM }, () =
     );
   });
 
-  test("a record can be left out and brought back, and deleting or renaming a field changes no other", { todo: true }, async (t) => {
+  test("a record can be left out and brought back, and deleting or renaming a field changes no other", async (t) => {
     const { tab, click, press, mark, choose, rows, button } = await open(t, workspace(pagesOf("ads-between-records")), "a.html", "b.html");
     const flats = (page) => truthOf("ads-between-records")[page].logements;
     await mark("Maison de pêcheur", "titre");

@@ -166,8 +166,9 @@ export function listFit(
   const passed = left.map(([element]) => element).filter((element) => element.index < last.index && isPassedOver(element));
   const parents = new Set(items.map(({ parent }) => parent));
   const passedBeside = passed.filter(({ parent }) => parents.has(parent));
-  const [marks, copies] = [sharedMarks(passedBeside, items), copiesOf(selection)];
-  const skipsAdverts = passed.some(isAdvert);
+  const refused = left.map(([element]) => element).filter((element) => isRejected(element, rejected));
+  const [marks, copies] = [sharedMarks([...passedBeside, ...refused], items), copiesOf(selection)];
+  const skipsAdverts = [...passed, ...refused].some(isAdvert);
   const isUnwanted = (element: Element): boolean =>
     (marks.length > 0 && marks.every((name) => signatureWithin(element).has(name))) ||
     (skipsAdverts && isAdvert(element)) ||

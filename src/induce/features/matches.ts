@@ -1,8 +1,12 @@
+import { groupBy } from "../../common/collections.ts";
 import { memo } from "../../dom/memo.ts";
-import { contains, type Element } from "../../dom/tree.ts";
+import { contains, descendants, type Element } from "../../dom/tree.ts";
 import type { ExampleValue } from "../../locate/occurrences.ts";
+import { kindOf } from "../../page/similarity.ts";
+import { textLength } from "../../page/text-index.ts";
 import type { PatternDistance } from "../../page/value-pattern.ts";
 import type { Op } from "../../schema/tree.ts";
+import { lineage } from "../../search/full-path.ts";
 import type { Matches } from "../../search/search.ts";
 import { feature, type Feature } from "../../weights/features.ts";
 import { inRecords, scopesOf, type Task } from "../rule.ts";
@@ -52,14 +56,50 @@ export function laterMatchFeatures(selected: Selected): Feature[] {
   return isRepeated || matches.some(isCrowded) ? [...features, feature("crowdedElsewhere")] : features;
 }
 
+/** An element's place in its record: the kinds of element that lead down to it. */
+const placeIn = memo((record: Element) => memo((element: Element) => lineage(element, record).map(kindOf).join(" ")));
+
+const MAX_RECORD_SIZE = 400;
+
+/** The places in the first example's record of everything that is not the goal, round it or in it. */
+const neighbourPlaces = memo((record: Element) =>
+  memo((goal: Element): ReadonlySet<string> => {
+    const parts = groupBy(descendants(record).slice(0, MAX_RECORD_SIZE), (part) => contains(part, goal) || contains(goal, part));
+    const own = new Set(parts.get(true)?.map(placeIn(record)));
+    return new Set(
+      parts
+        .get(false)
+        ?.filter((part) => textLength(part) > 0)
+        .map(placeIn(record))
+        .filter((place) => !own.has(place)),
+    );
+  }),
+);
+
+/** Whether, in records that lack the value, a selector reads an element that the example has too, beside its value. */
+function neighbourFeatures({ task, matches, goal, ops, read }: Selected): Feature[] {
+  const record = task.examples[0]?.scope;
+  if (!record?.parent || !contains(record, goal)) return [];
+  const places = neighbourPlaces(record)(goal);
+  const isNeighbour = (scope: Element, at: number): boolean => {
+    const first = matches[at]?.[0];
+    return first !== undefined && contains(scope, first) && places.has(placeIn(scope)(first)) && read(ops, first) !== undefined;
+  };
+  if (task.examples.some(({ scope }, at) => isNeighbour(scope, at))) return [];
+  const taken = task.unlabelled.filter((scope, at) => isNeighbour(scope, task.examples.length + at)).length;
+  return taken === 0 ? [] : [feature("neighbour", (1 + taken / task.unlabelled.length) / 2)];
+}
+
 /** What the unlabelled pages or records say. An `optional` field is known to be absent at times. */
-export function unlabelledFeatures({ task, matches, goal, ops, read }: Selected, distance: PatternDistance, optional: boolean): Feature[] {
+export function unlabelledFeatures(selected: Selected, distance: PatternDistance, optional: boolean): Feature[] {
+  const { task, matches, goal, ops, read } = selected;
   const count = task.unlabelled.length;
   const found = matches.slice(task.examples.length).flatMap(([first]) => (first && read(ops, first) !== undefined ? first : []));
   const importance = inRecords(task) ? count / (count + ASSUMED_FILLED) / 2 : PAGE_GAP;
   return [
     ...missingFeatures(count - found.length, count, optional ? importance / 4 : importance),
     ...(!optional && count >= MIN_FOR_RARITY && found.length < count / 4 ? [feature("rare")] : []),
+    ...neighbourFeatures(selected),
     ...valueFeatures(found, ops, goal, distance, read),
   ];
 }
