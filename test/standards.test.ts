@@ -120,6 +120,12 @@ test("an image that is learnt from a srcset is the one of that size, however the
   assert.deepEqual(await extract(middle, page("/m.jpg 800w,/l.jpg 1600w,/s.jpg 400w"), url), { image: "https://shop.example/m.jpg" });
 });
 
+test("check names the srcset regex of selby 0.1", async () => {
+  const { json } = workspace({ "s.kdl": String.raw`struct Page { image { css "img"; attr "srcset"; re #"(\S+)\s+[\d.]+[wx]$"# } }` });
+  const [{ code, level, hint }] = (await json("check", "s.kdl")).diagnostics;
+  assert.deepEqual([code, level, hint], ["srcset-pattern-outdated", "warning", "Put srcset largest in its place."]);
+});
+
 const latin1 = (text: string) => Buffer.from(text, "latin1");
 const LINKS: Record<string, [page: Buffer, links: string[]]> = {
   "cyrillic.html": [
