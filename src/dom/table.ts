@@ -3,7 +3,7 @@ import { blockText, normalizeSpace } from "./text.ts";
 import { ancestors, attribute, childElements, descendants, type Element } from "./tree.ts";
 
 /** Wider tables are cut here, so that a huge `colspan` costs nothing. */
-const MAX_COLUMNS = 256;
+export const MAX_COLUMNS = 256;
 
 /** The cell that covers each column of a row, with row and column spans filled in. */
 type Line = readonly (Element | undefined)[];

@@ -1,5 +1,6 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { originOf } from "../dom/embedded/reveal.ts";
+import { sourceOf } from "../dom/rows/build.ts";
 import { childElements, type Element, type Page } from "../dom/tree.ts";
 import { original } from "../dom/views.ts";
 import { textArgument, type Scope } from "../schema/operations/rule.ts";
@@ -31,6 +32,7 @@ export function pageElements({ read = [], page }: Pick<Scope, "read" | "page">):
   const held = [read].flat().flatMap((element) => (element.tag === "#run" ? childElements(element) : element));
   return held
     .map(original)
+    .map(sourceOf)
     .map((element) => originOf(element)?.host ?? element)
     .filter((element) => element.page === page && element.parent);
 }

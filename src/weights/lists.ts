@@ -17,6 +17,7 @@ export const LIST_WEIGHTS = {
   underHeading: { weight: 3, risk: "low", because: "what follows a heading may be only the first part of the list" },
   ignoresName: { weight: 3, risk: "low", because: "the items have a class that other elements with their tag lack" },
   wideAnchor: { weight: 4, risk: "low", because: "its anchor holds much more than the list" },
+  namedSection: { weight: 0, risk: "none", because: "it stays under the heading that has the field's name" },
   union: { weight: 7, risk: "medium", because: "the items come in more than one kind of markup" },
 
   // The element that is taken for an item or a record.
@@ -26,4 +27,10 @@ export const LIST_WEIGHTS = {
   mixedTags: { weight: 3, risk: "low", because: "the example records have different tags" },
   siblingRecords: { weight: 6, risk: "medium", because: "a record has no element of its own, and ends where the next begins" },
   inheritingRecords: { weight: 6, risk: "medium", because: "some values stand outside the records" },
+  builtRows: { weight: 6, risk: "medium", because: "the records are columns, groups of cells or lines, and are first made into rows" },
+  filteredRecords: { weight: 4, risk: "low", because: "it tells totals and repeated headings from the records by their words" },
+
+  // One way to divide a page into records, against the others.
+  fewerRecords: { weight: 9, risk: "medium", because: "another division explains the examples too, and gives twice as many records" },
+  mergedRecords: { weight: 30, risk: "severe", because: "some of its records hold several entries, of which it reads only the first" },
 } as const satisfies Record<string, ExtractorWeight>;

@@ -1,6 +1,6 @@
 import { memo } from "../../dom/memo.ts";
-import { isCell, isRow, rowCells } from "../../dom/table.ts";
-import { childElements, classNames, contains, descendants, type Element } from "../../dom/tree.ts";
+import { isRow } from "../../dom/table.ts";
+import { classNames, contains, type Element } from "../../dom/tree.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { classAtom, tagAtom, type Atom } from "../../search/atom.ts";
 import { lineage } from "../../search/full-path.ts";
@@ -8,9 +8,9 @@ import { tokenKind } from "../../page/names.ts";
 import { patternDistanceTo } from "../../page/value-pattern.ts";
 import { readersOf } from "../../locate/readers.ts";
 import { valueOf } from "../../locate/occurrences.ts";
-import { isOtherPart, signatureOf } from "../../page/similarity.ts";
+import { counterparts } from "../../page/alignment.ts";
 import type { InductionContext } from "../rule.ts";
-import type { Leaf } from "./segmentation.ts";
+import type { LocatedRecord } from "./record-extents.ts";
 
 /** What an example record holds, as a quick test for other records before their fields are learnt. */
 export interface Probes {
@@ -21,39 +21,11 @@ export interface Probes {
 }
 
 const NAMED_ONLY = 0.7;
-const MAX_PROBED = 20;
-const MAX_SEARCHED = 400;
-
-/** The cell of a row in the model's column. One that spans more columns than the model is a heading or a note. */
-function cellsLike(model: Element, row: Element): Element[] {
-  const [cells, models] = [rowCells(row), rowCells(model.parent!)];
-  const column = models.indexOf(model);
-  const cell = cells[column];
-  const isWider = cells[column - 1] === cell || (cells[column + 1] === cell && models[column + 1] !== model);
-  return cell?.tag === model.tag && !isWider ? [cell] : [];
-}
-
-function childrenLike(model: Element, parent: Element): Element[] {
-  return childElements(parent).filter((child) => child.tag === model.tag && !isOtherPart(child, model));
-}
-
-/** The elements of another record that stand where `target` does in the example's. */
-function counterparts(record: Element, root: Element, target: Element): Element[] {
-  let found = [record];
-  for (const step of lineage(target, root)) {
-    const next = found.flatMap((parent) => (isCell(step) ? cellsLike(step, parent) : childrenLike(step, parent))).slice(0, MAX_PROBED);
-    // Inline markup round a value comes and goes.
-    if (next.length > 0 || !/^(?:b|i|em|strong|font|span|u|p)$/.test(step.tag) || signatureOf(step).length > 0) found = next;
-  }
-  const name = signatureOf(target).find((look) => tokenKind(look) === "word");
-  if (found.length > 0 || name === undefined || record.end - record.index > MAX_SEARCHED) return found;
-  return descendants(record).filter((element) => signatureOf(element).includes(name));
-}
 
 function holdingAtoms(root: Element, target: Element): Atom[] {
-  if (target === root) return [];
   const line = lineage(target, root);
-  const [child] = line;
+  const [child] = target === root ? [] : line;
+  if (!child) return [];
   const names = line
     .flatMap((step) =>
       classNames(step)
@@ -65,30 +37,30 @@ function holdingAtoms(root: Element, target: Element): Atom[] {
   const inner = [
     ...names,
     tagAtom(target).css,
-    `> ${tagAtom(child!).css}`,
-    ...(target.tag === "td" || child!.tag === "td" ? ["> td + td"] : []),
+    `> ${tagAtom(child).css}`,
+    ...(target.tag === "td" || child.tag === "td" ? ["> td + td"] : []),
   ];
   return inner.map((css) => ({ css: `:has(${css})`, kind: "has" }));
 }
 
-export function probesOf(root: Element, leaves: readonly Leaf[], context: InductionContext): Probes {
-  const probes = leaves.flatMap((leaf) => {
-    const within = leaf.occurrences.filter(({ element }) => contains(root, element));
+export function probesOf(root: Element, values: LocatedRecord, context: InductionContext): Probes {
+  const probes = values.flatMap(({ key, wanted, occurrences }) => {
+    const within = occurrences.filter(({ element }) => contains(root, element));
     const [best] = within
       .toSorted((a, b) => Number(b.whole) - Number(a.whole) || b.element.index - a.element.index)
       .slice(0, 4)
       .flatMap((occurrence) =>
-        readersOf(occurrence, valueOf(leaf.wanted), { site: context.site, vocabulary: context.vocabulary(leaf.key) })
+        readersOf(occurrence, valueOf(wanted), { site: context.site, vocabulary: context.vocabulary(key) })
           .slice(0, 1)
           .map(({ ops }) => ({ target: occurrence.element, ops, whole: occurrence.whole })),
       );
-    return best ? { ...best, distance: patternDistanceTo([valueOf(leaf.wanted)]) } : [];
+    return best ? { ...best, distance: patternDistanceTo([valueOf(wanted)]) } : [];
   });
   const fill = memo((record: Element): number => {
     const scores = probes.map(({ target, ops, distance, whole }) =>
       Math.max(
         0,
-        ...counterparts(record, root, target).map((element) => {
+        ...counterparts(target, root, record).map((element) => {
           const value = applyOps(ops, element, context);
           if (value === undefined) return whole ? 0 : 0.3;
           if (value === "") return 0;

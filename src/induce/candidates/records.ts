@@ -1,4 +1,6 @@
+import { isHeadingLike } from "../../dom/heading.ts";
 import type { Element } from "../../dom/tree.ts";
+import { firstOf } from "../../page/repeats.ts";
 import { similarity } from "../../page/similarity.ts";
 import { op } from "../../schema/tree.ts";
 import { costOf, feature } from "../../weights/features.ts";
@@ -8,73 +10,100 @@ import type { Candidate, InductionContext, ListTask } from "../rule.ts";
 import { excludingAtoms } from "./exclusions.ts";
 import { locatorOfAll } from "./locator.ts";
 import { findMembers, type MemberSeed } from "./members.ts";
-import { ownLeaves, sequences, type Leaves, type Plan } from "./record-layouts.ts";
+import { isInnerRow, nonRecordFilter, nonRecordTest, outermostAtoms } from "./non-records.ts";
+import { rootsOf, type Extent, type LocatedList, type Placement } from "./record-extents.ts";
 import { probesOf } from "./record-probes.ts";
-import { rootsOf, type Core, type Layout } from "./segmentation.ts";
+import { ownValues, placementsIn, segmentationFeatures, type Segmentation } from "./segmentation.ts";
 
 const MAX_SEEDS = 12;
+const MAX_INNER_LEVELS = 3;
 
-/** For each record, every element that some likely sequence allows. */
-function holdersOf(found: readonly Core[][], count: number, scope: Element, layout: Layout): Set<Element>[] {
-  return Array.from({ length: count }, (_, at) => new Set(found.flatMap((sequence) => rootsOf(sequence, at, scope, layout))));
+/** A list's task, with the places of its examples' values. */
+export interface RecordsTask extends ListTask {
+  readonly examples: readonly LocatedList[];
 }
 
-function seedsOf(task: ListTask, leaves: Leaves, plan: Plan, context: InductionContext): MemberSeed[] {
-  const found = task.examples.map(({ scope }, at) => sequences(leaves[at]!, scope, plan));
-  const holders = task.examples.map(({ scope, data }, at) => holdersOf(found[at]!, data.length, scope, plan.layout));
-  const { scope, data } = task.examples[0]!;
+/** A candidate for the records of a list. */
+export interface RecordCandidate extends Candidate {
+  /** Whether one of its records can be a certain record of a certain example. */
+  isShown(record: Element, example: number, item: number): boolean;
+}
+
+/** Whether an element goes on with a run of siblings, and so cannot begin one: an example has it inside, or its runs begin with headings. */
+function continuesRun(element: Element, model: Element, placement: Placement): boolean {
+  const isInside = ({ first, last }: Extent): boolean =>
+    element.page === first.page && element.index >= first.end && element.index < last.end;
+  return placement.some(isInside) || (isHeadingLike(model) && element.tag === "li" && !isHeadingLike(element));
+}
+
+function seedsOf(task: RecordsTask, segmentation: Segmentation, context: InductionContext): MemberSeed[] {
+  const { form, inherited } = segmentation;
+  const lists = task.examples.map((list) => ({ ...list, placements: placementsIn(list, segmentation) }));
+  const holders = lists.map(({ scope, records, placements }) =>
+    records.map((_, at) => new Set(placements.flatMap((placement) => rootsOf(placement, at, scope, form)))),
+  );
+  const [list] = lists;
+  if (!list) return [];
+  const { scope, data, records, placements } = list;
   const seeds = new Map<Element, MemberSeed>();
-  for (const sequence of found[0]!) {
-    const roots = rootsOf(sequence, 0, scope, plan.layout);
-    const tags = new Set(sequence.length > 1 ? rootsOf(sequence, 1, scope, plan.layout).map(({ tag }) => tag) : []);
-    roots.forEach((goal, level) => {
-      if (seeds.has(goal) || seeds.size >= MAX_SEEDS) return;
-      const { fill, atoms } = probesOf(goal, ownLeaves(leaves[0]![0]!, plan), context);
+  for (const placement of placements) {
+    const roots = rootsOf(placement, 0, scope, form);
+    const secondTags = rootsOf(placement, 1, scope, form).map(({ tag }) => tag);
+    for (const [level, goal] of roots.entries()) {
+      if (seeds.has(goal) || seeds.size >= MAX_SEEDS) continue;
+      const { fill, atoms } = probesOf(goal, ownValues(records[0] ?? [], inherited), context);
       // The outermost element also holds the fields that the examples happen to lack. One typed record does not say where that is.
-      const isLone = sequence.length === 1 && !isMarked(data);
+      const isLone = placement.length === 1 && !isMarked(data);
       const loneDepth = /^(?:li|tr|article)$/.test(goal.tag) ? 0 : level + 1;
-      const depth = isLone ? loneDepth : Math.min(3, roots.length - 1 - level);
+      const depth = isLone ? loneDepth : Math.min(MAX_INNER_LEVELS, roots.length - 1 - level);
+      const hasMixedTags = secondTags.length > 0 && !secondTags.includes(goal.tag);
       seeds.set(goal, {
         goal,
         scope,
         holders,
-        mixed: plan.layout === "wrapped" && tags.size > 0 && !tags.has(goal.tag),
+        mixed: form === "element" && hasMixedTags,
         features: [
-          ...plan.features,
+          ...segmentationFeatures(segmentation),
           ...placeFeatures(goal, scope),
           feature("innerRecord", depth),
-          ...(tags.size === 0 || tags.has(goal.tag) ? [] : [feature("mixedTags")]),
+          ...(hasMixedTags ? [feature("mixedTags")] : []),
         ],
-        narrowing: [...atoms, ...excludingAtoms(goal, holders, task, context)],
-        likeness: (element, model) => similarity(element, model, fill && (() => fill(element))),
+        narrowing: [...outermostAtoms(goal), ...atoms, ...excludingAtoms(goal, holders, task, context)],
+        likeness: (element, model) =>
+          isInnerRow(element, model) || (form === "siblings" && continuesRun(element, model, placement))
+            ? -1
+            : similarity(element, model, fill && (() => fill(element))),
         size: () => 1,
-        drops: () => false,
+        drops: form === "element" ? nonRecordTest(goal, holders.flat()) : () => false,
         memberFeatures: () => [],
       });
-    });
+    }
   }
   return [...seeds.values()];
 }
 
-/** A candidate to the records, and for each example the elements that may be its records. */
-export interface RecordCandidate extends Candidate {
-  readonly holders: MemberSeed["holders"];
-}
-
+/**
+ * Candidates for records that one selector finds, cheapest first.
+ * With `partial`, a candidate may find nothing on the examples after the first.
+ */
 export async function recordCandidates(
-  task: ListTask,
-  leaves: Leaves,
-  plan: Plan,
+  task: RecordsTask,
+  segmentation: Segmentation,
   partial: boolean,
   context: InductionContext,
 ): Promise<RecordCandidate[]> {
-  return (await findMembers(task, seedsOf(task, leaves, plan, context), partial, context)).map(({ seed, path, features }) => ({
-    ...locatorOfAll([path], task.examples[0]!.scope, context),
-    readOps: plan.layout === "siblings" ? [op("with-siblings")] : [],
-    features,
-    cost: costOf(features),
-    paths: [path],
-    goal: seed.goal,
-    holders: seed.holders,
-  }));
+  const found = await findMembers(task, seedsOf(task, segmentation, context), partial, context);
+  return found.map(({ seed, path, matches, features: own }) => {
+    const filter = nonRecordFilter(matches.flat(), (member) => seed.drops(member));
+    const features = [...own, ...(filter.length > 0 ? [feature("filteredRecords")] : [])];
+    return {
+      ...locatorOfAll([path], seed.scope, context),
+      readOps: segmentation.form === "siblings" ? [op("with-siblings")] : filter,
+      features,
+      cost: costOf(features),
+      paths: [path],
+      goal: seed.goal,
+      isShown: (record, example, item) => seed.holders[example]?.[item]?.has(firstOf(record)) === true,
+    };
+  });
 }

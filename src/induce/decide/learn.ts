@@ -6,6 +6,7 @@ import type { ExampleData } from "../types.ts";
 import { learnFields } from "./fields.ts";
 import { withEmbedded } from "./hidden-markup.ts";
 import { learnRecords } from "./records.ts";
+import { withinSection } from "./sections.ts";
 import { learnValueList } from "./value-list.ts";
 import { learnValue } from "./value.ts";
 
@@ -50,7 +51,9 @@ function learnList(given: Task, context: InductionContext): Promise<Rule> | Rule
   if (form === "true or false") {
     return failure(task, "examples-disagree", "a list cannot hold true or false alone", "Make each item a record with a named flag.");
   }
-  return form === "one value" ? learnValueList(task, context) : learnRecords(task, context, learn);
+  return withinSection(task, context, (list) =>
+    form === "one value" ? learnValueList(list, context) : learnRecords(list, context, learn),
+  );
 }
 
 /** The form of the examples decides what is learnt: a value, a flag, an object, a list of values or a list of records. */

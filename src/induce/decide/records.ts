@@ -1,10 +1,14 @@
-import type { Element } from "../../dom/tree.ts";
-import { firstOf } from "../../page/repeats.ts";
+import { sum } from "../../common/collections.ts";
+import { contains, type Element } from "../../dom/tree.ts";
 import { representatives } from "../../page/representatives.ts";
+import { costOf, feature, type Feature } from "../../weights/features.ts";
+import { groupKeys } from "../candidates/groups.ts";
 import { itemsAmong } from "../candidates/members.ts";
-import { leavesOfTask, plansOf, type Leaves } from "../candidates/record-layouts.ts";
-import { recordCandidates, type RecordCandidate } from "../candidates/records.ts";
-import { isAbsent, isMarked, leavesOf } from "../data.ts";
+import { locateList, type LocatedList } from "../candidates/record-extents.ts";
+import { recordCandidates, type RecordCandidate, type RecordsTask } from "../candidates/records.ts";
+import { builtRowCandidates } from "../candidates/rows.ts";
+import { PLAIN, segmentationsOf } from "../candidates/segmentation.ts";
+import { isAbsent, isMarked, isRecord, leavesOf } from "../data.ts";
 import { admits } from "../portable.ts";
 import { rank, shortlist } from "../rank/rank.ts";
 import { fillOf, recordsIn, resultKey, resultOf } from "../results.ts";
@@ -23,133 +27,156 @@ import {
 } from "../rule.ts";
 import { noSelector, notFound } from "./failures.ts";
 import { withFallbacks } from "./fallbacks.ts";
+import { withoutMarks } from "./hidden-markup.ts";
 import { embeddedRecords } from "./json-records.ts";
 import { layouts } from "./layouts.ts";
 
-const MAX_OTHERS = 48;
+const MAX_UNLABELLED = 48;
 /** When a field cannot be learnt inside the best records, this many other choices of record are tried. */
 const MAX_ATTEMPTS = 3;
-/** Of two readings that both explain the examples, the one that gives more records has not merged any. */
-const PER_DOUBLING = 9;
+const MAX_CHECKED_VALUES = 50;
 
 /** The task of learning one record: the examples' records are its examples, and all the others are unlabelled. */
-function itemTask(
-  task: ListTask,
-  alternatives: readonly Candidate[],
-  holders: RecordCandidate["holders"],
-  context: InductionContext,
-): Task | undefined {
+function itemTask(task: ListTask, alternatives: readonly RecordCandidate[], context: InductionContext): Task | undefined {
   const shown: Labelled[] = [];
   const others: Element[] = [];
   for (const [at, { scope, data, complete }] of task.examples.entries()) {
     const records = recordsIn(scope, alternatives, context);
-    const tests = (holders[at] ?? []).map((elements) => ({ has: (record: Element) => elements.has(firstOf(record)) }));
-    const items = tests.length > 0 ? itemsAmong(records, tests) : records.slice(0, data.length);
-    if (items?.length !== data.length) return undefined;
-    items.forEach((record, place) => shown.push({ scope: record, data: data[place] ?? null, complete }));
+    const tests = data.map((_, item) => ({ has: (record: Element) => alternatives.some((one) => one.isShown(record, at, item)) }));
+    const items = itemsAmong(records, tests);
+    if (!items) return undefined;
+    for (const [place, record] of items.entries()) {
+      const own = data[place] ?? null;
+      // A mark points into the page, and a built row is a copy.
+      shown.push({ scope: record, data: record.page === scope.page ? own : withoutMarks(own), complete });
+    }
     const labelled = new Set(items);
     for (const record of records) if (!labelled.has(record)) others.push(record);
   }
   const all = [...others, ...task.unlabelled.flatMap((scope) => recordsIn(scope, alternatives, context))];
-  return { path: task.path, name: task.name, examples: shown, unlabelled: representatives(all, MAX_OTHERS, (scope) => scope) };
-}
-
-/** How many records a rule gives, where one that lacks fields counts for less. */
-function yieldOf({ alternatives, item }: RecordsRule, scope: Element, context: InductionContext): number {
-  const records = recordsIn(scope, alternatives, context);
-  const shares = representatives(records, MAX_OTHERS, (record) => record)
-    .map((record) => fillOf(item, record, context))
-    .map(([filled, fields]) => (fields === 0 ? 1 : (filled / fields) ** 4));
-  return Math.max(1, (records.length * shares.reduce((sum, share) => sum + share, 0)) / shares.length);
+  return { path: task.path, name: task.name, examples: shown, unlabelled: representatives(all, MAX_UNLABELLED, (scope) => scope) };
 }
 
 function hasFailure(rule: Rule): boolean {
   return rulesIn(rule).some(({ kind }) => kind === "failure");
 }
 
+/** A field that was not learnt, or that few other records have, may stand in a wider element. */
+function isUnsettled(field: Rule): boolean {
+  if (field.kind !== "value") return field.kind === "failure";
+  return field.alternatives.some((one) => hasFeature(one, "rare") && !hasFeature(one, "fairAbsence"));
+}
+
+/** How many keys have a value that is nowhere on the page. No other choice of records will mend those. */
+function unfoundKeys({ data, records }: LocatedList): number {
+  const keys = records.flatMap((found, at) => {
+    const record = data[at];
+    const isIncomplete = isRecord(record) && leavesOf(record).length > found.length;
+    return isIncomplete ? Object.keys(record).filter((key) => !found.some((value) => value.key === key)) : [];
+  });
+  return new Set(keys).size;
+}
+
+/** Learns the fields inside the best few choices of record, and gives the choice that costs least with its fields. */
 async function bestOf(
-  task: ListTask,
   found: readonly RecordCandidate[],
-  unfound: number,
+  task: RecordsTask,
   context: InductionContext,
   learn: Learner,
 ): Promise<RecordsRule | undefined> {
   const likely = shortlist(found, (candidate) => admits(opsOf(candidate), context));
   const candidates = rank(likely, task, context);
+  const unfound = sum(task.examples.slice(0, 1), unfoundKeys);
   const tried = new Set<string>();
   let best: RecordsRule | undefined;
   for (const candidate of candidates) {
     const key = task.examples.map(({ scope }) => resultKey(candidate, scope, context)).join("\n");
-    const item = tried.has(key) || tried.size >= MAX_ATTEMPTS ? undefined : itemTask(task, [candidate], candidate.holders, context);
-    if (!item) continue;
+    const inner = tried.has(key) || tried.size >= MAX_ATTEMPTS ? undefined : itemTask(task, [candidate], context);
+    if (!inner) continue;
     tried.add(key);
-    const rule = await learn(item, context);
-    const ranked = [candidate, ...candidates.filter((other) => other !== candidate)];
-    if (!best || candidate.cost + rule.cost < best.cost) {
-      best = {
-        kind: "records",
-        task,
-        candidates: ranked,
-        alternatives: withFallbacks(ranked, task, context),
-        item: rule,
-        cost: candidate.cost + rule.cost,
-      };
+    const item = await learn(inner, context);
+    const cost = candidate.cost + item.cost;
+    if (!best || cost < best.cost) {
+      const ranked = [candidate, ...candidates.filter((other) => other !== candidate)];
+      best = { kind: "records", task, candidates: ranked, alternatives: withFallbacks(ranked, task, context), item, cost };
     }
-    // A field that few other records have may stand in a wider element.
-    const isThin = (field: Rule): boolean =>
-      field.kind === "value" && field.alternatives.some((one) => hasFeature(one, "rare") && !hasFeature(one, "fairAbsence"));
-    if (rulesIn(rule).filter((field) => field.kind === "failure" || isThin(field)).length <= unfound) break;
+    if (rulesIn(item).filter(isUnsettled).length <= unfound) break;
   }
   return best;
 }
 
-/** Pages of several layouts, each with its own selector for the records. */
-async function inLayouts(task: ListTask, leaves: Leaves, context: InductionContext, learn: Learner): Promise<RecordsRule | undefined> {
-  const leavesFor = (part: ListTask): Leaves => part.examples.map((example) => leaves[task.examples.indexOf(example)]!);
-  const search = (part: ListTask): Promise<RecordCandidate[]> =>
-    recordCandidates(part, leavesFor(part), plansOf(part, leavesFor(part))[0]!, true, context);
-  const alternatives = await layouts(
-    task,
-    context,
-    search,
-    (candidate, { scope, data }) => isAbsent(resultOf(candidate, scope, context)) === isAbsent(data),
-  );
-  const item = alternatives.length > 1 && !isMarked(task.examples[0]!.data) ? itemTask(task, alternatives, [], context) : undefined;
-  const rule = item && (await learn(item, context));
-  if (!rule) return undefined;
-  const cost = Math.max(...alternatives.map((candidate) => candidate.cost)) + rule.cost;
-  return { kind: "records", task, candidates: alternatives.slice(0, 1), alternatives, item: rule, cost };
+/** How many records a rule gives, where one that lacks fields counts for much less. */
+function yieldOf({ alternatives, item }: RecordsRule, scope: Element, context: InductionContext): number {
+  const records = recordsIn(scope, alternatives, context);
+  const fills = representatives(records, MAX_UNLABELLED, (record) => record).map((record) => fillOf(item, record, context));
+  const fullness = sum(fills, ([filled, fields]) => (fields === 0 ? 1 : (filled / fields) ** 4)) / Math.max(1, fills.length);
+  return Math.max(1, records.length * fullness);
 }
 
-/** How many keys have a value that is nowhere on the page. No other choice of records will mend those. */
-function unfoundKeys(task: ListTask, leaves: Leaves): number {
-  const keys = task.examples[0]!.data.flatMap((record, at) => {
-    const found = leaves[0]![at]!;
-    return leavesOf(record).length > found.length ? Object.keys(record!).filter((key) => !found.some((leaf) => leaf.key === key)) : [];
-  });
-  return new Set(keys).size;
+/** The best rule of each way to divide the page into records, and of those the best. */
+async function bestDivision(
+  task: RecordsTask,
+  list: LocatedList,
+  context: InductionContext,
+  learn: Learner,
+): Promise<RecordsRule | undefined> {
+  const options: { rule: RecordsRule; features: Feature[] }[] = [];
+  const consider = async (candidates: readonly RecordCandidate[]): Promise<RecordsRule | undefined> => {
+    const rule = await bestOf(candidates, task, context, learn);
+    if (rule) options.push({ rule, features: [] });
+    return rule;
+  };
+  for (const segmentation of segmentationsOf(list)) await consider(await recordCandidates(task, segmentation, false, context));
+  await consider(await builtRowCandidates(task, context));
+  for (const { rule, features } of options.slice()) {
+    const inherited = groupKeys(rule.item, context);
+    const finer = inherited && (await consider(await recordCandidates(task, { form: "element", inherited }, false, context)));
+    if (finer) features.push(feature("mergedRecords"));
+  }
+  const measured = options.map((option) => ({ ...option, count: yieldOf(option.rule, list.scope, context) }));
+  const most = Math.max(...measured.map(({ count }) => count));
+  const scoreOf = ({ rule, features, count }: (typeof measured)[number]): number =>
+    rule.cost + costOf([...features, feature("fewerRecords", Math.log2(most / count))]);
+  return measured.sort((a, b) => scoreOf(a) - scoreOf(b))[0]?.rule;
+}
+
+/** Pages of several layouts, each with its own selector for the records. */
+async function inLayouts(task: RecordsTask, context: InductionContext, learn: Learner): Promise<RecordsRule | undefined> {
+  if (task.examples.length < 2 || task.examples.some(({ data }) => isMarked(data))) return undefined;
+  const search = (part: ListTask): Promise<Candidate[]> =>
+    recordCandidates({ ...part, examples: part.examples.map((example) => locateList(example, context)) }, PLAIN, true, context);
+  const fits = (candidate: Candidate, { scope, data }: Labelled): boolean =>
+    isAbsent(resultOf(candidate, scope, context)) === isAbsent(data);
+  const alternatives = await layouts(task, context, search, fits);
+  const isShown: RecordCandidate["isShown"] = (record, example, item) =>
+    task.examples[example]?.records[item]?.every(({ elements }) => elements.some((element) => contains(record, element))) === true;
+  const inner =
+    alternatives.length > 1
+      ? itemTask(
+          task,
+          alternatives.map((candidate) => ({ ...candidate, isShown })),
+          context,
+        )
+      : undefined;
+  if (!inner) return undefined;
+  const item = await learn(inner, context);
+  const cost = Math.max(...alternatives.map((candidate) => candidate.cost)) + item.cost;
+  return { kind: "records", task, candidates: alternatives.slice(0, 1), alternatives, item, cost };
 }
 
 /** Learns a list of records, or of lists. Its first example must show an item. */
-export async function learnRecords(task: ListTask, context: InductionContext, learn: Learner): Promise<Rule> {
-  const leaves = leavesOfTask(task, context);
-  const { scope } = task.examples[0]!;
-  const unfound = unfoundKeys(task, leaves);
-  const rules: { rule: RecordsRule; score: number }[] = [];
-  for (const plan of leaves[0]![0]!.length > 0 ? plansOf(task, leaves) : []) {
-    const rule = await bestOf(task, await recordCandidates(task, leaves, plan, false, context), unfound, context, learn);
-    if (rule) rules.push({ rule, score: rule.cost - PER_DOUBLING * Math.log2(yieldOf(rule, scope, context)) });
-  }
-  const best =
-    rules.sort((a, b) => a.score - b.score)[0]?.rule ??
-    (task.examples.length > 1 ? await inLayouts(task, leaves, context, learn) : undefined);
-  const embedded = !best || hasFailure(best) ? await embeddedRecords(task, context, learn) : undefined;
-  const rule = embedded && (!best || embedded.cost < best.cost) ? embedded : best;
+export async function learnRecords(given: ListTask, context: InductionContext, learn: Learner): Promise<Rule> {
+  const task = { ...given, examples: given.examples.map((example) => locateList(example, context)) };
+  const [list] = task.examples;
+  const inOneLayout = list?.records[0]?.length ? await bestDivision(task, list, context, learn) : undefined;
+  const shown = inOneLayout ?? (await inLayouts(task, context, learn));
+  const embedded = !shown || hasFailure(shown) ? await embeddedRecords(given, context, learn) : undefined;
+  const rule = embedded && (!shown || embedded.cost < shown.cost) ? embedded : shown;
   if (rule) return rule;
-  const values = task.examples.flatMap((example) =>
-    leavesOf(example.data)
-      .slice(0, 50)
-      .map((leaf) => ({ scope: example.scope, data: leaf })),
+  const values = task.examples.flatMap(({ scope, data }) =>
+    leavesOf(data)
+      .slice(0, MAX_CHECKED_VALUES)
+      .map((value) => ({ scope, data: value })),
   );
   return notFound(task, values, context) ?? noSelector(task, "a list that holds these records", context);
 }

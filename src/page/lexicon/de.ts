@@ -33,4 +33,5 @@ export const GERMAN: Language = {
   counted: "bewertung, bewertungen, stimmen, kommentar, kommentare, aufrufe, antworten",
   inStock: "auf lager, lieferbar, nicht lieferbar, ausverkauft",
   ago: "vor, heute, gestern",
+  total: "summe, gesamt, insgesamt, gesamtsumme, zwischensumme, zusammen, durchschnitt",
 };

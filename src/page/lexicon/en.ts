@@ -38,4 +38,5 @@ export const ENGLISH: Language = {
   counted: "review, reviews, rating, ratings, vote, votes, comment, comments, point, points, view, views, reply, replies, likes, answers",
   inStock: "in stock, out of stock, sold out",
   ago: "ago, today, yesterday",
+  total: "total, totals, subtotal, subtotals, sub total, grand total, sum, in all, overall, average",
 };

@@ -33,4 +33,5 @@ export const SPANISH: Language = {
   counted: "opiniones, reseñas, valoraciones, votos, comentarios, respuestas",
   inStock: "disponible, agotado",
   ago: "hace, hoy, ayer",
+  total: "total, totales, subtotal, suma, promedio",
 };

@@ -32,4 +32,5 @@ export const FRENCH: Language = {
   counted: "avis, commentaire, commentaires, vues, réponses",
   inStock: "en stock, rupture de stock, épuisé",
   ago: "il y a, aujourd'hui, hier",
+  total: "total, totaux, sous-total, total général, ensemble, moyenne",
 };

@@ -32,4 +32,5 @@ export const ITALIAN: Language = {
   counted: "recensione, recensioni, voti, commenti, risposte",
   inStock: "disponibile, esaurito",
   ago: "fa, oggi, ieri",
+  total: "totale, totali, subtotale, somma",
 };

@@ -53,6 +53,8 @@ export type Language = Partial<Record<Field, string>> & {
   readonly counted?: string;
   /** Whole texts that say whether a product can be had. */
   readonly inStock?: string;
+  /** The label of a row that sums up the records above it. */
+  readonly total?: string;
   /** The words that make a date relative, as in "3 days ago". */
   readonly ago?: string;
 };

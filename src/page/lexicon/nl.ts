@@ -32,4 +32,5 @@ export const DUTCH: Language = {
   counted: "beoordelingen, stemmen, reacties",
   inStock: "op voorraad, uitverkocht",
   ago: "geleden, vandaag, gisteren",
+  total: "totaal, subtotaal, gemiddelde",
 };

@@ -31,4 +31,5 @@ export const POLISH: Language = {
   counted: "opinie, opinii, głosów, komentarzy, odpowiedzi",
   inStock: "dostępny, niedostępny",
   ago: "temu, dzisiaj, wczoraj",
+  total: "razem, suma, ogółem, łącznie",
 };

@@ -32,4 +32,5 @@ export const PORTUGUESE: Language = {
   counted: "avaliações, votos, comentários, respostas",
   inStock: "em estoque, esgotado",
   ago: "há, hoje, ontem",
+  total: "total, totais, subtotal, soma",
 };

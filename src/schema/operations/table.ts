@@ -4,6 +4,7 @@ import { typeFrom } from "../types.ts";
 import { CONVERSIONS } from "./conversions.ts";
 import { ELEMENT_OPERATIONS } from "./elements.ts";
 import { EMBEDDED_OPERATIONS } from "./embedded.ts";
+import { ROW_OPERATIONS } from "./rows.ts";
 import { isList, mapping, type Operation, type Value } from "./rule.ts";
 import { TEXT_OPERATIONS } from "./text.ts";
 import { VALUE_OPERATIONS } from "./values.ts";
@@ -12,7 +13,14 @@ export type Operations = ReadonlyMap<string, Operation>;
 
 /** The one table that the checker, the runtime and the manual read. */
 export const OPERATIONS: Operations = new Map(
-  Object.entries({ ...ELEMENT_OPERATIONS, ...TEXT_OPERATIONS, ...CONVERSIONS, ...EMBEDDED_OPERATIONS, ...VALUE_OPERATIONS }),
+  Object.entries({
+    ...ELEMENT_OPERATIONS,
+    ...ROW_OPERATIONS,
+    ...TEXT_OPERATIONS,
+    ...CONVERSIONS,
+    ...EMBEDDED_OPERATIONS,
+    ...VALUE_OPERATIONS,
+  }),
 );
 
 interface Scalars {
