@@ -10,7 +10,7 @@ const amountOf = (cell: string) => Number(/\d[\d.]*/.exec(cell.replace(/,(?=\d{3
 
 describe("an address alone gives the whole table", { concurrency: 2 }, () => {
   for (const [name, open] of Object.entries(SHOPS)) {
-    test(name, { todo: name === "pottery" }, async (t) => {
+    test(name, async (t) => {
       const { start, answer, rows } = open();
       const { origin } = await serve(t, answer);
       const folder = workspace();

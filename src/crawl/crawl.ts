@@ -6,8 +6,9 @@ import { addressIn } from "./addresses.ts";
 import { joinDetails, planJoins } from "./details.ts";
 import { discoverList, keptSchema, LIST_SAMPLES } from "./discovery.ts";
 import { Frontier, LIST, type Start } from "./frontier.ts";
-import { listPages, nextField } from "./lists.ts";
+import { listPages } from "./lists.ts";
 import { CRAWL_DEFAULTS, type CrawlOptions } from "./options.ts";
+import { nextField } from "./paging.ts";
 import { PageSource } from "./source.ts";
 import type { Crawl, CrawlSchema } from "./stage.ts";
 

@@ -9,8 +9,8 @@ import { writeWhole } from "../output/write.ts";
 import { compileSchema } from "../runtime/program.ts";
 import type { Json } from "../schema/tree.ts";
 import { LIST, type Start } from "./frontier.ts";
-import { nextLinks } from "./lists.ts";
 import { CRAWL_DEFAULTS } from "./options.ts";
+import { checkedNext, isPagingDiscovered, nextLinks } from "./paging.ts";
 import { itemsIn } from "./paths.ts";
 import { fieldsOf, type Crawl, type CrawlSchema } from "./stage.ts";
 
@@ -51,7 +51,7 @@ function spreadFirst(addresses: readonly string[]): string[] {
 }
 
 async function discover(pages: readonly Page[], { options }: Crawl): Promise<Discovered> {
-  const { schema: source, diagnostics } = await inferOn([], pages, { signal: options.signal });
+  const { schema: source, diagnostics } = await inferOn([], pages, { signal: options.signal, review: false });
   if (source === undefined) throw failureOf(diagnostics);
   const { program, diagnostics: faults } = await compileSchema(source);
   if (!program) throw failureOf(faults);
@@ -72,19 +72,21 @@ function announced(name: string, schema: Discovered, crawl: Crawl): CrawlSchema 
   const file = crawl.source.folder?.schemaFile(name);
   if (file !== undefined) writeWhole(file, schema.source);
   crawl.options.onSchema?.({ name, source: schema.source, fields: fieldsOf(schema), file, isNew: true });
-  for (const diagnostic of schema.diagnostics) crawl.report(diagnostic);
+  // The next-page link is checked on each page, so a doubt about its selector is nothing that the user need act on.
+  for (const diagnostic of schema.diagnostics) if (diagnostic.field !== CRAWL_DEFAULTS.next) crawl.report(diagnostic);
   return schema;
 }
 
 /** How many items a schema finds on a page, and which page it takes for the next. */
-function trial({ program }: CrawlSchema, page: Page, crawl: Crawl): { items: number; next?: string } {
+function trial(schema: CrawlSchema, page: Page, crawl: Crawl): { items: number; next?: string } {
   let data: Json = null;
   try {
-    data = program.run(page).value;
+    data = schema.program.run(page).value;
   } catch (thrown) {
     if (!(thrown instanceof SelbyError)) throw thrown;
   }
-  return { items: itemsIn(data), next: nextLinks(data, CRAWL_DEFAULTS.next, page.url ?? page.name, crawl)[0] };
+  const [learnt] = nextLinks(data, CRAWL_DEFAULTS.next, page.url ?? page.name, crawl);
+  return { items: itemsIn(data), next: isPagingDiscovered(schema, crawl) ? checkedNext(learnt, page, crawl) : learnt };
 }
 
 /** Discovers again with the pages that follow the first. The result must do as well on the first page, or it is dropped. */

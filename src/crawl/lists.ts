@@ -1,12 +1,14 @@
 import { createHash } from "node:crypto";
 import { warning } from "../diagnostics/diagnostic.ts";
-import { entryOf } from "../extract/extract-page.ts";
+import { entryOf, type PageResult } from "../extract/extract-page.ts";
+import { loadPage } from "../input/pages.ts";
 import type { Json } from "../schema/tree.ts";
 import { inOrder } from "../system/in-order.ts";
 import { LIST, type Frontier } from "./frontier.ts";
 import { CRAWL_DEFAULTS } from "./options.ts";
-import { atField, fieldMeant, itemsIn, valuesAt } from "./paths.ts";
-import { fieldsOf, readWith, type Crawl, type CrawlSchema, type Listed } from "./stage.ts";
+import { checkedNext, isPagingDiscovered, nextField, nextLinks } from "./paging.ts";
+import { atField, itemsIn } from "./paths.ts";
+import { readWith, type Crawl, type CrawlSchema, type Listed } from "./stage.ts";
 
 /** Some sites offer a next page for ever. Unless the user has set a limit, a list ends after so many pages with no item. */
 const MOST_EMPTY_PAGES = 5;
@@ -24,16 +26,26 @@ interface Link {
   readonly trail?: Trail;
 }
 
-/** The path of the field that holds the next page's address, if there is one. */
-export function nextField(schema: CrawlSchema, { options: { next } }: Crawl): string | undefined {
-  const fields = fieldsOf(schema);
-  if (next !== undefined) return fieldMeant(next, fields, "--next", schema.isDiscovered === true);
-  return fields.find((path) => path.replace(/\[\]$/, "") === CRAWL_DEFAULTS.next);
+interface Visited extends Link {
+  /** Where its redirects ended. */
+  readonly url: string;
+  readonly result: PageResult;
+  /** The next pages. */
+  readonly onward: readonly string[];
 }
 
-/** A field that holds a list, such as all the links of a pager, gives several. */
-export function nextLinks(data: Json, next: string | undefined, base: string, { source }: Crawl): string[] {
-  return next === undefined ? [] : valuesAt(data, next).flatMap((value) => source.addressIn(value, base) ?? []);
+/** Reads a list page. If its paging was discovered, the link that is to be followed takes the place of the schema's. */
+async function visit(link: Link, schema: CrawlSchema, next: string | undefined, crawl: Crawl): Promise<Visited> {
+  const { result, url, page } = await readWith(schema, link.address, LIST, crawl);
+  if ("fault" in result) return { ...link, url, result, onward: [] };
+  const data = JSON.parse(result.json) as Json;
+  const learnt = nextLinks(data, next, url, crawl);
+  if (!page || !isPagingDiscovered(schema, crawl)) return { ...link, url, result, onward: learnt };
+  const checked = checkedNext(learnt[0], await loadPage({ kind: "bytes", name: link.address, ...page }), crawl);
+  const mended =
+    next === undefined || checked === learnt[0] ? data : atField(data, next, (record, _, key) => ({ ...record, [key]: checked ?? null }));
+  const warnings = result.warnings.filter(({ field }) => field !== CRAWL_DEFAULTS.next);
+  return { ...link, url, result: { json: JSON.stringify(mended), warnings }, onward: checked === undefined ? [] : [checked] };
 }
 
 function trailAfter(data: Json, next: string | undefined, before: Trail | undefined): Trail {
@@ -62,13 +74,13 @@ export async function* listPages(
 ): AsyncGenerator<Listed> {
   const next = nextField(schema, crawl);
   const end = (message: string, hint?: string): void => crawl.report(warning("crawl-ended", message, { hint }));
-  const visit = async (link: Link) => ({ ...link, ...(await readWith(schema, link.address, LIST, crawl)) });
+  const read = (link: Link): Promise<Visited> => visit(link, schema, next, crawl);
   const shown = new Set<string>();
 
   /** Gives the entries of some pages, and returns the next pages that they link to. */
   async function* round(links: AsyncIterable<Link> | readonly Link[]): AsyncGenerator<Listed, Link[]> {
     const found: Link[] = [];
-    for await (const { address, trail: before, result, url } of inOrder(links, () => crawl.width, visit)) {
+    for await (const { address, trail: before, result, url, onward: linked } of inOrder(links, () => crawl.width, read)) {
       if (shown.has(url)) {
         if (url !== address) end(`${address} redirects to ${url}, which the crawl has read already`);
         continue;
@@ -86,7 +98,7 @@ export async function* listPages(
         continue;
       }
       yield { entry, url };
-      const onward = nextLinks(entry.data, next, url, crawl).filter((link) => link !== url && link !== address);
+      const onward = linked.filter((link) => link !== url && link !== address);
       if (onward.length > 0 && trail.hadItems && trail.emptyInRow >= MOST_EMPTY_PAGES && crawl.options.maxPages === undefined) {
         end(`the list ends at ${address}, after ${MOST_EMPTY_PAGES} empty pages`, "To go on through empty pages, set --max-pages.");
       } else if (before && onward.length === 1 && onward.every((link) => shown.has(link))) {

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { extractOne, type PageResult } from "../extract/extract-page.ts";
+import type { Download } from "../fetch/options.ts";
 import type { ResultEntry } from "../output/formats.ts";
 import type { Program } from "../runtime/program.ts";
 import type { CrawlOptions } from "./options.ts";
@@ -39,9 +40,9 @@ export async function readWith(
   address: string,
   kind: string,
   { source, options }: Crawl,
-): Promise<{ result: PageResult; url: string }> {
+): Promise<{ result: PageResult; url: string; page?: Download }> {
   const fetched = await source.get(address, kind);
   if ("fault" in fetched) return { result: fetched, url: address };
   const result = await extractOne(program, { kind: "bytes", name: address, ...fetched.page }, { struct, pageTimeout: options.pageTimeout });
-  return { result, url: fetched.page.url };
+  return { result, url: fetched.page.url, page: fetched.page };
 }

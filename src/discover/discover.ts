@@ -62,6 +62,11 @@ function study(page: Page): Study {
   return opened && isListing(opened) ? opened : plain;
 }
 
+/** The address of the page that follows a list page. */
+export function nextPageAddress(page: Page): string | undefined {
+  return study(page).next?.value.toString();
+}
+
 function isShell({ shown }: Study): boolean {
   return contentSize(shown.elements) < MIN_CONTENT && linkedDataFields(shown).length === 0;
 }

@@ -10,6 +10,7 @@ import { MARKUP, means, mentions, wordsFor } from "../page/lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { NEXT_PAGE_WEIGHTS, scoreBy } from "../weights/discovery.ts";
 import { addressMark } from "./marks.ts";
+import { isPageAfter } from "./page-numbers.ts";
 import { isInCarousel } from "./records.ts";
 
 const MAX_TEXT = 40;
@@ -55,6 +56,8 @@ function scoreOf(link: Element, address: string, numbered: string | undefined): 
     doubleArrow: /»$|>>$/.test(text),
     numbered: address === numbered,
     skips: numbered !== undefined && address !== numbered,
+    raisesNumber: isPageAfter(address, addressOf(link.page)),
+    lowersNumber: isPageAfter(addressOf(link.page), address),
     inPager: [link, ...ancestors(link).slice(0, 4)].some((above) => hasRole(above, MARKUP.pager)),
     pagedAddress: PAGED_ADDRESS.test(address),
     carousel: isInCarousel(link),

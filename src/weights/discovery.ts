@@ -99,6 +99,8 @@ export const NEXT_PAGE_WEIGHTS = {
   doubleArrow: { weight: -0.2, because: "beside a single arrow, a double one leads to the last page" },
   numbered: { weight: 2.4, because: "it leads where the number after the current page's does" },
   skips: { weight: -2, because: "the number after the current page's leads somewhere else" },
+  raisesNumber: { weight: 1.4, because: "its address is this page's with the page number raised by one" },
+  lowersNumber: { weight: -3, because: "its address is that of the page before, whatever its class says" },
   inPager: { weight: 0.6, because: "it stands in a pager" },
   pagedAddress: { weight: 1, because: "its address has a page number or an offset" },
   carousel: { weight: -3, because: "it turns a carousel" },

@@ -59,7 +59,8 @@ export function isMoney(text: string): boolean {
 
 /** Accountants write a loss as `(640)`, and shops a count of reviews. `(12 reviews)` is no loss. */
 function isBareInBrackets(text: string, { before, after }: Amount, { brackets }: NumberOptions): boolean {
-  const isEnclosed = /^\([^()]*\)\S*$/.test(text) || (/^\S{1,4} ?\([^()]*\)$/.test(text) && new RegExp(`^${CURRENCY}`, "u").test(text));
+  const isEnclosed =
+    /^\([^()]*\)\S*$/.test(text) || (/^[^\s\d]{1,4} ?\([^()]*\)$/.test(text) && new RegExp(`^${CURRENCY}`, "u").test(text));
   return (isEnclosed || /^\([^()]*\) \S{1,4}$/.test(text)) && (brackets === "minus" || !/\p{L}{4}|[件条개]/u.test(before + after));
 }
 
