@@ -45,7 +45,7 @@ export function typedNumber(text: string): number | undefined {
 }
 
 export function isMarkup(text: string): boolean {
-  return /<([a-z][a-z\d]*)\b[^<>]*>[^]*<\/\1>|<br ?\/?>/i.test(text);
+  return /<([a-z][a-z\d]*)\b[^<>]*>[^]*<\/\1>|<br ?\/?>|^<(?:p|div|h\d|[uo]l)\b[^<>]*>/i.test(text);
 }
 
 function foldMarkup(markup: string): string {
@@ -64,8 +64,9 @@ const MIN_LONG_TEXT = 100;
 /** Without an ellipsis, words open a text only if it is far longer and they stop in the middle of a sentence. */
 function opens(text: string, typed: string): boolean {
   const opening = /\.\.\.|…/.test(typed) ? openingOf(typed) : undefined;
-  if (opening)
+  if (opening) {
     return text.startsWith(opening.start) && text.endsWith(opening.end) && text.length > opening.start.length + opening.end.length;
+  }
   if (text.length < Math.max(MIN_LONG_TEXT, 2 * typed.length)) return false;
   const start = fold(typed);
   const stopsShort = /\p{L}$/u.test(start) && /^,? \p{Ll}/u.test(text.slice(start.length));

@@ -54,8 +54,9 @@ function selectorOf(badge: Element): string {
 
 /** Badges that have no telling class: parts that only some of the like elements have, with the same words in several. */
 function badgeSelectors(element: Element, context: ReadContext): string[] {
-  if (textLength(element) > MAX_TITLE_LENGTH || element.tag === "td" || (element.tag === "li" && classNames(element).length === 0))
+  if (textLength(element) > MAX_TITLE_LENGTH || element.tag === "td" || (element.tag === "li" && classNames(element).length === 0)) {
     return [];
+  }
   const parts = peersOf(element, context)
     .flatMap(edgeChildren)
     .filter((part) => !isBadge(part) && !/^(?:a|mark|su[bp]|abbr)$/.test(part.tag) && !HIGHLIGHT.test(attribute(part, "class") ?? ""));

@@ -2,7 +2,7 @@ import { memo } from "../dom/memo.ts";
 import type { Page } from "../dom/tree.ts";
 import { textIndex } from "../page/text-index.ts";
 import { provenOrder } from "../schema/dates.ts";
-import { ambiguousMark, plainFigures } from "../schema/values/figures.ts";
+import { ambiguousMark, otherMark, plainFigures } from "../schema/values/figures.ts";
 import { dateOrderOf, decimalMarkOf, isEnglish, languageOf, type DateOrder, type DecimalMark } from "../schema/values/language.ts";
 
 /** Prose quotes other conventions, and long texts are slow to search. */
@@ -30,7 +30,7 @@ const thousandsOn = memo((page: Page) => figuresOn(page).flatMap(provenThousands
 /** The mark that parts thousands on a site, as far as its numbers and its language agree on one. */
 export function thousandsMarkOn(pages: readonly Page[]): DecimalMark | undefined {
   const language = pages.map(languageOf).find(Boolean);
-  const usual = language === undefined ? undefined : decimalMarkOf(language) === "." ? "," : ".";
+  const usual = language === undefined ? undefined : otherMark(decimalMarkOf(language));
   const proven = pages.flatMap(thousandsOn);
   const shown = proven.find((mark) => proven.filter((other) => other === mark).length >= CLEAR_MAJORITY * proven.length);
   if (shown) return shown === usual || language === undefined || isEnglish(language) ? shown : undefined;

@@ -35,14 +35,17 @@ export function dateSteps(text: string, value: string, page: Page, context: Read
   return settings.flatMap((alike) => {
     const orders = alike.flatMap(({ order }) => order ?? []);
     const usual = dateOrderOn(evidencePages(page, context));
-    const order = orders.length === 1 ? orders[0] : usual && (orders.length === 0 || orders.includes(usual)) ? usual : undefined;
+    const fitsUsual = usual !== undefined && (orders.length === 0 || orders.includes(usual));
+    const order = orders.length === 1 ? orders[0] : (fitsUsual && usual) || undefined;
     const { format, range, unix } = alike[0] ?? {};
     const features = [
       feature(shapeOf(text) === "url" ? "dateInLink" : "date"),
       ...(order || unix ? [] : [feature("unorderedDate")]),
       ...(unix || settings.length === 1 || (range === "end") === wantsEnd ? [] : [feature("otherRangeEnd")]),
     ];
-    const properties = { order: unix ? undefined : order, format: format === DAY_FORMAT ? undefined : format, range, unix };
+    // A field that is named for a range's start must not take the only date of "Until 3 May".
+    const end = range ?? (!unix && ["start", "from", "begin"].some((word) => context.vocabulary.isOwnWord(word)) ? "start" : undefined);
+    const properties = { order: unix ? undefined : order, format: format === DAY_FORMAT ? undefined : format, range: end, unix };
     return reader(features, withProperties(op("to-date"), properties));
   });
 }

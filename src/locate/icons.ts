@@ -35,8 +35,9 @@ export const isIconRow: (element: Element) => boolean = memo((row) => {
     icons.length > MAX_ICONS ||
     new Set(icons.map(({ tag }) => tag)).size > 1 ||
     /\d/.test(icons.map(textOf).join(""))
-  )
+  ) {
     return false;
+  }
   const looks = new Set(icons.map(({ attrs }) => JSON.stringify(attrs)));
   return (
     [row, ...descendants(row)].some(mentionsRating) || (icons.length >= 3 && looks.size <= 2 && /^(?:i|img|svg)$/.test(icons[0]?.tag ?? ""))

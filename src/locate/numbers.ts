@@ -199,6 +199,6 @@ export function otherNumberSteps(source: NumberText, value: number, context: Rea
   const plain = settingsFor(source, value, context).flatMap((setting) => plainReaders(text, setting));
   // Three decimals on a page whose language groups with a point.
   const bare = plain.length === 0 && Number(text) === value ? [reader([feature("plainDialect")], op("to-float"))] : [];
-  const durations = durationSteps(source, value).map((step) => (/^P/.test(text) ? step : joined(around, step)));
+  const durations = durationSteps(source, value).map((step) => (text.startsWith("P") ? step : joined(around, step)));
   return [...durations, ...plain.map((step) => joined(around, step)), ...bare, ...cutSteps(source, value, context)];
 }

@@ -43,8 +43,9 @@ function stringOccurrences(scope: Element, value: string, site: string | undefin
     return isPart ? "part" : undefined;
   });
   const inText = textOccurrences(scope, wanted);
-  if (inText.length === 0)
+  if (inText.length === 0) {
     return [...(address ? [] : [...brokenOccurrences(scope, wanted), ...respeltOccurrences(scope, value)]), ...inAttributes];
+  }
   const mayOpen = wanted.length >= MIN_OPENING_LENGTH && !inText.some(({ whole }) => whole);
   return [...inText, ...(mayOpen ? openedOccurrences(scope, value) : []), ...inAttributes];
 }

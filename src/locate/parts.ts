@@ -88,8 +88,9 @@ function affixes(before: string, after: string, vocabulary: Vocabulary): Reader[
 function captures(left: Fragment, right: Fragment, [before, value, after]: readonly [string, string, string]): Fragment[] {
   // All that follows a lone label is the value, whatever it looks like: "Rated 15" may next be "Rated PG".
   const found = after === "" && /^\p{L}+:? $/u.test(before) && /^\d{1,3}$/.test(value) ? [] : kindPatterns(value);
-  if (!value.includes(" ") && (left !== OPEN_EDGE || right !== OPEN_EDGE))
+  if (!value.includes(" ") && (left !== OPEN_EDGE || right !== OPEN_EDGE)) {
     found.push(fragment("\\S+", /\d/.test(value) ? "cutCode" : "cutOneWord"));
+  }
   if (left === OPEN_EDGE || right === OPEN_EDGE) return found;
   if (before.endsWith("(") && after.startsWith(")")) found.push(fragment("[^()]+", "cutBrackets"));
   found.push(fragment(".+", "cutLongest"));

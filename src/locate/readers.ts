@@ -22,7 +22,13 @@ const CASES = ["lower", "upper"].map((name) => reader([feature("letterCase")], o
 /** A text that is this much longer than the example was matched by its opening words. */
 const OPENING_MARGIN = 40;
 const MAX_REJECTING = 3;
-const OPENING = reader([feature("openingOnly")]);
+/** The plain dialect cannot read raised cents, but it can refuse them. */
+const UNRAISED = reader(
+  [feature("plainDialect", 0), feature("refusesRaised")],
+  block("assert", block("not", op("css", "sup"))),
+  op("text"),
+  NORMALIZE,
+);
 const FIGURES = reader([], op("text", "figures"));
 const RESPELT = reader([feature("respelt")]);
 
@@ -48,8 +54,9 @@ function redirectSteps(text: string): Reader[] {
 
 function stringSteps({ text, page, attribute }: SourceText, value: string, context: ReadContext): Reader[] {
   const steps = [reader([]), ...(isAbsoluteLink(value) ? redirectSteps(text) : []), ...dateSteps(text, value, page, context)];
-  if (attribute !== undefined && (isAbsoluteLink(value) || /srcset$|^style$/.test(attribute)))
+  if (attribute !== undefined && (isAbsoluteLink(value) || /srcset$|^style$/.test(attribute))) {
     steps.push(...linkSteps(attribute, page, context));
+  }
   if (fold(text) === fold(value)) return steps;
   const places = spellings(value).flatMap((spelling) => placesOf(straighten(text), normalizeSpace(straighten(spelling))));
   return [...steps, ...CASES, ...cutsAt(text, places, context)];
@@ -99,7 +106,10 @@ function proven(readers: readonly Reader[], input: Element | string, page: Page,
     const read = applyOps(candidate.ops, input, { site, page });
     if (!isSameValue(read, value)) return [];
     if (read === value || typeof read === "number") return candidate;
-    return joined(candidate, fold(String(read)).length > fold(String(value)).length + OPENING_MARGIN ? OPENING : RESPELT);
+    if (fold(String(read)).length <= fold(String(value)).length + OPENING_MARGIN) return joined(candidate, RESPELT);
+    // Opening words cannot show that plain `text` runs the later paragraphs together.
+    const glues = candidate.ops.some(({ name, args }) => name === "text" && args.length === 0);
+    return joined(candidate, reader([feature("openingOnly"), ...(glues ? [feature("gluedWords")] : [])]));
   });
   const byCost = (a: Reader, b: Reader): number => costOf(a.features) - costOf(b.features);
   return withoutPlaceholders(fitting.sort(byCost), value, context)
@@ -142,7 +152,8 @@ function readersThrough(source: Reader, occurrence: Occurrence, value: string | 
   const text = applyOps(source.ops, element, context);
   if (typeof text !== "string") return [];
   const isMachine = attribute === "content" || attribute === "value" || attribute === "datetime";
-  const kind = attribute === undefined ? "prose" : isMachine ? "machine" : "attribute";
+  const attributeKind = isMachine ? "machine" : "attribute";
+  const kind = attribute === undefined ? "prose" : attributeKind;
   const dropsUnit =
     occurrence.source === "pruned" &&
     typeof value === "number" &&
@@ -164,7 +175,10 @@ export function readersOf(occurrence: Occurrence, value: string | number, contex
   const mayBeNumber = (source === "text" || source === "pruned") && (typeof value === "number" || typedNumber(value) !== undefined);
   const sources = mayBeNumber ? [FIGURES, ...texts.filter(({ ops }) => typeof value === "string" || !ops.some(isTidyText))] : texts;
   const isTurnedAway = sources.some(({ ops }) => context.admits?.(ops) === false);
-  const all = [...sources, ...(isTurnedAway ? markupSources(occurrence) : [])];
+  const standIns = isTurnedAway
+    ? [...markupSources(occurrence), ...(typeof value === "number" && source === "text" ? [UNRAISED] : [])]
+    : [];
+  const all = [...sources, ...standIns];
   const readers =
     source === "icons" ? iconReaders(element, context) : all.flatMap((each) => readersThrough(each, occurrence, value, context));
   return proven(readers, element, element.page, value, context).map((each) => joined(each, reader(features)));

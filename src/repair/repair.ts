@@ -5,12 +5,14 @@ import type { OpenQuestion } from "../induce/decide/questions.ts";
 import type { Example } from "../induce/types.ts";
 import { isFilled } from "../runtime/trace.ts";
 import { special } from "../schema/tree.ts";
+import { releasedNumberWarnings } from "../schema/values/released-number.ts";
 import { samePageTest } from "./diagnose/pages.ts";
 import { doubtWarnings, reviewMends } from "./doubts.ts";
 import { changesBetween, type Change } from "./edit/changes.ts";
 import { SchemaEditor, type Editable } from "./edit/editor.ts";
 import { editsOf, isRefusal } from "./finding.ts";
 import { GUARD, mendGuard, pagesOfKind } from "./mend/guard.ts";
+import { withNumberOperation } from "./mend/number-pattern.ts";
 import { mendMain } from "./mend/struct.ts";
 import { diagnosticsOf, fieldRepairs, type FieldRepair } from "./report.ts";
 import { afterFinalRun, withoutHarm } from "./verify.ts";
@@ -55,7 +57,8 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
   const now = edited.traces(pages);
   const findings = afterFinalRun(found, old, now, editor);
   const mended = findings.filter(({ path, mend }) => path !== GUARD && !isRefusal(mend)).map(({ path }) => path);
-  const { text } = await edited.expecting(now, (path) => mended.includes(path));
+  const relaxed = await edited.expecting(now, (path) => mended.includes(path));
+  const { text, program } = await withNumberOperation(relaxed, examples, [...oldPages, ...pages]);
   const review = await reviewMends(mended, now, edited.program, schema.signal);
   const leftOut = others.map(({ name }) =>
     warning("other-page-kind", `${name} seems to be a page of another kind, and was left out`, { file: name }),
@@ -65,6 +68,11 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
     fields: fieldRepairs(findings, editor.outputs, now),
     changes: changesBetween(editor.text, text),
     questions: review.questions,
-    diagnostics: [...leftOut, ...diagnosticsOf(findings, old, now, editor), ...doubtWarnings(findings, review)],
+    diagnostics: [
+      ...leftOut,
+      ...diagnosticsOf(findings, old, now, editor),
+      ...doubtWarnings(findings, review),
+      ...releasedNumberWarnings(program.schema),
+    ],
   };
 }

@@ -113,7 +113,7 @@ export class Program {
 export interface ProgramOptions {
   /** The caller's own operations, by name. */
   readonly operations?: Readonly<Record<string, CustomOperation>>;
-  /** Make an error of each line that ssc-gen would reject or read differently. */
+  /** Make an error of each line that ssc-gen's bs4 backend would reject or read differently. */
   readonly portable?: boolean;
 }
 

@@ -1,5 +1,5 @@
-import { decodeHTML } from "entities/decode";
 import { member } from "../common/json.ts";
+import { isSameValue } from "../dom/fold.ts";
 import { joinPath } from "../schema/outline.ts";
 import { isList, type Json, type Literal } from "../schema/tree.ts";
 
@@ -11,21 +11,9 @@ export interface Replayed {
   readonly agrees: boolean;
 }
 
-/** People do not type a page's white space, entities, curly quotes and dashes. */
-function asTyped(text: string): string {
-  return decodeHTML(text)
-    .normalize("NFKC")
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/[\p{Pd}−]/gu, "-")
-    .replace(/[\s\p{Cf}]/gu, "");
-}
-
 function agrees(wanted: Literal, got: Json): boolean {
   if (wanted === null) return got === null || (typeof got === "object" && Object.values(got).every((inner) => agrees(null, inner)));
-  if (typeof got === "object") return false;
-  // A spreadsheet of examples has only strings.
-  return typeof got === "number" && wanted !== "" ? Number(wanted) === got : asTyped(String(wanted)) === asTyped(String(got));
+  return isSameValue(got, wanted);
 }
 
 /**

@@ -34,9 +34,9 @@ function report(around: Surroundings, code: string, op: Op, message: string, hin
 function reportUnknown(around: Surroundings, op: Op, what: "operation" | "predicate"): undefined {
   const known = [...(what === "operation" ? around.operations : PREDICATES).keys(), ...around.schema.defines.map(({ name }) => name)];
   let hint = didYouMean(op.name, known) ?? `docs/language.md lists every ${what}.`;
-  if (known.includes(op.name))
+  if (known.includes(op.name)) {
     hint = "This define is a value, so use it as an argument. Only a define with a { } block can be used as an operation.";
-  else if (PREDICATES.has(op.name)) hint = `${op.name} is a predicate: put it in filter { } or assert { }.`;
+  } else if (PREDICATES.has(op.name)) hint = `${op.name} is a predicate: put it in filter { } or assert { }.`;
   const code = what === "operation" ? "operation-unknown" : "predicate-unknown";
   return report(around, code, op, `There is no ${what} ${JSON.stringify(op.name)}`, hint);
 }
@@ -112,7 +112,13 @@ function checkFallback(around: Surroundings, op: Op, type: Type): Type {
 
 function checkTry(around: Surroundings, op: Op, input: Type | undefined): Type | undefined {
   if (op.name === "try" && op.args.length === 0 && op.children?.length) return checkPipeline(around, op.children, input);
-  return report(around, "argument-invalid", op, "first-of holds only try { operations }", "Put each alternative in a try { } of its own.");
+  return report(
+    around,
+    "argument-invalid",
+    op,
+    "this block holds only try { operations }",
+    "Put each alternative in a try { } of its own.",
+  );
 }
 
 function checkTries(around: Surroundings, op: Op, input: Type | undefined): Type | undefined {
@@ -131,6 +137,18 @@ function checkTries(around: Surroundings, op: Op, input: Type | undefined): Type
     nullable: first.list && types.some(({ nullable }) => nullable),
     fallbacks: types.flatMap(({ fallbacks = [] }) => fallbacks).filter(Array.isArray),
   };
+}
+
+function checkParts(around: Surroundings, op: Op, input: Type | undefined): Type | undefined {
+  const type = checkTries(around, op, input);
+  if (!type || (type.base === "string" && !type.list)) return type && typeFrom("string[]");
+  return report(
+    around,
+    "type-mismatch",
+    op,
+    `each try of all-of must give a string, not ${describeType(type)}`,
+    "End each with text or attr.",
+  );
 }
 
 function resultOf({ gives, takes }: Operation, input: Type | undefined): Type | undefined {
@@ -166,6 +184,7 @@ function checkOp(around: Surroundings, op: Op, input: Type | undefined): Type | 
   const faults = checkSignature(op, operation);
   around.diagnostics.push(...faults);
   if (op.name === "first-of") return checkTries(around, op, input);
+  if (op.name === "all-of") return checkParts(around, op, input);
   const fits = fitsInput(around, op, operation.takes, input);
   if (operation.block === "predicates") {
     checkPredicates(around, op.children ?? [], fits && input ? { ...input, list: input.list && op.name !== "filter" } : undefined, op.name);

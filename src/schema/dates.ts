@@ -61,8 +61,7 @@ const START = String.raw`(?<!\d|\d[.:])`;
 const ORDINAL = String.raw`(?:st|nd|rd|th|er|[eº°ªo]|\.º|-?го)?`;
 const DAY = String.raw`(?<day>\d\d?)${ORDINAL}`;
 const UNTIL = String.raw`(?: ?[-–—~〜] ?| (?:to|until|till|through|thru|bis|au|al|a|t/m) )`;
-const WEEKDAY = String.raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?`;
-const LAST_DAY = String.raw`(?:\.?${UNTIL}${WEEKDAY}(?<lastDay>\d\d?)${ORDINAL})?`;
+const LAST_DAY = String.raw`(?:\.?${UNTIL}(?<lastDay>\d\d?)${ORDINAL})?`;
 const MONTH = String.raw`(?<![\p{L}\p{M}])(?<month>[\p{L}\p{M}]{3,12})(?![\p{L}\p{M}])`;
 const GAP = "[-/., ]{0,3}";
 /** Two digits are a year only where they cannot be an hour or the start of `10 comments`. */
@@ -85,11 +84,11 @@ let patterns: RegExp[] | undefined;
 const OPEN_STARTS = [
   String.raw`${START}${DAY}${GAP}(?:of |de )?${MONTH}\.?`,
   String.raw`${MONTH}${GAP}${DAY}`,
-  String.raw`${START}(?<day>\d\d?)\.(?:(?<month>\d\d?)\.?)?`,
-].map((source) => new RegExp(`${source}${UNTIL}${WEEKDAY}$`, "iu"));
+  String.raw`${START}(?<!\d\. )(?<day>\d\d?)\.(?: ?(?<month>\d\d?)\.?)?`,
+].map((source) => new RegExp(`${source}${UNTIL}$`, "iu"));
 /** The end of a range that leaves its year, and perhaps its month, to the start: `2025年3月14日～16日`. */
 const OPEN_END = new RegExp(String.raw`^[日일]?(?:\(.\))?${UNTIL}(?:(?<month>\d\d?) ?[月월] ?)?(?<day>\d\d?) ?[日일]`, "u");
-const JOINS_RANGE = new RegExp(String.raw`^(?:,? (?:at )?\d\d?:\d\d(?: ?[ap]m)?)?[日일.]?${UNTIL}${WEEKDAY}`, "iu");
+const JOINS_RANGE = new RegExp(String.raw`^(?:,? (?:at )?\d\d?:\d\d(?: ?[ap]m)?)?[日일.]?${UNTIL}`, "iu");
 
 type Parts = Partial<Record<string, string>>;
 
@@ -165,6 +164,20 @@ function borrowing(parts: Parts, known: string, side: RangeEnd, language: string
   return dates.find((date) => date !== undefined && (side === "start" ? date <= known : date >= known));
 }
 
+const weekdaysOf = memoByText((language) => {
+  const formats = (["long", "short"] as const).map((weekday) => new Intl.DateTimeFormat(language, { weekday, timeZone: "UTC" }));
+  const names = formats.flatMap((format) => [1, 2, 3, 4, 5, 6, 7].map((day) => format.format(Date.UTC(2001, 0, day)).replace(/\.$/, "")));
+  const words = names.filter((name) => name.length > 1 && monthNumber(name, language) === undefined);
+  return new RegExp(String.raw`(?<![\p{L}\p{M}])(?:${words.join("|")})(?![\p{L}\p{M}])\.?,? ?`, "giu");
+});
+
+/** The names of the days stand between the two ends of a range. */
+function withoutWeekdays(text: string, language: string | undefined): string {
+  return /\D[-–—~〜]|[–—~〜]| (?:to|bis|au|al) /.test(text)
+    ? text.replace(weekdaysOf(language ?? "en"), "").replace(/, ?(?=[–~])/g, " ")
+    : text;
+}
+
 /** A day, and the rest of the text that may hold its time. */
 export interface FoundDate {
   readonly date: string;
@@ -176,7 +189,7 @@ export interface FoundDate {
 /** The first date in a text or, of a range, the end that is asked for. One date is both ends. */
 export function locateDate(given: string, options: DateOptions = {}): FoundDate | undefined {
   const { range = "start", language } = options;
-  const text = plainCharacters(given.normalize("NFKC"));
+  const text = withoutWeekdays(plainCharacters(given.normalize("NFKC")), language);
   const match = findDate(text, language);
   const parts: Parts = match?.groups ?? {};
   const first = match && dateOf(parts, options);
@@ -201,8 +214,14 @@ export function locateDate(given: string, options: DateOptions = {}): FoundDate 
     if (last) return found(last.date >= first ? last.date : undefined, last.rest);
     // A range that goes on in some other way has an end that is not known.
     const isTime = joint !== undefined && /^\d\d?(?:[:.]\d\d| ?[ap]m)/i.test(after.slice(joint.length));
-    if ((joint !== undefined && !isTime) || findDate(after, language) || /\b(?:from|since|ab|dès)\W*$/i.test(before)) return undefined;
-  } else if (options.range && /\b(?:until|till|through|ends?|bis)\W*$/i.test(before)) return undefined;
+    if (
+      ((joint !== undefined || /^\D{0,20}[–~〜]/.test(after)) && !isTime) ||
+      findDate(after, language) ||
+      /\b(?:from|since|ab|dès)\W*$/i.test(before)
+    ) {
+      return undefined;
+    }
+  } else if (options.range && /\b(?:until|till|through|ends?|bis)\W*$|\d\D{0,20}[–~〜]\D{0,20}$/i.test(before)) return undefined;
   const next = findDate(after, language);
   return { date: first, rest: `${before} ${after.slice(0, next?.index).replace(/^T/, "")}`, spansDays: false };
 }

@@ -55,7 +55,7 @@ function printInline(node: Op, head: string): string {
 }
 
 function fitsOneLine({ name, children = [] }: Op): boolean {
-  return name !== "first-of" && children.length <= OPS_PER_LINE && children.every(fitsOneLine);
+  return name !== "first-of" && name !== "all-of" && children.length <= OPS_PER_LINE && children.every(fitsOneLine);
 }
 
 /** A node on one line if that reads well, else with a line for each child. */

@@ -38,6 +38,10 @@ export const READER_WEIGHTS = {
   cutSurroundings: { weight: 8, risk: "medium", because: "much other text stands round the value" },
   split: { weight: 6, risk: "medium", because: "the items are cut out of one text" },
 
+  joinedParts: { weight: 4, risk: "low", because: "the value is joined from several places" },
+  flagByAnswer: { weight: 0, risk: "none", because: "the element says yes or no" },
+  flagByText: { weight: 2, risk: "slight", because: "the flag is true for one text only" },
+  flagAlwaysThere: { weight: 12, risk: "high", because: "the element may also be there where the flag is false" },
   placeholder: { weight: -0.25, risk: "none", because: "a placeholder such as n/a is no value" },
   numberForText: { weight: 2, risk: "slight", because: "the example is a text, but spelt as a spreadsheet writes this number" },
   plainDialect: { weight: 2, risk: "slight", because: "a regex stands in for a named operation" },
@@ -83,6 +87,7 @@ export const READER_WEIGHTS = {
   anyUnit: { weight: 8, risk: "medium", because: "the number is read whatever its unit" },
   ownUnit: { weight: -0.75, risk: "none", because: "the number's unit is a field of its own" },
   gluedFigures: { weight: 1, risk: "slight", because: "raised cents or a footnote mark would run into the figures" },
+  refusesRaised: { weight: -0.25, risk: "none", because: "raised cents give null, and are not run into the figures" },
   numberWord: { weight: 4, risk: "low", because: "the number is written as a word" },
   duration: { weight: -0.5, risk: "none", because: "a length of time is read in any unit" },
   doubtfulDuration: { weight: 2, risk: "slight", because: "it is taken for a length of time" },

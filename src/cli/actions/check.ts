@@ -3,6 +3,7 @@ import { error, SelbyError, type Diagnostic } from "../../diagnostics/diagnostic
 import { filesIn } from "../../input/folders.ts";
 import { readSchema, type SchemaOptions } from "../../input/schema-file.ts";
 import { releasedSrcsetWarnings } from "../../schema/released-srcset.ts";
+import { releasedNumberWarnings } from "../../schema/values/released-number.ts";
 import { isFolder } from "../../system/stat.ts";
 import type { Outcome } from "../command.ts";
 
@@ -10,7 +11,7 @@ async function faultsOf(argument: string, options: SchemaOptions): Promise<reado
   try {
     const { program, struct, diagnostics } = await readSchema(argument, options);
     if (struct !== undefined) program?.struct(struct);
-    return [...diagnostics, ...(program ? releasedSrcsetWarnings(program.schema) : [])];
+    return [...diagnostics, ...(program ? [...releasedNumberWarnings(program.schema), ...releasedSrcsetWarnings(program.schema)] : [])];
   } catch (cause) {
     if (cause instanceof SelbyError) return cause.diagnostics;
     throw cause;

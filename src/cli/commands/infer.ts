@@ -12,7 +12,7 @@ export const infer: CommandSpec = {
     repeated("--sample <page>", "an unlabelled page of the same site"),
     new Option("--partial", "write the fields that could be learnt, and warn of the others"),
     new Option("--no-ask", "do not ask questions at a terminal"),
-    new Option("--portable", "write only what ssc-gen runs the same"),
+    new Option("--portable", "write only what ssc-gen's bs4 backend runs the same"),
     new Option("--name <name>", "the main struct's name (default: Page)"),
     new Option("--into <schema>", "add or relearn these fields in a schema, and keep the rest as it is written").conflicts("name"),
     outputOption,

@@ -11,7 +11,7 @@ export const repair: CommandSpec = {
   },
   options: [
     new Option("--examples <file>", "the examples that the schema was learnt from, with their old pages"),
-    new Option("--portable", "write only what ssc-gen runs the same"),
+    new Option("--portable", "write only what ssc-gen's bs4 backend runs the same"),
     outputOption,
     ...schemaOptions,
     ...pageOptions,

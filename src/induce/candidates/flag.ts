@@ -1,15 +1,22 @@
+import { withProperties } from "../../locate/reader.ts";
+import { wordsOf } from "../../page/lexicon/index.ts";
+import { tokenKind } from "../../page/names.ts";
+import { textLength } from "../../page/text-index.ts";
+import type { Vocabulary } from "../../page/vocabulary.ts";
 import { classNames, contains, type Element } from "../../dom/tree.ts";
 import { escapeRegex } from "../../schema/regex.ts";
 import { block, op } from "../../schema/tree.ts";
+import { answerIn } from "../../schema/values/flags.ts";
 import { classAtom, isAnchor } from "../../search/atom.ts";
-import { searchPaths, type Matches, type Verdict } from "../../search/search.ts";
 import { compoundMatches } from "../../search/match.ts";
 import { nameAtoms } from "../../search/names.ts";
 import { compound } from "../../search/path.ts";
-import { tokenKind } from "../../page/names.ts";
-import { locatorOfFirst, isPortablePath } from "./locator.ts";
-import { failure, type InductionContext, type Rule, type Labelled, type Task, type Candidate } from "../rule.ts";
+import { searchPaths, type Matches, type Verdict } from "../../search/search.ts";
 import { costOf, feature } from "../../weights/features.ts";
+import { admits, admitsPath } from "../portable.ts";
+import { failure, hasFeature, withFeatures, type Candidate, type InductionContext, type Labelled, type Rule, type Task } from "../rule.ts";
+import { answerCandidates } from "./flag-answers.ts";
+import { locatorOfFirst } from "./locator.ts";
 
 const MAX_SEEDS = 20;
 /** With more elements than this that could be the sign, one with no likeness to the name would be a guess. */
@@ -29,9 +36,8 @@ function ownClassCandidates(scope: Element, set: readonly Labelled[], unset: rea
   });
 }
 
-/** Learns a field that is true where some element is present. */
-export async function learnFlag(task: Task, context: InductionContext): Promise<Rule> {
-  const vocabulary = context.vocabulary(task.name);
+/** The candidates for a flag that is true where some element is present. */
+async function presenceCandidates(task: Task, vocabulary: Vocabulary, context: InductionContext): Promise<Candidate[]> {
   const [set, unset] = [task.examples.filter(({ data }) => data === true), task.examples.filter(({ data }) => data !== true)];
   const scope = set[0]?.scope;
   const signsOf = (element: Element): string[] =>
@@ -57,20 +63,40 @@ export async function learnFlag(task: Task, context: InductionContext): Promise<
     vocabulary,
     labels: false,
     judge,
-    allows: context.portable ? isPortablePath : undefined,
+    allows: (path) => admitsPath(path, context),
     slack: 4,
     signal: context.signal,
   });
   const candidates = found.slice(0, 5).map(({ seed, path, features, cost }): Candidate => {
     return { ...locatorOfFirst(path, seed.scope, context), readOps: [op("to-bool")], features, cost, paths: [path], goal: seed.goal };
   });
-  candidates.push(...(scope ? ownClassCandidates(scope, set, unset) : []));
-  candidates.sort((a, b) => a.cost - b.cost);
+  const checked = unset.length > 0 ? candidates : candidates.map((candidate) => withoutFalseExample(candidate, vocabulary, context));
+  return [...checked, ...(scope ? ownClassCandidates(scope, set, unset) : [])];
+}
+
+/** With only true shown, an element that states an answer is likely to be there for the other answer too. */
+function withoutFalseExample(candidate: Candidate, vocabulary: Vocabulary, context: InductionContext): Candidate {
+  const { goal } = candidate;
+  if (answerIn(goal) !== undefined) return withFeatures(candidate, [feature("flagAlwaysThere")]);
+  const unlessDenied = [withProperties(op("to-flag"), { otherwise: true })];
+  const isAboutStock = vocabulary.named("stock").length > 0 && textLength(goal) > 0;
+  return isAboutStock && admits(unlessDenied, context) ? { ...candidate, readOps: unlessDenied } : candidate;
+}
+
+/** Learns a field that is true or false: by the presence of an element, or by what one says. */
+export async function learnFlag(task: Task, context: InductionContext): Promise<Rule> {
+  // The small words of `is_new` and `in_stock` stand in many class names.
+  const words = wordsOf(task.name ?? "").filter((word) => !/^(?:is|has|in|on|can)$/.test(word));
+  const vocabulary = context.vocabulary(words.length > 0 ? words.join("_") : task.name);
+  const present = await presenceCandidates(task, vocabulary, context);
+  const isSettled =
+    present.some((candidate) => !hasFeature(candidate, "flagAlwaysThere")) && task.examples.some(({ data }) => data !== true);
+  const candidates = [...present, ...(isSettled ? [] : await answerCandidates(task, vocabulary, context))].sort((a, b) => a.cost - b.cost);
   if (candidates[0]) return { kind: "flag", task, candidates, alternatives: candidates.slice(0, 1), cost: candidates[0].cost };
   return failure(
     task,
     "selector-not-found",
-    "no element is there exactly where this is true",
+    "no element, text or icon is there exactly where this is true",
     "Show one example where it is true and one where it is false, or ask for the text that says so.",
   );
 }

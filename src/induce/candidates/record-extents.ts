@@ -1,6 +1,7 @@
 // Where the example records stand: from the places of their values to the elements that could be each record.
 import { isCell } from "../../dom/table.ts";
 import { ancestors, childElements, contains, isStandIn, type Element } from "../../dom/tree.ts";
+import { ownParts } from "../../locate/joined.ts";
 import { Mark } from "../../locate/mark.ts";
 import { locate, type ExampleValue } from "../../locate/occurrences.ts";
 import type { Occurrence } from "../../locate/text-occurrences.ts";
@@ -47,15 +48,18 @@ const CONTAINERS = new Set("ul ol table".split(" "));
 
 function locateRecord(record: ExampleData, scope: Element, { site }: InductionContext): LocatedRecord {
   const entries: [string, ExampleData][] = isRecord(record) ? Object.entries(record) : [["", record]];
+  const located = (key: string, wanted: ExampleValue): LocatedRecord => {
+    const occurrences = locate(wanted, scope, site)
+      .filter(({ element }) => element !== scope)
+      .sort((a, b) => a.element.index - b.element.index);
+    if (occurrences.length > 0) return [{ key, wanted, occurrences, elements: occurrences.map(({ element }) => element) }];
+    // A value that stands nowhere in one piece may be joined from several.
+    return typeof wanted === "string" ? ownParts(wanted, scope).flatMap((part) => located(key, part)) : [];
+  };
   return entries.flatMap(([key, value]) =>
     leavesOf(value)
       .slice(0, MAX_VALUES_PER_KEY)
-      .flatMap((wanted) => {
-        const occurrences = locate(wanted, scope, site)
-          .filter(({ element }) => element !== scope)
-          .sort((a, b) => a.element.index - b.element.index);
-        return occurrences.length > 0 ? { key, wanted, occurrences, elements: occurrences.map(({ element }) => element) } : [];
-      }),
+      .flatMap((wanted) => located(key, wanted)),
   );
 }
 

@@ -1,14 +1,19 @@
+import { normalizeSpace } from "../../dom/text.ts";
 import { contains, type Element } from "../../dom/tree.ts";
-import { applyOps } from "../../schema/apply.ts";
-import { isPortable } from "../../schema/portable.ts";
-import { block, op, type Op } from "../../schema/tree.ts";
-import { NORMALIZE } from "../../locate/sources.ts";
 import { locate, type ExampleValue } from "../../locate/occurrences.ts";
+import { NORMALIZE } from "../../locate/sources.ts";
 import type { Occurrence } from "../../locate/text-occurrences.ts";
-import { leavesOf, mismatches } from "../data.ts";
-import type { InductionContext, ListTask, Labelled, Candidate } from "../rule.ts";
-import { valueCandidates } from "./value.ts";
+import { means } from "../../page/lexicon/index.ts";
+import { CONJUNCTIONS, PEOPLE } from "../../page/lexicon/people.ts";
+import type { Vocabulary } from "../../page/vocabulary.ts";
+import { applyOps } from "../../schema/apply.ts";
+import { block, op, type Op } from "../../schema/tree.ts";
+import { languageOf } from "../../schema/values/language.ts";
 import { costOf, feature } from "../../weights/features.ts";
+import { leavesOf, mismatches } from "../data.ts";
+import { admits } from "../portable.ts";
+import type { Candidate, InductionContext, Labelled, ListTask } from "../rule.ts";
+import { valueCandidates } from "./value.ts";
 
 const SEPARATORS = [",", ";", "|", "·", "•", "/", "、", "，"];
 const MAX_HOLDERS = 8;
@@ -20,12 +25,44 @@ function splitting(separator: string): Op[] {
   return [op("split", separator), NORMALIZE, block("filter", op("ne", ""))];
 }
 
-/** The pipelines that might turn an occurrence's element into a list of strings. */
-function readings({ attribute, source }: Occurrence): Op[][] {
-  const text = source === "after" ? op("text", "after") : op("text");
-  const start = attribute === undefined ? text : op("attr", attribute);
-  const inline = SEPARATORS.flatMap((separator) => [[], [DROP_LABEL]].map((label) => [start, ...label, ...splitting(separator)]));
-  return source === "text" ? [...inline, [op("text", "block"), ...splitting("\n")]] : inline;
+/** The operations that drop the "By" of a byline, if the text opens with such a word. */
+function withoutBy(text: string): Op[] {
+  const words = normalizeSpace(text).split(" ");
+  const length = [3, 2, 1].find(
+    (count) =>
+      means(words.slice(0, count).join(" "), "by") ||
+      (count > 1 && means(words[count - 1] ?? "", "by") && /^\p{Ll}/u.test(words[count - 1] ?? "")),
+  );
+  return length === undefined ? [] : [NORMALIZE, op("rm-prefix", `${words.slice(0, length).join(" ")} `)];
+}
+
+/** The last two names of a list are parted by a word, which then counts as a comma. */
+function conjunctionAsComma(text: string, { page }: Element): Op {
+  const shown = Object.values(CONJUNCTIONS).filter((word) => text.includes(` ${word} `));
+  const usual = CONJUNCTIONS[languageOf(page)?.slice(0, 2) ?? "en"] ?? "and";
+  return op("re-sub", String.raw`\s(?:${[...new Set([usual, ...shown, "&"])].join("|")})\s`, ",");
+}
+
+/** A way to turn an element into a list of strings. */
+interface Splitting {
+  readonly readOps: readonly Op[];
+  /** Whether the text is known to list people, and so is a list even where it has one name. */
+  readonly listsPeople: boolean;
+}
+
+/** The likeliest come first. "Rock and Roll" is one tag, so "and" parts items only for people, or where nothing else fits. */
+function splittings({ attribute, source, element }: Occurrence, vocabulary: Vocabulary): Splitting[] {
+  const start = attribute === undefined ? op("text", ...(source === "after" ? ["after"] : [])) : op("attr", attribute);
+  const text = String(applyOps([start], element));
+  const by = withoutBy(text);
+  const openings = [[], [DROP_LABEL], ...(by.length > 0 ? [by] : [])];
+  const listsPeople = by.length > 0 || PEOPLE.some((word) => vocabulary.named(word).length > 0);
+  const bySign = SEPARATORS.flatMap((separator) => openings.map((opening) => [start, ...opening, ...splitting(separator)]));
+  const byWord = openings.map((opening) => [start, ...opening, conjunctionAsComma(text, element), ...splitting(",")]);
+  const byLine = source === "text" ? [[op("text", "block"), ...splitting("\n")]] : [];
+  const others = [...bySign, ...byLine].map((readOps) => ({ readOps, listsPeople: false }));
+  const worded = byWord.map((readOps) => ({ readOps, listsPeople: by.length > 0 }));
+  return listsPeople && !/[;|·•]/.test(text) ? [...worded, ...others] : [...others, ...worded];
 }
 
 /** The parts that a pipeline cuts an element into, if they start with the example's items. */
@@ -45,9 +82,12 @@ export async function splitCandidates(task: ListTask, context: InductionContext)
   const holders = occurrencesOf(first!).filter(({ whole, source }) => !whole && source !== "pruned");
   const options = holders
     .slice(0, MAX_HOLDERS)
-    .flatMap((occurrence) => readings(occurrence).map((readOps) => ({ readOps, holder: occurrence.element })));
+    .flatMap((occurrence) =>
+      splittings(occurrence, context.vocabulary(task.name)).map((each) => ({ ...each, holder: occurrence.element })),
+    );
   const found = options.find(
-    ({ readOps, holder }) => (!context.portable || isPortable(readOps)) && (partsOf(readOps, holder, first!)?.length ?? 0) > 1,
+    ({ readOps, holder, listsPeople }) =>
+      admits(readOps, context) && (partsOf(readOps, holder, first!)?.length ?? 0) > (listsPeople ? 0 : 1),
   );
   if (!found) return [];
   const { readOps, holder } = found;

@@ -69,7 +69,13 @@ async function learnByForm(task: Task, context: InductionContext): Promise<Rule>
   }
   if (form === "a list") return learnList(task, context);
   if (form === "a record") return learnFields(task, context, learn);
-  return form === "one value" ? learnValue(task, context) : learnFlag(task, context);
+  if (form !== "one value") return learnFlag(task, context);
+  // A spreadsheet, and selby's own CSV, have a flag as the text "true" or "false".
+  const isFlagText = shown.every((data) => typeof data === "string" && /^(?:true|false)$/i.test(data));
+  const value = await learnValue(task, context);
+  if (value.kind !== "failure" || !isFlagText) return value;
+  const flags = task.examples.map((example) => ({ ...example, data: typeof example.data === "string" && /^t/i.test(example.data) }));
+  return learn({ ...task, examples: flags }, context);
 }
 
 /** Learns one part of the output, from the page's tree or from what the page embeds. */

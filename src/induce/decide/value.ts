@@ -3,6 +3,7 @@ import { representatives } from "../../page/representatives.ts";
 import { riskOf } from "../../weights/features.ts";
 import { classVariants } from "../candidates/class-variants.ts";
 import { embeddedCandidates } from "../candidates/embedded.ts";
+import { joinedCandidates } from "../candidates/joined.ts";
 import type { ValueTask } from "../candidates/value-seeds.ts";
 import { valueCandidates } from "../candidates/value.ts";
 import { isAbsent } from "../data.ts";
@@ -45,7 +46,8 @@ export async function learnValue(given: Task, context: InductionContext): Promis
   const shown = valueFirst(given.examples).map(({ scope, data }) => ({ scope, data: isAbsent(data) ? null : (data as ExampleValue) }));
   const task: ValueTask = { ...given, examples: shown };
   const values = shown.flatMap(({ scope, data }) => (data === null ? [] : { scope, data }));
-  const candidates = rank(await fittingCandidates(task, context), task, context);
+  const inOnePlace = await fittingCandidates(task, context);
+  const candidates = rank(inOnePlace.length > 0 ? inOnePlace : await joinedCandidates(task, context), task, context);
   const [best] = candidates;
   const lost = best ? undefined : notFound(task, values, context);
   if (lost) return lost;

@@ -30,6 +30,10 @@ function tidies(step: Op | undefined): boolean {
 
 /** A candidate's operations as a pipeline's new start, less the tidying that the pipeline goes on to do or never did. */
 export function startFrom({ findOps, readOps }: Candidate, { start, carried, rest }: Cut): Op[] {
+  // A field that left out struck prices or minded raised cents goes on doing so.
+  const tidyText = start.findLast(isTidyText);
+  const readsPlainText = readOps[0]?.name === "text" && readOps[0].args.length === 0 && readOps.slice(1).every(tidies);
+  if (tidyText && readsPlainText) return [...findOps, tidyText, ...carried];
   const untidied = readOps.slice(0, readOps.findLastIndex((step) => !tidies(step)) + 1);
   const isNeedless = tidies(carried[0] ?? rest[0]) || printOps(untidied) === printOps(start.slice(-1));
   return [...findOps, ...(isNeedless ? untidied : readOps), ...carried];

@@ -3,6 +3,7 @@ import { attribute, type Element, type Page } from "../../dom/tree.ts";
 import { original } from "../../dom/views.ts";
 import type { Op } from "../tree.ts";
 import { readDuration, SECONDS_IN, type DurationOptions, type TimeUnit } from "../values/duration.ts";
+import { answerIn } from "../values/flags.ts";
 import { chosenControl, controlLabel } from "../values/forms.ts";
 import { countIcons } from "../values/icons.ts";
 import { imageAddress } from "../values/images.ts";
@@ -71,6 +72,22 @@ export const CONVERSIONS: Readonly<Record<string, Operation>> = {
     extension: true,
     fault: (op) => (isDateFormat(textProperty(op, "format") ?? "%Y") ? undefined : "needs a format made of %Y, %m, %d, %H, %M, %S and %z"),
     compile: (op) => mapping(isString, (text, { page }) => readMoment(text, optionsOf<MomentOptions>(op, page))),
+  },
+  "to-flag": {
+    usage: 'to-flag, to-flag "no" otherwise=#true',
+    summary:
+      "Whether the element [says yes](values.md#flags), by its text, an icon or a check box; with `no`, whether it says no. If it says neither, the result is `otherwise`, or a failure.",
+    args: [["yes", "no"]],
+    required: 0,
+    props: { otherwise: "boolean" },
+    takes: ["element*"],
+    gives: "bool",
+    extension: true,
+    compile: (op) =>
+      mapping(isElement, (element) => {
+        const answer = answerIn(element);
+        return answer === undefined ? op.props?.otherwise : answer === (textArgument(op) !== "no");
+      }),
   },
   "count-icons": {
     usage: 'count-icons "selector", count-icons',

@@ -156,6 +156,21 @@ export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
     extension: true,
     compile: compileFirstOf,
   },
+  "all-of": {
+    usage: "all-of { try { operations }; try { operations } }",
+    summary: "The strings that the pipelines give, as a list for `join`. One that fails or gives nothing is left out; if all do, it fails.",
+    block: "tries",
+    takes: ["any"],
+    gives: "string[]",
+    extension: true,
+    compile({ children = [] }, compileBlock) {
+      const parts = children.map((part) => compileBlock(part.children ?? []));
+      return (input, scope) => {
+        const texts = parts.map((part) => part(input, scope)).filter((text): text is string => isString(text) && text !== "");
+        return texts.length > 0 ? texts : undefined;
+      };
+    },
+  },
   fallback: {
     usage: "fallback #null, fallback {}",
     summary: "The result if any operation before it fails. `{}` is the empty list.",

@@ -3,7 +3,7 @@ import { ambiguousMark, exactly, FIGURES, plainFigures, type Convention } from "
 import { CURRENCY, measureOf, scaleOf, spellingsOf } from "./units.ts";
 
 export interface AmountOptions extends Convention {
-  /** `money`, `count`, or the word or sign that must follow the number. Without it, a number with a unit of measure is refused. */
+  /** `money`, `count`, `any`, or the word or sign that must follow the number. Without it, a number with a unit of measure is refused. */
   readonly unit?: string | undefined;
 }
 
@@ -43,6 +43,11 @@ const WORD = /^[ -]?(°? ?[\p{L}\p{M}॰]+[²³]?|[%‰°℃℉])\.?/u;
 const EASTERN_SCALE = /^ ?[百千万萬億亿兆천만억조]/;
 const ORDINAL = /^(?:st|nd|rd|th|x)$/i;
 const MAX_SCALE_WORDS = 3;
+
+/** Whether a `unit` is a word of the page, and not one of the kinds of number. */
+export function isUnitName(unit: string | undefined): unit is string {
+  return unit !== undefined && unit !== "money" && unit !== "count" && unit !== "any";
+}
 
 export function tokensIn(text: string): Token[] {
   const found = [...text.matchAll(ALL_FIGURES)];
@@ -130,7 +135,7 @@ export function amountOf({ before, figures, after }: Token, options: AmountOptio
   const opening = before.slice(0, lead?.index);
   const [raised = ""] = RAISED.exec(after) ?? [];
   const following = after.slice(raised.length).replace(/^[.,][-–—]{1,2}/, "");
-  const namesUnit = unit !== undefined && unit !== "money" && unit !== "count";
+  const namesUnit = isUnitName(unit);
   const tail: Tail = namesUnit ? { power: 0, isMoney: false, rest: following } : tailOf(following, currency !== undefined, options);
   const isMoney = tail.isMoney || currency !== undefined;
   const amount = { value: undefined, isMoney, power: tail.power ?? 0, before: opening, after: tail.rest };
@@ -144,7 +149,9 @@ export function amountOf({ before, figures, after }: Token, options: AmountOptio
     !(outer && inner) &&
     !(UNACCOUNTED_BEFORE.test(opening) && (outer !== "" || currency === undefined || !/\p{L}$/u.test(opening))) &&
     !hasScaleBefore(opening, options) &&
-    (namesUnit ? hasUnit(following, unit) || (plain === "0" && following === "") : isHarmless(tail.rest, isMoney));
+    (namesUnit
+      ? hasUnit(following, unit) || (plain === "0" && following === "")
+      : (unit === "any" && wordAfter(tail.rest) !== undefined) || isHarmless(tail.rest, isMoney));
   const size = isAccounted && plain !== undefined && tail.power !== null ? exactly(plain, tail.power) : undefined;
   const isNegative = /^[^+]/.test(outer + inner);
   return { ...amount, value: isNegative && size ? -size : size };

@@ -6,7 +6,7 @@ import { raise } from "./characters.ts";
 const FOOTNOTE_CLASS = /(?:^|[-_])(?:footnote|fn|note|ref|reference|cite|citation)s?(?:$|[-_])/i;
 const BADGE_CLASS = /(?:^|[-_])(?:badge|pill|ribbon|sticker|lozenge)(?:$|[-_])|[a-z]Badge/;
 const CENTS_CLASS = /cents?\b|frac|decimal|minor|pence|penny/i;
-const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}|[\u200d\ufe0f])+$/u;
+const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}|\u200d|\ufe0f)+$/u;
 /** Soft hyphens and the other marks that only steer line breaks and direction. The joiners stay, since they change how letters look. */
 export const INVISIBLE_MARKS: RegExp = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 const CUT_END = / ?(?:\.\.\.?|…)$/;

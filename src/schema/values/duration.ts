@@ -30,7 +30,7 @@ const commonUnits = new Map(TIME_UNITS.flatMap((unit) => COMMON_WORDS[unit].spli
 const unitsOfLanguage = memoByText((language) => {
   const units = new Map<string, TimeUnit | null>();
   for (const unit of [...TIME_UNITS, "months", "years"] as const) {
-    for (const unitDisplay of ["long", "short"] as const) {
+    for (const unitDisplay of ["long", "short", "narrow"] as const) {
       const format = new Intl.NumberFormat(language, { style: "unit", unit: unit.slice(0, -1), unitDisplay });
       for (const sample of [1, 1.5, 2, 5, 21]) {
         const spelt = format.formatToParts(sample).find(({ type }) => type === "unit")?.value ?? "";
@@ -64,6 +64,12 @@ function clockSeconds(text: string, clock: DurationOptions["clock"]): number | u
   return third === undefined && clock === "m:ss" ? sixtieths : sixtieths * 60 + Number(third ?? 0);
 }
 
+/** Whether the words beside the numbers are a sign, a bound, or a part without figures: "an hour and 10 minutes". */
+function changesLength(before: string, language: string | undefined): boolean {
+  const words = before.includes(":") ? [] : before.toLowerCase().trim().split(" ");
+  return /[-−<>] ?$/.test(before) || words.some((word) => word.length > 2 && unitOfWord(word, language ?? "en") !== undefined);
+}
+
 /** Each number needs a unit, smaller than the one before. Only the minutes of `1 h 30` may go without. */
 function wordedSeconds(text: string, language: string | undefined): number | undefined {
   const tokens = tokensIn(text.replace(/\b(\d+) 1\/2\b/, "$1½").replace(/\b1\/2\b/, "½"));
@@ -71,14 +77,16 @@ function wordedSeconds(text: string, language: string | undefined): number | und
   let previous: TimeUnit | undefined;
   for (const [at, { before, figures, after }] of tokens.entries()) {
     const [, word, rest = ""] = /^[ -]?(?:de )?([\p{L}\p{M}]+|['"])\.?(.*)$/u.exec(after) ?? [];
-    const unit =
-      word === undefined ? (previous === "hours" && after === "" ? "minutes" : undefined) : unitOfWord(word.toLowerCase(), language);
+    const implied = previous === "hours" && after === "" ? "minutes" : undefined;
+    const unit: TimeUnit | undefined = word === undefined ? implied : unitOfWord(word.toLowerCase(), language);
     const count = plainFigures(figures, { language: language ?? "en" });
     if (!unit || count === undefined || (previous && SECONDS_IN[unit] >= SECONDS_IN[previous])) return undefined;
-    // Between the parts stands at most a word such as "and". Words round them may hide a part: "an hour and 10 minutes".
+    // Between the parts stands at most a word such as "and".
     const isJoined =
-      at === tokens.length - 1 ? !/\bhalf\b/i.test(rest) : /^,? ?(?:[\p{L}&]{1,3} )?$/u.test(rest) && !/\b(?:to|or|bis|à|a|o)\b/.test(rest);
-    if (!isJoined || (at === 0 && /[-−<>]\s?$|\b(?:an?|one) (?:hour|day|week)/i.test(before))) return undefined;
+      at === tokens.length - 1
+        ? !/\bhalf\b/i.test(rest) && !changesLength(rest.split(/[(,;]/)[0] ?? "", language)
+        : /^,? ?(?:[\p{L}&]{1,3} )?$/u.test(rest) && !/\b(?:to|or|bis|à|a|o)\b/.test(rest);
+    if (!isJoined || (at === 0 && changesLength(before, language))) return undefined;
     sum += Number(count) * SECONDS_IN[unit];
     previous = unit;
   }

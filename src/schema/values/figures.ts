@@ -58,7 +58,7 @@ export function plainFigures(figures: string, convention: Convention): string | 
   return digits === undefined || isSlip ? undefined : `${digits || "0"}.${fraction}`;
 }
 
-function otherMark(mark: DecimalMark | undefined): DecimalMark | undefined {
+export function otherMark(mark: DecimalMark | undefined): DecimalMark | undefined {
   return mark && (mark === "." ? "," : ".");
 }
 

@@ -33,11 +33,9 @@ export function chosenControl(control: Element): Element | undefined {
 /** The text after a button that has no `label`, up to the next button or the end of the line. */
 function textBeside(button: Element): string {
   const siblings = button.parent?.children ?? [];
-  const after = siblings.slice(siblings.indexOf(button) + 1);
+  const after = siblings.slice(siblings.indexOf(button) + 1).filter(({ type }) => type !== "comment");
   const end = after.findIndex((node) => node.type === "element" && (isBlock(node) || node.tag === "input"));
-  const texts = after
-    .slice(0, end < 0 ? undefined : end)
-    .map((node) => (node.type === "element" ? textOf(node) : node.type === "text" ? node.data : ""));
+  const texts = after.slice(0, end < 0 ? undefined : end).map((node) => (node.type === "element" ? textOf(node) : node.data));
   return texts.join("");
 }
 

@@ -1,5 +1,6 @@
 import { escapeRegex } from "../regex.ts";
 import { op, type Define, type Op } from "../tree.ts";
+import { isUnitName } from "./amounts.ts";
 import type { DecimalMark } from "./language.ts";
 import type { NumberOptions } from "./number.ts";
 import { spellingsOf } from "./units.ts";
@@ -10,8 +11,8 @@ import { spellingsOf } from "./units.ts";
  */
 const CURRENCY = "(?:[A-Z]{0,2}[$€£¥₹₽₩₺₪]|USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|JPY|Rs\\.?|kr\\.?|zł|Kč|円)";
 const LETTER = "[A-Za-zÀ-ɏЀ-ӿ]";
-/** Words and a colon, or a word and a space. A dash or a bracket there might be a sign. */
-const LABEL = String.raw`(?:${LETTER}[^\d(<>]*: ?|(?:${LETTER}+\.? )+)?`;
+/** Words and a colon, or the capitalised words of a phrase such as "From". A dash or a bracket there might be a sign. */
+const LABEL = String.raw`(?:${LETTER}[^\d(<>]*: ?|[A-ZÀ-ÞА-Я]${LETTER}*\.? (?:${LETTER}+\.? )*)?`;
 
 const GROUPS = {
   ".": String.raw`(?:[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d{1,15})(?:\.\d+)?|\.\d+`,
@@ -49,14 +50,14 @@ export const NUMBER_DEFINES: readonly (Define & { readonly value: readonly Op[] 
 const COUNTED_WORD = [
   op(
     "re-sub",
-    String.raw`(?i)\d ?(?:[mbt]r?il|thou|hundr|lakh|lacs|cror|cent|pence|perc|hour|mins|minu|sec|days|week|month|year|gram|kilo|pound|ounce|inch|feet|met|lit|t[ua]u?s|tuh|tis|tys|ezer|juta|ribu|duiz).*`,
+    String.raw`(?i)\d ?(?:[mbt]r?il|m[lr]|trl|thou|hundr|lakh|lacs|cror|cent|pence|perc|hour|mins|minu|sec|days|week|month|year|gram|kilo|pound|ounce|inch|feet|met|lit|t[ua]u?s|tuh|tis|tys|ezer|juta|ribu|duiz).*`,
     "0 0",
   ),
   op("re-sub", String.raw`(\d)(?: [A-Za-z]{4,}| ?/ ?[A-Za-z]+)[A-Za-z .]*$`, String.raw`\1`),
 ];
 
 function unitOps(unit: string | undefined): Op[] {
-  if (unit === undefined || unit === "money" || unit === "count") return [];
+  if (!isUnitName(unit)) return [];
   const spellings = spellingsOf(unit).map((spelling) => escapeRegex(spelling.replace(/(?<=\p{L}{3})s$/u, "")));
   return [op("re", String.raw`(?i)^(\D*\d[\d.,'’ ]*?) ?(?:${[...new Set(spellings)].join("|")})s?(?:[ .,/]\D*)?$`)];
 }

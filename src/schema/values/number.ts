@@ -85,7 +85,7 @@ function currentPrice(amounts: readonly Amount[]): Amount | undefined {
   const only = onlyAmount(amounts);
   if (only) return only.isMoney || !/\p{L}{4}/u.test(only.after) ? only : undefined;
   const prices = amounts.filter(({ isMoney: hasCurrency }) => hasCurrency);
-  const isAside = ({ before, after }: Amount): boolean => FORMER_PRICE.test(before) || /\($/.test(before) || /^ off\b/i.test(after);
+  const isAside = ({ before, after }: Amount): boolean => FORMER_PRICE.test(before) || before.endsWith("(") || /^ off\b/i.test(after);
   const current = prices.length === 1 ? prices : prices.filter((price) => !isAside(price));
   // In `10-20 €` the currency belongs to both ends, and in `12€99` the second figures are cents.
   const isPart = (amount: Amount): boolean =>

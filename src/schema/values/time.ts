@@ -32,7 +32,7 @@ function offsetIn(after: string, hasSeconds: boolean): number | undefined {
 }
 
 function halfOfDay({ half, eastern, hour }: Partial<Record<string, string>>, after: string): "a" | "p" | "none" | "unknown" {
-  if (eastern !== undefined) return /[前上전]/.test(eastern) ? "a" : "p";
+  if (eastern !== undefined) return /午前|上午|오전/.test(eastern) ? "a" : "p";
   const later = half === undefined ? LATER_TIME.exec(after)?.groups : undefined;
   if (later && Number(hour) % 12 > Number(later.hour) % 12) return "unknown";
   const letter = (half ?? later?.half)?.toLowerCase();

@@ -122,8 +122,8 @@ function scalesOfAnyLanguage(): Scales {
   return scales;
 }
 
-/** Words that are a scale in some languages and something else in English. */
-const DOUBTFUL_SCALES = /^(?:mil|t)$/;
+/** Words that are a scale in some languages and something else in English, and the many forms of "million" and its like. */
+const DOUBTFUL_SCALES = /^(?:mil|t|(?:m|b|tr)il{1,2}(?:i|j|h|ij|y)(?:[oóõã]|ar[dt])\p{L}*)$/u;
 
 /** The power of ten that a phrase stands for: `null` if it is a scale of unknown size, and nothing if it is none. */
 export function scaleOf(phrase: string, language: string | undefined): number | null | undefined {
