@@ -5,9 +5,10 @@ import { lineOf } from "../../page/content.ts";
 import { wordsOf } from "../../page/lexicon/index.ts";
 import { repeatsOn } from "../../page/repeats.ts";
 import { overlap } from "../../page/similarity.ts";
+import { textLength } from "../../page/text-index.ts";
 import { op, type Json } from "../../schema/tree.ts";
 import { isAbsent } from "../data.ts";
-import { odditiesOf } from "../rank/list-oddities.ts";
+import { odditiesOf, type ListOddities } from "../rank/list-oddities.ts";
 import { rivalsOf } from "../rank/signals.ts";
 import { elementsRead, firingIn, readItems, resultOf } from "../results.ts";
 import { inRecords, type Candidate, type FieldRule, type InductionContext, type Rule, type ValueRule } from "../rule.ts";
@@ -67,6 +68,7 @@ function wordSet(texts: readonly string[]): Set<string> {
 }
 
 const MAX_RUN_LENGTH = 100;
+const MAX_BOXES = 12;
 
 /** For a list that finds nothing: the repeats of the page's content that are worded most like the list's items on the examples. */
 function runsWordedAlike(rule: ValueRule, page: Page, context: InductionContext): (readonly Element[])[] {
@@ -81,6 +83,17 @@ function runsWordedAlike(rule: ValueRule, page: Page, context: InductionContext)
   const isUsable = (run: readonly Element[]): boolean =>
     run.length <= MAX_RUN_LENGTH && run.every((member) => !isStandIn(member) && regionOf(member) === "content");
   return ranked(repeatsOn(page).filter(isUsable), likeness).slice(0, 2);
+}
+
+/** Where a list that runs over several boxes may end early: first where the items after the cut are least like those before it. */
+function earlyEnds(boxes: ListOddities["boxes"]): Element[][] {
+  const meanLength = (items: readonly Element[]): number => 1 + sum(items, textLength) / items.length;
+  const cuts = boxes.slice(1, MAX_BOXES).map((_, at) => ({ kept: boxes.slice(0, at + 1).flat(), rest: boxes.slice(at + 1).flat() }));
+  const likeliest = ranked(
+    cuts,
+    ({ kept, rest }) => Math.abs(Math.log(meanLength(kept) / meanLength(rest))) * Math.sqrt(Math.min(kept.length, rest.length)),
+  );
+  return likeliest.slice(0, 2).map(({ kept }) => kept);
 }
 
 function listEdits(rule: FieldRule, page: Page, context: InductionContext): Variant[] {
@@ -107,7 +120,7 @@ function listEdits(rule: FieldRule, page: Page, context: InductionContext): Vari
         ]
       : []),
     ...(lookAlikes.length > 0 ? [edit(0.8, [...members, ...lookAlikes], candidate)] : []),
-    ...(boxes.length > 1 ? [boxes.slice(0, 1), boxes.slice(0, -1)].map((kept, at) => edit(0.7 / (at + 1), kept.flat(), candidate)) : []),
+    ...earlyEnds(boxes).map((kept, at) => edit(0.7 / (at + 1), kept, candidate)),
     ...runs.map((run, at) => edit(0.8 / (at + 1), run, plainText)),
   ];
 }

@@ -10,6 +10,11 @@ import type { Example } from "../types.ts";
 import { learn } from "./learn.ts";
 import { outputOf, variantsOf, type Variant } from "./options.ts";
 
+interface Option {
+  readonly data: Json;
+  readonly elements: readonly Element[];
+}
+
 /** A question, with the elements behind each of its options for a surface that can show them. */
 export interface OpenQuestion {
   readonly page: Page;
@@ -18,7 +23,7 @@ export interface OpenQuestion {
   /** The chance that the first option is not right. */
   readonly doubt: number;
   /** The first is what the schema gives now. */
-  readonly options: readonly { readonly data: Json; readonly elements: readonly Element[] }[];
+  readonly options: readonly Option[];
 }
 
 /** One top-level key of the output, or the whole output where that is a list. An answer gives all of it. */
@@ -82,13 +87,13 @@ function scopesFor(field: Rule, rule: Rule, scopes: readonly Element[], context:
 export class Questioner {
   readonly #root: Rule;
   readonly #context: InductionContext;
-  readonly #answers: readonly Example[];
+  readonly #examples: readonly Example[];
   readonly #output: (page: Page) => Json;
 
   /** `output` is what the schema gives on a page, and `examples` are the entries as they were given. */
   constructor(root: Rule, examples: readonly Example[], output: (page: Page) => Json, context: InductionContext) {
     this.#root = root;
-    this.#answers = examples.filter(({ complete }) => complete);
+    this.#examples = examples;
     this.#output = output;
     this.#context = context;
   }
@@ -105,24 +110,34 @@ export class Questioner {
         break;
       }
     }
-    return ranked(questions, ({ doubt }) => doubt);
+    return this.#samplesFirst(ranked(questions, ({ doubt }) => doubt));
+  }
+
+  /** An answer about a sample also shows selby a page that it has no values for. */
+  #samplesFirst<T extends { readonly page: Page }>(items: readonly T[]): T[] {
+    return ranked(items, ({ page }) => Number(!this.#examples.some((example) => example.page === page)));
   }
 
   /** The pages worth asking about. First comes the one whose answer settles most: its own doubt, and that of pages doubted for the same reason. */
   #doubtedPages({ key, rule }: Part, assessments: readonly Assessment[]): { doubt: number; fields: Assessment[] }[] {
     const rules = new Set(rulesIn(rule));
-    const answered = this.#answers.filter(({ data }) => key === undefined || (isRecord(data) && Object.hasOwn(data, key)));
+    const answered = this.#examples.filter(
+      ({ data, complete }) => complete && (key === undefined || (isRecord(data) && Object.hasOwn(data, key))),
+    );
     const open = assessments.filter(
       ({ rule: field, page }) => rules.has(field) && !answered.some((answer) => answer.page.source === page.source),
     );
-    const pages = [...groupBy(open, ({ page }) => page).values()]
-      .map((fields) => ({
+    const pages = [...groupBy(open, ({ page }) => page)]
+      .map(([page, fields]) => ({
+        page,
         doubt: jointDoubt(fields) * DOUBT_AFTER_ANSWER ** answered.length,
         fields: ranked(fields, ({ doubt }) => doubt),
       }))
       .filter(({ doubt }) => doubt >= WORTH_ASKING);
     const byReason = groupBy(pages, ({ fields }) => fields[0]?.reason);
-    return ranked(pages, ({ doubt, fields }) => doubt * Math.sqrt(byReason.get(fields[0]?.reason)?.length ?? 1));
+    const ordered = ranked(pages, ({ doubt, fields }) => doubt * Math.sqrt(byReason.get(fields[0]?.reason)?.length ?? 1));
+    // The example's own records are as good a question as a sample's.
+    return rule.kind === "records" ? ordered : this.#samplesFirst(ordered);
   }
 
   async #question({ key, rule }: Part, fields: readonly Assessment[], doubt: number): Promise<OpenQuestion | undefined> {
@@ -133,16 +148,16 @@ export class Questioner {
     const scopesOfField = (field: Rule): readonly Element[] => scopesFor(field, rule, [page.document], context);
     const whole = this.#output(page);
     const current = (key === undefined ? whole : member(whole, key)) ?? null;
-    const options: OpenQuestion["options"][number][] = [
-      { data: current, elements: scopesOfField(main.rule).flatMap((scope) => elementsOf(main.rule, scope, context)) },
-    ];
+    const taught = outputOf(rule, page.document, context);
+    const taughtElements = scopesOfField(main.rule).flatMap((scope) => elementsOf(main.rule, scope, context));
+    const isTaught = unresolvedLinks(rule, page).size > 0 || isSame(taught, current);
+    const options: Option[] = [{ data: current, elements: isTaught ? taughtElements : [] }];
     const offer = (data: Json, elements: readonly Element[]): void => {
       if (options.length < MAX_OPTIONS && !options.some((option) => isSame(option.data, data))) options.push({ data, elements });
     };
 
     // A schema that was edited by hand may give something else than the examples teach.
-    const taught = outputOf(rule, page.document, context);
-    if (unresolvedLinks(rule, page).size === 0) offer(taught, options[0]?.elements ?? []);
+    if (!isTaught) offer(taught, taughtElements);
     const variants = fields.flatMap((field) =>
       variantsOf(field.rule, page, context).map((variant) => ({ variant, chance: field.doubt * variant.support })),
     );
@@ -151,6 +166,7 @@ export class Questioner {
       const scopes = scopesOfField(variant.rule);
       if (!changes(variant, scopes, context)) continue;
       const data = outputOf(rule, page.document, context, variant);
+      if (!isTaught && isSame(data, current)) options[0] = { data: current, elements: scopes.flatMap(variant.elements) };
       const isNew = !isAbsent(data) && !options.some((option) => isSame(option.data, data));
       if (isNew && (variant.isCandidate || (await isLearnable(rule, page, data, context)))) offer(data, scopes.flatMap(variant.elements));
     }

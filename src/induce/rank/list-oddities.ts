@@ -26,7 +26,7 @@ export interface ListOddities {
   readonly headings: readonly Element[];
   /** The members by the box that holds them, and whether there are more boxes than on the examples' pages. */
   readonly boxes: readonly (readonly Element[])[];
- readonly hasMoreBoxes: boolean;
+  readonly hasMoreBoxes: boolean;
 }
 
 const LOOK_ALIKE = 0.5;
@@ -39,6 +39,11 @@ function placeOf(element: Element): string {
   return [element, ...ancestors(element).slice(0, 2)].map(({ tag }) => tag).join();
 }
 
+/** For each example, as many of the list's first elements as it shows items. */
+function shownItems(rule: ValueRule, context: InductionContext): Element[][] {
+  return rule.task.examples.map(({ scope, data }) => elementsOf(rule, scope, context).slice(0, leavesOf(data).length));
+}
+
 function boxesOf(members: readonly Element[]): Element[][] {
   return [...groupBy(members, (member) => outermost(member).parent).values()];
 }
@@ -48,7 +53,11 @@ function oddValues(rule: ValueRule, candidate: Candidate, members: readonly Elem
   const distance = patternDistanceTo(examples);
   const shown = rule.task.examples.flatMap(({ scope }) => elementsOf(rule, scope, context));
   const places = new Set([...shown, ...members.slice(0, 1)].map(placeOf));
-  const wrappers = new Set(shown.map((element) => kindOf(innermost(element))));
+  const wrappers = new Set(
+    shownItems(rule, context)
+      .flat()
+      .map((element) => kindOf(innermost(element))),
+  );
   const [first] = members;
   return members.filter(
     (member) =>
@@ -105,8 +114,7 @@ function headingsAmong(members: readonly Element[]): Element[] {
 
 /** The headings among a list's items, but for those that the examples pass over. */
 function newHeadings(rule: ValueRule, members: readonly Element[], context: InductionContext): Element[] {
-  const shown = rule.task.examples.map(({ scope, data }) => elementsOf(rule, scope, context).slice(0, leavesOf(data).length));
-  const passed = new Set(shown.flatMap(headingsAmong).map(lineOf));
+  const passed = new Set(shownItems(rule, context).flatMap(headingsAmong).map(lineOf));
   return headingsAmong(members).filter((heading) => !passed.has(lineOf(heading)));
 }
 
@@ -117,7 +125,7 @@ export function odditiesOf(rule: FieldRule, scope: Element, context: InductionCo
   const lookAlikes = lookAlikesOf(rule, members, scope, context);
   const usual = Math.max(...rule.task.examples.map((example) => boxesOf(elementsOf(rule, example.scope, context)).length));
   const boxes = boxesOf(members);
- const common = { members, lookAlikes, boxes, hasMoreBoxes: boxes.length > usual };
+  const common = { members, lookAlikes, boxes, hasMoreBoxes: boxes.length > usual };
   return rule.kind === "records"
     ? { ...common, odd: sparseRecords(rule, members, context), headings: [] }
     : { ...common, odd: oddValues(rule, candidate, members, context), headings: newHeadings(rule, members, context) };
