@@ -8,8 +8,9 @@ export class Cookies {
   static parse(text: string): Cookies {
     const cookies = new Cookies();
     try {
-      for (const [port, jar] of JSON.parse(text) as [string, SerializedCookieJar][])
+      for (const [port, jar] of JSON.parse(text) as [string, SerializedCookieJar][]) {
         cookies.#jars.set(port, CookieJar.deserializeSync(jar));
+      }
       return cookies;
     } catch {
       return new Cookies();
