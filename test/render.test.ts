@@ -113,8 +113,15 @@ describe("--render", { skip }, () => {
 
   test("infer takes it too, and without it a page that is empty until it renders gets a hint", async (t) => {
     const cards = ["Sencha", "Bancha", "Matcha", "Hojicha"].map((name, at) => `<li><h2>${name}</h2><p class=price>$${at + 5}.50</p></li>`);
-    const script = `document.querySelector("#root").innerHTML = "<ul>${cards.join("")}</ul>"`;
-    const { origin } = await site(t, { "/": `<title>Shop</title><div id="root"><h1>Loading…</h1></div><script>${script}</script>` });
+    const fill = `document.querySelector("#root").innerHTML = "<ul>${cards.join("")}</ul>"`;
+    const shell = (script: string) => `<title>Shop</title><div id="root"><h1>Loading…</h1></div>${script}`;
+    const { origin } = await site(t, {
+      "/": shell('<script src="/app.js"></script>'),
+      "/app.js": fill,
+      "/inline": shell(`<script>${fill}</script>`),
+    });
+    const inline = await folder.selby("crawl", `${origin}/inline`, "--allow-private-hosts");
+    assert.deepEqual([/Hojicha/.test(inline.stdout), /Loading/.test(inline.stdout)], [true, false]);
     const plain = await folder.json("infer", origin, "--allow-private-hosts");
     assert.equal(plain.ok, false);
     assert.match(plain.diagnostics.at(-1).hint, /--render/);

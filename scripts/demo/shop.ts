@@ -32,7 +32,7 @@ function card(tea: Tea): string {
 }
 
 function redesignedCard(tea: Tea): string {
-  const origin = tea.origin === undefined ? "" : `<div><em class="grown-in">${tea.origin}</em></div>`;
+  const origin = tea.origin === undefined ? "" : `<div><em class="tea-origin">${tea.origin}</em></div>`;
   return `<li class="tea"><h2><a href="${pathOf(tea)}">${tea.name}</a></h2><div><b class="cost">${priceOf(tea)}</b></div>${origin}</li>`;
 }
 

@@ -89,7 +89,9 @@ function pagingExamples(studies: readonly Study[]): Example[] {
 }
 
 function listExamples({ page, shown }: Study, records: Records, studies: readonly Study[]): Example[] {
-  const title = titleOf(shown);
+  const found = titleOf(shown);
+  // A list may come from a page's hidden markup, while its heading still waits for a script.
+  const title = found && shown !== page && mentions(lineOf(found.element), "loading") ? undefined : found;
   const isHeadline = title && regionOf(title.element) === "content" && !withinAny(shown, records.extent)(title.element);
   const list = { [listName(records.roots)]: recordData(records) };
   return [{ page, data: isHeadline ? { title, ...list } : list, complete: records.isComplete }, ...pagingExamples(studies)];
