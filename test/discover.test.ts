@@ -208,7 +208,7 @@ test("any tag soup gives the same examples twice", async () => {
   const spelt = async (pages: string[]) =>
     JSON.stringify(
       (await discover(pages.map((html) => parsePage(html)))).map(({ data }) => data),
-      (key, value) => (key === "element" ? value.index : value),
+      (key, value) => (key === "element" || key === "record" ? value?.index : value),
     );
   const pages = fc.array(
     fc.array(run, { maxLength: 6 }).map((runs) => runs.join("")),

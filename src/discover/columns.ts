@@ -49,7 +49,7 @@ interface Context {
 
 /** A place that fewer records fill is an accident of their content. */
 const MIN_FILL = 0.1;
-const MAX_COLUMNS = 24;
+const MAX_COLUMNS = 20;
 const MAX_TAG = 60;
 const STRESSING_TAGS = /^(?:b|i|u|em|strong|mark|sup|sub|font|code|span)$/;
 

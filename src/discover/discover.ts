@@ -4,7 +4,7 @@ import { revealed } from "../dom/embedded/reveal.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import type { Example, ExampleData } from "../induce/types.ts";
 import { markupKinds } from "../locate/hidden-markup.ts";
-import type { Mark } from "../locate/mark.ts";
+import { Mark } from "../locate/mark.ts";
 import { inBoilerplate, regionOf } from "../page/boilerplate.ts";
 import { lineOf, ownSize, withinAny } from "../page/content.ts";
 import { headlineOf } from "../page/headline.ts";
@@ -30,9 +30,7 @@ interface Study {
 }
 
 /** So many pages are looked at. */
-const MAX_STUDIED = 4;
-/** So many of them may add fields to those of the first. */
-const MAX_ADDING = 2;
+const MAX_STUDIED = 3;
 /** A page with less content than this has not been filled yet. */
 const MIN_CONTENT = 200;
 
@@ -72,11 +70,13 @@ function isShell({ shown }: Study): boolean {
 }
 
 function recordData({ roots, columns }: Records): ExampleData[] {
-  return roots.map((_, record) =>
-    Object.fromEntries(
-      columns.map(({ name, reads, marks }) => [name, reads === "list" ? (marks.get(record) ?? []) : (marks.get(record)?.[0] ?? null)]),
-    ),
-  );
+  return roots.map((root, record) => {
+    const cells = columns.map(({ name, reads, marks }) => {
+      const own = (marks.get(record) ?? []).map(({ element, value, attribute }) => new Mark(element, value, attribute, root));
+      return [name, reads === "list" ? own : (own[0] ?? null)] as const;
+    });
+    return Object.fromEntries(cells);
+  });
 }
 
 /** Each page shows its link to the next, or that it is the last. If none is, the first is also shown without its link. */
@@ -101,7 +101,7 @@ function listExamples({ page, shown }: Study, records: Records, studies: readonl
 function recordsField({ records, features }: Study): Records | undefined {
   const { held = 0, table, teasers, priced, subject, published, sections, discussion, boilerplate } = features;
   const isApart = boilerplate || sections || discussion || ((subject || published) && teasers && !table);
-  return !isApart && (table || ((teasers || priced) && Number(held) > 0.45)) ? records : undefined;
+  return !isApart && (table || ((teasers || priced) && Number(held) > (features.carousel ? 0.5 : 0.28))) ? records : undefined;
 }
 
 /** A second save of a page would make all its content look like the template's. */
@@ -158,7 +158,7 @@ function detailExamples(first: Study, rest: readonly Study[]): Example[] {
   const data = { ...dataOf(details), ...(records && { [freeName(listName(records.roots), details)]: recordData(records) }) };
   const complete = records?.isComplete !== false && [...details.values()].every(({ value }) => [value].flat().length < MAX_ITEMS);
   const examples: Example[] = [{ page: first.page, data, complete }];
-  for (const other of others.slice(0, MAX_ADDING)) {
+  for (const other of others) {
     const added = additions(other, first, details);
     for (const [name, detail] of added) if (detail) details.set(name, detail);
     if (added.size > 0) examples.push({ page: other.page, data: dataOf(added) });

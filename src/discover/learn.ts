@@ -1,6 +1,7 @@
+import { share } from "../common/collections.ts";
 import { warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import { isList, isRecord } from "../induce/data.ts";
+import { isAbsent, isList, isRecord } from "../induce/data.ts";
 import { induce } from "../induce/induce.ts";
 import type { Example, ExampleData, InduceOptions, Induction } from "../induce/types.ts";
 import { discover, inOwnOrder } from "./discover.ts";
@@ -8,31 +9,41 @@ import { discover, inOwnOrder } from "./discover.ts";
 type Fields = Readonly<Record<string, ExampleData>>;
 
 const FEW_RECORDS = 3;
+const WELL_FILLED = 0.8;
+/** Nobody asked for a discovered field, so one that only a long search would give is not worth the wait. */
+const EFFORT = 0.15;
 
-function withOnlyFullColumns(records: readonly Fields[]): Fields[] {
-  const names = Object.keys(records[0]!).filter((name) => records.every((record) => record[name] !== null));
-  return records.map((record) => Object.fromEntries(names.map((name) => [name, record[name]!])));
+function isRecordList(value: ExampleData): value is readonly Fields[] {
+  return isList(value) && isRecord(value[0]);
 }
 
-/** Discovery may misread a late record, or take a neighbour's values for optional fields. These examples ask less of the list `name`. */
-function easier(example: Example, name: string): Example[] {
-  const data = example.data as Fields;
-  const records = data[name] as readonly Fields[];
-  return [
-    { ...example, data: { ...data, [name]: records.slice(0, FEW_RECORDS) }, complete: false },
-    { ...example, data: { ...data, [name]: withOnlyFullColumns(records) } },
-  ];
+/**
+ * Discovery may misread a record or two, and no selector gives a column that holds such a mistake.
+ * This shows only the first values of each well-filled column that was not learnt. A list that was lost whole shows only its first records.
+ */
+function relaxed(name: string, records: readonly Fields[], learnt: ReadonlySet<string>): readonly Fields[] | undefined {
+  if (!learnt.has(`${name}[]`)) return records.slice(0, FEW_RECORDS);
+  const isFilled = (key: string): boolean => share(records, (record) => !isAbsent(record[key] ?? null)) > WELL_FILLED;
+  const lost = Object.keys(records[0] ?? {}).filter(
+    (key) => !learnt.has(`${name}[].${key}`) && !learnt.has(`${name}[].${key}[]`) && isFilled(key),
+  );
+  const shows = (key: string, value: ExampleData, at: number): boolean => !lost.includes(key) || (at < FEW_RECORDS && !isAbsent(value));
+  const fewer = records.map((record, at) => Object.fromEntries(Object.entries(record).filter(([key, value]) => shows(key, value, at))));
+  return lost.length > 0 ? fewer : undefined;
 }
 
-function columnsLearnt(name: string, { fields }: Induction): number {
-  return fields.filter(({ path }) => path.startsWith(`${name}[].`)).length;
-}
-
-/** The name of the example's list of records, if most of its fields were not learnt. */
-function lostList({ data }: Example, induction: Induction): string | undefined {
-  const isLost = ([name, value]: [string, ExampleData]): boolean =>
-    isList(value) && isRecord(value[0]) && columnsLearnt(name, induction) < Object.keys(value[0]).length / 2;
-  return Object.entries(data as Fields).find(isLost)?.[0];
+/** Examples that ask less of what was not learnt, if there are any. */
+function easier([first, ...others]: readonly Example[], { fields }: Induction): Example[] | undefined {
+  if (!first || !isRecord(first.data)) return undefined;
+  const learnt = new Set(fields.map(({ path }) => path));
+  for (const [name, value] of Object.entries(first.data)) {
+    const records = isRecordList(value) ? relaxed(name, value, learnt) : undefined;
+    if (records)
+      return [{ ...first, data: { ...first.data, [name]: records }, complete: first.complete && learnt.has(`${name}[]`) }, ...others];
+  }
+  // A link that only its place tells from the others is still better for a crawl than none.
+  const paged = others.filter(({ data }) => !isRecord(data) || data.next_page !== null);
+  return !learnt.has("next_page") && paged.length < others.length ? [first, ...paged] : undefined;
 }
 
 /** Nobody asked for a discovered field, so one that cannot be learnt is no failure, and there is no example to correct. */
@@ -45,15 +56,12 @@ function asWarning(diagnostic: Diagnostic): Diagnostic {
 
 /** Learns what discovery finds on pages of one template. There is no schema if nothing was both found and learnt. */
 export async function learnUnlabelled(samples: readonly Page[], options: Omit<InduceOptions, "samples">): Promise<Induction> {
-  const [first, ...others] = await discover(samples, options.signal);
-  if (!first) return { fields: [], diagnostics: [] };
-  const learn = (example: Example): Promise<Induction> => induce([example, ...others], { ...options, samples: inOwnOrder(samples) });
-  let induction = await learn(first);
-  const lost = lostList(first, induction);
-  for (const example of lost === undefined ? [] : easier(first, lost)) {
-    const retried = await learn(example);
-    if (columnsLearnt(lost!, retried) > columnsLearnt(lost!, induction)) induction = retried;
-    if (lostList(first, induction) === undefined) break;
-  }
+  const examples = await discover(samples, options.signal);
+  if (examples.length === 0) return { fields: [], diagnostics: [] };
+  const settings = { ...options, samples: inOwnOrder(samples), effort: EFFORT };
+  const first = await induce(examples, settings);
+  const fewer = easier(examples, first);
+  const second = fewer && (await induce(fewer, settings));
+  const induction = second && second.fields.length > first.fields.length ? second : first;
   return { ...induction, diagnostics: induction.diagnostics.map(asWarning) };
 }

@@ -60,7 +60,7 @@ export function listingFeatures(page: Page, { roots, columns, extent, features }
     held: inside / (inside + before + AFTER_LIST * after),
     table,
     teasers: features.linked === true && roots.length > 5,
-    priced: features.priced === true && features.linked === true,
+    priced: features.priced === true && features.linked === true && (features.carousel ? 0.5 : Math.min(1.5, 0.7 + roots.length / 15)),
     paged,
     narrow: columns.length < 3,
     few: roots.length < 5,

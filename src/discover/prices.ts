@@ -2,7 +2,7 @@ import { ranked } from "../common/collections.ts";
 import { ancestors, attribute, contains, descendants, type Element } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
 import { isStruck, regionOf } from "../page/boilerplate.ts";
-import { lineOf, outermost, ownLine, ownSize, sizeOf, withWrappers } from "../page/content.ts";
+import { childrenWithText, lineOf, linkShare, outermost, ownLine, ownSize, sizeOf, withWrappers } from "../page/content.ts";
 import { mentions, wordsFor } from "../page/lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { typeOf } from "../page/value-types.ts";
@@ -15,6 +15,7 @@ export interface Prices {
 }
 
 const MAX_PRICE = 40;
+const MAX_LABEL = 16;
 const MAX_AMOUNTS = 24;
 /** The words in a box this small speak of the amount in it. */
 const MAX_PHRASE = 70;
@@ -30,7 +31,10 @@ function amountsAmong(elements: readonly Element[]): Mark[] {
   const amounts = elements.flatMap((element) => {
     if (isPrice(element)) return textMark(element) ?? [];
     const own = ownSize(element) > 0 && ownSize(element) < MAX_PRICE ? ownLine(element) : "";
-    return (typeOf(own) === "price" && textMark(element, own)) || [];
+    // The sign may stand outside the element that holds the figures.
+    const [figures] = /^\p{Sc}$/u.test(own) ? childrenWithText(element) : [];
+    const text = figures ? own + lineOf(figures) : own;
+    return (typeOf(text) === "price" && textMark(element, text)) || [];
   });
   return amounts.filter(({ element }, at) => !isPrice(element) || !amounts[at + 1] || !contains(element, amounts[at + 1]!.element));
 }
@@ -40,7 +44,8 @@ function phraseOf({ element, value }: Mark, amounts: readonly Mark[]): string {
   const box = outermost(element).parent;
   const isOwn = box && sizeOf(box) < MAX_PHRASE && amounts.every((other) => other.element === element || !contains(box, other.element));
   const { previous } = outermost(element);
-  const label = previous && sizeOf(previous) < MAX_PRICE && !/\d/.test(lineOf(previous)) ? lineOf(previous) : "";
+  const label =
+    previous && sizeOf(previous) < MAX_LABEL && linkShare(previous) === 0 && !/\d/.test(lineOf(previous)) ? lineOf(previous) : "";
   return isOwn && ownSize(box) > 0 ? lineOf(box) : `${label} ${value}`;
 }
 

@@ -31,14 +31,20 @@ interface Candidate extends Pick<Records, "extent" | "features" | "score"> {
 
 /** So many repeats get a close look, each at so many of its members. */
 const FINALISTS = 12;
-const SAMPLE = 16;
+const SAMPLE = 12;
+/** Fewer are looked at if they are large, and none if they are the halves of a layout. */
+const SAMPLED_ELEMENTS = 1500;
 /** Columns are found in so many records at most. */
-const MAX_RECORDS = 200;
+const MAX_RECORDS = 150;
 /** More labelled rows than this are a glossary, whose terms are data. */
 const MAX_SHEET = 80;
 /** Records may hold much hidden text, so what their columns leave unread counts against them only so far. */
 const MIN_COVERED = 0.25;
 const MANY_LINKS = 8;
+/** More columns than this make a list no likelier. */
+const MAX_WIDTH = 5;
+/** A repeat that promises this much less than a candidate has scored cannot overtake it. */
+const OUT_OF_REACH = 3;
 
 /** A first row of plain cells is a header when it has no digit, and the row below does. */
 function isHeader(row: Element): boolean {
@@ -87,10 +93,10 @@ function isProse(sample: Repeat, steady: readonly Column[]): boolean {
 function isSheet(members: Repeat, sample: Repeat): boolean {
   const labels = sample.flatMap((member) => {
     const [only, other] = labelledValuesIn(member);
-    return only?.isSure && !other && only.label.length + only.text.length > 0.9 * sizeOf(member) ? only.label : [];
+    return only && !other && only.label.length + only.text.length > 0.9 * sizeOf(member) ? only : [];
   });
-  const isGlossary = members.length >= MAX_SHEET && new Set(labels).size > 0.9 * labels.length;
-  return labels.length > 0.7 * sample.length && !isGlossary;
+  const recur = new Set(labels.map(({ label }) => label)).size < 0.7 * labels.length;
+  return labels.length > 0.7 * sample.length && (recur || (members.length < MAX_SHEET && labels.every(({ isSure }) => isSure)));
 }
 
 function holdsMenuOrForm(member: Element): boolean {
@@ -98,7 +104,10 @@ function holdsMenuOrForm(member: Element): boolean {
   if (linkShare(member) === 0) return inner.some(({ tag }) => tag === "label");
   const items = inner.filter(({ tag }) => tag === "li");
   const links = inner.filter((element) => element.tag === "a" && sizeOf(element) > 0);
-  return linkShare(member) > 0.6 && (links.length > MANY_LINKS || share(items, (item) => linkShare(item) > 0.9) > 0.7);
+  const holdsLinks = share(items, (item) => linkShare(item) > 0.9) > 0.7;
+  return linkShare(member) > 0.6
+    ? holdsLinks || links.length > MANY_LINKS
+    : holdsLinks && items.length > MANY_LINKS && linkShare(member) > 0.3;
 }
 
 export function isInCarousel(element: Element): boolean {
@@ -121,9 +130,13 @@ function outerFeatures(repeat: Repeat): Records["features"] {
   };
 }
 
+function elementsPer(repeat: Repeat): number {
+  return sum(repeat, ({ index, end }) => end - index) / repeat.length;
+}
+
 function candidateOf(extent: Repeat, scattered: boolean): Candidate[] {
   const members = withNested(genuine(extent));
-  const sample = spread(members, SAMPLE);
+  const sample = spread(members, Math.min(SAMPLE, Math.floor(SAMPLED_ELEMENTS / elementsPer(members))));
   const columns =
     sample.length < 2 ? [] : columnsOf(sample).filter((column) => column.label === "price" || new Set(valuesOf(column)).size > 1);
   const steady = columns.filter(({ marks }) => marks.size >= 0.7 * sample.length);
@@ -134,7 +147,7 @@ function candidateOf(extent: Repeat, scattered: boolean): Candidate[] {
   const features: Records["features"] = {
     ...outerFeatures(members),
     scattered,
-    width: Math.log2(Math.min(width, 5)),
+    width: Math.log2(Math.min(width, MAX_WIDTH)),
     covered: Math.log2(Math.min(1, MIN_COVERED + read / sum(sample, sizeOf))),
     linked: steady.some((column) => column.reads === "link" && new Set(valuesOf(column)).size > 0.7 * sample.length),
     priced: steady.some(({ label }) => label === "price"),
@@ -164,13 +177,14 @@ function wellFilled(members: Repeat, columns: readonly Column[]): Repeat {
 
 /** The page's main list of records, if it has one. */
 export const mainRecords: (page: Page) => Records | undefined = memo((page) => {
-  const promise = (repeat: Repeat): number => {
-    const elements = sum(repeat, ({ index, end }) => end - index) / repeat.length;
-    return scoreBy(RECORDS_WEIGHTS, { ...outerFeatures(repeat), width: Math.log2(Math.min(4, elements)) });
-  };
+  const promise = (repeat: Repeat): number =>
+    scoreBy(RECORDS_WEIGHTS, { ...outerFeatures(repeat), width: Math.log2(Math.min(MAX_WIDTH, elementsPer(repeat))) });
   const scattered = new Set(scatteredRepeatsOn(page));
-  const finalists = ranked([...repeatsOn(page), ...scattered], promise).slice(0, FINALISTS);
-  const candidates = finalists.flatMap((repeat) => candidateOf(repeat, scattered.has(repeat)));
+  const candidates: Candidate[] = [];
+  for (const repeat of ranked([...repeatsOn(page), ...scattered], promise).slice(0, FINALISTS)) {
+    if (candidates.some(({ score }) => score > promise(repeat) + OUT_OF_REACH)) break;
+    candidates.push(...candidateOf(repeat, scattered.has(repeat)));
+  }
   const innermost = candidates.filter((outer) => !candidates.some((inner) => wraps(outer, inner)));
   const [best] = ranked(innermost, ({ score }) => score);
   if (!best) return undefined;

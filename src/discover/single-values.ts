@@ -197,6 +197,11 @@ function sheetOf({ labelElement, element }: LabelledValue): Element | undefined 
     : labelElement.parent?.parent;
 }
 
+/** A bold lead-in to a paragraph or a tip is the writer's. */
+function isLeadIn({ labelElement, element, text }: LabelledValue): boolean {
+  return isInProse(element) || (contains(element, labelElement) && text.length > MAX_LINE / 2);
+}
+
 /** A label is the template's if other pages have it, or some of its neighbours. With one page, a lone colon is too little to go by. */
 function labelTest(page: Page, others: readonly Page[]): (value: LabelledValue) => boolean {
   const known = new Set(others.flatMap(labelledValuesOn).map(({ label }) => label));
@@ -204,7 +209,7 @@ function labelTest(page: Page, others: readonly Page[]): (value: LabelledValue) 
   return (value) => {
     const sheet = sheets.get(sheetOf(value)) ?? [];
     if (others.length > 0) return known.has(value.label) || share(sheet, ({ label }) => known.has(label)) > 0.3;
-    return value.labelElement === value.element ? sheet.length > 1 : value.isSure && !isInProse(value.element);
+    return value.labelElement === value.element ? sheet.length > 1 : value.isSure && !isLeadIn(value);
   };
 }
 

@@ -2,7 +2,7 @@ import { attribute, classNames, type Element } from "./tree.ts";
 
 const STRUCK_TAGS = new Set(["del", "s", "strike"]);
 const STRUCK_CLASS =
-  /line-?through|strike|(?:^|[-_])(?:was|old|compare-at|struck|crossed)(?:$|[-_])|(?:was|[oO]ld)Price|(?:previous|former|before)[-_]?price|price[-_]*(?:previous|former|before|compare)|compare[-_]?price/;
+  /line-?through|strike|(?:^|[-_])(?:was|old|compare-at|struck|crossed|cross-?out)(?:$|[-_])|(?:was|[oO]ld)Price|(?:previous|former|before)[-_]?price|price[-_]*(?:previous|former|before|compare)|compare[-_]?price/;
 
 /** Whether the element itself is marked as a value that no longer holds, such as the price before a sale. */
 export function isStruck(element: Element): boolean {

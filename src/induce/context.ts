@@ -27,7 +27,7 @@ function siteOf(examples: readonly Example[], values: readonly string[]): string
 
 export function contextOf(
   examples: readonly Example[],
-  { portable = false, rejected, signs, chosen, signal }: InduceOptions,
+  { portable = false, rejected, signs, chosen, effort, signal }: InduceOptions,
 ): InductionContext {
   const values = examples
     .flatMap(({ data }) => leavesOf(data).slice(0, MAX_QUOTABLE))
@@ -43,6 +43,7 @@ export function contextOf(
     rejected,
     signs,
     chosen,
+    effort,
     signal,
     vocabulary,
   };

@@ -9,7 +9,8 @@ import { admits } from "./portable.ts";
 import type { ExampleData, InduceOptions } from "./types.ts";
 
 /** What one induction knows throughout. */
-export interface InductionContext extends Pick<ReadContext, "site">, Pick<InduceOptions, "rejected" | "signs" | "chosen" | "signal"> {
+export interface InductionContext
+  extends Pick<ReadContext, "site">, Pick<InduceOptions, "rejected" | "signs" | "chosen" | "effort" | "signal"> {
   /** Whether only what ssc-gen runs the same may be used. */
   readonly portable: boolean;
   vocabulary(name: string | undefined): Vocabulary;

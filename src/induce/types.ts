@@ -31,6 +31,8 @@ export interface InduceOptions {
   readonly signs?: ReadonlyMap<string, readonly Element[]>;
   /** By path, the `selector` of the candidate to take in place of the best one. */
   readonly chosen?: ReadonlyMap<string, string>;
+  /** The share of their usual budgets that the searches for selectors may spend. */
+  readonly effort?: number;
   readonly signal?: AbortSignal;
 }
 

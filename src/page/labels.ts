@@ -2,7 +2,7 @@ import { commonest, share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { columnHeadings, isCell, rowCells } from "../dom/table.ts";
 import { normalizeSpace, textAfter } from "../dom/text.ts";
-import { contains, type Element, type Page } from "../dom/tree.ts";
+import { contains, descendants, type Element, type Page } from "../dom/tree.ts";
 import { isHidden } from "./boilerplate.ts";
 import { childrenWithText, hasText, innermost, isWorded, lineOf, linkShare, outermost, ownSize, sizeOf, withWrappers } from "./content.ts";
 import { MARKUP } from "./lexicon/index.ts";
@@ -59,7 +59,9 @@ function pairIn(row: Element): Pair | undefined {
   const [first, second, third] = childrenWithText(inner);
   if (!first || !second || third || ownSize(inner) > 0) return undefined;
   // A card and a list of two have two parts as well.
-  return withWrappers(inner).some(({ tag }) => tag === "a") || /^(?:li|ul|ol)$/.test(second.tag) ? undefined : [first, second];
+  return withWrappers(inner).some(({ tag }) => tag === "a") || /^(?:li|ul|ol)$/.test(second.tag) || holdsInput(second)
+    ? undefined
+    : [first, second];
 }
 
 function areLabels(elements: readonly Element[]): boolean {
@@ -90,6 +92,11 @@ function labelledValue(labelElement: Element, element: Element, text: string, is
   return { label: lineOf(labelElement).replace(CLOSING_COLON, ""), labelElement, element, text, isSure };
 }
 
+/** The label of a form's field is not that of a value. */
+function holdsInput(element: Element): boolean {
+  return descendants(element).some((inner) => inner.tag === "select" || (inner.tag === "input" && !isHidden(inner)));
+}
+
 /** The bare text that follows a marked label, or else the next element. */
 function valueAfter(label: Element, parent: Element): LabelledValue | undefined {
   const line = normalizeSpace(textAfter(label)).replace(/^[:：] ?/, "");
@@ -100,7 +107,7 @@ function valueAfter(label: Element, parent: Element): LabelledValue | undefined 
   const shown = next && ownSize(next) === 0 ? childrenWithText(next).filter((child) => !isHidden(child)) : [];
   if (next && shown.length === 1 && childrenWithText(next).length > 1) [next] = shown;
   if (!next || !hasText(next) || sizeOf(next) > MAX_VALUE || CLOSING_COLON.test(lineOf(next))) return undefined;
-  return /^(?:ul|ol|table|dl|dt|th)$/.test(next.tag) ? undefined : labelledValue(label, next, lineOf(next));
+  return /^(?:ul|ol|table|dl|dt|th)$/.test(next.tag) || holdsInput(next) ? undefined : labelledValue(label, next, lineOf(next));
 }
 
 /** A label that has no element of its own, as in `<li>Weight: 310 g</li>`. A remark in brackets on a second line is left out. */

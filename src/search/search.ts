@@ -43,6 +43,8 @@ export interface SearchProblem<S extends Seed, T> {
   readonly allows?: (path: Path) => boolean;
   /** How much riskier than the safest a path may be and still be wanted. */
   readonly slack: number;
+  /** The share of the usual budget that the search may spend. */
+  readonly effort?: number;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -163,12 +165,14 @@ class Search<S extends Seed, T> {
   }
 
   get #budget(): number {
-    if (this.#leastRisk === Infinity) return ATTEMPTS.untilFound;
-    return this.#leastRisk > RISKY ? ATTEMPTS.whileRisky : ATTEMPTS.otherwise;
+    const { effort = 1 } = this.#problem;
+    if (this.#leastRisk === Infinity) return effort * ATTEMPTS.untilFound;
+    return effort * (this.#leastRisk > RISKY ? ATTEMPTS.whileRisky : ATTEMPTS.otherwise);
   }
 
   async run(): Promise<Found<S, T>[]> {
-    const maxWork = BASE_WORK + WORK_PER_ELEMENT * sum(this.#problem.scopes, ({ index, end }) => end - index);
+    const { scopes, effort = 1 } = this.#problem;
+    const maxWork = effort * (BASE_WORK + WORK_PER_ELEMENT * sum(scopes, ({ index, end }) => end - index));
     for (let attempts = 0; attempts < this.#budget && this.#work <= maxWork; attempts++) {
       const entry = this.#frontier.pop();
       if (!entry || entry.risk > this.#bound) break;

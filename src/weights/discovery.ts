@@ -36,7 +36,7 @@ export const LISTING_WEIGHTS = {
   held: { weight: 6, because: "the records hold this share of the content" },
   table: { weight: 1.4, because: "a table of several rows and columns is data wherever it stands" },
   teasers: { weight: 1, because: "many records each lead to a page of their own" },
-  priced: { weight: 2, because: "priced records are what a shop's category is for" },
+  priced: { weight: 2, because: "priced records are what a shop's category is for, the more so if they are many" },
   paged: { weight: 1.5, because: "the list goes on to a next page" },
   narrow: { weight: -0.8, because: "records of two fields may be the parts of one thing" },
   sections: { weight: -2.5, because: "headings or pictures with text under them are the sections of an article" },
@@ -48,7 +48,7 @@ export const LISTING_WEIGHTS = {
   factsFirst: { weight: -2.5, because: "labelled values follow the headline before the records begin" },
   textFirst: { weight: -1.2, because: "a long text stands between the headline and the records; a very long one counts twice" },
   published: { weight: -1.5, because: "the page has a date of publication" },
-  carousel: { weight: -2, because: "a carousel accompanies a page's subject" },
+  carousel: { weight: -2.5, because: "a carousel accompanies a page's subject" },
   discussion: { weight: -4, because: "the records are comments on what stands above them" },
   boilerplate: { weight: -4, because: "the records are a menu's or a sidebar's" },
 } as const satisfies Record<string, Weight>;

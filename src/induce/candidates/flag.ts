@@ -65,6 +65,7 @@ async function presenceCandidates(task: Task, vocabulary: Vocabulary, context: I
     judge,
     allows: (path) => admitsPath(path, context),
     slack: 4,
+    effort: context.effort,
     signal: context.signal,
   });
   const candidates = found.slice(0, 5).map(({ seed, path, features, cost }): Candidate => {

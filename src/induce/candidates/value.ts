@@ -61,6 +61,7 @@ async function searchCandidates(search: ValueSearch, scopes: readonly (Element |
     // In a row, a bare `td` is the first cell without saying so.
     allows: (path) => (scope.tag !== "tr" || path.steps[0]?.compound.css !== "td") && admitsPath(path, context),
     slack: SLACK,
+    effort: context.effort,
     signal: context.signal,
   };
 

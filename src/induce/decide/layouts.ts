@@ -30,7 +30,7 @@ export async function layouts<Data extends Labelled["data"]>(
     const isSafe = (candidate: Candidate): boolean =>
       left.every((example) => isRightOn(candidate, example, context) || isAbsent(resultOf(candidate, example.scope, context)));
     const options: Candidate[] = [];
-    for (const first of left.filter(({ data }) => !isAbsent(data)).slice(0, MAX_SEARCHED)) {
+    for (const first of left.filter(({ data }) => !isAbsent(data)).slice(0, Math.ceil(MAX_SEARCHED * (context.effort ?? 1)))) {
       if (options.length >= MAX_OPTIONS || options.some((candidate) => serves(candidate, first))) continue;
       const rest = left.filter((example) => example !== first);
       const found = await search({ ...task, examples: [first, ...representatives(rest, MAX_SEARCHED, ({ scope }) => scope)] });

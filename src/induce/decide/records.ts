@@ -91,7 +91,7 @@ async function bestOf(
   let best: RecordsRule | undefined;
   for (const candidate of candidates) {
     const key = task.examples.map(({ scope }) => resultKey(candidate, scope, context)).join("\n");
-    const inner = tried.has(key) || tried.size >= MAX_ATTEMPTS ? undefined : itemTask(task, [candidate], context);
+    const inner = tried.has(key) || tried.size >= MAX_ATTEMPTS * (context.effort ?? 1) ? undefined : itemTask(task, [candidate], context);
     if (!inner) continue;
     tried.add(key);
     const item = await learn(inner, context);
