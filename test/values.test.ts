@@ -59,6 +59,24 @@ const COLUMNS: [behaviour: string, rows: Row[], options?: ColumnOptions][] = [
     { unseen: true },
   ],
   [
+    "a list price and a label for screen readers are left out beside today's price",
+    inElement([
+      ["$12.50", "$12.50"],
+      ["$8.25", "$8.25"],
+      ['<i class="sr-only">Sale price:</i> $24.00 <b class="price__original">$30.00</b>', "$24.00"],
+      ['<b class="regular-price">$9.00</b>', "$9.00"],
+    ]),
+    { unseen: true },
+  ],
+  [
+    "a class with a modifier stands in for the plain one",
+    [
+      ['<i class="card__age">2 weeks ago</i><i>Leeds</i>', "2 weeks ago"],
+      ['<i class="card__age">3 days ago</i><i>York</i>', "3 days ago"],
+      ['<i class="card__age--new">5 hours ago</i><i>Hull</i>', "5 hours ago"],
+    ],
+  ],
+  [
     "a count takes its scale",
     inElement([
       ["312 views", 312],

@@ -15,9 +15,14 @@ import { locatorOfFirst } from "./locator.ts";
 
 const MAX_STAND_INS = 2;
 
+/** `date--new` is the class `date` in another state. */
+function withoutModifier(name: string): string {
+  return name.replace(/(?<=.)--[a-z]+$/, "");
+}
+
 /**
- * Some records spell a field's class another candidate: `price-sale` where the examples have `price-regular`.
- * A class stands in for the candidate's own if both hold the word that names the field, and no record has both.
+ * Some records spell a field's class another way: `price-sale` where the examples have `price-regular`.
+ * A class stands in for the candidate's own if it differs only by a modifier or both hold the word that names the field, and no record has both.
  */
 export function classVariants(candidate: Candidate, task: Task, context: InductionContext): Candidate[] {
   const vocabulary = context.vocabulary(task.name);
@@ -34,7 +39,9 @@ export function classVariants(candidate: Candidate, task: Task, context: Inducti
   }
   const named = vocabulary.named(own);
   const isVariant = (name: string): boolean =>
-    name !== own && tokenKind(name) === "word" && named.length > 0 && named.every((word) => wordsOf(name).includes(word));
+    name !== own &&
+    (withoutModifier(name) === withoutModifier(own) ||
+      (tokenKind(name) === "word" && named.length > 0 && named.every((word) => wordsOf(name).includes(word))));
 
   const scopes = [...task.examples.map(({ scope }) => scope), ...task.unlabelled];
   const lacking = new Set(scopes.filter((scope) => isAbsent(resultOf(candidate, scope, context))));

@@ -5,6 +5,10 @@ import { raise } from "./characters.ts";
 
 const FOOTNOTE_CLASS = /(?:^|[-_])(?:footnote|fn|note|ref|reference|cite|citation)s?(?:$|[-_])/i;
 const BADGE_CLASS = /(?:^|[-_])(?:badge|pill|ribbon|sticker|lozenge)(?:$|[-_])|[a-z]Badge/;
+/** Unlike a struck price, one with such a class may be the only price. */
+const LIST_PRICE_CLASS =
+  /(?:^|[-_])(?:msrp|rrp|uvp)(?:$|[-_])|(?:original|list|regular|retail)[-_]*price|price[-_]*(?:original|regular|retail)/i;
+const SCREEN_READER_CLASS = /(?:^|[-_])(?:sr-only|visually-?hidden|screen-?reader)/i;
 const CENTS_CLASS = /cents?\b|frac|decimal|minor|pence|penny/i;
 const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}|\u200d|\ufe0f)+$/u;
 /** Soft hyphens and the other marks that only steer line breaks and direction. The joiners stay, since they change how letters look. */
@@ -28,6 +32,13 @@ export function isFootnoteMark(element: Element): boolean {
 
 export function isBadge(element: Element): boolean {
   return classNames(element).some((name) => BADGE_CLASS.test(name)) && textOf(element).trim().length <= 30;
+}
+
+/** Whether an element stands beside a value without being a part of it: a former price, a badge, or a label for screen readers. */
+function isAside(element: Element): boolean {
+  const names = classNames(element);
+  const isSpokenLabel = names.some((name) => SCREEN_READER_CLASS.test(name)) && /^\D{0,40}$/.test(textOf(element).trim());
+  return isStruck(element) || isBadge(element) || isSpokenLabel || names.some((name) => LIST_PRICE_CLASS.test(name));
 }
 
 /** The character that a picture stands for. */
@@ -62,9 +73,9 @@ function piecesOf(root: Element, isLeftOut: (element: Element) => boolean): Piec
   return pieces;
 }
 
-/** What is left out is put back where nothing else has text: a price that is only struck, or a title that is all badge. */
-function keptPieces(element: Element, isLeftOut: (element: Element) => boolean, isEnough: RegExp): Piece[] {
-  const pieces = piecesOf(element, (inner) => isFootnoteMark(inner) || isLeftOut(inner));
+/** What is left out is put back where nothing else is left, as in a title that is all badge. A struck price never is. */
+function keptPieces(element: Element, isEnough: RegExp): Piece[] {
+  const pieces = piecesOf(element, (inner) => isFootnoteMark(inner) || isAside(inner));
   return pieces.some(({ text }) => isEnough.test(text)) ? pieces : piecesOf(element, (inner) => isFootnoteMark(inner) || isStruck(inner));
 }
 
@@ -88,7 +99,8 @@ function uncut(text: string, element: Element): string {
 
 /** An element's text on one line, without struck parts, badges, footnote marks and soft hyphens, with its emoji, and whole if the page cut it. */
 export function cleanText(element: Element): string {
-  return uncut(joined(keptPieces(element, (inner) => isStruck(inner) || isBadge(inner), /\S/)), element);
+  // In a price, words such as "Price:" are not enough without its figures.
+  return uncut(joined(keptPieces(element, /\p{Sc}/u.test(textOf(element)) ? /\p{N}/u : /\S/)), element);
 }
 
 function isRaised({ owner }: Piece): boolean {
@@ -106,7 +118,7 @@ function mayBeCents(piece: Piece): boolean {
  */
 export function figuresText(element: Element): string {
   let text = "";
-  for (const piece of keptPieces(element, (inner) => isStruck(inner) || isBadge(inner), /\p{N}/u)) {
+  for (const piece of keptPieces(element, /\p{N}/u)) {
     const own = piece.text.replace(INVISIBLE_MARKS, "").trim();
     const [tail, sofar] = [text.slice(-8), text.slice(-40).trimEnd()];
     const [digits = ""] = /^\d+/.exec(own) ?? [];
