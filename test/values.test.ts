@@ -559,6 +559,23 @@ test("a portable number is as strict as to-number", async () => {
   );
 });
 
+test("a portable count is null in another convention, and a portable image is the real one", async () => {
+  await assertColumn(
+    inElement([
+      ["46,425", 46425],
+      ["926", 926],
+      ["15.509", null],
+    ]),
+    { portable: true, unseen: true },
+  );
+  const images: Row[] = [
+    ['<img src="/a.jpg">', "/a.jpg"],
+    ['<img src="/b.jpg">', "/b.jpg"],
+    ['<img src="/blank.gif" data-src="/c.jpg">', "/c.jpg"],
+  ];
+  await assertColumn(images, { portable: true, unseen: true });
+});
+
 test("a day takes its month and year from the heading above it", async () => {
   const month = (heading: string, days: number[]) =>
     `<h2>${heading}</h2>${days.map((day) => `<div class="gig"><b class="day">${day}</b><a class="act" href="/g">Band ${"ABCDEFGH"[day % 8]}</a></div>`).join("")}`;

@@ -1,7 +1,8 @@
 import { isMarkup } from "../dom/fold.ts";
+import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/struck.ts";
 import { isSilent, ownText } from "../dom/text.ts";
-import { classNames, descendants, type Element } from "../dom/tree.ts";
+import { classNames, descendants, type Element, type Page } from "../dom/tree.ts";
 import { tokenKind } from "../page/names.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { LAZY_ATTRIBUTE } from "../schema/values/images.ts";
@@ -21,15 +22,20 @@ export function isTidyText({ name, args }: Op): boolean {
 /** Attributes that exist to hold a value. Others repeat one, for now. */
 const VALUE_ATTRIBUTES = new Set(["href", "src", "content", "datetime", "value", "srcset", "poster", "action"]);
 
+/** Where the page's images keep their address until a script loads them, or else where most pages' do. */
+const lazyAttributes = memo((page: Page): string[] => {
+  const names = page.elements.flatMap(({ tag, attrs }) => (tag === "img" ? attrs.map(({ name }) => name) : []));
+  return [...new Set([...names.filter((name) => LAZY_ATTRIBUTE.test(name)), "data-src"])].slice(0, 3);
+});
+
 function attributeSources(element: Element, name: string): Reader[] {
   const repeating = /^(?:data-|alt$|title$|aria-label$)/.test(name) ? "copyAttribute" : "unusualAttribute";
   const features = VALUE_ATTRIBUTES.has(name) || LAZY_ATTRIBUTE.test(name) ? [] : [feature(repeating, 1, name)];
   const isLink = /(?:^|-)(?:href|src|srcset|url|poster|action|original|lazy)$/.test(name);
   const plain = reader(features, op("attr", name), isLink ? op("trim") : NORMALIZE);
   if (element.tag !== "img" || (name !== "src" && !LAZY_ATTRIBUTE.test(name))) return [plain];
-  const names = element.attrs.map((each) => each.name).filter((each) => LAZY_ATTRIBUTE.test(each));
-  const firstOfAll = reader([feature("plainDialect")], op("attr", ...names, "src"), op("first"), op("trim"));
-  return [reader([], op("image-url")), ...(names.length > 0 ? [firstOfAll] : []), { ...plain, features: [feature("eagerImage")] }];
+  const firstOfAll = reader([feature("plainDialect")], op("attr", ...lazyAttributes(element.page), "src"), op("first"), op("trim"));
+  return [reader([], op("image-url")), firstOfAll, { ...plain, features: [feature("eagerImage")] }];
 }
 
 function nameOf(element: Element, fits: (name: string) => boolean): string | undefined {

@@ -74,6 +74,9 @@ export function numberPattern(options: NumberOptions, anyWord = false): Op[] | u
   const { decimal, thousands, unit, brackets, range, words, before, after, index } = options;
   if (words || (range ?? before ?? after ?? index) !== undefined) return undefined;
   const mark = decimal ?? (thousands && (thousands === "," ? "." : ",")) ?? "none";
+  // A known mark for thousands does not prove that `1.250` has decimals.
+  const doubtful =
+    decimal === undefined && mark !== "none" ? [op("re-sub", String.raw`^\D*[1-9]\d{0,2}${escapeRegex(mark)}\d{3}(?:\D.*)?$`, "")] : [];
   const units = unitOps(unit);
-  return [...bracketOps(brackets), ...(anyWord && units.length === 0 ? COUNTED_WORD : units), ...PATTERNS[mark]];
+  return [...doubtful, ...bracketOps(brackets), ...(anyWord && units.length === 0 ? COUNTED_WORD : units), ...PATTERNS[mark]];
 }
