@@ -188,10 +188,12 @@ class User {
       extra?.cells.get(lead)?.elements.find((own) => extra.elements.some((root) => contains(root, own))) ?? extra?.elements[0];
     if (element) {
       const what = `${rows.length - this.#anchors.length} records are too many`;
-      return {
-        what,
-        mend: () => this.#click({ element }, ({ id }) => id === (list.kind === "list" ? `leave ${list.id}` : `reject ${lead}`), what),
-      };
+      const holdsNoneWanted = ({ elements }: Offer): boolean =>
+        !elements.some((root) => this.#anchors.some((anchor) => contains(root, anchor)));
+      const rate = (offer: Offer): number =>
+        2 * Number(offer.id === `leave section ${list.id}` && holdsNoneWanted(offer)) +
+        Number(offer.id === (list.kind === "list" ? `leave ${list.id}` : `reject ${lead}`));
+      return { what, mend: () => this.#click({ element }, rate, what) };
     }
     const faults = rows.flatMap((row, at) => this.#columns.flatMap((column) => this.#cellFault(column, row, places[at] ?? at) ?? []));
     return faults[0] ?? { what: "the rows are in another order", mend: () => Promise.reject(new Stuck("the rows are in another order")) };

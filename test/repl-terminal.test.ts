@@ -50,3 +50,20 @@ test(
     assert.match(folder.read("selby/history"), /^quit\nsave s\.kdl\nopen .*\noops\nwhy title \nmark h1 title$/);
   },
 );
+
+test("unsaved work comes back after the terminal has gone", { skip, timeout: 60_000 }, async (t) => {
+  const folder = workspace({ "a.html": "<h1>Onion tart</h1>" });
+  const visit = async (keys: string, expected: RegExp) => {
+    const env = { ...process.env, NO_COLOR: "1", TERM: "xterm" };
+    const child = spawn("script", ["-qec", `"${process.execPath}" "${CLI}" repl a.html`, "/dev/null"], { cwd: folder.dir, env });
+    t.after(() => child.kill("SIGKILL"));
+    let screen = "";
+    child.stdout.setEncoding("utf8").on("data", (text) => (screen += text));
+    while (!screen.includes("a.html> ")) await once(child.stdout, "data");
+    child.stdin.write(keys);
+    while (!expected.test(screen)) await once(child.stdout, "data");
+    child.kill("SIGKILL");
+  };
+  await visit("mark h1 title\r", /Onion tart[^]*a\.html> /);
+  await visit("preview\r", /draft-recovered[^]*Onion tart/);
+});

@@ -23,7 +23,7 @@ describe("the studio and the web", { timeout: 600_000, skip: NO_CHROMIUM }, () =
     );
     await tab.keyboard.type(`${origin}/teas`);
     await press("Enter");
-    await click(tab.getByLabel("Remote styles and images"));
+    await click(button("Load them"));
     await frame.locator('img[src$="sencha.svg"]:not([data-selby-missing])').waitFor();
     await mark("Sencha", "name");
     await click("Bancha");

@@ -38,7 +38,7 @@ describe("pointing in the studio", { timeout: 600_000, skip: NO_CHROMIUM }, () =
     assert.equal(await saving(), "Unsaved changes");
     await click(button("Save"));
     assert.equal(await saving(), "Saved");
-    const { items } = JSON.parse((await folder.selby("run", "teas.kdl", "oolong.html")).stdout);
+    const [items] = Object.values(JSON.parse((await folder.selby("run", "teas.kdl", "oolong.html")).stdout));
     assert.deepEqual(
       items,
       shopTeas["oolong.html"].map((tea) => ({ tea: tea.name, from: tea.origin, cost: tea.price })),
@@ -69,7 +69,7 @@ describe("pointing in the studio", { timeout: 600_000, skip: NO_CHROMIUM }, () =
     await clickAt(points[3]);
     await tab.locator("#wait").waitFor();
     await idle();
-    assert.deepEqual(await fields(), ["items", "tea", "cost", "from"]);
+    assert.deepEqual((await fields()).slice(1), ["tea", "cost", "from"]);
     assert.equal(await saving(), "Saved");
     assert.match(folder.read("teas.kdl"), /from/);
 

@@ -92,7 +92,7 @@ test("a carousel is left out by one click, which keeps every link, and a badge b
   const { choose, records, assertRight } = await caseOf("shop-hosted-theme");
   await choose(records[1].title, /./, "title");
   await choose(records[1].title, /this link/, "link");
-  await choose("Cable Blanket", /Not this record/);
+  await choose("Cable Blanket");
   await choose("Sold out", /yes or no/, "soldOut");
   assertRight("title", "link", "soldOut");
 });

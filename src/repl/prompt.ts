@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { paint, printable, truncate } from "../output/terminal.ts";
 import { statePath } from "../system/state.ts";
+import type { Draft } from "../workbench/draft.ts";
 import { runLine } from "./commands.ts";
 import { complete } from "./complete.ts";
 import type { Session } from "./session.ts";
@@ -33,8 +34,8 @@ function promptOf({ pageIfAny: page, screen }: Session): string {
   return paint(screen.terminal, "green", `${page ? truncate(printable(basename(page.name)), 24) : "selby"}> `);
 }
 
-/** Talks to a person at a terminal until they leave. `onFault` shows a line's mistake. */
-export async function converse(session: Session, onFault: (thrown: unknown) => void): Promise<void> {
+/** Talks to a person at a terminal until they leave. `onFault` shows a line's mistake. The draft outlasts anything but their own "yes". */
+export async function converse(session: Session, draft: Draft, onFault: (thrown: unknown) => void): Promise<void> {
   let history = readHistory();
   let step: AbortController | undefined;
   let asking = false;
@@ -63,7 +64,10 @@ export async function converse(session: Session, onFault: (thrown: unknown) => v
       let outcome: "quit" | undefined;
       if (asking) {
         asking = false;
-        if (/^y(es)?$/i.test(line.trim())) return reader.close();
+        if (/^y(es)?$/i.test(line.trim())) {
+          draft.discard();
+          return reader.close();
+        }
       } else {
         const { signal } = (step = new AbortController());
         outcome = await runLine(session, line, signal).catch((thrown: unknown) => {
@@ -72,6 +76,7 @@ export async function converse(session: Session, onFault: (thrown: unknown) => v
           return undefined;
         });
         step = undefined;
+        draft.keep();
       }
       if (outcome === "quit" && !session.bench.unsaved) return reader.close();
       reader.setPrompt(outcome === "quit" ? ask() : promptOf(session));

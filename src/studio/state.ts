@@ -103,7 +103,7 @@ export function stateOf({ studio, desk, page }: Omit<Asked, "signal">): Omit<Sta
     types: VALUE_TYPES,
     tables: tablesOf(bench).map(({ list: key, rows }) => ({
       id: key?.id ?? PAGE_TABLE,
-      name: key ? labelOf(key) : "pages",
+      name: key ? labelOf(key) : "Per page",
       rows: rows.length,
     })),
     kdl: bench.result.kdl,

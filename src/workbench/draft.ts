@@ -64,7 +64,8 @@ export class Draft {
       if (text === undefined) return [];
       const { kdl, base, work } = stored.parse(JSON.parse(text));
       const { pages } = this.#bench.work;
-      const isOutdated = base !== digest(this.#bench.result.kdl);
+      const { kdl: present } = this.#bench.result;
+      const isOutdated = present !== "" && base !== digest(present);
       const { moment, warnings } = await this.#files.restored(parseWork(work, this.#file), kdl, this.#file, this.#bench.work, signal);
       this.#bench.goTo(await this.#files.withPages(moment, pages, signal));
       if (!isOutdated) {

@@ -59,12 +59,16 @@ function reread(id: number, change: (field: Field, last: Spot) => Partial<Field>
 }
 
 export function retype(id: number, type: ValueType): Edit {
-  return reread(id, ({ many }) => ({ type, many: many && type !== "flag" }));
+  return reread(id, ({ many, marks }) => ({
+    type,
+    many: many && type !== "flag",
+    marks: marks.map((spot) => ({ ...spot, value: undefined })),
+  }));
 }
 
 /** Reads an attribute of the marked elements, or without one their text. */
 export function take(id: number, attribute?: string): Edit {
-  const onHolder = ({ element, record }: Spot): Spot => ({ element: holderOf(element, attribute) ?? element, record });
+  const onHolder = ({ element, record, implied }: Spot): Spot => ({ element: holderOf(element, attribute) ?? element, record, implied });
   return reread(id, ({ marks }, { element }) => ({
     attribute,
     type: attribute === undefined ? "text" : readingOf({ element, attribute }).type,
@@ -89,7 +93,7 @@ export function widen(id: number): Edit {
       const holdsOther = (other: Spot): boolean =>
         other !== spot && other.element.page === page && !!parent && contains(parent, other.element);
       if (!parent?.parent || marks.some(holdsOther)) throw new SelbyError("node-missing", `the marks of ${name} have no separate parents`);
-      return { element: parent, record: spot.record };
+      return { element: parent, record: spot.record, implied: spot.implied };
     });
     return { marks: parents, chosen: undefined };
   });

@@ -216,3 +216,14 @@ export function lessonOf(revision: Revision): Lesson {
 export function wholeLessonOf(key: Key, pages: readonly Page[], earlier: Result): Lesson {
   return lessonOf({ key, changed: new Set([key.id]), pages, earlier, isGuided: true });
 }
+
+/** The lessons of several keys as one. Entries for one page add up. */
+export function joined(lessons: readonly Lesson[]): Lesson {
+  return {
+    examples: lessons.flatMap(({ examples }) => examples),
+    rejected: new Map(lessons.flatMap(({ rejected }) => [...rejected])),
+    signs: new Map(lessons.flatMap(({ signs }) => [...signs])),
+    chosen: new Map(lessons.flatMap(({ chosen }) => [...chosen])),
+    relearn: new Set(lessons.flatMap(({ relearn }) => [...relearn])),
+  };
+}

@@ -67,7 +67,7 @@ function unanswered(work: Work, id: number, page: Page): Work {
 }
 
 /** The work with more marks for a field, each numbered by the record that it stands in. */
-function withSpots(moment: Moment, id: number, spots: readonly Spot[], to: "marks" | "rejected" = "marks"): Work {
+export function withSpots(moment: Moment, id: number, spots: readonly Spot[], to: "marks" | "rejected" = "marks"): Work {
   return spots.reduce((work, spot) => {
     const { key, list } = requireField(work, id);
     const record = list && (spot.record ?? recordNumber(list, recordsFor(moment.result, list, spot.element.page), spot.element));

@@ -78,7 +78,8 @@ const TYPE_HINTS: Readonly<Partial<Record<Field["type"], string>>> = {
 };
 
 /** The value that a field should give at a spot, if the spot has one of the field's type. */
-export function valueAt({ type, attribute: name }: Reading, { element, part }: Spot): string | number | undefined {
+export function valueAt({ type, attribute: name }: Reading, { element, part, value }: Spot): string | number | undefined {
+  if (value !== undefined) return value;
   const text = part ?? wholeText(element, name);
   const convert = CONVERSIONS[type];
   if (text === "") return undefined;
@@ -109,13 +110,14 @@ export function spotReading(reading: Reading, element: Element, value: Json): Sp
   if (valueAt(reading, { element }) === value) return { element };
   const whole = wholeText(element, reading.attribute);
   // A host of embedded data shows no text of its own.
-  return whole === "" || whole.includes(String(value)) ? { element, part: String(value) } : { element };
+  const spot = whole === "" || whole.includes(String(value)) ? { element, part: String(value) } : { element };
+  return valueAt(reading, spot) === value ? spot : { ...spot, value };
 }
 
 /** A spot that takes a part of its text. The whole text is no part. */
 export function withPart(spot: Spot, name: string | undefined, typed: string): Spot {
   const [whole, part] = [wholeText(spot.element, name), normalizeSpace(typed)];
-  if (part !== "" && whole.includes(part)) return { ...spot, part: part === whole ? undefined : part };
+  if (part !== "" && whole.includes(part)) return { ...spot, value: undefined, part: part === whole ? undefined : part };
   throw new SelbyError("mark-part-missing", `the text ${JSON.stringify(part)} is not a part of ${JSON.stringify(whole.slice(0, 80))}`);
 }
 
@@ -150,5 +152,5 @@ export function withLikePart(spot: Spot, name: string | undefined, model: Spot |
   const part = isFramed
     ? text.slice(before.length, text.length - after.length).trim()
     : (partBetween(text, before, after) ?? partAtWords(text, before, after));
-  return { ...spot, part: part || undefined };
+  return { ...spot, value: undefined, part: part || undefined };
 }

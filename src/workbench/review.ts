@@ -36,6 +36,7 @@ export interface Review {
 
 /** So many of the unmarked pages are looked into. On the others, only the run's own warnings show. */
 const MAX_REVIEWED = 50;
+const MAX_QUESTIONS = 5;
 
 /** A key that an edit leaves alone stays the same object, so it is not reviewed again. */
 const reviewed = new WeakMap<Key, { readonly pages: readonly Page[]; readonly findings: Findings }>();
@@ -65,6 +66,7 @@ export async function reviewOf({ work, result }: Moment, signal?: AbortSignal): 
   const asked = all.flatMap(({ key, findings }) => findings.questions.map((question) => ({ key, ...question })));
   const questions = asked
     .sort((a, b) => b.doubt - a.doubt)
+    .slice(0, MAX_QUESTIONS)
     .map(({ key, page, field, reason, options }): Question => {
       const texts = describeOptions(options.map(({ data }) => data));
       const valueIn = (data: Json): Json => (key.name === "" ? data : (member(data, key.name) ?? null));

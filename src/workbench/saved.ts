@@ -18,6 +18,7 @@ const savedSpot = z.object({
   page: index,
   node: index,
   part: z.string().optional(),
+  value: z.union([z.string(), z.number()]).optional(),
   record: z.int().optional(),
   implied: z.boolean().optional(),
   /** By this the node is found again on a page that has changed. */

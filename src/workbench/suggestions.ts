@@ -1,18 +1,17 @@
-import { groupBy } from "../common/collections.ts";
+import { groupBy, ranked } from "../common/collections.ts";
 import { discover } from "../discover/discover.ts";
-import { classWord, freeName, microdataName } from "../discover/names.ts";
+import { freeName, nameOf } from "../discover/names.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
 import { isList, isRecord } from "../induce/data.ts";
 import type { ExampleData } from "../induce/types.ts";
 import { Mark } from "../locate/mark.ts";
-import { isHeading } from "../page/content.ts";
 import { kindOf } from "../page/similarity.ts";
 import { typeOf } from "../page/value-types.ts";
-import { listAround, startField } from "./marking.ts";
+import { listAround, recordsOf, startField, withSpots } from "./marking.ts";
 import { isSameNode } from "./places.ts";
-import { readingOf, spotReading, wholeText, type Pointing, type Reading } from "./reading.ts";
+import { readingOf, spotReading, valueAt, wholeText, type Pointing, type Reading } from "./reading.ts";
 import { cellsOf, type Edit, type Moment } from "./result.ts";
-import { allFields, fieldsOf, requireKey, type Field, type Key, type Spot, type Work } from "./work.ts";
+import { allFields, fieldsOf, requireField, requireKey, withKey, type Field, type Key, type Spot, type Work } from "./work.ts";
 
 /** A field that discovery found, with every value that it has on the page. */
 export interface Suggestion {
@@ -53,7 +52,10 @@ export async function suggestionsFor(page: Page, pages: readonly Page[], signal?
     (await discover(given, signal)).find((example) => example.page === page)?.data;
   const data = (await exampleAmong([page, ...pages.filter((other) => other !== page)])) ?? (await exampleAmong([page])) ?? null;
   const found = suggestionsIn(data).filter(({ values }) => values.length > 0);
-  const clashes = (suggestion: Suggestion): boolean => found.some((other) => other !== suggestion && other.name === suggestion.name);
+  // Of two with one name, a field of records keeps it.
+  const ownerOf = (name: string): Suggestion | undefined =>
+    ranked(found, ({ list }) => Number(list !== undefined)).find((each) => each.name === name);
+  const clashes = (suggestion: Suggestion): boolean => ownerOf(suggestion.name) !== suggestion;
   return found.map((suggestion) =>
     clashes(suggestion) ? { ...suggestion, name: `${suggestion.list ?? "page"}_${suggestion.name}` } : suggestion,
   );
@@ -71,8 +73,8 @@ export function suggestionAt(pointing: Pointing, suggestions: readonly Suggestio
 function ownName({ element, attribute, part, value }: Pointing): string {
   if (attribute === "href") return "url";
   if (element.tag === "img") return "image";
-  const heading = isHeading(element) ? "title" : undefined;
-  return microdataName(element) ?? typeOf(value ?? part ?? wholeText(element)) ?? heading ?? classWord([element]) ?? "field";
+  const piece = value ?? part;
+  return piece === undefined ? nameOf(element) : (typeOf(piece) ?? "value");
 }
 
 /** A name for a new field beside its `siblings`: discovery's for that place, else one from its markup or its value. */
@@ -83,12 +85,14 @@ export function nameFor(siblings: readonly Key[], pointing: Pointing, suggestion
 /** The suggestions that no field reads yet. Values of embedded data share their element, so the value must agree too. */
 export function untaken({ work, result }: Moment, suggestions: readonly Suggestion[]): Suggestion[] {
   const isRead = ({ element, attribute, value }: Mark): boolean =>
-    allFields(work).some(({ key, list }) =>
-      cellsOf(result, key, list, element.page).some(
-        (cell) =>
-          cell.elements.some((own) => contains(own, element) || contains(element, own)) &&
-          ([cell.value].flat().includes(value) || (key.attribute === attribute && key.type !== "text" && wholeText(element) !== "")),
-      ),
+    allFields(work).some(
+      ({ key, list }) =>
+        key.marks.some((spot) => spot.element === element && valueAt(key, spot) === value) ||
+        cellsOf(result, key, list, element.page).some(
+          (cell) =>
+            cell.elements.some((own) => contains(own, element) || contains(element, own)) &&
+            ([cell.value].flat().includes(value) || (key.attribute === attribute && key.type !== "text" && wholeText(element) !== "")),
+        ),
     );
   return suggestions.filter(({ values }) => !values.slice(0, MAX_MARKED).some(({ mark }) => isRead(mark)));
 }
@@ -127,9 +131,18 @@ function withPageField(work: Work, suggestion: Suggestion): Work {
 function withColumn(moment: Moment, suggestion: Suggestion, inside: number): Work {
   const { key, list = key } = requireKey(moment.work, inside);
   const { name, type, attribute, many, marks } = fieldFor(suggestion, 0, fieldsOf(list));
-  const seated = marks.filter(({ element }) => listAround({ ...moment, work: { ...moment.work, keys: [list, key] } }, element));
-  const [first, ...others] = seated.map(({ element, part }): Pointing => ({ element, attribute, value: part }));
-  return first && type !== "other" ? startField({ ...first, name, type, many, inside, others })(moment) : moment.work;
+  const seated = marks.filter(({ element }) => [list, key].some((own) => recordsOf(moment, own, element.page).around(element)));
+  const [first] = seated;
+  if (!first) return moment.work;
+  // The field is started as a click would start it, and then gets discovery's own marks.
+  const started = startField({ element: first.element, attribute, name, many, inside })(moment);
+  const { key: field } = requireField(started, moment.work.lastId + 1);
+  const work = withKey(started, field.id, { ...field, type, attribute, marks: [] });
+  return withSpots(
+    { ...moment, work },
+    field.id,
+    seated.map((spot) => ({ ...spot, record: undefined })),
+  );
 }
 
 /** The fields of one suggested list join a list that has these records already, or else make a new one. */

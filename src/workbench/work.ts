@@ -13,6 +13,8 @@ export interface Spot {
   readonly element: Element;
   /** The wanted text, when it is not the whole of the element's: a part of that, or a value in the data that it embeds. */
   readonly part?: string;
+  /** The value itself, where discovery or the schema gave one that the field's type does not make of the text. */
+  readonly value?: string | number;
   /** In a list, the spots of one page that share this number lie in one record. */
   readonly record?: number;
   /** Whether selby made this mark, from what an offer lit. It gives way to the user's own. */

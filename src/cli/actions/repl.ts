@@ -7,6 +7,7 @@ import { renderDiagnostic, terminalOf } from "../../output/terminal.ts";
 import { runLine } from "../../repl/commands.ts";
 import { converse } from "../../repl/prompt.ts";
 import { Session, type Screen } from "../../repl/session.ts";
+import { Draft } from "../../workbench/draft.ts";
 import { entriesOf } from "../../workbench/result.ts";
 import type { Context, Outcome } from "../command.ts";
 
@@ -28,12 +29,14 @@ async function atTerminal(args: readonly string[], options: PageOptions, context
     warn,
   };
   const session = await sessionOn(screen, args, options, context.signal);
+  const draft = new Draft(session.bench, session.files, JSON.stringify(["repl", process.cwd(), args, options.pages]));
+  (await draft.recover(context.signal)).forEach(warn);
   const { length } = session.bench.work.pages;
   session.say(
     `${length > 0 ? `${counted(length, "page")} open. Start with find TEXT, or suggest` : "Start with open PAGE"}; help lists the words.`,
     "dim",
   );
-  await converse(session, (thrown) => diagnosticsOf(thrown).forEach(warn));
+  await converse(session, draft, (thrown) => diagnosticsOf(thrown).forEach(warn));
   return {};
 }
 

@@ -68,7 +68,9 @@ export function Crawl({ state }: { state: State }): JSX.Element {
   const [trial, setTrial] = useState<CrawlReport | "running">();
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
-  useEffect(() => document.querySelector("#trial")?.scrollIntoView({ block: "nearest" }), [trial]);
+  useEffect(() => {
+    if (typeof trial === "object") document.querySelector("#trial")?.scrollIntoView({ block: "start" });
+  }, [trial]);
 
   async function tryOut(): Promise<void> {
     const { signal } = (running.current = new AbortController());
@@ -107,6 +109,7 @@ export function Crawl({ state }: { state: State }): JSX.Element {
           </button>
         )}
       </Part>
+      {typeof trial === "object" && <Trial {...trial} />}
       {command !== undefined && (
         <div class="command">
           <span>{state.saving.state === "saved" ? "For the whole site, run" : "For the whole site, save and run"}</span>
@@ -116,7 +119,6 @@ export function Crawl({ state }: { state: State }): JSX.Element {
           </button>
         </div>
       )}
-      {typeof trial === "object" && <Trial {...trial} />}
     </div>
   );
 }

@@ -33,9 +33,12 @@ function Workspace({ current, page }: { current: State; page: number }): JSX.Ele
     <main id="workspace">
       <Stage page={page} frames={current.frames} />
       <aside class="panel">
+        <div class="scroller">
+          <Fields state={current} />
+          <Suggestions page={page} />
+        </div>
+        {/* A question comes unasked, so it stands where it moves nothing that the user is about to click. */}
         <Questions />
-        <Fields state={current} />
-        <Suggestions page={page} />
       </aside>
       <Results state={current} />
     </main>

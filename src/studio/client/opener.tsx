@@ -47,7 +47,7 @@ export function Opener(): JSX.Element {
         </div>
         <label>
           <input type="checkbox" name="render" />
-          Run the page's scripts first, for a site that looks empty without them
+          Run the page's scripts first, if it looks empty without them
         </label>
       </form>
       {fault && (

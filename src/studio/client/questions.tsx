@@ -7,6 +7,8 @@ import { keyWithId, pageName, preview, report, review, send, state, turnTo, wait
 
 /** The review is asked for once the user has paused, and given up when they go on, so that it never delays a step. */
 const PAUSE_MS = 300;
+/** A pointer that only passes over an option does not turn the page. */
+const REST_MS = 250;
 
 function useReview(): void {
   const { pages: [first] = [], revision } = state.value ?? {};
@@ -31,6 +33,7 @@ function useReview(): void {
 /** What selby is unsure of, one question at a time. */
 export function Questions(): JSX.Element | null {
   useReview();
+  const resting = useRef<number>(undefined);
   const [passed, setPassed] = useState<readonly string[]>([]);
   const open = review.value.questions.filter(({ id, key }) => !passed.includes(id) && keyWithId(key));
   const [question] = open;
@@ -68,23 +71,29 @@ export function Questions(): JSX.Element | null {
           const lighting = previewing(nodes, page);
           const enter = (): void => {
             lighting.onPointerEnter();
-            show(nodes);
+            resting.current = setTimeout(() => show(nodes), REST_MS);
+          };
+          const leave = (): void => {
+            lighting.onPointerLeave();
+            clearTimeout(resting.current);
           };
           return (
             <button
               key={`${id} ${at}`}
               type="button"
               class="option"
-              {...lighting}
+              onPointerLeave={leave}
+              onBlur={leave}
               onPointerEnter={enter}
               onFocus={enter}
               onClick={({ detail }) => detail < 2 && choose(at)}
             >
               <span>{text}</span>
-              {at === 0 && <small>now</small>}
+              {at === 0 && <small>as now</small>}
             </button>
           );
         })}
+        <small>Or click the right value on the page.</small>
       </div>
     </section>
   );

@@ -5,6 +5,7 @@ import type { State, ViewNode } from "../protocol.ts";
 import { get } from "./api.ts";
 import { Find } from "./find.tsx";
 import { describe, PageFrame } from "./frame.ts";
+import { IconButton } from "./icons.tsx";
 import { onKey } from "./keys.ts";
 import { closeMenu, cursor, frame, listenTo, openMenuAt } from "./pointing.ts";
 import { hueOf, keys, preview, report, state, target, waitingFor } from "./store.ts";
@@ -98,6 +99,7 @@ export function Stage({ page, frames }: { page: number } & Pick<State, "frames">
   const building = useRef<Promise<void>>(Promise.resolve());
   const [styled, setStyled] = useState(true);
   const [remote, setRemote] = useState(false);
+  const [lack, setLack] = useState<"text" | "styles">();
   useLights();
 
   useLayoutEffect(() => {
@@ -115,6 +117,8 @@ export function Stage({ page, frames }: { page: number } & Pick<State, "frames">
       listenTo(built);
       built.document.addEventListener("keydown", onKey);
       closeMenu();
+      const lacksStyles = !remote && built.document.querySelector("link:not([href])") ? "styles" : undefined;
+      setLack(built.step(undefined, 1) ? lacksStyles : "text");
       cursor.value = undefined;
       frame.value = built;
     };
@@ -137,6 +141,19 @@ export function Stage({ page, frames }: { page: number } & Pick<State, "frames">
       <div id="viewport">
         <iframe id="frame" ref={iframe} title="The page" sandbox="allow-same-origin" referrerpolicy="no-referrer" />
         <Cursor />
+        {lack && (
+          <p id="lack">
+            {lack === "styles"
+              ? "This page's styles and images are on the web."
+              : "This page shows no text. Search it, or open it with its scripts run."}
+            {lack === "styles" && (
+              <button type="button" class="link" onClick={() => setRemote(true)}>
+                Load them
+              </button>
+            )}
+            <IconButton icon="cross" label="Dismiss" onClick={() => setLack(undefined)} />
+          </p>
+        )}
       </div>
       <Crumbs />
     </section>

@@ -32,7 +32,7 @@ function Pages({ pages, sides }: Pick<State, "pages" | "sides">): JSX.Element {
       </span>
       <button type="button" class="plain" aria-label="Add pages" title="Add pages" onClick={() => (dialog.value = "open")}>
         <Icon name="plus" />
-        <span class="wide">Add pages</span>
+        <span class={sides && "wide"}>Add pages</span>
       </button>
     </nav>
   );
@@ -64,7 +64,7 @@ export function TopBar({ state }: { state: State }): JSX.Element {
           <rect width="24" height="24" rx="6" />
           <path d="M7 6l11 5-5 2-2 5z" />
         </svg>
-        <span class="wide">
+        <span class={state.pages.length > 0 ? "wide" : undefined}>
           <b>selby</b> studio
         </span>
       </h1>

@@ -48,9 +48,11 @@ export const RANKS = [
   "undoing",
   /** The place is where a field's value belongs, and the field does not read it. */
   "missed",
-  /** A field reads the place, although the user did not mark it. */
+  /** The place is in a record that is unlike the others. */
   "objection",
   "likeliestStart",
+  /** A field reads the place, although the user did not mark it. */
+  "dispute",
   /** The place is near a field's value. */
   "correction",
   "start",

@@ -1,10 +1,16 @@
+import { commonest, groupBy } from "../../common/collections.ts";
 import { contains, type Element } from "../../dom/tree.ts";
+import { isAdvert } from "../../page/boilerplate.ts";
+import { kindOf } from "../../page/similarity.ts";
 import { overruling, rejectRecord, rejectValue, unreject } from "../marking.ts";
-import { isSameNode } from "../places.ts";
+import { isSameNode, overlaps, type Records } from "../places.ts";
 import { holderOf } from "../reading.ts";
-import { matchesOf } from "../result.ts";
-import { allFields, allKeys, fieldsOf, labelOf, leadOf, spotsOn, type Field, type Located } from "../work.ts";
+import { matchesOf, type Edit, type Row } from "../result.ts";
+import { allFields, allKeys, fieldsOf, labelOf, leadOf, spotsOn, type Field, type Located, type Spot } from "../work.ts";
 import type { Home, Offer, Place } from "./place.ts";
+
+/** More boxes than this are the rows of a grid. */
+const MAX_SECTIONS = 4;
 
 /** A field that reads the place, or a text round it. */
 interface Reader extends Located<Field> {
@@ -40,13 +46,21 @@ function valueRejection({ key, list, match, isDisputed }: Reader): Offer {
   return {
     id: `reject ${key.id}`,
     kind: "reject",
-    rank: isDisputed ? "objection" : "lateObjection",
+    rank: isDisputed ? "dispute" : "lateObjection",
     label: key.many ? `Leave this out of ${labelOf(key)}` : `Not this value for ${labelOf(key)}`,
     detail: key.many ? undefined : `This ${list ? "record" : "page"} has none`,
     key: key.id,
     elements: [match],
     edits: () => overruling(key.id, rejectValue(key.id, match)),
   };
+}
+
+/** Whether a record is an advert, or has other markup or another place than most. */
+function isOdd({ elements: [root] }: Row, { rows }: Records): boolean {
+  const lookOf = (element: Element): string => `${kindOf(element)} ${element.parent?.index}`;
+  return (
+    root !== undefined && (isAdvert(root) || lookOf(root) !== commonest(rows.flatMap(({ elements }) => elements.slice(0, 1)).map(lookOf)))
+  );
 }
 
 /** A click on a record's own area, or on the value that stands for it, is likely about the record. */
@@ -56,10 +70,12 @@ function recordRejection({ pointing: { element, part } }: Place, { key, row, rec
   const lacksLead = row.cells.get(lead?.id ?? -1)?.elements.length === 0;
   const isOnRecord = readers.length === 0 && part === undefined && row.elements.every((own) => contains(element, own));
   const isOnLead = readers.some((reader) => reader.isDisputed && (reader.key === lead || lacksLead));
+  const isDisputed = isOnRecord || (isOnLead && !isMarked);
+  const rank = isOnRecord || isOdd(row, records) ? "objection" : "dispute";
   return {
     id: `leave ${key.id}`,
     kind: "reject",
-    rank: isOnRecord || (isOnLead && !isMarked) ? "objection" : "lateObjection",
+    rank: isDisputed ? rank : "lateObjection",
     label: "Not this record",
     detail: `Leaves it out of ${labelOf(key)}`,
     key: key.id,
@@ -88,12 +104,27 @@ function undoings({ moment, pointing }: Place): Offer[] {
   });
 }
 
+/** Records that stand together, apart from all that the user marked, are a section of their own, such as a carousel. */
+function sectionRejection({ key, row, records }: Home, { rank }: Offer): Offer[] {
+  const parentOf = ({ elements: [root] }: Row): Element | undefined => root?.parent;
+  const sections = groupBy(records.rows, parentOf);
+  const roots = (sections.get(parentOf(row)) ?? []).flatMap(({ elements }) => elements.slice(0, 1));
+  const isInside = ({ element, implied }: Spot): boolean => !implied && roots.some((root) => overlaps(root, element));
+  if (sections.size < 2 || sections.size > MAX_SECTIONS || roots.length < 2 || fieldsOf(key).some(({ marks }) => marks.some(isInside))) {
+    return [];
+  }
+  const edit: Edit = (moment) => roots.reduce((work, root) => rejectRecord(key.id, root)({ ...moment, work }), moment.work);
+  const [label, detail] = [`Not these ${roots.length} records`, `Leaves this whole section out of ${labelOf(key)}`];
+  return [{ id: `leave section ${key.id}`, kind: "reject", rank, label, detail, key: key.id, elements: roots, edits: () => [edit] }];
+}
+
 /** The offers to say that a value or a record is wrong, and to take that back. */
 export function rejectionsAt(place: Place): Offer[] {
   const [{ home }, readers] = [place, readersAt(place)];
   const values = readers.map(valueRejection);
   // An item of a list of values is its own record.
   const record = home && !readers.some(({ key }) => key === home.key) ? recordRejection(place, home, readers) : undefined;
-  if (!record) return [...undoings(place), ...values];
-  return [...undoings(place), ...(record.rank === "objection" ? [record, ...values] : [...values, record])];
+  if (!home || !record) return [...undoings(place), ...values];
+  const records = [...sectionRejection(home, record), record];
+  return [...undoings(place), ...(record.rank !== "lateObjection" ? [...records, ...values] : [...values, ...records])];
 }

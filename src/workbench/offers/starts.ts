@@ -1,6 +1,7 @@
 import { share } from "../../common/collections.ts";
 import { counted } from "../../common/words.ts";
 import { CRAWL_DEFAULTS } from "../../crawl/options.ts";
+import { nextPageOf } from "../../discover/next-page.ts";
 import { ancestors, attribute, contains, descendants, isStandIn, type Element } from "../../dom/tree.ts";
 import { lineOf, sizeOf } from "../../page/content.ts";
 import { headlineOf } from "../../page/headline.ts";
@@ -171,7 +172,8 @@ function startsFrom(place: Place, source: Source, isFirst: boolean): Offer[] {
   const [{ home }, starter] = [place, new Starter(place, source)];
   const forms = home ? [...starter.inRecords(home), ...(isFirst ? starter.flags(home) : [])] : starter.onPage();
   const rankOf = (at: number): Rank => {
-    if (isTaken(place, source) || (!isFirst && at > 0)) return "unlikely";
+    if (isTaken(place, source)) return at === 0 && source.noun === "text" ? "lateObjection" : "unlikely";
+    if (!isFirst && at > 0) return "unlikely";
     return isFirst && at === 0 ? "likeliestStart" : "start";
   };
   const offers = forms.map((form, at) => ({ ...form, rank: rankOf(at) }));
@@ -179,8 +181,8 @@ function startsFrom(place: Place, source: Source, isFirst: boolean): Offer[] {
 }
 
 function leadsToNextPage(link: Element): boolean {
-  const names = ["rel", "class", "aria-label", "title"].map((name) => attribute(link, name) ?? "");
-  return directionOf(lineOf(link)) === "next" || [lineOf(link), ...names].some((text) => /(^|[\s_-])next\b/i.test(text));
+  const found = nextPageOf(link.page);
+  return directionOf(lineOf(link)) === "next" || (found !== undefined && attribute(found.element, "href") === attribute(link, "href"));
 }
 
 function nextPageAt({ moment, pointing: { element }, home }: Place): Offer[] {
@@ -193,5 +195,7 @@ function nextPageAt({ moment, pointing: { element }, home }: Place): Offer[] {
 
 /** The offers to start a field. */
 export function startsAt(place: Place): Offer[] {
-  return [...nextPageAt(place), ...sourcesAt(place.pointing).flatMap((source, at) => startsFrom(place, source, at === 0))];
+  const sources = sourcesAt(place.pointing);
+  const wanted = sources.find((source) => !isTaken(place, source)) ?? sources[0];
+  return [...nextPageAt(place), ...sources.flatMap((source) => startsFrom(place, source, source === wanted))];
 }
