@@ -95,9 +95,15 @@ export function unlabelledFeatures(selected: Selected, distance: PatternDistance
   const { task, matches, goal, ops, read } = selected;
   const count = task.unlabelled.length;
   const found = matches.slice(task.examples.length).flatMap(([first]) => (first && read(ops, first) !== undefined ? first : []));
+  // An element that is there with a text, which the reader fails on, is no absence.
+  const unreadable = matches
+    .slice(task.examples.length)
+    .filter(([first]) => first && textLength(first) > 0 && read(ops, first) === undefined).length;
   const importance = inRecords(task) ? count / (count + ASSUMED_FILLED) / 2 : PAGE_GAP;
+  const weight = optional ? importance / 4 : importance;
   return [
-    ...missingFeatures(count - found.length, count, optional ? importance / 4 : importance),
+    ...missingFeatures(count - found.length - unreadable, count, weight),
+    ...(unreadable > 0 ? [feature("unreadable", (weight * unreadable) / count)] : []),
     ...(!optional && count >= MIN_FOR_RARITY && found.length < count / 4 ? [feature("rare")] : []),
     ...neighbourFeatures(selected),
     ...valueFeatures(found, ops, goal, distance, read),
