@@ -3,23 +3,24 @@ import { delimiter, join } from "node:path";
 import type { Browser, LaunchOptions } from "playwright-core";
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
 
-type Install = Pick<LaunchOptions, "channel" | "executablePath">;
+const PROGRAMS = ["google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser"];
+const MAC_APPLICATIONS = ["Google Chrome", "Microsoft Edge", "Chromium"];
+const WINDOWS_PROGRAMS = ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"];
 
-/** Playwright knows where each system keeps these. */
-const CHANNELS = ["chrome", "msedge"];
-const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
-const MAC_CHROMIUM = "/Applications/Chromium.app/Contents/MacOS/Chromium";
-
-function onPath(program: string): string[] {
-  return (process.env.PATH ?? "").split(delimiter).flatMap((folder) => (folder ? join(folder, program) : []));
+function within(folders: readonly (string | undefined)[], file: string): string[] {
+  return folders.flatMap((folder) => (folder ? join(folder, file) : []));
 }
 
-/** The browsers to try, in order. */
-function installs(): Install[] {
-  const named = process.env.SELBY_BROWSER;
-  const paths = named ? [named, ...onPath(named)] : [...PROGRAMS.flatMap(onPath), MAC_CHROMIUM];
-  const found = paths.filter((path) => existsSync(path)).map((executablePath) => ({ executablePath }));
-  return [...(named ? [] : CHANNELS.map((channel) => ({ channel }))), ...found.slice(0, 1)];
+/** Playwright could look for Chrome and Edge itself, but each look that fails leaves two temporary folders behind. */
+function findBrowser(): string | undefined {
+  const { SELBY_BROWSER: named, PATH = "", LOCALAPPDATA, PROGRAMFILES, "PROGRAMFILES(X86)": programFiles32 } = process.env;
+  const onPath = (program: string): string[] => within(PATH.split(delimiter), program);
+  const usual = [
+    ...PROGRAMS.flatMap(onPath),
+    ...MAC_APPLICATIONS.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
+    ...WINDOWS_PROGRAMS.flatMap((program) => within([LOCALAPPDATA, PROGRAMFILES, programFiles32], program)),
+  ];
+  return (named ? [named, ...onPath(named)] : usual).find((path) => existsSync(path));
 }
 
 function missing(): SelbyError {
@@ -39,8 +40,11 @@ function wouldNotStart({ message }: Error): SelbyError {
 
 /** Starts the user's browser with an empty profile. `proxy` gets the requests that the browser makes for itself. */
 export async function launchBrowser(proxy: string): Promise<Browser> {
+  const executablePath = findBrowser();
+  if (executablePath === undefined) throw missing();
   const { chromium } = await import("playwright-core");
   const options: LaunchOptions = {
+    executablePath,
     proxy: { server: proxy },
     // Chromium refuses to start its sandbox as root.
     chromiumSandbox: process.getuid?.() !== 0,
@@ -51,12 +55,9 @@ export async function launchBrowser(proxy: string): Promise<Browser> {
     handleSIGTERM: false,
     handleSIGHUP: false,
   };
-  for (const install of installs()) {
-    try {
-      return await chromium.launch({ ...options, ...install });
-    } catch (cause) {
-      if (!install.channel || !/is not (found|supported)/.test(String(cause))) throw wouldNotStart(cause as Error);
-    }
+  try {
+    return await chromium.launch(options);
+  } catch (cause) {
+    throw wouldNotStart(cause as Error);
   }
-  throw missing();
 }
