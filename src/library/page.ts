@@ -1,7 +1,6 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { parsePage } from "../dom/parse.ts";
 import type { Page } from "../dom/tree.ts";
-import type { LoadedExample } from "../input/entries.ts";
 import type { Json } from "../schema/tree.ts";
 import { LIMITS } from "../system/limits.ts";
 import { tooLarge } from "../system/read.ts";
@@ -39,8 +38,11 @@ export function pagesOf(inputs: readonly PageInput[], noun: string): Page[] {
   return inputs.map((input, at) => pageOf(input, `${noun} ${at + 1}`));
 }
 
+/** The type of `input` is not used here, since it would bring the types of Node and of bundled packages into the library's own. */
+type ParsedExample = Omit<ExampleInput, "page"> & { readonly page: Page };
+
 /** Entries that give the same markup share one page, so that they add up. */
-export function examplesOf(inputs: readonly ExampleInput[]): LoadedExample[] {
+export function examplesOf(inputs: readonly ExampleInput[]): ParsedExample[] {
   const pages: Page[] = [];
   return inputs.map(({ page: input, data, complete }, at) => {
     const parsed = pageOf(input, `example ${at + 1}`);
