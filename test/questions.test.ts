@@ -106,6 +106,12 @@ test("without a terminal, infer says how many questions are open, and --json giv
   assert.deepEqual((await json(...args)).questions[0].options.slice(0, 2), [{ brand: "Veld" }, { brand: "Orrin" }]);
 });
 
+test("a batch names the field that it doubts, and the page", async () => {
+  const { json } = workspace({ ...brandFiles, "e.json": JSON.stringify({ page: "a.html", data: { brand: "Halden" } }) });
+  const { diagnostics } = await json("batch", "a.html", "b.html", "--examples", "e.json", "-o", "out");
+  assert.match(diagnostics.find(({ code }) => code === "field-doubted").message, /brand may be wrong on b\.html/);
+});
+
 const skip =
   !/util-linux/.test(spawnSync("script", ["--version"], { encoding: "utf8" }).stdout ?? "") &&
   "no util-linux `script` to make a terminal with";

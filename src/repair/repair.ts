@@ -4,8 +4,8 @@ import { contextOf } from "../induce/context.ts";
 import type { OpenQuestion } from "../induce/decide/questions.ts";
 import type { Example } from "../induce/types.ts";
 import { isFilled } from "../runtime/trace.ts";
+import { outdatedPatternWarnings } from "../schema/outdated.ts";
 import { special } from "../schema/tree.ts";
-import { releasedNumberWarnings } from "../schema/values/released-number.ts";
 import { samePageTest } from "./diagnose/pages.ts";
 import { doubtWarnings, reviewMends } from "./doubts.ts";
 import { changesBetween, type Change } from "./edit/changes.ts";
@@ -72,7 +72,7 @@ export async function repairSchema(schema: Editable, examples: readonly Example[
       ...leftOut,
       ...diagnosticsOf(findings, old, now, editor),
       ...doubtWarnings(findings, review),
-      ...releasedNumberWarnings(program.schema),
+      ...outdatedPatternWarnings(program.schema),
     ],
   };
 }

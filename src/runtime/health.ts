@@ -1,9 +1,9 @@
 import { brief } from "../common/words.ts";
 import { error, SelbyError, warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
+import { outdatedPatternWarnings } from "../schema/outdated.ts";
 import { shapeOf } from "../schema/shape.ts";
 import { isList, type Json } from "../schema/tree.ts";
-import { releasedNumberWarnings } from "../schema/values/released-number.ts";
 import { baselineOf, dropOf, type FieldFigures } from "./baseline.ts";
 import { SHAPE_NAMES } from "./expectations.ts";
 import type { Program } from "./program.ts";
@@ -209,7 +209,7 @@ export class HealthCheck {
   }
 
   report(): HealthReport {
-    const diagnostics = [...this.#faults, ...releasedNumberWarnings(this.#program.schema)];
+    const diagnostics = [...this.#faults, ...outdatedPatternWarnings(this.#program.schema)];
     const warnings = Array.from(this.#warnings.values(), ({ first, page, count }): Diagnostic => {
       return { ...first, message: `${page}${count > 1 ? ` and ${count - 1} more` : ""}: ${first.message}` };
     });

@@ -2,8 +2,7 @@ import { counted } from "../../common/words.ts";
 import { error, SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import { filesIn } from "../../input/folders.ts";
 import { readSchema, type SchemaOptions } from "../../input/schema-file.ts";
-import { releasedSrcsetWarnings } from "../../schema/released-srcset.ts";
-import { releasedNumberWarnings } from "../../schema/values/released-number.ts";
+import { outdatedPatternWarnings } from "../../schema/outdated.ts";
 import { isFolder } from "../../system/stat.ts";
 import type { Outcome } from "../command.ts";
 
@@ -11,7 +10,7 @@ async function faultsOf(argument: string, options: SchemaOptions): Promise<reado
   try {
     const { program, struct, diagnostics } = await readSchema(argument, options);
     if (struct !== undefined) program?.struct(struct);
-    return [...diagnostics, ...(program ? [...releasedNumberWarnings(program.schema), ...releasedSrcsetWarnings(program.schema)] : [])];
+    return [...diagnostics, ...(program ? outdatedPatternWarnings(program.schema) : [])];
   } catch (cause) {
     if (cause instanceof SelbyError) return cause.diagnostics;
     throw cause;
