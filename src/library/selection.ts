@@ -1,5 +1,6 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
+import { selectorForAlike, type AlikeSelector } from "../search/alike.ts";
 import { fullPath } from "../search/full-path.ts";
 import { pathCss } from "../search/path.ts";
 import { searchSelectors, type RankedSelector } from "../search/select.ts";
@@ -15,6 +16,8 @@ export interface SelectionOptions extends Pointers {
 export interface Selection {
   /** Best first. Each selects exactly the goal nodes. */
   readonly candidates: readonly RankedSelector[];
+  /** For two or more like nodes: a selector for all the nodes like them, if there are more. */
+  readonly alike?: AlikeSelector;
   /** Where else a text stands, with a selector for each place. */
   readonly otherHits: readonly { readonly page: string; readonly css: string; readonly attribute?: string; readonly context: string }[];
 }
@@ -28,20 +31,17 @@ export async function selectOn(pages: readonly Page[], samples: readonly Page[],
   }
   const { goals, excluded, otherHits } = goalsOn(pages, samples, options);
   const unlabelled = [...pages.filter((page) => !goals.some((goal) => goal.page === page)), ...samples];
-  const candidates = await searchSelectors({
-    goals,
-    samples: unlabelled,
-    exclude: excluded,
-    idAttributes: options.idAttributes,
-    signal: options.signal,
-  });
+  const query = { goals, samples: unlabelled, exclude: excluded, idAttributes: options.idAttributes, signal: options.signal };
+  const candidates = await searchSelectors(query);
   if (candidates.length === 0) {
     throw new SelbyError("selector-not-found", "no selector matches these nodes and nothing else on every page", {
       hint: "Give one page at a time, or fewer nodes.",
     });
   }
+  const alike = await selectorForAlike(query);
   return {
     candidates,
+    ...(alike && { alike }),
     otherHits: otherHits.slice(0, MAX_OTHER_HITS).map(({ element, attribute, context }) => ({
       page: element.page.name,
       css: pathCss(fullPath(element, element.page.document)),

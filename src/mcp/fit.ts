@@ -30,7 +30,7 @@ const FEWEST_KEYS = 30;
 const MAX_CUTS = 30;
 const DATA = /^(entries|preview)\b/;
 /** A part of a schema or a selector would mean something else, so these are given whole or left out. */
-const CODE = /^(kdl|(candidates|fields|hits|otherHits)\[\d+\]\.(css|xpath|selector))$/;
+const CODE = /^(kdl|alike\.(css|xpath)|(candidates|fields|hits|otherHits)\[\d+\]\.(css|xpath|selector))$/;
 const MAX_KDL = MAX_LENGTH / 2;
 
 function shrink(result: Json, { items, characters }: Room, dataItems: number): Json {

@@ -36,6 +36,8 @@ interface Draft {
   readonly features: readonly Feature[];
 }
 
+type Goals = readonly [Element, ...Element[]];
+
 const MAX_RELATIVE = 5;
 const SLACK = 10;
 
@@ -53,18 +55,18 @@ function drafted(path: Path): Draft {
 }
 
 /** One path for all goals, open at the depths where they differ; then one path for each. */
-function* fullPaths(goals: readonly Element[], idAttributes: readonly string[]): Generator<Draft> {
+function* fullPaths(goals: Goals, idAttributes: readonly string[]): Generator<Draft> {
   for (const implied of [false, true]) {
     const pathOf = (goal: Element, options?: FullPathOptions): Path =>
       fullPath(goal, goal.page.document, { idAttributes, implied, ...options });
     const isIdentified = (path: Path): boolean => idAttributes.length === 0 || atomsOf(path).some(({ key }) => key?.startsWith("["));
     const lines = goals.map((goal) => lineage(goal, goal.page.document));
-    const marks = (step: Element | undefined): string | undefined => step && pathCss(fullPath(step, step.parent!, { idAttributes }));
+    const marks = (step: Element | undefined): string | undefined => step?.parent && pathCss(fullPath(step, step.parent, { idAttributes }));
     const isOpen = (depth: number): boolean => {
-      const first = marks(lines[0]![depth]);
+      const first = marks(lines[0]?.[depth]);
       return [...new Set(lines.map((line) => line[depth]))].some((step) => marks(step) !== first);
     };
-    const shared = pathOf(goals[0]!, { isOpen });
+    const shared = pathOf(goals[0], { isOpen });
     if (isIdentified(shared)) yield drafted(shared);
     const each = goals.length > MAX_PATHS ? [] : goals.map((goal) => pathOf(goal));
     if (each.some(isIdentified)) yield union(each.map(drafted));
@@ -78,7 +80,7 @@ function sampleFeatures(matches: Matches, single: boolean): Feature[] {
   return [feature("failsOnSamples", failed / matches.length)];
 }
 
-async function relativePaths(goals: readonly Element[], query: SelectorQuery, single: boolean): Promise<Draft[]> {
+async function relativePaths(goals: Goals, query: SelectorQuery, single: boolean): Promise<Draft[]> {
   const { samples = [], exclude = [], signal } = query;
   const pages = [...new Set(query.goals.map(({ page }) => page))];
   const [wanted, allowed, excluded] = [new Set(goals), new Set(query.goals), new Set(exclude)];
@@ -90,7 +92,7 @@ async function relativePaths(goals: readonly Element[], query: SelectorQuery, si
     return { features: sampleFeatures(elsewhere, single), result: undefined };
   };
   const vocabulary = vocabularyOf(undefined, []);
-  const goal = goals[0]!;
+  const [goal] = goals;
   const seeds = [{ goal, scope: goal.page.document, features: [], narrowing: exclusionAtoms(goal, exclude.slice(0, 8), vocabulary) }];
   const scopes = [...pages, ...samples].map(({ document }) => document);
   const found = await searchPaths({ seeds, scopes, vocabulary, labels: false, judge, slack: SLACK, signal });
@@ -117,11 +119,13 @@ function candidate(family: Family, { css, features }: Draft): RankedSelector {
 /** Selectors that select exactly the goals, best first, from every family that has one. */
 export async function searchSelectors(query: SelectorQuery): Promise<RankedSelector[]> {
   const { samples = [], exclude = [], idAttributes = ["id"] } = query;
-  const goals = [...new Set(query.goals)];
+  const [first, ...others] = new Set(query.goals);
+  if (!first) return [];
+  const goals: Goals = [first, ...others];
   const [wanted, excluded] = [new Set(goals), new Set(exclude)];
   const pages = [...new Set(goals.map(({ page }) => page))];
   const single = pages.length === goals.length;
-  if (goals.length === 0 || goals.some((goal) => excluded.has(goal))) return [];
+  if (goals.some((goal) => excluded.has(goal))) return [];
 
   const selected = (css: string, from: readonly Page[]): Element[] => from.flatMap(({ document }) => selectAll(document, css));
   const isClean = ({ css }: Draft): boolean =>

@@ -26,6 +26,8 @@ export const action: Action<Options> = async (args, options, context) => {
   const samples = await loadSamples(options.sample ?? [], { ...options, url: undefined, pages: undefined }, context);
   const selection = await selectOn(pages, samples, { ...options, idAttributes: options.idAttr, signal });
   const display = selection.candidates.map((candidate) => renderCandidate(stdout, candidate, options));
+  const { alike } = selection;
+  if (alike) display.push(`\nAll ${alike.count} nodes like these:\n`, renderCandidate(stdout, alike, options));
   const others = selection.otherHits.map(({ context: text, attribute, css }) => [
     attribute === undefined ? text : `${attribute}="${text}"`,
     css,

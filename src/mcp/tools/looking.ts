@@ -137,12 +137,20 @@ Use it when you need a selector for other code; to get a scraper, use infer.`,
         reasons: texts.optional().describe("Why the first one is best."),
       }),
     ),
+    alike: z
+      .object({ css: z.string().optional(), xpath: z.string().optional(), count: z.number() })
+      .optional()
+      .describe("For several like nodes: the selector for all like them."),
     otherHits: z
       .array(z.object({ css: z.string().optional(), attribute: z.string().optional(), context: z.string() }))
       .describe("Where else a text stands."),
   }),
   async perform({ page, samples, ...pointers }, call) {
-    const { candidates, otherHits } = await selectOn([await inputs.onePage(page, call)], await inputs.samplePages(samples, call), pointers);
+    const { candidates, alike, otherHits } = await selectOn(
+      [await inputs.onePage(page, call)],
+      await inputs.samplePages(samples, call),
+      pointers,
+    );
     return {
       candidates: candidates.map(({ family, css, xpath, cost, reasons }, at) => ({
         family,
@@ -151,6 +159,7 @@ Use it when you need a selector for other code; to get a scraper, use infer.`,
         cost,
         reasons: at === 0 ? reasons : undefined,
       })),
+      alike: alike && { css: alike.css, xpath: alike.xpath, count: alike.count },
       otherHits: otherHits.map(({ css, attribute, context }) => ({ css, attribute, context })),
     };
   },
