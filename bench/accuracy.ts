@@ -1,6 +1,7 @@
 // Usage: npm run bench:accuracy -- [--mode MODE] [--only REGEX] [--list] [--hindsight] [--fit] [--keep DIR] [--against DIR] [--shared FOLDER] SUITE...
 // Scores labelled cases in one process. A SUITE is a folder of cases, or one case.
-//   --mode     examples (the default), samples, ask, portable, repair or discover
+//   --mode     examples (the default), samples, ask, portable, repair or discover; or middle and middle-one, whose examples are two
+//              records, or one, from the middle of each list
 //   --only     only the cases whose names match
 //   --list     print each cell that is not right
 //   --hindsight  also run every candidate, and say of each miss whether a right one was absent or outranked

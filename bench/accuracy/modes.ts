@@ -7,9 +7,10 @@ import { repairSchema } from "../../src/repair/repair.ts";
 import type { Case, LabelledPage } from "../../src/robustness/cases.ts";
 import { compileSchema } from "../../src/runtime/program.ts";
 import { answerTo } from "./answers.ts";
+import { middleExamples } from "./middle.ts";
 
-/** What selby is given for a case. They are the modes of the corpus's scorer. */
-export const MODES = ["examples", "samples", "ask", "portable", "repair", "discover"] as const;
+/** What selby is given for a case. The first six are the modes of the corpus's scorer. */
+export const MODES = ["examples", "samples", "ask", "portable", "repair", "discover", "middle", "middle-one"] as const;
 export type Mode = (typeof MODES)[number];
 
 export interface Attempt {
@@ -55,7 +56,8 @@ async function answering({ examples, expected }: Case): Promise<Attempt> {
 
 export async function attempt(labelled: Case, mode: Mode): Promise<Attempt> {
   if (mode === "ask") return answering(labelled);
-  const { examples, expected } = labelled;
+  const { expected } = labelled;
+  const examples = mode.startsWith("middle") ? middleExamples(labelled, mode === "middle" ? 2 : 1) : labelled.examples;
   const pages = distinctPages(expected);
   const inference =
     mode === "discover"

@@ -1,7 +1,8 @@
 import { memo } from "../dom/memo.ts";
 import { ancestors, attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
 import { advertClasses, regionOf } from "./boilerplate.ts";
-import { isHeading, visibleChildren } from "./content.ts";
+import { isHeading, lineOf, visibleChildren } from "./content.ts";
+import { mentions } from "./lexicon/index.ts";
 import { stemOf, tokenKind, wordsOf } from "./names.ts";
 
 /** A class without what differs among the items of one list: their state, their number, their stripe. */
@@ -73,7 +74,10 @@ function resemblance(element: Element, model: Element): Resemblance {
   const [extra, lacking] = [own.filter((name) => !wanted.includes(name)), wanted.filter((name) => !own.includes(name))];
   if (extra.length === 0 && lacking.length === 0) return "same";
   const isWorded = (names: readonly string[]): boolean => names.some((name) => tokenKind(name) === "word" && !/--/.test(name));
-  return extra.length === own.length || (isWorded(extra) && isWorded(lacking)) ? "other" : "wider";
+  // Modifiers such as `card--wide` and `card--small` say that both are a `card`, whatever else they are called.
+  const modifies = (names: readonly string[], base: string): boolean => names.some((name) => name.startsWith(`${base}--`));
+  const areVariants = own.some((name) => wanted.includes(name) && modifies(own, name) && modifies(wanted, name));
+  return extra.length === own.length || (isWorded(extra) && isWorded(lacking) && !areVariants) ? "other" : "wider";
 }
 
 /** Whether two elements each have a name that the other lacks, or share none. */
@@ -87,8 +91,17 @@ export function isOtherPart(element: Element, model: Element): boolean {
   return own.length > 0 && wanted.length > 0 && !own.some((word) => wanted.includes(word));
 }
 
+/** The host that an element's first link names; none for a relative link. */
+function linkedHost(element: Element): string | undefined {
+  const link = [element, ...descendants(element)].find(({ tag }) => tag === "a");
+  return /^(?:https?:)?\/\/([^/?#]+)/i.exec((link && attribute(link, "href")) ?? "")?.[1];
+}
+
+/** A record that is paid for is still a record. An advert lacks the records' classes, or leads to another site than they do. */
 function isOtherAdvert(element: Element, model: Element): boolean {
-  return advertClasses(element).length > 0 && advertClasses(model).length === 0;
+  if (advertClasses(element).length === 0 || advertClasses(model).length > 0) return false;
+  const hasClasses = !isBare(model) && signatureOf(model).every((name) => signatureOf(element).includes(name));
+  return !hasClasses || linkedHost(element) !== linkedHost(model);
 }
 
 /** How each level compares, from the two elements up to their common ancestor; nothing when the tags or depths differ. */
@@ -120,11 +133,25 @@ const headingAbove = memo((container: Element): Element | undefined => {
   return undefined;
 });
 
+function isRelated(heading: Element): boolean {
+  return mentions(lineOf(heading), "related");
+}
+
+/** Whether a list goes on in several later sections, which hold far more of it than its first one does, as on a front page. */
+const opensSections = memo((model: Element): boolean => {
+  const isLike = (other: Element): boolean => other.tag === model.tag && /^(?:same|wider)$/.test(resemblance(other, model));
+  const like = model.page.elements.filter(isLike);
+  const headings = like.flatMap((other) => (other.parent && headingAbove(other.parent)) ?? []);
+  const later = headings.filter((heading) => heading.index > model.index && !isRelated(heading));
+  const firstSection = like.filter(({ index }) => index < (later[0]?.index ?? 0));
+  return new Set(later).size > 1 && later.length > 2 * firstSection.length;
+});
+
 /** Records right under the page's main heading do not go on under a later one, such as "Recently viewed". */
 export function opensOtherSection(element: Element, model: Element): boolean {
   if (element.parent === model.parent) return false;
   const [own, wanted] = [headingAbove(element.parent!), headingAbove(model.parent!)];
-  return wanted?.tag === "h1" && own !== undefined && own.index > model.index;
+  return wanted?.tag === "h1" && own !== undefined && own.index > model.index && (isRelated(own) || !opensSections(model));
 }
 
 const AS_SIBLING: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: -0.2, other: -0.5 };

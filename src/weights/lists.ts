@@ -18,6 +18,7 @@ export const LIST_WEIGHTS = {
   ignoresName: { weight: 3, risk: "low", because: "the items have a class that other elements with their tag lack" },
   wideAnchor: { weight: 4, risk: "low", because: "its anchor holds much more than the list" },
   namedSection: { weight: 0, risk: "none", because: "it stays under the heading that has the field's name" },
+  anyColumn: { weight: 1, risk: "none", because: "it ignores the column's heading, and so would also read a title or pager row" },
   union: { weight: 7, risk: "medium", because: "the items come in more than one kind of markup" },
 
   // The element that is taken for an item or a record.

@@ -23,14 +23,17 @@ const MAX_SEEDS = 20;
 const MAX_UNNAMED = 1;
 
 /** A record may carry the sign as a class of its own, which no selector inside it can see. */
-function ownClassCandidates(scope: Element, set: readonly Labelled[], unset: readonly Labelled[]): Candidate[] {
+function ownClassCandidates(scope: Element, set: readonly Labelled[], unset: readonly Labelled[], vocabulary: Vocabulary): Candidate[] {
   const isSign = (name: string): boolean => {
     const has = (example: Labelled): boolean => classNames(example.scope).includes(name);
     return tokenKind(name) !== "perPage" && set.every(has) && !unset.some(has);
   };
   const signs = unset.length > 0 ? classNames(scope).filter(isSign) : [];
   return signs.map((name): Candidate => {
-    const features = [feature(tokenKind(name) === "word" || /^(?:is|has)[-_A-Z]/.test(name) ? "wordClass" : "stateClass", 1, `.${name}`)];
+    const features = [
+      feature(tokenKind(name) === "word" || /^(?:is|has)[-_A-Z]/.test(name) ? "wordClass" : "stateClass", 1, `.${name}`),
+      feature("unnamed", 1 - (vocabulary.coverage([name]) ?? 1)),
+    ];
     const readOps = [op("attr", "class"), block("assert", op("re", `(?:^| )${escapeRegex(name)}(?: |$)`)), op("to-bool")];
     return { selector: `:scope${classAtom(name).css}`, findOps: [], readOps, features, cost: costOf(features), paths: [], goal: scope };
   });
@@ -72,7 +75,7 @@ async function presenceCandidates(task: Task, vocabulary: Vocabulary, context: I
     return { ...locatorOfFirst(path, seed.scope, context), readOps: [op("to-bool")], features, cost, paths: [path], goal: seed.goal };
   });
   const checked = unset.length > 0 ? candidates : candidates.map((candidate) => withoutFalseExample(candidate, vocabulary, context));
-  return [...checked, ...(scope ? ownClassCandidates(scope, set, unset) : [])];
+  return [...checked, ...(scope ? ownClassCandidates(scope, set, unset, vocabulary) : [])];
 }
 
 /** With only true shown, an element that states an answer is likely to be there for the other answer too. */

@@ -1,9 +1,9 @@
 // A day with its events looks like one record for as long as the examples have one event a day.
 import { isCell, isRow } from "../../dom/table.ts";
 import { ancestors, childElements, commonAncestor, contains, isStandIn, type Element } from "../../dom/tree.ts";
-import { lineOf } from "../../page/content.ts";
+import { hasText, lineOf } from "../../page/content.ts";
 import { fieldNamedBy, wordsOf } from "../../page/lexicon/index.ts";
-import { isBare, kindOf } from "../../page/similarity.ts";
+import { isBare, kindOf, overlap, structureOf } from "../../page/similarity.ts";
 import { typeOf } from "../../page/value-types.ts";
 import { elementsOf } from "../results.ts";
 import type { InductionContext, Rule, ValueRule } from "../rule.ts";
@@ -18,6 +18,8 @@ interface Division {
   readonly heading: readonly Element[];
   readonly entry: Element;
 }
+
+const ALIKE = 0.7;
 
 function isItem({ tag }: Element): boolean {
   return tag === "li" || tag === "tr" || tag === "article";
@@ -36,7 +38,8 @@ function repeatsIn(record: Element, entry: Element): boolean {
   // The links in a table's row are mostly one record's documents.
   const standsAlone = !isBare(entry) || isItem(entry) || entry.tag === "dd" || (entry.tag === "a" && !isRow(record));
   if (!entry.parent || isCell(entry) || !standsAlone) return false;
-  return childElements(entry.parent).some((other) => other !== entry && contains(record, other) && kindOf(other) === kindOf(entry));
+  const isAlike = (other: Element): boolean => kindOf(other) === kindOf(entry) && overlap(structureOf(other), structureOf(entry)) >= ALIKE;
+  return childElements(entry.parent).some((other) => other !== entry && contains(record, other) && hasText(other) && isAlike(other));
 }
 
 /** A title with two authors is still one record. A date, or a heading above a run of items, heads a group. */

@@ -1,11 +1,12 @@
 // Where the example records stand: from the places of their values to the elements that could be each record.
-import { isCell } from "../../dom/table.ts";
+import { isCell, rowCells } from "../../dom/table.ts";
 import { ancestors, childElements, contains, isStandIn, type Element } from "../../dom/tree.ts";
 import { ownParts } from "../../locate/joined.ts";
 import { Mark } from "../../locate/mark.ts";
 import { locate, type ExampleValue } from "../../locate/occurrences.ts";
 import type { Occurrence } from "../../locate/text-occurrences.ts";
-import { isBare, kindOf, signatureOf } from "../../page/similarity.ts";
+import { ownSize } from "../../page/content.ts";
+import { isBare, kindOf, overlap, signatureOf, structureOf } from "../../page/similarity.ts";
 import { inside } from "../../search/match.ts";
 import { isRecord, leavesOf } from "../data.ts";
 import { placeFeatures } from "../features/occurrence.ts";
@@ -17,6 +18,7 @@ export interface LocatedValue {
   readonly key: string;
   readonly wanted: ExampleValue;
   readonly occurrences: readonly Occurrence[];
+  /** The occurrences' elements, and the later rows that a cell with the value spans. */
   readonly elements: readonly Element[];
 }
 
@@ -41,10 +43,22 @@ const MAX_VALUES_PER_KEY = 3;
 const MAX_EXTENTS = 60;
 const MAX_PLACEMENTS = 6;
 const MAX_RUN = 12;
+const ALIKE = 0.7;
 /** With one record to go by, how far above its values its element may be. */
 const MAX_LONE_LEVELS = 4;
 const NEVER_A_RECORD = new Set("html body main head tbody thead".split(" "));
 const CONTAINERS = new Set("ul ol table".split(" "));
+
+function rowsBelow(element: Element): Element[] {
+  const cell = [element, ...ancestors(element)].find(isCell);
+  const rows: Element[] = [];
+  for (let row = cell?.parent?.next; row && cell && rowCells(row).includes(cell); row = row.next) rows.push(row);
+  return rows;
+}
+
+function placesOf(occurrences: readonly Occurrence[]): Element[] {
+  return [...new Set(occurrences.flatMap(({ element }) => [element, ...rowsBelow(element)]))].sort((a, b) => a.index - b.index);
+}
 
 function locateRecord(record: ExampleData, scope: Element, { site }: InductionContext): LocatedRecord {
   const entries: [string, ExampleData][] = isRecord(record) ? Object.entries(record) : [["", record]];
@@ -52,7 +66,7 @@ function locateRecord(record: ExampleData, scope: Element, { site }: InductionCo
     const occurrences = locate(wanted, scope, site)
       .filter(({ element }) => element !== scope)
       .sort((a, b) => a.element.index - b.element.index);
-    if (occurrences.length > 0) return [{ key, wanted, occurrences, elements: occurrences.map(({ element }) => element) }];
+    if (occurrences.length > 0) return [{ key, wanted, occurrences, elements: placesOf(occurrences) }];
     // A value that stands nowhere in one piece may be joined from several.
     return typeof wanted === "string" ? ownParts(wanted, scope).flatMap((part) => located(key, part)) : [];
   };
@@ -196,6 +210,13 @@ function hasTwin(element: Element): boolean {
   return second !== undefined && [element.previous, element.next].some((other) => other && isTwin(other));
 }
 
+/** Whether an item that holds several values has a sibling that is built like it. Examples from far apart do not show that neighbour. */
+function hasLikeItem(item: Element, extent: Element): boolean {
+  const isLike = (other: Element): boolean => other.tag === item.tag && overlap(structureOf(other), structureOf(item)) >= ALIKE;
+  const holdsSeveral = childElements(extent).length + Number(ownSize(extent) > 0) > 1;
+  return holdsSeveral && /^(?:li|tr|article)$/.test(item.tag) && [item.previous, item.next].some((other) => other && isLike(other));
+}
+
 /** The elements that could be a record: the first of its extent, and each ancestor that holds no neighbouring record. Innermost first. */
 export function rootsOf(placement: Placement, at: number, scope: Element, form: RecordForm): Element[] {
   const first = placement[at]?.first;
@@ -204,7 +225,9 @@ export function rootsOf(placement: Placement, at: number, scope: Element, form: 
   const roots = [first];
   for (const above of ancestors(first)) {
     if (above.index <= scope.index || above.tag === "body" || above.tag === "main") break;
-    if (neighbours.some((neighbour) => contains(above, neighbour)) || hasTwin(roots.at(-1) ?? first)) break;
+    const root = roots.at(-1) ?? first;
+    const holdsReply = !isBare(above) && childElements(above).length > 1 && roots.some((inner) => kindOf(inner) === kindOf(above));
+    if (neighbours.some((neighbour) => contains(above, neighbour)) || hasTwin(root) || hasLikeItem(root, first) || holdsReply) break;
     if (placement.length === 1 && (roots.length > MAX_LONE_LEVELS || CONTAINERS.has(above.tag))) break;
     if (!NEVER_A_RECORD.has(above.tag)) roots.push(above);
   }

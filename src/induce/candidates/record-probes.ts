@@ -1,9 +1,10 @@
 import { memo } from "../../dom/memo.ts";
-import { isRow } from "../../dom/table.ts";
-import { classNames, contains, type Element } from "../../dom/tree.ts";
+import { columnHeadings, isRow } from "../../dom/table.ts";
+import { childElements, classNames, contains, type Element } from "../../dom/tree.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { classAtom, tagAtom, type Atom } from "../../search/atom.ts";
 import { lineage } from "../../search/full-path.ts";
+import { childrenWithText } from "../../page/content.ts";
 import { tokenKind } from "../../page/names.ts";
 import { patternDistanceTo } from "../../page/value-pattern.ts";
 import { readersOf } from "../../locate/readers.ts";
@@ -21,6 +22,7 @@ export interface Probes {
 }
 
 const NAMED_ONLY = 0.7;
+const UNDER_SAME_HEADINGS = 0.9;
 
 function holdingAtoms(root: Element, target: Element): Atom[] {
   const line = lineage(target, root);
@@ -41,6 +43,12 @@ function holdingAtoms(root: Element, target: Element): Atom[] {
     ...(target.tag === "td" || child.tag === "td" ? ["> td + td"] : []),
   ];
   return inner.map((css) => ({ css: `:has(${css})`, kind: "has" }));
+}
+
+/** Whether a row has the model's cells, stands under the same headings, and fills more than one of them. */
+function isDataRow(row: Element, model: Element): boolean {
+  const isHeadedAlike = columnHeadings(row).length > 0 && columnHeadings(row) === columnHeadings(model);
+  return isHeadedAlike && childElements(row).length === childElements(model).length && childrenWithText(row).length > 1;
 }
 
 export function probesOf(root: Element, values: LocatedRecord, context: InductionContext): Probes {
@@ -70,7 +78,9 @@ export function probesOf(root: Element, values: LocatedRecord, context: Inductio
     );
     const share = scores.reduce((sum, score) => sum + score, 0) / scores.length;
     // A card may lack everything but its name. A row with one cell filled is more likely a title.
-    return scores[0] === 1 && !isRow(record) ? Math.max(share, NAMED_ONLY) : share;
+    const isNamed = scores[0] === 1 || scores.filter((score) => score === 1).length > 1;
+    if (!isNamed) return share;
+    return Math.max(share, isRow(record) ? Number(isDataRow(record, root)) * UNDER_SAME_HEADINGS : NAMED_ONLY);
   });
   const atoms = probes.flatMap(({ target }) => holdingAtoms(root, target));
   return { fill: probes.length > 0 ? fill : undefined, atoms: [...new Map(atoms.map((atom) => [atom.css, atom])).values()].slice(0, 8) };

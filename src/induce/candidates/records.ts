@@ -1,5 +1,6 @@
 import { isHeadingLike } from "../../dom/heading.ts";
-import type { Element } from "../../dom/tree.ts";
+import { descendants, type Element } from "../../dom/tree.ts";
+import { hasText } from "../../page/content.ts";
 import { firstOf } from "../../page/repeats.ts";
 import { similarity } from "../../page/similarity.ts";
 import { op } from "../../schema/tree.ts";
@@ -17,6 +18,7 @@ import { ownValues, placementsIn, segmentationFeatures, type Segmentation } from
 
 const MAX_SEEDS = 12;
 const MAX_INNER_LEVELS = 3;
+const SLIGHTLY_UNLIKE = -0.3;
 
 /** A list's task, with the places of its examples' values. */
 export interface RecordsTask extends ListTask {
@@ -34,6 +36,10 @@ function continuesRun(element: Element, model: Element, placement: Placement): b
   const isInside = ({ first, last }: Extent): boolean =>
     element.page === first.page && element.index >= first.end && element.index < last.end;
   return placement.some(isInside) || (isHeadingLike(model) && element.tag === "li" && !isHeadingLike(element));
+}
+
+function isEmptySlot(element: Element): boolean {
+  return !hasText(element) && !descendants(element).some(({ tag }) => tag === "a" || tag === "img");
 }
 
 function seedsOf(task: RecordsTask, segmentation: Segmentation, context: InductionContext): MemberSeed[] {
@@ -69,11 +75,14 @@ function seedsOf(task: RecordsTask, segmentation: Segmentation, context: Inducti
           ...(hasMixedTags ? [feature("mixedTags")] : []),
         ],
         narrowing: [...outermostAtoms(goal), ...atoms, ...excludingAtoms(goal, holders, task, context)],
-        likeness: (element, model) =>
-          isInnerRow(element, model) || (form === "siblings" && continuesRun(element, model, placement))
-            ? -1
-            : similarity(element, model, fill && (() => fill(element))),
+        likeness(element, model) {
+          if (isInnerRow(element, model) || (form === "siblings" && continuesRun(element, model, placement))) return -1;
+          const likeness = similarity(element, model, fill && (() => fill(element)));
+          // An empty slot, as one for an advert is, gives no value and so no record.
+          return form === "element" && !context.portable && isEmptySlot(element) ? Math.max(likeness, SLIGHTLY_UNLIKE) : likeness;
+        },
         size: () => 1,
+        spansGroups: inherited.length > 0,
         drops: form === "element" ? nonRecordTest(goal, holders.flat()) : () => false,
         memberFeatures: () => [],
       });
@@ -85,14 +94,16 @@ function seedsOf(task: RecordsTask, segmentation: Segmentation, context: Inducti
 /**
  * Candidates for records that one selector finds, cheapest first.
  * With `partial`, a candidate may find nothing on the examples after the first.
+ * With `isLenient`, it may keep an unlike element that the examples pass over, unless that is an advert or a heading.
  */
 export async function recordCandidates(
   task: RecordsTask,
   segmentation: Segmentation,
-  partial: boolean,
   context: InductionContext,
+  { partial = false, isLenient = false } = {},
 ): Promise<RecordCandidate[]> {
-  const found = await findMembers(task, seedsOf(task, segmentation, context), partial, context);
+  const seeds = seedsOf(task, segmentation, context);
+  const found = await findMembers(task, isLenient ? seeds.map((seed) => ({ ...seed, isLenient })) : seeds, partial, context);
   return found.map(({ seed, path, matches, features: own }) => {
     const filter = nonRecordFilter(matches.flat(), (member) => seed.drops(member));
     const features = [...own, ...(filter.length > 0 ? [feature("filteredRecords")] : [])];

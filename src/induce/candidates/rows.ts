@@ -73,7 +73,7 @@ function groupForms(box: Element, { records: [first = [], second] }: LocatedList
   const headed = WIDTHS.filter((width) => lines.slice(0, 3).some((line) => repeatsAfter(line, width)));
   // The last group may lack the empty cell that parts the others.
   const fitting = WIDTHS.filter((width) => own.length > width && [0, width - 1].includes(own.length % width));
-  const widths = headed.length > 0 || !second || !isIn(own, second) ? headed.slice(0, 1) : fitting;
+  const widths = headed.length === 0 && box.tag === "table" && second && isIn(own, second) ? fitting : headed.slice(0, 1);
   return widths.flatMap((width) => [asRows("groups", { width }), asRows("groups", { width, down: true })]);
 }
 
@@ -90,15 +90,14 @@ function withoutIntroduction(form: Op, rows: readonly Element[], shown: readonly
   return isIntroduced ? [form, block("filter", op("text-re", "\\d"))] : [form];
 }
 
-/** The operations that turn a box into the example's records. Of several ways, the one in which those stand closest together. */
+/** The operations that turn a box into the example's records. Of several ways, the one whose list they open, or else the usual one. */
 function readingOf(box: Element, list: LocatedList, context: InductionContext): Op[] | undefined {
   const readings = [...lineForms(box, list), ...groupForms(box, list), ...columnForms(box, list)].flatMap((form) => {
     const rows = rowsIn(box, [form]);
     const shown = shownAmong(rows, list, context);
-    const places = shown?.map((row) => rows.indexOf(row)) ?? [];
-    return shown ? { ops: withoutIntroduction(form, rows, shown), spread: Math.max(...places) - Math.min(...places) } : [];
+    return shown ? { ops: withoutIntroduction(form, rows, shown), opensList: shown.every((row, at) => row === rows[at]) } : [];
   });
-  return readings.sort((a, b) => a.spread - b.spread)[0]?.ops;
+  return (readings.find(({ opensList }) => opensList) ?? readings[0])?.ops;
 }
 
 async function candidatesIn(

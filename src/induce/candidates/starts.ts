@@ -12,7 +12,7 @@ import { isAnchor, tagAtom } from "../../search/atom.ts";
 import { withTag } from "../../search/match.ts";
 import { nameAtoms } from "../../search/names.ts";
 import { cssName } from "../../selector/print.ts";
-import { feature, isAtLeast, type Feature } from "../../weights/features.ts";
+import { amountOf, feature, isAtLeast, type Feature } from "../../weights/features.ts";
 import type { InductionContext } from "../rule.ts";
 import { sectionsAround } from "./sections.ts";
 
@@ -183,7 +183,9 @@ export function startsOf(
   if (!scope.parent) return [HERE, ...sectionStarts(scope, wanted, context, vocabulary)];
   const row = firstOf(scope);
   const cells = (fills: boolean): Start[] => (isRow(row) ? cellStarts(row, wanted, fills, context, vocabulary) : []);
-  const own = [HERE, ...cells(false), ...wrapperStarts(scope, wanted, context)];
+  const ownCells = cells(false);
+  const isHeaded = ownCells.some(({ features }) => amountOf(features, "column") > 0);
+  const own = [isHeaded ? { ...HERE, features: [feature("anyColumn")] } : HERE, ...ownCells, ...wrapperStarts(scope, wanted, context)];
   if (!inherited) return own;
   return [...own, ...cells(true), ...fillStarts(scope, wanted, context, vocabulary), ...outerStarts(scope, wanted, context, vocabulary)];
 }

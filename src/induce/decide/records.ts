@@ -126,11 +126,11 @@ async function bestDivision(
     if (rule) options.push({ rule, features: [] });
     return rule;
   };
-  for (const segmentation of segmentationsOf(list)) await consider(await recordCandidates(task, segmentation, false, context));
+  for (const segmentation of segmentationsOf(list)) await consider(await recordCandidates(task, segmentation, context));
   await consider(await builtRowCandidates(task, context));
   for (const { rule, features } of options.slice()) {
     const inherited = groupKeys(rule.item, context);
-    const finer = inherited && (await consider(await recordCandidates(task, { form: "element", inherited }, false, context)));
+    const finer = inherited && (await consider(await recordCandidates(task, { form: "element", inherited }, context)));
     if (finer) features.push(feature("mergedRecords"));
   }
   const measured = options.map((option) => ({ ...option, count: yieldOf(option.rule, list.scope, context) }));
@@ -144,7 +144,9 @@ async function bestDivision(
 async function inLayouts(task: RecordsTask, context: InductionContext, learn: Learner): Promise<RecordsRule | undefined> {
   if (task.examples.length < 2 || task.examples.some(({ data }) => isMarked(data))) return undefined;
   const search = (part: ListTask): Promise<Candidate[]> =>
-    recordCandidates({ ...part, examples: part.examples.map((example) => locateList(example, context)) }, PLAIN, true, context);
+    recordCandidates({ ...part, examples: part.examples.map((example) => locateList(example, context)) }, PLAIN, context, {
+      partial: true,
+    });
   const fits = (candidate: Candidate, { scope, data }: Labelled): boolean =>
     isAbsent(resultOf(candidate, scope, context)) === isAbsent(data);
   const alternatives = await layouts(task, context, search, fits);
@@ -169,7 +171,10 @@ export async function learnRecords(given: ListTask, context: InductionContext, l
   const task = { ...given, examples: given.examples.map((example) => locateList(example, context)) };
   const [list] = task.examples;
   const inOneLayout = list?.records[0]?.length ? await bestDivision(task, list, context, learn) : undefined;
-  const shown = inOneLayout ?? (await inLayouts(task, context, learn));
+  // Examples from far apart also pass over spacers and notes, which no selector may be able to leave out.
+  const leniently = async (): Promise<RecordsRule | undefined> =>
+    bestOf(await recordCandidates(task, PLAIN, context, { isLenient: true }), task, context, learn);
+  const shown = inOneLayout ?? (await inLayouts(task, context, learn)) ?? (await leniently());
   const embedded = !shown || hasFailure(shown) ? await embeddedRecords(given, context, learn) : undefined;
   const rule = embedded && (!shown || embedded.cost < shown.cost) ? embedded : shown;
   if (rule) return rule;

@@ -1,12 +1,13 @@
 import { sum } from "../../common/collections.ts";
 import { isHeadingLike } from "../../dom/heading.ts";
 import { memo } from "../../dom/memo.ts";
+import { columnHeadings, isCell, isRow } from "../../dom/table.ts";
 import { ancestors, childElements, classNames, commonAncestor, contains, type Element } from "../../dom/tree.ts";
 import { isAdvert } from "../../page/boilerplate.ts";
 import { mentions } from "../../page/lexicon/index.ts";
 import { tokenKind } from "../../page/names.ts";
 import { withoutNested } from "../../page/repeats.ts";
-import { hasOtherSignature, signatureOf, signatureWithin } from "../../page/similarity.ts";
+import { hasOtherSignature, isBare, kindOf, signatureOf, signatureWithin } from "../../page/similarity.ts";
 import { inside, withTag } from "../../search/match.ts";
 import { feature, type Feature, type FeatureName } from "../../weights/features.ts";
 import { isRejected } from "./unlabelled.ts";
@@ -19,6 +20,10 @@ export interface Membership {
   size(element: Element): number;
   /** Whether the schema drops this element after selecting it, as it does a blank one. */
   drops(element: Element): boolean;
+  /** Whether the items take a value from their group, which shows that the list goes through all the groups. */
+  readonly spansGroups?: boolean;
+  /** Whether only adverts and headings count as passed over on purpose. */
+  readonly isLenient?: boolean;
 }
 
 /** What a selector selects in one scope. */
@@ -40,6 +45,7 @@ export interface ListFit {
 
 /** Below this likeness, an element that stands among the items is something else. */
 const SAME_KIND = 0.2;
+const SAME_KIND_ELSEWHERE = 0.5;
 
 /** The elements like a model that could be in its list, with their likeness. */
 export const lookAlikes = memo((membership: Membership) =>
@@ -72,30 +78,53 @@ function inSameList(element: Element, item: Element): boolean {
   if (!parent || !other) return false;
   if (parent === other) return element.tag !== "p" || runOpener(parent).get(element) === runOpener(parent).get(item);
   const box = parent.parent;
+  if (isRow(element) && columnHeadings(element).length > 0) return columnHeadings(element) === columnHeadings(item);
+  if (isCell(element) && childElements(element).length > 1) return box === other.parent;
   const isGridRow =
     signatureOf(element).length > 0 && !childElements(parent).some(isHeadingLike) && !childElements(other).some(isHeadingLike);
   return isGridRow && box !== undefined && box === other.parent && runOpener(box).get(parent) === runOpener(box).get(other);
+}
+
+/** Whether an element's class is that of every second sibling, and the item's that of the others. */
+function isStripe(element: Element, item: Element): boolean {
+  const sides = [
+    [element.previous, element.previous?.previous],
+    [element.next, element.next?.next],
+  ];
+  return sides.some(([near, far]) => near && far && kindOf(near) === kindOf(item) && kindOf(far) === kindOf(element));
 }
 
 /**
  * An example may show any items of its list. One that it passes over still belongs, also when it lacks a field, unless it is of another
  * kind: an advert, a heading, or something with other markup.
  */
-function isOfSameKind(element: Element, items: readonly Element[], { likeness }: Membership): boolean {
+function isOfSameKind(element: Element, items: readonly Element[], { likeness, isLenient }: Membership, inAnyBox = false): boolean {
   const isUnlike = (test: (element: Element) => boolean): boolean => test(element) && !items.some(test);
   if (isUnlike(isAdvert) || isUnlike(isHeadingLike)) return false;
-  return items.some((item) => inSameList(element, item) && !hasOtherSignature(element, item) && likeness(element, item) >= SAME_KIND);
+  if (isLenient) return true;
+  return items.some((item) => {
+    const least = inSameList(element, item) ? SAME_KIND : SAME_KIND_ELSEWHERE;
+    const isNamedAlike = !hasOtherSignature(element, item) || (isStripe(element, item) && likeness(element, item) >= SAME_KIND_ELSEWHERE);
+    return (inAnyBox || least === SAME_KIND) && isNamedAlike && likeness(element, item) >= least;
+  });
 }
 
 /** A class of its own that all the passed-over siblings carry and no item does, such as `partner`, names their kind. */
 function namesOtherKind(passed: readonly Element[], items: readonly Element[]): boolean {
   const tellsKind = (name: string): boolean =>
-    (tokenKind(name) === "word" || mentions(name, "advert") || /sticky|pinned/i.test(name)) &&
+    ((tokenKind(name) === "word" && !/\d/.test(name)) || mentions(name, "advert") || /sticky|pinned/i.test(name)) &&
     !mentions(name, "availability") &&
     !/sale|sold|new/i.test(name);
   const isShared = (name: string): boolean =>
     passed.every((other) => classNames(other).includes(name)) && !items.some((item) => classNames(item).includes(name));
   return passed[0] !== undefined && classNames(passed[0]).some((name) => tellsKind(name) && isShared(name));
+}
+
+/** Whether the first two items have a whole box of their like between them. */
+function skipsBox([first, second]: readonly Element[], { likeness }: Membership): boolean {
+  if (!first || !second || first.parent === second.parent) return false;
+  const between = withTag(first.page, first.tag).filter((other) => other.index >= first.end && other.end <= second.index);
+  return between.some((other) => likeness(other, first) === 1);
 }
 
 /** A test for whether an example left out an element before its last item on purpose. */
@@ -104,8 +133,11 @@ export function passingTest(items: readonly Element[], membership: Membership): 
   const end = items.at(-1)?.index ?? 0;
   const siblings = [...new Set(items.flatMap(({ parent }) => parent ?? []))].flatMap(childElements);
   const passed = siblings.filter((other) => other.index < end && !shown.has(other) && isOfSameKind(other, items, membership));
-  const isOtherKind = namesOtherKind(passed, items);
-  return (element) => !shown.has(element) && (isOtherKind || !isOfSameKind(element, items, membership));
+  const areStripes = passed.every((other) => other.tag === "tr" && items.some((item) => isStripe(other, item)));
+  const isOtherKind = !membership.isLenient && !areStripes && namesOtherKind(passed, items);
+  // Items that open their box and follow one another may be the start of the list. Any others say nothing of where it starts.
+  const isSample = !isOtherKind && (passed.length > 0 || membership.spansGroups === true || skipsBox(items, membership));
+  return (element) => !shown.has(element) && (isOtherKind || !isOfSameKind(element, items, membership, isSample));
 }
 
 /** The classes that all the passed-over elements carry or hold, and no item does. */
@@ -141,7 +173,8 @@ function errorFeatures(surest: FeatureName, part: FeatureName, certainties: read
 function likenesses({ members, items }: Selection, membership: Membership, isUnwanted: (element: Element) => boolean): number[] {
   const models = [...new Set([...items.slice(0, 2), ...items.slice(-1)])];
   const shown = new Set(items);
-  const nests = withoutNested(items).length < items.length;
+  const isReply = (item: Element): boolean => !isBare(item) && ancestors(item).some((above) => kindOf(above) === kindOf(item));
+  const nests = withoutNested(items).length < items.length || (items.some(isReply) && !items.every(isReply));
   let outer: Element | undefined;
   return members.map((element) => {
     const isInner = !nests && outer !== undefined && contains(outer, element);
