@@ -111,3 +111,20 @@ test("repair finds a list whose markup shares nothing with the old one, by the d
   assert.equal((await repair()).ok, true);
   assert.deepEqual(await value("new.html"), { lots: rows });
 });
+
+test("repair knows a column by its old values, on a page at another address", async () => {
+  const teas = [
+    { name: "Sencha", origin: "Shizuoka, Japan" },
+    { name: "Keemun", origin: "Anhui, China" },
+    { name: "Uva", origin: "Badulla, Sri Lanka" },
+  ];
+  const list = (inside: (origin: string) => string) =>
+    `<ul>${teas.map(({ name, origin }, at) => `<li class="tea"><h2>${name}</h2>${inside(origin).replace("£", `<b>£${at + 5}</b>`)}</li>`).join("")}</ul>`;
+  const files = {
+    "old.html": list((origin) => `<p class="origin">${origin}</p>£`),
+    "new.html": list((origin) => `£<div><em class="grown-in">${origin}</em></div>`),
+  };
+  const { repair, value } = await learnt(files, { teas: teas.slice(0, 2) });
+  assert.equal((await repair()).ok, true);
+  assert.deepEqual(await value("new.html"), { teas });
+});

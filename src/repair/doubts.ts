@@ -8,7 +8,7 @@ import { isList, isRecord, type Json } from "../schema/tree.ts";
 import { isRefusal, type Finding } from "./finding.ts";
 
 /** A list shows this many of its items, so that the others can be doubted. */
-const SHOWN_ITEMS = 2;
+const SHOWN_ITEMS = 8;
 
 /** The parts of an output that hold some paths, with each list cut to its first items. */
 function shownPart(value: Json, paths: readonly string[], path = ""): Json {
@@ -36,7 +36,10 @@ export async function reviewMends(
   if (paths.length === 0 || shown?.value === undefined) return NO_REVIEW;
   const samples: Page[] = traces.map(({ page }) => page).filter((page) => page !== shown.page);
   const { review } = await induce([{ page: shown.page, data: shownPart(shown.value, paths) }], { samples, signal });
-  return (await review?.(program)) ?? NO_REVIEW;
+  const found = (await review?.(program)) ?? NO_REVIEW;
+  // Repair has chosen the records of that page itself, from more than its first few.
+  const isOpen = ({ page, field }: { page: Page; field: string }): boolean => page !== shown.page || !field.endsWith("[]");
+  return { ...found, doubts: found.doubts.filter(isOpen), questions: found.questions.filter(isOpen) };
 }
 
 /** One warning for each mended field that may be wrong: because its match was close, or because the review doubts it on some page. */

@@ -7,7 +7,7 @@ export interface MatchWeight extends Weight {
 
 /** What speaks for a value on a new page being an old field, and with a negative weight against it. Higher is better. */
 export const MATCH_WEIGHTS = {
-  oldValue: { weight: 9, identifies: true, because: "this page is also among the examples, and this was its value" },
+  oldValue: { weight: 9, identifies: true, because: "this was its value on the old pages" },
   samePlace: { weight: 5, identifies: true, because: "the same markup held the value on the old page" },
   sameSlot: { weight: 4, identifies: true, because: "its record has the old structure, and it stands at the same place in it" },
   sameLabel: { weight: 6, identifies: true, because: "it has the same label" },
@@ -36,10 +36,10 @@ export const MATCH_WEIGHTS = {
   joined: { weight: -6, because: "it joins several lists, and the old field kept to one" },
   boilerplate: { weight: -4, because: "it stands outside the page's content" },
   hidden: { weight: -2, because: "it is hidden" },
-  struck: { weight: -7, because: "only one of the two is struck out" },
+  struck: { weight: -7, because: "only one of the two is a struck price" },
   constant: { weight: -5, because: "it is the same everywhere, and the old values were not" },
   absent: { weight: -4, because: "it is missing more often than the old value was" },
-  taken: { weight: -6, because: "another field reads it" },
+  taken: { weight: -6, because: "another field reads it, or a part of it" },
 } as const satisfies Record<string, MatchWeight>;
 
 /** What speaks for a repeat on a new page being an old list's records. */

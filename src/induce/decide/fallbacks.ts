@@ -51,11 +51,11 @@ function readsList({ findOps }: Candidate): boolean {
 function failsSafely(candidate: Candidate): boolean {
   const { paths, goal, selector } = candidate;
   const isList = readsList(candidate);
-  // A list may take all that one word names, but a single value would be the first of many.
+  // A list may take all that one word names, but a single value would be the first of many. Teasers link to the same folders.
   const isCommon = ({ kind, css }: Atom): boolean =>
     kind === "commonProperty" || kind === "word" || (kind === "ending" && /="[a-z]+"/.test(css));
   const isLoose = (atom: Atom): boolean =>
-    isAtLeast(atom.kind, "high") || atom.kind === "not" || atom.kind === "notHas" || (!isList && isCommon(atom));
+    isAtLeast(atom.kind, "high") || atom.kind === "not" || atom.kind === "notHas" || (isList ? atom.kind === "linkPath" : isCommon(atom));
   // An attribute that repeats a value, such as `alt`, is on many elements that hold something else.
   const isChancy = hasFeature(candidate, "lastMatch") || hasFeature(candidate, "copyAttribute");
   const isCrowded = (hasFeature(candidate, "crowded") || hasFeature(candidate, "crowdedElsewhere")) && selector !== "h1";

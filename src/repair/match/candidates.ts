@@ -28,12 +28,7 @@ export interface ValueSort {
   readonly isOwnText: boolean;
   /** Whether the old values had no bullet or "By" before them. */
   readonly dropsLeadIn: boolean;
-  /** Old values, which may now stand within a longer text. */
-  readonly known: readonly string[];
 }
-
-/** How much other text may stand round an old value. */
-const MAX_AROUND = 40;
 
 /** A text without the bullet, or the word for "by", that opens it. */
 export function withoutLeadIn(text: string, vocabulary: Vocabulary): string {
@@ -66,20 +61,13 @@ function textIn(element: Element, { isOwnText, dropsLeadIn, vocabulary }: ValueS
   return dropsLeadIn ? withoutLeadIn(text, vocabulary) : text;
 }
 
-/** An element's text, the part that is its own where it holds other elements, and old values within it. */
+/** An element's text, and the part that is its own where it holds other elements. */
 function textMarks(element: Element, sort: ValueSort): Mark[] {
   const [size, children] = [sizeOf(element), childElements(element)];
   if (size === 0 || size > sort.longest || children.some((child) => sizeOf(child) === size)) return [];
-  const whole = textIn(element, sort);
+  const whole = children.some(isStruck) ? [] : [textIn(element, sort)];
   const own = ownSize(element) > 0 && ownSize(element) < size ? [ownLine(element)] : [];
-  const isWithin = (text: string): boolean =>
-    text !== whole &&
-    text.length > whole.length - MAX_AROUND &&
-    whole.includes(text) &&
-    !children.some((child) => lineOf(child).includes(text));
-  return [...(children.some(isStruck) ? [] : [whole]), ...own, ...sort.known.filter(isWithin)].flatMap(
-    (text) => textMark(element, text) ?? [],
-  );
+  return [...whole, ...own].flatMap((text) => textMark(element, text) ?? []);
 }
 
 function singleValues(scope: Element, sort: ValueSort): PageValue[] {

@@ -57,13 +57,17 @@ function closeness(one: number, other: number): number {
 
 const wordsIn = memo(({ texts }: PageValue) => new Set(texts.flatMap(wordsOf)));
 
-/** A short value must be the same, and may be so by chance. A long text may have been edited since, unless it is still there as it was. */
+/**
+ * A short value must be the same, and may be so by chance. A long text may have been edited since, unless it is still there as it was.
+ * The records of a list come back on any page, but a page's own values only when it is saved again.
+ */
 function oldValue(value: PageValue, { hasOldValue }: Rivals, { cut, sort }: Profile): number | undefined {
   const text = foldedText(value);
-  const earlier = cut.oldValues.filter(({ scope }) => cut.context.isSamePage(scope.page, value.scope.page));
+  const inRecord = value.scope.parent !== undefined;
+  const earlier = cut.oldValues.filter(({ scope }) => inRecord || cut.context.isSamePage(scope.page, value.scope.page));
   if (earlier.length === 0) return undefined;
   if (earlier.some((old) => foldedText(old) === text)) return Math.min(1, 0.3 + text.length / 10);
-  if (hasOldValue || value.scope.parent || sort.link || text.length < 16) return 0;
+  if (hasOldValue || inRecord || sort.link || text.length < 16) return 0;
   const alike = earlier.filter((old) => closeness(foldedText(old).length, text.length) > 0);
   return Math.max(0, ...alike.map((old) => 1.6 * (sharedWords(wordsIn(old), wordsIn(value)) - 0.45)));
 }
@@ -104,7 +108,9 @@ function labelFeatures(value: PageValue, { hasOldLabel }: Rivals, { model, sort 
   if (value.isList) return { sameLabel: 0.55 * likeness };
   // `Weight with trailer` may be the new name of `Weight`, but not while that is still there.
   const isOther = hasOldLabel ? own !== old : likeness === 0 && !sort.vocabulary.coverage([own]);
-  return isOther ? { otherLabel: true } : { sameLabel: likeness };
+  // A redesign often renames a table's columns, but a sheet of labelled values only gains and loses rows.
+  const isRenamed = !hasOldLabel && value.scope.parent !== undefined;
+  return isOther ? { otherLabel: isRenamed ? 0.3 : 1 } : { sameLabel: likeness };
 }
 
 /** A record's first heading, or else its link with the most text. */
@@ -136,6 +142,10 @@ function isTeaser(value: PageValue, { sort }: Profile): boolean {
   return sizeOf(link) > 2 * sizeOf(element) + 10 || (Boolean(sort.vocabulary.coverage(["title"])) && !isHeadline(value));
 }
 
+function isFormerPrice(value: PageValue, role: string | undefined): boolean {
+  return surroundingsOf(value).isStruck || role === "old_price";
+}
+
 function markupFeatures(value: PageValue, profile: Profile): Amounts {
   const { model, copies, sort } = profile;
   const [own, old] = [surroundingsOf(value), surroundingsOf(model)];
@@ -156,7 +166,7 @@ function markupFeatures(value: PageValue, profile: Profile): Amounts {
     teaser: isTeaser(value, profile) && !isTeaser(model, profile),
     boilerplate: own.isBoilerplate && !old.isBoilerplate,
     hidden: own.isHidden && !old.isHidden,
-    struck: own.isStruck !== old.isStruck,
+    struck: isFormerPrice(value, value.role) !== isFormerPrice(model, profile.role),
   };
 }
 
@@ -202,10 +212,13 @@ function textFeatures(value: PageValue, profile: Profile): Amounts {
   const countGap = Math.min(1, Math.max(0, Math.abs(Math.log2(Math.min(count, LONG_LIST) / Math.min(meanCount, LONG_LIST))) - 2));
   // A page has many links into one folder, and a record has few.
   const isPatternTelling = value.scope.parent !== undefined || value.attribute !== "href";
+  const hasOldPattern = (text: string): boolean => patternsOf(text, profile).some((pattern) => oldPatterns(profile).has(pattern));
   const isText = value.attribute === undefined && sort.attribute === undefined;
   return {
-    samePattern: isPatternTelling && share(texts, (text) => patternsOf(text, profile).some((pattern) => oldPatterns(profile).has(pattern))),
-    otherShape: sort.link ? isOtherLink(value, model) : sum(texts, distance) / texts.length,
+    samePattern: isPatternTelling && share(texts, hasOldPattern),
+    otherShape: sort.link
+      ? isOtherLink(value, model)
+      : sum(texts, (text) => distance(text) * (hasOldPattern(text) ? 0.5 : 1)) / texts.length,
     sameLength: !sort.link && Math.max(-2, value.isList ? listLength : length),
     otherCount: count === 1 && meanCount > 2 ? 1 : countGap,
     scattered: densityOf(value) < SPARSE && densityOf(model) > 3 * SPARSE,
@@ -261,8 +274,8 @@ export function featuresOf(value: PageValue, key: string, rivals: Rivals, profil
     ...markupFeatures(value, profile),
     ...textFeatures(value, profile),
     ...placeFeatures(value, key, profile),
+    largest: profile.wasLargest && value.texts.length > 1 && Math.min(1, lengthOf(value) / rivals.largest),
     part: value.isPart === true && profile.wasWhole,
     joined: !profile.wasWhole && value.elements.some(({ parent }) => parent !== value.element.parent),
-    largest: profile.wasLargest && value.texts.length > 1 && Math.min(1, lengthOf(value) / rivals.largest),
   };
 }

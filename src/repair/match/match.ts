@@ -107,10 +107,21 @@ function scoredPlaces(cut: Cut, scopes: readonly Element[]): Match[] {
 
 const knownPlaces = memo((cut: Cut) => memo((scopes: readonly Element[]) => scoredPlaces(cut, scopes)));
 
+/** Whether one text has another within it, as a whole card has its price. */
+function holds(outer: PageValue, inner: PageValue): boolean {
+  return (
+    outer.attribute === undefined &&
+    inner.attribute === undefined &&
+    overlaps(outer.element, inner.element) &&
+    foldedText(outer).includes(foldedText(inner))
+  );
+}
+
 /** The places that could be a field, likeliest first. `taken` is what other fields read. */
 export function matchesOf(cut: Cut, scopes: readonly Element[], taken: readonly PageValue[] = []): Match[] {
   const takenIn = groupBy(taken, ({ scope }) => scope);
-  const isTaken = (value: PageValue): boolean => takenIn.get(value.scope)?.some((other) => coincide(value, other)) ?? false;
+  const isTaken = (value: PageValue): boolean =>
+    takenIn.get(value.scope)?.some((other) => coincide(value, other) || holds(value, other)) ?? false;
   const matches = knownPlaces(cut)(studied(scopes)).map(({ values, features }) =>
     matchOf(cut, values, { ...features, taken: share(values, isTaken) > 0.5 }),
   );

@@ -44,7 +44,7 @@ const MAX_COPIES = 12;
 const LEAST_TELLING = 5;
 
 function sortOf({ name, oldValues }: Cut, texts: readonly string[]): ValueSort {
-  const { isList, attribute, scope } = oldValues[0];
+  const { isList, attribute } = oldValues[0];
   const vocabulary = vocabularyOf(name, []);
   const isLink =
     attribute === "href" ||
@@ -62,8 +62,11 @@ function sortOf({ name, oldValues }: Cut, texts: readonly string[]): ValueSort {
     longest: 6 * Math.max(...texts.map(({ length }) => length)) + 80,
     isOwnText: isList && oldValues.some(readsOwnText),
     dropsLeadIn: texts.every((text) => withoutLeadIn(text, vocabulary) === text),
-    known: isList || scope.parent ? [] : texts.filter(({ length }) => length > LEAST_TELLING),
   };
+}
+
+function isFarLarger(list: PageValue, old: PageValue): boolean {
+  return list.texts.length > 1 && !surroundingsOf(list).isBoilerplate && lengthOf(list) >= 1.5 * lengthOf(old);
 }
 
 /** Studying the old pages takes time, which a healthy field does not need. */
@@ -89,8 +92,6 @@ export const profileOf: (cut: Cut) => Profile = memo((cut) => {
     const found = discovered.get(old.scope) ?? [];
     return roleOf(old, found) ?? found.find((other) => other.isList === old.isList && isVariant(old, other))?.role;
   });
-  const isLarger = ({ old, value }: (typeof others)[number]): boolean =>
-    value.texts.length > 1 && !surroundingsOf(value).isBoilerplate && lengthOf(value) >= 1.5 * lengthOf(old);
   return {
     cut,
     sort,
@@ -104,7 +105,7 @@ export const profileOf: (cut: Cut) => Profile = memo((cut) => {
     copies: [...studied, ...copies.slice(0, MAX_COPIES)],
     otherPlaces: new Set(others.map(({ place }) => place)),
     otherTexts: new Set(others.map(({ value }) => foldedText(value))),
-    wasLargest: sort.isList && !others.some(isLarger),
+    wasLargest: sort.isList && !others.some(({ old, value }) => isFarLarger(value, old)),
     wasWhole: !copies.some(({ isPart }) => isPart),
   };
 });

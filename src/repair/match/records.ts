@@ -27,7 +27,10 @@ const MAX_REPEATS = 6;
 /** A field that scores this much is surely found. More must not make up for the lack of others. */
 const SURE = 14;
 
-const mainList = memo((page: Page): Repeat => mainRecords(page)?.roots ?? []);
+const mainList = memo((page: Page): Repeat => {
+  const found = mainRecords(page);
+  return (found?.isComplete ? found.roots : found?.extent) ?? [];
+});
 
 function mostlyOverlap(one: Repeat, other: Repeat): boolean {
   return share(spread(one, 8), (member) => other.some((rival) => overlaps(member, rival))) > 0.5;

@@ -12,7 +12,8 @@ import { studied } from "../match/match.ts";
 import type { RecordsMatch } from "../match/records.ts";
 import { markedRecord } from "./value.ts";
 
-const LEAST_FIT = 0.85;
+/** How nearly a selector must give as many records as were found. */
+const LEAST_FIT = 0.92;
 const MAX_PROBED = 8;
 
 /** The inducer's extractor for a list's new records, from marks on the fields that were found in them. */
@@ -26,7 +27,6 @@ export async function recordsExtractor(
   const marked = studied(records).map((record) => ({ record, data: markedRecord(fields, record) }));
   // A header row or a banner holds few of the fields.
   const full = marked.filter(({ data }) => Object.keys(data).length >= fields.size / 2);
-  const sparse = marked.filter((each) => !full.includes(each)).map(({ record }) => record);
   const scopeOf = (record: Element): Element | undefined =>
     scopes.find((scope) => scope.page === record.page && contains(scope, firstOf(record)));
   const examples = [...groupBy(full, ({ record }) => scopeOf(record))].flatMap(([scope, own]) =>
@@ -51,7 +51,7 @@ export async function recordsExtractor(
     inner.kind === "value" || inner.kind === "values" ? inner.alternatives.slice(0, 1) : [],
   );
   const isSparse = (record: Element): boolean => share(members, (member) => isNothing(run(opsOf(member), record).value)) > 0.5;
-  const wanted = records.length - sparse.length;
+  const wanted = (records.length * full.length) / marked.length;
   const fitOf = memo(({ findOps }: Candidate): number => {
     const own = here.flatMap((scope) => elementsOf(findOps, scope, run));
     const others = task.unlabelled.flatMap((scope) => spread(elementsOf(findOps, scope, run), MAX_PROBED));

@@ -1,4 +1,5 @@
 import { ranked, share } from "../../common/collections.ts";
+import { squash } from "../../dom/fold.ts";
 import { memo } from "../../dom/memo.ts";
 import type { Element } from "../../dom/tree.ts";
 import type { ExampleRecord } from "../../induce/data.ts";
@@ -18,7 +19,7 @@ import { isRefusal, NO_SELECTOR, type Finding, type Mend, type Refusal } from ".
 import { evidenceOf, studied, type Match } from "../match/match.ts";
 import { profileOf } from "../match/profile.ts";
 import { surroundingsOf } from "../match/surroundings.ts";
-import { marksOf, type PageValue } from "../page-value.ts";
+import { foldedText, marksOf, type PageValue } from "../page-value.ts";
 import { editStart, misreadsOldPages, textKey } from "./start.ts";
 
 /** A selector may read other things than the match in this share of the scopes. */
@@ -91,8 +92,12 @@ function strayShare(candidate: Candidate, { match, symptom }: Diagnosis<Match>, 
       isAnother({ ...model, scope, elements, element: elements[0], label: undefined }, model)
     );
   };
+  const isMisread = (value: PageValue): boolean => {
+    const text = run(opsOf(candidate), value.scope).value;
+    return typeof text === "string" && text !== "" && !foldedText(value).includes(squash(text));
+  };
   // Few records are on sale and few pages lack a row, so one such reading is too many.
-  if (symptom.scopes.some(readsAnother)) return 1;
+  if (symptom.scopes.some(readsAnother) || match.values.some(isMisread)) return 1;
   return share(studied(symptom.scopes), (scope) => {
     const texts = [run(opsOf(candidate), scope).value].flat().filter((text) => typeof text === "string" && text !== "");
     const marked = match.values.find((value) => value.scope === scope)?.texts;
