@@ -9,8 +9,10 @@ export interface MatchWeight extends Weight {
 export const MATCH_WEIGHTS = {
   oldValue: { weight: 9, identifies: true, because: "this was its value on the old pages" },
   samePlace: { weight: 5, identifies: true, because: "the same markup held the value on the old page" },
+  sameBarePlace: { weight: 1.5, identifies: true, because: "the same tags held the value on the old page" },
   sameSlot: { weight: 4, identifies: true, because: "its record has the old structure, and it stands at the same place in it" },
   sameLabel: { weight: 6, identifies: true, because: "it has the same label" },
+  sameHeading: { weight: 3.3, identifies: true, because: "it stands under the same heading" },
   sameRole: { weight: 4, identifies: true, because: "discovery gives it the same name as the old value" },
   named: { weight: 4, identifies: true, because: "its markup or label resembles the field's name" },
   sameWords: { weight: 3, identifies: true, because: "its markup shares words with the old element's" },
@@ -18,6 +20,7 @@ export const MATCH_WEIGHTS = {
   samePattern: { weight: 3, identifies: true, because: "its value has the same pattern" },
   largest: { weight: 4, identifies: true, because: "it is the page's largest list, as the old one was" },
   sameTag: { weight: 1.5, because: "it has the same tag" },
+  sameItemTag: { weight: 2.4, because: "its items have the same tag" },
   sameLength: { weight: 2, because: "its value is about as long" },
   near: { weight: 1.5, because: "it stands at about the same position" },
   confirmed: { weight: 2, because: "other elements that could be the field hold the same value" },
@@ -25,10 +28,13 @@ export const MATCH_WEIGHTS = {
   otherPlace: { weight: -7, because: "the same markup held something else on the old page" },
   otherText: { weight: -4, because: "this text was something else on the old page" },
   otherLabel: { weight: -7, because: "it has another label" },
+  renamedColumn: { weight: -2.1, because: "its column has another heading, and no column has the old one" },
   otherShape: { weight: -7, because: "its value has another shape" },
   otherCount: { weight: -6, because: "it has far more or far fewer items" },
-  otherLinking: { weight: -2, because: "only one of the two is a link" },
-  heading: { weight: -5, because: "it is a heading, and the old value was not" },
+  otherLinking: { weight: -0.8, because: "only one of the two is a link" },
+  otherItemLinking: { weight: -2, because: "only one of the two lists is made of links" },
+  headings: { weight: -5, because: "its items are headings, and the old ones were not" },
+  heading: { weight: -1, because: "it is a heading, and the old value was not" },
   caption: { weight: -8, because: "it is a picture's caption, and the old value was not" },
   teaser: { weight: -7, because: "it stands in a link to another page, and the old value did not" },
   part: { weight: -2, because: "it is only a part of a longer list" },
@@ -43,7 +49,7 @@ export const MATCH_WEIGHTS = {
 } as const satisfies Record<string, MatchWeight>;
 
 /** What speaks for a repeat on a new page being an old list's records. */
-export const RECORDS_WEIGHTS = {
+export const LIST_MATCH_WEIGHTS = {
   fieldsFound: { weight: 14, because: "its fields were found in these records" },
   mainList: { weight: 3, because: "they are the page's main list, as the old records were" },
   doublings: { weight: 0.5, because: "there are many of them" },
@@ -59,6 +65,8 @@ export const SELECTOR_COSTS = {
 export const MATCH_THRESHOLDS = {
   /** What the features that identify a field must come to. */
   identified: 2.5,
+  /** From this score on, a value confirms others with the same text. */
+  likely: 3,
   value: 6,
   /** A list must be right as a whole. */
   list: 7.5,

@@ -1,6 +1,6 @@
 import { MATCH_THRESHOLDS } from "../../weights/repair.ts";
 import type { StructContext } from "../context.ts";
-import { isRefusal, type Refusal } from "../finding.ts";
+import { isRefusal, NO_MATCH, type Refusal } from "../finding.ts";
 import { agree, currentMatch, matchFields, objectionTo, type Match } from "../match/match.ts";
 import { surroundingsOf } from "../match/surroundings.ts";
 import { foldedText, type PageValue } from "../page-value.ts";
@@ -48,7 +48,7 @@ export async function diagnose(fields: readonly OldField[], context: StructConte
   const healthy = fields.filter((field) => !wanted.has(field));
   const matches = await matchFields(wanted, healthy, context);
   return ailing.flatMap(({ field, symptom }): Diagnosis | [] => {
-    const match = matches.get(field) ?? "";
+    const match = matches.get(field) ?? NO_MATCH;
     if (!isRefusal(match)) return shouldMove(match, symptom.scopes) ? { field, symptom, match } : [];
     if (symptom.otherwise !== "healthy") return { field, symptom, match };
     const objection = objectionTo(currentMatch(field.cuts[0], symptom.scopes));

@@ -99,8 +99,8 @@ export function recordTask(task: Task, struct: Struct, split: Field, run: Run, i
   for (const { scope, data } of task.examples) {
     const items = isList(data) ? data.filter(isRecord) : [];
     const records = read(scope);
-    const skipped = records.filter(isSkipped);
-    let later = records.filter((record) => !skipped.includes(record));
+    const skipped = new Set(records.filter(isSkipped));
+    let later = records.filter((record) => !skipped.has(record));
     for (const item of items) {
       const place = placeOf(item, later, struct, induction);
       const record = later[place];
@@ -110,7 +110,7 @@ export function recordTask(task: Task, struct: Struct, split: Field, run: Run, i
       later = later.slice(place + 1);
     }
     const blank = Object.fromEntries(items.flatMap(Object.keys).map((key) => [key, null]));
-    examples.push(...spread(skipped, MAX_UNLABELLED).map((record) => ({ scope: record, data: blank })));
+    examples.push(...spread([...skipped], MAX_UNLABELLED).map((record) => ({ scope: record, data: blank })));
     unlabelled.push(...spread(later, MAX_UNLABELLED));
   }
   return {

@@ -9,16 +9,15 @@ import { overlap } from "../../page/similarity.ts";
 import { rangeOf } from "../../page/text-index.ts";
 import { patternOf, typeOf } from "../../page/value-types.ts";
 import { shapeOf } from "../../schema/shape.ts";
+import type { Amounts } from "../../weights/discovery.ts";
 import type { MATCH_WEIGHTS } from "../../weights/repair.ts";
 import { isRedesigned } from "../diagnose/pages.ts";
 import { foldedText, lengthOf, type PageValue } from "../page-value.ts";
 import type { Profile } from "./profile.ts";
 import { surroundingsOf, type Surroundings } from "./surroundings.ts";
 
-export type MatchFeature = keyof typeof MATCH_WEIGHTS;
-
 /** How far each feature holds, from 0 to 1. One that says nothing of a value is left out. */
-export type Amounts = Partial<Record<MatchFeature, number | boolean>>;
+export type MatchFeatures = Amounts<typeof MATCH_WEIGHTS>;
 
 /** What a value is measured against, among all the candidates of its scope. */
 export interface Rivals {
@@ -99,30 +98,24 @@ function sameWords(own: Surroundings, old: Surroundings): number {
   return Math.min(1, 0.8 * sharedWords(own.words, old.words) + 0.6 * sharedWords(all(own), all(old)));
 }
 
-function labelFeatures(value: PageValue, { hasOldLabel }: Rivals, { model, sort }: Profile): Amounts {
+function labelFeatures(value: PageValue, { hasOldLabel }: Rivals, { model, sort }: Profile): MatchFeatures {
   const [own, old] = [surroundingsOf(value).label, surroundingsOf(model).label];
   if (old === undefined) return {};
   if (own === undefined) return { otherLabel: sort.attribute === "href" && !value.scope.parent };
   const likeness = sharedWords(wordsOf(own), wordsOf(old));
-  // A heading stands above much else than its list.
-  if (value.isList) return { sameLabel: 0.55 * likeness };
+  if (value.isList) return { sameHeading: likeness };
   // `Weight with trailer` may be the new name of `Weight`, but not while that is still there.
   const isOther = hasOldLabel ? own !== old : likeness === 0 && !sort.vocabulary.coverage([own]);
   // A redesign often renames a table's columns, but a sheet of labelled values only gains and loses rows.
-  const isRenamed = !hasOldLabel && value.scope.parent !== undefined;
-  return isOther ? { otherLabel: isRenamed ? 0.3 : 1 } : { sameLabel: likeness };
+  if (isOther) return !hasOldLabel && value.scope.parent ? { renamedColumn: true } : { otherLabel: true };
+  return { sameLabel: likeness };
 }
 
 /** A record's first heading, or else its link with the most text. */
 const recordHeadline = memo((record: Element): Element | undefined => {
   const parts = [record, ...descendants(record)].filter(hasText);
-  return (
-    parts.find(isHeading) ??
-    ranked(
-      parts.filter(({ tag }) => tag === "a"),
-      sizeOf,
-    )[0]
-  );
+  const links = parts.filter(({ tag }) => tag === "a");
+  return parts.find(isHeading) ?? ranked(links, sizeOf)[0];
 });
 
 /** Whether a value is the text of its page's or its record's headline, or the address that a record's headline links to. */
@@ -146,7 +139,7 @@ function isFormerPrice(value: PageValue, role: string | undefined): boolean {
   return surroundingsOf(value).isStruck || role === "old_price";
 }
 
-function markupFeatures(value: PageValue, profile: Profile): Amounts {
+function markupFeatures(value: PageValue, profile: Profile): MatchFeatures {
   const { model, copies, sort } = profile;
   const [own, old] = [surroundingsOf(value), surroundingsOf(model)];
   // Levels of heading below the first are changed freely.
@@ -159,9 +152,9 @@ function markupFeatures(value: PageValue, profile: Profile): Amounts {
     // On a page, discovery takes the first of several elements with a fitting name, which is no further evidence.
     sameRole: hasRole(value, profile) && (value.scope.parent || value.isList ? 1 : 1 - naming),
     sameWords: Math.max(...copies.map((copy) => sameWords(own, surroundingsOf(copy)))),
-    sameTag: sharesTag && value.attribute === sort.attribute && (value.isList ? 1.6 : 1),
+    [value.isList ? "sameItemTag" : "sameTag"]: sharesTag && value.attribute === sort.attribute,
     headline: isHeadline(value) && copies.some(isHeadline),
-    heading: tagsOf(own).includes("h") && !wasHeading && !sort.link && (value.isList ? 1 : 0.2),
+    [value.isList ? "headings" : "heading"]: tagsOf(own).includes("h") && !wasHeading && !sort.link,
     caption: own.isCaption && !old.isCaption && !value.scope.parent && !sort.link,
     teaser: isTeaser(value, profile) && !isTeaser(model, profile),
     boilerplate: own.isBoilerplate && !old.isBoilerplate,
@@ -202,7 +195,7 @@ function densityOf(value: PageValue): number {
   return value.attribute === undefined ? Math.min(1, lengthOf(value) / span) : 1;
 }
 
-function textFeatures(value: PageValue, profile: Profile): Amounts {
+function textFeatures(value: PageValue, profile: Profile): MatchFeatures {
   const { sort, model, meanLength, meanCount, distance } = profile;
   const [texts, count] = [spread(value.texts, MAX_ITEMS), value.texts.length];
   const length = closeness(lengthOf(value) / count, meanLength);
@@ -222,7 +215,7 @@ function textFeatures(value: PageValue, profile: Profile): Amounts {
     sameLength: !sort.link && Math.max(-2, value.isList ? listLength : length),
     otherCount: count === 1 && meanCount > 2 ? 1 : countGap,
     scattered: densityOf(value) < SPARSE && densityOf(model) > 3 * SPARSE,
-    otherLinking: isText && Math.abs(linkedShare(value) - linkedShare(model)) * (value.isList ? 1 : 0.4),
+    [value.isList ? "otherItemLinking" : "otherLinking"]: isText && Math.abs(linkedShare(value) - linkedShare(model)),
   };
 }
 
@@ -247,7 +240,7 @@ function positionOf({ scope, element }: PageValue): number | undefined {
   return headline && regionOf(element) !== "head" && Math.abs(start - rangeOf(headline)[0]) < NEAR_HEADLINE ? 0 : undefined;
 }
 
-function placeFeatures(value: PageValue, key: string, profile: Profile): Amounts {
+function placeFeatures(value: PageValue, key: string, profile: Profile): MatchFeatures {
   const { model, copies, otherPlaces } = profile;
   const { place, label } = surroundingsOf(value);
   const [here, there] = [positionOf(value), positionOf(model)];
@@ -257,7 +250,7 @@ function placeFeatures(value: PageValue, key: string, profile: Profile): Amounts
   // A place that a page has many of, such as a link in a menu, does not say which one held the value.
   const isOneOfMany = !value.scope.parent && [0, 1].some((at) => otherPlaces.has(`${place} #${at}`));
   return {
-    samePlace: !isOneOfMany && copies.some((copy) => surroundingsOf(copy).place === place) && (isNamed ? 1 : 0.3),
+    [isNamed ? "samePlace" : "sameBarePlace"]: !isOneOfMany && copies.some((copy) => surroundingsOf(copy).place === place),
     otherPlace: isTelling && otherPlaces.has(key),
     sameSlot: value.scope.parent !== undefined && oldSlots(profile).has(slotOf(value)),
     near: here !== undefined && there !== undefined && Math.max(0, 1 - 2 * Math.abs(here - there)),
@@ -265,7 +258,7 @@ function placeFeatures(value: PageValue, key: string, profile: Profile): Amounts
 }
 
 /** What speaks for and against one value being the old field. `key` is its place among the candidates. */
-export function featuresOf(value: PageValue, key: string, rivals: Rivals, profile: Profile): Amounts {
+export function featuresOf(value: PageValue, key: string, rivals: Rivals, profile: Profile): MatchFeatures {
   const old = oldValue(value, rivals, profile);
   return {
     oldValue: old,

@@ -3,21 +3,22 @@ import { pause } from "../../common/pause.ts";
 import { brief } from "../../common/words.ts";
 import { memo } from "../../dom/memo.ts";
 import type { Element } from "../../dom/tree.ts";
+import { scoreBy } from "../../weights/discovery.ts";
 import { MATCH_THRESHOLDS, MATCH_WEIGHTS, type MatchWeight } from "../../weights/repair.ts";
 import type { StructContext } from "../context.ts";
 import type { Cut, OldField } from "../diagnose/old-field.ts";
-import { isRefusal, type Refusal } from "../finding.ts";
+import { isRefusal, NO_MATCH, type Refusal } from "../finding.ts";
 import { coincide, foldedText, isVariant, overlaps, type PageValue } from "../page-value.ts";
 import { candidatesIn, roleOf } from "./candidates.ts";
 import { discoveredIn } from "./discovered.ts";
-import { featuresOf, rivalsAmong, type Amounts, type MatchFeature } from "./features.ts";
+import { featuresOf, rivalsAmong, type MatchFeatures } from "./features.ts";
 import { profileOf } from "./profile.ts";
 
 /** One place of the new design, with its values in several scopes, and how likely it is to be an old field. */
 export interface Match {
   readonly cut: Cut;
   readonly values: readonly PageValue[];
-  readonly features: Amounts;
+  readonly features: MatchFeatures;
   readonly score: number;
   /** Why it may be wrong, although it was chosen. */
   readonly doubt?: string;
@@ -25,6 +26,8 @@ export interface Match {
 
 const MAX_PAGES = 6;
 const MAX_RECORDS = 24;
+/** A column is scored by so many of its values. */
+const MAX_SCORED = 8;
 /** A column must have this share of the values that the old field had. */
 const LEAST_FILL = 0.4;
 /** An item this much shorter than the median one is a stub. */
@@ -35,23 +38,24 @@ export const studied: (scopes: readonly Element[]) => readonly Element[] = memo(
   spread(scopes, scopes[0]?.parent ? MAX_RECORDS : MAX_PAGES),
 );
 
-function weighted(features: Amounts): (MatchWeight & { points: number })[] {
+function weighted(features: MatchFeatures): (MatchWeight & { points: number })[] {
   return Object.entries(features).map(([name, amount]) => {
-    const row: MatchWeight = MATCH_WEIGHTS[name as MatchFeature];
+    const row: MatchWeight = MATCH_WEIGHTS[name as keyof MatchFeatures];
     return { ...row, points: row.weight * Number(amount ?? 0) };
   });
 }
 
-function matchOf(cut: Cut, values: readonly PageValue[], features: Amounts): Match {
-  return { cut, values, features, score: sum(weighted(features), ({ points }) => points) };
+function matchOf(cut: Cut, values: readonly PageValue[], features: MatchFeatures): Match {
+  return { cut, values, features, score: scoreBy(MATCH_WEIGHTS, features) };
 }
 
-function isIdentified({ features, score }: Match): boolean {
-  return score > 0 && sum(weighted(features), ({ identifies, points }) => (identifies ? points : 0)) >= MATCH_THRESHOLDS.identified;
+function isIdentified(features: MatchFeatures): boolean {
+  const identifying = sum(weighted(features), ({ identifies, points }) => (identifies ? points : 0));
+  return identifying >= MATCH_THRESHOLDS.identified && scoreBy(MATCH_WEIGHTS, features) > 0;
 }
 
 /** The mean of each feature, over the values of which it says something. */
-function averaged(all: readonly Amounts[]): Amounts {
+function averaged(all: readonly MatchFeatures[]): MatchFeatures {
   const amounts = all.flatMap((features) => Object.entries(features)).filter(([, amount]) => amount !== undefined);
   const byName = [...groupBy(amounts, ([name]) => name)];
   return Object.fromEntries(byName.map(([name, own]) => [name, sum(own, ([, amount]) => Number(amount)) / own.length]));
@@ -67,6 +71,12 @@ export function agree(one: readonly PageValue[], other: readonly PageValue[]): b
   return share(pairs, (same) => !same) < 0.5;
 }
 
+/** How far other likely elements hold a column's first value too. Two of them count in full. */
+function confirmation([own]: readonly PageValue[], likely: ReadonlyMap<string, readonly PageValue[]>): number {
+  const copies = own ? likely.get(foldedText(own))?.filter(({ element }) => !overlaps(element, own.element)) : [];
+  return Math.min(1, new Set(copies?.map(({ element }) => element)).size / 2);
+}
+
 /** The places in some scopes that could be a field, before other fields are taken into account. */
 function scoredPlaces(cut: Cut, scopes: readonly Element[]): Match[] {
   const profile = profileOf(cut);
@@ -75,34 +85,23 @@ function scoredPlaces(cut: Cut, scopes: readonly Element[]): Match[] {
     const rivals = rivalsAmong([...candidates.values()], profile);
     return [...candidates].map(([key, value]) => ({ key, value, rivals }));
   });
-  const columns = [...groupBy(cells, ({ key }) => key).values()]
-    .filter(({ length }) => !scopes[0]?.parent || length >= LEAST_FILL * profile.fill * scopes.length)
-    .map((column) => {
-      const own = averaged(spread(column, 8).map(({ value, key, rivals }) => featuresOf(value, key, rivals, profile)));
-      return matchOf(
-        cut,
-        column.map(({ value }) => value),
-        own,
-      );
-    })
-    .filter(isIdentified)
-    .map((column) => ({ ...column, values: column.values.filter((value) => cut.accepts(value)) }))
-    .filter(({ values }) => values.length > 0);
-  const byText = groupBy(
-    columns.filter(({ score }) => score >= 3).flatMap(({ values }) => values.slice(0, 1)),
-    foldedText,
-  );
-  return columns.map(({ values, features }) => {
-    const copies = values
-      .slice(0, 1)
-      .flatMap((own) => (byText.get(foldedText(own)) ?? []).filter((other) => !overlaps(other.element, own.element)));
-    return matchOf(cut, values, {
+  const columns: Match[] = [];
+  for (const column of groupBy(cells, ({ key }) => key).values()) {
+    if (scopes[0]?.parent && column.length < LEAST_FILL * profile.fill * scopes.length) continue;
+    const features = averaged(spread(column, MAX_SCORED).map(({ value, key, rivals }) => featuresOf(value, key, rivals, profile)));
+    const values = isIdentified(features) ? column.map(({ value }) => value).filter((value) => cut.accepts(value)) : [];
+    if (values.length > 0) columns.push(matchOf(cut, values, features));
+  }
+  const firstValues = columns.flatMap(({ score, values }) => (score >= MATCH_THRESHOLDS.likely ? values.slice(0, 1) : []));
+  const likely = groupBy(firstValues, foldedText);
+  return columns.map(({ values, features }) =>
+    matchOf(cut, values, {
       ...features,
-      confirmed: Math.min(1, new Set(copies.map(({ element }) => element)).size / 2),
+      confirmed: confirmation(values, likely),
       constant: values.length > 2 && !varies(values) && varies(cut.oldValues),
       absent: Math.max(0, profile.fill - values.length / scopes.length),
-    });
-  });
+    }),
+  );
 }
 
 const knownPlaces = memo((cut: Cut) => memo((scopes: readonly Element[]) => scoredPlaces(cut, scopes)));
@@ -154,9 +153,7 @@ function stubOf({ texts }: PageValue): string | undefined {
 /** The best match, if it is good enough and well ahead of the others. */
 export function surest(matches: readonly Match[]): Match | Refusal {
   const [best] = matches;
-  if (!best || best.score < MATCH_THRESHOLDS[best.cut.oldValues[0].isList ? "list" : "value"]) {
-    return "nothing on the new pages is enough like the old values";
-  }
+  if (!best || best.score < MATCH_THRESHOLDS[best.cut.oldValues[0].isList ? "list" : "value"]) return NO_MATCH;
   const shown = ({ values }: Match): string => brief(values[0]?.texts.join(", "));
   const rival = matches.find(({ score, values }) => score > best.score - MATCH_THRESHOLDS.sureMargin && !agree(best.values, values));
   if (rival && rival.score > best.score - MATCH_THRESHOLDS.margin) return `${shown(best)} and ${shown(rival)} are about equally likely`;
@@ -185,7 +182,8 @@ export async function matchFields(
     const taken = [...claims].flatMap(([other, values]) => (sharedElement(field, other) ? [] : values));
     const [first, ...others] = field.cuts;
     const result = surest(matchesOf(first, scopes, taken));
-    return (isRefusal(result) && others.map((cut) => surest(matchesOf(cut, scopes, taken))).find((other) => !isRefusal(other))) || result;
+    if (!isRefusal(result)) return result;
+    return others.map((cut) => surest(matchesOf(cut, scopes, taken))).find((other) => !isRefusal(other)) ?? result;
   };
   const scores = new Map<OldField, number>();
   for (const [field, scopes] of wanted) {

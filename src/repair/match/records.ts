@@ -6,7 +6,8 @@ import { inBoilerplate, isAdvert } from "../../page/boilerplate.ts";
 import { sizeOf } from "../../page/content.ts";
 import { firstOf, repeatsOn, type Repeat } from "../../page/repeats.ts";
 import { kindOf } from "../../page/similarity.ts";
-import { MATCH_THRESHOLDS, RECORDS_WEIGHTS } from "../../weights/repair.ts";
+import { scoreBy } from "../../weights/discovery.ts";
+import { MATCH_THRESHOLDS, LIST_MATCH_WEIGHTS } from "../../weights/repair.ts";
 import type { StructContext } from "../context.ts";
 import type { OldField } from "../diagnose/old-field.ts";
 import type { Refusal } from "../finding.ts";
@@ -78,10 +79,12 @@ export async function matchRecords(
     const records = repeat.filter((member) => !adverts.includes(member));
     const found = await fieldsFoundIn(records, fields, inner);
     const isMain = repeat[0] === main[0] && repeat.length === main.length;
-    const { fieldsFound, mainList: asMain, doublings } = RECORDS_WEIGHTS;
     const sureness = sum([...found.values()], ({ score }) => Math.min(1, score / SURE)) / fields.length;
-    const score = fieldsFound.weight * sureness + asMain.weight * Number(isMain) + doublings.weight * Math.log2(records.length);
-    const evidence = [`${found.size} of ${fieldsFound.because}`, ...(isMain ? [asMain.because] : [])];
+    const score = scoreBy(LIST_MATCH_WEIGHTS, { fieldsFound: sureness, mainList: isMain, doublings: Math.log2(records.length) });
+    const evidence = [
+      `${found.size} of ${LIST_MATCH_WEIGHTS.fieldsFound.because}`,
+      ...(isMain ? [LIST_MATCH_WEIGHTS.mainList.because] : []),
+    ];
     // Teasers and promotions have a title and a picture too, so another list than the main one must have more of the fields.
     const isEnough = isMain ? found.size >= fields.length / 2 : found.size > fields.length / 2;
     if (isEnough) matches.push({ records, adverts, fields: found, score, evidence });

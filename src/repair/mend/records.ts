@@ -13,7 +13,7 @@ import type { RecordsMatch } from "../match/records.ts";
 import { markedRecord } from "./value.ts";
 
 /** How nearly a selector must give as many records as were found. */
-const LEAST_FIT = 0.92;
+const LEAST_FIT = 0.9;
 const MAX_PROBED = 8;
 
 /** The inducer's extractor for a list's new records, from marks on the fields that were found in them. */
@@ -32,10 +32,8 @@ export async function recordsExtractor(
   const examples = [...groupBy(full, ({ record }) => scopeOf(record))].flatMap(([scope, own]) =>
     scope ? { scope, data: own.map(({ data }) => data), complete: marked.length === records.length } : [],
   );
-  const [here, elsewhere] = [true, false].map((wanted) => scopes.filter(({ page }) => (page === records[0]?.page) === wanted)) as [
-    Element[],
-    Element[],
-  ];
+  const here = scopes.filter(({ page }) => page === records[0]?.page);
+  const elsewhere = scopes.filter(({ page }) => page !== records[0]?.page);
   if (examples.length === 0) return NO_SELECTOR;
 
   const task = {
