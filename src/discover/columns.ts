@@ -51,6 +51,7 @@ interface Context {
 const MIN_FILL = 0.1;
 const MAX_COLUMNS = 20;
 const MAX_TAG = 60;
+const PROSE_TAGS = /^(?:ul|ol|blockquote|pre|h[2-6])$/;
 const STRESSING_TAGS = /^(?:b|i|u|em|strong|mark|sup|sub|font|code|span)$/;
 
 export function valuesOf({ marks }: Column): string[] {
@@ -173,33 +174,44 @@ function standsApart(child: Series, parents: readonly Element[]): boolean {
   return elements.every((element) => isAtEdge(element) || !isBare(element) || !STRESSING_TAGS.test(element.tag));
 }
 
-function isParagraph(element: Element): boolean {
-  return isBare(element) ? element.tag !== "li" && element.tag !== "a" && !descendants(element).some(isBlock) : element.tag === "p";
+/** Whether like children are a writer's paragraphs, lists and quotations, of which each record has as many as it needs. */
+function isProse(child: Series, records: number): boolean {
+  const rows = [...child.values()];
+  const isUneven = rows.length < records || new Set(rows.map(({ length }) => length)).size > 1;
+  const isWritten = (element: Element): boolean =>
+    element.tag === "p"
+      ? isBare(element) || rows.some(({ length }) => length > 1)
+      : isBare(element) &&
+        !/^(?:a|li|t[rd]|tbody)$/.test(element.tag) &&
+        (PROSE_TAGS.test(element.tag) || !descendants(element).some(isBlock));
+  return isUneven && !isList(child) && rows.flat().every(isWritten);
+}
+
+/** Whether all the parents have the same words of their own, before or after their children, such as "Posted". */
+function haveOwnLabel(parents: readonly Element[]): boolean {
+  const [label, other] = new Set(parents.map(ownLine).filter(isWorded));
+  const standsAtEdge = (parent: Element): boolean =>
+    sizeOf(parent) > ownSize(parent) && (ownLine(parent) !== label || lineOf(parent).startsWith(label) || lineOf(parent).endsWith(label));
+  return label !== undefined && other === undefined && parents.every(standsAtEdge);
 }
 
 /** How elements with text in their children are read: as one value, by their children, or by those and their own text. */
 function readingOf(parents: readonly Element[], children: readonly Series[]): "whole" | "parts" | "own" {
-  const isOneValue = (parent: Element): boolean =>
-    isPrice(parent) || (ownSize(parent) > 0 && (isTyped(parent) || (sizeOf(parent) < 12 && /^[\d.,]+ ?\S+$/.test(lineOf(parent)))));
-  if (share(parents, isOneValue) > 0.9) return "whole";
-  const own = parents.map(ownLine).filter(isWorded);
-  const isRemark = own.length < 0.5 * parents.length && children.some(({ size }) => size >= parents.length);
-  const isLabel =
-    new Set(own).size === 1 &&
-    parents.every(
-      (element) =>
-        sizeOf(element) > ownSize(element) &&
-        (!isWorded(ownLine(element)) || lineOf(element).startsWith(ownLine(element)) || lineOf(element).endsWith(ownLine(element))),
-    );
-  if (own.length > 0 && !isRemark && !isLabel) {
-    return own.length > 0.8 * parents.length && children.every((child) => standsApart(child, parents)) ? "own" : "whole";
+  const isMeasure = (parent: Element): boolean => ownSize(parent) > 0 && sizeOf(parent) < 12 && /^[\d.,]+ ?\S+$/.test(lineOf(parent));
+  if (share(parents, (parent) => isPrice(parent) || isMeasure(parent)) > 0.9) return "whole";
+  const size = sum(parents, sizeOf);
+  const worded = share(parents, (parent) => isWorded(ownLine(parent)));
+  const isRemark = worded < 0.5 && children.some((child) => child.size >= parents.length);
+  if (worded > 0 && !isRemark && !haveOwnLabel(parents)) {
+    if (worded <= 0.8 || share(parents, isTyped) > 0.9) return "whole";
+    const joinsChildren = sum(parents, ownSize) < 0.15 * size && children.length > 2;
+    return joinsChildren || children.every((child) => standsApart(child, parents)) ? "own" : "whole";
   }
-  const uneven = children.filter((child) => new Set([...child.values()].map(({ length }) => length)).size > 1 && !isList(child));
-  const prose = uneven.flatMap((child) => [...child.values()].flat()).filter(isParagraph);
-  if (sum(prose, sizeOf) > 0.5 * sum(parents, sizeOf) && !parents.some(({ parent }) => parent?.tag === "tbody")) return "whole";
+  const prose = children.filter((child) => isProse(child, parents.length)).flatMap((child) => [...child.values()].flat());
+  if (sum(prose, sizeOf) > 0.5 * size) return "whole";
   // An editor's formatting differs from cell to cell.
-  const isRagged =
-    children.filter(({ size }) => size >= 0.9 * parents.length).length < 2 && children.every(({ size }) => size < parents.length);
+  const steady = children.filter((child) => child.size >= 0.9 * parents.length);
+  const isRagged = steady.length < 2 && steady.every((child) => child.size < parents.length);
   return isRagged && parents.every((parent) => isCell(parent) && parent.end - parent.index < 12) ? "whole" : "parts";
 }
 
@@ -257,7 +269,7 @@ function labelledColumns(spans: readonly Element[], isRead: (element: Element) =
   const common = [...byLabel]
     .filter(([, group]) => arePairsLabelled || !group.some(isPaired))
     .map(([label, group]) => ({ label, cells: new Map(group.toReversed().map((value) => [value.record, value])) }))
-    .filter(({ cells }) => cells.size >= Math.max(2, 0.3 * spans.length));
+    .filter(({ cells }) => cells.size >= Math.max(2, 0.35 * spans.length));
   const columns = common.flatMap(({ label, cells }) => {
     const unread = [...cells].filter(([, { element }]) => !isRead(element)).reverse();
     const apart = unread.filter(([, { element, labelElement }]) => element !== labelElement.parent);
@@ -310,6 +322,13 @@ function informs(column: Column, records: number): boolean {
   const values = valuesOf(column);
   const [first] = firstMarks(column);
   if (!first || !values.some(isWorded) || (values.length < MIN_FILL * records && column.label !== "old price")) return false;
+  // A text that few records have, and that neither a label nor a class names, is an accident of their content.
+  if (
+    values.length < 0.25 * records &&
+    column.label === undefined &&
+    withWrappers(first.element).every((above) => isBare(above) && !isCell(above))
+  )
+    return false;
   if (new Set(values).size > 1) return true;
   const around = [first.element, ...descendants(outermost(first.element)), outermost(first.element)];
   const isLink = around.some(({ tag }) => tag === "a" || tag === "button");
