@@ -50,7 +50,7 @@ function sightsOf(page: Page, given: Json): Sight[] {
   const value = typeof given === "string" ? normalizeSpace(given) : given;
   const seen = locate(value, page.document).filter(({ element, source, attribute = "" }) => {
     const isAddress = source === "attribute" && /^(a href|img (data-)?src)$/.test(`${element.tag} ${attribute}`);
-    return (source === "text" || isAddress) && ["content", "frame"].includes(regionOf(element));
+    return (source === "text" || isAddress) && ["content", "boilerplate"].includes(regionOf(element));
   });
   const sights = seen.flatMap(({ element, attribute }) => sightOf(attribute ? element : innermost(element), attribute, value) ?? []);
   return sights.sort((a, b) => a.element.index - b.element.index);

@@ -46,7 +46,7 @@ test("menus, teasers and hidden parts are no content, but a wrapper that is name
   const { at } = read(`<nav>Menu</nav><div class="layout-sidebar"><h1>Tea</h1><p>Body</p><div class="card-footer">Foot</div>
     <div class="share-bar"><a href="/s">Share</a></div><p hidden>Draft</p><h2>Produits similaires</h2><ul><li><a href="/c">Coffee</a></ul></div>`);
   const regions = ["Menu", "Body", "Foot", "Share", "Draft", "Coffee"].map((text) => regionOf(at(text)));
-  assert.deepEqual(regions, ["frame", "content", "content", "frame", "hidden", "frame"]);
+  assert.deepEqual(regions, ["boilerplate", "content", "content", "boilerplate", "hidden", "boilerplate"]);
 });
 
 test("an advert is known by its class or its label", () => {

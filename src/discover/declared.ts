@@ -99,7 +99,7 @@ export function embeddedList(page: Page): { name: string; records: Record<string
       }),
     );
   const [best] = ranked(
-    lists.filter(({ names }) => names.length > 2),
+    lists.filter(({ names }) => names.length > 1),
     ({ entries, names }) => Math.min(entries.length, 30) * names.length,
   );
   if (!best) return undefined;

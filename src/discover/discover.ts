@@ -57,7 +57,7 @@ function study(page: Page): Study {
   const drawn = kinds.filter((kind) => kind === "shadow" || kind === "stream");
   const plain = studyAs(page, drawn.length > 0 ? revealed(page, drawn) : page);
   const opened = kinds.length > drawn.length && !isListing(plain) && isShell(plain) ? studyAs(page, revealed(page, kinds)) : undefined;
-  return opened && isListing(opened) ? opened : plain;
+  return opened?.records ? { ...opened, features: { ...opened.features, held: 1, boilerplate: false } } : plain;
 }
 
 /** The address of the page that follows a list page. */

@@ -1,7 +1,8 @@
 import { ranked } from "../common/collections.ts";
 import { ancestors, attribute, contains, descendants, type Element } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
-import { isStruck, regionOf } from "../page/boilerplate.ts";
+import { isStruck } from "../dom/struck.ts";
+import { regionOf } from "../page/boilerplate.ts";
 import { childrenWithText, lineOf, linkShare, outermost, ownLine, ownSize, sizeOf, withWrappers } from "../page/content.ts";
 import { mentions, wordsFor } from "../page/lexicon/index.ts";
 import { hasRole } from "../page/names.ts";

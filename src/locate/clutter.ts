@@ -3,6 +3,7 @@ import { memo } from "../dom/memo.ts";
 import { normalizeSpace } from "../dom/text.ts";
 import { attribute, childElements, classNames, type Element, type Page } from "../dom/tree.ts";
 import { lineOf } from "../page/content.ts";
+import { containsAny, MARKUP } from "../page/lexicon/index.ts";
 import { tokenKind } from "../page/names.ts";
 import { rangeOf, textLength } from "../page/text-index.ts";
 import { op } from "../schema/tree.ts";
@@ -20,7 +21,9 @@ const MAX_TITLE_LENGTH = 300;
 const BADGE_TEXT =
   /^\W*(?:new|new listing|sale|hot|featured|sponsored|promoted|ad|exclusive|live|video|updated|top|bestseller|neu|nouveau|nuevo)\W*$/i;
 /** A search page marks the words that were looked for, which are the same in every title and a part of it. */
-const HIGHLIGHT = /highlight|hilite|match|search|keyword|term|query|brand|\bhl\b/i;
+function isHighlight(part: Element): boolean {
+  return classNames(part).some((name) => name === "hl" || containsAny(name, MARKUP.highlight));
+}
 
 const isCluttered = memo((element: Element) => textLength(element) <= 20 * MAX_TITLE_LENGTH && cleanText(element) !== lineOf(element));
 const hasSoftHyphens = memo((page: Page) => /\u00ad|&shy;|&#173;/.test(page.source));
@@ -59,7 +62,7 @@ function badgeSelectors(element: Element, context: ReadContext): string[] {
   }
   const parts = peersOf(element, context)
     .flatMap(edgeChildren)
-    .filter((part) => !isBadge(part) && !/^(?:a|mark|su[bp]|abbr)$/.test(part.tag) && !HIGHLIGHT.test(attribute(part, "class") ?? ""));
+    .filter((part) => !isBadge(part) && !/^(?:a|mark|su[bp]|abbr)$/.test(part.tag) && !isHighlight(part));
   const areBadges = (alike: readonly Element[]): boolean => {
     const texts = alike.map(lineOf);
     const isStyled = alike.every((part) => classNames(part).length > 0 || /^(?:span|small)$/.test(part.tag));

@@ -21,7 +21,7 @@ export interface Hit {
 }
 
 const CONTEXT_LENGTH = 40;
-const REGION_RANKS = { content: 0, frame: 1, head: 2, hidden: 3 } as const;
+const REGION_RANKS = { content: 0, boilerplate: 1, head: 2, hidden: 3 } as const;
 
 export function around(value: string, text: string): string {
   const at = Math.max(0, straighten(value).toLowerCase().indexOf(fold(text).toLowerCase()));

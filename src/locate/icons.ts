@@ -1,6 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { textOf } from "../dom/text.ts";
 import { attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
+import { containsAny, MARKUP } from "../page/lexicon/index.ts";
 import { tokenKind } from "../page/names.ts";
 import { textLength } from "../page/text-index.ts";
 import { op } from "../schema/tree.ts";
@@ -14,11 +15,9 @@ const MAX_ICONS = 10;
 /** Room in a row of icons for a count of reviews. */
 const MAX_ROW_TEXT = 20;
 const MAX_SELECTORS = 16;
-const RATING_WORD = /star|rat(?:ing|e)|score|grade|level|difficult|bubble|heart|dot|pip|chill?i|pepper|flame|stern|etoile|estrella/i;
-const EMPTY_WORD = /empty|off|inactive|grey|gray|muted|outline|blank|disabled|unfilled|border|-o$/i;
 
 function mentionsRating(element: Element): boolean {
-  return element.attrs.some(({ value }) => RATING_WORD.test(value.slice(0, 200)));
+  return element.attrs.some(({ value }) => containsAny(value.slice(0, 200), MARKUP.scale));
 }
 
 function iconsIn(row: Element): Element[] {
@@ -69,7 +68,7 @@ export function iconReaders(row: Element, context: ReadContext): Reader[] {
   const tag = iconsIn(row)[0]?.tag;
   const selectors = [...new Set(parts.flatMap(iconSelectors))].filter((css) => !/half/i.test(css)).slice(0, MAX_SELECTORS);
   const tries = [
-    ...selectors.filter((css) => !EMPTY_WORD.test(css)).map((css) => ({ css, features: [] })),
+    ...selectors.filter((css) => !containsAny(css, MARKUP.unfilled) && !css.endsWith("-o")).map((css) => ({ css, features: [] })),
     ...(tag === undefined ? [] : selectors.map((css) => ({ css: `${tag}:not(${css})`, features: [feature("iconByAbsence")] }))),
     ...(tag === undefined ? [] : [{ css: tag, features: [feature("iconByAbsence")] }]),
   ];

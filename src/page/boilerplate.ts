@@ -5,8 +5,8 @@ import { attribute, classNames, contains, descendants, type Element, type Page }
 import { hasText, lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
 import { HIDING_CLASSES, means, mentions, wordsFor, wordsOf, type Concept } from "./lexicon/index.ts";
 
-/** Where an element stands, as far as the markup tells: `frame` is navigation, sidebars and footers. */
-export type Region = "content" | "frame" | "hidden" | "head";
+/** Where an element stands, as far as the markup tells. */
+export type Region = "content" | "boilerplate" | "hidden" | "head";
 
 const BOILERPLATE_TAGS = new Set(["nav", "aside", "footer", "header", "menu", "select", "dialog"]);
 const BOILERPLATE_ROLES = new Set(["navigation", "complementary", "contentinfo", "banner", "search", "dialog", "menu"]);
@@ -115,7 +115,7 @@ export function regionOf(element: Element): Region {
   const { inHead, hidden, boilerplate } = surroundingsOf(element);
   if (inHead) return "head";
   if (hidden) return "hidden";
-  return boilerplate ? "frame" : "content";
+  return boilerplate ? "boilerplate" : "content";
 }
 
 export const advertClasses: (element: Element) => string[] = memo((element) =>
@@ -143,4 +143,3 @@ const textsOn = memo(({ elements }: Page) => {
 export function isTemplateText(text: string, others: readonly Page[]): boolean {
   return others.length > 0 && others.every((page) => textsOn(page).has(text));
 }
-export { isStruck } from "../dom/struck.ts";

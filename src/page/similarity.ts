@@ -23,7 +23,7 @@ export const signatureOf = memo((element: Element): readonly string[] => {
   return [...classes, ...roles, ...(id && tokenKind(id) === "word" && !/\d/.test(id) && classes.length === 0 ? [id] : [])];
 });
 
-export { advertClasses };
+
 
 /** An element's tag and signature as one key, which is equal for elements that a template writes at one place. */
 export const kindOf: (element: Element) => string = memo((element) => [element.tag, ...signatureOf(element).toSorted()].join("."));

@@ -1,17 +1,16 @@
 import { memo } from "../dom/memo.ts";
-import { regionOf } from "../page/boilerplate.ts";
 import { isBlock, normalizeSpace, textOf } from "../dom/text.ts";
-import { attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
+import { attribute, childElements, descendants, type Element } from "../dom/tree.ts";
+import { regionOf } from "../page/boilerplate.ts";
+import { directionOf, isMarkedLabel } from "../page/labels.ts";
+import type { Vocabulary } from "../page/vocabulary.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { cssAttribute, cssString } from "../selector/print.ts";
 import type { Atom, Label } from "./atom.ts";
-import type { Vocabulary } from "../page/vocabulary.ts";
 
 const MAX_LENGTH = 40;
 /** An element with more descendants than this is no label and no labelled row. */
 const MAX_SIZE = 40;
-const LABEL_TAGS = new Set(["th", "dt", "label", "legend", "caption", "summary"]);
-const LABEL_CLASS = /[-_]label$|^label$|(?:^|[-_])(?:key|term|lbl)$|Label$/;
 
 export const YEAR = /\b(?:19|20)\d\d\b/;
 
@@ -64,27 +63,13 @@ function opensPair(cell: Element, text: string, vocabulary: Vocabulary): boolean
   return cell.position % 2 === 1 && cell.next !== undefined && (vocabulary.coverage([text]) === 1 || (isBold(cell) && !isBold(cell.next)));
 }
 
-/** A row of chips or tags is data, whatever its class is called. */
-function isRepeated(element: Element): boolean {
-  const [name] = classNames(element);
-  return [element.previous, element.next].some((other) => other && classNames(other)[0] === name);
-}
-
-/** An arrow on a link says where it leads, in any language. */
-function directionOf(text: string): string | undefined {
-  if (text.length > MAX_LENGTH || /\d/.test(text)) return undefined;
-  if (/[›→⟩❯>»]$/.test(text)) return "next";
-  return /^[‹←⟨❮<«]/.test(text) ? "previous" : undefined;
-}
-
 /** The element's whole text, as the label of what follows it or of its own link. */
 export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   if (element.tag === "h1" || regionOf(element) === "head") return [];
   const own = shortText(element);
   if (own === "" || own.length > 2 * MAX_LENGTH || isParted(element)) return [];
   const text = own.replace(/ ?[:：]$/, "");
-  const certain =
-    text !== own || LABEL_TAGS.has(element.tag) || (classNames(element).some((name) => LABEL_CLASS.test(name)) && !isRepeated(element));
+  const certain = isMarkedLabel(element);
   if (element.tag === "td" && !certain && !opensPair(element, text, vocabulary)) return [];
   const label: Label = { text, extent: "whole" };
   const direction = /^(?:a|button|li)$/.test(element.tag) ? directionOf(text) : undefined;

@@ -1,6 +1,6 @@
 import { classNames, descendants, type Element } from "../../dom/tree.ts";
 import { valueOf } from "../../locate/occurrences.ts";
-import { isStruck } from "../../page/boilerplate.ts";
+import { isStruck } from "../../dom/struck.ts";
 import { tokenKind, wordsOf } from "../../page/names.ts";
 import { patternDistanceTo } from "../../page/value-pattern.ts";
 import { applyOps } from "../../schema/apply.ts";

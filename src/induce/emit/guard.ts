@@ -46,7 +46,7 @@ function boilerplateName(element: Element, context: InductionContext): string[] 
 /** The names of what stands above and below a page's content. */
 function boilerplateNames(content: Element, context: InductionContext): string[] {
   const parts = content.page.elements.filter(
-    (element) => regionOf(element) === "frame" && element.parent !== undefined && regionOf(element.parent) === "content",
+    (element) => regionOf(element) === "boilerplate" && element.parent !== undefined && regionOf(element.parent) === "content",
   );
   // An error page often has no sidebar, breadcrumbs or comments.
   const lasting = parts.filter(

@@ -4,7 +4,7 @@ import { memo } from "../../dom/memo.ts";
 import { columnHeadings, isCell, isRow } from "../../dom/table.ts";
 import { ancestors, childElements, classNames, commonAncestor, contains, type Element } from "../../dom/tree.ts";
 import { isAdvert } from "../../page/boilerplate.ts";
-import { mentions } from "../../page/lexicon/index.ts";
+import { containsAny, mentions, MARKUP } from "../../page/lexicon/index.ts";
 import { tokenKind } from "../../page/names.ts";
 import { withoutNested } from "../../page/repeats.ts";
 import { hasOtherSignature, isBare, kindOf, signatureOf, signatureWithin } from "../../page/similarity.ts";
@@ -112,9 +112,9 @@ function isOfSameKind(element: Element, items: readonly Element[], { likeness, i
 /** A class of its own that all the passed-over siblings carry and no item does, such as `partner`, names their kind. */
 function namesOtherKind(passed: readonly Element[], items: readonly Element[]): boolean {
   const tellsKind = (name: string): boolean =>
-    ((tokenKind(name) === "word" && !/\d/.test(name)) || mentions(name, "advert") || /sticky|pinned/i.test(name)) &&
+    ((tokenKind(name) === "word" && !/\d/.test(name)) || mentions(name, "advert") || containsAny(name, MARKUP.pinned)) &&
     !mentions(name, "availability") &&
-    !/sale|sold|new/i.test(name);
+    !containsAny(name, MARKUP.offer);
   const isShared = (name: string): boolean =>
     passed.every((other) => classNames(other).includes(name)) && !items.some((item) => classNames(item).includes(name));
   return passed[0] !== undefined && classNames(passed[0]).some((name) => tellsKind(name) && isShared(name));

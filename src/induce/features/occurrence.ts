@@ -11,9 +11,7 @@ const MAX_OCCURRENCES = 40;
 /** What it costs to read an element that stands outside the page's content. */
 export function placeFeatures(element: Element, scope: Element): Feature[] {
   const region = regionOf(element);
-  return (region === "frame" || region === "hidden") && !(scope.parent && regionOf(scope) === region)
-    ? [feature(region === "frame" ? "boilerplate" : region)]
-    : [];
+  return (region === "boilerplate" || region === "hidden") && !(scope.parent && regionOf(scope) === region) ? [feature(region)] : [];
 }
 
 /** Whole values in the content come first, so that a common word's many places can be cut short. */
@@ -43,7 +41,6 @@ export interface Rivalry {
   readonly value: string | number;
   /** Every element that holds the value. */
   readonly places: readonly Element[];
-  
 }
 
 /** What it costs to choose this one of the elements that hold a value. */
@@ -55,6 +52,5 @@ export function choiceFeatures(element: Element, scope: Element, { value, places
     ...(isUnseen ? [feature("unseen")] : []),
     ...(isBox(element) ? [feature("box")] : []),
     ...(isRemote(element, places, scope) ? [feature("remote")] : []),
-    
   ];
 }

@@ -2,7 +2,7 @@ import { memo } from "../../dom/memo.ts";
 import { normalizeSpace, ownText } from "../../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../../dom/tree.ts";
 import { isTidyText } from "../../locate/sources.ts";
-import { isStruck } from "../../page/boilerplate.ts";
+import { isStruck } from "../../dom/struck.ts";
 import { hasOtherSignature } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import type { PatternDistance } from "../../page/value-pattern.ts";

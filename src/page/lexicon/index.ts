@@ -66,6 +66,12 @@ export function mentions(text: string, concept: Concept): boolean {
   });
 }
 
+/** Whether one of some words is in a name, also as a part of a longer word. */
+export function containsAny(name: string, words: ReadonlySet<string>): boolean {
+  const lower = name.toLowerCase();
+  return [...words].some((word) => lower.includes(word));
+}
+
 /** The field that a word is one of the names of: `price` for "cost" and for "Preis". */
 export function fieldNamedBy(word: string): Field | undefined {
   return FIELDS.find((field) => wordsFor(field).has(word) || wordsFor(field).has(singular(word)));

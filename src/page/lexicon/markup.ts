@@ -47,6 +47,14 @@ export const MARKUP = {
   carousel: words("carousel slider swiper slick"),
   pager: words("pagination pager paging paginator paginate pages pagenav"),
   badge: words("badge flag tag pill"),
+  /** Rows of icons that give a rating, and the icons in them that do not count. */
+  scale: words("star rating rate score grade level difficult bubble heart dot pip chili chilli pepper flame stern etoile estrella"),
+  unfilled: words("empty off inactive grey gray muted outline blank disabled unfilled border"),
+  /** How a search page marks the words that were looked for. */
+  highlight: words("highlight hilite match search keyword term query brand"),
+  /** Entries that a list keeps at its top, and those that are like all others but for their state. */
+  pinned: words("sticky pinned"),
+  offer: words("sale sold new"),
   /** Pictures that decorate. */
   icon: words("icon sprite spacer pixel flag star stars rating badge"),
 } as const;

@@ -3,7 +3,7 @@ import { linkedDataFields } from "../../discover/declared.ts";
 import { addressMark, attributeMark, imageMark, textMark } from "../../discover/marks.ts";
 import { childElements, isStandIn, type Element } from "../../dom/tree.ts";
 import type { Mark } from "../../locate/mark.ts";
-import { isStruck } from "../../page/boilerplate.ts";
+import { isStruck } from "../../dom/struck.ts";
 import { hasText, lineOf, ownLine, ownSize, sizeOf } from "../../page/content.ts";
 import { labelledValuesIn } from "../../page/labels.ts";
 import { means } from "../../page/lexicon/index.ts";

@@ -1,6 +1,7 @@
 import { memo } from "../../dom/memo.ts";
 import { ancestors, attribute, type Element } from "../../dom/tree.ts";
-import { inBoilerplate, isStruck, regionOf } from "../../page/boilerplate.ts";
+import { isStruck } from "../../dom/struck.ts";
+import { inBoilerplate, regionOf } from "../../page/boilerplate.ts";
 import { hasText, innermost, lineOf, withWrappers } from "../../page/content.ts";
 import { headingsBefore } from "../../page/headline.ts";
 import { directionOf, headingsOver, isMarkedLabel, labelOf, readsAsLabel } from "../../page/labels.ts";
