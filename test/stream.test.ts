@@ -57,7 +57,7 @@ const skip = spawnSync(PYTHON, ["-c", "import importlib.util as u; assert u.find
 test("the manual's Scrapy spider gives the demo shop's table", { skip }, async (t) => {
   const { origin } = await serve(t, demoShop);
   const project = workspace({
-    "teas_spider.py": /```python\n([^]*?)```/.exec(readFileSync(join(ROOT, "docs/other-crawlers.md"), "utf8"))![1],
+    "teas_spider.py": /```python\n([^]*?)```/.exec(readFileSync(join(ROOT, "docs/library.md"), "utf8"))![1],
     "bin/selby": `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
     "teas.kdl": `struct Tea type=list {
       @split-doc { css-all ".tea" }
