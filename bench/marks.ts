@@ -17,7 +17,7 @@ import { contains, type Element, type Page } from "../src/dom/tree.ts";
 import { loadExamples } from "../src/input/entries.ts";
 import { isList, type Json } from "../src/schema/tree.ts";
 import { open, retype } from "../src/workbench/edits.ts";
-import { recordsOf } from "../src/workbench/marking.ts";
+import { recordsOf } from "../src/workbench/spots.ts";
 import { offersAt, takeOffer } from "../src/workbench/offers/offers.ts";
 import type { Offer } from "../src/workbench/offers/place.ts";
 import { describe } from "../src/workbench/outline.ts";

@@ -5,7 +5,7 @@ import { SelbyError } from "../src/diagnostics/diagnostic.ts";
 import { parsePage } from "../src/dom/parse.ts";
 import { adopted } from "../src/workbench/adoption.ts";
 import { drop, move, open, rename, retype, take, widen } from "../src/workbench/edits.ts";
-import { mark, reject } from "../src/workbench/marking.ts";
+import { mark, reject } from "../src/workbench/by-name.ts";
 import { offersAt } from "../src/workbench/offers/offers.ts";
 import { cellsOf, entriesOf, type Edit } from "../src/workbench/result.ts";
 import { Restoration, savedKeys } from "../src/workbench/saved.ts";

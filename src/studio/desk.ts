@@ -34,7 +34,8 @@ export class Desk {
   get saving(): Saving {
     const { unsaved, result } = this.bench;
     if (this.#conflict !== undefined) return { state: "conflict", file: this.#file };
-    if (unsaved) return { state: "unsaved", file: this.#file };
+    const isRemoved = result.kdl !== "" && this.#file !== undefined && !existsSync(this.#file);
+    if (unsaved || isRemoved) return { state: "unsaved", file: this.#file };
     return { state: result.kdl === "" ? "empty" : "saved", file: this.#file };
   }
 

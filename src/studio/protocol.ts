@@ -137,6 +137,8 @@ export interface State {
   readonly pages: readonly PageView[];
   /** The page that node indexes refer to. There is none until one is open. */
   readonly page?: number;
+  /** The node of that page's headline, where it opens while no field has a match. */
+  readonly headline?: number;
   /** Once detail pages are open: the first page of either schema, and which is being worked on. */
   readonly sides?: { readonly list: number; readonly detail: number; readonly shown: "list" | "detail" };
   /** Where the frame loads a page from. */

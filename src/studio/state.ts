@@ -1,5 +1,6 @@
 import { groupBy } from "../common/collections.ts";
 import type { Element, Page } from "../dom/tree.ts";
+import { headlineOf } from "../page/headline.ts";
 import { holderOf, wholeText } from "../workbench/reading.ts";
 import { isBlank, matchesOf, rowsOf, type Cell, type Moment } from "../workbench/result.ts";
 import { cellText, coverageOf, selectorOf, tablesOf, type Table } from "../workbench/views.ts";
@@ -98,6 +99,7 @@ export function stateOf({ studio, desk, page }: Omit<Asked, "signal">): Omit<Sta
     revision: studio.revision,
     pages: pageViews(studio, bench),
     page: page && studio.idOf(page),
+    headline: page && headlineOf(page)?.index,
     sides: list && detail && { list: studio.idOf(list), detail: studio.idOf(detail), shown: desk === studio.main ? "list" : "detail" },
     keys: bench.work.keys.map((key) => viewOfKey(bench, page, key)),
     types: VALUE_TYPES,

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { existsSync, watchFile } from "node:fs";
+import { existsSync, watchFile, type Stats } from "node:fs";
 import { SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
 import type { PageOptions } from "../input/pages.ts";
@@ -141,8 +141,12 @@ export class Studio extends EventEmitter<{ change: [] }> {
     }
   }
 
+  /** Looks out for edits of the files, and for their removal, after which the work is no longer saved. */
   #watch(): void {
-    const look = (): void => void this.inTurn(() => this.#noticeEdits()).catch((thrown: unknown) => this.#tell(...diagnosticsOf(thrown)));
+    const look = (now: Stats, before: Stats): void => {
+      const job = (): Promise<void> | void => (now.isFile() || !before.isFile() ? this.#noticeEdits() : this.#changed([]));
+      this.inTurn(job).catch((thrown: unknown) => this.#tell(...diagnosticsOf(thrown)));
+    };
     for (const file of this.desks.flatMap((desk) => desk.file ?? [])) {
       if (!this.#watched.has(file)) watchFile(file, { interval: WATCH_MS, persistent: false }, look);
       this.#watched.add(file);

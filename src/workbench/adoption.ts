@@ -4,7 +4,7 @@ import type { CheckedStruct } from "../schema/check.ts";
 import { outputsOf, type Output } from "../schema/outline.ts";
 import { allOps, isBare, isList, type Json } from "../schema/tree.ts";
 import { valueAt } from "./reading.ts";
-import { cellsOf, programOf, resultOf, type Moment, type Result } from "./result.ts";
+import { cellsOf, NO_RESULT, programOf, resultOf, type Moment, type Result } from "./result.ts";
 import { allFields, fieldsOf, type Field, type Key, type List, type Spot, type Work } from "./work.ts";
 
 const TYPES_BY_OPERATION: ReadonlyMap<string, Field["type"]> = new Map([
@@ -96,8 +96,8 @@ function contradicted(work: Work, result: Result): Set<number> {
  * the fields that it lacks, and loses those that the schema lacks and the marks that the schema contradicts.
  */
 export async function adopted(work: Work, kdl: string, signal?: AbortSignal): Promise<Moment> {
-  if (kdl === "") return { work: { ...work, keys: [] }, result: await resultOf(kdl, work) };
   const program = await programOf(kdl, work);
+  if (program.structs.size === 0) return { work: { ...work, keys: [] }, result: NO_RESULT };
   const reader = new KeyReader(program, work.lastId);
   const written = reader.keysOf(program.struct(work.origin.struct));
   const workWith = (outdated: ReadonlySet<number>): Work => {

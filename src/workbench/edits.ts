@@ -1,7 +1,7 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { contains, type Page } from "../dom/tree.ts";
 import { isList, isRecord, type Json } from "../schema/tree.ts";
-import { withMarks } from "./marking.ts";
+import { withMarks } from "./spots.ts";
 import { holderOf, readingOf, withLikePart, withPart } from "./reading.ts";
 import type { Edit } from "./result.ts";
 import {

@@ -6,7 +6,7 @@ import type { Example, ExampleData } from "../induce/types.ts";
 import { Mark } from "../locate/mark.ts";
 import { innermost } from "../page/content.ts";
 import { isList } from "../schema/tree.ts";
-import { recordsFor } from "./marking.ts";
+import { recordsFor } from "./spots.ts";
 import { membersAround, type Records } from "./places.ts";
 import { markOf } from "./reading.ts";
 import { isBlank, rowsOf, type Result, type Row } from "./result.ts";

@@ -183,11 +183,13 @@ export class WorkFiles {
     const base: Work = { ...NO_WORK, pages, lastId, origin: { file, loader: fileLoader(file) } };
     const { moment, warnings } = saved
       ? await this.restored(saved, kdl, examplesFile, base, signal)
-      : { moment: await adopted(base, kdl?.trim() ? kdl : "", signal), warnings: [] };
+      : { moment: await adopted(base, kdl ?? "", signal), warnings: [] };
     this.#bench.goTo(keepsPages || moment.work.pages.length === 0 ? await this.withPages(moment, pages, signal) : moment);
     this.#bench.noteSaved();
     this.#kept.set(resolve(examplesFile), own);
-    for (const each of [file, examplesFile]) this.#known.set(resolve(each), digest(textIn(each) ?? ""));
+    // A file without a struct is not taken in, so it is not replaced without asking.
+    this.#known.set(resolve(file), digest(moment.result.kdl === "" ? "" : (kdl ?? "")));
+    this.#known.set(resolve(examplesFile), digest(textIn(examplesFile) ?? ""));
     return { file, warnings };
   }
 
@@ -201,6 +203,7 @@ export class WorkFiles {
     const origin = { file, loader: fileLoader(file) };
     const before = { ...work, origin, keys: saved.work.keys };
     const theirs = await adopted(before, kdl, signal);
+    if (theirs.result.kdl === "") throw new SelbyError("struct-unknown", "it has no struct", { file });
     const from = { work: before, result: await resultOf(kdl, before, signal) };
     const { kdl: merged, refusals } = await revised(from, { ...work, origin }, signal);
     if (refusals[0]) throw refusals[0];

@@ -3,9 +3,12 @@ import type { FieldReport } from "../induce/types.ts";
 import { adopted } from "./adoption.ts";
 import { lessonOf } from "./examples.ts";
 import { learn, revised } from "./learning.ts";
-import { withMarks } from "./marking.ts";
+import { withMarks } from "./spots.ts";
 import { NO_RESULT, resultOf, type Edit, type Moment, type Result } from "./result.ts";
 import { NO_WORK, pathOf, requireKey, type Work } from "./work.ts";
+
+/** Each earlier moment holds the results of every open page. */
+const MAX_UNDOS = 200;
 
 /** Makes an edit, and learns what it changes. Throws if that cannot be learnt. */
 export async function advanced(from: Moment, edit: Edit, signal?: AbortSignal): Promise<Moment> {
@@ -73,7 +76,7 @@ export class Workbench implements Moment {
 
   /** Goes on from another moment, as one step. */
   goTo({ work, result }: Moment): void {
-    this.#past.push(this.#now);
+    this.#past = [...this.#past.slice(1 - MAX_UNDOS), this.#now];
     this.#undone = [];
     this.#now = { work, result };
   }

@@ -5,10 +5,11 @@ import type { ResultEntry } from "../../output/formats.ts";
 import { listPages } from "../../input/listing.ts";
 import { withPage } from "../../input/pages.ts";
 import { withTimeLimit } from "../../system/time-limit.ts";
+import { checkHealth, type PageSource } from "../../library/health.ts";
 import { HealthCheck } from "../../runtime/health.ts";
 import { compileSchema } from "../../runtime/program.ts";
 import * as inputs from "../inputs.ts";
-import { count, texts, tool } from "../tool.ts";
+import { count, questions, texts, tool } from "../tool.ts";
 import { dataFile, maxItems, saveEntries, shownEntries, shownEntry } from "./entries.ts";
 
 export const check = tool({
@@ -68,7 +69,7 @@ export const health = tool({
   name: "health",
   title: "Check a schema on pages",
   description: `Says how each field fares on many pages, without their data: ok, doubtful or broken. Use it to test a new schema, \
-or to notice a redesign. With examples, it also replays them and expects values of their shapes.`,
+or to notice a redesign. With examples, it also replays them, expects values of their shapes, and gives questions.`,
   input: z.strictObject({ ...inputs.schemaSource, pages: inputs.pages, examples: inputs.examples.optional() }),
   output: z.object({
     pages: count,
@@ -85,18 +86,21 @@ or to notice a redesign. With examples, it also replays them and expects values 
           .describe("Some values of an unexpected shape."),
       }),
     ),
+    questions,
   }),
   async perform(given, call) {
     const { settings } = call;
     const editable = await inputs.editableOf(given, call);
-    const tally = new HealthCheck(await inputs.programOf(editable, call), editable.struct);
-    for (const { page, data } of await inputs.examplesOf(given.examples, call)) {
-      withTimeLimit(page.name, () => tally.addExample(page, data), settings.pageTimeout);
+    const program = await inputs.programOf(editable, call);
+    const examples = (await inputs.examplesOf(given.examples, call)).map(({ page, data, complete }) => {
+      const source: PageSource = async (work) => withTimeLimit(page.name, () => work(page), settings.pageTimeout);
+      return { source, data, complete };
+    });
+    async function* sources(): AsyncGenerator<PageSource> {
+      for await (const ref of listPages(given.pages, settings)) yield (work) => withPage(ref, settings, work);
     }
-    for await (const ref of listPages(given.pages, settings)) {
-      await withPage(ref, settings, (page) => tally.add(page)).catch((cause: unknown) => tally.addFailure(cause));
-    }
-    const { pages, fields, diagnostics } = tally.report();
+    const check = new HealthCheck(program, editable.struct);
+    const { pages, fields, diagnostics, questions: open } = await checkHealth({ check, program, examples, pages: sources() });
     call.report(...diagnostics);
     return {
       pages,
@@ -108,6 +112,7 @@ or to notice a redesign. With examples, it also replays them and expects values 
         empty,
         odd: oddValues.length > 0 ? oddValues.map(({ page, value }) => ({ page, value })) : undefined,
       })),
+      questions: open?.length ? open : undefined,
     };
   },
 });

@@ -2,7 +2,7 @@ import { signal, type Signal } from "@preact/signals";
 import type { OfferView, Place } from "../protocol.ts";
 import { post } from "./api.ts";
 import type { PageFrame } from "./frame.ts";
-import { inTurn, preview, report, send } from "./store.ts";
+import { filter, inTurn, preview, report, send, tab } from "./store.ts";
 
 /** The menu of what can be done at a place. It opens at once and takes keys, though its offers come from the server. */
 export interface Menu {
@@ -49,6 +49,8 @@ export function closeMenu(): void {
 export function take(offer?: OfferView): void {
   if (!menu.value) return;
   const { page, place, name } = menu.value;
+  // The results turn to a new field.
+  if (typeof tab.value === "number" && !filter.value && (offer ?? currentOffer(menu.value))?.kind === "start") tab.value = undefined;
   send({ do: "take", place, offer: (offer ?? currentOffer(menu.value))?.id, name: name.value?.trim() || undefined }, "Learning", page);
   closeMenu();
 }

@@ -1,11 +1,11 @@
 import type { JSX, TargetedPointerEvent } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { State, TableSummary, TableView } from "../protocol.ts";
 import { addressOf } from "./api.ts";
 import { Crawl } from "./crawl.tsx";
 import { useQuery } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
-import { filter, keyWithId, review, tab, type Filter } from "./store.ts";
+import { filter, keys, keyWithId, review, tab, type Filter } from "./store.ts";
 import { rowsShown, Table } from "./table.tsx";
 
 const LEAST_HEIGHT = 90;
@@ -86,12 +86,17 @@ function Downloads({ state, table }: { state: State; table?: TableSummary }): JS
 export function Results({ state }: { state: State }): JSX.Element {
   const [height, setHeight] = useState(Math.round(innerHeight * 0.3));
   const [text, setText] = useState("");
-  // Until the user picks a tab, the newest list is shown.
-  const summary = state.tables.find(({ id }) => id === tab.value) ?? state.tables.at(-1);
+  // Until the user picks a tab, the table of the newest field is shown.
+  const [newest] = keys.value.toSorted((a, b) => b.id - a.id);
+  const summary = state.tables.find(({ id }) => id === tab.value) ?? state.tables.find(({ id }) => id === newest?.table);
   const shown = typeof tab.value === "string" ? tab.value : (summary?.id ?? "results");
   const table = useQuery<TableView>("table", summary && { page: state.pages[0]?.id, table: summary.id }, "Loading");
   if (filter.value?.key !== undefined && !keyWithId(filter.value.key)) filter.value = undefined;
   const rows = useMemo(() => table && rowsShown(table, text), [table, text, filter.value, review.value]);
+
+  useLayoutEffect(() => {
+    document.querySelector(".tables [aria-selected=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [shown]);
 
   const tabFor = (id: number | "schema" | "crawl" | "results", name: string, count?: number): JSX.Element => (
     <button
@@ -114,8 +119,10 @@ export function Results({ state }: { state: State }): JSX.Element {
       <Divider height={height} onResize={setHeight} />
       <div class="bar">
         <div role="tablist">
-          {state.tables.length === 0 && tabFor("results", "Results")}
-          {state.tables.map(({ id, name, rows: count }) => tabFor(id, name, count))}
+          <div class="tables">
+            {state.tables.length === 0 && tabFor("results", "Results")}
+            {state.tables.map(({ id, name, rows: count }) => tabFor(id, name, count))}
+          </div>
           {tabFor("schema", "Schema")}
           {tabFor("crawl", "Crawl")}
         </div>

@@ -7,7 +7,7 @@ import { Find } from "./find.tsx";
 import { describe, PageFrame } from "./frame.ts";
 import { IconButton } from "./icons.tsx";
 import { onKey } from "./keys.ts";
-import { closeMenu, cursor, frame, listenTo, openMenuAt } from "./pointing.ts";
+import { cursor, frame, leaveMenu, listenTo, openMenuAt } from "./pointing.ts";
 import { hueOf, keys, preview, report, state, target, waitingFor } from "./store.ts";
 
 const MAX_CRUMBS = 6;
@@ -30,7 +30,7 @@ function useLights(): void {
     paint(page);
     // A page opens at its first match.
     const [first] = keys.value.flatMap(({ matches }) => matches.filter((node) => page.element(node)?.checkVisibility()).slice(0, 1));
-    if (revealed.current !== page && !target.peek()) page.reveal(first);
+    if (revealed.current !== page && !target.peek()) page.reveal(first ?? state.value.headline);
     revealed.current = page;
   });
   useSignalEffect(() => {
@@ -100,6 +100,7 @@ export function Stage({ page, frames }: { page: number } & Pick<State, "frames">
   const [styled, setStyled] = useState(true);
   const [remote, setRemote] = useState(false);
   const [lack, setLack] = useState<"text" | "styles">();
+  const [dismissed, setDismissed] = useState<typeof lack>();
   useLights();
 
   useLayoutEffect(() => {
@@ -116,7 +117,7 @@ export function Stage({ page, frames }: { page: number } & Pick<State, "frames">
       const built = await PageFrame.open(iframe.current, page, `${frames}${page}/?remote=${remote}`, nodes);
       listenTo(built);
       built.document.addEventListener("keydown", onKey);
-      closeMenu();
+      leaveMenu();
       const lacksStyles = !remote && built.document.querySelector("link:not([href])") ? "styles" : undefined;
       setLack(built.step(undefined, 1) ? lacksStyles : "text");
       cursor.value = undefined;
@@ -141,7 +142,7 @@ export function Stage({ page, frames }: { page: number } & Pick<State, "frames">
       <div id="viewport">
         <iframe id="frame" ref={iframe} title="The page" sandbox="allow-same-origin" referrerpolicy="no-referrer" />
         <Cursor />
-        {lack && (
+        {lack && lack !== dismissed && (
           <p id="lack">
             {lack === "styles"
               ? "This page's styles and images are on the web."
@@ -151,7 +152,7 @@ export function Stage({ page, frames }: { page: number } & Pick<State, "frames">
                 Load them
               </button>
             )}
-            <IconButton icon="cross" label="Dismiss" onClick={() => setLack(undefined)} />
+            <IconButton icon="cross" label="Dismiss" onClick={() => setDismissed(lack)} />
           </p>
         )}
       </div>

@@ -77,7 +77,7 @@ function Row({ row, table, opensPage }: { row: RowView; table: TableView; opensP
 function widthsOf({ columns, rows }: TableView): number[] {
   return columns.map((id, at) => {
     const lengths = rows.slice(0, 50).map(({ cells }) => cells[at]?.text?.length ?? 0);
-    return 36 + 7 * Math.min(44, Math.max(6, (keyWithId(id)?.name.length ?? 0) + 3, ...lengths));
+    return 30 + 7.5 * Math.min(32, Math.max(6, (keyWithId(id)?.name.length ?? 0) + 3, ...lengths));
   });
 }
 
@@ -94,7 +94,9 @@ export function Table({ table, rows: passing }: { table: TableView; rows: readon
   const start = Math.max(0, Math.min(Math.floor(top / ROW_HEIGHT), rows.length) - SPARE_ROWS);
   const end = Math.min(rows.length, start + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
 
-  useLayoutEffect(() => box.current?.scrollTo({ top: 0 }), [filter.value, sort]);
+  useLayoutEffect(() => {
+    box.current?.scrollTo({ top: 0 });
+  }, [filter.value, sort]);
   // Turning to a page brings its rows into view, unless one of them is there already.
   useEffect(() => {
     if (!box.current) return;
@@ -114,7 +116,7 @@ export function Table({ table, rows: passing }: { table: TableView; rows: readon
       <table
         aria-rowcount={rows.length + 1}
         aria-label={counted(rows.length, "row")}
-        style={{ minWidth: `${0.7 * widths.reduce((sum, width) => sum + width)}px` }}
+        style={{ minWidth: `${widths.reduce((sum, width) => sum + width)}px` }}
       >
         <colgroup>
           {widths.map((width) => (

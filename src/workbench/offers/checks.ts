@@ -1,6 +1,7 @@
 import { contains, type Element } from "../../dom/tree.ts";
 import { recordsAround } from "../../page/repeats.ts";
-import { addMark, recordsOf, rejectValue, type Relation } from "../marking.ts";
+import { addMark, rejectValue, type Relation } from "../marking.ts";
+import { recordsOf } from "../spots.ts";
 import { counterpartsIn, isTwin, overlaps } from "../places.ts";
 import { valueAt, type Pointing } from "../reading.ts";
 import { matchesOf, type Edit, type Moment } from "../result.ts";

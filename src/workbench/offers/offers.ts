@@ -1,5 +1,5 @@
 import { SelbyError } from "../../diagnostics/diagnostic.ts";
-import { listAround, recordsOf } from "../marking.ts";
+import { listAround, recordsOf } from "../spots.ts";
 import type { Pointing } from "../reading.ts";
 import type { Edit, Moment } from "../result.ts";
 import type { Suggestion } from "../suggestions.ts";

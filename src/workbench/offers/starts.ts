@@ -7,7 +7,7 @@ import { lineOf, sizeOf } from "../../page/content.ts";
 import { headlineOf } from "../../page/headline.ts";
 import { directionOf, labelOf as labelOnPage } from "../../page/labels.ts";
 import { firstOf, recordsAround } from "../../page/repeats.ts";
-import { startField, type Start } from "../marking.ts";
+import { startField, type Start } from "../starting.ts";
 import { counterpartsIn, isSameNode, isTwin, listsThrough, siblingsIn } from "../places.ts";
 import { holderOf, readingOf, wholeText, type Pointing } from "../reading.ts";
 import { matchesOf, type Edit } from "../result.ts";
