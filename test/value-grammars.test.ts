@@ -191,7 +191,7 @@ const NUMBERS: [NumberOptions, Record<string, number | undefined>][] = [
       "($5.00)": undefined,
       "$10 $8": undefined,
       "10-20 €": undefined,
-      "12€99": undefined,
+      "12€99": 12.99,
       "1.299 €": undefined,
       "Save 20%": undefined,
       "Only 3 left": undefined,

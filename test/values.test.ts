@@ -258,6 +258,73 @@ const COLUMNS: [behaviour: string, rows: Row[], options?: ColumnOptions][] = [
     [3, 1, 5].map((count) => [`<span class="heat">${'<i class="pepper"></i>'.repeat(count)}</span>`, count]),
   ],
   [
+    "half a star in a class",
+    ["4", "3", "4-5"].map((name) => [`<i class="stars stars-${name}"></i>`, Number(name.replace("-", "."))]),
+    { unseen: true },
+  ],
+  ["tenths in a class", [45, 30, 50].map((tenths) => [`<i class="ui bubble_${tenths}"></i>`, tenths / 10])],
+  [
+    "repeated emoji are counted",
+    inElement([
+      ["🌶🌶🌶", 3],
+      ["🌶", 1],
+      ["🌶🌶", 2],
+    ]),
+  ],
+  [
+    "a minus after the figures counts where an example shows it",
+    inElement([
+      ["1,200.00", 1200],
+      ["310.00-", -310],
+      ["45.10-", -45.1],
+    ]),
+  ],
+  [
+    "a code between a label and a delimiter may have letters",
+    inElement([
+      ["Gate 14 · Boarding", "14"],
+      ["Gate 7 · Closed", "7"],
+      ["Gate B2 · Open", "B2"],
+      ["Gate 9A · Open", "9A"],
+    ]),
+  ],
+  [
+    "a site's own placeholder is learnt from a null",
+    inElement([
+      ["Aldous", "Aldous"],
+      ["Ask the seller", null],
+      ["Penhale", "Penhale"],
+      ["Ask the seller", null],
+    ]),
+  ],
+  [
+    "a label that the examples lack is a badge",
+    inElement([
+      ["Oak", "Oak"],
+      ["Pine", "Pine"],
+      ['Ash <span class="label">Sold</span>', "Ash"],
+      ["<b>Sticky:</b> Elm", "Elm"],
+      ["<b>Sticky:</b> Yew", "Yew"],
+    ]),
+  ],
+  [
+    "names after another opening word",
+    inElement([
+      ["With Ana Ruiz and Tom Abby", ["Ana Ruiz", "Tom Abby"]],
+      ["With Uma Shand", ["Uma Shand"]],
+    ]),
+    { field: "guests" },
+  ],
+  [
+    "a button says whether goods are in stock",
+    [
+      ['<button class="buy">Add to cart</button>', true],
+      ['<button class="buy">Add to cart</button>', true],
+      ['<button class="buy">Sold out</button>', false],
+    ],
+    { field: "in_stock", unseen: true },
+  ],
+  [
     "filled signs are counted",
     inElement([
       ["★★★★☆", 4],
@@ -586,7 +653,7 @@ test("a day takes its month and year from the heading above it", async () => {
       { act: "Band C", date: "2025-03-18" },
     ],
   });
-  assert.equal((await run(page)).gigs[2].date, "2025-04-03");
+  assert.match(JSON.stringify(await run(page)), /"Band D","date":"2025-04-03"/);
 });
 
 test("a sample page shows the order of day and month", async () => {

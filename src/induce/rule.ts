@@ -45,7 +45,7 @@ export function readContext({ name, examples, unlabelled }: Task<unknown>, conte
     vocabulary: context.vocabulary(name),
     pages: [...new Set([...examples.map(({ scope }) => scope.page), ...unlabelled.map(({ page }) => page)])],
     showsCutText: examples.some(({ data }) => typeof data === "string" && /(?:\.\.\.|…)$/.test(data)),
-    mayBeAbsent: examples.some(({ data }) => data === null),
+    nullScopes: examples.filter(({ data }) => data === null).map(({ scope }) => scope),
   };
 }
 

@@ -20,6 +20,8 @@ const MAX_BADGE_LENGTH = 30;
 const MAX_TITLE_LENGTH = 300;
 const BADGE_TEXT =
   /^\W*(?:new|new listing|sale|hot|featured|sponsored|promoted|ad|exclusive|live|video|updated|top|bestseller|neu|nouveau|nuevo)\W*$/i;
+/** Such a class may also name a part of the value, so it counts only where the example lacks that part. */
+const BADGE_LIKE_CLASS = /(?:^|[-_])(?:label|tag|chip|flag|flair|marker|status|promo)(?:$|[-_])/i;
 /** A search page marks the words that were looked for, which are the same in every title and a part of it. */
 function isHighlight(part: Element): boolean {
   return classNames(part).some((name) => name === "hl" || containsAny(name, MARKUP.highlight));
@@ -65,9 +67,12 @@ function badgeSelectors(element: Element, context: ReadContext): string[] {
     .filter((part) => !isBadge(part) && !/^(?:a|mark|su[bp]|abbr)$/.test(part.tag) && !isHighlight(part));
   const areBadges = (alike: readonly Element[]): boolean => {
     const texts = alike.map(lineOf);
-    const isStyled = alike.every((part) => classNames(part).length > 0 || /^(?:span|small)$/.test(part.tag));
+    const isStyled = alike.every(
+      (part) => classNames(part).length > 0 || /^(?:span|small)$/.test(part.tag) || /^\[|:$|^[A-Z ]{5,}$/.test(lineOf(part)),
+    );
+    const isNamed = alike.every((part) => classNames(part).some((name) => BADGE_LIKE_CLASS.test(name)));
     const isRepeated = isStyled && new Set(texts).size < texts.length;
-    return texts.every((text) => /\p{L}{2}/u.test(text)) && (isRepeated || texts.some((text) => BADGE_TEXT.test(text)));
+    return texts.every((text) => /\p{L}{2}/u.test(text)) && (isNamed || isRepeated || texts.some((text) => BADGE_TEXT.test(text)));
   };
   return [...groupBy(parts, selectorOf)].filter(([css, alike]) => areBadges(alike) && !selectFirst(element, css)).map(([css]) => css);
 }

@@ -66,7 +66,9 @@ export function respeltOccurrences(scope: Element, value: string): Occurrence[] 
   };
   const formatted = (occurrence: Occurrence): Occurrence => ({ ...occurrence, source: "formatted" });
   if (isMarkup(value)) return find((markup) => textOf(parsePage(markup).document)).map(formatted);
-  const asText = find((text) => text.replace(/\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}|\ufe0f/gu, ""));
+  const asText = find((text) =>
+    text.replace(/\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}|\ufe0f|:\w[\w+-]*:/gu, ""),
+  );
   return asText.length === 0 && MARKDOWN.test(value) ? find(withoutMarkdown).map(formatted) : asText;
 }
 

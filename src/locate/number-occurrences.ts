@@ -3,6 +3,7 @@ import { textOf } from "../dom/text.ts";
 import { childElements, contains, type Element, type Page } from "../dom/tree.ts";
 import { lineOf } from "../page/content.ts";
 import { rangeOf, textIndex, textLength } from "../page/text-index.ts";
+import { applyOps } from "../schema/apply.ts";
 import { amountOf, tokensIn } from "../schema/values/amounts.ts";
 import { plainCharacters } from "../schema/values/characters.ts";
 import { figuresText } from "../schema/values/clean-text.ts";
@@ -15,7 +16,7 @@ import { feature } from "../weights/features.ts";
 import { attributeOccurrences } from "./attribute-occurrences.ts";
 import { momentOptions } from "./dates.ts";
 import { isIconRow } from "./icons.ts";
-import { figuresPattern, measureIn } from "./numbers.ts";
+import { classRatingSteps, figuresPattern, measureIn } from "./numbers.ts";
 import { elementsWithin, textOccurrences, withWrappers, type Occurrence } from "./text-occurrences.ts";
 
 const MAX_UNIT_LENGTH = 12;
@@ -97,7 +98,9 @@ export function figureOccurrences(scope: Element, value: number): Occurrence[] {
   const alone = new RegExp(`(?<![\\d.,])${pattern}(?!\\d)`);
   const inAttributes = attributeOccurrences(scope, (squashed, raw, name) => {
     if (squashed !== "" && Number(squashed) === value) return "whole";
-    return NUMBER_ATTRIBUTE.test(name) && alone.test(raw) ? "part" : undefined;
+    const isRating =
+      name === "class" && value <= MAX_RATING && /\d/.test(raw) && classRatingSteps(raw).some(({ ops }) => applyOps(ops, raw) === value);
+    return isRating || (NUMBER_ATTRIBUTE.test(name) && alone.test(raw)) ? "part" : undefined;
   });
   return [...textOccurrences(scope, new RegExp(pattern, "g")).flatMap((occurrence) => withNeighbours(occurrence, scope)), ...inAttributes];
 }

@@ -32,6 +32,7 @@ interface Setting {
 }
 
 const MAX_CUTS = 3;
+const RATING_CLASS = /star|rat(?:ing|e)|score|bubble/i;
 const MAX_TOKENS = 8;
 /** A text with this many letters beside its number is a sentence. */
 const SENTENCE_LETTERS = 48;
@@ -97,7 +98,7 @@ function choicesFor(tokens: readonly Token[], token: Token, { vocabulary }: Read
 function settingsFor({ text, page }: NumberText, value: number, context: ReadContext): Setting[] {
   const language = languageOf(page);
   const tokens = tokensIn(plainCharacters(text));
-  const brackets = text.includes("(") ? ([undefined, "minus", "plain"] as const) : [undefined];
+  const brackets = /\(|\d-$/.test(text) ? ([undefined, "minus", "plain"] as const) : [undefined];
   const digits = String(Math.abs(value))
     .replace(/\D/g, "")
     .replace(/^0+|0+$/g, "")
@@ -189,6 +190,22 @@ function cutSteps(source: NumberText, value: number, context: ReadContext): Read
     const readers = setting ? [reader([], toNumber(setting)), ...plainReaders(String(part), { ...setting, features: [] })] : [];
     return readers.map((conversion) => joined(cut, conversion));
   });
+}
+
+/** A class cannot hold a point, so four and a half stars are `stars-4-5` or `stars-45`. */
+export function classRatingSteps(classes: string): Reader[] {
+  const [, word] =
+    /(?:^|[\s_-])([a-z]+)[-_]*\d(?:[-_]?[05])?(?=\s|$)/i.exec(
+      classes.split(" ").findLast((name) => RATING_CLASS.test(name) && /\d$/.test(name)) ?? "",
+    ) ?? [];
+  // Out of ten, `rating-10` is not 1.0, so digits that touch are parted only where an example shows it.
+  const gap = /\d\d(?:\s|$)/.test(classes) ? "[-_]?" : "[-_]";
+  const ops = [
+    op("re", String.raw`${word}[-_]*(\d+(?:[-_]\d)?)(?:\s|$)`),
+    op("re-sub", String.raw`^(\d)${gap}(\d)$`, String.raw`\1.\2`),
+    op("to-float"),
+  ];
+  return word === undefined ? [] : [reader([feature("ratingInClass")], ...ops)];
 }
 
 /** The other steps that may turn a text into a number. */

@@ -86,8 +86,8 @@ function affixes(before: string, after: string, vocabulary: Vocabulary): Reader[
 
 /** What may stand between two edges. */
 function captures(left: Fragment, right: Fragment, [before, value, after]: readonly [string, string, string]): Fragment[] {
-  // All that follows a lone label is the value, whatever it looks like: "Rated 15" may next be "Rated PG".
-  const found = after === "" && /^\p{L}+:? $/u.test(before) && /^\d{1,3}$/.test(value) ? [] : kindPatterns(value);
+  // All that follows a lone label, up to a delimiter, is the value, whatever it looks like: "Rated 15" may next be "Rated PG".
+  const found = /^$|^ [|•·–—-] /.test(after) && /^\p{L}+:? $/u.test(before) && /^\d{1,3}$/.test(value) ? [] : kindPatterns(value);
   if (!value.includes(" ") && (left !== OPEN_EDGE || right !== OPEN_EDGE)) {
     found.push(fragment("\\S+", /\d/.test(value) ? "cutCode" : "cutOneWord"));
   }

@@ -1,5 +1,5 @@
 import type { Literal } from "../common/json.ts";
-import type { Page } from "../dom/tree.ts";
+import type { Element, Page } from "../dom/tree.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
 import type { Op } from "../schema/tree.ts";
 import type { Feature } from "../weights/features.ts";
@@ -21,8 +21,8 @@ export interface ReadContext {
   readonly pages?: readonly Page[];
   /** Whether an example ends in an ellipsis, and so may be a text as the page cuts it. */
   readonly showsCutText?: boolean;
-  /** Whether an example shows the field as null. */
-  readonly mayBeAbsent?: boolean;
+  /** The pages or records where an example shows the field as null. */
+  readonly nullScopes?: readonly Element[];
 }
 
 export function reader(features: readonly Feature[], ...ops: readonly Op[]): Reader {

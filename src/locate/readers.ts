@@ -4,14 +4,14 @@ import type { Element, Page } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { block, op } from "../schema/tree.ts";
-import { isPlaceholder } from "../schema/values/placeholders.ts";
 import { carriedAddresses } from "../schema/values/redirects.ts";
 import { costOf, feature } from "../weights/features.ts";
 import { dateSteps } from "./dates.ts";
 import { iconReaders } from "./icons.ts";
 import { linkSteps } from "./links.ts";
-import { measureIn, otherNumberSteps, toNumberSteps, type NumberText } from "./numbers.ts";
+import { classRatingSteps, measureIn, otherNumberSteps, toNumberSteps, type NumberText } from "./numbers.ts";
 import { cutsAt } from "./parts.ts";
+import { withoutPlaceholders } from "./placeholders.ts";
 import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 import { isTidyText, markupSources, NORMALIZE, sourcesOf } from "./sources.ts";
 import type { Occurrence } from "./text-occurrences.ts";
@@ -21,7 +21,6 @@ const MAX_LINES = 50;
 const CASES = ["lower", "upper"].map((name) => reader([feature("letterCase")], op(name)));
 /** A text that is this much longer than the example was matched by its opening words. */
 const OPENING_MARGIN = 40;
-const MAX_REJECTING = 3;
 /** The plain dialect cannot read raised cents, but it can refuse them. */
 const UNRAISED = reader(
   [feature("plainDialect", 0), feature("refusesRaised")],
@@ -76,24 +75,8 @@ function stepsFrom(source: SourceText, value: string | number, context: ReadCont
   const numbers = wanted
     ? [toNumberSteps, otherNumberSteps].flatMap((steps) => steps(source, wanted.number, context).map((step) => joined(wanted.prefix, step)))
     : [];
-  return typeof value === "number" ? numbers : [...stringSteps(source, value, context), ...numbers];
-}
-
-/** Where an example shows null, a dash or `n/a` is no value either. The plain dialect can name only the usual ones. */
-function withoutPlaceholders(readers: readonly Reader[], value: string | number, { mayBeAbsent }: ReadContext): Reader[] {
-  if (!mayBeAbsent || typeof value === "number" || isPlaceholder(value) || isAbsoluteLink(value)) return [...readers];
-  const rejections = [
-    reader([feature("placeholder")], op("reject-placeholder")),
-    reader([feature("plainDialect")], block("assert", op("ne", "-", "–", "—", "n/a", "N/A"))),
-  ];
-  const givesText = ({ ops }: Reader): boolean => !ops.some(({ name }) => name.startsWith("to-"));
-  return [
-    ...readers,
-    ...readers
-      .filter(givesText)
-      .slice(0, MAX_REJECTING)
-      .flatMap((each) => rejections.map((rejection) => joined(each, rejection))),
-  ];
+  const ratings = source.attribute === "class" ? classRatingSteps(source.text) : [];
+  return typeof value === "number" ? [...ratings, ...numbers] : [...stringSteps(source, value, context), ...numbers];
 }
 
 /** The readers that do give the value, cheapest first. */
@@ -112,9 +95,8 @@ function proven(readers: readonly Reader[], input: Element | string, page: Page,
     return joined(candidate, reader([feature("openingOnly"), ...(glues ? [feature("gluedWords")] : [])]));
   });
   const byCost = (a: Reader, b: Reader): number => costOf(a.features) - costOf(b.features);
-  return withoutPlaceholders(fitting.sort(byCost), value, context)
-    .filter(({ ops }) => admits(ops))
-    .sort(byCost);
+  const rejecting = withoutPlaceholders(fitting.sort(byCost), input, value, context).filter(({ ops }) => admits(ops));
+  return [...fitting, ...rejecting].sort(byCost);
 }
 
 /** The pipelines that turn a text, such as a string in embedded JSON, into the value, cheapest first. */

@@ -38,6 +38,7 @@ export const READER_WEIGHTS = {
   cutSurroundings: { weight: 8, risk: "medium", because: "much other text stands round the value" },
   split: { weight: 6, risk: "medium", because: "the items are cut out of one text" },
 
+  ownPlaceholder: { weight: 8, risk: "medium", because: "a text that several records share is taken for a placeholder" },
   joinedParts: { weight: 4, risk: "low", because: "the value is joined from several places" },
   flagByAnswer: { weight: 0, risk: "none", because: "the element says yes or no" },
   flagByText: { weight: 2, risk: "slight", because: "the flag is true for one text only" },
@@ -88,6 +89,7 @@ export const READER_WEIGHTS = {
   ownUnit: { weight: -0.75, risk: "none", because: "the number's unit is a field of its own" },
   gluedFigures: { weight: 1, risk: "slight", because: "raised cents or a footnote mark would run into the figures" },
   refusesRaised: { weight: -0.25, risk: "none", because: "raised cents give null, and are not run into the figures" },
+  ratingInClass: { weight: 5, risk: "low", because: "a rating is read from the end of a class" },
   numberWord: { weight: 4, risk: "low", because: "the number is written as a word" },
   duration: { weight: -0.5, risk: "none", because: "a length of time is read in any unit" },
   doubtfulDuration: { weight: 2, risk: "slight", because: "it is taken for a length of time" },

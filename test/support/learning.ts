@@ -11,7 +11,7 @@ export async function learnFrom(page: string, data: Json, options: InferOptions 
   assert.ok(schema, diagnostics[0]?.message);
   const { program } = await compile(schema, { portable: options.portable });
   assert.ok(program, schema);
-  return { schema, run: async (other: string): Promise<any> => (await program.run(other)).value };
+  return { schema, run: async (other: string): Promise<Json> => (await program.run(other)).value };
 }
 
 const NAMES = "Alder Birch Cedar Damson Elm Fir Gorse Hazel Ivy Juniper Kelp Larch Maple Nettle Oak Pine Quince Rowan Sloe Thorn".split(
@@ -38,11 +38,11 @@ export async function assertColumn(rows: readonly Row[], { field = "value", lang
   const parts = rows.map(([markup]) => markup);
   const items = rows.slice(0, 2).map(([, value], at) => ({ name: NAMES[at], [field]: value }));
   const { schema, run } = await learnFrom(recordsOf(unseen ? parts.slice(0, 2) : parts, language), { items }, options);
-  const { items: got } = await run(recordsOf(parts, language));
+  const { items: got } = (await run(recordsOf(parts, language))) as { items: Record<string, Json>[] };
   assert.deepEqual(
-    got.map((item: any, at: number) => [parts[at], item[field]]),
+    got.map((item, at) => [parts[at], item[field]]),
     rows,
-    `${schema}\ngave ${JSON.stringify(got.map((item: any) => item[field]))}`,
+    `${schema}\ngave ${JSON.stringify(got.map((item) => item[field]))}`,
   );
   return schema;
 }

@@ -12,7 +12,7 @@ import { textLength } from "../../page/text-index.ts";
 import { vocabularyOf, type Vocabulary } from "../../page/vocabulary.ts";
 import { escapeRegex } from "../../schema/regex.ts";
 import { block, op } from "../../schema/tree.ts";
-import { answerIn } from "../../schema/values/flags.ts";
+import { answerIn, isAboutAvailability } from "../../schema/values/flags.ts";
 import { costOf, feature } from "../../weights/features.ts";
 import { READER_WEIGHTS } from "../../weights/readers.ts";
 import { admits } from "../portable.ts";
@@ -50,6 +50,7 @@ function likenessOf(element: Element, vocabulary: Vocabulary): number {
     attribute(each, "name") ?? "",
     attribute(each, "itemprop") ?? "",
   ]);
+  if (isAboutAvailability(lineOf(element))) labels.push("stock available");
   return vocabulary.coverage([lineOf(element), attribute(element, "alt") ?? "", ...labels]) ?? 0;
 }
 

@@ -1,6 +1,6 @@
 import { normalizeSpace } from "../../dom/text.ts";
 import { contains, type Element } from "../../dom/tree.ts";
-import { locate, type ExampleValue } from "../../locate/occurrences.ts";
+import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
 import { NORMALIZE } from "../../locate/sources.ts";
 import type { Occurrence } from "../../locate/text-occurrences.ts";
 import { means } from "../../page/lexicon/index.ts";
@@ -51,14 +51,17 @@ interface Splitting {
 }
 
 /** The likeliest come first. "Rock and Roll" is one tag, so "and" parts items only for people, or where nothing else fits. */
-function splittings({ attribute, source, element }: Occurrence, vocabulary: Vocabulary): Splitting[] {
+function splittings({ attribute, source, element }: Occurrence, firstItem: string, vocabulary: Vocabulary): Splitting[] {
   const start = attribute === undefined ? op("text", ...(source === "after" ? ["after"] : [])) : op("attr", attribute);
   const text = String(applyOps([start], element));
   const by = withoutBy(text);
   const openings = [[], [DROP_LABEL], ...(by.length > 0 ? [by] : [])];
   const listsPeople = by.length > 0 || PEOPLE.some((word) => vocabulary.named(word).length > 0);
   const bySign = SEPARATORS.flatMap((separator) => openings.map((opening) => [start, ...opening, ...splitting(separator)]));
-  const byWord = openings.map((opening) => [start, ...opening, conjunctionAsComma(text, element), ...splitting(",")]);
+  // A list of names may open with other words too, such as "With".
+  const [lead = ""] = normalizeSpace(text).split(firstItem);
+  const leads = /^(?:\p{L}+ ){1,2}$/u.test(lead) && !/ (?:and|und|et) $/.test(lead) ? [[NORMALIZE, op("rm-prefix", lead)]] : [];
+  const byWord = [...openings, ...leads].map((opening) => [start, ...opening, conjunctionAsComma(text, element), ...splitting(",")]);
   const byLine = source === "text" ? [[op("text", "block"), ...splitting("\n")]] : [];
   const others = [...bySign, ...byLine].map((readOps) => ({ readOps, listsPeople: false }));
   const worded = byWord.map((readOps) => ({ readOps, listsPeople: by.length > 0 }));
@@ -80,10 +83,11 @@ export async function splitCandidates(task: ListTask, context: InductionContext)
       .flatMap((item) => locate(item, scope, context.site));
   const [first, ...rest] = task.examples.toSorted((a, b) => b.data.length - a.data.length);
   const holders = occurrencesOf(first!).filter(({ whole, source }) => !whole && source !== "pruned");
+  const firstItem = leavesOf(first!.data).slice(0, 1).map(valueOf).join();
   const options = holders
     .slice(0, MAX_HOLDERS)
     .flatMap((occurrence) =>
-      splittings(occurrence, context.vocabulary(task.name)).map((each) => ({ ...each, holder: occurrence.element })),
+      splittings(occurrence, firstItem, context.vocabulary(task.name)).map((each) => ({ ...each, holder: occurrence.element })),
     );
   const found = options.find(
     ({ readOps, holder, listsPeople }) =>

@@ -41,10 +41,10 @@ function isAside(element: Element): boolean {
   return isStruck(element) || isBadge(element) || isSpokenLabel || names.some((name) => LIST_PRICE_CLASS.test(name));
 }
 
-/** The character that a picture stands for. */
+/** The character, or the code such as `:wave:`, that a picture stands for. */
 export function emojiOf(element: Element): string | undefined {
   const alt = element.tag === "img" ? attribute(element, "alt")?.trim() : undefined;
-  return alt !== undefined && EMOJI.test(alt) ? alt : undefined;
+  return alt !== undefined && (EMOJI.test(alt) || /^:\w[\w+-]*:$/.test(alt)) ? alt : undefined;
 }
 
 /** A text node, or the edge of a block, which has no owner. */

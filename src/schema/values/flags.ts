@@ -9,11 +9,15 @@ const NO =
 const UNAVAILABLE =
   /out ?of ?stock|sold ?out|unavailable|discontinued|\b(?:not|no longer|no|0) (?:\w+ )?(?:available|in stock|stock|left)|back in stock|available (?:soon|from|on)|coming soon|pre-?order|back-?order|ausverkauft|vergriffen|nicht (?:mehr )?(?:lieferbar|verfügbar|auf lager|vorrätig)|rupture|épuisé|indispon|no[nt]? dispon|agotado|sin stock|esaurito|esgotado|uitverkocht|niet (?:op voorraad|leverbaar)|niedostępny|нет в наличии|在庫なし|売り?切/iu;
 const AVAILABLE =
-  /in ?stock|\bavailable\b|low stock|limited (?:stock|availability)|\b(?:\d+|few) left|auf lager|lieferbar|verfügbar|vorrätig|en stock|disponib|disponível|em estoque|op voorraad|leverbaar|dostępny|в наличии|在庫あり/iu;
+  /in ?stock|\bavailable\b|add to (?:cart|basket|bag)|low stock|limited (?:stock|availability)|\b(?:\d+|few) left|auf lager|lieferbar|verfügbar|vorrätig|en stock|disponib|disponível|em estoque|op voorraad|leverbaar|dostępny|в наличии|在庫あり/iu;
 const YES_ICON = /\b(?:tick|check|checkmark|checked|yes|true|ok|done)\b/;
 const NO_ICON = /\b(?:cross|times|xmark|x|close|no|false|minus|dash|cancel|ban|unchecked)\b/;
 const MAX_LENGTH = 80;
 const MAX_PARTS = 8;
+
+export function isAboutAvailability(text: string): boolean {
+  return UNAVAILABLE.test(text) || AVAILABLE.test(text);
+}
 
 /** Whether a text says yes or no, in words or by a sign, or says that something can or cannot be had. */
 export function answerInText(given: string): boolean | undefined {

@@ -13,6 +13,8 @@ function isHalf(icon: Element): boolean {
 export function countIcons(row: Element, selector?: string): number | undefined {
   if (selector === undefined) {
     const text = textOf(row);
+    const [, sign] = /^\s*((?![©®™])\p{Extended_Pictographic})(?:\1|[\s\ufe0f])*$/u.exec(text) ?? [];
+    if (sign !== undefined) return text.split(sign).length - 1;
     const filled = text.match(FILLED_SIGNS)?.length ?? 0;
     return filled > 0 || /[☆○◇□♡]/u.test(text) ? filled + Number(HALF_SIGN.test(text)) / 2 : undefined;
   }

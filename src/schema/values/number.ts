@@ -1,5 +1,5 @@
 import { amountOf, tokensIn, wordAfter, type Amount, type AmountOptions, type Token } from "./amounts.ts";
-import { plainCharacters } from "./characters.ts";
+import { plainCharacters, raise } from "./characters.ts";
 import { withFigures } from "./number-words.ts";
 import { CURRENCY } from "./units.ts";
 
@@ -22,11 +22,18 @@ export interface NumberOptions extends AmountOptions {
 const MAX_LENGTH = 400;
 const FOOTNOTE_MARK = /(?<=\d.*)\[(?:\d{1,3}|[a-z]|(?:note|nb|n) ?\d{1,3})\]|[*†‡]+/g;
 
+/** Rarer spellings as the usual ones: number words, the French `12€99`, and an accountant's `310.00-`. */
+function respelt(text: string, { words, language, brackets }: NumberOptions): string {
+  const withCents = text.replace(/^(\d[\d ]*?) ?€(\d\d)$/, (_, euros: string, cents: string) => `${euros}${raise(cents)} €`);
+  const signed = brackets === "minus" ? withCents.replace(/^([^-]*\d)-$/, "($1)") : withCents;
+  return words ? withFigures(signed, language) : signed;
+}
+
 /** The number in a text, or nothing if there is none, there are several, or something beside it may change its size. */
 export function readNumber(given: string, options: NumberOptions = {}): number | undefined {
   const plain = plainCharacters(given);
   if (plain.length > MAX_LENGTH) return undefined;
-  const text = (options.words ? withFigures(plain, options.language) : plain).replace(FOOTNOTE_MARK, "");
+  const text = respelt(plain.replace(FOOTNOTE_MARK, ""), options);
   const tokens = tokensIn(text);
   if (options.range) return rangeEnd(tokens, options.range, options);
   const amounts = chosenTokens(tokens, options).map((token) => amountOf(token, options));
@@ -87,7 +94,7 @@ function currentPrice(amounts: readonly Amount[]): Amount | undefined {
   const prices = amounts.filter(({ isMoney: hasCurrency }) => hasCurrency);
   const isAside = ({ before, after }: Amount): boolean => FORMER_PRICE.test(before) || before.endsWith("(") || /^ off\b/i.test(after);
   const current = prices.length === 1 ? prices : prices.filter((price) => !isAside(price));
-  // In `10-20 €` the currency belongs to both ends, and in `12€99` the second figures are cents.
+  // In `10-20 €` the currency belongs to both ends, and in `$12 99` the second figures may be cents.
   const isPart = (amount: Amount): boolean =>
     [amounts[amounts.indexOf(amount) - 1], amounts[amounts.indexOf(amount) + 1]].some(
       (other, side) => other && !other.isMoney && (side === 0 ? /^ ?(?:[-–—~/]|to) ?$/.test(other.after) : isUnfinished(amount, other)),

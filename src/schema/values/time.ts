@@ -58,7 +58,8 @@ function timeAt(match: RegExpExecArray, text: string): TimeOfDay | undefined {
 }
 
 /** The first time of day in a text or, with `end`, the one that closes its range. */
-export function readTime(text: string, end = false): TimeOfDay | undefined {
+export function readTime(given: string, end = false): TimeOfDay | undefined {
+  const text = given.replace(/\b(?:12(?::00)? )?noon\b/i, "12:00pm");
   const match = firstMatch(text);
   if (!match || !end) return match && timeAt(match, text);
   const rest = /^ ?(?:[-–—]|to|until|bis|à) ?(\d.*)/.exec(text.slice(match.index + match[0].length))?.[1];
