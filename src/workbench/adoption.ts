@@ -1,3 +1,4 @@
+import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { isSameValue } from "../dom/fold.ts";
 import type { Program } from "../runtime/program.ts";
 import type { CheckedStruct } from "../schema/check.ts";
@@ -96,8 +97,11 @@ function contradicted(work: Work, result: Result): Set<number> {
  * the fields that it lacks, and loses those that the schema lacks and the marks that the schema contradicts.
  */
 export async function adopted(work: Work, kdl: string, signal?: AbortSignal): Promise<Moment> {
-  const program = await programOf(kdl, work);
-  if (program.structs.size === 0) return { work: { ...work, keys: [] }, result: NO_RESULT };
+  const program = await programOf(kdl, work).catch((thrown: unknown) => {
+    if (thrown instanceof SelbyError && thrown.code === "schema-empty") return undefined;
+    throw thrown;
+  });
+  if (!program?.structs.size) return { work: { ...work, keys: [] }, result: NO_RESULT };
   const reader = new KeyReader(program, work.lastId);
   const written = reader.keysOf(program.struct(work.origin.struct));
   const workWith = (outdated: ReadonlySet<number>): Work => {
