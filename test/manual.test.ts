@@ -164,7 +164,7 @@ test("every source file that the manual names exists", () => {
 test("docs/commands.md has a section for every command, with each of its flags", () => {
   const sections = proseOf("docs/commands.md").split(/^## /m);
   const section = (title: string) => sections.find((text) => text.startsWith(`${title}\n`)) ?? assert.fail(`no section ${title}`);
-  const shared = section("Every command") + section("Shared flags");
+  const shared = section("Every command") + section("Shared options");
   const missing = COMMANDS.flatMap((command) => {
     const described = flagsIn(shared + section(`\`${command.name}\``));
     return flagsOf(command).flatMap((flag) => (described.includes(flag) ? [] : `${command.name} ${flag}`));
