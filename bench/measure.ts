@@ -13,15 +13,15 @@ export interface Cost {
   readonly cpu: number;
 }
 
-/** Runs a whole process, which must succeed, with its standard output in a file. */
-export function measure(command: readonly string[], output: string = "/dev/null"): Cost {
+/** Runs a whole process, with its standard output in a file. It must end with one of the exit codes. */
+export function measure(command: readonly string[], output: string = "/dev/null", codes: readonly number[] = [0]): Cost {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync("bash", ["-c", '"$@" >"$0" && times', output, ...command], {
+  const { status, stdout, stderr } = spawnSync("bash", ["-c", '"$@" >"$0"; code=$?; times; exit $code', output, ...command], {
     encoding: "utf8",
     maxBuffer: Infinity,
   });
   const wall = (performance.now() - start) / 1000;
-  if (status !== 0) throw new Error(`${command.join(" ")} failed:\n${stderr.slice(-2000)}`);
+  if (!codes.includes(status ?? -1)) throw new Error(`${command.join(" ")} failed:\n${stderr.slice(-2000)}`);
   // bash counts milliseconds, where sh counts tens. The last two figures of `times` are the children's user and system time.
   const cpu = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)]
     .slice(-2)

@@ -1,44 +1,95 @@
-// Usage: npx tsx bench/speed.ts CORPUS [--rounds N] [--only run|infer] [--python PATH]
-// CORPUS holds the suites `recipes` and `lists`. Every figure is a ratio of two commands that take turns in this one run.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
+// Usage: npx tsx bench/speed.ts CASES [--every N] [--rounds N] [--only infer|discover|answer|run] [--list] [--python PATH] [--cli FILE]
+// CASES is a folder of labelled cases. Commands are timed as whole processes, which take turns with what they are compared to.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { filesIn } from "../src/input/folders.ts";
+import { ranked, sum } from "../src/common/collections.ts";
+import { caseFolders, loadCase } from "../src/input/cases.ts";
 import { readPage } from "../src/input/pages.ts";
+import { inferOn } from "../src/library/inference.ts";
+import { answerTo } from "./accuracy/answers.ts";
+import { samplesOf } from "./accuracy/modes.ts";
 import { measure, median, medianCost, printTable, scratchFolder, SELBY, type Cost } from "./measure.ts";
 
-const PAGES = 2000;
-const SCRIPT_PAGES = 1000;
-const SCRIPT_BYTES = 300_000;
-/** Smaller pages are the ones written for tests. */
-const LEAST_REAL_BYTES = 10_000;
+const RUN_PAGES = 2000;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: "string", default: "3" }, only: { type: "string" }, python: { type: "string", default: "/usr/bin/python3" } },
+  options: {
+    every: { type: "string", default: "1" },
+    rounds: { type: "string", default: "3" },
+    only: { type: "string" },
+    list: { type: "boolean" },
+    python: { type: "string", default: "/usr/bin/python3" },
+    cli: { type: "string" },
+  },
 });
 const [corpus] = positionals;
-if (!corpus) throw new Error("Name the corpus folder.");
+if (!corpus) throw new Error("Name a folder of labelled cases.");
+const every = Number(options.every);
+const cases = caseFolders(corpus).filter((_, at) => at % every === 0);
+const selby = options.cli === undefined ? SELBY : [process.execPath, options.cli];
 const scratch = scratchFolder();
 
 function beside(name: string): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }
 
-/** A folder of `count` files, in which the pages repeat as often as that takes. */
-function pageSet(name: string, pages: readonly Uint8Array[], count: number): string {
-  const folder = join(scratch, name);
-  mkdirSync(folder);
-  for (let at = 0; at < count; at++) writeFileSync(join(folder, `${String(at).padStart(5, "0")}.html`), pages[at % pages.length]!);
-  return folder;
+function pageFiles(folder: string): string[] {
+  const entries = ["examples.json", "expected.json"].flatMap(
+    (name) => JSON.parse(readFileSync(join(folder, name), "utf8")) as { page: string }[],
+  );
+  return [...new Set(entries.map(({ page }) => resolve(folder, page)))];
 }
 
-/** Puts real minified JavaScript at the end of a page, as live pages have it. */
-function withScript(page: Uint8Array): Uint8Array {
-  const library = readFileSync(createRequire(import.meta.url).resolve("papaparse/papaparse.min.js"), "utf8").replace(/[^\n -~]/g, "");
-  return Buffer.concat([page, Buffer.from(`<script>${library}</script>\n`.repeat(Math.round(SCRIPT_BYTES / library.length)))]);
+/** Prints the median and the slowest of the cases, or with `--list` all of them. */
+function printTimes(title: string, times: readonly { readonly folder: string; readonly cost: Cost }[], unit: Cost): void {
+  const row = (name: string, { cpu, wall }: Cost): string[] => [name, (cpu / unit.cpu).toFixed(1), (wall / unit.wall).toFixed(1)];
+  const slowest = ranked(times, ({ cost }) => cost.cpu).slice(0, options.list ? undefined : 1);
+  printTable(
+    title,
+    ["case", "CPU", "clock"],
+    [
+      row(`median of ${times.length}`, medianCost(times.map(({ cost }) => cost))),
+      ...slowest.map(({ folder, cost }, at) => row(`${at === 0 ? "slowest: " : ""}${basename(folder)}`, cost)),
+    ],
+  );
+}
+
+function benchInfer(title: string, argumentsFor: (folder: string) => string[]): void {
+  const starts: Cost[] = [];
+  const times = cases.map((folder) => {
+    starts.push(measure([process.execPath, "-e", "0"]));
+    // A case in which nothing is learnt has taken its time all the same.
+    return { folder, cost: measure([...selby, "infer", ...argumentsFor(folder)], "/dev/null", [0, 1]) };
+  });
+  const start = medianCost(starts);
+  printTimes(`${title}, in empty Node starts of ${(start.cpu * 1000).toFixed(0)} ms of CPU time`, times, start);
+}
+
+/** The time from the answer to a case's first question until the new schema and its questions, with the pages already parsed. */
+async function timeOfAnswer(folder: string): Promise<Cost | undefined> {
+  const { examples, expected } = await loadCase(folder);
+  const samples = samplesOf(expected);
+  const [question] = (await inferOn(examples, samples, { partial: true })).questions;
+  const answer = question && answerTo(question, expected);
+  if (!answer) return undefined;
+  const page = [...examples.map((example) => example.page), ...samples].find(({ name }) => name === question.page) ?? answer.page;
+  const [started, used] = [performance.now(), process.cpuUsage()];
+  await inferOn([...examples, { ...answer, page }], samples, { partial: true });
+  const { user, system } = process.cpuUsage(used);
+  return { wall: (performance.now() - started) / 1000, cpu: (user + system) / 1e6 };
+}
+
+async function benchAnswers(): Promise<void> {
+  const times: { folder: string; cost: Cost }[] = [];
+  for (const folder of cases) {
+    const cost = await timeOfAnswer(folder);
+    if (cost) times.push({ folder, cost });
+  }
+  if (times.length === 0) console.log("No case has a question.");
+  else printTimes("An answer until the new result, in ms", times, { cpu: 0.001, wall: 0.001 });
 }
 
 /** How many links and items a run found, to show that both sides did the same job. */
@@ -47,7 +98,7 @@ function valuesFound(output: string): number {
     .trimEnd()
     .split("\n")
     .map((line) => JSON.parse(line) as { data: { links: string[]; items: string[] } });
-  return entries.reduce((sum, { data }) => sum + data.links.length + data.items.length, 0);
+  return sum(entries, ({ data }) => data.links.length + data.items.length);
 }
 
 function compareRun(title: string, folder: string, count: number): void {
@@ -55,7 +106,7 @@ function compareRun(title: string, folder: string, count: number): void {
     { name: "lxml", command: [options.python, beside("speed-lxml.py"), folder] },
     ...["1", "2"].map((workers) => ({
       name: `run --workers ${workers}`,
-      command: [...SELBY, "run", beside("speed.kdl"), folder, "--workers", workers],
+      command: [...selby, "run", beside("speed.kdl"), folder, "--workers", workers],
     })),
   ].map((side, at) => ({ ...side, output: join(scratch, `${at}.jsonl`) }));
   const rounds = Array.from({ length: Number(options.rounds) }, () => sides.map(({ command, output }) => measure(command, output)));
@@ -70,50 +121,25 @@ function compareRun(title: string, folder: string, count: number): void {
   printTable(title, ["command", "pages/s", "x lxml, clock", "x lxml, CPU", "values"], rows);
 }
 
-async function benchRun(folder: string): Promise<void> {
-  const files = await filesIn(folder, /\.html(\.gz)?$/);
-  const read = await Promise.all(files.map((path) => readPage({ kind: "file", name: path, path })));
-  const pages = read.map(({ bytes }) => bytes).filter(({ length }) => length >= LEAST_REAL_BYTES);
-  const kilobytes = Math.round(pages.reduce((sum, { length }) => sum + length, 0) / pages.length / 1000);
-  compareRun(`${PAGES} pages (${pages.length} different ones, ${kilobytes} KB on average)`, pageSet("plain", pages, PAGES), PAGES);
-  compareRun(
-    `${SCRIPT_PAGES} of them with ${SCRIPT_BYTES / 1000} KB of script each`,
-    pageSet("scripts", pages.map(withScript), SCRIPT_PAGES),
-    SCRIPT_PAGES,
-  );
+/** Runs on a folder of unpacked files, in which the cases' pages repeat. */
+async function benchRun(): Promise<void> {
+  const pages = await Promise.all(cases.flatMap(pageFiles).map((path) => readPage({ kind: "file", name: path, path })));
+  const folder = join(scratch, "pages");
+  mkdirSync(folder);
+  const copies = Array.from({ length: Math.ceil(RUN_PAGES / every / pages.length) }, () => pages).flat();
+  for (const [at, { bytes }] of copies.entries()) writeFileSync(join(folder, `${String(at).padStart(5, "0")}.html`), bytes);
+  const kilobytes = Math.round(sum(pages, ({ bytes }) => bytes.length) / pages.length / 1000);
+  compareRun(`${copies.length} pages (${pages.length} different ones, ${kilobytes} KB on average)`, folder, copies.length);
 }
 
-function longestList(value: unknown): number {
-  if (typeof value !== "object" || value === null) return 0;
-  return Math.max(Array.isArray(value) ? value.length : 0, ...Object.values(value).map(longestList));
+function labelledArguments(folder: string): string[] {
+  return ["--examples", join(folder, "examples.json"), "--partial", ...pageFiles(folder).flatMap((file) => ["--sample", file])];
 }
 
-function benchInfer(folder: string): void {
-  const cases = (suite: string): string[] => readdirSync(join(folder, suite)).map((name) => join(folder, suite, name));
-  const starts: Cost[] = [];
-  const infer = (dir: string): Cost => {
-    starts.push(measure([process.execPath, "-e", "0"]));
-    return measure([...SELBY, "infer", "--examples", join(dir, "examples.json"), "--partial"]);
-  };
-  const recipes = cases("recipes").map(infer);
-  const lists = cases("lists").map((dir) => ({ dir, records: longestList(JSON.parse(readFileSync(join(dir, "expected.json"), "utf8"))) }));
-  const longest = lists.reduce((best, next) => (next.records > best.records ? next : best));
-  const list = Array.from({ length: Number(options.rounds) }, () => infer(longest.dir));
-  const start = medianCost(starts);
-  const row = (name: string, costs: Cost[], pick: (values: number[]) => number): string[] => [
-    name,
-    ...(["wall", "cpu"] as const).map((kind) => (pick(costs.map((cost) => cost[kind])) / start[kind]).toFixed(1)),
-  ];
-  printTable(
-    `infer, in empty Node starts of ${(start.wall * 1000).toFixed(0)} ms`,
-    ["case", "clock", "CPU"],
-    [
-      row(`median of ${recipes.length} recipes`, recipes, median),
-      row("slowest recipe", recipes, (values) => Math.max(...values)),
-      row(`a list of ${longest.records} records`, list, median),
-    ],
-  );
-}
-
-if (options.only !== "infer") await benchRun(corpus);
-if (options.only !== "run") benchInfer(corpus);
+const PARTS: Readonly<Record<string, () => void | Promise<void>>> = {
+  infer: () => benchInfer("infer with examples and all pages as samples", labelledArguments),
+  discover: () => benchInfer("infer with no examples", pageFiles),
+  answer: benchAnswers,
+  run: benchRun,
+};
+for (const [name, part] of Object.entries(PARTS)) if ((options.only ?? name) === name) await part();
