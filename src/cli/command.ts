@@ -35,6 +35,8 @@ export interface Context {
   report(diagnostic: Diagnostic): void;
   /** Asks at the terminal. Only an isolated command has it, and only where there is a terminal. */
   readonly prompt?: Prompt;
+  /** Names the step under way, such as `learning price`, for the line of progress. Only an isolated command has it. */
+  readonly onStep?: (step: string) => void;
   /** Registers work to do when a signal ends the command. It gets two seconds. */
   onInterrupt(cleanUp: () => unknown): void;
 }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { parentPort, workerData } from "node:worker_threads";
 import { diagnosticsOf } from "../system/faults.ts";
 import { hearNotices } from "../system/notices.ts";
+import { tuneForShortRun } from "../system/short-run.ts";
 import { textsRead } from "../system/sources.ts";
 import type { Context } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
@@ -24,6 +25,7 @@ const context: Context = {
   ...surroundings,
   signal: new AbortController().signal,
   ...(canPrompt && { prompt }),
+  ...(surroundings.stderr.width < Infinity && { onStep: (text: string) => send({ kind: "step", text }) }),
   onInterrupt: () => {},
   write: async (text) => send({ kind: "write", text }),
   report: (diagnostic) => send({ kind: "report", diagnostic, texts: diagnostic.line ? textsRead : undefined }),
@@ -35,5 +37,6 @@ hearNotices(context.report);
 process.stdin.once("newListener", () => send({ kind: "stdin" }));
 
 const { action } = await COMMANDS.find(({ name }) => name === command)!.load();
+await tuneForShortRun();
 const outcome = await action(args, options as never, context).catch((thrown: unknown) => ({ diagnostics: diagnosticsOf(thrown) }));
 send({ kind: "done", outcome, texts: textsRead });

@@ -4,6 +4,7 @@ import { builtFile } from "../system/built.ts";
 import { textsRead } from "../system/sources.ts";
 import type { Context, Outcome } from "./command.ts";
 import { terminalPrompt } from "./prompt.ts";
+import { StatusLine } from "./status-line.ts";
 
 export interface Assignment extends Pick<Context, "json" | "stdout" | "stderr"> {
   readonly command: string;
@@ -17,6 +18,7 @@ export type Message = {
   readonly texts?: ReadonlyMap<string, string>;
 } & (
   | { readonly kind: "stdin" }
+  | { readonly kind: "step"; readonly text: string }
   | { readonly kind: "prompt"; readonly text: string }
   | { readonly kind: "write"; readonly text: string | Uint8Array }
   | { readonly kind: "report"; readonly diagnostic: Diagnostic }
@@ -25,7 +27,8 @@ export type Message = {
 
 /**
  * Runs a command's action on a thread of its own. Signals reach only the main thread, and only when it is idle,
- * so this is what lets them end work that never yields. It also turns an exhausted heap into a diagnostic.
+ * so this is what lets them end work that never yields. It also turns an exhausted heap into a diagnostic,
+ * and leaves the main thread free to show progress.
  */
 export function isolate(command: string, args: string[], options: object, context: Context): Promise<Outcome> {
   const prompt = terminalPrompt();
@@ -39,11 +42,29 @@ export function isolate(command: string, args: string[], options: object, contex
     stderr: context.stderr,
   };
   const worker = new Worker(builtFile("command.worker.js"), { workerData, stdin: true });
-  return new Promise((resolve, reject) => {
+  const status = new StatusLine(command, context.stderr);
+  status.start();
+  context.signal.addEventListener("abort", () => status.stop());
+  const readInput = (): void => {
+    // Somebody may be typing it.
+    if (process.stdin.isTTY) {
+      status.stop();
+      process.stdin.once("end", () => status.start());
+    }
+    process.stdin.pipe(worker.stdin!);
+  };
+  const ask = async (text: string): Promise<void> => {
+    status.stop();
+    worker.postMessage(await prompt?.(text));
+    status.start();
+  };
+  const outcome = new Promise<Outcome>((resolve, reject) => {
     worker.on("message", (message: Message) => {
+      if (message.kind === "write" || message.kind === "report") status.erase();
       for (const [file, text] of message.texts ?? []) textsRead.set(file, text);
-      if (message.kind === "stdin") process.stdin.pipe(worker.stdin!);
-      else if (message.kind === "prompt") prompt?.(message.text).then((line) => worker.postMessage(line), reject);
+      if (message.kind === "stdin") readInput();
+      else if (message.kind === "step") status.step = message.text;
+      else if (message.kind === "prompt") ask(message.text).catch(reject);
       else if (message.kind === "write") context.write(message.text).catch(reject);
       else if (message.kind === "report") context.report(message.diagnostic);
       else resolve(message.outcome);
@@ -53,4 +74,5 @@ export function isolate(command: string, args: string[], options: object, contex
       else reject(new SelbyError("limit-memory", `selby ${command} ran out of memory`, { hint: "Give it fewer pages." }));
     });
   });
+  return outcome.finally(() => status.stop());
 }

@@ -27,7 +27,7 @@ function siteOf(examples: readonly Example[], values: readonly string[]): string
 
 export function contextOf(
   examples: readonly Example[],
-  { portable = false, rejected, signs, chosen, effort, signal }: InduceOptions,
+  { portable = false, rejected, signs, chosen, effort, signal, onStep }: InduceOptions,
 ): InductionContext {
   const values = examples
     .flatMap(({ data }) => leavesOf(data).slice(0, MAX_QUOTABLE))
@@ -45,6 +45,7 @@ export function contextOf(
     chosen,
     effort,
     signal,
+    onStep,
     vocabulary,
   };
 }

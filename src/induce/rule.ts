@@ -10,7 +10,7 @@ import type { ExampleData, InduceOptions } from "./types.ts";
 
 /** What one induction knows throughout. */
 export interface InductionContext
-  extends Pick<ReadContext, "site">, Pick<InduceOptions, "rejected" | "signs" | "chosen" | "effort" | "signal"> {
+  extends Pick<ReadContext, "site">, Pick<InduceOptions, "rejected" | "signs" | "chosen" | "effort" | "signal" | "onStep"> {
   /** Whether only what ssc-gen runs the same may be used. */
   readonly portable: boolean;
   vocabulary(name: string | undefined): Vocabulary;

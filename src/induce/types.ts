@@ -34,6 +34,8 @@ export interface InduceOptions {
   /** The share of their usual budgets that the searches for selectors may spend. */
   readonly effort?: number;
   readonly signal?: AbortSignal;
+  /** Hears of each step as it begins, such as `learning price`. */
+  readonly onStep?: (step: string) => void;
 }
 
 /** One candidate to read a field that fits every example. */

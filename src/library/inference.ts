@@ -10,7 +10,7 @@ import type { Json } from "../schema/tree.ts";
 import { examplesOf, pagesOf, requireLists, type ExampleInput, type PageInput } from "./page.ts";
 import { plainDoubt, plainQuestion, reviewSchema, rounded, type PlainDoubt, type Question } from "./questions.ts";
 
-export interface InferenceOptions extends Pick<InduceOptions, "portable" | "name" | "signal"> {
+export interface InferenceOptions extends Pick<InduceOptions, "portable" | "name" | "signal" | "onStep"> {
   /** Give the schema of the fields that were learnt, and warn of the others. */
   readonly partial?: boolean;
   /** A schema in which to add or relearn the examples' fields. */
@@ -41,6 +41,7 @@ export interface Inference {
 type Learnt = Omit<Induction, "schema"> & { readonly schema?: string };
 
 async function discovered(samples: readonly Page[], options: InferenceOptions): Promise<Learnt> {
+  options.onStep?.("looking for records and fields");
   const { learnUnlabelled } = await import("../discover/learn.ts");
   const { schema, fields, diagnostics } = await learnUnlabelled(samples, options);
   if (schema) return { schema: printSchema(schema), fields, diagnostics };
@@ -76,6 +77,7 @@ export async function inferOn(given: readonly Example[], samples: readonly Page[
   const isLenient = schema !== undefined && options.partial === true;
   const diagnostics = isLenient ? found.map((diagnostic): Diagnostic => ({ ...diagnostic, level: "warning" })) : found;
   if (schema === undefined || hasErrors(diagnostics)) return { fields, questions: [], doubts: [], diagnostics };
+  options.onStep?.("checking the fields on the samples");
   const { confidence, values, questions, doubts } = (options.review !== false && (await review?.())) || NO_REVIEW;
   return {
     schema,

@@ -25,9 +25,10 @@ interface Result {
 }
 
 /** One bad page or case is reported, and never ends the rest. */
-async function eachOf<T, R>(items: readonly T[], context: Context, work: (item: T) => Promise<R>): Promise<R[]> {
+async function eachOf<T, R>(items: readonly T[], noun: string, context: Context, work: (item: T) => Promise<R>): Promise<R[]> {
   const results: R[] = [];
-  for (const item of items) {
+  for (const [at, item] of items.entries()) {
+    context.onStep?.(`${noun} ${at + 1} of ${items.length}`);
     try {
       results.push(await work(item));
     } catch (cause) {
@@ -53,7 +54,7 @@ async function benchSchema([schema, ...args]: readonly string[], options: Option
   for (const diagnostic of diagnostics) context.report(diagnostic);
   const pages = await loadSamples(args, options, context);
   const [{ seed }, rounds] = [options, Math.ceil(options.rounds / pages.length)];
-  const stressed = await eachOf(pages, context, (page) =>
+  const stressed = await eachOf(pages, "page", context, (page) =>
     stressPage(page, program, {
       struct,
       seed,
@@ -86,7 +87,7 @@ async function benchCorpus(corpora: readonly string[], options: Options, context
   const suites: Suite[] = [];
   const all: CaseCells[] = [];
   for (const [corpus, folders] of corpora.map((name) => [name, caseFolders(name)] as const)) {
-    const cases = await eachOf(folders, context, score);
+    const cases = await eachOf(folders, "case", context, score);
     all.push(...cases);
     suites.push({ corpus, ...summariseCases(cases), cases: cases.map((cells) => ({ name: cells.name, ...summariseCases([cells]) })) });
   }

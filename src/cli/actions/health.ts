@@ -31,7 +31,7 @@ function renderReport(terminal: Terminal, { pages, fields }: Omit<HealthReport, 
   return renderTable(terminal, ["field", "status", "pages", "empty", "fallbacks", "later selectors", "odd values"], rows);
 }
 
-export async function action([schema, ...pages]: string[], options: Options, { stdout }: Context): Promise<Outcome> {
+export async function action([schema, ...pages]: string[], options: Options, { stdout, onStep }: Context): Promise<Outcome> {
   if (pages.length === 0 && options.pages === undefined && options.examples === undefined) {
     throw new SelbyError("usage", "name a page, or give --pages or --examples", { hint: "See selby health --help." });
   }
@@ -43,8 +43,10 @@ export async function action([schema, ...pages]: string[], options: Options, { s
   }
   const sourceOf =
     (ref: PageRef): PageSource =>
-    (work) =>
-      withPage(ref, options, work);
+    (work) => {
+      onStep?.(`checking ${ref.name}`);
+      return withPage(ref, options, work);
+    };
   async function* sources(): AsyncGenerator<PageSource> {
     for await (const ref of listPages(pages, options)) yield sourceOf(ref);
   }

@@ -78,6 +78,7 @@ export const action: Action<Options> = async (args, options, context) => {
       hint: "Name a page and its values, as in: selby infer tart.html --field title=…",
     });
   }
+  context.onStep?.("reading the pages");
   await refuseOtherFiles(options.field ? args.slice(1) : args);
   // The shell turns an unquoted `--sample pages/*` into one sample and more pages.
   const spilt = options.field && options.sample ? args.slice(1).filter((word) => existsSync(word)) : [];
@@ -92,7 +93,7 @@ export const action: Action<Options> = async (args, options, context) => {
   const { partial, portable, name } = options;
   const into = options.into === undefined ? undefined : await readEditable(options.into, options);
   const learn = (entries: readonly Example[]): Promise<Inference> =>
-    inferOn(entries, samples, { partial, portable, name, into, signal: context.signal });
+    inferOn(entries, samples, { partial, portable, name, into, signal: context.signal, onStep: context.onStep });
   const { inference, note } = await withAnswers(learn, examples, samples, options, context);
   const { schema, fields, questions, doubts, diagnostics } = inference;
   const described = fields.map(({ choices: [best], ...field }) => ({

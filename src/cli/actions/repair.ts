@@ -47,10 +47,12 @@ export async function action([argument = "-", ...args]: string[], options: Optio
       hint: "Give the examples that the schema was learnt from; their old pages show what each field was.",
     });
   }
+  context.onStep?.("reading the pages");
   const editable = await readEditable(argument, options);
   // `--url` is the address of the new page, not of the old ones.
   const examples = await loadExamples(options.examples, { ...options, url: undefined });
   const pages = await loadSamples(args, options, context);
+  context.onStep?.("checking and mending the fields");
   const { schema, fields, changes, questions, diagnostics } = await repairSchema({ ...editable, signal: context.signal }, examples, pages);
   const parts = [
     changes.flatMap((change) => renderChange(context.stderr, editable.file ?? argument, change)),

@@ -58,6 +58,7 @@ function learnList(given: Task, context: InductionContext): Promise<Rule> | Rule
 
 /** The form of the examples decides what is learnt: a value, a flag, an object, a list of values or a list of records. */
 async function learnByForm(task: Task, context: InductionContext): Promise<Rule> {
+  if (task.path !== "") context.onStep?.(`learning ${task.path}`);
   await pause(context.signal);
   const values = task.examples.map(({ data }) => data);
   const shown = values.filter((data) => !isAbsent(data));
