@@ -68,9 +68,11 @@ export function textAfter(label: Element): string {
 /** Python's white space, which is the schema language's. */
 export const SPACE = "\\t-\\r\\x1c-\\x20\\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000";
 const SPACE_RUN = new RegExp(`[${SPACE}]+`, "g");
+/** White space other than one plain space. */
+const UNEVEN_SPACE = new RegExp(`(?! [^${SPACE}])[${SPACE}]`);
 
 /** Trims, and turns each run of white space into one space. */
 export function normalizeSpace(text: string): string {
-  const spaced = text.replace(SPACE_RUN, " ");
+  const spaced = UNEVEN_SPACE.test(text) ? text.replace(SPACE_RUN, " ") : text;
   return spaced.slice(Number(spaced.startsWith(" ")), spaced.length - Number(spaced.endsWith(" ")));
 }

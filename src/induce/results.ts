@@ -10,7 +10,11 @@ import { opsOf, type Candidate, type FieldRule, type InductionContext, type Labe
 
 /** Candidates with the same operations share what those gave. Adding a feature to a candidate keeps both of its lists. */
 const results = memo((findOps: readonly Op[]) =>
-  memo((readOps: readonly Op[]) => ({ ops: [...findOps, ...readOps], byScope: new Map<Element, unknown>() })),
+  memo((readOps: readonly Op[]) => ({
+    ops: [...findOps, ...readOps],
+    byScope: new Map<Element, unknown>(),
+    keys: new Map<Element, string>(),
+  })),
 );
 
 const addressed = memo((page: Page) => memoByText((url): Page => ({ ...page, url })));
@@ -42,15 +46,21 @@ function elementsIn(value: unknown): Element[] {
   return [value].flat().filter(isElement);
 }
 
-/** A result as a string that is the same for the same result, and empty for none. */
-export function resultKey(candidate: Candidate, scope: Element, context: InductionContext): string {
-  const result = resultOf(candidate, scope, context);
+function keyOf(result: unknown): string {
   if (Array.isArray(result) && isElement(result[0])) {
     return elementsIn(result)
       .map(({ index }) => index)
       .join();
   }
   return isAbsent(result) ? "" : JSON.stringify([result].flat().map((value) => (typeof value === "string" ? fold(value) : value)));
+}
+
+/** A result as a string that is the same for the same result, and empty for none. */
+export function resultKey(candidate: Candidate, scope: Element, context: InductionContext): string {
+  const { keys } = results(candidate.findOps)(candidate.readOps);
+  let key = keys.get(scope);
+  if (key === undefined) keys.set(scope, (key = keyOf(resultOf(candidate, scope, context))));
+  return key;
 }
 
 /** The first of some alternatives that gives anything in a scope. */

@@ -1,12 +1,15 @@
 import { squash } from "../dom/fold.ts";
-import { memo } from "../dom/memo.ts";
+import { memo, memoByText } from "../dom/memo.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { elementsWithin, MAX_PARTS, type Occurrence } from "./text-occurrences.ts";
 
 const MAX_ATTRIBUTE_LENGTH = 4000;
 
+/** Most values, such as the names of classes, come many times. */
+const squashedValue = memoByText(squash);
+
 const squashedAttributes = memo((page: Page) =>
-  page.elements.map(({ attrs }) => attrs.map(({ value }) => (value.length > MAX_ATTRIBUTE_LENGTH ? "" : squash(value)))),
+  page.elements.map(({ attrs }) => attrs.map(({ value }) => (value.length > MAX_ATTRIBUTE_LENGTH ? "" : squashedValue(value)))),
 );
 
 /** The attributes in a scope that a test accepts, as the whole value or as a part. */
@@ -18,12 +21,13 @@ export function attributeOccurrences(
   const occurrences: Occurrence[] = [];
   let parts = 0;
   for (const element of elementsWithin(scope)) {
-    element.attrs.forEach(({ name, value }, at) => {
-      const fit = test(squashed[element.index]![at]!, value, name);
+    let at = 0;
+    for (const { name, value } of element.attrs) {
+      const fit = test(squashed[element.index]?.[at++] ?? "", value, name);
       if (fit === "whole" || (fit && parts++ < MAX_PARTS)) {
         occurrences.push({ element, source: "attribute", attribute: name.toLowerCase(), whole: fit === "whole" });
       }
-    });
+    }
   }
   return occurrences;
 }

@@ -126,9 +126,13 @@ export function cutsAt(
 ): Reader[] {
   const whole = places.filter(([start, end]) => !isInsideWord(text, start) && !isInsideWord(text, end));
   return whole.slice(0, MAX_OCCURRENCES).flatMap(([start, end]) => {
-    const proven = cutsOf(text, start, end, vocabulary, capture).filter(({ ops }) => applyOps(ops, text) === text.slice(start, end));
+    const proven: Reader[] = [];
+    // Each try compiles a regex, so the rest are not tried.
+    for (const cut of cutsOf(text, start, end, vocabulary, capture)) {
+      if (applyOps(cut.ops, text) === text.slice(start, end) && proven.push(cut) === MAX_CUTS) break;
+    }
     // The longer the rest of the text, the less likely that it is the template's.
     const surroundings = feature("cutSurroundings", Math.min(1, (text.length - (end - start)) / 320));
-    return proven.slice(0, MAX_CUTS).map((cut) => joined(reader([feature("cut"), surroundings]), cut));
+    return proven.map((cut) => joined(reader([feature("cut"), surroundings]), cut));
   });
 }

@@ -69,9 +69,11 @@ export const signatureWithin = memo(
 type Resemblance = "bare" | "same" | "wider" | "oneBare" | "other";
 
 function resemblance(element: Element, model: Element): Resemblance {
-  const [own, wanted] = [signatureOf(element), signatureOf(model)];
+  const own = signatureOf(element);
+  const wanted = signatureOf(model);
   if (own.length === 0 || wanted.length === 0) return own.length === wanted.length ? "bare" : "oneBare";
-  const [extra, lacking] = [own.filter((name) => !wanted.includes(name)), wanted.filter((name) => !own.includes(name))];
+  const extra = own.filter((name) => !wanted.includes(name));
+  const lacking = wanted.filter((name) => !own.includes(name));
   if (extra.length === 0 && lacking.length === 0) return "same";
   const isWorded = (names: readonly string[]): boolean => names.some((name) => tokenKind(name) === "word" && !/--/.test(name));
   // Modifiers such as `card--wide` and `card--small` say that both are a `card`, whatever else they are called.
@@ -85,9 +87,12 @@ export function hasOtherSignature(element: Element, model: Element): boolean {
   return element.page === model.page && resemblance(element, model) === "other";
 }
 
+const signatureWords = memo((element: Element) => signatureOf(element).flatMap(wordsOf));
+
 /** Whether two elements have names, and not one word of them in common. */
 export function isOtherPart(element: Element, model: Element): boolean {
-  const [own, wanted] = [signatureOf(element).flatMap(wordsOf), signatureOf(model).flatMap(wordsOf)];
+  const own = signatureWords(element);
+  const wanted = signatureWords(model);
   return own.length > 0 && wanted.length > 0 && !own.some((word) => wanted.includes(word));
 }
 
@@ -107,8 +112,9 @@ function isOtherAdvert(element: Element, model: Element): boolean {
 /** How each level compares, from the two elements up to their common ancestor; nothing when the tags or depths differ. */
 function levels(element: Element, model: Element): Resemblance[] | undefined {
   const found: Resemblance[] = [];
-  let [own, wanted]: (Element | undefined)[] = [element, model];
-  for (; own && wanted && own !== wanted; [own, wanted] = [own.parent, wanted.parent]) {
+  let own: Element | undefined = element;
+  let wanted: Element | undefined = model;
+  for (; own && wanted && own !== wanted; own = own.parent, wanted = wanted.parent) {
     if (own.tag !== wanted.tag) return undefined;
     found.push(isOtherAdvert(own, wanted) ? "other" : resemblance(own, wanted));
   }

@@ -78,7 +78,8 @@ const SPELLINGS = [
   String.raw`${MONTH}(?! \d\d?${ORDINAL} ?[-–] ?\d\d(?!\d|${ORDINAL},? \d{4}))${GAP}(?:the )?${DAY}(?:${LAST_DAY}(?=,? \d{4}))?(?!\d)${GAP}${TIME}${YEAR}`,
   String.raw`${START}(?<year>[12]\d{3})${GAP}${MONTH}${GAP}(?<day>\d\d?)(?![\d:])`,
 ];
-let patterns: RegExp[] | undefined;
+const SPELLINGS_IN_FIGURES = SPELLINGS.filter((source) => !source.includes(MONTH));
+const patternOf = memoByText((source) => new RegExp(source, "giu"));
 
 /** The start of a range that leaves its year, and perhaps its month, to the end: `29 April –`, `Feb 28 -`, `29.04.–`. */
 const OPEN_STARTS = [
@@ -127,9 +128,12 @@ function numericDate(parts: Parts, { order, language }: DateOptions): string | u
 
 /** The first spelling of a date in a text whose white space is normalised, whether or not that day exists. */
 export function findDate(text: string, language?: string): RegExpExecArray | undefined {
-  if (!/\d\d/.test(text)) return undefined;
+  if (!/\d\d/.test(text) || !/\d\D+\d|^\d{8}/.test(text)) return undefined;
+  // The spellings that name the month are slow to compile, and most texts with digits are prices.
+  const hasWord = /[\p{L}\p{M}]{3}/u.test(text);
   let earliest: RegExpExecArray | undefined;
-  for (const pattern of (patterns ??= SPELLINGS.map((source) => new RegExp(source, "giu")))) {
+  for (const source of hasWord ? SPELLINGS : SPELLINGS_IN_FIGURES) {
+    const pattern = patternOf(source);
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match && match.index < (earliest?.index ?? Infinity); match = pattern.exec(text)) {
       const month = match.groups?.month;

@@ -6,6 +6,7 @@ import { CONTROL_ESCAPES, invalidRegex, parseRegex, regexNodes, type Range, type
 export interface Regex extends RegexTree {
   readonly source: string;
   readonly first: RegExp;
+  /** Made when it is first needed, since few of the regexes that learning tries ever are. */
   readonly every: RegExp;
   /** Where each of Python's groups is in a match; atomic groups take places of their own. */
   readonly places: readonly number[];
@@ -97,7 +98,16 @@ function translate(source: string): Regex {
   };
   const translated = print(tree.root, false);
   const flags = ignoreCase ? "iu" : "u";
-  return { ...tree, source, places, first: new RegExp(translated, flags), every: new RegExp(translated, `g${flags}`) };
+  let every: RegExp | undefined;
+  return {
+    ...tree,
+    source,
+    places,
+    first: new RegExp(translated, flags),
+    get every() {
+      return (every ??= new RegExp(translated, `g${flags}`));
+    },
+  };
 }
 
 /** Throws `regex-invalid` for what Python would reject. */

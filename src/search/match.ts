@@ -9,9 +9,28 @@ import type { Compound, Path } from "./path.ts";
  * The search tries thousands of selectors that share a few hundred atoms. An index, or else css-select, says which
  * elements an atom holds of, once a page; this file only joins those sets.
  */
-interface Members {
+class Members {
   readonly list: readonly Element[];
-  readonly set: ReadonlySet<Element>;
+  readonly #elements: readonly Element[];
+  /** A bit for each element of the page. It is several times quicker than a `Set`, and most lists never need it. */
+  #bits: Uint8Array | undefined;
+
+  constructor(list: readonly Element[], page: Page) {
+    this.list = list;
+    this.#elements = page.elements;
+  }
+
+  has(element: Element): boolean {
+    const { index } = element;
+    const bits = (this.#bits ??= this.#toBits());
+    return index >= 0 && ((bits[index >> 3] ?? 0) & (1 << (index & 7))) !== 0 && this.#elements[index] === element;
+  }
+
+  #toBits(): Uint8Array {
+    const bits = new Uint8Array((this.#elements.length >> 3) + 1);
+    for (const { index } of this.list) bits[index >> 3] = (bits[index >> 3] ?? 0) | (1 << (index & 7));
+    return bits;
+  }
 }
 
 /** In quirks mode, classes and ids ignore letter case. */
@@ -56,10 +75,10 @@ function membersOf(page: Page, atoms: readonly Atom[], css: string): Members {
       atoms.length > 1
         ? membersOf(page, atoms.slice(0, -1), css.slice(0, -last.css.length)).list
         : (byKey.get(keyOn(page, last.key!)) ?? []);
-    const own = atoms.length > 1 && last.key ? membersOf(page, [last], last.css).set : undefined;
+    const own = atoms.length > 1 && last.key ? membersOf(page, [last], last.css) : undefined;
     const isIndexed = atoms.length === 1 && last.key === last.css;
     const list = isIndexed ? pool : pool.filter((element) => (own ? own.has(element) : holds(last, element)));
-    members.set(name, (found = { list, set: new Set(list) }));
+    members.set(name, (found = new Members(list, page)));
   }
   return found;
 }
@@ -84,26 +103,52 @@ export function compoundMatches({ atoms, css }: Compound, scope: Element): reado
 
 /** How far back a `~` step looks, so that a long list of siblings stays cheap. The runtime has the last word. */
 const MAX_SIBLING_GAP = 64;
-const REACH = { " ": Infinity, ">": 1, "+": 1, "~": MAX_SIBLING_GAP } as const;
+/** Deeper than any page. Unlike `Infinity`, a whole number is counted down without allocating. */
+const MAX_DEPTH = 1_000_000;
+const REACH = { " ": MAX_DEPTH, ">": 1, "+": 1, "~": MAX_SIBLING_GAP } as const;
 
-/** Those of `pool`, which all fit the path's last step, that the whole path selects within `scope`. */
-export function narrow(pool: readonly Element[], { steps, rooted }: Path, scope: Element): readonly Element[] {
-  if (pool.length === 0) return pool;
-  const sets = steps.map(({ compound }) => membersOf(scope.page, compound.atoms, compound.css).set);
-  const root = isStandIn(scope) ? scope.parent : scope;
-  const leadsTo = (element: Element, at: number): boolean => {
-    if (at < 0) return !rooted || element.parent === root;
-    const { combinator } = steps[at]!;
-    const upwards = combinator === " " || combinator === ">";
-    let reach = REACH[combinator];
-    for (let other = upwards ? element.parent : element.previous; other && reach-- > 0; other = upwards ? other.parent : other.previous) {
-      if (sets[at]!.has(other) && leadsTo(other, at - 1)) return true;
+/** A step of a path, as it is looked for on one page. */
+interface Link {
+  readonly members: Members;
+  readonly upwards: boolean;
+  readonly reach: number;
+}
+
+/** Whether the links up to `at` lead to an element. With a `root`, the first of them must be its child. */
+function leadsTo(element: Element, links: readonly Link[], at: number, root: Element | undefined): boolean {
+  const link = at < 0 ? undefined : links[at];
+  if (!link) return root === undefined || element.parent === root;
+  const { members, upwards } = link;
+  let { reach } = link;
+  for (let other = upwards ? element.parent : element.previous; other && reach-- > 0; other = upwards ? other.parent : other.previous) {
+    if (members.has(other) && leadsTo(other, links, at - 1, root)) return true;
+  }
+  return false;
+}
+
+/** Gives those of a scope's `pool`, which all fit the path's last step, that the whole path selects there. */
+export function narrowerFor({ steps, rooted }: Path): (pool: readonly Element[], scope: Element) => readonly Element[] {
+  let page: Page | undefined;
+  let links: Link[] = [];
+  return (pool, scope) => {
+    if (pool.length === 0) return pool;
+    // Many scopes in a row are records of one page.
+    if (scope.page !== page) {
+      page = scope.page;
+      links = steps.slice(0, -1).map(({ compound: { atoms, css }, combinator }) => ({
+        members: membersOf(scope.page, atoms, css),
+        upwards: combinator === " " || combinator === ">",
+        reach: REACH[combinator],
+      }));
     }
-    return false;
+    const root = isStandIn(scope) ? scope.parent : scope;
+    if (rooted && !root) return [];
+    const kept: Element[] = [];
+    for (const element of pool) if (leadsTo(element, links, links.length - 1, rooted ? root : undefined)) kept.push(element);
+    return kept.length === pool.length ? pool : kept;
   };
-  return pool.filter((element) => leadsTo(element, steps.length - 2));
 }
 
 export function pathMatches(path: Path, scope: Element): readonly Element[] {
-  return narrow(compoundMatches(path.steps.at(-1)!.compound, scope), path, scope);
+  return narrowerFor(path)(compoundMatches(path.steps.at(-1)!.compound, scope), scope);
 }

@@ -6,7 +6,7 @@ import type { Vocabulary } from "../page/vocabulary.ts";
 import { costOf, riskOf, riskOfKind, type Feature } from "../weights/features.ts";
 import { ANY_TAG, isAnchor, type Atom } from "./atom.ts";
 import { Compounds, type Extension } from "./compounds.ts";
-import { compoundMatches, narrow } from "./match.ts";
+import { compoundMatches, narrowerFor } from "./match.ts";
 import { atomsOf, compound, lackFeatures, pathCss, pathFeatures, pathOf, type Compound, type Path, type Step } from "./path.ts";
 import { RiskQueue } from "./queue.ts";
 
@@ -208,7 +208,8 @@ class Search<S extends Seed, T> {
     tried.add(css);
     if (parent) {
       this.#work += size(parent.matches) * path.steps.length;
-      return scopes.map((scope, at) => narrow(parent.matches[at] ?? [], path, scope));
+      const narrow = narrowerFor(path);
+      return scopes.map((scope, at) => narrow(parent.matches[at] ?? [], scope));
     }
     const matches = scopes.map((scope) => compoundMatches(first, scope));
     return isPadded(first, size(matches), scopes) ? undefined : matches;
