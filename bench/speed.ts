@@ -10,7 +10,7 @@ import { readPage } from "../src/input/pages.ts";
 import { inferOn } from "../src/library/inference.ts";
 import { answerTo } from "./accuracy/answers.ts";
 import { samplesOf } from "./accuracy/modes.ts";
-import { measure, median, medianCost, printTable, scratchFolder, SELBY, type Cost } from "./measure.ts";
+import { measure, medianCost, printTable, scratchFolder, SELBY, type Cost } from "./measure.ts";
 
 const RUN_PAGES = 2000;
 
