@@ -68,3 +68,25 @@ test("a list goes on through the sections of a front page, but not into related 
   assert.deepEqual((await learnt({ jobs: jobs.slice(0, 2) }, frontPage)).outputs, [{ jobs }]);
   assert.deepEqual((await learnt({ jobs: jobs.slice(0, 2) }, results)).outputs, [{ jobs: jobs.slice(0, 2) }]);
 });
+
+const SALES = {
+  "del and ins": (price, was) => (was ? `<del><bdi>£${was}</bdi></del> <ins><bdi>£${price}</bdi></ins>` : `<bdi>£${price}</bdi>`),
+  "a class for each": (price, was) =>
+    was ? `<span class="reduced">£${price}</span> <span class="old-price">£${was}</span>` : `<span class="usual">£${price}</span>`,
+};
+
+for (const [name, write] of Object.entries(SALES)) {
+  test(`examples that are all on sale give the other records their price, and no old one, with ${name}`, async () => {
+    const tools = ["Saw", "Plane", "Level", "Rasp", "Vice", "Awl"].map((tool, at) => ({
+      tool,
+      price: 11.25 + at,
+      was: at % 3 === 1 ? 30.75 + at : null,
+    }));
+    const page = each(
+      tools,
+      ({ tool, price, was }) => `<div class="tile"><h3>${tool}</h3><p class="amounts">${write(price, was)}</p></div>`,
+    );
+    const { schema, outputs } = await learnt({ tools: [tools[1], tools[4]] }, page);
+    assert.deepEqual(outputs, [{ tools }], schema);
+  });
+}

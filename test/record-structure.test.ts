@@ -236,3 +236,30 @@ for (const [title, write] of Object.entries(LISTS)) {
     assert.deepEqual(outputs, [{ groups: groupsOf(first) }, { groups: groupsOf(second) }], `${schema}${JSON.stringify(outputs)}`);
   });
 }
+
+const POSTS = [
+  { user: "ann", date: "2024-05-03", text: "Which chain lasts longest in the wet?" },
+  { user: "ben", date: "2024-05-04", text: "Wax it, and any of them will do." },
+  { user: "ann", date: "2024-05-06", text: "Thank you, I will try that on Sunday." },
+  { user: "cy", date: "2024-05-09", text: "Mind the pulley wheels too." },
+];
+const FORUMS = {
+  "an author's cell that spans two rows": ({ user, date, text }) =>
+    `<tr><td rowspan="2"><b class="who">${user}</b></td><td>Posted ${date}</td></tr><tr><td><div class="said">${text}</div></td></tr>`,
+  "a row of details, a row of text and a spacer": ({ user, date, text }) =>
+    `<tr><td class="head"><a href="/u">${user}</a> on <span>${date}</span></td></tr><tr><td class="body">${text}</td></tr><tr><td><hr></td></tr>`,
+  "a row for the date above a row of author and text": ({ user, date, text }) =>
+    `<tr><td class="when" colspan="2">${date}</td></tr><tr><td class="who">${user}</td><td class="said">${text}</td></tr><tr><td></td><td><a href="/q">Quote</a></td></tr>`,
+};
+
+for (const [title, write] of Object.entries(FORUMS)) {
+  for (const places of [
+    [0, 1],
+    [1, 3],
+  ]) {
+    test(`reads all posts from posts ${places.join(" and ")}, with ${title}`, async () => {
+      const { schema, outputs } = await learnt({ posts: places.map((at) => POSTS[at]) }, `<table>${each(POSTS, write)}</table>`);
+      assert.deepEqual(outputs, [{ posts: POSTS }], `${schema}${JSON.stringify(outputs)}`);
+    });
+  }
+}

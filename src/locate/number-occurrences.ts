@@ -17,7 +17,7 @@ import { attributeOccurrences } from "./attribute-occurrences.ts";
 import { momentOptions } from "./dates.ts";
 import { isIconRow } from "./icons.ts";
 import { classRatingSteps, figuresPattern, measureIn } from "./numbers.ts";
-import { elementsWithin, textOccurrences, withWrappers, type Occurrence } from "./text-occurrences.ts";
+import { elementsWithin, priceBoxAround, textOccurrences, withWrappers, type Occurrence } from "./text-occurrences.ts";
 
 const MAX_UNIT_LENGTH = 12;
 const MAX_NUMBER_TEXT = 60;
@@ -113,7 +113,7 @@ export function numberOccurrences(scope: Element, value: number): Occurrence[] {
     /^pt?\d/.test(squashed) && convertedNumbers(raw, scope.page).includes(value) ? "whole" : undefined,
   );
   const others = [...converted.filter(({ element }) => !known.has(element)), ...durations, ...wordOccurrences(scope, value)];
-  return [...spelt, ...others, ...iconOccurrences(scope, value)];
+  return [...spelt, ...spelt.flatMap((occurrence) => priceBoxAround(occurrence, scope)), ...others, ...iconOccurrences(scope, value)];
 }
 
 /** The places of a date, a time of day or both, however the page writes them. */

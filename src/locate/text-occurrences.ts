@@ -67,6 +67,14 @@ function besideStruck({ parent }: Element, scope: Element, kept: readonly Piece[
   return isPriceBox && removed.some(isStruck) ? [{ element: parent, source: "pruned", removed, whole: true }] : [];
 }
 
+/** The same box, for a number. It is read with `text figures`, which leaves out what is struck. */
+export function priceBoxAround({ element, source }: Occurrence, scope: Element): Occurrence[] {
+  const own = withWrappers(element, scope).at(-1) ?? element;
+  const box = source === "text" && !isStruck(own) ? own.parent : undefined;
+  const isPriceBox = box && contains(scope, box) && textLength(box) <= MAX_PRICE_BOX && childElements(box).some(isStruck);
+  return isPriceBox ? [{ element: box, source: "text", whole: true }] : [];
+}
+
 function occurrencesOfRange(scope: Element, start: number, end: number): Occurrence[] {
   const { pieces } = textIndex(scope.page);
   const [first, last] = [pieceAt(scope.page, start), pieceAt(scope.page, end - 1)];

@@ -153,10 +153,11 @@ const opensSections = memo((model: Element): boolean => {
   return new Set(later).size > 1 && later.length > 2 * firstSection.length;
 });
 
-/** Records right under the page's main heading do not go on under a later one, such as "Recently viewed". */
+/** Records right under the page's main heading do not start above it, nor go on under a later one, such as "Recently viewed". */
 export function opensOtherSection(element: Element, model: Element): boolean {
   if (element.parent === model.parent) return false;
   const [own, wanted] = [headingAbove(element.parent!), headingAbove(model.parent!)];
+  if (wanted?.tag === "h1" && element.index < wanted.index) return true;
   return wanted?.tag === "h1" && own !== undefined && own.index > model.index && (isRelated(own) || !opensSections(model));
 }
 

@@ -27,6 +27,7 @@ export const VALUE_WEIGHTS = {
   fairAbsence: { weight: -10, risk: "none", because: "it goes by the field's name, so where it finds nothing the field is absent" },
 
   unreadable: { weight: 14, risk: "high", because: "elsewhere it finds an element, but no value in it" },
+  onlyReduced: { weight: 12, risk: "high", because: "it finds a price only beside a struck one, and so none where there is no sale" },
   rare: { weight: 10, risk: "high", because: "every example has the value, but it finds one on few other pages or records" },
   neighbour: { weight: 20, risk: "severe", because: "in records that lack the value, it reads a neighbour's" },
   unlikeValues: { weight: 24, risk: "severe", because: "elsewhere it reads values unlike the examples" },

@@ -214,7 +214,7 @@ function hasTwin(element: Element): boolean {
 function hasLikeItem(item: Element, extent: Element): boolean {
   const isLike = (other: Element): boolean => other.tag === item.tag && overlap(structureOf(other), structureOf(item)) >= ALIKE;
   const holdsSeveral = childElements(extent).length + Number(ownSize(extent) > 0) > 1;
-  return holdsSeveral && /^(?:li|tr|article)$/.test(item.tag) && [item.previous, item.next].some((other) => other && isLike(other));
+  return holdsSeveral && /^(?:li|tr|td|article)$/.test(item.tag) && [item.previous, item.next].some((other) => other && isLike(other));
 }
 
 /** The elements that could be a record: the first of its extent, and each ancestor that holds no neighbouring record. Innermost first. */

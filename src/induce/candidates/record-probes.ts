@@ -45,10 +45,10 @@ function holdingAtoms(root: Element, target: Element): Atom[] {
   return inner.map((css) => ({ css: `:has(${css})`, kind: "has" }));
 }
 
-/** Whether a row has the model's cells, stands under the same headings, and fills more than one of them. */
+/** Whether a row has most of the model's cells, stands under the same headings, and fills more than one of them. */
 function isDataRow(row: Element, model: Element): boolean {
   const isHeadedAlike = columnHeadings(row).length > 0 && columnHeadings(row) === columnHeadings(model);
-  return isHeadedAlike && childElements(row).length === childElements(model).length && childrenWithText(row).length > 1;
+  return isHeadedAlike && childElements(row).length > childElements(model).length / 2 && childrenWithText(row).length > 1;
 }
 
 export function probesOf(root: Element, values: LocatedRecord, context: InductionContext): Probes {

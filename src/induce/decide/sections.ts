@@ -16,7 +16,8 @@ function overrunSection(rule: Rule, { examples: [example], name }: ListTask, con
   if (!example || (rule.kind !== "values" && rule.kind !== "records")) return undefined;
   const vocabulary = context.vocabulary(name);
   const members = elementsOf(rule, example.scope, context);
-  const values = leavesOf(example.data).slice(0, MAX_CHECKED_VALUES);
+  const all = leavesOf(example.data);
+  const values = [...all.slice(0, MAX_CHECKED_VALUES), ...all.slice(-1)];
   const [first] = values;
   const start = first === undefined ? undefined : members.find((member) => locate(first, member, context.site).length > 0);
   const isNamed = (title: string): boolean => vocabulary.coverage([title]) === 1;

@@ -1,7 +1,10 @@
 import { groupBy } from "../../common/collections.ts";
 import { memo } from "../../dom/memo.ts";
-import { contains, descendants, type Element } from "../../dom/tree.ts";
+import { isStruck } from "../../dom/struck.ts";
+import { childElements, contains, descendants, type Element } from "../../dom/tree.ts";
 import type { ExampleValue } from "../../locate/occurrences.ts";
+import { lineOf, outermost } from "../../page/content.ts";
+import { fieldNamedBy, wordsOf } from "../../page/lexicon/index.ts";
 import { kindOf } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import type { PatternDistance } from "../../page/value-pattern.ts";
@@ -90,6 +93,21 @@ function neighbourFeatures({ task, matches, goal, ops, read }: Selected): Featur
   return taken === 0 ? [] : [feature("neighbour", (1 + taken / task.unlabelled.length) / 2)];
 }
 
+/** A reduced price often has an element of its own, which a record at its usual price lacks. */
+function saleFeatures({ task, matches, goal }: Selected): Feature[] {
+  const standsByStruck = (element: Element): boolean => {
+    const box = outermost(element).parent;
+    return box !== undefined && childElements(box).some((other) => !contains(other, element) && isStruck(other));
+  };
+  const isPrice =
+    /\d/.test(lineOf(goal)) &&
+    wordsOf(task.name ?? "")
+      .map(fieldNamedBy)
+      .join() === "price";
+  const isReduced = ([first]: readonly Element[]): boolean => first === undefined || standsByStruck(first);
+  return isPrice && !isStruck(goal) && matches.every(isReduced) ? [feature("onlyReduced")] : [];
+}
+
 /** What the unlabelled pages or records say. An `optional` field is known to be absent at times. */
 export function unlabelledFeatures(selected: Selected, distance: PatternDistance, optional: boolean): Feature[] {
   const { task, matches, goal, ops, read } = selected;
@@ -105,6 +123,7 @@ export function unlabelledFeatures(selected: Selected, distance: PatternDistance
     ...missingFeatures(count - found.length - unreadable, count, weight),
     ...(unreadable > 0 ? [feature("unreadable", (weight * unreadable) / count)] : []),
     ...(!optional && count >= MIN_FOR_RARITY && found.length < count / 4 ? [feature("rare")] : []),
+    ...(!optional && found.length < count ? saleFeatures(selected) : []),
     ...neighbourFeatures(selected),
     ...valueFeatures(found, ops, goal, distance, read),
   ];

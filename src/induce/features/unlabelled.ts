@@ -38,9 +38,13 @@ function leavesOutStruck([first]: readonly Op[]): boolean {
   return first !== undefined && (first.name === "css-remove" || isTidyText(first));
 }
 
+function liesInStruck(element: Element): boolean {
+  return [element, ...ancestors(element).slice(0, 3)].some(isStruck);
+}
+
 /** Whether a pipeline would read a struck-out figure here. */
 function readsStruck(element: Element, ops: readonly Op[]): boolean {
-  return [element, ...ancestors(element).slice(0, 2), ...(leavesOutStruck(ops) ? [] : smallParts(element))].some(isStruck);
+  return liesInStruck(element) || (!leavesOutStruck(ops) && smallParts(element).some(isStruck));
 }
 
 function isWholeLink(element: Element): boolean {
@@ -64,11 +68,12 @@ export function valueFeatures(
   read: Read,
 ): Feature[] {
   if (elements.length === 0) return [];
-  const struckIsOdd = /\d/.test(String(read(ops, model))) && !readsStruck(model, ops);
+  // Today's price is never the struck one, and the price before a sale is never another.
+  const isFigure = /\d/.test(String(read(ops, model)));
+  const [isOld, isCurrent] = [liesInStruck(model), !readsStruck(model, ops)];
+  const isOtherPrice = (element: Element): boolean => (isOld ? !liesInStruck(element) : isCurrent && readsStruck(element, ops));
   const odd = elements.map((element) =>
-    struckIsOdd && readsStruck(element, ops)
-      ? 1
-      : Math.max(distance(read(ops, element)), hasOtherSignature(element, model) ? OTHER_LOOKS : 0),
+    isFigure && isOtherPrice(element) ? 1 : Math.max(distance(read(ops, element)), hasOtherSignature(element, model) ? OTHER_LOOKS : 0),
   );
   const [mean, worst] = [odd.reduce((sum, value) => sum + value, 0) / odd.length, odd.reduce((most, value) => Math.max(most, value))];
   // Plain `text` joins the words on both sides of a `<br>`.
