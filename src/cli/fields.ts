@@ -62,7 +62,7 @@ function place(draft: Draft | undefined, [step, ...rest]: readonly Step[], value
     throw mistake(
       field,
       "clashes with an earlier --field",
-      "Give each name once and in one shape. For several values, write NAME[]=… each time.",
+      "Give each name once, as a value, a list or an object. For several values, write NAME[]=… each time.",
     );
   }
   draft.push(place(isTaken(draft.at(-1), rest) ? undefined : draft.pop(), rest, value, field));

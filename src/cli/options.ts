@@ -19,7 +19,7 @@ export function seconds(text: string): number {
 
 export function address(text: string): string {
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
-  throw new InvalidArgumentError("Give a whole address, such as https://shop.example/teas.");
+  throw new InvalidArgumentError("Give a full URL, such as https://shop.example/teas.");
 }
 
 export function origin(text: string): string {
@@ -55,28 +55,28 @@ export const pageTimeoutOption: Option = new Option(
 
 /** Gives `SchemaOptions`. */
 export const schemaOptions: readonly Option[] = [
-  new Option("--import-root <folder>", "where the schema's imports may lie (default: its own folder)"),
+  new Option("--import-root <folder>", "the folder that the schema may import from (default: its own folder)"),
 ];
 
 /** Gives `NetworkOptions`. */
 export const networkOptions: readonly Option[] = [
-  new Option("--allow-private-hosts", "also fetch from addresses that are not public"),
-  repeated("--private-origin <url>", "also fetch from this origin, although it is not public", origin),
+  new Option("--allow-private-hosts", "allow localhost and other private addresses"),
+  repeated("--private-origin <url>", "allow this one private origin, such as http://localhost:8080", origin),
   new Option("--timeout <seconds>", `time limit for one download (default: ${LIMITS.requestSeconds})`).argParser(seconds),
-  new Option("--max-body <size>", "size limit for one download, unpacked (default: as for a page)").argParser(size),
+  new Option("--max-body <size>", "size limit for one download, decompressed (default: the limit for a page)").argParser(size),
   new Option("--user-agent <text>", "the User-Agent header"),
   new Option("--session-file <file>", "JSON with headers and cookies for the first URL's origin"),
-  repeated("--session-origin <url>", "an origin that gets the session, in place of the first URL's", origin),
+  repeated("--session-origin <url>", "send the session file to this origin instead", origin),
   new Option("--render", "run the page's scripts in Chrome, Edge or Chromium"),
   new Option("--wait-for <selector>", "render, and wait until this CSS selector matches"),
-  new Option("--scroll <times>", "render, and scroll to the end up to so many times").argParser(wholeNumber(0, 1000)),
+  new Option("--scroll <times>", "render, and scroll to the end up to this many times").argParser(wholeNumber(0, 1000)),
 ].map((option) => option.helpGroup("URLs:"));
 
 /** Gives `PageOptions`, for every command that takes a PAGE. */
 export const pageOptions: readonly Option[] = [
   ...[
-    new Option("--pages <file>", "a list of pages: JSON, JSON Lines, CSV, or one path a line"),
-    new Option("--url <address>", "the page's address, for its relative links").argParser(address),
+    new Option("--pages <file>", "a file that lists pages: one path or URL on each line, or JSON, CSV or xlsx"),
+    new Option("--url <url>", "the page's URL, for its relative links").argParser(address),
     new Option("--page-type <type>", "which files of a folder or an archive to read (default: html, if there is any)").choices([
       "html",
       "xml",

@@ -22,7 +22,7 @@ function checkedStarts(urls: readonly string[], options: CrawlOptions<CrawlSchem
   }
   for (const site of options.site ?? []) checkedUrl(site);
   const [first, ...others] = urls.flatMap((url) => addressIn(checkedUrl(url).href, undefined, isRendered(options)) ?? []);
-  if (first === undefined) throw new SelbyError("usage", "there is no address to start from");
+  if (first === undefined) throw new SelbyError("usage", "there is no URL to start from");
   return [first, ...others];
 }
 

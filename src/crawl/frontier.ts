@@ -80,7 +80,7 @@ export class Frontier {
   }
 
   #leaveOut(limit: string, address: string): false {
-    const hint = "A higher --max-pages takes more. With --keep, nothing is fetched again.";
+    const hint = "Raise --max-pages to get more. With --keep, nothing is fetched again.";
     this.cut ??= warning("limit-pages", `the crawl stopped at its limit of ${limit}, before ${address}`, { hint });
     return false;
   }

@@ -45,7 +45,9 @@ export class Journal {
     for (const extent of this.#file.wholeLines()) {
       const line = lineIn(this.#file.read(extent));
       if (line && line.version > JOURNAL_VERSION) {
-        throw new SelbyError("crawl-folder", `${path} was written by a later selby`, { hint: "Upgrade selby, or keep another folder." });
+        throw new SelbyError("crawl-folder", `${path} was written by a later selby`, {
+          hint: "Upgrade selby, or give --keep another folder.",
+        });
       }
       if (line?.version === JOURNAL_VERSION && isWanted(line) && line.manner === manner) this.#index(line, extent);
     }

@@ -23,7 +23,8 @@ export function fieldMeant(given: string, fields: readonly string[], flag: strin
   const alike = isDiscovered || !given.includes(".") ? fields.filter((path) => lastKey(path) === lastKey(given)) : [];
   const meant = exact ?? (alike.length === 1 ? alike[0] : undefined);
   if (meant !== undefined && lastKey(meant) !== "") return meant;
-  const problem = meant === undefined ? `the schema has no field ${given}` : "a top-level list of links has no place for the pages' data";
+  const problem =
+    meant === undefined ? `the schema has no field ${given}` : "a top-level list of links has no records to add the pages' data to";
   const hint = (alike.length === 0 && didYouMean(given, fields)) || `Its fields are ${fields.join(", ")}.`;
   throw new SelbyError("usage", `${flag} ${given}: ${alike.length > 1 ? "several fields have that name" : problem}`, { hint });
 }

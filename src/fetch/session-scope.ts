@@ -29,7 +29,7 @@ export class SessionScope {
     if (!origins.includes(asked) && !this.#isExplained) {
       this.#isExplained = true;
       const hint = "Name each origin that may have it with --session-origin.";
-      this.#report(warning("session-withheld", `the session goes only to the first address's origin, and not to ${asked}`, { hint }));
+      this.#report(warning("session-withheld", `the session goes only to the first URL's origin, and not to ${asked}`, { hint }));
     }
     // The file is read only once, since it may be a pipe.
     const session = await (this.#session ??= readSession(this.#file));

@@ -78,7 +78,7 @@ function entryOf({ value, span }: Located, folder: string, purpose: Purpose): En
   if (typeof name !== "string" || name === "") throw missing("page", 'this entry has no "page" that names a file or an address');
   if (purpose === "examples" && data === undefined) throw missing("data", `the entry for ${name} has no "data"`);
   if (url !== null && (typeof url !== "string" || !URL.canParse(url))) {
-    throw new SelbyError("entry-invalid", `the "url" of ${name} is not a whole address`, { ...span, hint: "Start it with https://." });
+    throw new SelbyError("entry-invalid", `the "url" of ${name} is not a full URL`, { ...span, hint: "Start it with https://." });
   }
   if (complete !== null && typeof complete !== "boolean") {
     throw new SelbyError("entry-invalid", `"complete" is neither true nor false`, { ...span, hint: "Write it without quotes." });

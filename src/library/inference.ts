@@ -45,7 +45,7 @@ async function discovered(samples: readonly Page[], options: InferenceOptions): 
   const { learnUnlabelled } = await import("../discover/learn.ts");
   const { schema, fields, diagnostics } = await learnUnlabelled(samples, options);
   if (schema) return { schema: printSchema(schema), fields, diagnostics };
-  const hint = "If a script fills the page, fetch its address with --render. Otherwise give selby infer a value or two: --field title=…";
+  const hint = "If a script fills the page, give its URL with --render. Otherwise give selby infer a value or two: --field title=…";
   return {
     fields,
     diagnostics: [...diagnostics, error("nothing-discovered", "no records or fields were found", { hint, file: samples[0]?.name })],

@@ -25,7 +25,7 @@ export function pageOf(input: PageInput, unnamed: string): Page {
     throw new SelbyError("usage", `${name} is neither a string nor bytes`, { hint: "Give the markup, or { html, url }." });
   }
   if (typeof html === "string" && LOCATION.test(html)) {
-    throw new SelbyError("usage", `${name} is a path or an address, not markup`, {
+    throw new SelbyError("usage", `${name} is a path or a URL, not markup`, {
       hint: "Read or download the page, and give its content.",
     });
   }

@@ -25,17 +25,17 @@ export interface Selection {
 const MAX_OTHER_HITS = 20;
 
 export async function selectOn(pages: readonly Page[], samples: readonly Page[], options: SelectionOptions): Promise<Selection> {
-  if (pages.length === 0) throw new SelbyError("usage", "no page is given", { hint: "Name the page that holds the node." });
+  if (pages.length === 0) throw new SelbyError("usage", "no page is given", { hint: "Name the page that holds the element." });
   if ([options.text, options.css, options.html].every((pointers) => !pointers?.length)) {
-    throw new SelbyError("usage", "no node is named", { hint: "Point at one with a text, a selector or an HTML fragment." });
+    throw new SelbyError("usage", "no element is named", { hint: "Name one by its text, a selector or an HTML fragment." });
   }
   const { goals, excluded, otherHits } = goalsOn(pages, samples, options);
   const unlabelled = [...pages.filter((page) => !goals.some((goal) => goal.page === page)), ...samples];
   const query = { goals, samples: unlabelled, exclude: excluded, idAttributes: options.idAttributes, signal: options.signal };
   const candidates = await searchSelectors(query);
   if (candidates.length === 0) {
-    throw new SelbyError("selector-not-found", "no selector matches these nodes and nothing else on every page", {
-      hint: "Give one page at a time, or fewer nodes.",
+    throw new SelbyError("selector-not-found", "no selector matches these elements and nothing else on every page", {
+      hint: "Give one page at a time, or fewer elements.",
     });
   }
   const alike = await selectorForAlike(query);

@@ -36,6 +36,6 @@ export function closestText(scope: Element, value: string): string | undefined {
 export function notFoundHint(scope: Element, value: string): string {
   const closest = closestText(scope, value);
   return closest === undefined
-    ? "If a script adds this value, fetch the page's address with --render."
-    : `The closest text is ${JSON.stringify(closest)}. Correct the example, or point at the node in selby studio or selby repl.`;
+    ? "If a script adds this value, give the page's URL with --render."
+    : `The closest text is ${JSON.stringify(closest)}. Correct the example, or click the value in selby studio.`;
 }

@@ -9,7 +9,7 @@ export interface Pointers {
   readonly text?: readonly string[];
   readonly css?: readonly string[];
   readonly html?: readonly string[];
-  /** Selectors for nodes that are not meant. */
+  /** Selectors for elements that must not match. */
   readonly not?: readonly string[];
 }
 
@@ -54,7 +54,7 @@ export function goalsOn(pages: readonly Page[], samples: readonly Page[], { text
   for (const selector of css) {
     if (selector.startsWith("/")) {
       throw new SelbyError("selector-invalid", `${selector} is XPath`, {
-        hint: "Point at the node with CSS, a text or its HTML; --xpath then gives XPath.",
+        hint: "Name the element by CSS, its text or its HTML; --xpath then gives XPath.",
       });
     }
     const hint = "Write the selector for the page as it was saved, or point with --text.";

@@ -20,12 +20,12 @@ export const pages = z.array(path).min(1).describe("Files, folders, globs, archi
 export const samples = z
   .array(path)
   .default([])
-  .describe("Unlabelled pages of the same kind: files, folders, globs or URLs. They make selectors last.");
+  .describe("Other pages of the same kind, to test the selectors on: files, folders, globs or URLs.");
 export const url = z
   .url({ protocol: /^https?$/ })
   .optional()
-  .describe("The saved page's address, for its relative links.");
-export const portable = z.boolean().optional().describe("Keep to what ssc-gen runs the same.");
+  .describe("The saved page's URL, for its relative links.");
+export const portable = z.boolean().optional().describe("Use none of selby's extensions, so that the schema also runs in ssc-gen.");
 export const output = path.optional().describe("A .kdl file to save the schema in.");
 export const overwrite = z.boolean().optional().describe("Let output replace another schema.");
 
@@ -37,14 +37,14 @@ const data = z
     description:
       "The output wanted from this page, with its keys and types. A list shows one or more of its items, in order. null says that a field is absent.",
   });
-const complete = z.boolean().optional().describe("Its lists are whole. Set it when data is an option of a question.");
+const complete = z.boolean().optional().describe("The lists in data have all their items. Set it when data is an option of a question.");
 export const examples = z
   .union([z.array(z.strictObject({ page, url, data, complete })).min(1), path])
   .describe("Pages with their values, or the path of a JSON, JSON Lines or CSV file of them.");
 
 /** The two ways to give a schema. */
 export const schemaSource = {
-  schema: path.optional().describe("A .kdl file. FILE:Struct takes another struct than the last."),
+  schema: path.optional().describe("A .kdl file. FILE:Struct chooses a struct; the default is the last."),
   kdl: z.string().optional().describe("The schema's text, in place of a file."),
 };
 

@@ -22,7 +22,7 @@ const SCHEMA_FILE = /\.kdl$/i;
 
 /** A schema's saving. The file that it was edited from is replaced without asking. */
 export function schemaSaving(file: string, text: string, overwrite: boolean | undefined, editedFrom: string | undefined): Saving {
-  if (!SCHEMA_FILE.test(file)) throw new SelbyError("usage", `${file} is no name for a schema`, { hint: "End it with .kdl." });
+  if (!SCHEMA_FILE.test(file)) throw new SelbyError("usage", `${file} is not a valid name for a schema`, { hint: "End it with .kdl." });
   return {
     file,
     content: text,

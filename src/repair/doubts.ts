@@ -51,6 +51,6 @@ export function doubtWarnings(findings: readonly Finding[], { doubts }: Review):
     const reason = mend.doubt ?? (doubt && `On ${doubt.page.name}: ${doubt.reason}`);
     return reason === undefined
       ? []
-      : warning("repair-uncertain", `${field} was mended, but may be wrong. ${reason}`, { ...at.span, field, hint });
+      : warning("repair-uncertain", `${field} was repaired, but may be wrong. ${reason}`, { ...at.span, field, hint });
   });
 }

@@ -23,7 +23,7 @@ export interface Finding {
   readonly mend: Mend | Refusal;
 }
 
-export const NO_MATCH: Refusal = "nothing on the new pages is enough like the old values";
+export const NO_MATCH: Refusal = "nothing on the new pages resembles the old values closely enough";
 export const NO_SELECTOR: Refusal = "a likely value was found, but no selector reads it";
 
 export function isRefusal(result: object | Refusal): result is Refusal {

@@ -30,7 +30,7 @@ export interface Repaired {
 
 /** The result when the guard is right about every new page. */
 function allStopped(pages: readonly Page[], editor: SchemaEditor): Repaired {
-  const symptom = "it takes every new page for one of another kind";
+  const symptom = "it rejects every new page as a page of another kind";
   const findings = [{ path: GUARD, at: special(editor.main, GUARD) ?? editor.main, symptom, mend: "the fields are not on them" }];
   const diagnostics = diagnosticsOf(findings, [], editor.traces(pages.slice(0, 1)), editor);
   return { schema: editor.text, fields: fieldRepairs(findings, [], []), changes: [], questions: [], diagnostics };

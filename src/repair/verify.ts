@@ -7,7 +7,7 @@ import { editsOf, isRefusal, type Finding } from "./finding.ts";
 import { isFlag } from "./mend/flag.ts";
 import { GUARD } from "./mend/guard.ts";
 
-const NO_EDIT = "repair found no edit that mends it";
+const NO_EDIT = "repair found no edit that fixes it";
 
 /** Takes on the mends one by one. One that cannot be written, or that changes a healthy field on any of the pages, is refused. */
 export async function withoutHarm(findings: readonly Finding[], pages: readonly Page[], editor: SchemaEditor): Promise<Finding[]> {

@@ -110,7 +110,9 @@ export class PageWatch {
     for (const [field, { isRequired, filled, byFirstChoice, warnings }] of this.#fields) {
       found.push(...warnings.values());
       if (filled > 0 && byFirstChoice === 0) {
-        found.push(warning("field-later-link", `${field} comes from a fallback: its first selector has no match`, { field, hint: HEALTH }));
+        found.push(
+          warning("field-later-link", `${field} comes from a fallback selector: its first selector has no match`, { field, hint: HEALTH }),
+        );
       } else if (isRequired && filled === 0 && warnings.size === 0) {
         const hint = "If some pages lack it, give the field the property expect=optional. If the site has changed, try selby repair.";
         found.push(warning("field-missing", `${field} has no value on this page`, { field, hint }));

@@ -36,7 +36,7 @@ export interface HealthReport {
 /** The report judges these over all the pages, and so leaves out what each page says of them. */
 const JUDGED_OVER_ALL_PAGES = new Set(["field-odd", "field-later-link", "field-missing"]);
 const STATUSES = { error: "broken", warning: "doubtful" } as const;
-const REPAIR = "If the site has changed, selby repair can mend the field from the old examples.";
+const REPAIR = "If the site has changed, selby repair can find the field again, from the old examples.";
 
 /** The path of the struct that holds a field. */
 function holderOf(path: string): string {
@@ -202,7 +202,9 @@ export class HealthCheck {
       this.#faultOf(tally, figures),
       this.#oddShapes(tally),
       this.#sameness(tally, figures),
-      isAlwaysLater ? warning("field-later-link", `${path} always comes from a fallback: its first selector never matches`) : undefined,
+      isAlwaysLater
+        ? warning("field-later-link", `${path} always comes from a fallback selector: its first selector never matches`)
+        : undefined,
     ];
     const worst = found.find((each) => each?.level === "error") ?? found.find(Boolean);
     return worst && { ...worst, hint: worst.hint ?? REPAIR, ...field?.span, field: path };

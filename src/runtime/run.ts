@@ -153,7 +153,7 @@ export class StructRun {
         "url-unresolved",
         cursor.path,
         `the link ${JSON.stringify(cursor.unresolved.slice(0, 100))} cannot be made absolute`,
-        "Give the page's address, with --url or in its entry.",
+        "Give the page's URL, with --url or in its entry.",
       );
     }
     return value;

@@ -78,7 +78,7 @@ export class StructChecker {
     if (props.absent !== undefined && (props.absent !== null || kind !== "table")) {
       refuse("absent can only be #null, on a table struct", "Remove it.");
     }
-    if (typeof props.url === "string" && !URL.canParse(props.url)) refuse("url is not an absolute address", "Start it with https://.");
+    if (typeof props.url === "string" && !URL.canParse(props.url)) refuse("url must be a full URL", "Start it with https://.");
     if (props["skip-empty"] !== undefined && kind !== "list") refuse("skip-empty belongs on a list struct", "Remove it.");
   }
 

@@ -32,7 +32,7 @@ function findingsOf(op: Op): Finding[] {
   if (name === "css-remove") {
     findings.push([op, "ssc-gen's css-remove takes the elements from later fields too", "Move the field to the end of the last struct."]);
   }
-  if (/^xpath(-all|-remove)?$/.test(name)) findings.push([op, `ssc-gen's bs4 back end cannot run ${name}`, "Use a CSS selector."]);
+  if (/^xpath(-all|-remove)?$/.test(name)) findings.push([op, `ssc-gen's bs4 backend cannot run ${name}`, "Use a CSS selector."]);
   if (name === "is-heading") findings.push([op, "ssc-gen has no is-heading", WITHOUT]);
   if (name === "or") findings.push([op, "ssc-gen reads or as and", "Write not { not { a }; not { b } }."]);
   if (name === "unique" && op.props?.["keep-order"] !== true) {

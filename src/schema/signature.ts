@@ -41,7 +41,7 @@ function argumentFault(op: Op, signature: Signature): string | undefined {
   if (op.args.length < required) return `needs ${required === 1 ? "an argument" : `${required} arguments`}`;
   for (const [at, value] of op.args.entries()) {
     const kind = kindAt(signature, at);
-    if (!kind) return `has an argument too many, ${JSON.stringify(value)}; is a ; missing before it?`;
+    if (!kind) return `has an extra argument, ${JSON.stringify(value)}; is a ; missing before it?`;
     const expected = expectation(value, kind);
     if (expected) return `needs ${expected}, not ${JSON.stringify(value)}`;
   }

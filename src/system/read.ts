@@ -26,7 +26,7 @@ export function tooLarge(file: string, { bytes, code, hint }: SizeLimit): SelbyE
 function missingHint(file: string): string {
   if (/^[^/\\]+=/.test(file)) return "If this is an example value, put --field before it.";
   if (/^file:/i.test(file)) return "Give the file's path, without file://.";
-  return /^(www\.|[\w-]+(\.[a-z]{2,})+\/)/i.test(file) ? "Check the path. An address must start with https://." : "Check the path.";
+  return /^(www\.|[\w-]+(\.[a-z]{2,})+\/)/i.test(file) ? "Check the path. A URL must start with https://." : "Check the path.";
 }
 
 export function unreadable(file: string, cause: unknown): SelbyError {

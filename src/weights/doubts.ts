@@ -12,23 +12,23 @@ export const DOUBT_WEIGHTS = {
   filledGaps: { weight: 3.7, because: "Another selector finds a value where this one finds none." },
   otherPattern: { weight: 0.5, because: "A value is not written as the examples are." },
   moreText: { weight: 1, because: "A value has more text after the part that looks like the examples." },
-  otherMarkup: { weight: 0.9, because: "The value stands in other markup than the examples do." },
+  otherMarkup: { weight: 0.9, because: "The value has different markup from the examples." },
   newParts: { weight: 2, because: "The value's element holds something that those of the examples do not." },
   severalMatches: { weight: 2.2, because: "The selector matches several values here, and only one in the examples." },
   fallback: { weight: 1.4, because: "The first selector finds nothing here, so a fallback is used." },
   lookAlikes: { weight: 1.6, because: "Items that look like the others are left out." },
   longerList: { weight: 1, because: "A longer list may start with the same items." },
-  moreBoxes: { weight: 0, because: "The items stand in more separate groups than on the example's page." },
+  moreBoxes: { weight: 0, because: "The items are in more separate groups than on the example's page." },
   oddItems: { weight: 0.9, because: "Some items do not look like the others." },
-  headings: { weight: 1.8, because: "Headings stand among the items." },
+  headings: { weight: 1.8, because: "Some of the items look like headings." },
   valueList: { weight: 1.2, because: "The examples do not show where this list ends." },
-  risky: { weight: 0.9, because: "No selector for this field has a sure anchor." },
+  risky: { weight: 0.9, because: "The field has no reliable class, id or label to select it by." },
 } as const satisfies Record<string, Weight>;
 
 /** Signs that a field will be wrong on a page that selby has not seen. */
 export const PRIOR_WEIGHTS = {
   always: { weight: -3.6, because: "Pages of one site differ in ways that an example cannot show." },
   valueList: { weight: 1.8, because: "The examples do not show where this list ends." },
-  risky: { weight: 1.8, because: "No selector for this field has a sure anchor." },
-  otherElement: { weight: 0.4, because: "The example's value stands in several places, which may differ on other pages." },
+  risky: { weight: 1.8, because: "The field has no reliable class, id or label to select it by." },
+  otherElement: { weight: 0.4, because: "The example's value appears in several places, which may differ on other pages." },
 } as const satisfies Record<string, Weight>;

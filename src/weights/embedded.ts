@@ -12,7 +12,7 @@ export const EMBEDDED_WEIGHTS = {
   // The path.
   jsonKey: { weight: 0.5, risk: "slight", because: "each key is one more thing to change" },
   innerSubject: { weight: 1, risk: "slight", because: "it is read from an object inside another" },
-  supportingThing: { weight: 3, risk: "low", because: "it takes the first thing of a type that pages often have several of" },
+  supportingThing: { weight: 3, risk: "low", because: "it takes the first object of a type that pages often have several of" },
   anywhere: { weight: 2, risk: "slight", because: "it takes the key wherever it stands" },
   looseKey: { weight: 1.5, risk: "slight", because: "a short path may also fit other data" },
   jsonLabel: { weight: 1, risk: "slight", because: "it goes by a label that is not the field's name" },

@@ -29,9 +29,9 @@ export const MATCH_WEIGHTS = {
   otherText: { weight: -4, because: "this text was something else on the old page" },
   otherLabel: { weight: -7, because: "it has another label" },
   renamedColumn: { weight: -2.1, because: "its column has another heading, and no column has the old one" },
-  otherShape: { weight: -7, because: "its value has another shape" },
+  otherShape: { weight: -7, because: "its value is of another type" },
   otherCount: { weight: -6, because: "it has far more or far fewer items" },
-  otherLinking: { weight: -0.8, because: "only one of the two is a link" },
+  otherLinking: { weight: -0.8, because: "either it or the old value is a link, but not both" },
   otherItemLinking: { weight: -2, because: "only one of the two lists is made of links" },
   headings: { weight: -5, because: "its items are headings, and the old ones were not" },
   heading: { weight: -1, because: "it is a heading, and the old value was not" },
@@ -58,7 +58,7 @@ export const LIST_MATCH_WEIGHTS = {
 /** What repair adds to the inducer's cost of a selector. Lower is better. */
 export const SELECTOR_COSTS = {
   misreadsOldPages: { weight: 5, because: "it reads something else on the old pages, so the old selector has to go first" },
-  strays: { weight: 40, because: "on some new pages it reads other things than the field" },
+  strays: { weight: 40, because: "on some new pages it reads something else" },
 } as const satisfies Record<string, Weight>;
 
 /** The scores at which repair acts. A refusal is better than a wrong mend. */

@@ -3,10 +3,10 @@ import type { ExtractorWeight } from "./weight.ts";
 /** Which of a value's occurrences is read, and what the unlabelled pages and records say of the choice. */
 export const VALUE_WEIGHTS = {
   // The occurrence.
-  boilerplate: { weight: 6, risk: "medium", because: "it stands in navigation, a sidebar or a footer" },
+  boilerplate: { weight: 6, risk: "medium", because: "it is in navigation, a sidebar or a footer" },
   unseen: { weight: 6, risk: "medium", because: "metadata often words a text differently from the page" },
   hidden: { weight: 6, risk: "medium", because: "it is not shown on the page" },
-  remote: { weight: 4, risk: "low", because: "it stands apart from the page's main heading" },
+  remote: { weight: 4, risk: "low", because: "it is far from the page's main heading" },
   box: { weight: 2, risk: "slight", because: "its element holds other things beside the value" },
   claimed: { weight: 9, risk: "high", because: "another field reads the same thing" },
   misnamed: { weight: 8, risk: "medium", because: "the same value also stands under a label that is the field's name" },
@@ -16,15 +16,15 @@ export const VALUE_WEIGHTS = {
   crowdedInRecord: {
     weight: 10,
     risk: "high",
-    because: "it takes the first of several values in a record, which is a position by another name",
+    because: "it takes the first of several values in a record, which is as fragile as a position",
   },
   crowdedElsewhere: { weight: 2, risk: "slight", because: "it matches more than once on some pages or records" },
   borrowing: { weight: 10, risk: "high", because: "a record that lacks the value would take that of a record inside it" },
   unserved: { weight: 10, risk: "high", because: "it finds nothing on some of the examples" },
 
   // Unlabelled pages and records.
-  missing: { weight: 14, risk: "high", because: "it finds nothing on some of the unlabelled pages or records" },
-  fairAbsence: { weight: -10, risk: "none", because: "it goes by the field's name, so where it finds nothing the field is absent" },
+  missing: { weight: 14, risk: "high", because: "it finds nothing on some of the other pages or records" },
+  fairAbsence: { weight: -10, risk: "none", because: "it uses the field's name, so where it finds nothing the value is probably absent" },
 
   unreadable: { weight: 14, risk: "high", because: "elsewhere it finds an element, but no value in it" },
   onlyReduced: { weight: 12, risk: "high", because: "it finds a price only beside a struck one, and so none where there is no sale" },

@@ -31,6 +31,6 @@ export async function action(args: string[], options: SchemaOptions): Promise<Ou
   const diagnostics = [...found.values()];
   return {
     diagnostics,
-    summary: diagnostics.length === 0 ? `${counted(count, "schema")} checked: no faults\n` : undefined,
+    summary: diagnostics.length === 0 ? `${counted(count, "schema")} checked: no errors\n` : undefined,
   };
 }

@@ -27,12 +27,12 @@ async function startsOf(args: readonly string[], { pages }: Options): Promise<st
   const listed = pages === undefined ? [] : await readEntries(pages, "pages");
   const starts = [...args, ...listed.map(({ ref }) => ref.url ?? ref.name)];
   const stray = starts.find((start) => !isUrl(start));
-  if (starts.length === 0) throw new SelbyError("usage", "name the address to start from", { hint: "See selby crawl --help." });
+  if (starts.length === 0) throw new SelbyError("usage", "name the URL to start from", { hint: "See selby crawl --help." });
   if (stray === undefined) return starts;
   const hint = /\.kdl(:\w+)?$/i.test(stray)
     ? `For a schema, use --schema ${stray}.`
     : "Start it with https://. For saved pages, use selby run.";
-  throw new SelbyError("usage", `${stray} is not an http or https address`, { hint });
+  throw new SelbyError("usage", `${stray} is not an http or https URL`, { hint });
 }
 
 async function schemaIn(argument: string, options: Options, context: Context): Promise<LoadedProgram> {

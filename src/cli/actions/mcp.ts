@@ -21,10 +21,10 @@ function realFolder(name: string): string {
 
 export async function action(args: string[], { root = [], sessionOrigin = [], ...options }: Options, context: Context): Promise<Outcome> {
   if (context.json) {
-    throw new SelbyError("usage", "standard output carries the protocol, so --json has no place", { hint: "Leave it out." });
+    throw new SelbyError("usage", "--json cannot be used, because standard output carries the protocol", { hint: "Leave it out." });
   }
   if (options.sessionFile !== undefined && sessionOrigin.length === 0) {
-    throw new SelbyError("usage", "the agent chooses the addresses, so --session-file needs --session-origin", {
+    throw new SelbyError("usage", "the agent chooses the URLs, so --session-file needs --session-origin", {
       hint: "Name the site that the session belongs to: --session-origin https://shop.example",
     });
   }

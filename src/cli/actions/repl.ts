@@ -33,7 +33,7 @@ async function atTerminal(args: readonly string[], options: PageOptions, context
   (await draft.recover(context.signal)).forEach(warn);
   const { length } = session.bench.work.pages;
   session.say(
-    `${length > 0 ? `${counted(length, "page")} open. Start with find TEXT, or suggest` : "Start with open PAGE"}; help lists the words.`,
+    `${length > 0 ? `${counted(length, "page")} open. Start with find TEXT, or suggest` : "Start with open PAGE"}; help lists the commands.`,
     "dim",
   );
   await converse(session, draft, (thrown) => diagnosticsOf(thrown).forEach(warn));

@@ -27,7 +27,7 @@ export const action: Action<Options> = async (args, options, context) => {
   const selection = await selectOn(pages, samples, { ...options, idAttributes: options.idAttr, signal });
   const display = selection.candidates.map((candidate) => renderCandidate(stdout, candidate, options));
   const { alike } = selection;
-  if (alike) display.push(`\nAll ${alike.count} nodes like these:\n`, renderCandidate(stdout, alike, options));
+  if (alike) display.push(`\nAll ${alike.count} elements like these:\n`, renderCandidate(stdout, alike, options));
   const others = selection.otherHits.map(({ context: text, attribute, css }) => [
     attribute === undefined ? text : `${attribute}="${text}"`,
     css,

@@ -16,5 +16,5 @@ export async function action(args: string[], options: Options, context: Context)
     if (context.json || !studio.desks.some(({ bench }) => bench.unsaved)) return;
     process.stderr.write("\nYour unsaved work is kept as a draft. Run the same command to go on with it.\n");
   });
-  return { display: `${address}\n`, json: { address }, summary: "The studio is at this address until Ctrl-C.\n", serves: true };
+  return { display: `${address}\n`, json: { address }, summary: "The studio is at this URL until Ctrl-C.\n", serves: true };
 }

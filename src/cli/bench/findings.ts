@@ -53,7 +53,7 @@ function fieldFinding({ field, figures, changes, selectors }: Stress["fields"][n
       serious: false,
       problem: `The field ${field} came out empty on ${percent(shares.missing)}% of the changed pages.`,
       detail: worstChange(changes, "missing"),
-      advice: "Run `selby health` on fresh pages from time to time. It notices an empty field, and `selby repair` can then mend it.",
+      advice: "Run `selby health` on fresh pages from time to time. It notices an empty field, and `selby repair` can then fix it.",
     };
   }
   const better = selectors && harmOf(relative) < harmOf(shares) / 2 ? ` In these tests, \`${selectors.relative}\` did much better.` : "";

@@ -4,7 +4,7 @@ import { outputOption, PAGE, pageOptions, pageTimeoutOption, schemaOptions, whol
 
 export const bench: CommandSpec = {
   name: "bench",
-  summary: "measure what survives seeded page changes, or score labelled cases",
+  summary: "test which fields would survive changes to the site, or score labelled cases",
   arguments: {
     "<schema|corpus>": "a KDL file or -; or a labelled case, or a folder of cases",
     "[page|corpus...]": `after a schema: ${PAGE}`,

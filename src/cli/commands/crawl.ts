@@ -14,20 +14,24 @@ function delay(text: string): number {
 
 export const crawl: CommandSpec = {
   name: "crawl",
-  summary: "follow a site's next-page and detail links, and extract every page",
+  summary: "turn a site's list into a table, following its next-page and detail links",
   arguments: { "[url...]": "the first page of a list, or a sitemap" },
   options: [
     new Option("--schema <schema>", "the list pages' schema (default: discover one)"),
-    new Option("--next <path>", `the field with the next page's address (default: ${CRAWL_DEFAULTS.next}, if there is one)`),
-    repeated("--follow <path[=schema]>", "a field of links: fetch each, and put its page's data beside it"),
-    new Option("--keep <folder>", "keep the pages and discovered schemas there, and go on from what it has"),
-    new Option("--max-pages <n>", `the most list pages (default: up to ${LIMITS.nextPages} next-page links)`).argParser(wholeNumber(1)),
+    new Option("--next <path>", `the field with the next page's URL (default: ${CRAWL_DEFAULTS.next}, if there is one)`),
+    repeated("--follow <path[=schema]>", "a field that holds links: fetch each linked page, and add its data to the record"),
+    new Option("--keep <folder>", "save the pages and discovered schemas in this folder, and resume from it"),
+    new Option("--max-pages <n>", `stop after this many list pages (default: up to ${LIMITS.nextPages} next-page links)`).argParser(
+      wholeNumber(1),
+    ),
     new Option("--delay <seconds>", `the pause between requests to an origin (default: ${CRAWL_DEFAULTS.delay})`).argParser(delay),
-    new Option("--concurrency <n>", `the most requests at once (default: ${CRAWL_DEFAULTS.concurrency})`).argParser(wholeNumber(1, 64)),
+    new Option("--concurrency <n>", `how many requests may run at once (default: ${CRAWL_DEFAULTS.concurrency})`).argParser(
+      wholeNumber(1, 64),
+    ),
     new Option("--ignore-robots", "do not read or obey robots.txt"),
     repeated("--site <url>", "another site that the crawl may enter", origin),
-    new Option("--pages <file>", "more addresses to start from: one a line, or entries"),
-    new Option("--format <format>", "by default from the ending of -o, else jsonl").choices(FORMATS),
+    new Option("--pages <file>", "a file of more URLs to start from, one on each line"),
+    new Option("--format <format>", "the output format (default: csv or xlsx by the -o file's name, else jsonl)").choices(FORMATS),
     outputOption,
     ...schemaOptions,
     pageTimeoutOption,

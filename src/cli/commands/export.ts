@@ -5,12 +5,12 @@ import { address, outputOption, schemaOptions } from "../options.ts";
 
 export const exportCommand: CommandSpec = {
   name: "export",
-  summary: "write a schema in another form",
-  arguments: { "<schema>": "a KDL file or -; SCHEMA:Struct exports another struct than the last" },
+  summary: "convert a schema to JSON Schema, TypeScript types, JSON or scrape-kdl",
+  arguments: { "<schema>": "a KDL file or -; FILE:Struct chooses a struct (default: the last)" },
   options: [
-    new Option("--to <form>", "the form").choices(EXPORT_TARGETS).makeOptionMandatory(),
-    new Option("--url <address>", "for scrape-kdl, the page's address (default: the one that the schema stores)").argParser(address),
-    new Option("--partial", "for scrape-kdl, leave out the fields that it cannot state"),
+    new Option("--to <form>", "what to convert it to").choices(EXPORT_TARGETS).makeOptionMandatory(),
+    new Option("--url <url>", "for scrape-kdl, the page's URL (default: the one that the schema stores)").argParser(address),
+    new Option("--partial", "for scrape-kdl, leave out the fields that it cannot express"),
     outputOption,
     ...schemaOptions,
   ],

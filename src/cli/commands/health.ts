@@ -4,11 +4,11 @@ import { outputOption, PAGE, pageOptions, pageTimeoutOption, schemaOptions } fro
 
 export const health: CommandSpec = {
   name: "health",
-  summary: "show how each field of a schema fares on pages",
-  arguments: { "<schema>": "a KDL file or -; SCHEMA:Struct takes another struct than the last", "[page...]": PAGE },
+  summary: "check that each field of a schema still works on some pages",
+  arguments: { "<schema>": "a KDL file or -; FILE:Struct chooses a struct (default: the last)", "[page...]": PAGE },
   options: [
-    new Option("--examples <file>", "also replay these examples, and expect values of their shapes"),
-    new Option("--baseline <file>", "an earlier health --json; fail where records, fill rates or shapes have clearly dropped"),
+    new Option("--examples <file>", "also check that the schema still gives these examples, and that new values look like them"),
+    new Option("--baseline <file>", "an earlier health --json report; fail if there are now clearly fewer or odder values"),
     outputOption,
     ...schemaOptions,
     ...pageOptions,

@@ -5,14 +5,14 @@ import { outputOption, PAGE, pageOptions, repeated, schemaOptions } from "../opt
 export const infer: CommandSpec = {
   name: "infer",
   summary: "learn a schema from example values, or discover one from pages alone",
-  arguments: { "[page...]": `the page that --field shows, or pages to discover fields on: ${PAGE}` },
+  arguments: { "[page...]": `the page that has the --field values, or pages to discover fields on: ${PAGE}` },
   options: [
     repeated("--field <name=value>", "a value on the page: title=…, price:=12.5, steps[]=…, teas[].name=…"),
-    new Option("--examples <file>", "pages with their values: JSON, JSON Lines, CSV or TSV").conflicts("field"),
-    repeated("--sample <page>", "an unlabelled page of the same site"),
+    new Option("--examples <file>", "pages with their values: JSON, JSON Lines, CSV, TSV or xlsx").conflicts("field"),
+    repeated("--sample <page>", "another page of the same kind, to test the selectors on"),
     new Option("--partial", "write the fields that could be learnt, and warn of the others"),
     new Option("--no-ask", "do not ask questions at a terminal"),
-    new Option("--portable", "write only what ssc-gen's bs4 backend runs the same"),
+    new Option("--portable", "use none of selby's extensions, so that the schema also runs in ssc-gen's bs4 backend"),
     new Option("--name <name>", "the main struct's name (default: Page)"),
     new Option("--into <schema>", "add or relearn these fields in a schema, and keep the rest as it is written").conflicts("name"),
     outputOption,

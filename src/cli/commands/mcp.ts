@@ -8,7 +8,7 @@ export const mcp: CommandSpec = {
   summary: "serve selby's tools to an agent, by the Model Context Protocol on standard input and output",
   arguments: { "[folder...]": "where the tools may read and write (default: the working folder); relative paths start at the first" },
   options: [
-    repeated("--root <folder>", "one more such folder"),
+    repeated("--root <folder>", "another folder that the tools may use"),
     new Option("--call-timeout <seconds>", `time limit for one call of a tool (default: ${LIMITS.callSeconds})`).argParser(seconds),
     ...schemaOptions,
     pageTimeoutOption,

@@ -4,14 +4,14 @@ import { outputOption, PAGE, pageOptions, schemaOptions } from "../options.ts";
 
 export const repair: CommandSpec = {
   name: "repair",
-  summary: "mend the fields of a schema that a redesign has broken",
+  summary: "repair the fields of a schema that a redesign has broken",
   arguments: {
-    "<schema>": "a KDL file or -; SCHEMA:Struct takes another struct than the last",
+    "<schema>": "a KDL file or -; FILE:Struct chooses a struct (default: the last)",
     "[page...]": `pages of the new design: ${PAGE}`,
   },
   options: [
     new Option("--examples <file>", "the examples that the schema was learnt from, with their old pages"),
-    new Option("--portable", "write only what ssc-gen's bs4 backend runs the same"),
+    new Option("--portable", "use none of selby's extensions, so that the schema also runs in ssc-gen's bs4 backend"),
     outputOption,
     ...schemaOptions,
     ...pageOptions,

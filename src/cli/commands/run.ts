@@ -6,11 +6,14 @@ import { outputOption, PAGE, pageOptions, pageTimeoutOption, schemaOptions, work
 export const run: CommandSpec = {
   name: "run",
   summary: "extract data from pages with a schema",
-  arguments: { "<schema>": "a KDL file or -; SCHEMA:Struct runs another struct than the last", "[page...]": PAGE },
+  arguments: { "<schema>": "a KDL file or -; FILE:Struct chooses a struct (default: the last)", "[page...]": PAGE },
   options: [
-    new Option("--format <format>", "by default csv or xlsx if -o ends so, else value for one page and jsonl for many").choices(FORMATS),
+    new Option(
+      "--format <format>",
+      "the output format (default: by the -o file's name, else value for one page and jsonl for many)",
+    ).choices(FORMATS),
     new Option("--check <name>", "run this @check instead of the fields"),
-    new Option("--stream", "answer each JSON line {html, url?, page?} on standard input with one entry").conflicts([
+    new Option("--stream", "read JSON lines {html, url?, page?} on standard input, and answer each with a line of data").conflicts([
       "format",
       "json",
       "output",

@@ -4,15 +4,15 @@ import { outputOption, PAGE, pageOptions, repeated } from "../options.ts";
 
 export const select: CommandSpec = {
   name: "select",
-  summary: "rank selectors for the nodes that you point at",
+  summary: "suggest CSS and XPath selectors for elements, the most robust first",
   arguments: { "[page...]": PAGE },
   options: [
-    repeated("--text <text>", "a node, by its text"),
-    repeated("--css <selector>", "the nodes that a selector matches"),
-    repeated("--html <fragment>", "a node, by its HTML"),
-    repeated("--not <selector>", "nodes that are not meant"),
+    repeated("--text <text>", "an element, by its text"),
+    repeated("--css <selector>", "the elements that a CSS selector matches"),
+    repeated("--html <fragment>", "an element, by its HTML"),
+    repeated("--not <selector>", "elements that the selectors must not match"),
     repeated("--id-attr <name>", "an attribute that identifies an element (default: id)"),
-    repeated("--sample <page>", "an unlabelled page of the same site"),
+    repeated("--sample <page>", "another page of the same kind, to test the selectors on"),
     new Option("--xpath", "show XPath in place of CSS"),
     outputOption,
     ...pageOptions,

@@ -56,7 +56,7 @@ export function jsonWriter(sourceLength: number, isPlain = false): (value: Json)
   const counted = (text: string): string => {
     written += text.length + 1;
     if (written <= most) return text;
-    throw new SelbyError("limit-embedded-data", `data of ${sourceLength} characters unfolds to more than ${most}`, {
+    throw new SelbyError("limit-embedded-data", `data of ${sourceLength} characters expands to more than ${most}`, {
       hint: "Its parts refer to each other over and over. Take the values from the page as a browser renders it.",
     });
   };

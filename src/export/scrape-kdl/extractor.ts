@@ -57,7 +57,7 @@ class Exporter {
     return ops.flatMap((op) => {
       const chain = op.name === "first-of" || op.name === "css" || op.name === "css-all" ? op.children : undefined;
       if (!chain) return op;
-      if (chain.length > 1) this.warn("export-first-link", place, "only the first link of its fallback chain is exported");
+      if (chain.length > 1) this.warn("export-first-link", place, "only its first selector is exported, without the fallback selectors");
       if (op.name !== "first-of") return operation(op.name, selectorsOf(op)[0]!);
       const { steps, fallback } = splitAtFallback(this.firstLinks(chain[0]!.children!, place));
       if (fallback && fallbackValue(fallback) !== null) refuse("its first try has a fallback of its own");
@@ -76,7 +76,7 @@ class Exporter {
 
   private select(op: Op, place: Place): string[] {
     return toBranches(textArgument(op), place.rows, () =>
-      this.warn("export-scope", place, "the records' selector stands in for :scope, which holds while records do not nest"),
+      this.warn("export-scope", place, "the records' selector replaces :scope, which gives the same result unless records nest"),
     );
   }
 
@@ -168,7 +168,7 @@ export function toScrapeKdl(
   url: string | undefined,
 ): { output?: string; diagnostics: Diagnostic[] } {
   if (!url || !/^https?:\/\//i.test(url)) {
-    const message = "scrape-kdl needs the page's http(s) address, and the schema stores none";
+    const message = "scrape-kdl needs the page's URL, and the schema stores none";
     return { diagnostics: [error("export-no-url", message, { ...main.span, hint: "Give it with --url." })] };
   }
   const exporter = new Exporter(structs, url);

@@ -53,7 +53,7 @@ function capturing(op: Op, { trimmed, endsInNull }: TransformContext): Node[] {
   const regex = toRe2(textArgument(op), { trimmed, searched: true });
   const capture = apply("regex-capture", { ...regex, group: 1 });
   if (endsInNull) return [capture];
-  if (!alwaysCaptures(compileRegex(textArgument(op)).root)) refuse("the group of its regex may take no part");
+  if (!alwaysCaptures(compileRegex(textArgument(op)).root)) refuse("the group of its regex is optional");
   return [apply("assert-matches", regex), capture, apply("coalesce", { value: "" })];
 }
 

@@ -63,7 +63,7 @@ export class Rendering {
     await page.goto(document.url, { waitUntil: "commit", timeout: 0 });
     this.#deadline.refresh();
     await this.#fill(tab);
-    if (!/^https?:/.test(page.url())) throw new SelbyError("render-failed", "its script moves on to an address that cannot be loaded");
+    if (!/^https?:/.test(page.url())) throw new SelbyError("render-failed", "its script redirects to a URL that cannot be loaded");
     return { html: await tab.markup(), url };
   }
 
@@ -75,7 +75,7 @@ export class Rendering {
       this.#deadline.refresh();
       await tab.settle(Math.min(AFTER_MATCH_MS, patience));
     } else if (!(await tab.settle(patience))) {
-      this.#warn("it was still waiting for an answer when it was taken", "Name what to wait for with --wait-for, or raise --timeout.");
+      this.#warn("it was still loading when it was read", "Name what to wait for with --wait-for, or raise --timeout.");
     }
     let fruitless = 0;
     for (let done = 0; done < scroll && fruitless < FRUITLESS_SCROLLS; done++) {

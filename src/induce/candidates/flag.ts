@@ -100,7 +100,7 @@ export async function learnFlag(task: Task, context: InductionContext): Promise<
   return failure(
     task,
     "selector-not-found",
-    "no element, text or icon is there exactly where this is true",
+    "no element, text or icon separates the true examples from the false ones",
     "Show one example where it is true and one where it is false, or ask for the text that says so.",
   );
 }

@@ -37,24 +37,13 @@ export function onlyPart(task: Task, items: readonly Labelled<ExampleValue>[], c
     .find(({ scope, data }) => typeof data === "string" && locate(data, scope, context.site).every(({ whole }) => !whole));
   return (
     part &&
-    failure(
-      task,
-      "selector-not-found",
-      `${quoted(part.data)} is only a part of a text`,
-      "Type the whole item, as far as its end.",
-      part.scope,
-    )
+    failure(task, "selector-not-found", `${quoted(part.data)} is only a part of a text`, "Type the whole item, up to its end.", part.scope)
   );
 }
 
 export function noSelector(task: Task, what: string, { portable }: InductionContext): Failure {
   const check = "every example shows the same thing, spelt as on its page, and that a list shows its items in the page's order";
   return portable
-    ? failure(
-        task,
-        "field-not-portable",
-        `nothing that ssc-gen runs the same gives ${what}`,
-        `Leave out --portable, or check that ${check}.`,
-      )
-    : failure(task, "selector-not-found", `no one rule gives ${what}`, `Check that ${check}.`);
+    ? failure(task, "field-not-portable", `no portable selector gives ${what}`, `Leave out --portable, or check that ${check}.`)
+    : failure(task, "selector-not-found", `no single selector gives ${what}`, `Check that ${check}.`);
 }

@@ -130,7 +130,7 @@ async function learnWithin(given: JsonTask, search: Search): Promise<Rule> {
     fail(
       listed.task,
       "selector-not-found",
-      "no one rule gives this value from the JSON of each record",
+      "no single selector gives this value from the JSON of each record",
       "Correct the example, or leave the field out.",
     )
   );

@@ -66,7 +66,12 @@ async function learnByForm(task: Task, context: InductionContext): Promise<Rule>
   const form = commonForm(task, shown.length > 0 ? shown : values.filter((data) => isRecord(data) && Object.keys(data).length > 0));
   if (typeof form !== "string") return form;
   if (task.name === undefined && task.path === "" && form !== "a list" && form !== "a record") {
-    return failure(task, "examples-disagree", "the data is one bare value", 'Give it a name, as in {"title": "…"}.');
+    return failure(
+      task,
+      "examples-disagree",
+      "the data is a single value, not an object or a list",
+      'Give it a name, as in {"title": "…"}.',
+    );
   }
   if (form === "a list") return learnList(task, context);
   if (form === "a record") return learnFields(task, context, learn);

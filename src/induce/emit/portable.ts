@@ -20,7 +20,7 @@ export function unportable(root: Rule, context: InductionContext): Failure[] {
     if (rule.kind === "object") return unnameable(rule);
     const isBare = rule.kind === "records" ? rule.item.kind !== "object" : rule === root;
     if (!isBare && admits(pipelineOf(rule, context), context)) return [];
-    const message = isBare ? "ssc-gen cannot give a list without a name" : "it needs operations that ssc-gen does not run the same";
+    const message = isBare ? "ssc-gen cannot give a list without a name" : "it needs operations that are not portable to ssc-gen";
     return failure(rule.task, "field-not-portable", message, "Leave out --portable, or leave the field out.");
   });
 }

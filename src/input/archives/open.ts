@@ -12,7 +12,7 @@ const READERS: Readonly<Record<ArchiveFormat, () => Promise<ArchiveReader>>> = {
   har: async () => (await import("./har.ts")).membersOfHar,
 };
 
-const WHICH_PAGE = `Give the address of the page that you mean as the entry's "url". Name a file in a zip file as in pages.zip/a.html.`;
+const WHICH_PAGE = `Give the URL of the page that you mean as the entry's "url". Name a file in a zip file as in pages.zip/a.html.`;
 
 export function fileSource(path: string, name: string): ArchiveSource {
   return { name, path, open: () => streamOf(path) };

@@ -33,7 +33,7 @@ and fetches about four pages a second, so it suits a hundred pages; for more, us
   input: z.strictObject({
     urls: z.array(z.url({ protocol: /^https?$/ })).min(1),
     ...inputs.schemaSource,
-    next: z.string().optional().describe("The field with the next page's address. Default: next_page."),
+    next: z.string().optional().describe("The field with the next page's URL. Default: next_page."),
     follow: z.array(follow).default([]),
     maxPages: z.int().min(1).default(10).describe("The most list pages."),
     maxItems,

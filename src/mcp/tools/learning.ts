@@ -51,7 +51,7 @@ export const infer = tool({
   name: "infer",
   title: "Learn a schema",
   description: `Learns a scraper (a KDL schema) from example values, and checks that it gives them back. Write data as the output should be, such as \
-{"title": "Teas", "teas": [{"name": "Sencha", "price": 12.5}, {"name": "Bancha", "price": 8}]}: the first two items of a list are enough. \
+{"title": "Teas", "teas": [{"name": "Sencha", "price": 12.5}, {"name": "Bancha", "price": 8}]}: any two items of a list are enough. \
 Numbers, ISO dates, durations in minutes, true or false for a badge, absolute links and parts of a text are worked out. \
 If the result has questions, answer them and call again. With samples and no examples, it discovers fields by itself.`,
   input: z.strictObject({
@@ -108,8 +108,8 @@ If the result has questions, answer them and call again. With samples and no exa
 export const repair = tool({
   name: "repair",
   title: "Repair a schema",
-  description: `Mends the fields that a redesign has broken, and keeps the rest of the schema as it is written. It needs pages of the new design, \
-and the examples that the schema was learnt from, with their old pages. To save the mend in place, name the schema as output too.`,
+  description: `Repairs the fields that a redesign has broken, and keeps the rest of the schema as it is written. It needs pages of the new design, \
+and the examples that the schema was learnt from, with their old pages. To save the result in place, name the schema as output too.`,
   input: z.strictObject({
     ...inputs.schemaSource,
     pages: inputs.pages,

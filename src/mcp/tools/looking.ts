@@ -38,8 +38,8 @@ function handleOf(element: Element): string {
 export const outline = tool({
   name: "outline",
   title: "Outline a page",
-  description: `Start here. Shows a page as short indented lines of "node @attribute=value: text", from which to copy example values for infer. \
-Of repeated nodes it shows the first two and counts the rest; find with css lists them all. Navigation and hidden parts are folded; open one with within. \
+  description: `Start here. Shows a page as short indented lines of "element @attribute=value: text", from which to copy example values for infer. \
+Of repeated elements it shows the first two and counts the rest; find with css lists them all. Navigation and hidden parts are folded; open one with within. \
 A text that ends in … is cut: find gives it whole. \
 Data in scripts and hidden markup come last; infer reads their values too, and find shows them.`,
   input: z.strictObject({
@@ -54,7 +54,7 @@ Data in scripts and hidden markup come last; infer reads their values too, and f
     if (!root) {
       throw new SelbyError("node-not-found", `${within} matches nothing on ${name}`, {
         file: name,
-        hint: "Use a node of the outline, or a css from find.",
+        hint: "Use an element of the outline, or a css from find.",
       });
     }
     const embedded = embeddedBelow(root).map(({ element, kind, summary }) => `(embedded ${kind}) ${describe(element)}: ${summary}`);
@@ -69,7 +69,7 @@ Data in scripts and hidden markup come last; infer reads their values too, and f
 export const find = tool({
   name: "find",
   title: "Find text on a page",
-  description: `Lists the nodes that hold a text, in their own text or an attribute, with the whole value of each; visible main content comes first. \
+  description: `Lists the elements that hold a text, in their own text or an attribute, with the whole value of each; visible main content comes first. \
 With css in place of text, lists what that selector matches, with the attributes.`,
   input: z.strictObject({
     page: inputs.page,
@@ -81,18 +81,18 @@ With css in place of text, lists what that selector matches, with the attributes
     hits: z.array(
       z.object({
         value: z.string(),
-        attribute: z.string().optional().describe("The attribute that holds the value, if the node's text does not."),
-        embedded: z.string().optional().describe("Where the node hides the value: a path in its data, or a kind of markup."),
+        attribute: z.string().optional().describe("The attribute that holds the value, if the element's text does not."),
+        embedded: z.string().optional().describe("Where the element hides the value: a path in its data, or a kind of markup."),
         attributes: texts.optional(),
-        node: z.string().describe("The node, after the nearest ancestors that have a name."),
-        css: z.string().optional().describe("Points at this node for outline and select. It is not made to last."),
+        node: z.string().describe("The element, after its nearest ancestors that have a class or an id."),
+        css: z.string().optional().describe("Identifies this element for outline and select. It is too fragile for a scraper."),
       }),
     ),
     ...paging,
   }),
   async perform({ page: name, text, css, offset: from }, call) {
     if ((text === undefined) === (css === undefined)) {
-      throw inputs.misuse("give either text or css", "text looks for words, and css for nodes.");
+      throw inputs.misuse("give either text or css", "text looks for words, and css for elements.");
     }
     const page = await inputs.onePage(name, call);
     const { document } = page;
@@ -115,15 +115,15 @@ With css in place of text, lists what that selector matches, with the attributes
 
 export const select = tool({
   name: "select",
-  title: "Rank selectors for nodes",
-  description: `Gives CSS and XPath selectors that match exactly the nodes pointed at, the most lasting first. \
+  title: "Rank selectors for elements",
+  description: `Gives CSS and XPath selectors that match exactly the given elements, the most robust first. \
 Use it when you need a selector for other code; to get a scraper, use infer.`,
   input: z.strictObject({
     page: inputs.page,
-    text: texts.optional().describe("Nodes, each by its text."),
-    css: texts.optional().describe("All the nodes that these selectors match."),
-    html: texts.optional().describe("Nodes, each by its HTML."),
-    not: texts.optional().describe("Selectors for nodes that are not meant."),
+    text: texts.optional().describe("Elements, each by its text."),
+    css: texts.optional().describe("All the elements that these selectors match."),
+    html: texts.optional().describe("Elements, each by its HTML."),
+    not: texts.optional().describe("Selectors for elements that must not match."),
     idAttributes: texts.optional().describe("Attributes that identify an element. Default: id."),
     samples: inputs.samples,
   }),
@@ -140,7 +140,7 @@ Use it when you need a selector for other code; to get a scraper, use infer.`,
     alike: z
       .object({ css: z.string().optional(), xpath: z.string().optional(), count: z.number() })
       .optional()
-      .describe("For several like nodes: the selector for all like them."),
+      .describe("If you gave several similar elements: the selector for all the elements like them."),
     otherHits: z
       .array(z.object({ css: z.string().optional(), attribute: z.string().optional(), context: z.string() }))
       .describe("Where else a text stands."),

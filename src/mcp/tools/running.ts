@@ -16,7 +16,7 @@ export const check = tool({
   name: "check",
   title: "Check a schema",
   description:
-    "Checks a schema's syntax, names and types without a page, and lists its fields. Use it after editing one by hand. Faults come with a line and a hint.",
+    "Checks a schema's syntax, names and types without a page, and lists its fields. Use it after editing one by hand. Errors come with a line and a hint.",
   input: z.strictObject({ ...inputs.schemaSource, portable: inputs.portable }),
   output: z.object({ fields: texts }),
   offline: true,
@@ -68,8 +68,8 @@ output saves all the data in a new file. A page that fails does not stop the oth
 export const health = tool({
   name: "health",
   title: "Check a schema on pages",
-  description: `Says how each field fares on many pages, without their data: ok, doubtful or broken. Use it to test a new schema, \
-or to notice a redesign. With examples, it also replays them, expects values of their shapes, and gives questions.`,
+  description: `Gives each field's status on many pages, without their data: ok, doubtful or broken. Use it to test a new schema, \
+or to notice a redesign. With examples, it also checks that they still hold and that new values look like them, and gives questions.`,
   input: z.strictObject({ ...inputs.schemaSource, pages: inputs.pages, examples: inputs.examples.optional() }),
   output: z.object({
     pages: count,

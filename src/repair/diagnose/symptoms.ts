@@ -51,7 +51,7 @@ export function symptomOf({ oldValues, valueIn }: Cut, context: StructContext): 
   const distance = patternDistanceTo(oldValues.flatMap(({ texts }) => texts.slice(0, 20)));
   const odd = where(({ texts }) => share(texts, (text) => distance(text) >= OTHER_KIND) > 0.5);
   if (odd.length > context.newScopes.length / 2) {
-    return { scopes: odd, description: "its values have another shape than before", otherwise: "broken" };
+    return { scopes: odd, description: "its values are of another type than before", otherwise: "broken" };
   }
 
   const places = new Set(oldValues.map((old) => surroundingsOf(old).place));

@@ -96,7 +96,7 @@ export async function mendGuard(
     guard.ops.findLast(({ name }) => name === "content"),
   ];
   const symptom = stopped
-    ? `it takes ${stopped.name} for a page of another kind`
+    ? `it rejects ${stopped.name} as a page of another kind`
     : "the header and footer that it knows are on none of the new pages";
   const finding = { path: GUARD, at: guard, symptom, mayBeAbsent: !stopped };
   if (!contentLine || !real.every(isLetIn) || (isFrameGone && frame.length === 0)) {

@@ -57,5 +57,5 @@ export async function recordsExtractor(
     return (Math.min(own.length, wanted) / Math.max(own.length, wanted)) * (1 - share(others, isSparse) / 2);
   });
   const [best] = ranked(rule.candidates, fitOf);
-  return best && fitOf(best) >= LEAST_FIT ? best : "its records were found, but no selector takes them alone";
+  return best && fitOf(best) >= LEAST_FIT ? best : "its records were found, but no selector matches only them";
 }

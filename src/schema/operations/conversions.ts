@@ -111,7 +111,7 @@ export const CONVERSIONS: Readonly<Record<string, Operation>> = {
   },
   "image-url": {
     usage: "image-url",
-    summary: "An image's address: `data-src` or its like where the image loads lazily, else `src`. A placeholder fails.",
+    summary: "An image's URL: `data-src` or the like if it loads lazily, else `src`. A placeholder image fails.",
     takes: ["element*"],
     gives: "string",
     extension: true,
@@ -119,7 +119,7 @@ export const CONVERSIONS: Readonly<Record<string, Operation>> = {
   },
   "unwrap-url": {
     usage: 'unwrap-url "parameter", unwrap-url',
-    summary: "The address that a redirecting link carries in that parameter, or in its path. Any other link stays as it is.",
+    summary: "The URL that a redirecting link carries in that parameter, or in its path. Any other link stays as it is.",
     args: ["string"],
     required: 0,
     takes: ["string*"],

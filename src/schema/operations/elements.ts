@@ -202,7 +202,7 @@ export const ELEMENT_OPERATIONS: Readonly<Record<string, Operation>> = {
   text: {
     usage: "text, text own, text block, text after, text clean, text figures",
     summary:
-      "Descendant text, untrimmed. Extensions: `own` leaves out child elements, `block` breaks lines as a browser does, `after` is the bare text after a label, and [`clean` and `figures`](values.md#clean-text) leave out what is no part of the value.",
+      "Descendant text, untrimmed. Extensions: `own` leaves out child elements, `block` breaks lines as a browser does, `after` is the bare text that follows the element, and [`clean` and `figures`](values.md#clean-text) leave out struck-out text, badges and footnote marks.",
     args: [Object.keys(TEXTS)],
     required: 0,
     takes: ["element*"],

@@ -138,7 +138,7 @@ const JSON_SEARCH = { ...TEXTS_OR_SCRIPTS, args: ["text"], props: { type: "strin
 export const EMBEDDED_OPERATIONS: Readonly<Record<string, Operation>> = {
   srcset: {
     usage: 'srcset largest, srcset smallest, srcset "800w"',
-    summary: "The address of one image in a `srcset`: the largest, the smallest, or the one nearest to a width or a density.",
+    summary: "The URL of one image in a `srcset`: the largest, the smallest, or the one nearest to a width or a density.",
     args: ["string"],
     takes: ["string*"],
     gives: "string",

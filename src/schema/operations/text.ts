@@ -167,7 +167,7 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
   ),
   "resolve-url": {
     usage: "resolve-url",
-    summary: "The link's absolute address. A link that is empty or cannot be resolved fails; a list leaves out empty and malformed ones.",
+    summary: "The link's absolute URL. A link that is empty or cannot be resolved fails; a list leaves out empty and malformed ones.",
     takes: ["string*"],
     gives: "string",
     extension: true,
