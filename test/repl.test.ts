@@ -9,7 +9,7 @@ import { COMMANDS } from "../src/repl/commands.ts";
 import { ROOT, workspace } from "./support/cli.ts";
 import { shopPages, shopTeas } from "./support/studio.ts";
 
-const MANUAL = readFileSync(join(ROOT, "docs/repl.md"), "utf8");
+const MANUAL = readFileSync(join(ROOT, "docs/studio.md"), "utf8");
 const NAMES = ["find Sencha", "mark 1 name", "find Dragon Well", "mark 1 name"];
 const NO_ADVERT = ["find Cast-iron", "reject 1"];
 
