@@ -33,7 +33,7 @@ function chosen(control: Element, asValue: boolean): string | undefined {
 export const CONVERSIONS: Readonly<Record<string, Operation>> = {
   "to-number": {
     usage: 'to-number decimal="." unit="money"',
-    summary: "The [number](values.md#numbers) in a text, with its sign and scale. Anything that leaves its size in doubt fails.",
+    summary: "The [number](values.md#numbers) in a text, with its sign and scale. An ambiguous number fails.",
     props: {
       decimal: MARKS,
       thousands: MARKS,
@@ -101,7 +101,8 @@ export const CONVERSIONS: Readonly<Record<string, Operation>> = {
   },
   chosen: {
     usage: "chosen, chosen value",
-    summary: "The text, or the value, of the chosen option of a `select` or of a radio button's group. A prompt with an empty value fails.",
+    summary:
+      "The text, or the value, of the chosen option of a `select` or of a radio button's group. An option with an empty value, such as a prompt to choose, fails.",
     args: [["value"]],
     required: 0,
     takes: ["element*"],
@@ -130,7 +131,7 @@ export const CONVERSIONS: Readonly<Record<string, Operation>> = {
   },
   markdown: {
     usage: 'markdown bullet="-" emphasis="*" absolute=#true',
-    summary: "What the element holds, as Markdown. With `absolute`, links are resolved where they can be.",
+    summary: "The element's content, as Markdown. With `absolute`, links are resolved where they can be.",
     props: { bullet: ["-", "*"], emphasis: ["*", "_"], absolute: "boolean" },
     takes: ["element*"],
     gives: "string",

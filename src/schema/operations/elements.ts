@@ -174,7 +174,7 @@ export const ELEMENT_OPERATIONS: Readonly<Record<string, Operation>> = {
   },
   cell: {
     usage: 'cell "Heading" "Subheading"..., cell 2',
-    summary: "The row's cell under those headings, or in that column from 1. Row and column spans count.",
+    summary: "The row's cell under those headings, or in that column, counted from 1. Row and column spans count.",
     args: ["literal"],
     repeats: true,
     takes: ["element"],

@@ -148,7 +148,7 @@ export const EMBEDDED_OPERATIONS: Readonly<Record<string, Operation>> = {
   },
   reveal: {
     usage: 'reveal "noscript" "comment"...',
-    summary: "The element, with those kinds of [hidden markup](embedded.md#hidden-markup) put in place.",
+    summary: "The element, with those kinds of [hidden markup](embedded.md#hidden-markup) turned into ordinary elements.",
     args: [MARKUP_KINDS],
     repeats: true,
     takes: ["element"],

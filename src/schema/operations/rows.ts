@@ -76,7 +76,7 @@ export const ROW_OPERATIONS: Readonly<Record<string, Operation>> = {
   "as-rows": {
     usage: 'as-rows columns labels=#false, as-rows groups width=2 down=#true, as-rows lines separator="|"',
     summary:
-      "[Table rows](#records-that-are-not-rows-ext) made from a table's columns, from each few cells of its rows, or from lines of text.",
+      "[Table rows](#records-that-are-not-rows-ext) made from a table's columns, from groups of cells in its rows, or from lines of text.",
     args: [Object.keys(PROPERTIES)],
     props: { labels: "boolean", width: "integer", down: "boolean", separator: "string" },
     takes: ["element", "element[]"],

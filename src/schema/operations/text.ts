@@ -114,7 +114,7 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
   re: onStrings(
     {
       usage: 're "regex"',
-      summary: "The one group of the first match; no match fails. A group that takes no part gives null.",
+      summary: "The regex's single group, in the first match; no match fails. An optional group that does not match gives null.",
       args: ["regex"],
       fault: needsOneGroup,
       refine: (op, type) => ({ ...type, nullable: !alwaysCaptures(compileRegex(textArgument(op)).root) }),
@@ -129,7 +129,7 @@ export const TEXT_OPERATIONS: Readonly<Record<string, Operation>> = {
   ),
   "re-all": {
     usage: 're-all "regex"',
-    summary: "The one group of every match.",
+    summary: "The regex's single group, in every match.",
     args: ["regex"],
     takes: ["string"],
     gives: "string[]",

@@ -49,10 +49,10 @@ function compileFirstOf({ children = [] }: Op, compileBlock: (ops: readonly Op[]
 export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
   first: picking("first", "The first member; an empty list fails.", 0),
   last: picking("last", "The last member.", -1),
-  index: picking("index 2", "The member at a place from 0. A negative one counts from the end."),
+  index: picking("index 2", "The member at that index, counted from 0. A negative one counts from the end."),
   slice: {
     usage: "slice 1 -1",
-    summary: "The members from the first place up to, but not including, the second.",
+    summary: "The members from the first index up to, but not including, the second.",
     args: ["integer", "integer"],
     takes: ["list", "string"],
     gives: "same",
