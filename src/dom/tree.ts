@@ -1,4 +1,5 @@
 import type { html, Token } from "parse5";
+import { memoByText } from "./memo.ts";
 
 export interface Text {
   readonly type: "text" | "comment";
@@ -61,8 +62,10 @@ export function attribute(element: Element, name: string): string | undefined {
   return undefined;
 }
 
-export function classNames(element: Element): string[] {
-  return attribute(element, "class")?.match(/\S+/g) ?? [];
+const namesIn = memoByText((value): readonly string[] => value.match(/\S+/g) ?? []);
+
+export function classNames(element: Element): readonly string[] {
+  return namesIn(attribute(element, "class") ?? "");
 }
 
 export function childElements(element: Element): Element[] {

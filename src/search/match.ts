@@ -1,100 +1,95 @@
 import { memo } from "../dom/memo.ts";
-import { classNames, isStandIn, type Element, type Page } from "../dom/tree.ts";
-import { matches } from "../selector/query.ts";
+import { placeFrom, withKey } from "../dom/page-index.ts";
+import { isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { matcherOn } from "../selector/query.ts";
 import type { Atom } from "./atom.ts";
 import { hasLabel } from "./labels.ts";
 import type { Compound, Path } from "./path.ts";
 
+type Test = (element: Element) => boolean;
+
+const [KNOWN, MEMBER] = [1, 2];
+
 /**
- * The search tries thousands of selectors that share a few hundred atoms. An index, or else css-select, says which
- * elements an atom holds of, once a page; this file only joins those sets.
+ * The elements of a page that a compound holds of. The search tries thousands of selectors that share a few hundred compounds,
+ * so each answer is kept. Most compounds are only asked about a few ancestors, so nothing is worked out before it is needed.
  */
 class Members {
-  readonly list: readonly Element[];
   readonly #elements: readonly Element[];
-  /** A bit for each element of the page. It is several times quicker than a `Set`, and most lists never need it. */
-  #bits: Uint8Array | undefined;
+  readonly #listAll: () => readonly Element[];
+  readonly #test: Test;
+  #list: readonly Element[] | undefined;
+  /** Two bits for each element of the page, which is several times quicker than a `Map`. */
+  #answers: Uint8Array | undefined;
 
-  constructor(list: readonly Element[], page: Page) {
-    this.list = list;
+  constructor(page: Page, listAll: () => readonly Element[], test: Test) {
     this.#elements = page.elements;
+    this.#listAll = listAll;
+    this.#test = test;
+  }
+
+  get list(): readonly Element[] {
+    return (this.#list ??= this.#listAll());
   }
 
   has(element: Element): boolean {
     const { index } = element;
-    const bits = (this.#bits ??= this.#toBits());
-    return index >= 0 && ((bits[index >> 3] ?? 0) & (1 << (index & 7))) !== 0 && this.#elements[index] === element;
-  }
-
-  #toBits(): Uint8Array {
-    const bits = new Uint8Array((this.#elements.length >> 3) + 1);
-    for (const { index } of this.list) bits[index >> 3] = (bits[index >> 3] ?? 0) | (1 << (index & 7));
-    return bits;
+    if (index < 0 || this.#elements[index] !== element) return false;
+    const answers = (this.#answers ??= new Uint8Array((this.#elements.length >> 2) + 1));
+    const byte = answers[index >> 2] ?? 0;
+    const shift = 2 * (index & 3);
+    if ((byte >> shift) & KNOWN) return ((byte >> shift) & MEMBER) !== 0;
+    const isMember = this.#list ? this.#list[placeFrom(this.#list, index)] === element : this.#test(element);
+    answers[index >> 2] = byte | ((isMember ? KNOWN | MEMBER : KNOWN) << shift);
+    return isMember;
   }
 }
-
-/** In quirks mode, classes and ids ignore letter case. */
-function keyOn(page: Page, key: string): string {
-  return page.quirks ? key.toLowerCase() : key;
-}
-
-const indexOf = memo((page: Page) => {
-  const byKey = new Map<string, Element[]>([["*", [...page.elements]]]);
-  const add = (key: string, element: Element): void => {
-    const listed = byKey.get(key);
-    if (!listed) byKey.set(key, [element]);
-    else if (listed.at(-1) !== element) listed.push(element);
-  };
-  for (const element of page.elements) {
-    add(element.tag.toLowerCase(), element);
-    for (const { name, value } of element.attrs) {
-      add(`[${name.toLowerCase()}`, element);
-      if (name === "id") add(keyOn(page, `#${value}`), element);
-      if (name === "class") for (const token of classNames(element)) add(keyOn(page, `.${token}`), element);
-    }
-  }
-  return { byKey, members: new Map<string, Members>() };
-});
 
 /** The elements with a tag, in document order. */
 export function withTag(page: Page, tag: string): readonly Element[] {
-  return indexOf(page).byKey.get(tag.toLowerCase()) ?? [];
+  return withKey(page, tag.toLowerCase());
 }
 
-function holds(atom: Atom, element: Element): boolean {
-  return atom.label ? hasLabel(element, atom.label) : matches(element, atom.css);
+function testOf({ label, css }: Atom, page: Page): Test {
+  if (label) return (element) => hasLabel(element, label);
+  let test: Test | undefined;
+  return (element) => (test ??= matcherOn(page, css))(element);
 }
+
+function membersOfAtom(page: Page, atom: Atom): Members {
+  const listed = withKey(page, atom.key!);
+  if (atom.key !== atom.css) {
+    const test = testOf(atom, page);
+    return new Members(page, () => listed.filter(test), test);
+  }
+  const isListed: Test = (element) => listed[placeFrom(listed, element.index)] === element;
+  return new Members(page, () => listed, isListed);
+}
+
+function narrowedBy(last: Atom, wider: Members, page: Page): Members {
+  const own = last.key ? membersOf(page, [last], last.css) : undefined;
+  const fits: Test = own ? (element) => own.has(element) : testOf(last, page);
+  const test: Test = (element) => wider.has(element) && fits(element);
+  return new Members(page, () => wider.list.filter(fits), test);
+}
+
+const knownOn = memo((_: Page) => new Map<string, Members>());
 
 function membersOf(page: Page, atoms: readonly Atom[], css: string): Members {
-  const { byKey, members } = indexOf(page);
-  const last = atoms.at(-1)!;
+  const known = knownOn(page);
+  const last = atoms[atoms.length - 1]!;
   const name = last.label ? css + last.label.extent : css;
-  let found = members.get(name);
+  let found = known.get(name);
   if (!found) {
-    const pool =
-      atoms.length > 1
-        ? membersOf(page, atoms.slice(0, -1), css.slice(0, -last.css.length)).list
-        : (byKey.get(keyOn(page, last.key!)) ?? []);
-    const own = atoms.length > 1 && last.key ? membersOf(page, [last], last.css) : undefined;
-    const isIndexed = atoms.length === 1 && last.key === last.css;
-    const list = isIndexed ? pool : pool.filter((element) => (own ? own.has(element) : holds(last, element)));
-    members.set(name, (found = new Members(list, page)));
+    const wider = atoms.length > 1 && membersOf(page, atoms.slice(0, -1), css.slice(0, -last.css.length));
+    known.set(name, (found = wider ? narrowedBy(last, wider, page) : membersOfAtom(page, last)));
   }
   return found;
 }
 
 /** The part of a list in document order that lies inside a scope. */
 export function inside(list: readonly Element[], scope: Element): readonly Element[] {
-  const firstFrom = (index: number): number => {
-    let [low, high] = [0, list.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (list[middle]!.index < index) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return scope.parent ? list.slice(firstFrom(scope.index + 1), firstFrom(scope.end)) : list;
+  return scope.parent ? list.slice(placeFrom(list, scope.index + 1), placeFrom(list, scope.end)) : list;
 }
 
 export function compoundMatches({ atoms, css }: Compound, scope: Element): readonly Element[] {

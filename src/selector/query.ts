@@ -1,9 +1,10 @@
 import { compile, type Options } from "css-select";
-import { isTraversal, SelectorType, type Selector } from "css-what";
+import { AttributeAction, isTraversal, SelectorType, type Selector } from "css-what";
 import nthCheck from "nth-check";
 import { memo, memoByText } from "../dom/memo.ts";
+import { placeFrom, withKey } from "../dom/page-index.ts";
 import { textOf } from "../dom/text.ts";
-import { attribute, childElements, isStandIn, type Element, type Node } from "../dom/tree.ts";
+import { attribute, childElements, isStandIn, type Element, type Node, type Page } from "../dom/tree.ts";
 import { invalidSelector, parseSelector } from "./parse.ts";
 
 const adapter: NonNullable<Options<Node, Element>["adapter"]> = {
@@ -44,6 +45,8 @@ const POSITIONS: Readonly<Record<string, (element: Element) => number>> = {
 interface Query {
   /** How many following siblings of the scope the selector can reach. */
   readonly reach: number;
+  /** Keys of the page's index, under each of which every match is listed. */
+  readonly keys: readonly string[];
   test(element: Element, scope: Element): boolean;
 }
 
@@ -60,6 +63,20 @@ function reachOf(branch: readonly Selector[]): number {
     reach++;
   }
   return reach;
+}
+
+const PLAIN_NAME = /^[\w-]+$/;
+
+function keyOf(token: Selector): string[] {
+  if (token.type === SelectorType.Tag) return PLAIN_NAME.test(token.name) ? [token.name.toLowerCase()] : [];
+  if (token.type !== SelectorType.Attribute || token.action === AttributeAction.Not || !PLAIN_NAME.test(token.name)) return [];
+  // Only `.name` and `#name` leave their letter case to the page's mode.
+  if (token.ignoreCase !== "quirks" || !PLAIN_NAME.test(token.value)) return [`[${token.name.toLowerCase()}`];
+  return [`${token.name === "id" ? "#" : "."}${token.value}`];
+}
+
+function keysOf([branch, other]: readonly (readonly Selector[])[]): string[] {
+  return branch && !other ? branch.slice(branch.findLastIndex(isTraversal) + 1).flatMap(keyOf) : [];
 }
 
 function compileQuery(css: string, quirksMode: boolean): Query {
@@ -96,7 +113,7 @@ function compileQuery(css: string, quirksMode: boolean): Query {
       anchor = undefined;
       return found;
     };
-    return { reach, test };
+    return { reach, keys: keysOf(branches), test };
   } catch (cause) {
     throw invalidSelector(css, cause);
   }
@@ -115,13 +132,29 @@ export function validateSelector(css: string): void {
   queryFor(css, false);
 }
 
+/** A schema of a few fields is done before an index would have paid for itself. Learning asks one page thousands of times. */
+const SCANS_BEFORE_INDEX = 12;
+const scannedOn = memo((_: Page) => ({ elements: 0 }));
+
 function select(scope: Element, css: string, limit: number): Element[] {
-  const { reach, test } = queryFor(css, scope.page.quirks);
+  const { reach, keys, test } = queryFor(css, scope.page.quirks);
   const { elements } = scope.page;
   let last = scope;
   for (let step = 0; step < reach && last.next?.page === scope.page && !isStandIn(scope); step++) last = last.next;
   const found: Element[] = [];
-  for (let at = scope.index + 1; at < last.end && found.length < limit; at++) if (test(elements[at]!, scope)) found.push(elements[at]!);
+  const scanned = scannedOn(scope.page);
+  let pool = elements;
+  if (scanned.elements > SCANS_BEFORE_INDEX * elements.length) {
+    for (const key of keys) {
+      const listed = withKey(scope.page, key);
+      if (listed.length < pool.length) pool = listed;
+    }
+  }
+  const start = pool === elements ? scope.index + 1 : placeFrom(pool, scope.index + 1);
+  const end = pool === elements ? last.end : placeFrom(pool, last.end);
+  let at = start;
+  for (; at < end && found.length < limit; at++) if (test(pool[at]!, scope)) found.push(pool[at]!);
+  scanned.elements += at - start;
   return found;
 }
 
@@ -135,6 +168,12 @@ export function selectAll(scope: Element, css: string): Element[] {
 
 export function selectFirst(scope: Element, css: string): Element | undefined {
   return select(scope, css, 1)[0];
+}
+
+/** Tests many elements of one page against a selector. */
+export function matcherOn(page: Page, css: string): (element: Element) => boolean {
+  const { test } = queryFor(css, page.quirks);
+  return (element) => test(element, element);
 }
 
 export function matches(element: Element, css: string): boolean {

@@ -1,5 +1,6 @@
 import { sum } from "../../common/collections.ts";
 import type { Json } from "../../common/json.ts";
+import { jsonDocuments, jsonValues } from "./json.ts";
 import { memo } from "../memo.ts";
 import { textOf } from "../text.ts";
 import type { Element } from "../tree.ts";
@@ -15,6 +16,18 @@ const elementData = memo((element: Element) => readScript(elementText(element)))
 
 export function scriptText(script: Script): string {
   return typeof script === "string" ? script : elementText(script);
+}
+
+const elementValues = memo((element: Element) => jsonValues(elementText(element)));
+const elementDocuments = memo((element: Element) => jsonDocuments(elementText(element)));
+
+/** As `jsonValues`. What an element gives is kept for as long as its page, since a few pages have more scripts than the cache of texts. */
+export function valuesIn(script: Script, inOrder: boolean): readonly Json[] {
+  return typeof script === "string" || inOrder ? jsonValues(scriptText(script), inOrder) : elementValues(script);
+}
+
+export function documentsIn(script: Script): readonly Json[] {
+  return typeof script === "string" ? jsonDocuments(script) : elementDocuments(script);
 }
 
 export function dataOf(script: Script): ScriptData {

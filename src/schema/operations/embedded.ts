@@ -6,7 +6,7 @@ import { subjectOf } from "../../dom/embedded/linked-data.ts";
 import { MARKUP_KINDS, parseMarkup, type MarkupKind } from "../../dom/embedded/markup.ts";
 import { References } from "../../dom/embedded/references.ts";
 import { reveal } from "../../dom/embedded/reveal.ts";
-import { scriptData, scriptText, type Script } from "../../dom/embedded/script-data.ts";
+import { documentsIn, scriptData, scriptText, valuesIn, type Script } from "../../dom/embedded/script-data.ts";
 import { jsonWriter, setMember } from "../../dom/embedded/values.ts";
 import { memo } from "../../dom/memo.ts";
 import { pickSource } from "../../dom/srcset.ts";
@@ -25,6 +25,7 @@ const contextsOn = memo((_: Page) => new Map<string, JsonContext>());
 
 /** A search of the JSON in an operation's input. */
 class JsonSearch {
+  private readonly scripts: readonly Script[];
   private readonly texts: readonly string[];
   private readonly page: Page;
   private readonly type: string | undefined;
@@ -33,7 +34,8 @@ class JsonSearch {
   private readonly inOrder: boolean;
 
   constructor(input: Value, page: Page, type: string | undefined, paths: readonly (readonly JsonStep[])[]) {
-    const texts = scriptsIn(input).map(scriptText);
+    this.scripts = scriptsIn(input);
+    const texts = this.scripts.map(scriptText);
     const known = isString(input) ? contextsOn(page).get(input) : undefined;
     const byType = type !== undefined || paths.flat().some((step) => step.kind === "filter" && step.key === "@type");
     this.texts = texts;
@@ -48,7 +50,7 @@ class JsonSearch {
 
   private *roots(): Generator<Json> {
     if (this.type !== undefined) yield* subjectOf(this.texts, this.type, this.page);
-    else for (const text of this.texts) yield* this.context.isLinkedData ? jsonDocuments(text) : jsonValues(text, this.inOrder);
+    else for (const script of this.scripts) yield* this.context.isLinkedData ? documentsIn(script) : valuesIn(script, this.inOrder);
   }
 
   /** What a path leads to in the first literal that has it. One that starts with `**` goes on through all of them. */

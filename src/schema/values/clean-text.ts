@@ -1,3 +1,4 @@
+import { memo } from "../../dom/memo.ts";
 import { isStruck } from "../../dom/struck.ts";
 import { isBlock, isSilent, normalizeSpace, textOf } from "../../dom/text.ts";
 import { attribute, childElements, classNames, type Element, type Node } from "../../dom/tree.ts";
@@ -35,11 +36,11 @@ export function isBadge(element: Element): boolean {
 }
 
 /** Whether an element stands beside a value without being a part of it: a former price, a badge, or a label for screen readers. */
-function isAside(element: Element): boolean {
+const isAside = memo((element: Element): boolean => {
   const names = classNames(element);
   const isSpokenLabel = names.some((name) => SCREEN_READER_CLASS.test(name)) && /^\D{0,40}$/.test(textOf(element).trim());
   return isStruck(element) || isBadge(element) || isSpokenLabel || names.some((name) => LIST_PRICE_CLASS.test(name));
-}
+});
 
 /** The character, or the code such as `:wave:`, that a picture stands for. */
 export function emojiOf(element: Element): string | undefined {
@@ -98,10 +99,10 @@ function uncut(text: string, element: Element): string {
 }
 
 /** An element's text on one line, without struck parts, badges, footnote marks and soft hyphens, with its emoji, and whole if the page cut it. */
-export function cleanText(element: Element): string {
+export const cleanText: (element: Element) => string = memo((element) => {
   // In a price, words such as "Price:" are not enough without its figures.
   return uncut(joined(keptPieces(element, /\p{Sc}/u.test(textOf(element)) ? /\p{N}/u : /\S/)), element);
-}
+});
 
 function isRaised({ owner }: Piece): boolean {
   return owner !== undefined && (owner.tag === "sup" || owner.parent?.tag === "sup");
@@ -116,7 +117,7 @@ function mayBeCents(piece: Piece): boolean {
  * An element's text for `to-number`. Markup often parts a price's figures: a mark in an element of its own is closed up
  * with its digits, and cents that have no mark become raised digits, so that `24` and `97` are not read as 2497.
  */
-export function figuresText(element: Element): string {
+export const figuresText: (element: Element) => string = memo((element) => {
   let text = "";
   for (const piece of keptPieces(element, /\p{N}/u)) {
     const own = piece.text.replace(INVISIBLE_MARKS, "").trim();
@@ -131,4 +132,4 @@ export function figuresText(element: Element): string {
     else text += isSplit && (digits.length > 1 || own.length > 1) ? `; ${piece.text}` : piece.text;
   }
   return normalizeSpace(text);
-}
+});

@@ -17,7 +17,7 @@ type Content = Extract<Root["children"][number], { type: "element" | "text" }>;
 const EMPHASIS = /^(?:b|strong|i|em|del|s)$/;
 
 function propertiesOf(element: Element, options: MarkdownOptions): Record<string, string | string[] | boolean> {
-  const properties: Record<string, string | string[] | boolean> = { className: classNames(element) };
+  const properties: Record<string, string | string[] | boolean> = { className: [...classNames(element)] };
   for (const { name, value } of element.attrs) {
     if (name === "href" || name === "src") properties[name] = options.address(value);
     else if (/^(?:alt|title|start|align|type)$/.test(name)) properties[name] = value;
