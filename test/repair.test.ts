@@ -495,3 +495,12 @@ test("pages that share a headline are not taken for one page saved again", async
   const result = await mend(schema, page(volts), [page(volts), page(watts)]);
   assert.deepEqual([result.schema, result.diagnostics], [schema, []]);
 });
+
+test("a working field is not moved to the example's own item, which another page of the design links to", async () => {
+  const ticket = (id: number, status: string) =>
+    `<div class="ticket t${id}"><span id="status_${id}" class="f${id}-status">${status}</span></div>`;
+  const page = (linked: string, own: string) => `<div class="linked">${linked}</div><div class="shown">${own}</div>`;
+  const [first, second, third] = [ticket(48213, "Waiting"), ticket(48377, "Open"), ticket(48391, "Closed")];
+  const schema = 'struct Page { status { css ".shown span"; text } }';
+  assert.equal((await mend(schema, page(third, first), [page(first, second), page(second, third)])).schema, schema);
+});

@@ -1,4 +1,5 @@
 import { ancestors, contains } from "../../dom/tree.ts";
+import { means } from "../../page/lexicon/index.ts";
 import { isAnchor, type Atom, type AtomKind } from "../../search/atom.ts";
 import { atomsOf, isAnchored, isPositional } from "../../search/path.ts";
 import { FALLBACK_WEIGHTS } from "../../weights/fallbacks.ts";
@@ -51,9 +52,10 @@ function readsList({ findOps }: Candidate): boolean {
 function failsSafely(candidate: Candidate): boolean {
   const { paths, goal, selector } = candidate;
   const isList = readsList(candidate);
-  // A list may take all that one word names, but a single value would be the first of many. Teasers link to the same folders.
+  // A list may take all that one word names, but a single value would be the first of many, as with the `name` in every teaser.
+  // Teasers link to the same folders.
   const isCommon = ({ kind, css }: Atom): boolean =>
-    kind === "commonProperty" || kind === "word" || (kind === "ending" && /="[a-z]+"/.test(css));
+    kind === "commonProperty" || kind === "word" || (kind === "ending" && means(/="(.*)"/.exec(css)?.[1] ?? "", "title"));
   const isLoose = (atom: Atom): boolean =>
     isAtLeast(atom.kind, "high") || atom.kind === "not" || atom.kind === "notHas" || (isList ? atom.kind === "linkPath" : isCommon(atom));
   // An attribute that repeats a value, such as `alt`, is on many elements that hold something else.

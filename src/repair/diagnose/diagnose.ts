@@ -5,6 +5,7 @@ import { agree, currentMatch, matchFields, objectionTo, type Match } from "../ma
 import { surroundingsOf } from "../match/surroundings.ts";
 import { foldedText, type PageValue } from "../page-value.ts";
 import type { Cut, OldField } from "./old-field.ts";
+import { isRedesigned } from "./pages.ts";
 import { symptomOf, type Symptom } from "./symptoms.ts";
 
 export interface Diagnosis<Found = Match | Refusal> {
@@ -29,13 +30,18 @@ function isSameMetadata(value: PageValue, { oldValues }: Cut): boolean {
 }
 
 /** A field that still gives values moves only to a match that is plainly better. */
-function shouldMove(match: Match, scopes: Symptom["scopes"]): boolean {
+function shouldMove(match: Match, { scopes, otherwise }: Symptom): boolean {
   const { cut } = match;
   const current = scopes.flatMap((scope) => cut.valueIn(scope) ?? []);
   if (current.length === 0) return true;
   if (current.every((value) => isSameMetadata(value, cut))) return false;
   if (match.values.some((value) => restoresOldValue(value, cut))) return true;
-  return !agree(match.values, current) && match.score >= Math.max(0, currentMatch(cut, scopes).score) + MATCH_THRESHOLDS.move;
+  const own = currentMatch(cut, scopes);
+  // In the old design the selector still means what it did, unless its label has changed or something speaks against its value.
+  const isSameDesign = scopes.every(({ page }) => !isRedesigned(page, cut.context.oldScopes));
+  const isRelabelled = Boolean(own.features.otherLabel) || Boolean(own.features.renamedColumn);
+  if (isSameDesign && otherwise === "healthy" && !isRelabelled && objectionTo(own) === undefined) return false;
+  return !agree(match.values, current) && match.score >= Math.max(0, own.score) + MATCH_THRESHOLDS.move;
 }
 
 /** The fields that are broken, or may be, each with where it is now. */
@@ -49,7 +55,7 @@ export async function diagnose(fields: readonly OldField[], context: StructConte
   const matches = await matchFields(wanted, healthy, context);
   return ailing.flatMap(({ field, symptom }): Diagnosis | [] => {
     const match = matches.get(field) ?? NO_MATCH;
-    if (!isRefusal(match)) return shouldMove(match, symptom.scopes) ? { field, symptom, match } : [];
+    if (!isRefusal(match)) return shouldMove(match, symptom) ? { field, symptom, match } : [];
     if (symptom.otherwise !== "healthy") return { field, symptom, match };
     const objection = objectionTo(currentMatch(field.cuts[0], symptom.scopes));
     const description = `it now reads a value that cannot be right (${objection})`;

@@ -46,7 +46,7 @@ export async function pagesOfKind(pages: readonly Page[], old: readonly Page[], 
     const findings = (await mendMain(old, [page], context)).filter(({ mayBeAbsent }) => !mayBeAbsent);
     const lost = findings.filter(({ mend }) => isRefusal(mend)).length;
     // An error page has a headline too, so one field alone shows nothing.
-    const hasFields = context.editor.outputs.length - lost > 1 && lost <= findings.length / 2;
+    const hasFields = context.editor.outputs.length - lost > 1 && (lost === 0 || lost < findings.length / 2);
     if (hasFields || old.some((before) => context.isSamePage(before, page))) others.delete(page);
   }
   return pages.filter((page) => !others.has(page));
