@@ -2,6 +2,7 @@ import { groupBy } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace } from "../dom/text.ts";
 import { attribute, childElements, classNames, type Element, type Page } from "../dom/tree.ts";
+import { regionOf } from "../page/boilerplate.ts";
 import { lineOf } from "../page/content.ts";
 import { containsAny, MARKUP } from "../page/lexicon/index.ts";
 import { tokenKind } from "../page/names.ts";
@@ -63,6 +64,7 @@ function badgeSelectors(element: Element, context: ReadContext): string[] {
     return [];
   }
   const parts = peersOf(element, context)
+    .filter((peer) => regionOf(peer) === regionOf(element) && peer.parent?.tag === element.parent?.tag)
     .flatMap(edgeChildren)
     .filter((part) => !isBadge(part) && !/^(?:a|mark|su[bp]|abbr)$/.test(part.tag) && !isHighlight(part));
   const areBadges = (alike: readonly Element[]): boolean => {

@@ -14,6 +14,7 @@ const CENTS_CLASS = /cents?\b|frac|decimal|minor|pence|penny/i;
 const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}|\u200d|\ufe0f)+$/u;
 /** Soft hyphens and the other marks that only steer line breaks and direction. The joiners stay, since they change how letters look. */
 export const INVISIBLE_MARKS: RegExp = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
+const MAX_LINE_LENGTH = 200;
 const CUT_END = / ?(?:\.\.\.?|…)$/;
 
 /** A raised link or bracket, or a link named as a note. A bare raised digit may be a power, as in `m²`. */
@@ -76,6 +77,8 @@ function piecesOf(root: Element, isLeftOut: (element: Element) => boolean): Piec
 
 /** What is left out is put back where nothing else is left, as in a title that is all badge. A struck price never is. */
 function keptPieces(element: Element, isEnough: RegExp): Piece[] {
+  // In prose, struck words and the like are the writer's own.
+  if (normalizeSpace(textOf(element)).length > MAX_LINE_LENGTH) return piecesOf(element, isFootnoteMark);
   const pieces = piecesOf(element, (inner) => isFootnoteMark(inner) || isAside(inner));
   return pieces.some(({ text }) => isEnough.test(text)) ? pieces : piecesOf(element, (inner) => isFootnoteMark(inner) || isStruck(inner));
 }
