@@ -109,7 +109,8 @@ export function sourcesOf(occurrence: Occurrence, value: string | number, contex
     case "icons":
       return [];
     case "text":
-      return [...texts([]), ...cleanSources(element, context), ...(occurrence.whole ? lineKeepingSources(String(value)) : [])];
+      // Clean text wins a tie by coming first. A lower cost would also favour its element over others.
+      return [...cleanSources(element, context), ...texts([]), ...(occurrence.whole ? lineKeepingSources(String(value)) : [])];
   }
 }
 

@@ -9,11 +9,11 @@ export const READER_WEIGHTS = {
   removedPart: { weight: 1, risk: "slight", because: "parts of the element are left out" },
   cleanText: { weight: 0.75, risk: "none", because: "struck-out text, badges and footnote marks are left out" },
   clutterElsewhere: {
-    weight: -1,
+    weight: -0.75,
     risk: "none",
     because: "elements like it hold things that are not part of the value, or may on the next page",
   },
-  badgeElsewhere: { weight: -0.5, risk: "none", because: "a badge that other records show is left out" },
+  badgeElsewhere: { weight: -0.25, risk: "none", because: "a badge that other records show is left out" },
   keptLines: { weight: 0.25, risk: "none", because: "line breaks are kept, as in the example" },
   markup: { weight: 1, risk: "slight", because: "the element's markup is read" },
   otherMarkdownStyle: { weight: 0.25, risk: "none", because: "Markdown is written with other marks than the usual ones" },

@@ -39,7 +39,7 @@ export function isBadge(element: Element): boolean {
 /** Whether an element stands beside a value without being a part of it: a former price, a badge, or a label for screen readers. */
 const isAside = memo((element: Element): boolean => {
   const names = classNames(element);
-  const isSpokenLabel = names.some((name) => SCREEN_READER_CLASS.test(name)) && /^\D{0,40}$/.test(textOf(element).trim());
+  const isSpokenLabel = names.some((name) => SCREEN_READER_CLASS.test(name)) && /^\D{0,24}$/.test(textOf(element).trim());
   return isStruck(element) || isBadge(element) || isSpokenLabel || names.some((name) => LIST_PRICE_CLASS.test(name));
 });
 
