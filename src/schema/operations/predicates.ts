@@ -172,11 +172,7 @@ export const PREDICATES: ReadonlyMap<string, Predicate> = new Map(
     "len-ge": measuring("len-ge 3", "at least the number", (length, [bound]) => length >= bound!),
     "len-lt": measuring("len-lt 3", "below the number", (length, [bound]) => length < bound!),
     "len-le": measuring("len-le 3", "at most the number", (length, [bound]) => length <= bound!),
-    "len-range": measuring(
-      "len-range 1 5",
-      "between the numbers, and is neither",
-      (length, [low, high]) => low! < length && length < high!,
-    ),
+    "len-range": measuring("len-range 1 5", "strictly between the numbers", (length, [low, high]) => low! < length && length < high!),
     "re-any": matchingMembers("re-any", "some"),
     "re-all": matchingMembers("re-all", "every"),
     and: combining("and", "All hold.", (tests, input) => tests.every((test) => test(input))),
