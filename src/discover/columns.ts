@@ -327,8 +327,9 @@ function informs(column: Column, records: number): boolean {
     values.length < 0.25 * records &&
     column.label === undefined &&
     withWrappers(first.element).every((above) => isBare(above) && !isCell(above))
-  )
+  ) {
     return false;
+  }
   if (new Set(values).size > 1) return true;
   const around = [first.element, ...descendants(outermost(first.element)), outermost(first.element)];
   const isLink = around.some(({ tag }) => tag === "a" || tag === "button");

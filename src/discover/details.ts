@@ -5,7 +5,7 @@ import { inBoilerplate, isTemplateText } from "../page/boilerplate.ts";
 import { hasText, isHeading, lineOf, linkShare, outermost, sizeOf, withinAny } from "../page/content.ts";
 import { headlineOf, headlineText } from "../page/headline.ts";
 import { labelledValuesIn, labelledValuesOn } from "../page/labels.ts";
-import { wordsFor } from "../page/lexicon/index.ts";
+import { fieldNamedBy, wordsFor } from "../page/lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { typeOf, type ValueType } from "../page/value-types.ts";
 import { escapeRegex } from "../schema/regex.ts";
@@ -18,8 +18,10 @@ import { valueLists } from "./value-lists.ts";
 
 const MAX_LISTS = 5;
 /** Values that no label names fill a page's fields up to this number, and get the least number in any case. */
-const ROOM = 13;
-const MIN_UNLABELLED = 5;
+const ROOM = 12;
+const MIN_UNLABELLED = 3;
+/** The best value for each of these is kept, however many others score higher. */
+const USUAL_FIELDS = ["title", "author", "description", "date"];
 const MAX_LABELLED = 40;
 /** The inducer finds the rest of a longer list from its first items. */
 export const MAX_ITEMS = 200;
@@ -80,7 +82,10 @@ function bestOf(values: readonly SingleValue[], room: number): SingleValue[] {
   const labelled = values.filter(({ label }) => label !== undefined).slice(0, MAX_LABELLED);
   // An amount that is neither the price nor labelled is an instalment, a saving or another thing's price.
   const others = values.filter(({ isImage, label, mark }) => !isImage && label === undefined && typeOf(String(mark.value)) !== "price");
-  const kept = new Set([...pictures, ...labelled, ...others.slice(0, Math.max(MIN_UNLABELLED, room - labelled.length))]);
+  const namesField = (field: string, { names: [name = ""] }: SingleValue): boolean =>
+    name.split("_").some((word) => fieldNamedBy(word) === field);
+  const usual = USUAL_FIELDS.flatMap((field) => others.find((value) => namesField(field, value)) ?? []);
+  const kept = new Set([...pictures, ...labelled, ...usual, ...others.slice(0, Math.max(MIN_UNLABELLED, room - labelled.length))]);
   return values.filter((value) => kept.has(value));
 }
 
@@ -122,9 +127,7 @@ export function detailsOf(page: Page, others: readonly Page[], records: readonly
     const isCopy = twin !== undefined && (twin === detail.names[0] || (text.length > MAX_COINCIDENCE + 4 && detail.label === undefined));
     const title = String([details.get("title")?.value].flat()[0]?.value);
     const isTitleAgain = detail.names[0] === "title" && new RegExp(`^\\["${escapeRegex(title)} [|–—-] `).test(text);
-    // The site's name is the same on all its pages, but stands in for an author.
-    const isNeedless = detail.names[0] === "site_name" && details.has("author");
-    if (isCopy || isTitleAgain || isNeedless || text === "[]") continue;
+    if (isCopy || isTitleAgain || text === "[]") continue;
     const name = freeName(detail.names, details);
     seen.set(text, name);
     details.set(name, detail);

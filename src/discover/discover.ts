@@ -101,7 +101,9 @@ function listExamples({ page, shown }: Study, records: Records, studies: readonl
 function recordsField({ records, features }: Study): Records | undefined {
   const { held = 0, table, teasers, priced, subject, published, sections, discussion, boilerplate } = features;
   const isApart = boilerplate || sections || discussion || ((subject || published) && teasers && !table);
-  return !isApart && (table || ((teasers || priced) && Number(held) > (features.carousel ? 0.5 : 0.28))) ? records : undefined;
+  return !isApart && (table || ((teasers || priced) && Number(held) > (features.carousel || features.few ? 0.6 : 0.28)))
+    ? records
+    : undefined;
 }
 
 /** A second save of a page would make all its content look like the template's. */

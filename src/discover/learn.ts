@@ -38,8 +38,9 @@ function easier([first, ...others]: readonly Example[], { fields }: Induction): 
   const learnt = new Set(fields.map(({ path }) => path));
   for (const [name, value] of Object.entries(first.data)) {
     const records = isRecordList(value) ? relaxed(name, value, learnt) : undefined;
-    if (records)
+    if (records) {
       return [{ ...first, data: { ...first.data, [name]: records }, complete: first.complete && learnt.has(`${name}[]`) }, ...others];
+    }
   }
   // A link that only its place tells from the others is still better for a crawl than none.
   const paged = others.filter(({ data }) => !isRecord(data) || data.next_page !== null);
