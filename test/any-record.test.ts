@@ -90,3 +90,14 @@ for (const [name, write] of Object.entries(SALES)) {
     assert.deepEqual(outputs, [{ tools }], schema);
   });
 }
+
+test("a reply as the only example gives the whole thread", async () => {
+  const comment = (who, said, ...replies) => `<div class="comment"><b>${who}</b><p>${said}</p>${replies.join("")}</div>`;
+  const thread = comment("ann", "Which chain?", comment("ben", "A waxed one.", comment("cy", "Agreed."))) + comment("di", "Any will do.");
+  const { schema, outputs } = await learnt({ comments: [{ who: "ben", said: "A waxed one." }] }, thread);
+  assert.deepEqual(
+    outputs[0].comments.map(({ who }) => who),
+    ["ann", "ben", "cy", "di"],
+    schema,
+  );
+});

@@ -1,7 +1,7 @@
 import { commonest, groupBy, share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { columnHeadings } from "../dom/table.ts";
-import { childElements, contains, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { ancestors, childElements, contains, isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { siblingRuns } from "../dom/views.ts";
 import { inBoilerplate } from "./boilerplate.ts";
 import { childrenWithText, hasText } from "./content.ts";
@@ -120,10 +120,23 @@ export function repeatsHolding(element: Element): Repeat[] {
   return holding.sort((a, b) => a.size - b.size).map(({ repeat }) => repeat);
 }
 
+/** The comments in which some elements stand, one in each, if they are of one kind and a reply stands inside its comment. */
+function threadAround(elements: readonly Element[]): Element[] | undefined {
+  const kinds = elements
+    .slice(0, 1)
+    .flatMap(ancestors)
+    .filter((above) => !isBare(above) || above.tag === "li");
+  return kinds
+    .map((model) => elements.flatMap((element) => ancestors(element).find((above) => kindOf(above) === kindOf(model)) ?? []))
+    .find((comments) => new Set(comments).size === elements.length && withoutNested(inPageOrder(comments)).length < comments.length);
+}
+
 /** The records in which some elements stand, one in each: their largest separate ancestors, with the siblings that belong to them. */
 export function recordsAround(elements: readonly Element[]): Element[] {
   const sorted = inPageOrder(elements);
   if (sorted.length < 2) return sorted;
+  const thread = threadAround(sorted);
+  if (thread) return thread;
   const heads = sorted.map((element, at) => {
     const holdsNeighbour = (above: Element): boolean => [sorted[at - 1], sorted[at + 1]].some((other) => other && contains(above, other));
     let head = element;

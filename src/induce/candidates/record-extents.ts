@@ -222,12 +222,21 @@ export function rootsOf(placement: Placement, at: number, scope: Element, form: 
   const first = placement[at]?.first;
   if (!first || form === "siblings") return first ? [first] : [];
   const neighbours = [placement[at - 1], placement[at + 1]].flatMap((other) => (other && !contains(first, other.first) ? other.first : []));
+  const isInReply = (neighbour: Element, comment: Element): boolean =>
+    ancestors(neighbour).some((reply) => nestsIn(reply, comment) && !contains(reply, first)) &&
+    !ancestors(first).some((own) => nestsIn(own, comment));
   const roots = [first];
   for (const above of ancestors(first)) {
     if (above.index <= scope.index || above.tag === "body" || above.tag === "main") break;
     const root = roots.at(-1) ?? first;
     const holdsReply = !isBare(above) && childElements(above).length > 1 && roots.some((inner) => kindOf(inner) === kindOf(above));
-    if (neighbours.some((neighbour) => contains(above, neighbour)) || hasTwin(root) || hasLikeItem(root, first) || holdsReply) break;
+    if (
+      neighbours.some((neighbour) => contains(above, neighbour) && !isInReply(neighbour, above)) ||
+      hasTwin(root) ||
+      hasLikeItem(root, first) ||
+      holdsReply
+    )
+      break;
     if (placement.length === 1 && (roots.length > MAX_LONE_LEVELS || CONTAINERS.has(above.tag))) break;
     if (!NEVER_A_RECORD.has(above.tag)) roots.push(above);
   }

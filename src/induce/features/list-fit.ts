@@ -7,7 +7,7 @@ import { isAdvert } from "../../page/boilerplate.ts";
 import { containsAny, mentions, MARKUP } from "../../page/lexicon/index.ts";
 import { tokenKind } from "../../page/names.ts";
 import { withoutNested } from "../../page/repeats.ts";
-import { hasOtherSignature, isBare, kindOf, signatureOf, signatureWithin } from "../../page/similarity.ts";
+import { hasOtherSignature, isBare, kindOf, overlap, signatureOf, signatureWithin, structureOf } from "../../page/similarity.ts";
 import { inside, withTag } from "../../search/match.ts";
 import { feature, type Feature, type FeatureName } from "../../weights/features.ts";
 import { isRejected } from "./unlabelled.ts";
@@ -46,6 +46,8 @@ export interface ListFit {
 /** Below this likeness, an element that stands among the items is something else. */
 const SAME_KIND = 0.2;
 const SAME_KIND_ELSEWHERE = 0.5;
+/** A comment also holds its replies, so it shares only this much of its structure with one that has none. */
+const BUILT_ALIKE = 0.4;
 
 /** The elements like a model that could be in its list, with their likeness. */
 export const lookAlikes = memo((membership: Membership) =>
@@ -120,6 +122,13 @@ function namesOtherKind(passed: readonly Element[], items: readonly Element[]): 
   return passed[0] !== undefined && classNames(passed[0]).some((name) => tellsKind(name) && isShared(name));
 }
 
+/** Whether an item stands inside another that is named and built like it, as a reply does in a comment. */
+function isReply(item: Element): boolean {
+  const isLike = (above: Element): boolean =>
+    kindOf(above) === kindOf(item) && overlap(structureOf(above), structureOf(item)) >= BUILT_ALIKE;
+  return !isBare(item) && childElements(item).length > 1 && ancestors(item).some(isLike);
+}
+
 /** Whether the first two items have a whole box of their like between them. */
 function skipsBox([first, second]: readonly Element[], { likeness }: Membership): boolean {
   if (!first || !second || first.parent === second.parent) return false;
@@ -136,7 +145,8 @@ export function passingTest(items: readonly Element[], membership: Membership): 
   const areStripes = passed.every((other) => other.tag === "tr" && items.some((item) => isStripe(other, item)));
   const isOtherKind = !membership.isLenient && !areStripes && namesOtherKind(passed, items);
   // Items that open their box and follow one another may be the start of the list. Any others say nothing of where it starts.
-  const isSample = !isOtherKind && (passed.length > 0 || membership.spansGroups === true || skipsBox(items, membership));
+  const isSample =
+    !isOtherKind && (passed.length > 0 || membership.spansGroups === true || items.some(isReply) || skipsBox(items, membership));
   return (element) => !shown.has(element) && (isOtherKind || !isOfSameKind(element, items, membership, isSample));
 }
 
@@ -173,8 +183,7 @@ function errorFeatures(surest: FeatureName, part: FeatureName, certainties: read
 function likenesses({ members, items }: Selection, membership: Membership, isUnwanted: (element: Element) => boolean): number[] {
   const models = [...new Set([...items.slice(0, 2), ...items.slice(-1)])];
   const shown = new Set(items);
-  const isReply = (item: Element): boolean => !isBare(item) && ancestors(item).some((above) => kindOf(above) === kindOf(item));
-  const nests = withoutNested(items).length < items.length || (items.some(isReply) && !items.every(isReply));
+  const nests = withoutNested(items).length < items.length || items.some(isReply);
   let outer: Element | undefined;
   return members.map((element) => {
     const isInner = !nests && outer !== undefined && contains(outer, element);
