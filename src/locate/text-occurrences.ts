@@ -1,4 +1,5 @@
 import { isInsideWord, squash } from "../dom/fold.ts";
+import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/struck.ts";
 import { isBlock } from "../dom/text.ts";
 import { childElements, commonAncestor, contains, isStandIn, type Element } from "../dom/tree.ts";
@@ -26,17 +27,22 @@ export const MAX_PARTS = 300;
 const MAX_PRICE_BOX = 100;
 const MAX_SKIPPED_PIECES = 200;
 
+/** For each character of a piece, its word. One piece may be a whole listing, in which a value stands thousands of times. */
+const wordsIn = memo((piece: Piece) => {
+  const words: { readonly text: string; readonly start: number }[] = [];
+  for (const [raw] of piece.raw.matchAll(/\S+/g)) {
+    const word = { text: squash(raw), start: words.length };
+    for (let left = word.text.length; left > 0; left--) words.push(word);
+  }
+  return words;
+});
+
 /** Whether a value that starts or ends here would cut a word or a number in two. */
 function cutsWord(piece: Piece, place: number): boolean {
   if (place === piece.start || place === piece.end) return false;
-  let seen = 0;
-  for (const [word] of piece.raw.matchAll(/\S+/g)) {
-    const squashed = squash(word);
-    const offset = place - piece.start - seen;
-    if (offset < squashed.length) return offset > 0 && isInsideWord(squashed, offset);
-    seen += squashed.length;
-  }
-  return false;
+  const offset = place - piece.start;
+  const word = wordsIn(piece)[offset];
+  return word !== undefined && offset > word.start && isInsideWord(word.text, offset - word.start);
 }
 
 /** The largest elements inside `holder` that have text, but none of the kept pieces. */
