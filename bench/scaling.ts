@@ -1,12 +1,15 @@
-// Usage: npx tsx bench/scaling.ts [FACTOR...]
-// Time and peak memory of whole commands at multiples of a usual page, list and example count.
+// Usage: npx tsx bench/scaling.ts [FACTOR...] [--only WORD]
+// Time and peak memory of whole commands at multiples of a usual page, list, answer, and count of examples and samples.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { measure, printTable, scratchFolder, SELBY } from "./measure.ts";
 
-const USUAL = { paragraphs: 400, records: 50, examples: 3, pages: 1 };
+const USUAL = { paragraphs: 400, records: 50, answered: 0, examples: 3, samples: 0, pages: 1 };
 type Sizes = typeof USUAL;
-const FACTORS = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1, 10];
+type Command = "infer" | "run" | "health";
+const { values: options, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: "string", default: "" } } });
+const FACTORS = positionals.length > 0 ? positionals.map(Number) : [1, 10];
 const scratch = scratchFolder();
 
 function repeat<T>(count: number, make: (at: number) => T): T[] {
@@ -26,8 +29,8 @@ function shopPage(shop: number, { paragraphs, records }: Sizes): string {
     <aside>${repeat(paragraphs, note).join("\n")}</aside>`;
 }
 
-/** Writes a case, and gives the commands that learn it and run it. */
-function commandsFor(name: string, sizes: Sizes): { infer: string[]; run: string[] } {
+/** Writes a case, and gives the commands that learn it, run it and check it. */
+function commandsFor(name: string, sizes: Sizes): Record<Command, string[]> {
   const folder = join(scratch, name);
   const [schema, examples, list] = [join(folder, "schema.kdl"), join(folder, "examples.json"), join(folder, "pages.txt")];
   mkdirSync(folder);
@@ -36,11 +39,16 @@ function commandsFor(name: string, sizes: Sizes): { infer: string[]; run: string
     data: { title: `Shop no. ${shop}`, teas: [tea(shop, 0), tea(shop, 1)] },
   }));
   entries.forEach(({ page }, shop) => writeFileSync(join(folder, page), shopPage(shop, sizes)));
-  writeFileSync(examples, JSON.stringify(entries));
+  const samples = repeat(sizes.samples, (at) => join(folder, `sample-${at}.html`));
+  samples.forEach((file, at) => writeFileSync(file, shopPage(sizes.examples + 1 + at, sizes)));
+  const answer = { page: "answered.html", data: { teas: repeat(sizes.answered, (at) => tea(sizes.examples, at)) }, complete: true };
+  writeFileSync(join(folder, answer.page), shopPage(sizes.examples, { ...sizes, records: sizes.answered }));
+  writeFileSync(examples, JSON.stringify(sizes.answered > 0 ? [...entries, answer] : entries));
   writeFileSync(list, "0.html\n".repeat(sizes.pages));
   return {
-    infer: ["infer", "--examples", examples, "-o", schema],
+    infer: ["infer", "--examples", examples, "-o", schema, ...samples.flatMap((file) => ["--sample", file])],
     run: ["run", schema, "--pages", list, "--format", "csv", "--workers", "1"],
+    health: ["health", schema, "--examples", examples, ...samples],
   };
 }
 
@@ -52,18 +60,21 @@ function costOf(args: readonly string[]): string {
   return `${cpu.toFixed(2)} s, ${Math.round(Number(readFileSync(peak, "utf8")) / 1024)} MiB`;
 }
 
-const GROWTH: readonly [title: string, key: keyof Sizes, usual: number, shown: readonly ("infer" | "run")[]][] = [
+const GROWTH: readonly [title: string, key: keyof Sizes, usual: number, shown: readonly Command[]][] = [
   ["page of 100 KB", "paragraphs", USUAL.paragraphs, ["infer", "run"]],
   [`list of ${USUAL.records} records`, "records", USUAL.records, ["infer", "run"]],
   [`${USUAL.examples} examples`, "examples", USUAL.examples, ["infer"]],
+  ["answer of 300 records", "answered", 300, ["infer", "health"]],
+  ["10 samples", "samples", 10, ["infer", "health"]],
   ["100 pages", "pages", 100, ["run"]],
 ];
 
-const rows = GROWTH.flatMap(([title, key, usual, shown]) => {
+const rows = GROWTH.filter(([title]) => title.includes(options.only)).flatMap(([title, key, usual, shown]) => {
   const costs = FACTORS.map((factor) => {
-    const { infer, run } = commandsFor(`${key}-${factor}`, { ...USUAL, [key]: usual * factor });
-    return { infer: costOf(infer), run: costOf(run) };
+    const commands = commandsFor(`${key}-${factor}`, { ...USUAL, [key]: usual * factor });
+    // The others need the schema that `infer` writes.
+    return new Map([...new Set<Command>(["infer", ...shown])].map((command) => [command, costOf(commands[command])]));
   });
-  return shown.map((command) => [title, command, ...costs.map((cost) => cost[command])]);
+  return shown.map((command) => [title, command, ...costs.map((cost) => cost.get(command) ?? "")]);
 });
 printTable("CPU time and peak memory", ["usual", "command", ...FACTORS.map((factor) => `x${factor}`)], rows);

@@ -20,6 +20,8 @@ export function isBlock(element: Element): boolean {
 }
 
 function gather(nodes: readonly Node[], blockEdge: string): string {
+  const only = nodes.length === 1 ? nodes[0] : undefined;
+  if (only?.type === "text" && !blockEdge) return only.data;
   let text = "";
   const pending: (Node | string)[] = nodes.toReversed();
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {

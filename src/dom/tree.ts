@@ -52,7 +52,7 @@ export interface Page {
 export type Writable<T> = { -readonly [K in keyof T]: T[K] };
 
 export function isStandIn(element: Element): boolean {
-  return element.tag.startsWith("#");
+  return element.tag[0] === "#";
 }
 
 /** The value of an attribute, named in lower case. */

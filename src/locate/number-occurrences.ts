@@ -1,4 +1,4 @@
-import { memo } from "../dom/memo.ts";
+import { memo, memoByText } from "../dom/memo.ts";
 import { textOf } from "../dom/text.ts";
 import { childElements, contains, type Element, type Page } from "../dom/tree.ts";
 import { lineOf } from "../page/content.ts";
@@ -66,8 +66,9 @@ function convertedNumbers(text: string, page: Page): number[] {
 
 /** Plain figures are found by their spelling, so only a text with something else about it is worth converting. */
 const MAY_CONVERT = /\d[\p{L}¢:]|(?!\d)\p{N}|\d[^\d\p{L}]?\d/u;
+const numbersOn = memo((page: Page) => memoByText((text) => convertedNumbers(text, page)));
 const numbersAt = memo((element: Element) =>
-  MAY_CONVERT.test(squashedText(element)) ? convertedNumbers(figuresText(element), element.page) : [],
+  MAY_CONVERT.test(squashedText(element)) ? numbersOn(element.page)(figuresText(element)) : [],
 );
 
 function wordOccurrences(scope: Element, value: number): Occurrence[] {
@@ -122,7 +123,7 @@ export function momentOccurrences(scope: Element, value: string): Occurrence[] {
   const day = /^\d{4}-/.test(value) && !value.endsWith("Z") ? String(Number(value.slice(8, 10))) : "";
   const mayHold = (text: string): boolean =>
     value.includes("-") ? text.includes(day) && /\d\d/.test(text) : /\d(?:[:.]\d\d|[aphu時时])/.test(text);
-  const holds = (text: string): boolean => momentOptions(text, value, scope.page).length > 0;
+  const holds = memoByText((text) => momentOptions(text, value, scope.page).length > 0);
   const year = value.includes("-") ? value.slice(2, 4) : "";
   const isNear = (text: string): boolean => mayHold(text) && (text.includes(year) || (/[-–]/.test(text) && /20\d\d/.test(text)));
   const inText = innermostTexts(

@@ -40,9 +40,13 @@ const RANGE_WORDS = { start: ["min", "minimum", "low", "lowest", "from"], end: [
 /** A number with whatever is glued to it, so that a cut cannot drop a sign, a point or a scale. */
 const WHOLE_TOKEN = String.raw`[-−]?[$€£]?\.?\d+(?:[.,]\d+)*[\w¢]*`;
 
+/** Writes a number without an exponent. */
+let inFull: Intl.NumberFormat | undefined;
+
 /** A regex for the ways a page may spell a number's size, under either decimal mark and with any grouping. */
 export function figuresPattern(value: number): string {
-  const [whole = "", fraction] = Math.abs(value).toLocaleString("en", { useGrouping: false, maximumFractionDigits: 20 }).split(".");
+  inFull ??= new Intl.NumberFormat("en", { useGrouping: false, maximumFractionDigits: 20 });
+  const [whole = "", fraction] = inFull.format(Math.abs(value)).split(".");
   const digits = Array.from(whole).join("[.,' ]?");
   return fraction === undefined ? `${digits}(?:[.,]0+)?` : `${whole === "0" ? "0?" : digits}[.,]${fraction}0*`;
 }

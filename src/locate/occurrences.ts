@@ -1,5 +1,6 @@
 import { resolveLink } from "../dom/address.ts";
 import { isAbsoluteLink, isInsideWord, isSameValue, spellings, squash, typedNumber } from "../dom/fold.ts";
+import { memo } from "../dom/memo.ts";
 import { contains, type Element } from "../dom/tree.ts";
 import { carriedAddresses } from "../schema/values/redirects.ts";
 import { attributeOccurrences } from "./attribute-occurrences.ts";
@@ -75,10 +76,21 @@ function typedOccurrences(scope: Element, value: string, site: string | undefine
     : [...(spelt.length === 0 ? numberOccurrences : figureOccurrences)(scope, number), ...spelt];
 }
 
-/** Every place in a scope, the scope itself included, where a value may stand. `site` resolves links that start with `/`. */
-export function locate(wanted: ExampleValue, scope: Element, site?: string): Occurrence[] {
-  if (wanted instanceof Mark) return wanted.element.page === scope.page ? markOccurrences(wanted, scope, site) : [];
+function valueOccurrences(scope: Element, wanted: string | number, site: string | undefined): Occurrence[] {
   const found = typeof wanted === "number" ? numberOccurrences(scope, wanted) : typedOccurrences(scope, wanted, site);
   const keyOf = ({ element, source, attribute }: Occurrence): string => `${element.index} ${element.tag} ${source} ${attribute}`;
   return [...new Map(withChoices(found, scope, wanted).map((occurrence) => [keyOf(occurrence), occurrence])).values()];
+}
+
+/** Several stages look for the same value, and so does each round of questions. */
+const locatedIn = memo((_: Element) => new Map<string, readonly Occurrence[]>());
+
+/** Every place in a scope, the scope itself included, where a value may stand. `site` resolves links that start with `/`. */
+export function locate(wanted: ExampleValue, scope: Element, site?: string): Occurrence[] {
+  if (wanted instanceof Mark) return wanted.element.page === scope.page ? markOccurrences(wanted, scope, site) : [];
+  const located = locatedIn(scope);
+  const key = JSON.stringify([wanted, site]);
+  const found = located.get(key) ?? valueOccurrences(scope, wanted, site);
+  located.set(key, found);
+  return [...found];
 }

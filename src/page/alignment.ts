@@ -187,7 +187,9 @@ function cellsLike(model: Element, row: Element): Element[] {
 }
 
 function childrenLike(model: Element, parent: Element): Element[] {
-  return childElements(parent).filter((child) => child.tag === model.tag && !isOtherPart(child, model));
+  return parent.children.filter(
+    (child): child is Element => child.type === "element" && child.tag === model.tag && !isOtherPart(child, model),
+  );
 }
 
 /** With only two records to go by: the elements of `other` that could stand where `element` does in `record`. */
@@ -195,6 +197,7 @@ export function counterparts(element: Element, record: Element, other: Element):
   const way = [element, ...ancestors(element)].filter(({ index }) => index > record.index).reverse();
   let found = [other];
   for (const step of way) {
+    if (found.length === 0) break;
     const next = found.flatMap((parent) => (isCell(step) ? cellsLike(step, parent) : childrenLike(step, parent)));
     // Inline markup round a value comes and goes.
     if (next.length > 0 || !/^(?:b|i|em|strong|font|span|u|p)$/.test(step.tag) || !isBare(step)) found = next.slice(0, MAX_COUNTERPARTS);

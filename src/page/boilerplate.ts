@@ -125,11 +125,11 @@ export const advertClasses: (element: Element) => string[] = memo((element) =>
 const MAX_ADVERT_LABEL = 14;
 
 /** Whether an entry of a list is marked as paid for, by a class or by a label such as "Sponsored". */
-export function isAdvert(entry: Element): boolean {
+export const isAdvert: (entry: Element) => boolean = memo((entry) => {
   const isLabel = (inner: Element): boolean =>
     ownSize(inner) > 0 && sizeOf(inner) < MAX_ADVERT_LABEL && !isCell(inner) && means(lineOf(inner), "advert");
   return advertClasses(entry).length > 0 || descendants(entry).some(isLabel);
-}
+});
 
 /** Longer texts are not compared between pages. */
 const MAX_COMPARED = 1200;

@@ -23,8 +23,6 @@ export const signatureOf = memo((element: Element): readonly string[] => {
   return [...classes, ...roles, ...(id && tokenKind(id) === "word" && !/\d/.test(id) && classes.length === 0 ? [id] : [])];
 });
 
-
-
 /** An element's tag and signature as one key, which is equal for elements that a template writes at one place. */
 export const kindOf: (element: Element) => string = memo((element) => [element.tag, ...signatureOf(element).toSorted()].join("."));
 
@@ -183,19 +181,22 @@ function asStranger(element: Element, model: Element, own: Resemblance, filled: 
 
 /**
  * How surely an element belongs to the same list as an example, from 1 to -1, going by the markup round them.
- * `fill` is the share of the example record's fields that it holds too, for lists of records.
+ * `fill` is the share of the example record's fields that it holds too, for lists of records. It takes long to work out,
+ * so a caller that has no use for results up to `floor` may get any of those in place of the exact one.
  */
-export function similarity(element: Element, model: Element, fill?: () => number): number {
+export function similarity(element: Element, model: Element, fill?: () => number, floor: number = -Infinity): number {
   if (element === model) return 1;
   if (regionOf(element) !== regionOf(model) || isOtherAdvert(element, model)) return -1;
   if (fill && opensOtherSection(element, model)) return -0.9;
   const line = levels(element, model);
   const own = element.tag === model.tag ? resemblance(element, model) : "other";
+  const stripes = (level: Resemblance, at: number): number =>
+    fill && line && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level];
+  const ceiling = line ? Math.min(1, ...line.slice(1).map(stripes)) : Number(own === "same" || own === "wider");
+  if (ceiling <= floor) return ceiling;
   const filled = fill?.();
   const self = filled === undefined ? AS_SIBLING[own] : asRecord(own, filled);
   if (!line) return Math.min(self, asStranger(element, model, own, filled));
   const isBare = line.length > 1 && line.every((level) => level === "bare");
-  const stripes = (level: Resemblance, at: number): number =>
-    filled !== undefined && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level];
-  return Math.min(self, isBare && filled === undefined ? 0.5 : 1, ...line.slice(1).map(stripes));
+  return Math.min(self, isBare && filled === undefined ? 0.5 : 1, ceiling);
 }

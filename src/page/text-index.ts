@@ -62,14 +62,15 @@ export function rangeOf(element: Element): readonly [number, number] {
 
 /** How much text an element holds, not counting white space. */
 export function textLength(element: Element): number {
-  const [start, end] = rangeOf(element);
-  return end - start;
+  const range = rangeOf(element);
+  return range[1] - range[0];
 }
 
 /** The number of the piece that holds a place in the index. */
 export function pieceAt(page: Page, place: number): number {
   const { pieces } = textIndex(page);
-  let [low, high] = [0, pieces.length];
+  let low = 0;
+  let high = pieces.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (pieces[middle]!.end <= place) low = middle + 1;

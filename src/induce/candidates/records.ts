@@ -75,9 +75,9 @@ function seedsOf(task: RecordsTask, segmentation: Segmentation, context: Inducti
           ...(hasMixedTags ? [feature("mixedTags")] : []),
         ],
         narrowing: [...outermostAtoms(goal), ...atoms, ...excludingAtoms(goal, holders, task, context)],
-        likeness(element, model) {
+        likeness(element, model, floor) {
           if (isInnerRow(element, model) || (form === "siblings" && continuesRun(element, model, placement))) return -1;
-          const likeness = similarity(element, model, fill && (() => fill(element)));
+          const likeness = similarity(element, model, fill && (() => fill(element)), floor);
           // An empty slot, as one for an advert is, gives no value and so no record.
           return form === "element" && !context.portable && isEmptySlot(element) ? Math.max(likeness, SLIGHTLY_UNLIKE) : likeness;
         },

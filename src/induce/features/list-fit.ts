@@ -14,8 +14,8 @@ import { isRejected } from "./unlabelled.ts";
 
 /** How the elements of a page compare with a list's examples. */
 export interface Membership {
-  /** How surely an element belongs to the same list as one that does, from 1 to -1. */
-  likeness(element: Element, model: Element): number;
+  /** How surely an element belongs to the same list as one that does, from 1 to -1. Results up to `floor` need not be exact. */
+  likeness(element: Element, model: Element, floor?: number): number;
   /** How much of the list an element is: one record, or the length of a text. */
   size(element: Element): number;
   /** Whether the schema drops this element after selecting it, as it does a blank one. */
@@ -55,7 +55,7 @@ export const lookAlikes = memo((membership: Membership) =>
     memo((scope: Element): ReadonlyMap<Element, number> => {
       const found = new Map<Element, number>();
       for (const element of inside(withTag(model.page, model.tag), scope)) {
-        const likeness = membership.drops(element) ? 0 : membership.likeness(element, model);
+        const likeness = membership.drops(element) ? 0 : membership.likeness(element, model, 0);
         if (likeness > 0) found.set(element, likeness);
       }
       return found;

@@ -34,6 +34,7 @@ const UNACCOUNTED_BEFORE = new RegExp(
   `[<>≤≥±▲△▼▽↑↓] ?$|[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}_/]$|(?:^| ),$|^${HYPHEN} $|(?:^|[ (])${HYPHEN}\\S+ ?$|^${HYPHEN} \\S{1,4} ?$`,
   "u",
 );
+const LONE_HYPHEN = new RegExp(`^${HYPHEN}(?:$| )`);
 const RAISED = new RegExp(`^[${RAISED_DIGITS}]+`);
 const CURRENCY_AFTER = new RegExp(`^ ?${CURRENCY}`, "u");
 const MINOR_UNIT = /^ ?(?:¢|cents?\b|pence\b)/i;
@@ -50,7 +51,10 @@ export function isUnitName(unit: string | undefined): unit is string {
 }
 
 export function tokensIn(text: string): Token[] {
-  const found = [...text.matchAll(ALL_FIGURES)];
+  // `matchAll` would copy the regex for each text.
+  const found: RegExpExecArray[] = [];
+  ALL_FIGURES.lastIndex = 0;
+  for (let match = ALL_FIGURES.exec(text); match; match = ALL_FIGURES.exec(text)) found.push(match);
   return found.map(({ index, 0: figures }, at) => {
     const previous = found[at - 1];
     const before = text.slice(previous ? previous.index + previous[0].length : 0, index);
@@ -60,7 +64,7 @@ export function tokensIn(text: string): Token[] {
 
 /** The word or sign that follows a number. */
 export function wordAfter(after: string): string | undefined {
-  return WORD.exec(after)?.[1]?.replace(" ", "");
+  return after === "" ? undefined : WORD.exec(after)?.[1]?.replace(" ", "");
 }
 
 function hasUnit(after: string, unit: string): boolean {
@@ -111,7 +115,7 @@ function tailOf(after: string, hasCurrency: boolean, { unit, language }: AmountO
 
 /** Whether what is left after a number says nothing about its size. */
 function isHarmless(rest: string, isMoney: boolean): boolean {
-  if (new RegExp(`^${HYPHEN}(?:$| )`).test(rest)) return false;
+  if (LONE_HYPHEN.test(rest)) return false;
   const word = wordAfter(rest);
   if (word === undefined || ORDINAL.test(word)) return true;
   if (/^\p{Script=Latin}{1,3}$/u.test(word) && rest.startsWith(word) && !/^ea$/.test(word)) return false;
