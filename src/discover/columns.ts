@@ -1,33 +1,20 @@
-import { commonest, groupBy, ranked, share, sum } from "../common/collections.ts";
+import { commonest, groupBy, ranked, share } from "../common/collections.ts";
 import { isCell } from "../dom/table.ts";
-import { isBlock } from "../dom/text.ts";
 import { ancestors, attribute, descendants, type Element } from "../dom/tree.ts";
 import { Mark } from "../locate/mark.ts";
 import { alignChildren, positionsIn, type Series, type Slot } from "../page/alignment.ts";
 import { isHidden } from "../page/boilerplate.ts";
-import {
-  childrenWithText,
-  hasText,
-  innermost,
-  isHeading,
-  isWorded,
-  lineOf,
-  outermost,
-  ownLine,
-  ownSize,
-  sizeOf,
-  withWrappers,
-} from "../page/content.ts";
+import { hasText, isWorded, lineOf, outermost, ownLine, ownSize, sizeOf, withWrappers } from "../page/content.ts";
 import { shownLine } from "../page/headline.ts";
 import { isMarkedLabel, labelledValuesIn, readsAsLabel, type LabelledValue } from "../page/labels.ts";
-import { MARKUP, means } from "../page/lexicon/index.ts";
-import { hasRole, roleNames } from "../page/names.ts";
+import { means } from "../page/lexicon/index.ts";
+import { roleNames } from "../page/names.ts";
 import { firstOf } from "../page/repeats.ts";
 import { isBare, kindOf } from "../page/similarity.ts";
-import { patternOf, typeOf } from "../page/value-types.ts";
+import { typeOf } from "../page/value-types.ts";
 import { addressMark, attributeMark, imageMark, ratingMark, textMark } from "./marks.ts";
-import { pluralAmong } from "./names.ts";
-import { isPrice, offerAmong, pricesOf } from "./prices.ts";
+import { offerAmong, pricesOf } from "./prices.ts";
+import { isList, MAX_TAG, MIN_FILL, readingOf } from "./reading.ts";
 
 /** The values at one place of some records. */
 export interface Column {
@@ -47,12 +34,7 @@ interface Context {
   readonly apart: ReadonlySet<Element>;
 }
 
-/** A place that fewer records fill is an accident of their content. */
-const MIN_FILL = 0.1;
 const MAX_COLUMNS = 20;
-const MAX_TAG = 60;
-const PROSE_TAGS = /^(?:ul|ol|blockquote|pre|h[2-6])$/;
-const STRESSING_TAGS = /^(?:b|i|u|em|strong|mark|sup|sub|font|code|span)$/;
 
 export function valuesOf({ marks }: Column): string[] {
   return [...marks.values()].map((cell) => cell.map(({ value }) => value).join("\n"));
@@ -122,97 +104,6 @@ function attributeColumns(slot: Slot): Column[] {
   const isDrawn = elements.every((element) => sizeOf(element) > MAX_TAG || !/\d/.test(lineOf(element)));
   if (isDrawn) columns.push({ ...columnOf("text", slot, ratingMark), label: "rating" });
   return columns.filter(({ marks }) => marks.size > 0);
-}
-
-/** Tags, authors and bullet points are a list. Like siblings whose figures keep their pattern from record to record are columns. */
-function isList(series: Series): boolean {
-  const rows = [...series.values()];
-  const items = rows.flat().filter(hasText);
-  const [first] = items;
-  if (!first?.parent || rows.every(({ length }) => length === 1)) return false;
-  const isItem = (item: Element): boolean =>
-    item.tag === "li" || (sizeOf(item) < MAX_TAG && childrenWithText(innermost(item)).length === 0);
-  const isNamed = pluralAmong([first, first.parent], MARKUP.item) !== undefined;
-  const isMarkedUp = first.tag === "li" || first.tag === "a" || !isBare(first) || isNamed;
-  const patterns = groupBy(items, (item) => (sizeOf(item) < MAX_TAG ? patternOf(lineOf(item)) : undefined));
-  const hasColumn = [...patterns].some(([pattern, { length }]) => pattern !== undefined && length >= 0.7 * rows.length);
-  const counts = rows.map(({ length }) => length);
-  const usual = commonest(counts);
-  // Two or three facts, of which the last is optional, are not a list.
-  const isUneven = share(counts, (count) => count !== usual) > MIN_FILL && (new Set(counts).size > 2 || counts.includes(1));
-  const areLinks = items.every(({ tag }) => tag === "a") && ownSize(first.parent) > 0 && !isWorded(ownLine(first.parent));
-  const varies = new Set(items.map(lineOf)).size > Math.max(...new Set(counts));
-  const inner = commonest(items.map((item) => innermost(item).tag));
-  return (
-    isMarkedUp &&
-    varies &&
-    share(items, (item) => isItem(item) && innermost(item).tag === inner) > 0.9 &&
-    !hasColumn &&
-    (isUneven || isNamed || areLinks)
-  );
-}
-
-function isTyped(element: Element): boolean {
-  const type = sizeOf(element) < MAX_TAG ? typeOf(lineOf(element)) : undefined;
-  return type !== undefined && type !== "number";
-}
-
-function isAtEdge(element: Element): boolean {
-  const siblings = element.parent?.children.filter((node) =>
-    node.type === "element" ? hasText(node) : node.type === "text" && isWorded(node.data),
-  );
-  return siblings?.[0] === element || siblings?.at(-1) === element;
-}
-
-/** Whether a child is a value of its own, rather than words that are stressed or linked within a sentence or a title. */
-function standsApart(child: Series, parents: readonly Element[]): boolean {
-  const elements = [...child.values()].flat().filter(hasText);
-  if (elements.every((element) => hasRole(element, MARKUP.badge) || (isBlock(element) && !isBare(element)))) return true;
-  if (child.size === parents.length && elements.every((element) => isTyped(element) && isAtEdge(element))) return true;
-  const isTitle = parents.some((parent) => parent.tag === "a" || isHeading(parent));
-  if (child.size < 0.8 * parents.length || (isTitle && !elements.some(isBlock))) return false;
-  return elements.every((element) => isAtEdge(element) || !isBare(element) || !STRESSING_TAGS.test(element.tag));
-}
-
-/** Whether like children are a writer's paragraphs, lists and quotations, of which each record has as many as it needs. */
-function isProse(child: Series, records: number): boolean {
-  const rows = [...child.values()];
-  const isUneven = rows.length < records || new Set(rows.map(({ length }) => length)).size > 1;
-  const isWritten = (element: Element): boolean =>
-    element.tag === "p"
-      ? isBare(element) || rows.some(({ length }) => length > 1)
-      : isBare(element) &&
-        !/^(?:a|li|t[rd]|tbody)$/.test(element.tag) &&
-        (PROSE_TAGS.test(element.tag) || !descendants(element).some(isBlock));
-  return isUneven && !isList(child) && rows.flat().every(isWritten);
-}
-
-/** Whether all the parents have the same words of their own, before or after their children, such as "Posted". */
-function haveOwnLabel(parents: readonly Element[]): boolean {
-  const [label, other] = new Set(parents.map(ownLine).filter(isWorded));
-  const standsAtEdge = (parent: Element): boolean =>
-    sizeOf(parent) > ownSize(parent) && (ownLine(parent) !== label || lineOf(parent).startsWith(label) || lineOf(parent).endsWith(label));
-  return label !== undefined && other === undefined && parents.every(standsAtEdge);
-}
-
-/** How elements with text in their children are read: as one value, by their children, or by those and their own text. */
-function readingOf(parents: readonly Element[], children: readonly Series[]): "whole" | "parts" | "own" {
-  const isMeasure = (parent: Element): boolean => ownSize(parent) > 0 && sizeOf(parent) < 12 && /^[\d.,]+ ?\S+$/.test(lineOf(parent));
-  if (share(parents, (parent) => isPrice(parent) || isMeasure(parent)) > 0.9) return "whole";
-  const size = sum(parents, sizeOf);
-  const worded = share(parents, (parent) => isWorded(ownLine(parent)));
-  const isRemark = worded < 0.5 && children.some((child) => child.size >= parents.length);
-  if (worded > 0 && !isRemark && !haveOwnLabel(parents)) {
-    if (worded <= 0.8 || share(parents, isTyped) > 0.9) return "whole";
-    const joinsChildren = sum(parents, ownSize) < 0.15 * size && children.length > 2;
-    return joinsChildren || children.every((child) => standsApart(child, parents)) ? "own" : "whole";
-  }
-  const prose = children.filter((child) => isProse(child, parents.length)).flatMap((child) => [...child.values()].flat());
-  if (sum(prose, sizeOf) > 0.5 * size) return "whole";
-  // An editor's formatting differs from cell to cell.
-  const steady = children.filter((child) => child.size >= 0.9 * parents.length);
-  const isRagged = steady.length < 2 && steady.every((child) => child.size < parents.length);
-  return isRagged && parents.every((parent) => isCell(parent) && parent.end - parent.index < 12) ? "whole" : "parts";
 }
 
 function seriesColumns(series: Series, context: Context): Column[] {

@@ -100,7 +100,8 @@ function shownDetails(page: Page, others: readonly Page[], records: readonly Ele
   const lists = valueLists(page, others, (element) => isApart(element) || rows.has(element), MAX_LISTS);
 
   const listed = lists.flatMap(({ items }) => items).filter((item) => item.tag === "li" && labelledValuesIn(item).length === 0);
-  const wholeTitle = title?.value === (title && lineOf(title.element)) ? title : undefined;
+  // What a headline holds beside the title, such as a year, may be a field.
+  const wholeTitle = title && title.value === lineOf(title.element) ? title : undefined;
   const read = [wholeTitle ?? [], ...prices.map(({ value }) => value)].flat().map(({ element }) => element);
   const values = singleValues(page, others, withinAny(page, [...apart, ...listed, ...read]));
   return [
