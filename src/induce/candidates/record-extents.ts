@@ -230,13 +230,8 @@ export function rootsOf(placement: Placement, at: number, scope: Element, form: 
     if (above.index <= scope.index || above.tag === "body" || above.tag === "main") break;
     const root = roots.at(-1) ?? first;
     const holdsReply = !isBare(above) && childElements(above).length > 1 && roots.some((inner) => kindOf(inner) === kindOf(above));
-    if (
-      neighbours.some((neighbour) => contains(above, neighbour) && !isInReply(neighbour, above)) ||
-      hasTwin(root) ||
-      hasLikeItem(root, first) ||
-      holdsReply
-    )
-      break;
+    const holdsNeighbour = neighbours.some((neighbour) => contains(above, neighbour) && !isInReply(neighbour, above));
+    if (holdsNeighbour || holdsReply || hasTwin(root) || hasLikeItem(root, first)) break;
     if (placement.length === 1 && (roots.length > MAX_LONE_LEVELS || CONTAINERS.has(above.tag))) break;
     if (!NEVER_A_RECORD.has(above.tag)) roots.push(above);
   }
