@@ -99,6 +99,7 @@ test("every command fails as one document under --json, with nothing on standard
     infer: "gone.html",
     select: "gone.html --text Tea",
     run: "s.kdl gone.html",
+    crawl: "gone.html",
     check: "bad.kdl",
     health: "s.kdl gone.html",
     bench: "bad.kdl a.html",

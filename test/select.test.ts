@@ -26,7 +26,7 @@ test("a node gets all three families, best first, each with XPath, a cost and re
   const { candidates } = await select({ pages: [PAGE], text: ["$12.50"] });
   const first = (family: string) => candidates.find((candidate) => candidate.family === family)!;
   assert.equal(candidates[0].css, ".price");
-  assert.match(candidates[0].reasons.join(), /names a role/);
+  assert.match(candidates[0].reasons.join(), /a class that says what the element is/);
   assert.equal(first("absolute").css, "html > body > main > div:nth-of-type(2) > p > b:nth-of-type(1)");
   assert.equal(first("absolute").xpath, "/html/body/main/div[2]/p/b[1]");
   assert.equal(first("id-anchored").css, "html > body > main#content > div#offer-8812 > p > b:nth-of-type(1)");
