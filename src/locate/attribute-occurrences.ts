@@ -12,6 +12,13 @@ const squashedAttributes = memo((page: Page) =>
   page.elements.map(({ attrs }) => attrs.map(({ value }) => (value.length > MAX_ATTRIBUTE_LENGTH ? "" : squashedValue(value)))),
 );
 
+const allAttributes = memo((page: Page) => [...new Set(squashedAttributes(page).flat())].join(" "));
+
+/** Whether a squashed text may stand in an attribute within a scope. For a whole page, one search of a string tells. */
+export function mayBeInAttribute(scope: Element, squashed: string): boolean {
+  return scope.parent !== undefined || allAttributes(scope.page).includes(squashed);
+}
+
 /** The attributes in a scope that a test accepts, as the whole value or as a part. */
 export function attributeOccurrences(
   scope: Element,

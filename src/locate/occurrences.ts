@@ -3,7 +3,7 @@ import { isAbsoluteLink, isInsideWord, isSameValue, spellings, squash, typedNumb
 import { memo } from "../dom/memo.ts";
 import { contains, type Element } from "../dom/tree.ts";
 import { carriedAddresses } from "../schema/values/redirects.ts";
-import { attributeOccurrences } from "./attribute-occurrences.ts";
+import { attributeOccurrences, mayBeInAttribute } from "./attribute-occurrences.ts";
 import { momentFormatOf } from "./dates.ts";
 import { withChoices } from "./form-occurrences.ts";
 import { openedOccurrences, respeltOccurrences } from "./long-occurrences.ts";
@@ -33,7 +33,7 @@ function stringOccurrences(scope: Element, value: string, site: string | undefin
   const lastWord =
     address &&
     (/[\w-]+(?=[^\w-]*$)/.exec((address.pathname + address.search + address.hash).replace(/%../g, " "))?.[0].toLowerCase() ?? "");
-  const inAttributes = attributeOccurrences(scope, (squashed, raw, name) => {
+  const fit = (squashed: string, raw: string, name: string): "whole" | "part" | undefined => {
     if (squashed === wanted) return "whole";
     if (address && carriedAddresses(raw.trim()).some((carried) => isSameValue(carried.address, value))) return "whole";
     if (lastWord !== undefined && squashed.includes(lastWord)) {
@@ -42,7 +42,8 @@ function stringOccurrences(scope: Element, value: string, site: string | undefin
     }
     const isPart = squashed.includes(wanted) && (wanted.length > 3 || hasWord(squashed, wanted) || hasWord(raw.toLowerCase(), wanted));
     return isPart ? "part" : undefined;
-  });
+  };
+  const inAttributes = address || mayBeInAttribute(scope, wanted) ? attributeOccurrences(scope, fit) : [];
   const inText = textOccurrences(scope, wanted);
   if (inText.length === 0) {
     return [...(address ? [] : [...brokenOccurrences(scope, wanted), ...respeltOccurrences(scope, value)]), ...inAttributes];

@@ -30,11 +30,16 @@ import { withFallbacks } from "./fallbacks.ts";
 import { withoutMarks } from "./hidden-markup.ts";
 import { embeddedRecords } from "./json-records.ts";
 import { layouts } from "./layouts.ts";
+import { fromOpenings } from "./long-lists.ts";
 
 const MAX_UNLABELLED = 48;
 /** When a field cannot be learnt inside the best records, this many other choices of record are tried. */
 const MAX_ATTEMPTS = 3;
 const MAX_CHECKED_VALUES = 50;
+
+function located(task: ListTask, context: InductionContext): RecordsTask {
+  return { ...task, examples: task.examples.map((example) => locateList(example, context)) };
+}
 
 /** The task of learning one record: the examples' records are its examples, and all the others are unlabelled. */
 function itemTask(task: ListTask, alternatives: readonly RecordCandidate[], context: InductionContext): Task | undefined {
@@ -144,7 +149,7 @@ async function bestDivision(
 async function inLayouts(task: RecordsTask, context: InductionContext, learn: Learner): Promise<RecordsRule | undefined> {
   if (task.examples.length < 2 || task.examples.some(({ data }) => isMarked(data))) return undefined;
   const search = (part: ListTask): Promise<Candidate[]> =>
-    recordCandidates({ ...part, examples: part.examples.map((example) => locateList(example, context)) }, PLAIN, context, {
+    recordCandidates(located(part, context), PLAIN, context, {
       partial: true,
     });
   const fits = (candidate: Candidate, { scope, data }: Labelled): boolean =>
@@ -168,13 +173,17 @@ async function inLayouts(task: RecordsTask, context: InductionContext, learn: Le
 
 /** Learns a list of records, or of lists. Its first example must show an item. */
 export async function learnRecords(given: ListTask, context: InductionContext, learn: Learner): Promise<Rule> {
-  const task = { ...given, examples: given.examples.map((example) => locateList(example, context)) };
-  const [list] = task.examples;
-  const inOneLayout = list?.records[0]?.length ? await bestDivision(task, list, context, learn) : undefined;
+  const inOneLayout = async (task: RecordsTask): Promise<RecordsRule | undefined> => {
+    const [list] = task.examples;
+    return list?.records[0]?.length ? bestDivision(task, list, context, learn) : undefined;
+  };
+  const ofLongLists = await fromOpenings(given, context, learn, (openings) => inOneLayout(located(openings, context)));
+  if (ofLongLists) return ofLongLists;
+  const task = located(given, context);
   // Examples from far apart also pass over spacers and notes, which no selector may be able to leave out.
   const leniently = async (): Promise<RecordsRule | undefined> =>
     bestOf(await recordCandidates(task, PLAIN, context, { isLenient: true }), task, context, learn);
-  const shown = inOneLayout ?? (await inLayouts(task, context, learn)) ?? (await leniently());
+  const shown = (await inOneLayout(task)) ?? (await inLayouts(task, context, learn)) ?? (await leniently());
   const embedded = !shown || hasFailure(shown) ? await embeddedRecords(given, context, learn) : undefined;
   const rule = embedded && (!shown || embedded.cost < shown.cost) ? embedded : shown;
   if (rule) return rule;
