@@ -168,6 +168,32 @@ describe("rank", () => {
     assert.equal(best.selector, ".author");
   });
 
+  const cards = (card: (at: number) => string) =>
+    `<ul>${[0, 1, 2, 3, 4, 5, 6, 7].map((at) => `<li class="card">${card(at)}</li>`).join("")}</ul>`;
+  const columnOf = async (html: string, key: string, values: string[]) => {
+    const { page, task, context } = taskOf(
+      html,
+      undefined,
+      values.map((value, at) => ({ name: `Tea ${at}`, [key]: value })),
+    );
+    return (outputOf(await learn(task, context), page.document, context) as Record<string, unknown>[]).map((record) => record[key]);
+  };
+
+  test("a link that some records lack gives way to the same link elsewhere in them", async () => {
+    const html = cards(
+      (at) => `<a class="title" href="/t/${at}">Tea ${at}</a>${at === 5 ? "" : `<a data-test="more-link" href="/t/${at}">More</a>`}`,
+    );
+    assert.equal((await columnOf(html, "url", ["/t/0", "/t/1"]))[5], "/t/5");
+  });
+
+  test("a hidden copy that differs in some record gives way to the text that is shown", async () => {
+    const html = cards(
+      (at) =>
+        `<input type="hidden" name="place" value="Town ${at}"><h3>Tea ${at}</h3><div>${at === 5 ? "Quay Street, " : ""}Town ${at}</div>`,
+    );
+    assert.equal((await columnOf(html, "address", ["Town 0", "Town 1"]))[5], "Quay Street, Town 5");
+  });
+
   test("doubt is higher where rivals disagree than where they agree", async () => {
     const page = (maker: string, vendor: string) => `<p class="maker">${maker}</p><p class="vendor">${vendor}</p>`;
     const { task, context } = taskOf(page("Halden", "Halden"), "brand", "Halden");

@@ -20,7 +20,7 @@ export function isTidyText({ name, args }: Op): boolean {
 }
 
 /** Attributes that exist to hold a value. Others repeat one, for now. */
-const VALUE_ATTRIBUTES = new Set(["href", "src", "content", "datetime", "value", "srcset", "poster", "action"]);
+const VALUE_ATTRIBUTES = new Set(["href", "src", "content", "datetime", "value", "poster", "action"]);
 
 /** Where the page's images keep their address until a script loads them, or else where most pages' do. */
 const lazyAttributes = memo((page: Page): string[] => {

@@ -28,6 +28,12 @@ export const VALUE_WEIGHTS = {
 
   unreadable: { weight: 14, risk: "high", because: "elsewhere it finds an element, but no value in it" },
   onlyReduced: { weight: 12, risk: "high", because: "it finds a price only beside a struck one, and so none where there is no sale" },
+  needlessGaps: { weight: 6, risk: "medium", because: "another selector reads the same values, and also finds one where this finds none" },
+  unfaithfulCopy: {
+    weight: 10,
+    risk: "high",
+    because: "it reads a hidden copy, which in some records differs from the text that is shown",
+  },
   rare: { weight: 10, risk: "high", because: "every example has the value, but it finds one on few other pages or records" },
   neighbour: { weight: 20, risk: "severe", because: "in records that lack the value, it reads a neighbour's" },
   unlikeValues: { weight: 24, risk: "severe", because: "elsewhere it reads values unlike the examples" },

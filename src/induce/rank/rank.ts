@@ -2,6 +2,7 @@ import { printOps } from "../../schema/print.ts";
 import { atomsOf, isPositional } from "../../search/path.ts";
 import { amountOf, feature, isAtLeast, type Feature } from "../../weights/features.ts";
 import { hasFeature, opsOf, withFeatures, type Candidate, type InductionContext, type Task } from "../rule.ts";
+import { comparisonFeatures } from "./comparison.ts";
 
 const MAX_CANDIDATES = 24;
 const MAX_ALIKE = 2;
@@ -62,6 +63,12 @@ export function rank<C extends Candidate>(candidates: readonly C[], task: Task<u
   const labelled = task.path.endsWith("[]") ? [] : candidates.filter(hasNamedLabel);
   const isChosen = ({ selector }: Candidate): number => Number(selector === context.chosen?.get(task.path));
   return candidates
-    .map((candidate) => withFeatures(candidate, [...absenceFeatures(candidate), ...misnamingFeatures(candidate, labelled)]))
+    .map((candidate) =>
+      withFeatures(candidate, [
+        ...absenceFeatures(candidate),
+        ...misnamingFeatures(candidate, labelled),
+        ...comparisonFeatures(candidate, candidates, task, context),
+      ]),
+    )
     .sort((a, b) => isChosen(b) - isChosen(a) || a.cost - b.cost);
 }
