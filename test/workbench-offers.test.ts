@@ -80,7 +80,7 @@ test("optional values and sale prices come out right from one click each", async
   assertRight("price", "rating", "badge");
 });
 
-test("a sale price that is read with its neighbours is corrected by a click on it", async () => {
+test("a price is the current one, also where the page spells out the old one beside it", async () => {
   const { bench, choose, id, records, assertRight } = await caseOf("shop-blog-plugin");
   await choose(records[0].name, /./, "name");
   await choose("19.99", /./, "price");
@@ -88,13 +88,27 @@ test("a sale price that is read with its neighbours is corrected by a click on i
   assertRight("name", "price");
 });
 
-test("a carousel is left out by one click, which keeps every link, and a badge becomes a flag", async () => {
+test("a badge that shares its markup with others becomes a flag", async () => {
   const { choose, records, assertRight } = await caseOf("shop-hosted-theme");
   await choose(records[1].title, /./, "title");
   await choose(records[1].title, /this link/, "link");
-  await choose("Cable Blanket");
   await choose("Sold out", /yes or no/, "soldOut");
   assertRight("title", "link", "soldOut");
+});
+
+test("a carousel with the markup of the list is left out by one click, which keeps every link", async () => {
+  const cards = (...names: string[]) =>
+    names.map((name) => `<li class=card><a class=name href="/${name}">${name}</a> <b class=price>£9</b>`).join("");
+  const { choose, data } = await benchOn(
+    `<div class=top><ul class=grid>${cards("Plaid", "Throw")}</ul></div><div class=all><ul class=grid>${cards("Beret", "Cap", "Hood", "Snood")}</ul></div>`,
+  );
+  await choose("Cap", /New list/, "name");
+  await choose("Cap", /this link/, "link");
+  await choose("Throw", /^Not these 2 records/);
+  assert.deepEqual(
+    Object.values(data()[0])[0],
+    ["Beret", "Cap", "Hood", "Snood"].map((name) => ({ name, link: `/${name}` })),
+  );
 });
 
 test("steps that are items on one page and paragraphs on the next are one field", async () => {

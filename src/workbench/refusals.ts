@@ -4,8 +4,18 @@ import { fieldsOf, keyWithId, labelOf, pathOf, type Field, type Key, type Work }
 
 /** Says in the user's words why a step was not taken. The inducer's own messages speak of typed examples. */
 export function refusalOf({ code, message, hint }: Diagnostic, key: Key, isNew: boolean): SelbyError {
-  if (code === "into-misfit" || code === "struct-imported") return new SelbyError(code, message, { hint });
+  if (code === "struct-imported") return new SelbyError(code, message, { hint });
+  if (code === "into-misfit") {
+    return new SelbyError(code, "this schema has a form to which that value cannot be added", {
+      hint: "Its main struct is a table, a dict or a list, and the value is not in one of its rows. Edit it by hand, or start a new schema.",
+    });
+  }
   const name = JSON.stringify(labelOf(key));
+  if (code === "example-empty") {
+    return new SelbyError("mark-refused", `that would leave ${name} without any value`, {
+      hint: "Mark its right value, or delete the field.",
+    });
+  }
   if (isNew) {
     return new SelbyError("mark-refused", `no selector was found for ${name}, so it was not added`, {
       hint: "Try the element round it, or the same value in another record.",

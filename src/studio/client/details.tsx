@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ChoiceView, FieldView, ListView } from "../protocol.ts";
 import { CommittedInput, CommittedSelect } from "./controls.tsx";
 import { useQuery } from "./hooks.ts";
@@ -70,6 +70,10 @@ function Choices({ view: { id: key, selector }, page }: Omit<Props, "siblings">)
 export function Details({ view, siblings, page }: Props): JSX.Element {
   const { id: key } = view;
   const at = siblings.indexOf(view);
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    box.current?.scrollIntoView({ block: "nearest" });
+  }, []);
 
   function remove(): void {
     const neighbour = siblings[at + 1] ?? siblings[at - 1];
@@ -85,7 +89,7 @@ export function Details({ view, siblings, page }: Props): JSX.Element {
   );
 
   return (
-    <div class="details">
+    <div class="details" ref={box}>
       {view.kind === "field" && <Reading view={view} />}
       <Choices view={view} page={page} />
       <div class="buttons">

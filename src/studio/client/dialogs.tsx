@@ -129,7 +129,7 @@ export function Dialogs(): JSX.Element | null {
   ) : null;
 }
 
-/** What the studio has to say. An error goes with the next step, and anything else stays until it is dismissed. */
+/** What the studio has to say. It stays until the next step. */
 export function Notices(): JSX.Element {
   return (
     <div id="notices" role="status">

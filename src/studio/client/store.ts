@@ -110,7 +110,7 @@ export function inTurn<T>(label: string, job: () => Promise<T>): Promise<T> {
 }
 
 async function changed(request: () => Promise<StepReply>): Promise<void> {
-  notices.value = notices.value.filter(({ level }) => level !== "error");
+  notices.value = [];
   try {
     const reply = await request();
     tell(...reply.notices);

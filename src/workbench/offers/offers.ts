@@ -20,7 +20,11 @@ function homeOf(moment: Moment, { element, value }: Pointing): Home | undefined 
 /** All that can be done at a place, the likeliest first. `suggestions` are discovery's for its page. */
 export function offersAt(moment: Moment, pointing: Pointing, suggestions: readonly Suggestion[]): Offer[] {
   const place: Place = { moment, pointing, suggestions, home: homeOf(moment, pointing) };
-  return [...rejectionsAt(place), ...additionsAt(place), ...startsAt(place)].sort((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank));
+  const all = [...rejectionsAt(place), ...additionsAt(place), ...startsAt(place)].sort(
+    (a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank),
+  );
+  // A record can be added by any of its fields, but one such offer is enough to show.
+  return all.map((offer, at) => (all.slice(0, at).some(({ label }) => label === offer.label) ? { ...offer, rank: "unlikely" } : offer));
 }
 
 /** So many times a new field is mended to keep to what its offer lit. */

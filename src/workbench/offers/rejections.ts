@@ -2,6 +2,7 @@ import { commonest, groupBy } from "../../common/collections.ts";
 import { contains, type Element } from "../../dom/tree.ts";
 import { isAdvert } from "../../page/boilerplate.ts";
 import { kindOf } from "../../page/similarity.ts";
+import { drop } from "../edits.ts";
 import { overruling, rejectRecord, rejectValue, unreject } from "../marking.ts";
 import { isSameNode, overlaps, type Records } from "../places.ts";
 import { holderOf } from "../reading.ts";
@@ -43,6 +44,12 @@ function readersAt(place: Place): Reader[] {
 }
 
 function valueRejection({ key, list, match, isDisputed }: Reader): Offer {
+  const own = key.marks.filter(({ implied }) => !implied);
+  // All that a field reads follows from its marks, so without the only one nothing is left of it.
+  if (!key.many && own.length === 1 && own.every(({ element }) => overlaps(element, match))) {
+    const [label, edits] = [`Delete the field ${labelOf(key)}`, (): [Edit] => [drop(key.id)]];
+    return { id: `drop ${key.id}`, kind: "reject", rank: "lateObjection", label, key: key.id, elements: [match], edits };
+  }
   return {
     id: `reject ${key.id}`,
     kind: "reject",
@@ -69,9 +76,10 @@ function recordRejection({ pointing: { element, part } }: Place, { key, row, rec
   const isMarked = fieldsOf(key).some(({ marks }) => marks.some((mark) => !mark.implied && records.around(mark.element) === row));
   const lacksLead = row.cells.get(lead?.id ?? -1)?.elements.length === 0;
   const isOnRecord = readers.length === 0 && part === undefined && row.elements.every((own) => contains(element, own));
-  const isOnLead = readers.some((reader) => reader.isDisputed && (reader.key === lead || lacksLead));
+  const isUnusual = isOdd(row, records);
+  const isOnLead = readers.some((reader) => reader.isDisputed && (reader.key === lead || lacksLead || isUnusual));
   const isDisputed = isOnRecord || (isOnLead && !isMarked);
-  const rank = isOnRecord || isOdd(row, records) ? "objection" : "dispute";
+  const rank = isOnRecord || isUnusual ? "objection" : "dispute";
   return {
     id: `leave ${key.id}`,
     kind: "reject",
