@@ -76,6 +76,11 @@ export function descendants(element: Element): Element[] {
   return element.page.elements.slice(element.index + 1, element.end);
 }
 
+/** A scope's descendants, after the scope itself unless it is a stand-in. */
+export function elementsWithin(scope: Element): readonly Element[] {
+  return scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end);
+}
+
 /** From the parent up to `html`. */
 export function ancestors(element: Element): Element[] {
   const found: Element[] = [];

@@ -34,11 +34,13 @@ export function contextOf(
     .slice(0, 4 * MAX_QUOTABLE)
     .map((leaf) => String(valueOf(leaf)));
   const vocabularies = new Map<string | undefined, Vocabulary>();
-  const vocabulary = (name: string | undefined): Vocabulary =>
-    vocabularies.get(name) ?? vocabularies.set(name, vocabularyOf(name, values)).get(name)!;
+  const vocabulary = (name: string | undefined): Vocabulary => {
+    const known = vocabularies.get(name) ?? vocabularyOf(name, values);
+    vocabularies.set(name, known);
+    return known;
+  };
   return {
     site: siteOf(examples, values),
-
     portable,
     rejected,
     signs,

@@ -24,7 +24,7 @@ export function lacksAddress(ops: readonly Op[], page: Page): boolean {
   return ops.some(({ name }) => name === "resolve-url") && addressOf(page) === undefined;
 }
 
-/** Runs operations on an element. A link is no less there for its page having no address, so the example's takes its place. */
+/** Runs operations on an element. On a page with no URL, links are resolved against the example's, so that they still count as found. */
 export function readIn(element: Element, ops: readonly Op[], site: string | undefined): unknown {
   // The scope of a record in JSON is its text, which has no page.
   const page: Page | undefined = element.page;

@@ -4,6 +4,7 @@ import type { ReadContext } from "../locate/reader.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
 import type { Op } from "../schema/tree.ts";
 import type { Path } from "../search/path.ts";
+import { RULE_WEIGHTS } from "../weights/fallbacks.ts";
 import { amountOf, costOf, type Feature, type FeatureName } from "../weights/features.ts";
 import { admits } from "./portable.ts";
 import type { ExampleData, InduceOptions } from "./types.ts";
@@ -85,12 +86,16 @@ export function hasFeature({ features }: Candidate, name: FeatureName): boolean 
   return amountOf(features, name) >= 1;
 }
 
+export function isOneSelector({ findOps }: Candidate): boolean {
+  return findOps.length === 1 && findOps.every(({ name }) => name.startsWith("css"));
+}
+
 /** Whether two candidates differ only in their one selector, and so can share a block of selectors. */
 export function readAlike(candidate: Candidate, other: Candidate): boolean {
-  const isOneSelector = candidate.findOps.length === 1 && other.findOps.length === 1 && candidate.findOps[0]!.name.startsWith("css");
   return (
-    isOneSelector &&
-    candidate.findOps[0]!.name === other.findOps[0]!.name &&
+    isOneSelector(candidate) &&
+    isOneSelector(other) &&
+    candidate.findOps[0]?.name === other.findOps[0]?.name &&
     JSON.stringify(candidate.readOps) === JSON.stringify(other.readOps)
   );
 }
@@ -135,16 +140,13 @@ export type Rule = ValueRule | RecordsRule | ObjectRule | Failure;
 
 export type Learner = (task: Task, context: InductionContext) => Promise<Rule>;
 
-/** More than any selector costs, so that a reading of a list that explains every field wins. */
-const FAILURE_COST = 100;
-
 export function failure(task: Task, code: string, message: string, hint: string, scope?: Element): Failure {
   const field = task.path || undefined;
   const file = (scope ?? task.examples[0]?.scope)?.page.name;
   return {
     kind: "failure",
     task,
-    cost: FAILURE_COST,
+    cost: RULE_WEIGHTS.failure.weight,
     diagnostic: error(code, field ? `${field}: ${message}` : message, { hint, file, field }),
   };
 }

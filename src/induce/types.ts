@@ -38,9 +38,9 @@ export interface InduceOptions {
   readonly onStep?: (step: string) => void;
 }
 
-/** One candidate to read a field that fits every example. */
+/** A candidate that fits every example, as it is reported. */
 export interface Choice {
-  /** How the node is found, for people: a CSS selector, or the steps to a label or a column. */
+  /** How the element is found, for people: a CSS selector, or the steps to a label or a column. */
   readonly selector: string;
   readonly ops: readonly Op[];
   readonly cost: number;

@@ -1,7 +1,7 @@
 import { squash } from "../dom/fold.ts";
 import { memo, memoByText } from "../dom/memo.ts";
-import type { Element, Page } from "../dom/tree.ts";
-import { elementsWithin, MAX_PARTS, type Occurrence } from "./text-occurrences.ts";
+import { elementsWithin, type Element, type Page } from "../dom/tree.ts";
+import { MAX_PARTS, type Occurrence } from "./text-occurrences.ts";
 
 const MAX_ATTRIBUTE_LENGTH = 4000;
 

@@ -4,7 +4,7 @@ import { normalizeSpace } from "../dom/text.ts";
 import { attribute, childElements, classNames, type Element, type Page } from "../dom/tree.ts";
 import { regionOf } from "../page/boilerplate.ts";
 import { lineOf } from "../page/content.ts";
-import { containsAny, MARKUP } from "../page/lexicon/index.ts";
+import { anyOf, containsAny, MARKUP, wordsFor } from "../page/lexicon/index.ts";
 import { tokenKind } from "../page/names.ts";
 import { rangeOf, textLength } from "../page/text-index.ts";
 import { op } from "../schema/tree.ts";
@@ -19,10 +19,9 @@ import { reader, type ReadContext, type Reader } from "./reader.ts";
 const MAX_BADGE_LENGTH = 30;
 /** A longer text is no title, and what stands at its start is no badge. */
 const MAX_TITLE_LENGTH = 300;
-const BADGE_TEXT =
-  /^\W*(?:new|new listing|sale|hot|featured|sponsored|promoted|ad|exclusive|live|video|updated|top|bestseller|neu|nouveau|nuevo)\W*$/i;
+const BADGE_TEXT = new RegExp(String.raw`^\W*${anyOf(wordsFor("badge"))}\W*$`, "i");
 /** Such a class may also name a part of the value, so it counts only where the example lacks that part. */
-const BADGE_LIKE_CLASS = /(?:^|[-_])(?:label|tag|chip|flag|flair|marker|status|promo)(?:$|[-_])/i;
+const BADGE_LIKE_CLASS = new RegExp(`(?:^|[-_])${anyOf(MARKUP.maybeBadge)}(?:$|[-_])`, "i");
 /** A search page marks the words that were looked for, which are the same in every title and a part of it. */
 function isHighlight(part: Element): boolean {
   return classNames(part).some((name) => name === "hl" || containsAny(name, MARKUP.highlight));
@@ -53,7 +52,7 @@ const edgeChildren = memo((element: Element): Element[] => {
   });
 });
 
-function selectorOf(badge: Element): string {
+function badgeSelector(badge: Element): string {
   const name = classNames(badge).find((each) => tokenKind(each) === "word") ?? classNames(badge)[0];
   return name === undefined ? badge.tag : classAtom(name).css;
 }
@@ -76,7 +75,7 @@ function badgeSelectors(element: Element, context: ReadContext): string[] {
     const isRepeated = isStyled && new Set(texts).size < texts.length;
     return texts.every((text) => /\p{L}{2}/u.test(text)) && (isNamed || isRepeated || texts.some((text) => BADGE_TEXT.test(text)));
   };
-  return [...groupBy(parts, selectorOf)].filter(([css, alike]) => areBadges(alike) && !selectFirst(element, css)).map(([css]) => css);
+  return [...groupBy(parts, badgeSelector)].filter(([css, alike]) => areBadges(alike) && !selectFirst(element, css)).map(([css]) => css);
 }
 
 /** The readers that leave out of an element's text what other records show to be no part of the value. */

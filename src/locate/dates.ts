@@ -6,6 +6,7 @@ import { DAY_FORMAT, readMoment, unixMilliseconds, type MomentOptions } from "..
 import { feature } from "../weights/features.ts";
 import { dateOrderOn } from "./conventions.ts";
 import { evidencePages, reader, withProperties, type ReadContext, type Reader } from "./reader.ts";
+import { NAME_WORDS } from "../page/lexicon/index.ts";
 
 const ORDERS = ["dmy", "mdy", "ymd"] as const;
 const MOMENT = /^(?<day>\d{4}-\d\d-\d\d)?(?:(?<gap>^|(?<=\d)[T ])(?<time>\d\d:\d\d)(?<seconds>:\d\d)?(?<zone>Z|[+-]\d\d:\d\d)?)?$/;
@@ -30,7 +31,7 @@ export function momentOptions(text: string, value: string, page: Page): MomentOp
 /** The steps that turn a text into a date. An order is written only where the example or the site's pages show it. */
 export function dateSteps(text: string, value: string, page: Page, context: ReadContext): Reader[] {
   const fitting = momentOptions(text, value, page);
-  const wantsEnd = ["end", "until", "to"].some((word) => context.vocabulary.isOwnWord(word));
+  const isNamedFor = (end: "start" | "end"): boolean => NAME_WORDS.dateRange[end].some((word) => context.vocabulary.isOwnWord(word));
   const settings = [...new Set(fitting.map(({ range }) => range))].map((range) => fitting.filter((each) => each.range === range));
   return settings.flatMap((alike) => {
     const orders = alike.flatMap(({ order }) => order ?? []);
@@ -41,10 +42,10 @@ export function dateSteps(text: string, value: string, page: Page, context: Read
     const features = [
       feature(shapeOf(text) === "url" ? "dateInLink" : "date"),
       ...(order || unix ? [] : [feature("unorderedDate")]),
-      ...(unix || settings.length === 1 || (range === "end") === wantsEnd ? [] : [feature("otherRangeEnd")]),
+      ...(unix || settings.length === 1 || (range === "end") === isNamedFor("end") ? [] : [feature("otherRangeEnd")]),
     ];
     // A field that is named for a range's start must not take the only date of "Until 3 May".
-    const end = range ?? (!unix && ["start", "from", "begin"].some((word) => context.vocabulary.isOwnWord(word)) ? "start" : undefined);
+    const end = range ?? (!unix && isNamedFor("start") ? "start" : undefined);
     const properties = { order: unix ? undefined : order, format: format === DAY_FORMAT ? undefined : format, range: end, unix };
     return reader(features, withProperties(op("to-date"), properties));
   });

@@ -88,12 +88,10 @@ export function isEmbedded(wanted: string | number, page: Page): boolean {
       ({ value }) => wholeReader(value, wanted, page) ?? (typeof value === "string" && typeof wanted === "string" && isPart(value)),
     ),
   );
-  const alone = new RegExp(
-    `(?<![\\p{L}\\p{N}.])${String(wanted)
-      .slice(0, 500)
-      .replace(/[$()*+./?[\\\]^{|}]/g, "\\$&")}(?![\\p{L}\\p{N}]|\\.\\d)`,
-    "u",
-  );
+  const escaped = String(wanted)
+    .slice(0, 500)
+    .replace(/[$()*+./?[\\\]^{|}]/g, "\\$&");
+  const alone = new RegExp(`(?<![\\p{L}\\p{N}.])${escaped}(?![\\p{L}\\p{N}]|\\.\\d)`, "u");
   return (
     inData ||
     sourceTexts(page.document).some(({ text }) => alone.test(text)) ||

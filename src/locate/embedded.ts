@@ -1,5 +1,5 @@
-import { isList, isRecord, type Json } from "../common/json.ts";
 import { groupBy } from "../common/collections.ts";
+import { isList, isRecord, type Json } from "../common/json.ts";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { isFlattened } from "../dom/embedded/flattened.ts";
 import { isFlightChunk } from "../dom/embedded/flight.ts";
@@ -10,7 +10,7 @@ import { References } from "../dom/embedded/references.ts";
 import { dataOf, scriptText, valuesNamed } from "../dom/embedded/script-data.ts";
 import { startsAsJson } from "../dom/embedded/script.ts";
 import { memo } from "../dom/memo.ts";
-import { attribute, classNames, isStandIn, type Element, type Page } from "../dom/tree.ts";
+import { attribute, classNames, elementsWithin, type Element, type Page } from "../dom/tree.ts";
 import { stemOf, tokenKind } from "../page/names.ts";
 import { applyOps } from "../schema/apply.ts";
 import { LINKED_DATA_SCRIPTS } from "../schema/operations/embedded.ts";
@@ -27,7 +27,7 @@ export interface JsonSource {
   readonly selector: string;
   /** The operations that hand its text to `json-get`. */
   readonly findOps: readonly Op[];
-  /** What leaning on it costs. */
+  /** What speaks for or against relying on it. */
   readonly features: readonly Feature[];
   readonly isLinkedData: boolean;
   /** The name that a script gives it. */
@@ -78,7 +78,7 @@ const linkedReferences = memo((page: Page) => {
   return new References(() => scriptsOn(page).filter(isLinkedDataScript).map(scriptText).flatMap(jsonDocuments));
 });
 
-function selectorOf(script: Element): string {
+function scriptSelector(script: Element): string {
   const [type, id] = [attribute(script, "type"), attribute(script, "id")];
   if (isLinkedDataScript(script)) return LINKED_DATA_SCRIPTS;
   if (id && (tokenKind(id) === "word" || /^__[A-Z_]+$/.test(id))) return `script#${cssName(id)}`;
@@ -87,7 +87,7 @@ function selectorOf(script: Element): string {
 
 /** A script's strict JSON, which is the quickest to read. */
 const literalSource = memo((element: Element): JsonSource => {
-  const [selector, text, isLinkedData] = [selectorOf(element), scriptText(element), isLinkedDataScript(element)];
+  const [selector, text, isLinkedData] = [scriptSelector(element), scriptText(element), isLinkedDataScript(element)];
   const description = {
     element,
     selector,
@@ -99,7 +99,7 @@ const literalSource = memo((element: Element): JsonSource => {
 });
 
 /** A name with a number or a hash in it is made for one page. */
-function lastingName(name: string): string {
+function variablePattern(name: string): string {
   const isMade = (part: string): boolean => /\d{3}/.test(part) || (/\d/.test(part) && tokenKind(part) !== "word" && part.length > 6);
   return name.replace(/[^.]+/g, (part) => (isMade(part) ? `${stemOf(part) ?? part.replace(/\d.*/, "")}*` : part));
 }
@@ -114,8 +114,8 @@ const flightSource = memo((_: Page) => new Map<string, JsonSource>());
 
 /** What a script gives its variables and functions, as one source for each name. */
 const namedSources = memo((element: Element): JsonSource[] => {
-  return [...groupBy(dataOf(element).named, ([name]) => lastingName(name))].map(([name, given]) => {
-    const selector = name === "" ? selectorOf(element) : "script";
+  return [...groupBy(dataOf(element).named, ([name]) => variablePattern(name))].map(([name, given]) => {
+    const selector = name === "" ? scriptSelector(element) : "script";
     const findOps = [op("css-all", selector), name === "" ? op("script-data") : op("script-data", name)];
     const description = { element, selector: `${selector} ${name}`.trim(), findOps, features: nameFeatures(name), name };
     const values = given.map(([, value]) => value);
@@ -127,7 +127,7 @@ const namedSources = memo((element: Element): JsonSource[] => {
   });
 });
 
-const attributeSources = memo((element: Element): JsonSource[] =>
+const jsonInAttributes = memo((element: Element): JsonSource[] =>
   element.attrs
     .filter(({ name, value }) => /^[\w-]+$/.test(name) && (STARTS_AS_DATA.test(value) || (name.startsWith("on") && value.includes("("))))
     .flatMap(({ name, value }) => {
@@ -179,19 +179,19 @@ function opened(outer: JsonSource, node: JsonNode, input: Element | string): Jso
   const expected = isFlat ? applyWithinLimits([op("unflatten")], text, { page }) : text;
   if (typeof expected !== "string") return undefined;
   const routes = node.parent ? routesTo(node).sort((a, b) => costOf(a.features) - costOf(b.features)) : [];
-  const ways = node.parent ? routes.slice(0, MAX_INNER) : [{ ops: [], label: "", features: [] }];
+  const tried = node.parent ? routes.slice(0, MAX_INNER) : [{ ops: [], label: "", features: [] }];
   const decoding = isFlat ? [op("unflatten")] : [];
-  const way = ways.find(({ ops }) =>
+  const route = tried.find(({ ops }) =>
     [applyWithinLimits([...outer.findOps, ...ops, ...decoding], input, { page })].flat().includes(expected),
   );
   return (
-    way &&
+    route &&
     sourceOf(
       {
         element: outer.element,
-        selector: [outer.selector, way.label].filter(Boolean).join(" "),
-        findOps: [...outer.findOps, ...way.ops, ...decoding],
-        features: [...outer.features, ...way.features],
+        selector: [outer.selector, route.label].filter(Boolean).join(" "),
+        findOps: [...outer.findOps, ...route.ops, ...decoding],
+        features: [...outer.features, ...route.features],
       },
       jsonValues(expected, true),
     )
@@ -228,11 +228,11 @@ function fromScope(source: JsonSource, scope: Element): JsonSource {
  * are read as JavaScript, which is slower.
  */
 export function jsonSourcesIn(scope: Element, holds: TextFilter, readsCode: TextFilter): JsonSource[] {
-  const elements = scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end);
+  const elements = elementsWithin(scope);
   const sources = elements.flatMap((element) => {
     if (element.tag !== "script") {
       const mayBeData = element.attrs.some(({ value }) => /[{[(]/.test(value) && holds(value));
-      const own = [...(mayBeData ? attributeSources(element) : []), ...(mayHoldJson(element, holds) ? contentSources(element) : [])];
+      const own = [...(mayBeData ? jsonInAttributes(element) : []), ...(mayHoldJson(element, holds) ? contentSources(element) : [])];
       return own.map((source) => fromScope(source, scope));
     }
     const text = scriptText(element);

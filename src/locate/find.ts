@@ -1,11 +1,11 @@
-import { parsePage } from "../dom/parse.ts";
-import { regionOf } from "../page/boilerplate.ts";
-import { blockText, isSilent, normalizeSpace, textOf } from "../dom/text.ts";
-import { attribute, classNames, contains, type Element, type Page } from "../dom/tree.ts";
 import { fold, spellings, squash, straighten } from "../dom/fold.ts";
+import { parsePage } from "../dom/parse.ts";
+import { blockText, isSilent, normalizeSpace, textOf } from "../dom/text.ts";
+import { attribute, classNames, type Element, type Page } from "../dom/tree.ts";
+import { regionOf } from "../page/boilerplate.ts";
+import { pieceAt, textIndex, textLength } from "../page/text-index.ts";
 import { embeddedHits, type Embedding } from "./embedded-hits.ts";
 import { locate } from "./occurrences.ts";
-import { pieceAt, textIndex, textLength } from "../page/text-index.ts";
 import type { Occurrence } from "./text-occurrences.ts";
 
 export interface Hit {
@@ -35,8 +35,8 @@ function insideWords(page: Page, text: string): Occurrence[] {
   const wanted = squash(text);
   const owners = new Set<Element>();
   for (let at = wanted ? all.indexOf(wanted) : -1; at >= 0; at = all.indexOf(wanted, at + wanted.length)) {
-    const piece = pieces[pieceAt(page, at)]!;
-    if (fold(piece.raw).toLowerCase().includes(fold(text).toLowerCase())) owners.add(piece.owner);
+    const piece = pieces[pieceAt(page, at)];
+    if (piece && fold(piece.raw).toLowerCase().includes(fold(text).toLowerCase())) owners.add(piece.owner);
   }
   return [...owners].map((element) => ({ element, source: "text", whole: false }));
 }
@@ -57,7 +57,7 @@ function findInTree(page: Page, text: string): Hit[] {
     ...occurrences.filter(({ source }) => source === "attribute"),
   ].map((occurrence) => {
     const { element, attribute: name, whole } = occurrence;
-    const value = normalizeSpace(name === undefined ? blockText(element) || textOf(element) : attribute(element, name)!);
+    const value = normalizeSpace(name === undefined ? blockText(element) || textOf(element) : (attribute(element, name) ?? ""));
     const region = regionOf(element);
     const otherCase = !spellings(text).some((spelling) => fold(value).includes(fold(spelling)));
     const rank =
@@ -83,8 +83,8 @@ export function findText(page: Page, text: string): Hit[] {
 /** The elements that an HTML fragment shows: the same tag, at least its attributes and classes, and its text if it has any. */
 export function findFragment(page: Page, html: string): Element[] {
   // Inside a template, a lone cell or row keeps its tag.
-  const content = parsePage(`<template>${html}`).elements.find(({ tag }) => tag === "template")!.content!;
-  const model = content.children.find((child) => child.type === "element");
+  const content = parsePage(`<template>${html}`).elements.find(({ tag }) => tag === "template")?.content;
+  const model = content?.children.find((child) => child.type === "element");
   if (!model) return [];
   const text = squash(textOf(model));
   const hasAttributes = (element: Element): boolean =>
@@ -99,6 +99,6 @@ export function findFragment(page: Page, html: string): Element[] {
       hasAttributes(element) &&
       (text === "" || ((isSilent(element) || textLength(element) === text.length) && squash(textOf(element)) === text)),
   );
-  const innermost = found.filter((element, at) => text === "" || !found[at + 1] || !contains(element, found[at + 1]!));
+  const innermost = found.filter((element, at) => text === "" || (found[at + 1]?.index ?? Infinity) >= element.end);
   return innermost.sort((a, b) => REGION_RANKS[regionOf(a)] - REGION_RANKS[regionOf(b)]);
 }

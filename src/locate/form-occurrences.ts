@@ -7,7 +7,11 @@ import type { Occurrence } from "./text-occurrences.ts";
 
 const controlsOn = memo((page: Page): Element[] => {
   const names = new Set<string | undefined>();
-  const isFirstOfGroup = (radio: Element): boolean => names.size < names.add(attribute(radio, "name")).size;
+  const isFirstOfGroup = (radio: Element): boolean => {
+    const isFirst = !names.has(attribute(radio, "name"));
+    names.add(attribute(radio, "name"));
+    return isFirst;
+  };
   return page.elements.filter((element) => element.tag === "select" || (isRadio(element) && isFirstOfGroup(element)));
 });
 

@@ -44,7 +44,7 @@ export const isIconRow: (element: Element) => boolean = memo((row) => {
 });
 
 /** Selectors for what sets an icon apart: a class, its picture's file, or another short attribute. */
-export function iconSelectors(icon: Element): string[] {
+function iconSelectors(icon: Element): string[] {
   const names = classNames(icon).filter((name) => tokenKind(name) !== "perPage");
   const others = icon.attrs.flatMap(({ name, value }) => {
     if (name === "src" || name === "href") {

@@ -1,4 +1,4 @@
-import type { Element } from "../dom/tree.ts";
+import { elementsWithin, type Element } from "../dom/tree.ts";
 import { regionOf } from "../page/boilerplate.ts";
 import { lineOf } from "../page/content.ts";
 import { textLength } from "../page/text-index.ts";
@@ -6,7 +6,6 @@ import { DAY_FORMAT } from "../schema/values/moment.ts";
 import { readTime } from "../schema/values/time.ts";
 import { momentFormatOf, momentOptions } from "./dates.ts";
 import { locate } from "./occurrences.ts";
-import { elementsWithin } from "./text-occurrences.ts";
 
 /** A value that the page shows in several places: the texts to join, and what turns the joined text into the value. */
 export interface Joining {
@@ -24,6 +23,7 @@ export interface Part {
 }
 
 const SEPARATOR = /, | [-–—|/·] |: | |(?<=^\p{Sc})(?=\d)/gu;
+export const YEAR_IN_TEXT = /(?<!\d)((?:19|20)\d\d)(?!\d)/;
 const MAX_PARTS = 4;
 const MAX_LENGTH = 160;
 const MAX_DATE_PART = 40;
@@ -44,8 +44,8 @@ function textParts(text: string, scope: Element, most: number): Joining | undefi
   return undefined;
 }
 
-export function partText({ text, onlyYear }: Part): string {
-  return onlyYear ? (/(?<!\d)(?:19|20)\d\d(?!\d)/.exec(text)?.[0] ?? "") : text;
+function partText({ text, onlyYear }: Part): string {
+  return onlyYear ? (YEAR_IN_TEXT.exec(text)?.[0] ?? "") : text;
 }
 
 export function joinedText({ parts, separators }: Joining): string {

@@ -22,20 +22,20 @@ export interface Route {
 }
 
 /** A part of a path. */
-interface Piece {
+interface Segment {
   readonly steps: readonly string[];
   readonly features: readonly Feature[];
   readonly names: readonly string[];
 }
 
-const NOTHING: Piece = { steps: [], features: [], names: [] };
-const MAX_PIECES = 6;
+const NOTHING: Segment = { steps: [], features: [], names: [] };
+const MAX_SEGMENTS = 6;
 const MAX_SUFFIX_KEYS = 3;
 const MAX_LABEL_LENGTH = 40;
 /** A pair of a name and a value has little else in it. */
 const MAX_PAIR_KEYS = 6;
 
-function piece(step: string, features: readonly Feature[] = [], ...names: string[]): Piece {
+function segment(step: string, features: readonly Feature[] = [], ...names: string[]): Segment {
   return { steps: [step], features, names };
 }
 
@@ -55,22 +55,22 @@ export const isMap: (value: Json & object) => boolean = memo((value) => {
 });
 
 /** `Book:*` for `Book:12`, and `search(*` for a cached query with its arguments. */
-function patternOf(key: string): string | undefined {
+function keyPattern(key: string): string | undefined {
   const stem = /^[\w$]*\p{L}[\w$]*?[:(]/u.exec(key)?.[0] ?? /^[\p{L}_-]{3,}[-_/]/u.exec(key)?.[0];
   return stem === undefined || stem === key ? undefined : `${escapeKey(stem)}*`;
 }
 
 /** The steps that take every member of a node's parent that is like it. */
-function everyPieces({ step, parent }: JsonNode): Piece[] {
-  if (typeof step === "number") return [piece("*")];
+function everySegments({ step, parent }: JsonNode): Segment[] {
+  if (typeof step === "number") return [segment("*")];
   const holder = parent?.value;
   if (step === undefined || !isRecord(holder)) return [];
-  const pattern = step.includes(":") ? patternOf(step) : undefined;
-  return pattern ? [piece(pattern, [feature("jsonKey")])] : [piece("{*}", isMap(holder) ? [] : [feature("position", 1, "{*}")])];
+  const pattern = step.includes(":") ? keyPattern(step) : undefined;
+  return pattern ? [segment(pattern, [feature("jsonKey")])] : [segment("{*}", isMap(holder) ? [] : [feature("position", 1, "{*}")])];
 }
 
 /** The steps that pick an array's member by what it is called, as `[name=Rooms]` does. */
-function labelPieces(item: JsonNode, next: JsonNode | undefined, vocabulary: Vocabulary | undefined): Piece[] {
+function labelSegments(item: JsonNode, next: JsonNode | undefined, vocabulary: Vocabulary | undefined): Segment[] {
   const siblings = childrenOf(item.parent?.value ?? null).slice(0, 200);
   const keys = isRecord(item.value) ? keysOf(item.value) : ["0", "1"];
   return keys.flatMap((key) => {
@@ -84,7 +84,7 @@ function labelPieces(item: JsonNode, next: JsonNode | undefined, vocabulary: Voc
       ...(isNamed || isPair ? [] : [feature("position", 1, label)]),
       ...(isNamed ? [] : [feature("jsonLabel")]),
     ];
-    return piece(`[${escapeKey(key).replaceAll("=", "\\=")}=${escapeKey(label.trim())}]`, features, label);
+    return segment(`[${escapeKey(key).replaceAll("=", "\\=")}=${escapeKey(label.trim())}]`, features, label);
   });
 }
 
@@ -98,24 +98,24 @@ function isPairAt({ value }: JsonNode, next: JsonNode | undefined): boolean {
 }
 
 /** The steps that lead from a node's parent to that one node. */
-function onePieces(node: JsonNode, next: JsonNode | undefined, vocabulary: Vocabulary | undefined): Piece[] {
+function oneSegments(node: JsonNode, next: JsonNode | undefined, vocabulary: Vocabulary | undefined): Segment[] {
   const { step, lookUp, parent } = node;
-  if (step === undefined) return [piece(`>${escapeKey(lookUp ?? "")}`, [feature("jsonKey", 2)], lookUp ?? "")];
+  if (step === undefined) return [segment(`>${escapeKey(lookUp ?? "")}`, [feature("jsonKey", 2)], lookUp ?? "")];
   if (typeof step === "string") {
-    if (step === "@value" || step === "@list") return [NOTHING, piece(step, [feature("jsonKey")])];
-    const pattern = isId(step) ? patternOf(step) : undefined;
+    if (step === "@value" || step === "@list") return [NOTHING, segment(step, [feature("jsonKey")])];
+    const pattern = isId(step) ? keyPattern(step) : undefined;
     // A framework's tree of elements changes with the page's layout.
-    const own = piece(
+    const own = segment(
       escapeKey(step),
       [feature("jsonKey", step === "children" ? 6 : 1), ...(isId(step) ? [feature("perPage", 1, step)] : [])],
       step,
     );
     const alike =
       isId(step) && isRecord(parent?.value)
-        ? keysOf(parent.value).filter((key) => pattern === undefined || patternOf(key) === pattern)
+        ? keysOf(parent.value).filter((key) => pattern === undefined || keyPattern(key) === pattern)
         : [];
     return isId(step)
-      ? [piece(pattern ?? "{*}", [feature("jsonKey"), feature("firstOfSeveral", Number(alike.length > 1))], step), own]
+      ? [segment(pattern ?? "{*}", [feature("jsonKey"), feature("firstOfSeveral", Number(alike.length > 1))], step), own]
       : [own];
   }
   const isPair = isPairAt(node, next);
@@ -124,12 +124,12 @@ function onePieces(node: JsonNode, next: JsonNode | undefined, vocabulary: Vocab
   const isShifting = isPair || (step > 0 && !isTuple);
   const features = isShifting ? [feature("position", 1, String(step))] : [feature("jsonKey", step > 0 ? 1 : 0.1)];
   const skipped = typeof next?.step === "string" ? [{ ...NOTHING, features: isPair ? features : [] }] : [];
-  return [...skipped, ...labelPieces(node, next, vocabulary), piece(String(step), features)];
+  return [...skipped, ...labelSegments(node, next, vocabulary), segment(String(step), features)];
 }
 
 /** The cheapest ways to take one choice after another. */
-function combined(choices: readonly (readonly Piece[])[]): Piece[] {
-  return choices.reduce<Piece[]>(
+function combined(choices: readonly (readonly Segment[])[]): Segment[] {
+  return choices.reduce<Segment[]>(
     (starts, options) =>
       starts
         .flatMap((start) =>
@@ -140,20 +140,20 @@ function combined(choices: readonly (readonly Piece[])[]): Piece[] {
           })),
         )
         .sort((a, b) => costOf(a.features) - costOf(b.features))
-        .slice(0, MAX_PIECES),
+        .slice(0, MAX_SEGMENTS),
     [NOTHING],
   );
 }
 
 /** Where a path may start on the way to a node: at the top, at a typed thing, or anywhere with `**`. */
-interface Start {
+interface RouteStart {
   readonly at: number;
   readonly type?: string | undefined;
   readonly isAnywhere?: boolean;
   readonly features: readonly Feature[];
 }
 
-function startsOn(line: readonly JsonNode[], last: number, inRecord: boolean): Start[] {
+function startsOn(line: readonly JsonNode[], last: number, inRecord: boolean): RouteStart[] {
   if (inRecord) return [{ at: 0, features: [] }];
   const places = [...line.keys()].slice(0, last);
   const aside = line.findIndex(({ step }) => isAside(String(step)));
@@ -175,14 +175,14 @@ function startsOn(line: readonly JsonNode[], last: number, inRecord: boolean): S
   const keyed = places.filter(
     (at) => at > 0 && typeof line[at + 1]?.step === "string" && !isId(String(line[at + 1]?.step)) && !line[at]?.hops,
   );
-  const anywhere = keyed.slice(-MAX_SUFFIX_KEYS).map((at, _, all): Start => {
+  const anywhere = keyed.slice(-MAX_SUFFIX_KEYS).map((at, _, all): RouteStart => {
     const keys = all.filter((other) => other >= at).length;
     return { at, isAnywhere: true, features: [feature("anywhere"), feature("looseKey", MAX_SUFFIX_KEYS - keys)] };
   });
   return [{ at: 0, features: [] }, ...anywhere];
 }
 
-function routeOf({ type, isAnywhere, features }: Start, { steps, names, features: own }: Piece, many: boolean): Route[] {
+function routeOf({ type, isAnywhere, features }: RouteStart, { steps, names, features: own }: Segment, many: boolean): Route[] {
   const props = type === undefined ? {} : { props: { type } };
   const path = [...(isAnywhere ? ["**"] : []), ...steps].join(".");
   const route = { label: [type, path].filter(Boolean).join(" "), features: [...features, ...own], names: names.slice(-2) };
@@ -198,11 +198,11 @@ function routeOf({ type, isAnywhere, features }: Start, { steps, names, features
 }
 
 /** In JSON-LD, the step that also reads the value where another page writes a thing or an array for it. */
-function withImpliedStep(pieces: readonly Piece[], node: JsonNode, many: boolean): Piece[] {
+function withImpliedStep(segments: readonly Segment[], node: JsonNode, many: boolean): Segment[] {
   const key = typeof node.step === "number" ? node.parent?.step : node.step;
   const step = typeof key === "string" && typeof node.value !== "object" ? impliedStep(key) : undefined;
   const isPlace = step === "0" && (many || typeof node.step === "number");
-  return step === undefined || isPlace ? [...pieces] : [...pieces.map((own) => ({ ...own, steps: [...own.steps, step] })), ...pieces];
+  return step === undefined || isPlace ? [...segments] : [...segments.map((own) => ({ ...own, steps: [...own.steps, step] })), ...segments];
 }
 
 /** Whether a node is one of several objects with the same keys, as the sections of a menu are. */
@@ -225,7 +225,7 @@ function isGroup(node: JsonNode | undefined): boolean {
 export interface RouteOptions {
   /** Lead to all the nodes like it, by taking every member of a collection on the way. */
   readonly many?: boolean;
-  /** The field's. */
+  /** The words of the field's name and of the examples. */
   readonly vocabulary?: Vocabulary | undefined;
   /** The node's root is one record of a list, where every path starts. */
   readonly inRecord?: boolean;
@@ -234,30 +234,30 @@ export interface RouteOptions {
 
 export function routesTo(node: JsonNode, { many = false, vocabulary, inRecord = false, isLinkedData = false }: RouteOptions = {}): Route[] {
   const line = lineTo(node);
-  const one = line.map((inner, at) => onePieces(inner, line[at + 1], vocabulary));
-  const every = line.map(everyPieces);
+  const one = line.map((inner, at) => oneSegments(inner, line[at + 1], vocabulary));
+  const every = line.map(everySegments);
   const isCollection = (at: number): boolean => {
     const holder = line[at - 1]?.value;
     return isList(holder) || (isRecord(holder) && (isMap(holder) || String(line[at]?.step).includes(":") || at === line.length - 1));
   };
   const lists = many ? [...line.keys()].filter(isCollection) : [];
-  const spelt = (from: number, wild: readonly number[]): Piece[] =>
+  const spelt = (from: number, wild: readonly number[]): Segment[] =>
     combined(line.map((_, at) => (wild.includes(at) ? every[at] : one[at]) ?? []).slice(from + 1));
   const isValue = typeof node.value !== "object";
   return startsOn(line, many && !isValue ? line.length - 1 : Math.max(1, line.length - 1), inRecord).flatMap((start) => {
     const below = lists.filter((at) => at > start.at);
     // One value may be the only item of a list: JSON-LD leaves the brackets out.
-    const lone = isValue && typeof node.step === "string" ? combined([spelt(start.at, []), [piece("*", [feature("jsonKey")])]]) : [];
+    const lone = isValue && typeof node.step === "string" ? combined([spelt(start.at, []), [segment("*", [feature("jsonKey")])]]) : [];
     // The node is a record, and so a member of the last collection, or a value, which any collection may repeat.
     const singles = isValue ? below.slice(-4) : below.filter((at) => at === line.length - 1);
     const sets = [...singles.map((at) => [at]), ...(below.length > 1 && singles.length > 0 ? [below.slice(-2), below] : [])];
     // Groups of items are one list.
-    const joining = (wild: readonly number[]): Piece[] => {
+    const joining = (wild: readonly number[]): Segment[] => {
       const idle = wild.slice(0, -1).filter((at) => !isGroup(line[at]));
       return combined([spelt(start.at, wild), [{ ...NOTHING, features: [feature("joinedLists", idle.length)] }]]);
     };
-    const pieces = many ? [...sets.toReversed().flatMap(joining), ...lone] : spelt(start.at, []);
+    const segments = many ? [...sets.toReversed().flatMap(joining), ...lone] : spelt(start.at, []);
     const isLinked = start.type !== undefined || (inRecord && isLinkedData);
-    return (isLinked ? withImpliedStep(pieces, node, many) : pieces).flatMap((path) => routeOf(start, path, many));
+    return (isLinked ? withImpliedStep(segments, node, many) : segments).flatMap((path) => routeOf(start, path, many));
   });
 }

@@ -2,11 +2,11 @@ import { sum } from "../common/collections.ts";
 import { isMarkup, isSameValue, openingOf, squash } from "../dom/fold.ts";
 import { parsePage } from "../dom/parse.ts";
 import { isBlock, textOf } from "../dom/text.ts";
-import { attribute, childElements, type Element } from "../dom/tree.ts";
+import { attribute, childElements, elementsWithin, type Element } from "../dom/tree.ts";
 import { lineOf } from "../page/content.ts";
 import { rangeOf, textIndex, textLength } from "../page/text-index.ts";
 import { feature } from "../weights/features.ts";
-import { elementsWithin, textOccurrences, type Occurrence } from "./text-occurrences.ts";
+import { textOccurrences, type Occurrence } from "./text-occurrences.ts";
 
 const MARKDOWN = /\*\*\S|\]\(\S+\)|^ *(?:#{1,6}|[-*>]|\d+\.) \S|(?<!\w)[*_`]\S[^\n]*[*_`](?!\w)/m;
 const PROSE_TAG = /^(?:p|h[2-6]|ul|ol|blockquote|pre|figure|table)$/;

@@ -1,6 +1,6 @@
 import { memo, memoByText } from "../dom/memo.ts";
 import { textOf } from "../dom/text.ts";
-import { childElements, contains, type Element, type Page } from "../dom/tree.ts";
+import { childElements, contains, elementsWithin, type Element, type Page } from "../dom/tree.ts";
 import { lineOf } from "../page/content.ts";
 import { rangeOf, textIndex, textLength } from "../page/text-index.ts";
 import { applyOps } from "../schema/apply.ts";
@@ -17,7 +17,7 @@ import { attributeOccurrences } from "./attribute-occurrences.ts";
 import { momentOptions } from "./dates.ts";
 import { isIconRow } from "./icons.ts";
 import { classRatingSteps, figuresPattern, measureIn } from "./numbers.ts";
-import { elementsWithin, priceBoxAround, textOccurrences, withWrappers, type Occurrence } from "./text-occurrences.ts";
+import { priceBoxAround, textOccurrences, withSameText, type Occurrence } from "./text-occurrences.ts";
 
 const MAX_UNIT_LENGTH = 12;
 const MAX_NUMBER_TEXT = 60;
@@ -29,7 +29,7 @@ const NUMBER_ATTRIBUTE = /^(?:class|content|title|alt|aria-.*|data-.*|href|style
 function innermostTexts(scope: Element, longest: number, holds: (element: Element) => boolean): Occurrence[] {
   const holders = elementsWithin(scope).filter((element) => textLength(element) > 0 && textLength(element) <= longest && holds(element));
   const innermost = holders.filter((element, at) => (holders[at + 1]?.index ?? Infinity) >= element.end);
-  return innermost.flatMap((holder) => withWrappers(holder, scope)).map((element) => ({ element, source: "text", whole: true }));
+  return innermost.flatMap((holder) => withSameText(holder, scope)).map((element) => ({ element, source: "text", whole: true }));
 }
 
 /** An element's text in lower case and without spaces, from the page's index. */
@@ -40,13 +40,13 @@ function squashedText(element: Element): string {
 /** A number whose unit or cents stand in a neighbouring element is read with them, so that others are noticed. */
 function withNeighbours(occurrence: Occurrence, scope: Element): Occurrence[] {
   const { element, source, whole } = occurrence;
-  const outer = source === "text" && whole ? withWrappers(element, scope).at(-1)?.parent : undefined;
+  const outer = source === "text" && whole ? withSameText(element, scope).at(-1)?.parent : undefined;
   if (!outer?.parent || !contains(scope, outer) || textLength(outer) > textLength(element) + MAX_UNIT_LENGTH) return [occurrence];
   const text = figuresText(outer);
   const digitsIn = (holder: Element): number => squashedText(holder).replace(/\D/g, "").length;
   const hasCents = digitsIn(outer) > digitsIn(element) && /\d(?:[.,]0|⁰)/.test(text);
   if (tokensIn(text).length !== 1 || (measureIn(text) === undefined && !hasCents)) return [occurrence];
-  const boxes = withWrappers(outer, scope).map((box): Occurrence => ({ element: box, source, whole }));
+  const boxes = withSameText(outer, scope).map((box): Occurrence => ({ element: box, source, whole }));
   return [{ ...occurrence, features: [feature("anyUnit")] }, ...boxes];
 }
 

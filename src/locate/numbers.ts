@@ -16,6 +16,7 @@ import { feature, type Feature } from "../weights/features.ts";
 import { thousandsMarkOn } from "./conventions.ts";
 import { cutsAt } from "./parts.ts";
 import { evidencePages, joined, reader, withProperties, type ReadContext, type Reader } from "./reader.ts";
+import { containsAny, MARKUP, NAME_WORDS } from "../page/lexicon/index.ts";
 
 /** A text in which a number is looked for. */
 export interface NumberText {
@@ -25,18 +26,16 @@ export interface NumberText {
   readonly kind: "prose" | "attribute" | "machine";
 }
 
-/** A setting of `to-number`, and what leaning on it costs. */
+/** A setting of `to-number`, and its features. */
 interface Setting {
   readonly options: Omit<NumberOptions, "language">;
   readonly features: readonly Feature[];
 }
 
 const MAX_CUTS = 3;
-const RATING_CLASS = /star|rat(?:ing|e)|score|bubble/i;
 const MAX_TOKENS = 8;
 /** A text with this many letters beside its number is a sentence. */
 const SENTENCE_LETTERS = 48;
-const RANGE_WORDS = { start: ["min", "minimum", "low", "lowest", "from"], end: ["max", "maximum", "high", "highest", "to"] } as const;
 /** A number with whatever is glued to it, so that a cut cannot drop a sign, a point or a scale. */
 const WHOLE_TOKEN = String.raw`[-−]?[$€£]?\.?\d+(?:[.,]\d+)*[\w¢]*`;
 
@@ -79,7 +78,7 @@ function unitsFor(token: Token, page: Page): (string | undefined)[] {
 /** The ways to say which of a text's numbers is meant. */
 function choicesFor(tokens: readonly Token[], token: Token, { vocabulary }: ReadContext): Setting[] {
   const ends = (["start", "end"] as const).flatMap((range) => {
-    const isNamed = RANGE_WORDS[range].some((word) => vocabulary.isOwnWord(word));
+    const isNamed = NAME_WORDS.numberRange[range].some((word) => vocabulary.isOwnWord(word));
     return isNamed || tokens.length > 1 ? { options: { range }, features: [feature(isNamed ? "namedRangeEnd" : "rangeEnd")] } : [];
   });
   if (tokens.length === 1) return [{ options: {}, features: [] }, ...ends];
@@ -144,7 +143,7 @@ function plainReaders(text: string, { options, features }: Setting): Reader[] {
   return ops ? [reader([...features, feature("plainDialect")], ...ops)] : [];
 }
 
-export function durationSteps({ text, page }: NumberText, value: number): Reader[] {
+function durationSteps({ text, page }: NumberText, value: number): Reader[] {
   const clocks = /^[^:]*\d:\d\d[^:]*$/.test(text) ? (["h:mm", "m:ss"] as const) : [undefined];
   const isPlain = new RegExp(`^\\D*${figuresPattern(value)}\\D*$`).test(text);
   // One letter after a number may as well be metres or a size.
@@ -200,7 +199,7 @@ function cutSteps(source: NumberText, value: number, context: ReadContext): Read
 export function classRatingSteps(classes: string): Reader[] {
   const [, word] =
     /(?:^|[\s_-])([a-z]+)[-_]*\d(?:[-_]?[05])?(?=\s|$)/i.exec(
-      classes.split(" ").findLast((name) => RATING_CLASS.test(name) && /\d$/.test(name)) ?? "",
+      classes.split(" ").findLast((name) => containsAny(name, MARKUP.ratingClass) && /\d$/.test(name)) ?? "",
     ) ?? [];
   // Out of ten, `rating-10` is not 1.0, so digits that touch are parted only where an example shows it.
   const gap = /\d\d(?:\s|$)/.test(classes) ? "[-_]?" : "[-_]";

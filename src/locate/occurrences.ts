@@ -9,7 +9,7 @@ import { withChoices } from "./form-occurrences.ts";
 import { openedOccurrences, respeltOccurrences } from "./long-occurrences.ts";
 import { Mark } from "./mark.ts";
 import { figureOccurrences, momentOccurrences, numberOccurrences } from "./number-occurrences.ts";
-import { brokenOccurrences, textOccurrences, withWrappers, type Occurrence } from "./text-occurrences.ts";
+import { brokenOccurrences, textOccurrences, withSameText, type Occurrence } from "./text-occurrences.ts";
 
 export type ExampleValue = string | number | Mark;
 
@@ -37,7 +37,7 @@ function stringOccurrences(scope: Element, value: string, site: string | undefin
     if (squashed === wanted) return "whole";
     if (address && carriedAddresses(raw.trim()).some((carried) => isSameValue(carried.address, value))) return "whole";
     if (lastWord !== undefined && squashed.includes(lastWord)) {
-      if (raw !== "" && resolveLink(raw, scope.page, site) === address!.href && (name === "href" || /[/.]/.test(raw))) return "whole";
+      if (raw !== "" && resolveLink(raw, scope.page, site) === address?.href && (name === "href" || /[/.]/.test(raw))) return "whole";
       if (/srcset$|^style$|^onclick$/.test(name) && lastWord !== "") return "part";
     }
     const isPart = squashed.includes(wanted) && (wanted.length > 3 || hasWord(squashed, wanted) || hasWord(raw.toLowerCase(), wanted));
@@ -60,10 +60,10 @@ function markOccurrences(mark: Mark, scope: Element, site: string | undefined): 
   const occurrences = locate(value, element, site);
   const inText = occurrences.filter(({ source }) => source !== "attribute");
   const own = occurrences.filter((occurrence) => occurrence.element === element);
-  const outer = own.some(({ source }) => source === "text") ? withWrappers(element, scope).slice(1) : [];
-  return inText.length === 0
-    ? own
-    : [...inText, ...outer.map((wrapper): Occurrence => ({ element: wrapper, source: "text", whole: own[0]!.whole }))];
+  if (inText.length === 0) return own;
+  const outer = own.some(({ source }) => source === "text") ? withSameText(element, scope).slice(1) : [];
+  const whole = own[0]?.whole ?? false;
+  return [...inText, ...outer.map((wrapper): Occurrence => ({ element: wrapper, source: "text", whole }))];
 }
 
 function typedOccurrences(scope: Element, value: string, site: string | undefined): Occurrence[] {

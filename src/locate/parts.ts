@@ -127,9 +127,10 @@ export function cutsAt(
   const whole = places.filter(([start, end]) => !isInsideWord(text, start) && !isInsideWord(text, end));
   return whole.slice(0, MAX_OCCURRENCES).flatMap(([start, end]) => {
     const proven: Reader[] = [];
-    // Each try compiles a regex, so the rest are not tried.
+    // Each try compiles a regex, so the search stops at the first few.
     for (const cut of cutsOf(text, start, end, vocabulary, capture)) {
-      if (applyOps(cut.ops, text) === text.slice(start, end) && proven.push(cut) === MAX_CUTS) break;
+      if (applyOps(cut.ops, text) === text.slice(start, end)) proven.push(cut);
+      if (proven.length === MAX_CUTS) break;
     }
     // The longer the rest of the text, the less likely that it is the template's.
     const surroundings = feature("cutSurroundings", Math.min(1, (text.length - (end - start)) / 320));

@@ -4,7 +4,7 @@ import type { Vocabulary } from "../page/vocabulary.ts";
 import type { Op } from "../schema/tree.ts";
 import type { Feature } from "../weights/features.ts";
 
-/** Operations that turn an element or a text into a value, and what leaning on them costs. */
+/** Operations that turn an element or a text into a value, and their features. */
 export interface Reader {
   readonly ops: readonly Op[];
   readonly features: readonly Feature[];
@@ -15,7 +15,7 @@ export interface ReadContext {
   readonly site: string | undefined;
   /** Whether the schema may use these operations. By default it may use all. */
   readonly admits?: (ops: readonly Op[]) => boolean;
-  /** The field's. */
+  /** The words of the field's name and of the examples. */
   readonly vocabulary: Vocabulary;
   /** The example and sample pages, which show how the site writes its values. */
   readonly pages?: readonly Page[];

@@ -40,7 +40,7 @@ function placesOf(text: string, part: string): [number, number][] {
 }
 
 /** A text that may hold a value, and where it came from. */
-interface SourceText extends NumberText {
+interface TextToRead extends NumberText {
   /** The attribute that holds it, if one does. */
   readonly attribute?: string | undefined;
 }
@@ -51,7 +51,7 @@ function redirectSteps(text: string): Reader[] {
   );
 }
 
-function stringSteps({ text, page, attribute }: SourceText, value: string, context: ReadContext): Reader[] {
+function stringSteps({ text, page, attribute }: TextToRead, value: string, context: ReadContext): Reader[] {
   const steps = [reader([]), ...(isAbsoluteLink(value) ? redirectSteps(text) : []), ...dateSteps(text, value, page, context)];
   if (attribute !== undefined && (isAbsoluteLink(value) || /srcset$|^style$/.test(attribute))) {
     steps.push(...linkSteps(attribute, page, context));
@@ -70,7 +70,7 @@ function numberWanted(text: string, value: string | number): { number: number; p
 }
 
 /** The steps that may turn a text into the value. */
-function stepsFrom(source: SourceText, value: string | number, context: ReadContext): Reader[] {
+function stepsFrom(source: TextToRead, value: string | number, context: ReadContext): Reader[] {
   const wanted = numberWanted(source.text, value);
   const numbers = wanted
     ? [toNumberSteps, otherNumberSteps].flatMap((steps) => steps(source, wanted.number, context).map((step) => joined(wanted.prefix, step)))
@@ -125,7 +125,7 @@ function lineSources({ element }: Occurrence, { vocabulary }: ReadContext): Read
 
 /** A link is trimmed as it is resolved. */
 function withStep(source: Reader, step: Reader): Reader {
-  const trimsTwice = step.ops[0]?.name === "resolve-url" && source.ops.at(-1)!.name === "trim";
+  const trimsTwice = step.ops[0]?.name === "resolve-url" && source.ops.at(-1)?.name === "trim";
   return joined(trimsTwice ? { ...source, ops: source.ops.slice(0, -1) } : source, step);
 }
 

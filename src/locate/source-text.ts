@@ -1,5 +1,5 @@
 import { scriptText } from "../dom/embedded/script-data.ts";
-import { isStandIn, type Element } from "../dom/tree.ts";
+import { descendants, type Element } from "../dom/tree.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { op, type Op } from "../schema/tree.ts";
@@ -27,15 +27,13 @@ const MAX_CUTS = 6;
 const LABEL = /(?<![\p{L}\p{N}_])((?:\p{L}[\p{L}_]*[^\p{L}\p{N}\n]{1,4})?\p{L}[\p{L}_]*)([^\p{L}\p{N}]{1,12})$/u;
 
 export function sourceTexts(scope: Element): SourceText[] {
-  return [...(isStandIn(scope) ? [scope] : []), ...scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end)].flatMap(
-    (element): SourceText[] => {
-      if (element.tag === "script" || element.tag === "style") return [{ element, kind: element.tag, text: scriptText(element) }];
-      const host = element.parent ? element : (scope.page.elements[0] ?? element);
-      return element.children.flatMap((node) =>
-        node.type === "comment" ? { element: host, kind: "comment" as const, text: `${node.data}-->` } : [],
-      );
-    },
-  );
+  return [scope, ...descendants(scope)].flatMap((element): SourceText[] => {
+    if (element.tag === "script" || element.tag === "style") return [{ element, kind: element.tag, text: scriptText(element) }];
+    const host = element.parent ? element : (scope.page.elements[0] ?? element);
+    return element.children.flatMap((node) =>
+      node.type === "comment" ? { element: host, kind: "comment" as const, text: `${node.data}-->` } : [],
+    );
+  });
 }
 
 function spaced(text: string): string {

@@ -19,7 +19,7 @@ export function isTidyText({ name, args }: Op): boolean {
   return name === "text" && (args[0] === "clean" || args[0] === "figures");
 }
 
-/** Attributes that exist to hold a value. Others repeat one, for now. */
+/** Attributes that exist to hold a value. Any other only repeats a value, and may stop doing so. */
 const VALUE_ATTRIBUTES = new Set(["href", "src", "content", "datetime", "value", "poster", "action"]);
 
 /** Where the page's images keep their address until a script loads them, or else where most pages' do. */

@@ -2,7 +2,7 @@ import { isInsideWord, squash } from "../dom/fold.ts";
 import { memo } from "../dom/memo.ts";
 import { isStruck } from "../dom/struck.ts";
 import { isBlock } from "../dom/text.ts";
-import { childElements, commonAncestor, contains, isStandIn, type Element } from "../dom/tree.ts";
+import { childElements, commonAncestor, contains, type Element } from "../dom/tree.ts";
 import { pieceAt, rangeOf, textIndex, textLength, type Piece } from "../page/text-index.ts";
 import type { Feature } from "../weights/features.ts";
 
@@ -53,7 +53,7 @@ function leftOut(holder: Element, kept: readonly Piece[]): Element[] {
 }
 
 /** An element, and the wrappers round it that add no text. */
-export function withWrappers(element: Element, scope: Element): Element[] {
+export function withSameText(element: Element, scope: Element): Element[] {
   const found = [element];
   const length = textLength(element);
   for (
@@ -75,7 +75,7 @@ function besideStruck({ parent }: Element, scope: Element, kept: readonly Piece[
 
 /** The same box, for a number. It is read with `text figures`, which leaves out what is struck. */
 export function priceBoxAround({ element, source }: Occurrence, scope: Element): Occurrence[] {
-  const own = withWrappers(element, scope).at(-1) ?? element;
+  const own = withSameText(element, scope).at(-1) ?? element;
   const box = source === "text" && !isStruck(own) ? own.parent : undefined;
   const isPriceBox = box && contains(scope, box) && textLength(box) <= MAX_PRICE_BOX && childElements(box).some(isStruck);
   return isPriceBox ? [{ element: box, source: "text", whole: true }] : [];
@@ -83,29 +83,23 @@ export function priceBoxAround({ element, source }: Occurrence, scope: Element):
 
 function occurrencesOfRange(scope: Element, start: number, end: number): Occurrence[] {
   const { pieces } = textIndex(scope.page);
-  const [first, last] = [pieceAt(scope.page, start), pieceAt(scope.page, end - 1)];
-  if (cutsWord(pieces[first]!, start) || cutsWord(pieces[last]!, end)) return [];
-  const holder = commonAncestor([pieces[first]!.owner, pieces[last]!.owner]);
+  const covered = pieces.slice(pieceAt(scope.page, start), pieceAt(scope.page, end - 1) + 1);
+  const [first, last] = [covered[0], covered.at(-1)];
+  if (!first || !last || cutsWord(first, start) || cutsWord(last, end)) return [];
+  const holder = commonAncestor([first.owner, last.owner]);
   const whole = textLength(holder) === end - start;
   const inRun = !contains(scope, holder);
-  const occurrences = (inRun ? [scope] : withWrappers(holder, scope)).map((element): Occurrence => ({ element, source: "text", whole }));
-  if (whole) return [...occurrences, ...besideStruck(occurrences.at(-1)!.element, scope, pieces.slice(first, last + 1))];
-  const onPieces = pieces[first]!.start === start && pieces[last]!.end === end;
-  const removed = inRun ? [] : leftOut(holder, pieces.slice(first, last + 1));
+  const occurrences = (inRun ? [scope] : withSameText(holder, scope)).map((element): Occurrence => ({ element, source: "text", whole }));
+  if (whole) return [...occurrences, ...besideStruck(occurrences.at(-1)?.element ?? holder, scope, covered)];
+  const onPieces = first.start === start && last.end === end;
+  const removed = inRun ? [] : leftOut(holder, covered);
   if (removed.length > 0 && removed.length <= MAX_SKIPPED_PIECES) {
     occurrences.push({ element: holder, source: "pruned", removed, whole: onPieces });
   }
-  let label =
-    pieces[first]!.owner === holder
-      ? pieces[first]!.after
-      : childElements(holder).find((child) => contains(child, pieces[first]!.owner))?.previous;
-  if (label && isBlock(label) && label.tag !== "br" && pieces[first]!.owner !== holder) label = undefined;
+  let label = first.owner === holder ? first.after : childElements(holder).find((child) => contains(child, first.owner))?.previous;
+  if (label && isBlock(label) && label.tag !== "br" && first.owner !== holder) label = undefined;
   if (label && contains(scope, label)) occurrences.push({ element: label, source: "after", whole: onPieces });
   return occurrences;
-}
-
-export function elementsWithin(scope: Element): readonly Element[] {
-  return scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end);
 }
 
 export function textOccurrences(scope: Element, pattern: string | RegExp): Occurrence[] {
@@ -133,7 +127,7 @@ export function brokenOccurrences(scope: Element, wanted: string): Occurrence[] 
   const { pieces, text } = textIndex(scope.page);
   const [from, to] = rangeOf(scope);
   const occurrences: Occurrence[] = [];
-  for (let first = pieceAt(scope.page, from); first < pieces.length && pieces[first]!.end <= to && occurrences.length < 8; first++) {
+  for (let first = pieceAt(scope.page, from); (pieces[first]?.end ?? Infinity) <= to && occurrences.length < 8; first++) {
     const kept: Piece[] = [];
     let [done, skipped] = [0, 0];
     for (let at = first; at < pieces.length && done < wanted.length && skipped <= (done === 0 ? 0 : MAX_SKIPPED_PIECES); at++) {

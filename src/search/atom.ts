@@ -25,6 +25,8 @@ export interface Atom {
   readonly label?: Label;
 }
 
+export type LabelAtom = Atom & Required<Pick<Atom, "label" | "token">>;
+
 /** Kinds that say what an element is, and so stop matching when it is gone. */
 const ANCHORS: ReadonlySet<AtomKind> = new Set([
   ...(["heading", "openGraph", "metadata", "microdata", "commonProperty", "relation", "linkPath", "label", "icon"] as const),
@@ -35,7 +37,7 @@ export function isAnchor({ kind }: Atom): boolean {
   return ANCHORS.has(kind);
 }
 
-/** A part of a name is there to match more than the name does, so nothing is added to narrow it again. */
+/** Whether an atom matches a whole name. One that matches a part is meant to be loose, so it is never narrowed by another atom. */
 export function isExact({ kind }: Atom): boolean {
   return kind !== "word" && kind !== "ending";
 }

@@ -28,7 +28,7 @@ function extension(from: Element, ...steps: Step[]): Extension {
 }
 
 /** A few siblings with the same tag, on both sides: what a selector may have to tell the element from. */
-function rivalsOf(element: Element): Element[] {
+function siblingRivals(element: Element): Element[] {
   const rivals: Element[] = [];
   for (const side of ["previous", "next"] as const) {
     let other = element[side];
@@ -59,7 +59,7 @@ export class Compounds {
   readonly #vocabulary: Vocabulary;
   readonly #labels: boolean;
 
-  /** `labels` says whether a selector may lean on the page's text. */
+  /** `labels` says whether a selector may rely on the page's text. */
   constructor(vocabulary: Vocabulary, labels: boolean) {
     this.#vocabulary = vocabulary;
     this.#labels = labels;
@@ -143,7 +143,11 @@ export class Compounds {
       ...this.#named(element),
       ...names.map((atom) => compound(tagAtom(element), atom)),
       ...best.flatMap((atom, at) => best.slice(at + 1).map((other) => compound(atom, other))),
-      ...this.#narrowed(element, [...positionAtoms(element), ...exclusionAtoms(element, rivalsOf(element), this.#vocabulary), ...opening]),
+      ...this.#narrowed(element, [
+        ...positionAtoms(element),
+        ...exclusionAtoms(element, siblingRivals(element), this.#vocabulary),
+        ...opening,
+      ]),
     ];
   });
 

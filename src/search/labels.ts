@@ -6,7 +6,7 @@ import { directionOf, isMarkedLabel } from "../page/labels.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { cssAttribute, cssString } from "../selector/print.ts";
-import type { Atom, Label } from "./atom.ts";
+import type { Atom, Label, LabelAtom } from "./atom.ts";
 
 const MAX_LENGTH = 40;
 /** An element with more descendants than this is no label and no labelled row. */
@@ -36,7 +36,7 @@ export function hasLabel(element: Element, label: Label): boolean {
   return labelRegex(label).test(shortText(element));
 }
 
-function labelAtom(label: Label, certain: boolean, vocabulary: Vocabulary): Atom[] {
+function labelAtom(label: Label, certain: boolean, vocabulary: Vocabulary): LabelAtom[] {
   const { text } = label;
   const isWorded = text.length <= MAX_LENGTH && /\p{L}/u.test(text) && text.split(" ").length <= 5;
   if (!isWorded || vocabulary.repeatsValue(text) || (!certain && /\d/.test(text.replace(YEAR, "")))) return [];
@@ -44,7 +44,7 @@ function labelAtom(label: Label, certain: boolean, vocabulary: Vocabulary): Atom
   return [{ css: `:contains(${cssString(text)})`, kind, token: text, label }];
 }
 
-export function headingLabel(text: string, vocabulary: Vocabulary): Atom[] {
+export function headingLabel(text: string, vocabulary: Vocabulary): LabelAtom[] {
   return labelAtom({ text: text.replace(/ ?[:：]$/, ""), extent: "whole" }, true, vocabulary);
 }
 
@@ -64,7 +64,7 @@ function opensPair(cell: Element, text: string, vocabulary: Vocabulary): boolean
 }
 
 /** The element's whole text, as the label of what follows it or of its own link. */
-export function wholeLabel(element: Element, vocabulary: Vocabulary): Atom[] {
+export function wholeLabel(element: Element, vocabulary: Vocabulary): LabelAtom[] {
   if (element.tag === "h1" || regionOf(element) === "head") return [];
   const own = shortText(element);
   if (own === "" || own.length > 2 * MAX_LENGTH || isParted(element)) return [];
@@ -98,8 +98,10 @@ export function openingLabel(element: Element, vocabulary: Vocabulary): Atom[] {
 
 /** Metadata in numbered pairs, `label1` and `data1`, has its label in the element before it. */
 export function slotLabel(slot: Element, vocabulary: Vocabulary): Atom[] {
-  const [own, before] = [slot, slot.previous!].map((element) => /\d+$/.exec(attribute(element, "name") ?? "")?.[0]);
-  const text = attribute(slot.previous!, "content");
+  const { previous } = slot;
+  if (!previous) return [];
+  const [own, before] = [slot, previous].map((element) => /\d+$/.exec(attribute(element, "name") ?? "")?.[0]);
+  const text = attribute(previous, "content");
   if (own === undefined || own !== before || !text || text.length > MAX_LENGTH || vocabulary.repeatsValue(text)) return [];
   return [{ css: cssAttribute("content", "=", text), kind: "label", key: "[content", token: text }];
 }

@@ -67,7 +67,7 @@ function membersOfAtom(page: Page, atom: Atom): Members {
 }
 
 function narrowedBy(last: Atom, wider: Members, page: Page): Members {
-  const own = last.key ? membersOf(page, [last], last.css) : undefined;
+  const own = last.key ? compoundMembers(page, [last], last.css) : undefined;
   const fits: Test = own ? (element) => own.has(element) : testOf(last, page);
   const test: Test = (element) => wider.has(element) && fits(element);
   return new Members(page, () => wider.list.filter(fits), test);
@@ -75,13 +75,13 @@ function narrowedBy(last: Atom, wider: Members, page: Page): Members {
 
 const knownOn = memo((_: Page) => new Map<string, Members>());
 
-function membersOf(page: Page, atoms: readonly Atom[], css: string): Members {
+function compoundMembers(page: Page, atoms: readonly Atom[], css: string): Members {
   const known = knownOn(page);
   const last = atoms[atoms.length - 1]!;
   const name = last.label ? css + last.label.extent : css;
   let found = known.get(name);
   if (!found) {
-    const wider = atoms.length > 1 && membersOf(page, atoms.slice(0, -1), css.slice(0, -last.css.length));
+    const wider = atoms.length > 1 && compoundMembers(page, atoms.slice(0, -1), css.slice(0, -last.css.length));
     known.set(name, (found = wider ? narrowedBy(last, wider, page) : membersOfAtom(page, last)));
   }
   return found;
@@ -93,7 +93,7 @@ export function inside(list: readonly Element[], scope: Element): readonly Eleme
 }
 
 export function compoundMatches({ atoms, css }: Compound, scope: Element): readonly Element[] {
-  return inside(membersOf(scope.page, atoms, css).list, scope);
+  return inside(compoundMembers(scope.page, atoms, css).list, scope);
 }
 
 /** How far back a `~` step looks, so that a long list of siblings stays cheap. The runtime has the last word. */
@@ -131,7 +131,7 @@ export function narrowerFor({ steps, rooted }: Path): (pool: readonly Element[],
     if (scope.page !== page) {
       page = scope.page;
       links = steps.slice(0, -1).map(({ compound: { atoms, css }, combinator }) => ({
-        members: membersOf(scope.page, atoms, css),
+        members: compoundMembers(scope.page, atoms, css),
         upwards: combinator === " " || combinator === ">",
         reach: REACH[combinator],
       }));

@@ -1,7 +1,7 @@
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, textOf } from "../dom/text.ts";
 import { classNames, type Element, type Page } from "../dom/tree.ts";
-import { stemOf, tokenKind, wordsOf, type TokenKind } from "../page/names.ts";
+import { isStyledHash, stemOf, tokenKind, wordsOf, type TokenKind } from "../page/names.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { riskOfKind } from "../weights/features.ts";
@@ -30,14 +30,7 @@ const headingSlug: (page: Page) => string = memo((page) => {
     .join(" ");
 });
 
-/** styled-components pairs its own `sc-` class with six random letters, which may happen to look like words. */
-export function isStyledHash(token: string, element: Element): boolean {
-  const names = classNames(element);
-  const followsOwn = /(?:^|[_-])sc-/.test(names[names.indexOf(token) - 1] ?? "");
-  return followsOwn && /^(?:[a-z]{6}|(?=.+[A-Z])[a-zA-Z]{5,7})$/.test(token);
-}
-
-function kindOf(token: string, element: Element, vocabulary: Vocabulary): TokenKind {
+function tokenKindOn(token: string, element: Element, vocabulary: Vocabulary): TokenKind {
   const heading = headingSlug(element.page);
   if (vocabulary.quotes(token) || (heading.includes(" ") && wordsOf(token).join(" ").includes(heading))) return "perPage";
   if (isStyledHash(token, element)) return "generated";
@@ -52,7 +45,7 @@ function namingWords(name: string, element: Element, vocabulary: Vocabulary): st
 }
 
 function classAtoms(name: string, element: Element, vocabulary: Vocabulary): Atom[] {
-  const kind = kindOf(name, element, vocabulary);
+  const kind = tokenKindOn(name, element, vocabulary);
   const stem = kind === "generated" || kind === "perPage" ? stemOf(name) : undefined;
   const words = kind === "word" || stem ? namingWords(name, element, vocabulary) : [];
   return [
@@ -101,7 +94,7 @@ function valueKind(element: Element, name: string, value: string, vocabulary: Vo
   if (name === "itemprop" || name === "itemtype" || name === "property") return "microdata";
   if (name === "rel") return /nofollow|noopener|noreferrer/.test(value) ? undefined : "relation";
   if (!DESCRIBING.test(name) || !SHORT_PHRASE.test(value) || /^(?:true|false)$/.test(value)) return undefined;
-  if (kindOf(value, element, vocabulary) === "perPage") return undefined;
+  if (tokenKindOn(value, element, vocabulary) === "perPage") return undefined;
   if (TEST_ID.test(name)) return "testId";
   if (/^[A-Z]| /.test(value) && textOf(element).includes(value)) return undefined;
   return /^(?:data-|headers$|name$)/.test(name) && tokenKind(value.replace(/[ :/]/g, "-")) === "word" ? "dataAttribute" : "attribute";
@@ -110,7 +103,7 @@ function valueKind(element: Element, name: string, value: string, vocabulary: Vo
 function attributeAtoms(element: Element, name: string, value: string, vocabulary: Vocabulary): Atom[] {
   if (name === "class" || !/^[a-z][\w:-]*$/.test(name)) return [];
   const atoms: Atom[] = [];
-  if (name === "id" && value) atoms.push(...idAtoms(value, kindOf(value, element, vocabulary)));
+  if (name === "id" && value) atoms.push(...idAtoms(value, tokenKindOn(value, element, vocabulary)));
   if (name === "href") atoms.push(...linkAtoms(value, vocabulary));
   const kind = valueKind(element, name, value, vocabulary);
   const stem = TEST_ID.test(name) && !kind ? stemOf(value) : undefined;
@@ -123,7 +116,7 @@ function attributeAtoms(element: Element, name: string, value: string, vocabular
   return atoms;
 }
 
-function namesOf(element: Element, vocabulary: Vocabulary): Atom[] {
+function findNameAtoms(element: Element, vocabulary: Vocabulary): Atom[] {
   const atoms = [
     ...classNames(element)
       .slice(0, MAX_CLASSES)
@@ -136,7 +129,7 @@ function namesOf(element: Element, vocabulary: Vocabulary): Atom[] {
   return [...new Map(priced.map((atom) => [atom.css, atom])).values()].sort((a, b) => riskOfKind(a.kind) - riskOfKind(b.kind));
 }
 
-const known = memo((vocabulary: Vocabulary) => memo((element: Element) => namesOf(element, vocabulary)));
+const known = memo((vocabulary: Vocabulary) => memo((element: Element) => findNameAtoms(element, vocabulary)));
 
 /** The names that an element carries, in its classes, id and other attributes. Least risky first. */
 export function nameAtoms(element: Element, vocabulary: Vocabulary): readonly Atom[] {

@@ -28,7 +28,7 @@ export function positionAtoms(element: Element): Atom[] {
   return places.map((css) => ({ css, kind: "position" }));
 }
 
-function partsOf(element: Element): Element[] {
+function innerElements(element: Element): Element[] {
   return element.end - element.index > MAX_HOLDER_SIZE ? [] : descendants(element);
 }
 
@@ -39,7 +39,7 @@ function lastingSelector(name: string): string[] {
 }
 
 const namesWithin = memo(
-  (element: Element): ReadonlySet<string> => new Set([...new Set(partsOf(element).flatMap(classNames))].flatMap(lastingSelector)),
+  (element: Element): ReadonlySet<string> => new Set([...new Set(innerElements(element).flatMap(classNames))].flatMap(lastingSelector)),
 );
 
 function markingSelector({ name, value }: Element["attrs"][number]): string[] {
@@ -81,7 +81,7 @@ export function exclusionAtoms(element: Element, rivals: readonly Element[], voc
 
 /** Where nothing has a name, a look-alike that the examples pass over may still say what it is, as an advert must. */
 export function wordingAtoms(element: Element, rivals: readonly Element[], vocabulary: Vocabulary): Atom[] {
-  const leaves = rivals.flatMap(partsOf).filter(({ index, end }) => end - index === 1);
+  const leaves = rivals.flatMap(innerElements).filter(({ index, end }) => end - index === 1);
   const isBadge = (text: string): boolean =>
     /^\p{L}{5,20}$/u.test(text) &&
     !vocabulary.quotes(text) &&

@@ -58,7 +58,7 @@ export function pathCss({ steps, rooted }: Path): string {
   return (rooted ? ":scope > " : "") + stepsCss(steps);
 }
 
-export function combinatorRisk(combinator: Combinator): number {
+function combinatorRisk(combinator: Combinator): number {
   if (combinator === " ") return riskOfKind("step");
   return riskOfKind("step") + riskOfKind(combinator === ">" ? "child" : "sibling");
 }
@@ -85,7 +85,7 @@ export function lackFeatures(path: Path, vocabulary: Vocabulary, inRecord: boole
   if (!isAnchored(path)) features.push(feature("unanchored", inRecord ? 0.5 : 1));
   const covered = vocabulary.coverage(atomsOf(path).flatMap(({ token }) => token ?? [])) ?? 1;
   // Metadata always has a name, so one unlike the field's holds the value by chance.
-  if (covered === 0 && path.steps.at(-1)!.compound.atoms.some(({ kind }) => kind === "metadata")) features.push(feature("unnamedMetadata"));
+  if (covered === 0 && path.steps.at(-1)?.compound.atoms.some(({ kind }) => kind === "metadata")) features.push(feature("unnamedMetadata"));
   if (covered < 1) features.push(feature("unnamed", 1 - covered));
   return features;
 }

@@ -93,7 +93,7 @@ const ATTEMPTS_PER_PAUSE = 500;
 /** Paths that select the same elements from the same anchor grow alike, so only the first few do. */
 const MAX_EQUIVALENT = 2;
 
-function fingerprint(matches: Matches): number {
+function matchesKey(matches: Matches): number {
   let hash = 0;
   for (const list of matches) {
     for (const { index } of list) hash = (hash * 31 + index + 1) % 281_474_976_710_597;
@@ -128,7 +128,7 @@ function isSimpleEnough(steps: readonly Step[]): boolean {
 function withoutPadding<S extends Seed, T>(found: readonly Found<S, T>[]): Found<S, T>[] {
   const earlier = new Map<number, string[][]>();
   return found.filter(({ path, matches }) => {
-    const print = fingerprint(matches);
+    const print = matchesKey(matches);
     const atoms = atomsOf(path).map(({ css }) => css);
     const others = earlier.get(print) ?? [];
     earlier.set(print, [...others, atoms]);
@@ -231,7 +231,7 @@ class Search<S extends Seed, T> {
     if (!isUseful && !leadsOn) return;
 
     const { verdicts, equivalents } = this.#memory(seed);
-    const print = fingerprint(matches);
+    const print = matchesKey(matches);
     const verdict = verdicts.get(print) ?? this.#problem.judge(matches, seed);
     verdicts.set(print, verdict);
     if (verdict === "too-narrow") return;

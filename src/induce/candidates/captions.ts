@@ -1,27 +1,27 @@
 import { columnHeadings, isCell, rowCells, tableOf } from "../../dom/table.ts";
 import { textOf } from "../../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../../dom/tree.ts";
-import { op } from "../../schema/tree.ts";
-import { tagAtom, type Atom } from "../../search/atom.ts";
-import { hasLabel, headingLabel, labelPattern, wholeLabel } from "../../search/labels.ts";
-import type { Vocabulary } from "../../page/vocabulary.ts";
 import { textLength } from "../../page/text-index.ts";
+import type { Vocabulary } from "../../page/vocabulary.ts";
+import { op } from "../../schema/tree.ts";
+import { tagAtom, type LabelAtom } from "../../search/atom.ts";
+import { hasLabel, headingLabel, labelPattern, wholeLabel } from "../../search/labels.ts";
+import { feature } from "../../weights/features.ts";
 import { firstWithText } from "./locator.ts";
 import { moveTo, type Start } from "./starts.ts";
-import { feature } from "../../weights/features.ts";
 
 const MAX_PLACES = 12;
 /** How far above a value its box may be, for a caption or a heading to speak of it. */
 const LEVELS = 3;
 
 /** A count's caption is singular where the count is one. */
-function captionPattern({ label }: Atom, box: Element): string {
-  const pattern = labelPattern(label!);
+function captionPattern({ label }: LabelAtom, box: Element): string {
+  const pattern = labelPattern(label);
   return /^[\d\s,.]+$/.test(textOf(box)) ? pattern.replace(/(?<=[a-z]{3})s?(?=\[)/, "s?") : pattern;
 }
 
-function inWords(element: Element, { label }: Atom): string {
-  return `${tagAtom(element).css} ${JSON.stringify(label!.text)}`;
+function inWords(element: Element, { label }: LabelAtom): string {
+  return `${tagAtom(element).css} ${JSON.stringify(label.text)}`;
 }
 
 /** A tile shows its figure first, and says below what it is. */
@@ -29,7 +29,7 @@ function beforeCaption(box: Element, vocabulary: Vocabulary): Start[] {
   const { next: caption, previous } = box;
   if (!caption || caption.next || isCell(box) || (previous && textLength(previous) > 0)) return [];
   return wholeLabel(caption, vocabulary)
-    .filter(({ token }) => vocabulary.named(token!).some((word) => vocabulary.isOwnWord(word)))
+    .filter(({ token }) => vocabulary.named(token).some((word) => vocabulary.isOwnWord(word)))
     .map((atom) => ({
       ops: [...firstWithText(tagAtom(caption).css, captionPattern(atom, box)), op("preceding", tagAtom(box).css)],
       words: `${tagAtom(box).css} before ${inWords(caption, atom)}`,
@@ -40,18 +40,15 @@ function beforeCaption(box: Element, vocabulary: Vocabulary): Start[] {
 
 /** A table with one row of values under a row of headings. */
 function underHeading(cell: Element, vocabulary: Vocabulary): Start[] {
-  const row = cell.parent!;
-  const text = cell.tag === "td" ? columnHeadings(row)[rowCells(row).indexOf(cell)]?.at(-1) : undefined;
-  const [atom] = text !== undefined && vocabulary.named(text).length > 0 ? headingLabel(text, vocabulary) : [];
-  const heading = atom && descendants(tableOf(row)!).find((other) => isCell(other) && hasLabel(other, atom.label!));
+  const row = cell.tag === "td" ? cell.parent : undefined;
+  const text = row && columnHeadings(row)[rowCells(row).indexOf(cell)]?.at(-1);
+  if (!row || text === undefined || vocabulary.named(text).length === 0) return [];
+  const [atom] = headingLabel(text, vocabulary);
+  const table = tableOf(row);
+  const heading = atom && table && descendants(table).find((other) => isCell(other) && hasLabel(other, atom.label));
   if (!heading) return [];
   return ["tr:has(td)", "tr + tr"].map((firstRow) => ({
-    ops: [
-      ...firstWithText(tagAtom(heading).css, labelPattern(atom.label!)),
-      op("closest", "table"),
-      op("css", firstRow),
-      op("cell", text!),
-    ],
+    ops: [...firstWithText(tagAtom(heading).css, labelPattern(atom.label)), op("closest", "table"), op("css", firstRow), op("cell", text)],
     words: `cell ${JSON.stringify(text)}`,
     features: [feature("label", 1, atom.css), feature("column")],
     named: true,

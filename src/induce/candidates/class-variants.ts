@@ -1,19 +1,19 @@
+import { isStruck } from "../../dom/struck.ts";
 import { classNames, descendants, type Element } from "../../dom/tree.ts";
 import { valueOf } from "../../locate/occurrences.ts";
-import { isStruck } from "../../dom/struck.ts";
 import { tokenKind, wordsOf } from "../../page/names.ts";
 import { patternDistanceTo } from "../../page/value-pattern.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { classAtom } from "../../search/atom.ts";
-import { atomsOf, compound, type Path } from "../../search/path.ts";
+import { atomsOf, compound, pathOf } from "../../search/path.ts";
 import { selectFirst } from "../../selector/query.ts";
 import { costOf, feature } from "../../weights/features.ts";
 import { isAbsent, leavesOf } from "../data.ts";
 import { resultOf } from "../results.ts";
-import { inRecords, type Candidate, type InductionContext, type Task } from "../rule.ts";
+import { inRecords, scopesOf, type Candidate, type InductionContext, type Task } from "../rule.ts";
 import { locatorOfFirst } from "./locator.ts";
 
-const MAX_STAND_INS = 2;
+const MAX_VARIANTS = 2;
 
 /** `date--new` is the class `date` in another state. */
 function withoutModifier(name: string): string {
@@ -27,8 +27,10 @@ function withoutModifier(name: string): string {
 export function classVariants(candidate: Candidate, task: Task, context: InductionContext): Candidate[] {
   const vocabulary = context.vocabulary(task.name);
   const own = candidate.paths.flatMap(atomsOf).findLast(({ kind }) => kind === "wordClass")?.token;
+  const [example] = task.examples;
   const values = task.examples.flatMap(({ data }) => leavesOf(data).map(valueOf));
   if (
+    !example ||
     !inRecords(task) ||
     own === undefined ||
     candidate.findOps.length > 1 ||
@@ -43,10 +45,11 @@ export function classVariants(candidate: Candidate, task: Task, context: Inducti
     (withoutModifier(name) === withoutModifier(own) ||
       (tokenKind(name) === "word" && named.length > 0 && named.every((word) => wordsOf(name).includes(word))));
 
-  const scopes = [...task.examples.map(({ scope }) => scope), ...task.unlabelled];
+  const scopes = scopesOf(task);
   const lacking = new Set(scopes.filter((scope) => isAbsent(resultOf(candidate, scope, context))));
   const distance = patternDistanceTo(values);
-  const fits = (element: Element): boolean => {
+  const fits = (element: Element | undefined): boolean => {
+    if (!element) return false;
     const value = applyOps(candidate.readOps, element, context);
     return !isAbsent(value) && distance(value) < 0.5 && !isStruck(element) && !descendants(element).some(isStruck);
   };
@@ -57,15 +60,15 @@ export function classVariants(candidate: Candidate, task: Task, context: Inducti
   for (const name of names) {
     const atom = classAtom(name);
     const holders = scopes.filter((scope) => selectFirst(scope, atom.css));
-    if (candidates.length >= MAX_STAND_INS || !holders.every((scope) => lacking.has(scope) && fits(selectFirst(scope, atom.css)!))) {
+    if (candidates.length >= MAX_VARIANTS || !holders.every((scope) => lacking.has(scope) && fits(selectFirst(scope, atom.css)))) {
       continue;
     }
     for (const scope of holders) lacking.delete(scope);
-    const path: Path = { steps: [{ compound: compound(atom), combinator: " " }], rooted: false };
+    const path = pathOf(compound(atom));
     const features = [feature(atom.kind, 1, atom.css)];
     candidates.push({
       ...candidate,
-      ...locatorOfFirst(path, task.examples[0]!.scope, context),
+      ...locatorOfFirst(path, example.scope, context),
       paths: [path],
       features,
       cost: costOf(features),

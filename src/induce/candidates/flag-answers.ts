@@ -98,7 +98,7 @@ function withValue(context: InductionContext, value: string): InductionContext {
   return { ...context, vocabulary: (name = "") => vocabulary(name) };
 }
 
-/** Whether a flag that goes by one text is true elsewhere too. A title is also true of just one record. */
+/** Whether a flag that goes by one text is true in several scopes. A text that only one record has may be its title. */
 function recurs(candidate: Candidate, task: Task, context: InductionContext): boolean {
   return scopesOf(task).filter((scope) => resultOf(candidate, scope, context) === true).length > 1;
 }

@@ -49,13 +49,13 @@ function sourceLength(ops: readonly Op[]): number {
   return /^(?:normalize-space|trim)$/.test(ops[1]?.name ?? "") ? 2 : 1;
 }
 
-const sourceOf = memo(({ ops }: Reader) => ops.slice(0, sourceLength(ops)));
+const sourceOps = memo(({ ops }: Reader) => ops.slice(0, sourceLength(ops)));
 
 /** A blank item is no item, and would fail whatever is cut from it. */
 export function listReading({ ops }: Reader): Op[] {
   const [first, ...rest] = ops;
   if (first && isTidyText(first)) return [first, block("filter", op("ne", "")), ...rest];
-  const present = ops[0]!.name === "attr" ? [block("filter", op("has-attr", ops[0]!.args[0]!))] : [];
+  const present = first?.name === "attr" ? [block("filter", op("has-attr", ...first.args.slice(0, 1)))] : [];
   return [...present, ...(sourceLength(ops) === 2 ? ops.toSpliced(2, 0, block("filter", op("ne", ""))) : ops)];
 }
 
@@ -67,9 +67,8 @@ export function hasListTag({ tag }: Element): boolean {
 export function levelFeatures(element: Element, isOnlyItem: boolean): Feature[] {
   const fills = (other: Element): boolean => textLength(other) === textLength(element);
   if (!isBlock(element)) {
-    return element.tag !== "a" && isBlock(element.parent!) && fills(element.parent!) && textLength(element) > 20
-      ? [feature("inlineItem")]
-      : [];
+    const { tag, parent } = element;
+    return tag !== "a" && parent && isBlock(parent) && fills(parent) && textLength(element) > 20 ? [feature("inlineItem")] : [];
   }
   const isItem = ({ tag }: Element): boolean => tag === "li" || tag === "p" || tag === "a";
   const wrapsItem = isOnlyItem && !isItem(element) && descendants(element).some((inner) => isItem(inner) && fills(inner));
@@ -94,18 +93,20 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
   const lists = task.examples.map(({ scope, data }) =>
     leavesOf(data).map((item) => ({ item, occurrences: locate(item, scope, context.site) })),
   );
-  const { scope } = task.examples[0]!;
-  const [first, second] = lists[0]!;
+  const scope = task.examples[0]?.scope;
+  const [firstList = []] = lists;
+  const [first, second] = firstList;
+  if (!scope || !first) return [];
   const [read, readerContext] = [cachedRead(context), readContext(task, context)];
-  const isBeside = besideColumn(lists[0]!.flatMap(({ item }) => (item instanceof Mark ? item.element : [])));
-  const isLone = lists.every(({ length }) => length < 2) && !(first!.item instanceof Mark);
+  const isBeside = besideColumn(firstList.flatMap(({ item }) => (item instanceof Mark ? item.element : [])));
+  const isLone = lists.every(({ length }) => length < 2) && !(first.item instanceof Mark);
   const distance = patternDistanceTo(lists.flat().map(({ item }) => valueOf(item)));
   // A reader that the first item does not call for may be the only one that fits them all, as for an item with a line break.
   const lenders = lists
     .flat()
     .filter(
-      (shown, at) =>
-        at === 1 || (at > 1 && !shown.occurrences.some(({ element }) => isSameValue(read(PLAIN_TEXT, element), valueOf(shown.item)))),
+      ({ item, occurrences }, at) =>
+        at === 1 || (at > 1 && !occurrences.some(({ element }) => isSameValue(read(PLAIN_TEXT, element), valueOf(item)))),
     );
   const borrowed = lenders.slice(0, MAX_READERS).flatMap(({ item, occurrences }) =>
     likeliest(occurrences, scope)
@@ -115,7 +116,7 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
   const holdersOf = memo(({ ops }: Reader) => {
     const holders = ({ item, occurrences }: (typeof lists)[0][0]): Element[] =>
       occurrences.map(({ element }) => element).filter((element) => isSameValue(read(ops, element), valueOf(item)));
-    return lists.map((list) => list.map((shown) => new Set(holders(shown))));
+    return lists.map((list) => list.map((located) => new Set(holders(located))));
   });
 
   const seedOf = ({ element: goal, source }: Occurrence, reader: Reader): ItemSeed => ({
@@ -124,14 +125,14 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
     reader,
     features: [
       ...reader.features,
-      ...choiceFeatures(goal, scope, { value: valueOf(first!.item), places: [] }),
+      ...choiceFeatures(goal, scope, { value: valueOf(first.item), places: [] }),
       ...(source === "text" ? levelFeatures(goal, !second) : []),
     ],
     narrowing: excludingAtoms(goal, holdersOf(reader), task, context),
     holders: holdersOf(reader),
     likeness: (element, model) => (isBeside(element, model) || (isLone && isFar(element, model)) ? -1 : similarity(element, model)),
     size: (element) => Math.max(1, textLength(element)),
-    drops: (element) => read(sourceOf(reader), element) === undefined,
+    drops: (element) => read(sourceOps(reader), element) === undefined,
     memberFeatures: (members) => [
       ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [feature("otherColumns")] : []),
       ...(members.some((member) => read(reader.ops, member) === undefined) ? [feature("unreadableItems")] : []),
@@ -140,10 +141,12 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
     ],
   });
 
-  const seeds = likeliest(first!.occurrences, scope).flatMap((occurrence) => {
-    const fits = (reader: Reader): boolean =>
-      holdersOf(reader)[0]![0]!.has(occurrence.element) && holdersOf(reader)[0]!.every(({ size }) => size > 0);
-    const readers = occurrence.element === scope ? [] : [...itemReaders(occurrence, first!.item, readerContext), ...borrowed].filter(fits);
+  const seeds = likeliest(first.occurrences, scope).flatMap((occurrence) => {
+    const fits = (reader: Reader): boolean => {
+      const [byItem = []] = holdersOf(reader);
+      return byItem[0]?.has(occurrence.element) === true && byItem.every(({ size }) => size > 0);
+    };
+    const readers = occurrence.element === scope ? [] : [...itemReaders(occurrence, first.item, readerContext), ...borrowed].filter(fits);
     const distinct = new Map(readers.toReversed().map((reader) => [JSON.stringify(reader.ops), reader]));
     const kept = readers.filter((reader) => distinct.get(JSON.stringify(reader.ops)) === reader);
     return kept.slice(0, occurrence.whole ? 1 : 2).map((reader) => seedOf(occurrence, reader));
@@ -154,8 +157,8 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
 
 /** Whether an example leaves out a heading that stands among its items, in the same markup. */
 function passesOverHeading({ goal, holders }: ItemSeed, { examples }: ListTask): boolean {
-  const isShown = (element: Element): boolean => element.tag === goal.tag && isHeadingLike(element);
-  if (holders.flat().some((item) => [...item].some(isShown))) return false;
+  const isHeadingItem = (element: Element): boolean => element.tag === goal.tag && isHeadingLike(element);
+  if (holders.flat().some((item) => [...item].some(isHeadingItem))) return false;
   return examples.some((example, at) => passedOver(example, holders[at] ?? [], goal.tag).some(isHeadingLike));
 }
 

@@ -88,7 +88,7 @@ export function candidateOf(source: JsonSource, route: Route, { ops, features: o
 }
 
 /** A small number stands in many places. Those under the field's name, or beside it, come first. */
-export function namedFirst(nodes: readonly JsonNode[], vocabulary: Vocabulary): JsonNode[] {
+function namedFirst(nodes: readonly JsonNode[], vocabulary: Vocabulary): JsonNode[] {
   const isNamed = (node: JsonNode): boolean => {
     const holder = typeof node.step === "number" ? node.parent?.parent : node.parent;
     const labels = [node.parent, holder].flatMap((near) => Object.values(near?.value ?? {}).slice(0, 6));
@@ -185,7 +185,7 @@ function fits(candidate: Candidate, { examples }: JsonTask, context: InductionCo
   );
 }
 
-/** What a list's other items say of a route: one that runs through several arrays has the examples' items among strangers. */
+/** What a list's other items say of a route: one that runs through several arrays has the examples' items among unrelated ones. */
 function listFeatures(candidate: Candidate, model: JsonExample, context: InductionContext): Feature[] {
   const items = resultIn(opsOf(candidate), model, context);
   if (!isList(model.data) || !Array.isArray(items)) return [];

@@ -11,7 +11,7 @@ import { claimFeatures, isRejected, missingFeatures, rejectedBy } from "../featu
 import { admitsPath } from "../portable.ts";
 import { inRecords, scopesOf, type InductionContext, type Labelled, type ListTask } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
-import { labelStep } from "./locator.ts";
+import { labelStepOf } from "./locator.ts";
 
 /** One guess at what a list's members are. */
 export interface MemberSeed extends Seed, Membership {
@@ -124,9 +124,9 @@ class ListJudge {
 
 /** A list's label is written as `:contains`, which also holds of every box round the label: only a heading is safe. */
 function isHeadedSafely(path: Path): boolean {
-  const step = path.steps[labelStep(path)];
+  const step = labelStepOf(path);
   const tag = step?.compound.atoms[0]?.css ?? "";
-  return !step || (step !== path.steps.at(-1) && /^(?:h[2-6]|dt|th|b|strong|span|p|label|legend|li|tr)$/.test(tag));
+  return !step || (step.at < path.steps.length - 1 && /^(?:h[2-6]|dt|th|b|strong|span|p|label|legend|li|tr)$/.test(tag));
 }
 
 /**

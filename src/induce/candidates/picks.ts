@@ -21,7 +21,7 @@ const DURATION = String.raw`^\s*\d[\d.,]*\s*(?:h(?:ou)?r|min|h\s*\d)`;
 const NUMBER = /\d+(?:[.,]\d+)*/g;
 
 /** A regex for texts that are written as these are, if they all have one form, such as a year or `104 mins`. */
-function patternOf(texts: readonly string[]): string | undefined {
+function commonPattern(texts: readonly string[]): string | undefined {
   if (texts.every((text) => /^(?:1[5-9]|20)\d\d$/.test(text))) return String.raw`^\s*\d{4}\s*$`;
   // A length of time may lack its hours or its minutes.
   if (texts.every((text) => new RegExp(DURATION).test(text))) return DURATION;
@@ -36,7 +36,7 @@ function patternOf(texts: readonly string[]): string | undefined {
 
 /** Facts without names or labels shift when one is absent, but each keeps its form. */
 function byPattern(texts: readonly string[]): MatchPicker[] {
-  const pattern = patternOf(texts);
+  const pattern = commonPattern(texts);
   if (pattern === undefined) return [];
   const regex = new RegExp(pattern);
   const fits = memo((element: Element) => textLength(element) < 80 && regex.test(textOf(element)));

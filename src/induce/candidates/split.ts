@@ -3,16 +3,16 @@ import { contains, type Element } from "../../dom/tree.ts";
 import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
 import { NORMALIZE } from "../../locate/sources.ts";
 import type { Occurrence } from "../../locate/text-occurrences.ts";
-import { means } from "../../page/lexicon/index.ts";
-import { CONJUNCTIONS, PEOPLE } from "../../page/lexicon/people.ts";
+import { means, NAME_WORDS } from "../../page/lexicon/index.ts";
+import { CONJUNCTIONS } from "../../page/lexicon/people.ts";
 import type { Vocabulary } from "../../page/vocabulary.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
 import { languageOf } from "../../schema/values/language.ts";
-import { costOf, feature } from "../../weights/features.ts";
+import { feature } from "../../weights/features.ts";
 import { leavesOf, mismatches } from "../data.ts";
 import { admits } from "../portable.ts";
-import type { Candidate, InductionContext, Labelled, ListTask } from "../rule.ts";
+import { withFeatures, type Candidate, type InductionContext, type Labelled, type ListTask } from "../rule.ts";
 import { valueCandidates } from "./value.ts";
 
 const SEPARATORS = [",", ";", "|", "·", "•", "/", "、", "，"];
@@ -38,9 +38,9 @@ function withoutBy(text: string): Op[] {
 
 /** The last two names of a list are parted by a word, which then counts as a comma. */
 function conjunctionAsComma(text: string, { page }: Element): Op {
-  const shown = Object.values(CONJUNCTIONS).filter((word) => text.includes(` ${word} `));
+  const inText = Object.values(CONJUNCTIONS).filter((word) => text.includes(` ${word} `));
   const usual = CONJUNCTIONS[languageOf(page)?.slice(0, 2) ?? "en"] ?? "and";
-  return op("re-sub", String.raw`\s(?:${[...new Set([usual, ...shown, "&"])].join("|")})\s`, ",");
+  return op("re-sub", String.raw`\s(?:${[...new Set([usual, ...inText, "&"])].join("|")})\s`, ",");
 }
 
 /** A way to turn an element into a list of strings. */
@@ -56,23 +56,23 @@ function splittings({ attribute, source, element }: Occurrence, firstItem: strin
   const text = String(applyOps([start], element));
   const by = withoutBy(text);
   const openings = [[], [DROP_LABEL], ...(by.length > 0 ? [by] : [])];
-  const listsPeople = by.length > 0 || PEOPLE.some((word) => vocabulary.named(word).length > 0);
+  const listsPeople = by.length > 0 || NAME_WORDS.people.some((word) => vocabulary.named(word).length > 0);
   const bySign = SEPARATORS.flatMap((separator) => openings.map((opening) => [start, ...opening, ...splitting(separator)]));
   // A list of names may open with other words too, such as "With".
   const [lead = ""] = normalizeSpace(text).split(firstItem);
   const leads = /^(?:\p{L}+ ){1,2}$/u.test(lead) && !/ (?:and|und|et) $/.test(lead) ? [[NORMALIZE, op("rm-prefix", lead)]] : [];
   const byWord = [...openings, ...leads].map((opening) => [start, ...opening, conjunctionAsComma(text, element), ...splitting(",")]);
   const byLine = source === "text" ? [[op("text", "block"), ...splitting("\n")]] : [];
-  const others = [...bySign, ...byLine].map((readOps) => ({ readOps, listsPeople: false }));
+  const unworded = [...bySign, ...byLine].map((readOps) => ({ readOps, listsPeople: false }));
   const worded = byWord.map((readOps) => ({ readOps, listsPeople: by.length > 0 }));
-  return listsPeople && !/[;|·•]/.test(text) ? [...worded, ...others] : [...others, ...worded];
+  return listsPeople && !/[;|·•]/.test(text) ? [...worded, ...unworded] : [...unworded, ...worded];
 }
 
 /** The parts that a pipeline cuts an element into, if they start with the example's items. */
 function partsOf(readOps: readonly Op[], element: Element, { data }: Labelled): string[] | undefined {
   const parts = applyOps(readOps, element) as string[] | undefined;
-  const isList = readOps[0]!.args[0] === "block" || parts?.every(({ length }) => length <= MAX_PART_LENGTH);
-  return isList && mismatches(data, parts).length === 0 ? parts : undefined;
+  const areItems = readOps[0]?.args[0] === "block" || parts?.every(({ length }) => length <= MAX_PART_LENGTH);
+  return areItems && mismatches(data, parts).length === 0 ? parts : undefined;
 }
 
 /** Lists whose items share one element, with commas or line breaks between them. The element is then found as for one value. */
@@ -82,8 +82,9 @@ export async function splitCandidates(task: ListTask, context: InductionContext)
       .slice(0, 1)
       .flatMap((item) => locate(item, scope, context.site));
   const [first, ...rest] = task.examples.toSorted((a, b) => b.data.length - a.data.length);
-  const holders = occurrencesOf(first!).filter(({ whole, source }) => !whole && source !== "pruned");
-  const firstItem = leavesOf(first!.data).slice(0, 1).map(valueOf).join();
+  if (!first) return [];
+  const holders = occurrencesOf(first).filter(({ whole, source }) => !whole && source !== "pruned");
+  const firstItem = leavesOf(first.data).slice(0, 1).map(valueOf).join();
   const options = holders
     .slice(0, MAX_HOLDERS)
     .flatMap((occurrence) =>
@@ -91,7 +92,7 @@ export async function splitCandidates(task: ListTask, context: InductionContext)
     );
   const found = options.find(
     ({ readOps, holder, listsPeople }) =>
-      admits(readOps, context) && (partsOf(readOps, holder, first!)?.length ?? 0) > (listsPeople ? 0 : 1),
+      admits(readOps, context) && (partsOf(readOps, holder, first)?.length ?? 0) > (listsPeople ? 0 : 1),
   );
   if (!found) return [];
   const { readOps, holder } = found;
@@ -100,18 +101,13 @@ export async function splitCandidates(task: ListTask, context: InductionContext)
     scope,
     data: applyOps(readOps.slice(0, 1), element) as string,
   });
-  const others = rest.flatMap((example): Labelled<ExampleValue | null>[] => {
+  const laterExamples = rest.flatMap((example): Labelled<ExampleValue | null>[] => {
     const occurrence = occurrencesOf(example).find(({ element }) => partsOf(readOps, element, example));
     if (example.data.length === 0) return [{ scope: example.scope, data: null }];
     return occurrence ? [wholeText(example.scope, occurrence.element)] : [];
   });
-  const candidates = await valueCandidates({ ...task, examples: [wholeText(first!.scope, holder), ...others] }, context, false);
+  const candidates = await valueCandidates({ ...task, examples: [wholeText(first.scope, holder), ...laterExamples] }, context, false);
   // With one item to go by, another element with the same text is no sign of a list.
-  const isHolder = ({ goal }: Candidate): boolean => first!.data.length > 1 || contains(goal, holder) || contains(holder, goal);
-  return candidates.filter(isHolder).map((candidate) => ({
-    ...candidate,
-    readOps,
-    features: [...candidate.features, feature("split")],
-    cost: costOf([...candidate.features, feature("split")]),
-  }));
+  const isHolder = ({ goal }: Candidate): boolean => first.data.length > 1 || contains(goal, holder) || contains(holder, goal);
+  return candidates.filter(isHolder).map((candidate) => withFeatures({ ...candidate, readOps }, [feature("split")]));
 }

@@ -43,23 +43,28 @@ function cheapest(readers: readonly Reader[]): Reader[] {
 /** A reader that the first example does not call for may still be the only one that fits them all. */
 function borrowedReaders({ task, occurrences, context }: ValueSearch): Reader[] {
   return task.examples.slice(1, MAX_LENDERS).flatMap(({ data, scope }, at) => {
-    const lenders = data === null ? [] : likeliest(occurrences[at + 1]!, scope).slice(0, MAX_LENDERS);
-    return lenders.flatMap((occurrence) => cheapest(readersOf(occurrence, valueOf(data!), readContext(task, context))));
+    if (data === null) return [];
+    const lenders = likeliest(occurrences[at + 1] ?? [], scope).slice(0, MAX_LENDERS);
+    return lenders.flatMap((occurrence) => cheapest(readersOf(occurrence, valueOf(data), readContext(task, context))));
   });
 }
 
 /** The elements that hold the first example's value, each with the readers that give it back. */
 export function valueSeeds(search: ValueSearch): ValueSeed[] {
   const { task, context, start, scope, occurrences, read } = search;
-  const value = valueOf(task.examples[0]!.data!);
+  const data = task.examples[0]?.data ?? null;
+  if (data === null) return [];
+  const value = valueOf(data);
   // Equal pipelines become one object, so that each element is read once by each.
   const pipelines = new Map<string, Reader["ops"]>();
   const shared = ({ ops, features }: Reader): Reader => {
     const key = JSON.stringify(ops);
-    return { ops: pipelines.get(key) ?? pipelines.set(key, ops).get(key)!, features };
+    const known = pipelines.get(key) ?? ops;
+    pipelines.set(key, known);
+    return { ops: known, features };
   };
   const borrowed = borrowedReaders(search).map(shared);
-  const likely = likeliest(occurrences[0]!, scope);
+  const likely = likeliest(occurrences[0] ?? [], scope);
   const places = [...new Set(likely.map(({ element }) => element))];
 
   const seeds = places.flatMap((goal): ValueSeed[] => {

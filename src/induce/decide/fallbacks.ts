@@ -5,8 +5,9 @@ import { atomsOf, isAnchored, isPositional } from "../../search/path.ts";
 import { FALLBACK_WEIGHTS } from "../../weights/fallbacks.ts";
 import { isAtLeast, riskOf } from "../../weights/features.ts";
 import { isAbsent } from "../data.ts";
+import { admitsFirstOf } from "../portable.ts";
 import { resultKey } from "../results.ts";
-import { hasFeature, inRecords, readAlike, type Candidate, type InductionContext, type Task } from "../rule.ts";
+import { hasFeature, inRecords, isOneSelector, readAlike, scopesOf, type Candidate, type InductionContext, type Task } from "../rule.ts";
 
 const MAX_ALTERNATIVES = 3;
 /** A fallback with this much more risk than the best candidate is more often wrong than useful. */
@@ -38,10 +39,6 @@ function basisOf(candidate: Candidate): Basis {
     .filter(isAnchor)
     .map(({ kind }) => BASES[kind] ?? "theme");
   return bases.includes("theme") ? "theme" : (bases[0] ?? "theme");
-}
-
-function isOneSelector({ findOps }: Candidate): boolean {
-  return findOps.length === 1 && findOps.every(({ name }) => name.startsWith("css"));
 }
 
 function readsList({ findOps }: Candidate): boolean {
@@ -94,7 +91,7 @@ function addsTo(later: Candidate, earlier: Candidate): boolean {
 
 /** Whether a candidate gives what the earlier ones do wherever they give something. On an unlabelled page it may also give nothing. */
 function agrees(candidate: Candidate, earlier: readonly Candidate[], task: Task, context: InductionContext): boolean {
-  return [...task.examples.map(({ scope }) => scope), ...task.unlabelled].every((scope, at) => {
+  return scopesOf(task).every((scope, at) => {
     const own = resultKey(candidate, scope, context);
     const given = earlier.map((other) => resultKey(other, scope, context)).find(Boolean);
     return own === (given ?? own) || (at >= task.examples.length && own === "");
@@ -109,7 +106,7 @@ export function withFallbacks(candidates: readonly Candidate[], task: Task, cont
   if (inRecords(task) || task.examples.some(({ data }) => isAbsent(data)) || !isOneSelector(best)) return [best];
   // Where a reader can refuse a value, as a number's does, another one must not take it after all.
   const mayRefuse = best.readOps.some(({ name }) => /^(?:re|assert|reject-placeholder|to-.*)$/.test(name));
-  const canJoin = (candidate: Candidate): boolean => (!context.portable && !mayRefuse) || readAlike(candidate, best);
+  const canJoin = (candidate: Candidate): boolean => (admitsFirstOf(context) && !mayRefuse) || readAlike(candidate, best);
   // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
   const namesHeading = (candidate: Candidate): boolean =>
     best.selector === "h1" &&
@@ -117,7 +114,7 @@ export function withFallbacks(candidates: readonly Candidate[], task: Task, cont
     candidate !== best &&
     candidate.goal === best.goal &&
     !hasFeature(candidate, "unnamed");
-  const costOf = (candidate: Candidate): number =>
+  const fallbackCost = (candidate: Candidate): number =>
     candidate.cost +
     FALLBACK_WEIGHTS.sameTheme.weight * Number(basisOf(candidate) === "theme" && !namesHeading(candidate)) +
     FALLBACK_WEIGHTS.partOfWord.weight * Number(readsList(candidate) && atomsIn(candidate).some(({ kind }) => kind === "ending"));
@@ -125,7 +122,7 @@ export function withFallbacks(candidates: readonly Candidate[], task: Task, cont
     .filter((candidate) => riskOf(candidate.features) <= riskOf(best.features) + MAX_EXTRA_RISK)
     .filter((candidate) => canJoin(candidate) && failsSafely(candidate) && readsSameThing(candidate, best, task));
   const chosen = [best];
-  for (const candidate of safe.sort((a, b) => costOf(a) - costOf(b))) {
+  for (const candidate of safe.sort((a, b) => fallbackCost(a) - fallbackCost(b))) {
     if (chosen.length === MAX_ALTERNATIVES) break;
     if (chosen.every((earlier) => addsTo(candidate, earlier)) && agrees(candidate, chosen, task, context)) chosen.push(candidate);
   }

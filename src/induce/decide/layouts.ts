@@ -10,8 +10,8 @@ const MAX_OPTIONS = 3;
 const MAX_CHECKED = 8;
 
 /** The search starts from an example that shows a value. */
-export function valueFirst<S extends Labelled>(shown: readonly S[]): S[] {
-  return shown.toSorted((a, b) => Number(isAbsent(a.data)) - Number(isAbsent(b.data)));
+export function valueFirst<S extends Labelled>(examples: readonly S[]): S[] {
+  return examples.toSorted((a, b) => Number(isAbsent(a.data)) - Number(isAbsent(b.data)));
 }
 
 /**
@@ -26,7 +26,7 @@ export async function layouts<Data extends Labelled["data"]>(
 ): Promise<Candidate[]> {
   const serves = (candidate: Candidate, example: Labelled): boolean => !isAbsent(example.data) && isRightOn(candidate, example, context);
 
-  const nextLink = async (left: readonly Labelled<Data>[]): Promise<Candidate | undefined> => {
+  const nextCandidate = async (left: readonly Labelled<Data>[]): Promise<Candidate | undefined> => {
     const isSafe = (candidate: Candidate): boolean =>
       left.every((example) => isRightOn(candidate, example, context) || isAbsent(resultOf(candidate, example.scope, context)));
     const options: Candidate[] = [];
@@ -42,10 +42,10 @@ export async function layouts<Data extends Labelled["data"]>(
 
   const alternatives: Candidate[] = [];
   for (let left = task.examples; left.some(({ data }) => !isAbsent(data));) {
-    const link = alternatives.length < MAX_LAYOUTS ? await nextLink(left) : undefined;
-    if (!link) return [];
-    alternatives.push(link);
-    left = left.filter((example) => !serves(link, example));
+    const next = alternatives.length < MAX_LAYOUTS ? await nextCandidate(left) : undefined;
+    if (!next) return [];
+    alternatives.push(next);
+    left = left.filter((example) => !serves(next, example));
   }
   return alternatives;
 }

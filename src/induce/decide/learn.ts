@@ -1,5 +1,5 @@
 import { pause } from "../../common/pause.ts";
-import { learnFlag } from "../candidates/flag.ts";
+import { learnFlag } from "./flag.ts";
 import { isAbsent, isList, isRecord } from "../data.ts";
 import { failure, type InductionContext, type Rule, type Task } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
@@ -61,9 +61,9 @@ async function learnByForm(task: Task, context: InductionContext): Promise<Rule>
   if (task.path !== "") context.onStep?.(`learning ${task.path}`);
   await pause(context.signal);
   const values = task.examples.map(({ data }) => data);
-  const shown = values.filter((data) => !isAbsent(data));
+  const present = values.filter((data) => !isAbsent(data));
   // A record of nulls still names its fields, and each of them gets its own message.
-  const form = commonForm(task, shown.length > 0 ? shown : values.filter((data) => isRecord(data) && Object.keys(data).length > 0));
+  const form = commonForm(task, present.length > 0 ? present : values.filter((data) => isRecord(data) && Object.keys(data).length > 0));
   if (typeof form !== "string") return form;
   if (task.name === undefined && task.path === "" && form !== "a list" && form !== "a record") {
     return failure(
@@ -77,7 +77,7 @@ async function learnByForm(task: Task, context: InductionContext): Promise<Rule>
   if (form === "a record") return learnFields(task, context, learn);
   if (form !== "one value") return learnFlag(task, context);
   // A spreadsheet, and selby's own CSV, have a flag as the text "true" or "false".
-  const isFlagText = shown.every((data) => typeof data === "string" && /^(?:true|false)$/i.test(data));
+  const isFlagText = present.every((data) => typeof data === "string" && /^(?:true|false)$/i.test(data));
   const value = await learnValue(task, context);
   if (value.kind !== "failure" || !isFlagText) return value;
   const flags = task.examples.map((example) => ({ ...example, data: typeof example.data === "string" && /^t/i.test(example.data) }));

@@ -1,9 +1,9 @@
 import type { ExampleValue } from "../../locate/occurrences.ts";
 import { representatives } from "../../page/representatives.ts";
+import { RULE_WEIGHTS } from "../../weights/fallbacks.ts";
 import { riskOf } from "../../weights/features.ts";
 import { classVariants } from "../candidates/class-variants.ts";
 import { embeddedCandidates } from "../candidates/embedded.ts";
-import { joinedCandidates } from "../candidates/joined.ts";
 import type { ValueTask } from "../candidates/value-seeds.ts";
 import { valueCandidates } from "../candidates/value.ts";
 import { isAbsent } from "../data.ts";
@@ -12,24 +12,25 @@ import { isRight } from "../results.ts";
 import { inRecords, type Candidate, type InductionContext, type Rule, type Task, type ValueRule } from "../rule.ts";
 import { listed, noSelector, notFound } from "./failures.ts";
 import { withFallbacks } from "./fallbacks.ts";
+import { joinedCandidates } from "./joined.ts";
 import { layouts, MAX_SEARCHED, valueFirst } from "./layouts.ts";
 
 const MAX_ROUNDS = 3;
 /** One selector for all of a site's layouts is only preferred while its risk is below this. */
 const DOUBTFUL = 16;
-const PER_LAYOUT = 4;
 
 /** Searches on a few examples, and takes in more of them for as long as the candidates found fail on those. */
 async function fittingCandidates(task: ValueTask, context: InductionContext): Promise<Candidate[]> {
-  let shown = representatives(task.examples, MAX_SEARCHED, ({ scope }) => scope);
+  let searched = representatives(task.examples, MAX_SEARCHED, ({ scope }) => scope);
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const some = { ...task, examples: shown };
+    const some = { ...task, examples: searched };
     const found = [...(await valueCandidates(some, context, false)), ...embeddedCandidates(some, context)].sort((a, b) => a.cost - b.cost);
     const candidates = shortlist(found, (candidate) => task.examples.every((example) => isRight(candidate, example, context)));
-    if (candidates.length > 0 || !found[0]) return candidates;
-    const missed = task.examples.filter((example) => !shown.includes(example) && !isRight(found[0]!, example, context));
+    const [cheapest] = found;
+    if (candidates.length > 0 || !cheapest) return candidates;
+    const missed = task.examples.filter((example) => !searched.includes(example) && !isRight(cheapest, example, context));
     if (missed.length === 0) break;
-    shown = [...shown, ...missed.slice(0, 4)];
+    searched = [...searched, ...missed.slice(0, 4)];
   }
   return [];
 }
@@ -37,15 +38,15 @@ async function fittingCandidates(task: ValueTask, context: InductionContext): Pr
 async function inLayouts(task: ValueTask, context: InductionContext): Promise<ValueRule | undefined> {
   const alternatives = await layouts(task, context, (part) => valueCandidates(part, context, true));
   if (alternatives.length === 0) return undefined;
-  const cost = Math.max(...alternatives.map((candidate) => candidate.cost)) + PER_LAYOUT * (alternatives.length - 1);
+  const cost = Math.max(...alternatives.map((candidate) => candidate.cost)) + RULE_WEIGHTS.furtherLayout.weight * (alternatives.length - 1);
   return { kind: "value", task, candidates: alternatives.slice(0, 1), alternatives, cost };
 }
 
 /** Learns a field that holds one string or number. */
 export async function learnValue(given: Task, context: InductionContext): Promise<Rule> {
-  const shown = valueFirst(given.examples).map(({ scope, data }) => ({ scope, data: isAbsent(data) ? null : (data as ExampleValue) }));
-  const task: ValueTask = { ...given, examples: shown };
-  const values = shown.flatMap(({ scope, data }) => (data === null ? [] : { scope, data }));
+  const examples = valueFirst(given.examples).map(({ scope, data }) => ({ scope, data: isAbsent(data) ? null : (data as ExampleValue) }));
+  const task: ValueTask = { ...given, examples };
+  const values = examples.flatMap(({ scope, data }) => (data === null ? [] : { scope, data }));
   const inOnePlace = await fittingCandidates(task, context);
   const candidates = rank(inOnePlace.length > 0 ? inOnePlace : await joinedCandidates(task, context), task, context);
   const [best] = candidates;

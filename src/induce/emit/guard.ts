@@ -7,6 +7,7 @@ import { atomsOf, pathCss } from "../../search/path.ts";
 import { cssAttribute, cssName } from "../../selector/print.ts";
 import { selectAll, selectFirst } from "../../selector/query.ts";
 import type { Candidate, InductionContext, Rule } from "../rule.ts";
+import { containsAny, MARKUP } from "../../page/lexicon/index.ts";
 
 const MAX_CONTENT = 5;
 const MAX_BOILERPLATE_NAMES = 200;
@@ -49,9 +50,7 @@ function boilerplateNames(content: Element, context: InductionContext): string[]
     (element) => regionOf(element) === "boilerplate" && element.parent !== undefined && regionOf(element.parent) === "content",
   );
   // An error page often has no sidebar, breadcrumbs or comments.
-  const lasting = parts.filter(
-    (part) => part.tag !== "aside" && !/side|related|crumb|comment/i.test(boilerplateName(part, context).join()),
-  );
+  const lasting = parts.filter((part) => part.tag !== "aside" && !containsAny(boilerplateName(part, context).join(), MARKUP.contentOnly));
   const namesOf = (part: Element): string[] =>
     [part, ...descendants(part).slice(0, 4)].flatMap((element) => boilerplateName(element, context)).slice(0, 2);
   const names = [...new Set(lasting.flatMap(namesOf))];

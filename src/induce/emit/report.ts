@@ -1,7 +1,7 @@
 import type { Page } from "../../dom/tree.ts";
 import { costOf, isAtLeast, reasonsOf } from "../../weights/features.ts";
-import { isAbsent } from "../data.ts";
-import { opsOf, type Candidate, type RecordsRule, type ValueRule } from "../rule.ts";
+import { isAbsent, memberPath } from "../data.ts";
+import { opsOf, type Candidate, type FieldRule } from "../rule.ts";
 import type { Choice, FieldReport } from "../types.ts";
 
 const MAX_CHOICES = 8;
@@ -22,23 +22,15 @@ function risksOf({ features }: Candidate): string[] {
 }
 
 /** `hasValue` says whether the schema gives a field something on a page. */
-export function reportOf(
-  rule: ValueRule | RecordsRule,
-  samples: readonly Page[],
-  hasValue: (path: string, page: Page) => boolean,
-): FieldReport {
-  const {
-    task: { path },
-    candidates,
-    alternatives,
-  } = rule;
-  const ranked = [alternatives[0]!, ...candidates];
-  const others = ranked.filter((candidate, at) => ranked.findIndex(({ selector }) => selector === candidate.selector) === at);
+export function reportOf(rule: FieldRule, samples: readonly Page[], hasValue: (path: string, page: Page) => boolean): FieldReport {
+  const { path } = rule.task;
+  const ranked = [...rule.alternatives.slice(0, 1), ...rule.candidates];
+  const distinct = ranked.filter((candidate, at) => ranked.findIndex(({ selector }) => selector === candidate.selector) === at);
   return {
     path,
-    choices: others.slice(0, MAX_CHOICES).map(choiceOf),
+    choices: distinct.slice(0, MAX_CHOICES).map(choiceOf),
     matched: samples.filter((page) => hasValue(path, page)).length,
-    risks: risksOf(alternatives[0]!),
+    risks: rule.alternatives.slice(0, 1).flatMap(risksOf),
   };
 }
 
@@ -47,7 +39,7 @@ export function filledPaths(value: unknown, path = "", found = new Set<string>()
   if (!isAbsent(value)) found.add(path);
   if (Array.isArray(value)) for (const item of value) filledPaths(item, `${path}[]`, found);
   else if (typeof value === "object" && value !== null) {
-    for (const [key, member] of Object.entries(value)) filledPaths(member, path ? `${path}.${key}` : key, found);
+    for (const [key, member] of Object.entries(value)) filledPaths(member, memberPath(path, key), found);
   }
   return found;
 }

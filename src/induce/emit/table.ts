@@ -1,4 +1,4 @@
-import { ancestors, childElements, commonAncestor, type Element } from "../../dom/tree.ts";
+import { ancestors, childElements, commonAncestor, descendants, type Element } from "../../dom/tree.ts";
 import { isTidyText, NORMALIZE } from "../../locate/sources.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { block, op, type Field, type Op } from "../../schema/tree.ts";
@@ -7,10 +7,10 @@ import { YEAR } from "../../search/labels.ts";
 import { nameAtoms } from "../../search/names.ts";
 import { stepsCss } from "../../search/path.ts";
 import { selectFirst } from "../../selector/query.ts";
-import { labelOf, labelStep } from "../candidates/locator.ts";
+import { labelStepOf } from "../candidates/locator.ts";
 import { elementsOf } from "../results.ts";
 import { scopesOf, type InductionContext, type ObjectRule, type Rule, type ValueRule } from "../rule.ts";
-import { givesBlanks } from "./pipeline.ts";
+import { orNull } from "./pipeline.ts";
 
 /** A value that stands beside its label. */
 interface LabelledRow {
@@ -24,19 +24,22 @@ interface LabelledRow {
 }
 
 function labelledRow(rule: Rule): LabelledRow | undefined {
-  if (rule.kind !== "value" || rule.alternatives.length > 1) return undefined;
-  const { paths, readOps, goal, findOps } = rule.alternatives[0]!;
-  const [path] = paths;
-  const at = path ? labelStep(path) : -1;
-  const read = readOps.findIndex((step) => step.name === "normalize-space" || isTidyText(step)) + 1;
-  if (!path || at < 0 || read === 0 || findOps[0]!.name !== "css-all") return undefined;
-  const followsLabel = path.steps[at]!.combinator === "+" && at < path.steps.length - 1;
-  if (!followsLabel || YEAR.test(labelOf(path)!.text)) return undefined;
-  const onward = stepsCss(path.steps.slice(at + 1));
+  if (rule.kind !== "value") return undefined;
+  const [candidate, fallback] = rule.alternatives;
+  const path = candidate?.paths[0];
+  const step = path && labelStepOf(path);
+  if (!step || fallback || candidate.findOps[0]?.name !== "css-all") return undefined;
+
+  const { readOps, goal } = candidate;
+  const { text } = step.label;
+  const read = readOps.findIndex((each) => each.name === "normalize-space" || isTidyText(each)) + 1;
+  const followsLabel = step.combinator === "+" && step.at < path.steps.length - 1;
+  if (read === 0 || !followsLabel || YEAR.test(text)) return undefined;
+  const onward = stepsCss(path.steps.slice(step.at + 1));
   const label = [goal, ...ancestors(goal)]
     .map(({ previous }) => previous)
     .find((element) => element && selectFirst(element, `:scope + ${onward}`) === goal);
-  return label && { rule, text: labelOf(path)!.text, label, onward, source: readOps.slice(0, read), refinement: readOps.slice(read) };
+  return label && { rule, text, label, onward, source: readOps.slice(0, read), refinement: readOps.slice(read) };
 }
 
 /** A table has one way to read its values' text. It is that of the most careful row, if the others give the same by it. */
@@ -59,8 +62,7 @@ function containerOf(inner: Element, scope: Element, context: InductionContext):
   const named = holders.flatMap((holder) =>
     nameAtoms(holder, context.vocabulary(undefined)).filter((atom) => isAnchor(atom) && finds(holder, atom.css)),
   );
-  const isOnly = (holder: Element): boolean =>
-    !scope.page.elements.slice(scope.index + 1, scope.end).some((other) => other !== holder && other.tag === holder.tag);
+  const isOnly = (holder: Element): boolean => !descendants(scope).some((other) => other !== holder && other.tag === holder.tag);
   const bare = [inner, ...ancestors(inner)].find((holder) => holder.index > scope.index && holder.tag !== "tbody" && isOnly(holder));
   return named[0]?.css ?? (bare && tagAtom(bare).css);
 }
@@ -72,19 +74,21 @@ export function asTable(
 ): { specials: Field[]; pipelines: Map<Rule, Op[]> } | undefined {
   const rows = [...members.values()].flatMap((rule) => labelledRow(rule) ?? []);
   const [model] = rows;
-  const isLike = (row: LabelledRow): boolean =>
-    row.onward === model!.onward && row.label.tag === model!.label.tag && row.label.page === model!.label.page;
+  const scope = task.examples.find((example) => example.scope.page === model?.label.page)?.scope;
+  const row = model?.label.parent;
+  if (!scope || !row) return undefined;
+  const isLike = ({ onward, label }: LabelledRow): boolean =>
+    onward === model.onward && label.tag === model.label.tag && label.page === model.label.page;
   const labels = new Set(rows.map(({ text }) => text));
   if (context.portable || labels.size < Math.max(2, members.size) || !rows.every(isLike)) return undefined;
-  const scope = task.examples.find((example) => example.scope.page === model!.label.page)!.scope;
   const container = containerOf(commonAncestor(rows.map(({ label }) => label)), scope, context);
   const source = sharedSource(rows, context);
   if (container === undefined || !source) return undefined;
 
-  const [labelTag, row] = [tagAtom(model!.label).css, model!.label.parent!];
-  const isWrapped = rows.every(({ label }) => childElements(label.parent!).length === 2) && row.tag !== "div";
-  const inRow = model!.label.next!.tag === model!.label.tag ? `${labelTag} + ${model!.onward}` : model!.onward;
-  const value = isWrapped ? inRow : `:scope + ${model!.onward}`;
+  const labelTag = tagAtom(model.label).css;
+  const isWrapped = rows.every(({ label }) => label.parent && childElements(label.parent).length === 2) && row.tag !== "div";
+  const inRow = model.label.next?.tag === model.label.tag ? `${labelTag} + ${model.onward}` : model.onward;
+  const value = isWrapped ? inRow : `:scope + ${model.onward}`;
   const specials = [
     { name: "@table", ops: [op("css", container)] },
     { name: "@rows", ops: [op("css-all", isWrapped ? tagAtom(row).css : labelTag)] },
@@ -94,8 +98,7 @@ export function asTable(
   const pipelineOf = ({ rule, text, refinement }: LabelledRow): Op[] => [
     block("match", op("eq", text)),
     ...refinement,
-    ...(givesBlanks(rule, context) ? [op("re", "(.+)")] : []),
-    op("fallback", null),
+    ...orNull(rule, context),
   ];
   return { specials, pipelines: new Map(rows.map((labelled) => [labelled.rule, pipelineOf(labelled)])) };
 }

@@ -12,15 +12,15 @@ export interface Assessment {
   readonly rule: FieldRule;
   readonly page: Page;
   /** The page itself, or those of its records that no example settles. */
- readonly scopes: readonly Element[];
- readonly signals: Signals;
+  readonly scopes: readonly Element[];
+  readonly signals: Signals;
   /** The chance that the field is not right there, from 0 to 1. */
   readonly doubt: number;
   readonly reason: string;
 }
 
 /** A logistic model: the chance that some signs give under a table of weights. */
-export function chanceOf(signals: Signals<string>, weights: Readonly<Record<string, Pick<Weight, "weight">>>): number {
+function chanceOf(signals: Signals<string>, weights: Readonly<Record<string, Pick<Weight, "weight">>>): number {
   const logOdds = sum(Object.entries(weights), ([name, { weight }]) => weight * (signals[name] ?? 0));
   return 1 / (1 + Math.exp(-logOdds));
 }
@@ -52,7 +52,9 @@ export function assess(rule: Rule, page: Page, context: InductionContext, scopes
   );
   const open = scopes.filter((scope) => !settled.has(scope.index));
   const signals = open.length > 0 ? signalsOf(rule, open, context) : undefined;
-  const own = signals ? [{ rule, page, scopes: open, signals, doubt: chanceOf(signals, DOUBT_WEIGHTS), reason: strongestReason(signals) }] : [];
+  const own = signals
+    ? [{ rule, page, scopes: open, signals, doubt: chanceOf(signals, DOUBT_WEIGHTS), reason: strongestReason(signals) }]
+    : [];
   if (rule.kind !== "records") return own;
   const records = scopes.flatMap((scope) => elementsOf(rule, scope, context));
   return [...own, ...assess(rule.item, page, context, spread(records, MAX_RECORDS))];

@@ -6,11 +6,11 @@ import { comparisonFeatures } from "./comparison.ts";
 
 const MAX_CANDIDATES = 24;
 const MAX_ALIKE = 2;
-/** How quickly a dearer candidate's say fades: by a factor of e for each such difference in cost. */
+/** A candidate that costs this much more than another is taken to be e times less likely. */
 export const TEMPERATURE = 4;
 
 /** Candidates are alike when they read the same element in the same way, by the same kinds of anchor. */
-function kindOf({ goal, paths, findOps, readOps }: Candidate): string {
+function likenessKey({ goal, paths, findOps, readOps }: Candidate): string {
   return [goal.index, findOps[0]?.name, printOps(readOps), ...paths.flatMap(atomsOf).map(({ kind }) => kind)].join();
 }
 
@@ -22,17 +22,17 @@ export function shortlist<C extends Candidate>(candidates: readonly C[], fits: (
   for (const candidate of candidates.toSorted((a, b) => a.cost - b.cost)) {
     if (kept.length >= MAX_CANDIDATES || seen.size > 4 * MAX_CANDIDATES) break;
     const key = JSON.stringify(opsOf(candidate));
-    const alike = kinds.get(kindOf(candidate)) ?? 0;
+    const alike = kinds.get(likenessKey(candidate)) ?? 0;
     if (seen.has(key) || alike >= MAX_ALIKE) continue;
     seen.add(key);
     if (!fits(candidate)) continue;
     kept.push(candidate);
-    kinds.set(kindOf(candidate), alike + 1);
+    kinds.set(likenessKey(candidate), alike + 1);
   }
   return kept;
 }
 
-function overlaps({ goal: one }: Candidate, { goal: other }: Candidate): boolean {
+function goalsOverlap({ goal: one }: Candidate, { goal: other }: Candidate): boolean {
   return one.index < other.end && other.index < one.end;
 }
 
@@ -51,7 +51,7 @@ function absenceFeatures(candidate: Candidate): Feature[] {
 
 /** A short value stands under several labels by chance. Where one of them says the field's name, the others are something else. */
 function misnamingFeatures(candidate: Candidate, labelled: readonly Candidate[]): Feature[] {
-  const isElsewhere = labelled.length > 0 && !labelled.some((other) => overlaps(other, candidate));
+  const isElsewhere = labelled.length > 0 && !labelled.some((other) => goalsOverlap(other, candidate));
   return isElsewhere && hasFeature(candidate, "unnamed") ? [feature("misnamed")] : [];
 }
 

@@ -18,6 +18,7 @@ export const GERMAN: Language = {
   previous: "zurück, vorherige",
 
   advert: "anzeige, werbung, gesponsert",
+  badge: "neu",
   nextPage: "nächste seite, zur nächsten seite, eine seite vor, ältere beiträge",
   more: "mehr laden",
   beforePrice: "ab, nur, jetzt",

@@ -20,6 +20,7 @@ export const ENGLISH: Language = {
   previous: "previous, prev, newer",
 
   advert: "ad, ads, advert, adverts, advertisement, advertising, sponsor, sponsored, promoted",
+  badge: "new, new listing, sale, hot, featured, sponsored, promoted, ad, exclusive, live, video, updated, top, bestseller",
   nextPage: "next page, next results, older posts, older entries",
   more: "more results, load more, show more, more",
   beforePrice: "from, now, only, sale, starting at, as low as, us",

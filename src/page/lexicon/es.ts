@@ -19,6 +19,7 @@ export const SPANISH: Language = {
   previous: "anterior",
 
   advert: "anuncio, publicidad, patrocinado",
+  badge: "nuevo",
   nextPage: "página siguiente, entradas antiguas",
   more: "ver más",
   beforePrice: "desde, ahora, solo",

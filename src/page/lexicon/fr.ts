@@ -18,6 +18,7 @@ export const FRENCH: Language = {
   previous: "précédent, précédente",
 
   advert: "publicité, sponsorisé, sponsorisée",
+  badge: "nouveau",
   nextPage: "page suivante, articles plus anciens",
   more: "voir plus",
   beforePrice: "dès, à partir de",

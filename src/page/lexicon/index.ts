@@ -11,6 +11,7 @@ import { POLISH } from "./pl.ts";
 import { PORTUGUESE } from "./pt.ts";
 
 export type { Concept, Field } from "./language.ts";
+export { NAME_WORDS } from "./field-names.ts";
 export { HIDING_CLASSES, MARKUP } from "./markup.ts";
 
 /** All languages apply to every page, because a page often names its language wrongly, or mixes two. */
@@ -70,6 +71,11 @@ export function mentions(text: string, concept: Concept): boolean {
 export function containsAny(name: string, words: ReadonlySet<string>): boolean {
   const lower = name.toLowerCase();
   return [...words].some((word) => lower.includes(word));
+}
+
+/** The part of a regex that matches any one of some words. */
+export function anyOf(words: ReadonlySet<string>): string {
+  return `(?:${[...words].join("|")})`;
 }
 
 /** The field that a word is one of the names of: `price` for "cost" and for "Preis". */

@@ -25,6 +25,8 @@ export type Field = (typeof FIELDS)[number];
 export type Language = Partial<Record<Field, string>> & {
   /** The label or class of a paid entry. */
   readonly advert?: string;
+  /** The whole text of a badge beside a title. */
+  readonly badge?: string;
   /** The text of a link to the next page, where it is more than a word of `next`. */
   readonly nextPage?: string;
   /** The text of a link to more of something. */

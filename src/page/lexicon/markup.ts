@@ -47,6 +47,12 @@ export const MARKUP = {
   carousel: words("carousel slider swiper slick"),
   pager: words("pagination pager paging paginator paginate pages pagenav"),
   badge: words("badge flag tag pill"),
+  /** These may also name a part of a value. */
+  maybeBadge: words("label tag chip flag flair marker status promo"),
+  /** A class that ends in a rating's figure, as `stars-45` does. */
+  ratingClass: words("star rating rate score bubble"),
+  /** Boilerplate that an error page often lacks. */
+  contentOnly: words("side related crumb comment"),
   /** Rows of icons that give a rating, and the icons in them that do not count. */
   scale: words("star rating rate score grade level difficult bubble heart dot pip chili chilli pepper flame stern etoile estrella"),
   unfilled: words("empty off inactive grey gray muted outline blank disabled unfilled border"),

@@ -12,6 +12,3 @@ export const CONJUNCTIONS: Readonly<Record<string, string>> = {
   da: "og",
   ru: "и",
 };
-
-/** Names of fields that list people. */
-export const PEOPLE: readonly string[] = ["author", "director", "cast", "actor", "speaker", "artist", "editor", "host"];

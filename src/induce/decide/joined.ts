@@ -1,15 +1,15 @@
 import { dateSteps } from "../../locate/dates.ts";
-import { joinedText, joiningOf } from "../../locate/joined.ts";
+import { joinedText, joiningOf, YEAR_IN_TEXT } from "../../locate/joined.ts";
 import { reader } from "../../locate/reader.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
 import { costOf, feature, scaled } from "../../weights/features.ts";
+import type { ValueTask } from "../candidates/value-seeds.ts";
+import { valueCandidates } from "../candidates/value.ts";
 import { rank } from "../rank/rank.ts";
 import { isRight } from "../results.ts";
 import { opsOf, readContext, type Candidate, type InductionContext } from "../rule.ts";
-import type { ValueTask } from "./value-seeds.ts";
-import { valueCandidates } from "./value.ts";
 
-const YEAR = op("re", String.raw`(?<!\d)((?:19|20)\d\d)(?!\d)`);
+const ONLY_YEAR = op("re", YEAR_IN_TEXT.source);
 
 function prefixed(separator: string): Op {
   return op("fmt", `${separator}{{}}`);
@@ -17,15 +17,15 @@ function prefixed(separator: string): Op {
 
 /** The candidate for a value that is joined from several places, each of which is learnt as a value of its own. */
 export async function joinedCandidates(task: ValueTask, context: InductionContext): Promise<Candidate[]> {
-  const shown = task.examples.flatMap(({ scope, data }) => {
+  const joinable = task.examples.flatMap(({ scope, data }) => {
     if (typeof data !== "string") return [];
     const joining = joiningOf(data, scope);
     return joining ? { scope, value: data, joining } : [];
   });
-  const [model] = shown;
+  const [model] = joinable;
   if (!model) return [];
   const { parts, separators, isDate } = model.joining;
-  const alike = shown.filter(({ joining }) => joining.parts.length === parts.length);
+  const alike = joinable.filter(({ joining }) => joining.parts.length === parts.length);
   const isUniform = new Set(separators).size === 1;
 
   const found: Candidate[] = [];
@@ -36,7 +36,7 @@ export async function joinedCandidates(task: ValueTask, context: InductionContex
     if (!best) return [];
     const separator = isUniform ? undefined : separators[at - 1];
     found.push(best);
-    tries.push(block("try", ...opsOf(best), ...(onlyYear ? [YEAR] : []), ...(separator ? [prefixed(separator)] : [])));
+    tries.push(block("try", ...opsOf(best), ...(onlyYear ? [ONLY_YEAR] : []), ...(separator ? [prefixed(separator)] : [])));
   }
   const joining = [block("all-of", ...tries), op("join", isUniform ? (separators[0] ?? "") : "")];
   const endings = isDate ? dateSteps(joinedText(model.joining), model.value, model.scope.page, readContext(task, context)) : [reader([])];

@@ -1,0 +1,22 @@
+import { NAME_WORDS, wordsOf } from "../../page/lexicon/index.ts";
+import { answerCandidates } from "../candidates/flag-answers.ts";
+import { presenceCandidates } from "../candidates/flag.ts";
+import { failure, hasFeature, type InductionContext, type Rule, type Task } from "../rule.ts";
+
+/** Learns a field that is true or false: by the presence of an element, or by what one says. */
+export async function learnFlag(task: Task, context: InductionContext): Promise<Rule> {
+  // The small words of `is_new` and `in_stock` stand in many class names.
+  const words = wordsOf(task.name ?? "").filter((word) => !NAME_WORDS.flagFillers.includes(word));
+  const vocabulary = context.vocabulary(words.length > 0 ? words.join("_") : task.name);
+  const present = await presenceCandidates(task, vocabulary, context);
+  const isSettled =
+    present.some((candidate) => !hasFeature(candidate, "flagAlwaysThere")) && task.examples.some(({ data }) => data !== true);
+  const candidates = [...present, ...(isSettled ? [] : await answerCandidates(task, vocabulary, context))].sort((a, b) => a.cost - b.cost);
+  if (candidates[0]) return { kind: "flag", task, candidates, alternatives: candidates.slice(0, 1), cost: candidates[0].cost };
+  return failure(
+    task,
+    "selector-not-found",
+    "no element, text or icon separates the true examples from the false ones",
+    "Show one example where it is true and one where it is false, or ask for the text that says so.",
+  );
+}
