@@ -186,6 +186,11 @@ describe("rank", () => {
     assert.equal((await columnOf(html, "url", ["/t/0", "/t/1"]))[5], "/t/5");
   });
 
+  test("a banner with a picture and a link, but no text, is no record", async () => {
+    const html = cards((at) => `<a href="/t/${at}"><img src="/i/${at}.jpg"></a>${at === 5 ? "" : `<h3>Tea ${at}</h3>`}`);
+    assert.ok(!(await columnOf(html, "url", ["/t/0", "/t/1"])).includes("/t/5"));
+  });
+
   test("a hidden copy that differs in some record gives way to the text that is shown", async () => {
     const html = cards(
       (at) =>

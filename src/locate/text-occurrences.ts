@@ -22,7 +22,7 @@ export interface Occurrence {
   readonly features?: readonly Feature[];
 }
 
-/** A short value can stand in thousands of places. Examples are the first items, so the first places are kept. */
+/** A short value can stand inside thousands of longer texts, and only the first so many of those are kept. */
 export const MAX_PARTS = 300;
 const MAX_PRICE_BOX = 100;
 const MAX_SKIPPED_PIECES = 200;

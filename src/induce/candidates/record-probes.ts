@@ -1,15 +1,16 @@
 import { memo } from "../../dom/memo.ts";
 import { columnHeadings, isRow } from "../../dom/table.ts";
 import { childElements, classNames, contains, type Element } from "../../dom/tree.ts";
+import { valueOf } from "../../locate/occurrences.ts";
+import { readersOf } from "../../locate/readers.ts";
+import { counterparts } from "../../page/alignment.ts";
+import { childrenWithText } from "../../page/content.ts";
+import { tokenKind } from "../../page/names.ts";
+import { textLength } from "../../page/text-index.ts";
+import { patternDistanceTo } from "../../page/value-pattern.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { classAtom, tagAtom, type Atom } from "../../search/atom.ts";
 import { lineage } from "../../search/full-path.ts";
-import { childrenWithText } from "../../page/content.ts";
-import { tokenKind } from "../../page/names.ts";
-import { patternDistanceTo } from "../../page/value-pattern.ts";
-import { readersOf } from "../../locate/readers.ts";
-import { valueOf } from "../../locate/occurrences.ts";
-import { counterparts } from "../../page/alignment.ts";
 import type { InductionContext } from "../rule.ts";
 import type { LocatedRecord } from "./record-extents.ts";
 
@@ -65,6 +66,8 @@ export function probesOf(root: Element, values: LocatedRecord, context: Inductio
     return best ? { ...best, distance: patternDistanceTo([valueOf(wanted)]) } : [];
   });
   const fill = memo((record: Element): number => {
+    // A banner among the records has a picture and a link as they do, but no text.
+    if (textLength(record) === 0 && textLength(root) > 0) return 0;
     const scores = probes.map(({ target, ops, distance, whole }) =>
       Math.max(
         0,
