@@ -52,12 +52,13 @@ export function listingFeatures(page: Page, { roots, columns, extent, features }
   const outside = page.elements.filter((element) => !isWithin(element));
   const before = contentSize(outside.filter(({ index }) => index < first.index));
   const after = contentSize(outside) - before;
+  const held = inside / (inside + before + AFTER_LIST * after);
   const isLoose = first.tag === "p" || (root !== first && first.tag !== "tr" && first.tag !== "dt");
   const isDiscussion = [first, ...ancestors(first).slice(0, 3)].some((element) => hasRole(element, wordsFor("discussion")));
   const table = first.tag === "tr" && roots.length > 3 && share(roots, (row) => childElements(firstOf(row)).length > 2) > 0.8;
   return {
     base: true,
-    held: inside / (inside + before + AFTER_LIST * after),
+    held,
     table,
     teasers: features.linked === true && roots.length > 5,
     priced: features.priced === true && features.linked === true && (features.carousel ? 0.5 : Math.min(1.5, 0.7 + roots.length / 15)),
@@ -70,7 +71,8 @@ export function listingFeatures(page: Page, { roots, columns, extent, features }
     typed: isTypedAsSubject(page) && !table,
     ...introduction(first),
     published: metaFields(page).some(([name]) => name === "published") && !table,
-    carousel: features.carousel,
+    // A carousel that is nearly all of the page accompanies nothing.
+    carousel: features.carousel === true && held < 0.8,
     discussion: isDiscussion && before > 0,
     boilerplate: inBoilerplate(first),
   };

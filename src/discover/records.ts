@@ -93,10 +93,10 @@ function isProse(sample: Repeat, steady: readonly Column[]): boolean {
 function isSheet(members: Repeat, sample: Repeat): boolean {
   const labels = sample.flatMap((member) => {
     const [only, other] = labelledValuesIn(member);
-    return only && !other && only.label.length + only.text.length > 0.9 * sizeOf(member) ? only : [];
+    return only && !other && only.label.length + only.text.length > 0.7 * sizeOf(member) ? only : [];
   });
   const recur = new Set(labels.map(({ label }) => label)).size < 0.7 * labels.length;
-  return labels.length > 0.7 * sample.length && (recur || (members.length < MAX_SHEET && labels.every(({ isSure }) => isSure)));
+  return labels.length > 0.7 * sample.length && (recur || (members.length < MAX_SHEET && share(labels, ({ isSure }) => isSure) > 0.5));
 }
 
 function holdsMenuOrForm(member: Element): boolean {
