@@ -1,6 +1,6 @@
 // People show the records that have the rare fields, wherever those stand. These examples do the same.
 import { ranked, sum } from "../../src/common/collections.ts";
-import { isAbsent, isList, isRecord } from "../../src/induce/data.ts";
+import { isAbsent, isExampleList, isExampleRecord } from "../../src/induce/data.ts";
 import type { Case, LabelledPage } from "../../src/robustness/cases.ts";
 import type { Json } from "../../src/schema/tree.ts";
 
@@ -25,8 +25,9 @@ function rarest(records: readonly Json[], count: number): Json[] {
 }
 
 function withMiddleRecords(shown: Json, truth: Json | undefined, count: number): Json {
-  if (Array.isArray(truth) && isList(shown)) return truth.length >= MIN_RECORDS && isRecord(truth[0]) ? rarest(truth, count) : shown;
-  if (!isRecord(shown) || !isRecord(truth)) return shown;
+  if (Array.isArray(truth) && isExampleList(shown))
+    return truth.length >= MIN_RECORDS && isExampleRecord(truth[0]) ? rarest(truth, count) : shown;
+  if (!isExampleRecord(shown) || !isExampleRecord(truth)) return shown;
   const whole = truth as Readonly<Record<string, Json>>;
   return Object.fromEntries(Object.entries(shown).map(([key, value]) => [key, withMiddleRecords(value as Json, whole[key], count)]));
 }

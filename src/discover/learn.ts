@@ -1,7 +1,7 @@
 import { share } from "../common/collections.ts";
 import { warning, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import { isAbsent, isList, isRecord } from "../induce/data.ts";
+import { isAbsent, isExampleList, isExampleRecord } from "../induce/data.ts";
 import { induce } from "../induce/induce.ts";
 import type { Example, ExampleData, InduceOptions, Induction } from "../induce/types.ts";
 import { discover, inOwnOrder } from "./discover.ts";
@@ -14,7 +14,7 @@ const WELL_FILLED = 0.8;
 const EFFORT = 0.15;
 
 function isRecordList(value: ExampleData): value is readonly Fields[] {
-  return isList(value) && isRecord(value[0]);
+  return isExampleList(value) && isExampleRecord(value[0]);
 }
 
 /**
@@ -34,7 +34,7 @@ function relaxed(name: string, records: readonly Fields[], learnt: ReadonlySet<s
 
 /** Examples that ask less of what was not learnt, if there are any. */
 function easier([first, ...others]: readonly Example[], { fields }: Induction): Example[] | undefined {
-  if (!first || !isRecord(first.data)) return undefined;
+  if (!first || !isExampleRecord(first.data)) return undefined;
   const learnt = new Set(fields.map(({ path }) => path));
   for (const [name, value] of Object.entries(first.data)) {
     const records = isRecordList(value) ? relaxed(name, value, learnt) : undefined;
@@ -43,7 +43,7 @@ function easier([first, ...others]: readonly Example[], { fields }: Induction): 
     }
   }
   // A link that only its place tells from the others is still better for a crawl than none.
-  const paged = others.filter(({ data }) => !isRecord(data) || data.next_page !== null);
+  const paged = others.filter(({ data }) => !isExampleRecord(data) || data.next_page !== null);
   return !learnt.has("next_page") && paged.length < others.length ? [first, ...paged] : undefined;
 }
 

@@ -93,6 +93,11 @@ export function contains(outer: Element, inner: Element): boolean {
   return outer === inner || (outer.index < inner.index && inner.index < outer.end);
 }
 
+/** Whether two elements of one page, or runs of siblings, have an element in common. */
+export function overlaps(one: Element, other: Element): boolean {
+  return one.index < other.end && other.index < one.end;
+}
+
 /** The smallest element that contains all the given ones. */
 export function commonAncestor(elements: readonly Element[]): Element {
   let common = elements[0]!;

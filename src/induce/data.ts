@@ -7,32 +7,43 @@ import type { ExampleData } from "./types.ts";
 
 export type ExampleRecord = { readonly [key: string]: ExampleData };
 
-export function isList(data: unknown): data is readonly ExampleData[] {
+export function isExampleList(data: unknown): data is readonly ExampleData[] {
   return Array.isArray(data);
 }
 
-export function isRecord(data: unknown): data is ExampleRecord {
-  return typeof data === "object" && data !== null && !isList(data) && !(data instanceof Mark);
+export function isExampleRecord(data: unknown): data is ExampleRecord {
+  return typeof data === "object" && data !== null && !isExampleList(data) && !(data instanceof Mark);
 }
 
 /** Null, a blank string, or a list or record of nothing else. */
 export function isAbsent(data: unknown): boolean {
-  if (isList(data)) return data.length === 0;
-  if (isRecord(data)) return Object.values(data).every(isAbsent);
+  if (isExampleList(data)) return data.length === 0;
+  if (isExampleRecord(data)) return Object.values(data).every(isAbsent);
   return data === null || data === undefined || (typeof data === "string" && data.trim() === "");
 }
 
 /** Every value in the data that should stand on the page. */
 export function leavesOf(data: ExampleData): ExampleValue[] {
-  if (isList(data)) return data.flatMap(leavesOf);
-  if (isRecord(data)) return Object.values(data).flatMap(leavesOf);
+  if (isExampleList(data)) return data.flatMap(leavesOf);
+  if (isExampleRecord(data)) return Object.values(data).flatMap(leavesOf);
   return data === null || typeof data === "boolean" || isAbsent(data) ? [] : [data];
 }
 
 /** Whether the data was pointed at, and not typed. */
 export function isMarked(data: ExampleData): boolean {
-  if (isList(data)) return data.slice(0, 2).some(isMarked);
-  return isRecord(data) ? leavesOf(data)[0] instanceof Mark : data instanceof Mark;
+  if (isExampleList(data)) return data.slice(0, 2).some(isMarked);
+  return isExampleRecord(data) ? leavesOf(data)[0] instanceof Mark : data instanceof Mark;
+}
+
+export function mapMarks(data: ExampleData, change: (mark: Mark) => ExampleData): ExampleData {
+  if (isExampleList(data)) return data.map((item) => mapMarks(item, change));
+  if (isExampleRecord(data)) return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, mapMarks(item, change)]));
+  return data instanceof Mark ? change(data) : data;
+}
+
+/** The data as if it had been typed. */
+export function withoutMarks(data: ExampleData): ExampleData {
+  return mapMarks(data, ({ value }) => value);
 }
 
 export function memberPath(path: string, key: string): string {
@@ -61,10 +72,10 @@ function listMismatches(wanted: readonly ExampleData[], got: readonly unknown[],
 
 /** Where an output differs from an example. If that is `complete`, its lists are whole. */
 export function mismatches(wanted: ExampleData, got: unknown, path = "", complete = false): Mismatch[] {
-  if (isList(wanted)) return listMismatches(wanted, isList(got) ? got : [], `${path}[]`, complete);
-  if (isRecord(wanted)) {
+  if (isExampleList(wanted)) return listMismatches(wanted, isExampleList(got) ? got : [], `${path}[]`, complete);
+  if (isExampleRecord(wanted)) {
     return Object.entries(wanted).flatMap(([key, value]) =>
-      mismatches(value, isRecord(got) && Object.hasOwn(got, key) ? got[key] : null, memberPath(path, key), complete),
+      mismatches(value, isExampleRecord(got) && Object.hasOwn(got, key) ? got[key] : null, memberPath(path, key), complete),
     );
   }
   const value = wanted === null || typeof wanted === "boolean" ? wanted : valueOf(wanted);

@@ -1,16 +1,16 @@
 import type { Page } from "../dom/tree.ts";
-import { isList, isRecord } from "./data.ts";
+import { isExampleList, isExampleRecord } from "./data.ts";
 import type { Example, ExampleData } from "./types.ts";
 
 /** The key of the output under which a path lies, or nothing where the output is a list. */
-function keyOf(path: string, data: ExampleData): string | undefined {
-  return isRecord(data)
+function topKeyOf(path: string, data: ExampleData): string | undefined {
+  return isExampleRecord(data)
     ? Object.keys(data).find((key) => path === key || path.startsWith(`${key}.`) || path.startsWith(`${key}[]`))
     : undefined;
 }
 
 function withoutKeys(example: Example, isDropped: (key: string) => boolean): Example[] {
-  if (!isRecord(example.data)) return [example];
+  if (!isExampleRecord(example.data)) return [example];
   const kept = Object.entries(example.data).filter(([key]) => !isDropped(key));
   return kept.length === 0 && Object.keys(example.data).length > 0 ? [] : [{ ...example, data: Object.fromEntries(kept) }];
 }
@@ -24,16 +24,16 @@ export function addedUp(entries: readonly Example[]): Example[] {
   return entries.flatMap((entry, at) => {
     const later = entries.slice(at + 1).filter(({ page }) => isSamePage(page, entry.page));
     if (later.length === 0) return entry;
-    if (!isRecord(entry.data)) return later.some(({ data }) => !isRecord(data)) ? [] : entry;
-    return withoutKeys(entry, (key) => later.some(({ data }) => isRecord(data) && Object.hasOwn(data, key)));
+    if (!isExampleRecord(entry.data)) return later.some(({ data }) => !isExampleRecord(data)) ? [] : entry;
+    return withoutKeys(entry, (key) => later.some(({ data }) => isExampleRecord(data) && Object.hasOwn(data, key)));
   });
 }
 
 /** The entries without the last answer about a field, and that answer. An answer is a complete entry that follows another for the same key. */
 export function withoutLastAnswer(entries: readonly Example[], path: string): { entries: Example[]; answer: Example } | undefined {
-  const about = entries.filter(({ data }) => isList(data) || keyOf(path, data) !== undefined);
+  const about = entries.filter(({ data }) => isExampleList(data) || topKeyOf(path, data) !== undefined);
   const answer = about.slice(1).findLast(({ complete }) => complete);
   if (!answer) return undefined;
-  const rest = isList(answer.data) ? [] : withoutKeys(answer, (key) => key === keyOf(path, answer.data));
+  const rest = isExampleList(answer.data) ? [] : withoutKeys(answer, (key) => key === topKeyOf(path, answer.data));
   return { entries: entries.flatMap((entry) => (entry === answer ? rest : entry)), answer };
 }

@@ -46,7 +46,7 @@ function elementsIn(value: unknown): Element[] {
   return [value].flat().filter(isElement);
 }
 
-function keyOf(result: unknown): string {
+function keyOfResult(result: unknown): string {
   if (Array.isArray(result) && isElement(result[0])) {
     return elementsIn(result)
       .map(({ index }) => index)
@@ -59,7 +59,7 @@ function keyOf(result: unknown): string {
 export function resultKey(candidate: Candidate, scope: Element, context: InductionContext): string {
   const { keys } = results(candidate.findOps)(candidate.readOps);
   let key = keys.get(scope);
-  if (key === undefined) keys.set(scope, (key = keyOf(resultOf(candidate, scope, context))));
+  if (key === undefined) keys.set(scope, (key = keyOfResult(resultOf(candidate, scope, context))));
   return key;
 }
 

@@ -151,6 +151,10 @@ export function failure(task: Task, code: string, message: string, hint: string,
   };
 }
 
+export function failuresIn(rule: Rule): Failure[] {
+  return rulesIn(rule).filter((inner) => inner.kind === "failure");
+}
+
 export function fieldsIn(rule: Rule): FieldRule[] {
   return rulesIn(rule).filter((inner) => inner.kind !== "object" && inner.kind !== "failure");
 }

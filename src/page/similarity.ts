@@ -56,6 +56,18 @@ export function overlap<T>(one: ReadonlySet<T>, other: ReadonlySet<T>): number {
   return common / Math.max(1, one.size + other.size - common);
 }
 
+const BUILT_ALIKE = 0.7;
+
+/** Whether two elements have mostly the same structure. */
+export function areBuiltAlike(one: Element, other: Element): boolean {
+  return overlap(structureOf(one), structureOf(other)) >= BUILT_ALIKE;
+}
+
+/** Whether an element has one of the tags that are made for the records of a list. */
+export function hasRecordTag({ tag }: Element): boolean {
+  return tag === "li" || tag === "tr" || tag === "article";
+}
+
 const MAX_LOOKED_INTO = 200;
 
 /** The signatures of an element and of what it holds. */
@@ -173,11 +185,15 @@ function isInLink(element: Element): boolean {
 }
 
 /** An element at another depth, or under other tags, has only its names to speak for it. */
-function asStranger(element: Element, model: Element, own: Resemblance, filled: number | undefined): number {
+function asUnrelated(element: Element, model: Element, own: Resemblance, filled: number | undefined): number {
   if (filled === undefined) return (own === "same" || own === "wider") && isInLink(element) === isInLink(model) ? 0.5 : -0.4;
   if (own === "same" || (own === "wider" && filled === 1)) return 0.5;
   return filled < 1 && (own === "other" || own === "wider") ? -0.4 : 0;
 }
+
+/** The similarity from which an element probably belongs to an example's list, and the one from which it surely does. */
+export const LIKELY_ALIKE = 0.5;
+export const SURELY_ALIKE = 0.7;
 
 /**
  * How surely an element belongs to the same list as an example, from 1 to -1, going by the markup round them.
@@ -196,7 +212,7 @@ export function similarity(element: Element, model: Element, fill?: () => number
   if (ceiling <= floor) return ceiling;
   const filled = fill?.();
   const self = filled === undefined ? AS_SIBLING[own] : asRecord(own, filled);
-  if (!line) return Math.min(self, asStranger(element, model, own, filled));
-  const isBare = line.length > 1 && line.every((level) => level === "bare");
-  return Math.min(self, isBare && filled === undefined ? 0.5 : 1, ceiling);
+  if (!line) return Math.min(self, asUnrelated(element, model, own, filled));
+  const isAllBare = line.length > 1 && line.every((level) => level === "bare");
+  return Math.min(self, isAllBare && filled === undefined ? 0.5 : 1, ceiling);
 }

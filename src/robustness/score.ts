@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isList, isRecord, memberPath } from "../induce/data.ts";
+import { isExampleList, isExampleRecord, memberPath } from "../induce/data.ts";
 import type { Json, Literal } from "../schema/tree.ts";
 import { percentOf, sharesOf, verdictOf, type Shares, type Verdict } from "./shares.ts";
 
@@ -24,7 +24,7 @@ function tidy(value: Json): Json {
 }
 
 function member(data: Json, key: string): Json {
-  return isRecord(data) && Object.hasOwn(data, key) ? ((data as Record<string, Json>)[key] ?? null) : null;
+  return isExampleRecord(data) && Object.hasOwn(data, key) ? ((data as Record<string, Json>)[key] ?? null) : null;
 }
 
 /** A lone value counts as a list of one. */
@@ -33,12 +33,12 @@ function items(data: Json): readonly Json[] {
 }
 
 function columnsIn(data: Json): [path: string[], column: Column][] {
-  if (isList(data)) {
+  if (isExampleList(data)) {
     return items(data)
       .flatMap(columnsIn)
       .map(([path, inner]) => [["[]", ...path], (other) => items(other).map(inner)]);
   }
-  if (!isRecord(data)) return data === null ? [] : [[[], tidy]];
+  if (!isExampleRecord(data)) return data === null ? [] : [[[], tidy]];
   return Object.keys(data).flatMap((key) =>
     columnsIn(member(data, key)).map(([path, inner]): [string[], Column] => [[key, ...path], (other) => inner(member(other, key))]),
   );
@@ -53,7 +53,7 @@ export function columnsOf(data: readonly Json[]): Map<string, Column> {
 
 /** A column's values, without its nesting and its nulls. */
 export function valuesOf(column: Json): Literal[] {
-  if (isList(column)) return items(column).flatMap(valuesOf);
+  if (isExampleList(column)) return items(column).flatMap(valuesOf);
   const value = tidy(column) as Literal | null;
   return value === null ? [] : [value];
 }

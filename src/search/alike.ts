@@ -3,7 +3,7 @@ import { isCell } from "../dom/table.ts";
 import { ancestors, contains, type Element } from "../dom/tree.ts";
 import { seriesOf, slotOf } from "../page/alignment.ts";
 import { repeatsHolding } from "../page/repeats.ts";
-import { hasOtherSignature, similarity } from "../page/similarity.ts";
+import { hasOtherSignature, LIKELY_ALIKE, similarity } from "../page/similarity.ts";
 import { parseSelector } from "../selector/parse.ts";
 import { withTag } from "./match.ts";
 import { searchSelectors, type RankedSelector, type SelectorQuery } from "./select.ts";
@@ -12,8 +12,6 @@ export interface AlikeSelector extends RankedSelector {
   /** How many nodes it selects on the goals' pages. */
   readonly count: number;
 }
-
-const ALIKE = 0.5;
 
 function cellAround(element: Element): Element | undefined {
   return [element, ...ancestors(element)].find(isCell);
@@ -29,7 +27,7 @@ function* setsAround(first: Element, goals: readonly Element[]): Generator<Eleme
     yield [...slotOf(first, records).values()];
     yield [...seriesOf(first, records).values()].flat();
   }
-  yield withTag(first.page, first.tag).filter((element) => goals.some((goal) => similarity(element, goal) >= ALIKE));
+  yield withTag(first.page, first.tag).filter((element) => goals.some((goal) => similarity(element, goal) >= LIKELY_ALIKE));
 }
 
 function nodesLike(goals: readonly Element[], excluded: ReadonlySet<Element>): readonly Element[] {

@@ -2,7 +2,7 @@ import { groupBy, ranked } from "../common/collections.ts";
 import { discover } from "../discover/discover.ts";
 import { freeName, nameOf } from "../discover/names.ts";
 import { contains, type Element, type Page } from "../dom/tree.ts";
-import { isList, isRecord } from "../induce/data.ts";
+import { isExampleList, isExampleRecord } from "../induce/data.ts";
 import type { ExampleData } from "../induce/types.ts";
 import { Mark } from "../locate/mark.ts";
 import { kindOf } from "../page/similarity.ts";
@@ -33,14 +33,14 @@ function marksIn(data: ExampleData | undefined): Mark[] {
 }
 
 function suggestionsIn(data: ExampleData): Suggestion[] {
-  return Object.entries(isRecord(data) ? data : {}).flatMap(([key, value]): Suggestion[] => {
-    if (isRecord(value)) return suggestionsIn(value);
-    const records = isList(value) ? value.filter(isRecord) : [];
-    if (records.length === 0) return [{ name: key, many: isList(value), values: marksIn(value).map((mark) => ({ mark })) }];
+  return Object.entries(isExampleRecord(data) ? data : {}).flatMap(([key, value]): Suggestion[] => {
+    if (isExampleRecord(value)) return suggestionsIn(value);
+    const records = isExampleList(value) ? value.filter(isExampleRecord) : [];
+    if (records.length === 0) return [{ name: key, many: isExampleList(value), values: marksIn(value).map((mark) => ({ mark })) }];
     return [...new Set(records.flatMap(Object.keys))].map((name) => ({
       name,
       list: key,
-      many: records.some((record) => isList(record[name])),
+      many: records.some((record) => isExampleList(record[name])),
       values: records.flatMap((fields, record) => marksIn(fields[name]).map((mark) => ({ mark, record }))),
     }));
   });

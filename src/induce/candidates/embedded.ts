@@ -7,7 +7,7 @@ import { sourceCuts } from "../../locate/source-text.ts";
 import { singular, wordsOf } from "../../page/lexicon/index.ts";
 import { op } from "../../schema/tree.ts";
 import { costOf } from "../../weights/features.ts";
-import { isAbsent, isList, leavesOf } from "../data.ts";
+import { isAbsent, isExampleList, leavesOf } from "../data.ts";
 import { missingFeatures } from "../features/unlabelled.ts";
 import { admits } from "../portable.ts";
 import { opsOf, withFeatures, type Candidate, type InductionContext, type Task, type ValueRule } from "../rule.ts";
@@ -58,7 +58,9 @@ export function embeddedCandidates(task: Task, context: InductionContext): Candi
   const readsCode = isShown ? isWeak(valueOf(leaf)) && naming(task.name) : true;
   const inJson = valuesInJson(sourcesFor(example.scope, [leaf], readsCode, context), model, !isShown, given, context);
   const cuts =
-    inJson.length > 0 || isShown || isList(example.data) ? [] : sourceCuts(example.scope, valueOf(leaf), context.vocabulary(task.name));
+    inJson.length > 0 || isShown || isExampleList(example.data)
+      ? []
+      : sourceCuts(example.scope, valueOf(leaf), context.vocabulary(task.name));
   const candidates = [...inJson, ...cuts.map((cut) => ({ ...cut, cost: costOf(cut.features), paths: [] }))];
   return candidates.map((candidate) => {
     const missing = given.unlabelled.filter((input) => isAbsent(resultIn(opsOf(candidate), input, context))).length;

@@ -4,7 +4,7 @@ import { sourceOf, type JsonSource } from "../../locate/embedded.ts";
 import { isWeak, mayHold, wholeReader } from "../../locate/json-readers.ts";
 import { valueOf } from "../../locate/occurrences.ts";
 import { feature } from "../../weights/features.ts";
-import { isAbsent, isList, leavesOf } from "../data.ts";
+import { isAbsent, isExampleList, leavesOf } from "../data.ts";
 import { opsOf, withFeatures, type InductionContext, type Learner } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
 import { anchorsOf, type JsonList } from "./json-lists.ts";
@@ -87,7 +87,7 @@ export function aligned({ source, candidate }: JsonList, given: JsonTask, search
   const others: JsonInput[][] = [];
   let [count, passed] = [0, 0];
   for (const example of given.examples) {
-    const [list, records] = [listIn(example), (isList(example.data) ? example.data : []).filter((record) => !isAbsent(record))];
+    const [list, records] = [listIn(example), (isExampleList(example.data) ? example.data : []).filter((record) => !isAbsent(record))];
     const places = placesOf(records, list, search);
     if (
       !places ||
@@ -104,9 +104,9 @@ export function aligned({ source, candidate }: JsonList, given: JsonTask, search
     passed += Number(places[0] !== undefined && places[0] > 0) + 2 * Number(places.some((place, at) => place !== (places[0] ?? 0) + at));
   }
   const unlabelled = spread([...others, ...given.unlabelled.map(listIn)].flat(), MAX_UNLABELLED);
-  const shown = examples.slice(0, 3);
+  const first = examples.slice(0, 3);
   const held =
-    sum(shown, (example) => valuesHeld(example.data, example, search)) / sum(shown, ({ data }) => Math.min(12, leavesOf(data).length));
+    sum(first, (example) => valuesHeld(example.data, example, search)) / sum(first, ({ data }) => Math.min(12, leavesOf(data).length));
   const repeated = 1 - new Set(others.flat().map(({ input }) => input)).size / Math.max(1, others.flat().length);
   const features = [
     feature("laterRecords", passed / given.examples.length),

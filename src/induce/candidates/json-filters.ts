@@ -1,5 +1,5 @@
 import { share } from "../../common/collections.ts";
-import { isList as isArray, isRecord as isObject, member, type Json } from "../../common/json.ts";
+import { isList, isRecord, member, type Json } from "../../common/json.ts";
 import { jsonValues } from "../../dom/embedded/json.ts";
 import { keysOf } from "../../dom/embedded/values.ts";
 import { escapeKey } from "../../schema/json-path.ts";
@@ -23,7 +23,7 @@ function valueIn(input: JsonInput): Json {
 function withoutHeadings({ candidate, items }: Aligned, fill: Fill): Op[] | undefined {
   const [first] = items.unlabelled;
   const row = first && valueIn(first);
-  if (!first || !isArray(row) || fill(first) === 1 || !row.every((cell) => typeof cell === "string" && !/^\d/.test(cell))) return undefined;
+  if (!first || !isList(row) || fill(first) === 1 || !row.every((cell) => typeof cell === "string" && !/^\d/.test(cell))) return undefined;
   return [...candidate.readOps, block("filter", block("not", op("starts", JSON.stringify(row.slice(0, 1)).slice(0, -1))))];
 }
 
@@ -47,7 +47,7 @@ function withSharedKey({ candidate, items }: Aligned, fill: Fill): Op[] | undefi
   const [model] = records;
   const isSign = (key: string): boolean =>
     records.every((record) => member(record, key) !== undefined) && !empty.some((input) => recordText(input).includes(`"${key}":`));
-  const sign = empty.length > 0 && isObject(model) ? keysOf(model).find(isSign) : undefined;
+  const sign = empty.length > 0 && isRecord(model) ? keysOf(model).find(isSign) : undefined;
   return sign === undefined ? undefined : [...candidate.readOps, block("filter", op("contains", `${JSON.stringify(sign)}:`))];
 }
 

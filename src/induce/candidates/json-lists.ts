@@ -1,5 +1,5 @@
 import { groupBy, ranked } from "../../common/collections.ts";
-import { isList as isArray, isRecord as isObject, member } from "../../common/json.ts";
+import { isList, isRecord, member } from "../../common/json.ts";
 import { localName, typesOf } from "../../dom/embedded/linked-data.ts";
 import { byId } from "../../dom/embedded/references.ts";
 import { keysOf, setMember } from "../../dom/embedded/values.ts";
@@ -13,7 +13,7 @@ import { escapeKey } from "../../schema/json-path.ts";
 import { block, op, type Json, type Op } from "../../schema/tree.ts";
 import { cssName } from "../../selector/print.ts";
 import { costOf, feature } from "../../weights/features.ts";
-import { isList, isRecord, leavesOf } from "../data.ts";
+import { isExampleList, isExampleRecord, leavesOf } from "../data.ts";
 import { withFeatures, type Candidate, type InductionContext } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
 import { candidateOf, routesIn, valuesInJson, wildcardsIn, type JsonExample, type JsonTask } from "./json-values.ts";
@@ -66,13 +66,13 @@ function withKeys(route: Route): Route[] {
 }
 
 /** A store keeps all its records by id, and says in a list of ids which of them the page shows, in which order. */
-function idLists(source: JsonSource, item: JsonNode, shown: number, given: JsonTask, context: InductionContext): Route[] {
+function idLists(source: JsonSource, item: JsonNode, itemCount: number, given: JsonTask, context: InductionContext): Route[] {
   const collection = item.parent;
   const name = collection?.step;
   if (typeof name !== "string") return [];
   const members = byId(collection?.value);
   const isId = (id: Json): boolean => typeof id !== "object" && members.has(String(id));
-  const lists = source.nodes.filter(({ value, hops }) => !hops && isArray(value) && value.length > shown && value.every(isId));
+  const lists = source.nodes.filter(({ value, hops }) => !hops && isList(value) && value.length > itemCount && value.every(isId));
   return lists.slice(0, MAX_HOLDERS).flatMap((parent) => {
     const first: JsonNode = { value: member(parent.value, "0") ?? null, parent, step: 0 };
     // The ids must stay in the same text as the records, so the path is one operation.
@@ -123,14 +123,14 @@ function likelyItems(first: readonly JsonNode[], second: readonly JsonNode[], is
 
 /** The lists whose members hold the first record's values. */
 function collections(source: JsonSource, model: JsonExample, given: JsonTask, context: InductionContext): JsonList[] {
-  const records = isList(model.data) ? model.data : [];
+  const records = isExampleList(model.data) ? model.data : [];
   const [record = null, next = null] = records;
   const texts = new Set(leavesOf(record).map((leaf) => String(valueOf(leaf))));
-  const hasWantedKey = ({ step, parent }: JsonNode): boolean => typeof step === "string" && texts.has(step) && isObject(parent?.value);
+  const hasWantedKey = ({ step, parent }: JsonNode): boolean => typeof step === "string" && texts.has(step) && isRecord(parent?.value);
   const isItem = (node: JsonNode): boolean => {
     const holder = node.parent?.value;
     if (typeof node.value !== "object") return hasWantedKey(node);
-    return holder === undefined || isArray(holder) || (isObject(holder) && (isMap(holder) || keysOf(holder).length > 1));
+    return holder === undefined || isList(holder) || (isRecord(holder) && (isMap(holder) || keysOf(holder).length > 1));
   };
   const items = likelyItems(holdersOf(source, record, model, context), holdersOf(source, next, model, context), isItem);
   const routes = items.flatMap((item) => {
@@ -155,7 +155,7 @@ function joinedSources(sources: readonly JsonSource[]): JsonSource[] {
     findOps: [op("css-all", "script"), op("script-data", ...names)],
   };
 
-  const inAttributes = sources.filter(({ findOps, roots }) => findOps.at(-1)?.name === "attr" && isArray(roots[0]));
+  const inAttributes = sources.filter(({ findOps, roots }) => findOps.at(-1)?.name === "attr" && isList(roots[0]));
   const together = inAttributes.filter(({ element }) => element === inAttributes[0]?.element);
   const attributes = together.map(({ findOps }) => String(findOps.at(-1)?.args[0]));
   const selector = attributes.map((name) => `[${cssName(name)}]`).join("");
@@ -170,7 +170,7 @@ function joinedSources(sources: readonly JsonSource[]): JsonSource[] {
 
 /** Each field as a list of its own, where the records are the places of parallel arrays. */
 function zipped(source: JsonSource, model: JsonExample, given: JsonTask, context: InductionContext): JsonList[] {
-  const records = (isList(model.data) ? model.data : []).filter(isRecord);
+  const records = (isExampleList(model.data) ? model.data : []).filter(isExampleRecord);
   const columns = [...new Set(records.flatMap((record) => Object.keys(record)))].flatMap((key) => {
     const data = records.flatMap((record) => leavesOf(record[key] ?? null).slice(0, 1));
     const example = { ...model, data, complete: false };
@@ -209,7 +209,7 @@ export function listsInJson(sources: readonly JsonSource[], model: JsonExample, 
 
 /** The same for records that are kept column by column. */
 export function zipsInJson(sources: readonly JsonSource[], model: JsonExample, given: JsonTask, context: InductionContext): JsonList[] {
-  const [record = null] = isList(model.data) ? model.data : [];
+  const [record = null] = isExampleList(model.data) ? model.data : [];
   const inArray = (source: JsonSource): boolean =>
     leavesOf(record).some((leaf) =>
       source.nodes.some(({ value, parent }) => parent && wholeReader(value, valueOf(leaf), model.page, context.site)),

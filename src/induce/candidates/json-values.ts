@@ -12,7 +12,7 @@ import type { Vocabulary } from "../../page/vocabulary.ts";
 import { parseJsonPath } from "../../schema/json-path.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
 import { costOf, feature, type Feature } from "../../weights/features.ts";
-import { isAbsent, isList, leavesOf, mismatches } from "../data.ts";
+import { isAbsent, isExampleList, leavesOf, mismatches } from "../data.ts";
 import { hasFeature, opsOf, readContext, withFeatures, type Candidate, type InductionContext, type Task } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
 
@@ -123,7 +123,7 @@ function splitReadings(source: JsonSource, first: string, given: JsonTask, conte
 /** The nodes that are the value, or with `inText` those that hold it in another spelling or among other words. */
 function readingsOf(source: JsonSource, model: JsonExample, inText: boolean, given: JsonTask, context: InductionContext): Reading[] {
   const [leaf = ""] = leavesOf(model.data);
-  const [wanted, many] = [valueOf(leaf), isList(model.data)];
+  const [wanted, many] = [valueOf(leaf), isExampleList(model.data)];
   const holds = mayHold(wanted);
   const whole = (node: JsonNode): Reader | undefined => wholeReader(node.value, wanted, model.page, context.site);
   const likely = source.nodes.filter((node) => typeof node.value !== "object" && (inText ? holds(String(node.value)) : whole(node)));
@@ -139,7 +139,7 @@ function withCleaning({ source, reader: own }: Reading, texts: readonly string[]
   const [leaf = ""] = leavesOf(model.data);
   const wanted = valueOf(leaf);
   if (typeof wanted !== "string" || own.ops.some(({ name }) => name !== "normalize-space")) return own;
-  const isOne = !isList(model.data);
+  const isOne = !isExampleList(model.data);
   const filled = !texts.some((text) => text.trim() === "") ? [] : [isOne ? NOT_BLANK : block("filter", op("ne", ""))];
   if (isAbsoluteLink(wanted)) return { ...own, ops: texts.every(isAbsoluteLink) ? own.ops : [op("resolve-url")] };
   if (isOne && !holdsMarkup(wanted) && texts.some(holdsMarkup)) return { ...own, ops: [...WITHOUT_TAGS.ops, ...filled] };
@@ -188,7 +188,7 @@ function fits(candidate: Candidate, { examples }: JsonTask, context: InductionCo
 /** What a list's other items say of a route: one that runs through several arrays has the examples' items among unrelated ones. */
 function listFeatures(candidate: Candidate, model: JsonExample, context: InductionContext): Feature[] {
   const items = resultIn(opsOf(candidate), model, context);
-  if (!isList(model.data) || !Array.isArray(items)) return [];
+  if (!isExampleList(model.data) || !Array.isArray(items)) return [];
   const { data } = model;
   const startsAt = (place: number): boolean => mismatches(data, items.slice(place, place + data.length)).length === 0;
   const place = items.slice(0, 200).findIndex((_, at) => startsAt(at));
@@ -219,7 +219,7 @@ function fitting(readings: readonly Reading[], model: JsonExample, given: JsonTa
     const column = inputs.map(raw);
     const candidate = candidateOf(source, route, withCleaning(reading, column.flat(), model));
     const isNamed = !hasFeature(candidate, "unnamed");
-    const features = columnFeatures(isList(model.data) ? [] : column.map(([text]) => text), given).filter(
+    const features = columnFeatures(isExampleList(model.data) ? [] : column.map(([text]) => text), given).filter(
       ({ name }) => !isNamed || name !== "constantKey",
     );
     if (fits(candidate, given, context)) {

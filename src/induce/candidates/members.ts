@@ -1,10 +1,11 @@
 import { ranked, sum } from "../../common/collections.ts";
 import type { Element } from "../../dom/tree.ts";
 import { regionOf } from "../../page/boilerplate.ts";
+import { LIKELY_ALIKE } from "../../page/similarity.ts";
 import type { Path } from "../../search/path.ts";
 import { searchPaths, type Found, type Matches, type Seed, type Verdict } from "../../search/search.ts";
 import { costOf, feature, riskOf, scaled, type Feature } from "../../weights/features.ts";
-import { isMarked, isRecord } from "../data.ts";
+import { isExampleRecord, isMarked } from "../data.ts";
 import { completeListFit, listFit, lookAlikes, passingTest, type ListFit, type Membership } from "../features/list-fit.ts";
 import { listSelectorFeatures } from "../features/list-selector.ts";
 import { claimFeatures, isRejected, missingFeatures, rejectedBy } from "../features/unlabelled.ts";
@@ -23,8 +24,6 @@ export interface MemberSeed extends Seed, Membership {
 
 const MAX_READ_MEMBERS = 40;
 const SLACK = 9;
-/** An element at least this like the examples counts towards the longest list that a seed could start. */
-const LIKELY_MEMBER = 0.5;
 
 /** The members that are an example's items, in order; nothing if one of them is not among the members. */
 export function itemsAmong<T>(members: readonly T[], holders: readonly { has(member: T): boolean }[]): T[] | undefined {
@@ -38,10 +37,10 @@ export function itemsAmong<T>(members: readonly T[], holders: readonly { has(mem
 
 /** The size of the longest list that any seed could start. One typed value does not say that a longer list is the better one. */
 function largestSize({ examples: [first] }: ListTask, seeds: readonly MemberSeed[]): number {
-  if (!first || (first.data.length < 2 && !isRecord(first.data[0]))) return 0;
-  const sizeOf = (seed: MemberSeed): number =>
-    sum([...lookAlikes(seed)(seed.goal)(seed.scope)], ([element, likeness]) => (likeness >= LIKELY_MEMBER ? seed.size(element) : 0));
-  return Math.max(...seeds.map(sizeOf));
+  if (!first || (first.data.length < 2 && !isExampleRecord(first.data[0]))) return 0;
+  const listSize = (seed: MemberSeed): number =>
+    sum([...lookAlikes(seed)(seed.goal)(seed.scope)], ([element, likeness]) => (likeness >= LIKELY_ALIKE ? seed.size(element) : 0));
+  return Math.max(...seeds.map(listSize));
 }
 
 /** The worst of the examples, and half the mean of the unlabelled scopes. */

@@ -5,6 +5,7 @@ import { normalizeSpace, textOf } from "../../dom/text.ts";
 import { ancestors, childElements, classNames, contains, descendants, type Element } from "../../dom/tree.ts";
 import { childrenWithText, lineOf, sizeOf } from "../../page/content.ts";
 import { means, mentions } from "../../page/lexicon/index.ts";
+import { hasRecordTag } from "../../page/similarity.ts";
 import { compileRegex, escapeRegex } from "../../schema/regex.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
 import { tagAtom, type Atom } from "../../search/atom.ts";
@@ -44,10 +45,10 @@ function repeatsHeadings(row: Element): boolean {
   return table !== undefined && repeatedHeadings(table).has(row);
 }
 
-/** A test for totals and repeated headings, unless the examples show one as a record. `shown` has the elements of each of those. */
-export function nonRecordTest(model: Element, shown: readonly ReadonlySet<Element>[]): (element: Element) => boolean {
+/** A test for totals and repeated headings, unless the examples show one as a record. `holders` are the elements that could be each example record. */
+export function nonRecordTest(model: Element, holders: readonly ReadonlySet<Element>[]): (element: Element) => boolean {
   const isNonRecord = memo((element: Element) => totalsLabel(element) !== undefined || repeatsHeadings(element));
-  const isWanted = shown.some((elements) => [...elements].some((element) => element.tag === model.tag && isNonRecord(element)));
+  const isWanted = holders.some((elements) => [...elements].some((element) => element.tag === model.tag && isNonRecord(element)));
   return isWanted ? () => false : isNonRecord;
 }
 
@@ -83,7 +84,7 @@ export function isInnerRow(row: Element, model: Element): boolean {
 /** Where some records hold elements with their own tag, as a cell holds a table, atoms that leave those out. */
 export function outermostAtoms(goal: Element): Atom[] {
   const all = goal.parent ? inside(withTag(goal.page, goal.tag), goal.parent) : [];
-  if (!/^(?:tr|li|article)$/.test(goal.tag) || all.every(({ parent }) => parent === goal.parent)) return [];
+  if (!hasRecordTag(goal) || all.every(({ parent }) => parent === goal.parent)) return [];
   const depth = ancestors(goal).filter(({ tag }) => tag === goal.tag).length;
   const css = `:not(${Array.from({ length: depth + 2 }, () => tagAtom(goal).css).join(" ")})`;
   return [{ css, kind: "not" }];

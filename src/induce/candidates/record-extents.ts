@@ -6,9 +6,9 @@ import { Mark } from "../../locate/mark.ts";
 import { locate, type ExampleValue } from "../../locate/occurrences.ts";
 import type { Occurrence } from "../../locate/text-occurrences.ts";
 import { ownSize } from "../../page/content.ts";
-import { isBare, kindOf, overlap, signatureOf, structureOf } from "../../page/similarity.ts";
+import { areBuiltAlike, isBare, kindOf, signatureOf } from "../../page/similarity.ts";
 import { inside } from "../../search/match.ts";
-import { isRecord, leavesOf } from "../data.ts";
+import { isExampleRecord, leavesOf } from "../data.ts";
 import { placeFeatures } from "../features/occurrence.ts";
 import type { InductionContext, Labelled } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
@@ -43,7 +43,6 @@ const MAX_VALUES_PER_KEY = 3;
 const MAX_EXTENTS = 60;
 const MAX_PLACEMENTS = 6;
 const MAX_RUN = 12;
-const ALIKE = 0.7;
 /** With one record to go by, how far above its values its element may be. */
 const MAX_LONE_LEVELS = 4;
 const NEVER_A_RECORD = new Set("html body main head tbody thead".split(" "));
@@ -61,7 +60,7 @@ function placesOf(occurrences: readonly Occurrence[]): Element[] {
 }
 
 function locateRecord(record: ExampleData, scope: Element, { site }: InductionContext): LocatedRecord {
-  const entries: [string, ExampleData][] = isRecord(record) ? Object.entries(record) : [["", record]];
+  const entries: [string, ExampleData][] = isExampleRecord(record) ? Object.entries(record) : [["", record]];
   const located = (key: string, wanted: ExampleValue): LocatedRecord => {
     const occurrences = locate(wanted, scope, site)
       .filter(({ element }) => element !== scope)
@@ -89,7 +88,8 @@ function extentOf(element: Element): Extent {
   return { first: element, last: element };
 }
 
-export function sizeOf({ first, last }: Extent): number {
+/** How many elements an extent has. */
+export function extentSize({ first, last }: Extent): number {
   return last.end - first.index;
 }
 
@@ -188,7 +188,7 @@ function placementFrom(start: Extent, others: readonly (readonly Extent[])[]): P
 /** The likeliest placements of an example's records: those whose first two are alike, then the tightest. */
 export function placementsOf(records: readonly LocatedRecord[], scope: Element, form: RecordForm): Placement[] {
   const [starts = [], ...others] = records.map((record) => extentsOf(record, scope, form));
-  const looseness = (extent: Extent): number => Math.log(sizeOf(extent)) + placeFeatures(extent.first, scope).length;
+  const looseness = (extent: Extent): number => Math.log(extentSize(extent)) + placeFeatures(extent.first, scope).length;
   const isEven = ([first, second = first]: Placement): boolean => tagPath(first.first) === tagPath(second.first);
   return starts
     .toSorted((a, b) => looseness(a) - looseness(b))
@@ -212,7 +212,7 @@ function hasTwin(element: Element): boolean {
 
 /** Whether an item that holds several values has a sibling that is built like it. Examples from far apart do not show that neighbour. */
 function hasLikeItem(item: Element, extent: Element): boolean {
-  const isLike = (other: Element): boolean => other.tag === item.tag && overlap(structureOf(other), structureOf(item)) >= ALIKE;
+  const isLike = (other: Element): boolean => other.tag === item.tag && areBuiltAlike(other, item);
   const holdsSeveral = childElements(extent).length + Number(ownSize(extent) > 0) > 1;
   return holdsSeveral && /^(?:li|tr|td|article)$/.test(item.tag) && [item.previous, item.next].some((other) => other && isLike(other));
 }

@@ -2,11 +2,12 @@ import { isHeadingLike } from "../../dom/heading.ts";
 import { descendants, type Element } from "../../dom/tree.ts";
 import { hasText } from "../../page/content.ts";
 import { firstOf } from "../../page/repeats.ts";
-import { similarity } from "../../page/similarity.ts";
+import { hasRecordTag, similarity } from "../../page/similarity.ts";
 import { op } from "../../schema/tree.ts";
 import { costOf, feature } from "../../weights/features.ts";
 import { isMarked } from "../data.ts";
 import { placeFeatures } from "../features/occurrence.ts";
+import { admitsSkippingEmpty } from "../portable.ts";
 import type { Candidate, InductionContext, ListTask } from "../rule.ts";
 import { excludingAtoms } from "./exclusions.ts";
 import { locatorOfAll } from "./locator.ts";
@@ -27,8 +28,8 @@ export interface RecordsTask extends ListTask {
 
 /** A candidate for the records of a list. */
 export interface RecordCandidate extends Candidate {
-  /** Whether one of its records can be a certain record of a certain example. */
-  isShown(record: Element, example: number, item: number): boolean;
+  /** Whether one of its records can be the given item of the given example. */
+  isExampleItem(record: Element, example: number, item: number): boolean;
 }
 
 /** Whether an element goes on with a run of siblings, and so cannot begin one: an example has it inside, or its runs begin with headings. */
@@ -60,7 +61,7 @@ function seedsOf(task: RecordsTask, segmentation: Segmentation, context: Inducti
       const { fill, atoms } = probesOf(goal, ownValues(records[0] ?? [], inherited), context);
       // The outermost element also holds the fields that the examples happen to lack. One typed record does not say where that is.
       const isLone = placement.length === 1 && !isMarked(data);
-      const loneDepth = /^(?:li|tr|article)$/.test(goal.tag) ? 0 : level + 1;
+      const loneDepth = hasRecordTag(goal) ? 0 : level + 1;
       const depth = isLone ? loneDepth : Math.min(MAX_INNER_LEVELS, roots.length - 1 - level);
       const hasMixedTags = secondTags.length > 0 && !secondTags.includes(goal.tag);
       seeds.set(goal, {
@@ -79,7 +80,9 @@ function seedsOf(task: RecordsTask, segmentation: Segmentation, context: Inducti
           if (isInnerRow(element, model) || (form === "siblings" && continuesRun(element, model, placement))) return -1;
           const likeness = similarity(element, model, fill && (() => fill(element)), floor);
           // An empty slot, as one for an advert is, gives no value and so no record.
-          return form === "element" && !context.portable && isEmptySlot(element) ? Math.max(likeness, SLIGHTLY_UNLIKE) : likeness;
+          return form === "element" && admitsSkippingEmpty(context) && isEmptySlot(element)
+            ? Math.max(likeness, SLIGHTLY_UNLIKE)
+            : likeness;
         },
         size: () => 1,
         spansGroups: inherited.length > 0,
@@ -114,7 +117,7 @@ export async function recordCandidates(
       cost: costOf(features),
       paths: [path],
       goal: seed.goal,
-      isShown: (record, example, item) => seed.holders[example]?.[item]?.has(firstOf(record)) === true,
+      isExampleItem: (record, example, item) => seed.holders[example]?.[item]?.has(firstOf(record)) === true,
     };
   });
 }

@@ -37,7 +37,7 @@ function holdsRecord(row: Element, record: LocatedRecord | undefined, { site }: 
 }
 
 /** The rows that are the example's records, if each has one of its own. */
-function shownAmong(rows: readonly Element[], { records }: LocatedList, context: InductionContext): Element[] | undefined {
+function exampleRowsIn(rows: readonly Element[], { records }: LocatedList, context: InductionContext): Element[] | undefined {
   const tests = records.map((record) => ({ has: (row: Element) => holdsRecord(row, record, context) }));
   return rows.length > 1 ? itemsAmong(rows, tests) : undefined;
 }
@@ -84,18 +84,20 @@ function columnForms(box: Element, { records: [first = []], scope }: LocatedList
 }
 
 /** Lines above the records that have no figure, where those all have one, are an introduction or a link back. */
-function withoutIntroduction(form: Op, rows: readonly Element[], shown: readonly Element[]): Op[] {
+function withoutIntroduction(form: Op, rows: readonly Element[], exampleRows: readonly Element[]): Op[] {
   const hasFigure = (row: Element | undefined): boolean => row !== undefined && /\d/.test(textOf(row));
-  const isIntroduced = form.args[0] === "lines" && shown.every(hasFigure) && !hasFigure(rows[0]);
+  const isIntroduced = form.args[0] === "lines" && exampleRows.every(hasFigure) && !hasFigure(rows[0]);
   return isIntroduced ? [form, block("filter", op("text-re", "\\d"))] : [form];
 }
 
-/** The operations that turn a box into the example's records. Of several ways, the one whose list they open, or else the usual one. */
+/** The operations that turn a box into the example's records. Of several forms, one that puts the examples first is preferred. */
 function readingOf(box: Element, list: LocatedList, context: InductionContext): Op[] | undefined {
   const readings = [...lineForms(box, list), ...groupForms(box, list), ...columnForms(box, list)].flatMap((form) => {
     const rows = rowsIn(box, [form]);
-    const shown = shownAmong(rows, list, context);
-    return shown ? { ops: withoutIntroduction(form, rows, shown), opensList: shown.every((row, at) => row === rows[at]) } : [];
+    const exampleRows = exampleRowsIn(rows, list, context);
+    return exampleRows
+      ? { ops: withoutIntroduction(form, rows, exampleRows), opensList: exampleRows.every((row, at) => row === rows[at]) }
+      : [];
   });
   return (readings.find(({ opensList }) => opensList) ?? readings[0])?.ops;
 }
@@ -115,7 +117,7 @@ async function candidatesIn(
   const further = /^(?:table|pre)$/.test(box.tag) ? boxes.filter(goesOn) : [];
   const judge = ([own = [], ...others]: Matches): Verdict<undefined> => {
     const holdsExample = (example: LocatedList, at: number): boolean =>
-      example.records.length === 0 || shownAmong((others[at] ?? []).flatMap(rowsOf), example, context) !== undefined;
+      example.records.length === 0 || exampleRowsIn((others[at] ?? []).flatMap(rowsOf), example, context) !== undefined;
     if (!own.includes(box) || !task.examples.slice(1).every(holdsExample)) return "too-narrow";
     if (!own.every(goesOn)) return "too-wide";
     const empty = others.slice(task.examples.length - 1).filter(({ length }) => length === 0);
@@ -138,14 +140,14 @@ async function candidatesIn(
     cost: costOf(features),
     paths: [path],
     goal: box,
-    isShown: (row, example, item) => holdsRecord(row, task.examples[example]?.records[item], context),
+    isExampleItem: (row, example, item) => holdsRecord(row, task.examples[example]?.records[item], context),
   }));
 }
 
 /** Candidates that find the box round the records, and build rows from it. */
 export async function builtRowCandidates(task: RecordsTask, context: InductionContext): Promise<RecordCandidate[]> {
   const [list] = task.examples;
-  // One value a record does not show which way the records run.
+  // Records of one value each do not show whether they are rows or columns.
   if (!list || (list.records[0]?.length ?? 0) < 2) return [];
   for (const box of boxesOf(list)) {
     const ops = readingOf(box, list, context);

@@ -27,12 +27,12 @@ const MAX_GAP = 40;
 const MAX_TITLE = 60;
 
 /** A row that opens a section may also hold a note, such as the year of its figures. */
-function titleOf(heading: Element): string {
+function sectionTitle(heading: Element): string {
   return lineOf((isRow(heading) ? childrenWithText(heading)[0] : undefined) ?? heading);
 }
 
 function opensSection(element: Element, next: Element, vocabulary: Vocabulary): boolean {
-  const title = element.end - element.index > MAX_GAP ? "" : titleOf(element);
+  const title = element.end - element.index > MAX_GAP ? "" : sectionTitle(element);
   if (title === "" || title.length > MAX_TITLE || element.tag === "h1") return false;
   if (isHeading(element) || /^(?:caption|legend|summary|thead)$/.test(element.tag)) return true;
   if (classNames(element).some((name) => mentions(name, "title")) && kindOf(element) !== kindOf(next)) return true;
@@ -56,7 +56,7 @@ function headingSelectors(heading: Element, vocabulary: Vocabulary): string[] {
 }
 
 function sectionUnder(heading: Element, place: Element, scope: Element, vocabulary: Vocabulary): Section | undefined {
-  const title = titleOf(heading).replace(/ ?[:：]$/, "");
+  const title = sectionTitle(heading).replace(/ ?[:：]$/, "");
   // A count or a year in a heading changes from page to page.
   const words = title.split(" ").map(escapeRegex).join("\\s*");
   for (const pattern of new Set([words.replace(/\d+/g, "\\d+"), words])) {
@@ -73,7 +73,7 @@ function sectionUnder(heading: Element, place: Element, scope: Element, vocabula
 export function headingsAbove(place: Element, scope: Element, vocabulary: Vocabulary, isWanted: (title: string) => boolean): Element[] {
   const boxes = [place, ...ancestors(place).slice(0, MAX_LEVELS)].filter(({ index }) => index > scope.index);
   return boxes.flatMap((box) => {
-    const fits = (other: Element): boolean => opensSection(other, box, vocabulary) && isWanted(titleOf(other));
+    const fits = (other: Element): boolean => opensSection(other, box, vocabulary) && isWanted(sectionTitle(other));
     let heading = box.previous;
     for (let gap = 0; heading && !fits(heading); gap++) heading = gap < MAX_GAP ? heading.previous : undefined;
     return heading ?? [];

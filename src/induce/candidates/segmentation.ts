@@ -1,13 +1,13 @@
 import { sum } from "../../common/collections.ts";
 import { contains, type Element } from "../../dom/tree.ts";
 import { Mark } from "../../locate/mark.ts";
-import { similarity } from "../../page/similarity.ts";
+import { LIKELY_ALIKE, similarity } from "../../page/similarity.ts";
 import { inside, withTag } from "../../search/match.ts";
 import { feature, type Feature } from "../../weights/features.ts";
 import {
+  extentSize,
   extentsOf,
   placementsOf,
-  sizeOf,
   type LocatedList,
   type LocatedRecord,
   type Placement,
@@ -25,7 +25,6 @@ export const PLAIN: Segmentation = { form: "element", inherited: [] };
 
 const MAX_INHERITED = 3;
 const MAX_MEASURED = 4;
-const ALIKE = 0.5;
 /** Smaller records inside the plain ones are only worth a look if there are this many times more of them. */
 const CLEARLY_MORE = 1.2;
 
@@ -44,13 +43,13 @@ export function placementsIn({ records, scope }: LocatedList, { form, inherited 
 }
 
 function countLike(model: Element, scope: Element): number {
-  return inside(withTag(model.page, model.tag), scope).filter((element) => similarity(element, model) >= ALIKE).length;
+  return inside(withTag(model.page, model.tag), scope).filter((element) => similarity(element, model) >= LIKELY_ALIKE).length;
 }
 
 /** How many elements the first few records take up, without some of their keys. */
 function sizeWithout(keys: readonly string[], { records, scope }: LocatedList): number {
   return sum(records.slice(0, MAX_MEASURED), (record) =>
-    Math.min(scope.end - scope.index, ...extentsOf(ownValues(record, keys), scope, "element").map(sizeOf)),
+    Math.min(scope.end - scope.index, ...extentsOf(ownValues(record, keys), scope, "element").map(extentSize)),
   );
 }
 

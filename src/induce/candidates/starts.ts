@@ -4,7 +4,7 @@ import { locate, type ExampleValue } from "../../locate/occurrences.ts";
 import { lineOf, outermost, withWrappers } from "../../page/content.ts";
 import { isMarkedLabel, labelledValuesOn } from "../../page/labels.ts";
 import { firstOf } from "../../page/repeats.ts";
-import { similarity } from "../../page/similarity.ts";
+import { similarity, SURELY_ALIKE } from "../../page/similarity.ts";
 import type { Vocabulary } from "../../page/vocabulary.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { op, type Op } from "../../schema/tree.ts";
@@ -85,13 +85,17 @@ function stepsTo(target: Element, name: string, isApt: boolean, scope: Element, 
     .slice(0, 3);
 }
 
-/** Whether, where the two part, the element's side is built like the record's: then it belongs to another record, and is no heading. */
+/** Whether an element belongs to another record, and so is no heading: below their common ancestor, its box is built like the record's. */
 function inOtherRecord(element: Element, record: Element): boolean {
   const shared = commonAncestor([element, record]);
   const [other, own] = [element, record].map((inner) => [inner, ...ancestors(inner)].find(({ parent }) => parent === shared));
   const build = (box: Element): string => [box, ...childElements(box)].map(({ tag }) => tag).join();
   return (
-    other !== undefined && own !== undefined && other.end - other.index > 1 && build(other) === build(own) && similarity(other, own) >= 0.7
+    other !== undefined &&
+    own !== undefined &&
+    other.end - other.index > 1 &&
+    build(other) === build(own) &&
+    similarity(other, own) >= SURELY_ALIKE
   );
 }
 
@@ -111,7 +115,7 @@ function outerStarts(scope: Element, wanted: ExampleValue, context: InductionCon
     const isEntry =
       shared.tag === "li" ||
       shared.tag === "article" ||
-      [shared.previous, shared.next].some((other) => other && similarity(other, shared) >= 0.7);
+      [shared.previous, shared.next].some((other) => other && similarity(other, shared) >= SURELY_ALIKE);
     return [
       ...(shared.tag === "html" || shared.tag === "body" || !shared.parent ? [] : stepsTo(shared, "closest", isEntry, scope, vocabulary)),
       ...before.flatMap((holder) => stepsTo(holder, "preceding", !isEntry, scope, vocabulary)),

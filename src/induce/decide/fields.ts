@@ -1,7 +1,7 @@
 import { innermost, withWrappers } from "../../page/content.ts";
 import { sum } from "../../common/collections.ts";
 import type { Element } from "../../dom/tree.ts";
-import { isRecord, memberPath } from "../data.ts";
+import { isExampleRecord, memberPath } from "../data.ts";
 import { elementsRead, firingIn, resultKey } from "../results.ts";
 import { scopesOf, type InductionContext, type Labelled, type Learner, type ObjectRule, type Rule, type Task } from "../rule.ts";
 
@@ -12,7 +12,7 @@ function fieldTask(task: Task, key: string): Task {
   const examples: Labelled[] = [];
   const silent = new Set<Element>();
   for (const { scope, data, complete } of task.examples) {
-    if (!isRecord(data)) examples.push({ scope, data: null, complete });
+    if (!isExampleRecord(data)) examples.push({ scope, data: null, complete });
     else if (Object.hasOwn(data, key)) examples.push({ scope, data: data[key] ?? null, complete });
     else silent.add(scope);
   }
@@ -54,7 +54,7 @@ async function withoutClashes(fields: Map<string, Rule>, context: InductionConte
 /** Learns the fields of one struct, together. */
 export async function learnFields(task: Task, context: InductionContext, learn: Learner): Promise<ObjectRule> {
   const members = new Map<string, Rule>();
-  for (const key of new Set(task.examples.flatMap(({ data }) => (isRecord(data) ? Object.keys(data) : [])))) {
+  for (const key of new Set(task.examples.flatMap(({ data }) => (isExampleRecord(data) ? Object.keys(data) : [])))) {
     members.set(key, await learn(fieldTask(task, key), context));
   }
   await withoutClashes(members, context, learn);

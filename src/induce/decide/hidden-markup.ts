@@ -11,11 +11,11 @@ import { op, type Op } from "../../schema/tree.ts";
 import { costOf, feature, type Feature } from "../../weights/features.ts";
 import { embeddedFlag, sourcesFor } from "../candidates/embedded.ts";
 import { candidateOf, modelOf, routesIn } from "../candidates/json-values.ts";
-import { isList, isRecord, leavesOf } from "../data.ts";
+import { isExampleList, isExampleRecord, leavesOf, mapMarks, withoutMarks } from "../data.ts";
 import { admits } from "../portable.ts";
 import {
+  failuresIn,
   opsOf,
-  rulesIn,
   scopesOf,
   withFeatures,
   type Candidate,
@@ -37,20 +37,10 @@ interface Entrance {
   readonly features: readonly Feature[];
 }
 
-function mapLeaves(data: ExampleData, change: (mark: Mark) => ExampleData): ExampleData {
-  if (isList(data)) return data.map((item) => mapLeaves(item, change));
-  if (isRecord(data)) return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, mapLeaves(item, change)]));
-  return data instanceof Mark ? change(data) : data;
-}
-
-export function withoutMarks(data: ExampleData): ExampleData {
-  return mapLeaves(data, ({ value }) => value);
-}
-
 /** The example for a revealed scope. A mark on a host only says that the value is somewhere in it, so it counts as typed. */
 function dataIn(scope: Element, data: ExampleData): ExampleData {
   const kinds = revealedKinds(scope.page);
-  const moved = mapLeaves(data, (mark) => {
+  const moved = mapMarks(data, (mark) => {
     const origin = originOf(mark.element);
     const isOwn = mark.element.page === scope.page;
     const element = isOwn || origin?.kind || kinds.length === 0 ? mark.element : revealWithinLimits(origin?.host ?? mark.element, kinds);
@@ -105,7 +95,7 @@ function parsing(task: Task, scope: Element, value: string | number, many: boole
     .map((candidate) => ({ ops: opsOf(candidate), label: candidate.selector, features: candidate.features }));
 }
 
-function inside(scope: Element, { ops }: Entrance, { site }: InductionContext): Element | undefined {
+function scopeBehind(scope: Element, { ops }: Entrance, { site }: InductionContext): Element | undefined {
   return applyWithinLimits(ops, scope, { site }) as Element | undefined;
 }
 
@@ -127,12 +117,12 @@ function needOf(leaf: ExampleValue, scope: Element, context: InductionContext): 
   const value = valueOf(leaf);
   const holds = mayHold(value);
   if (!hiddenMarkupOn(scope.page).some(({ text }) => holds(text))) return undefined;
-  const shown = leaf instanceof Mark ? WHOLE * Number(locate(leaf, scope, context.site).length > 0) : presence(value, scope, context);
-  if (shown === WHOLE) return undefined;
-  const likely = kindsHolding(scope.page, holds, shown === 0 && !isWeak(value));
+  const onPage = leaf instanceof Mark ? WHOLE * Number(locate(leaf, scope, context.site).length > 0) : presence(value, scope, context);
+  if (onPage === WHOLE) return undefined;
+  const likely = kindsHolding(scope.page, holds, onPage === 0 && !isWeak(value));
   const tries = [...likely.map((all) => all.slice(0, 1)), ...likely.filter(({ length }) => length > 1)];
-  const kinds = tries.find((some) => presence(value, inside(scope, revealing(some), context), context) > shown);
-  return { value, isAbsent: shown === 0, kinds: kinds ?? [] };
+  const kinds = tries.find((some) => presence(value, scopeBehind(scope, revealing(some), context), context) > onPage);
+  return { value, isAbsent: onPage === 0, kinds: kinds ?? [] };
 }
 
 /** The entrances behind which some of an example's values stand more surely than in its scope. */
@@ -145,45 +135,46 @@ function entrancesFor(task: Task, context: InductionContext): Entrance[] {
     leaf instanceof Mark && leaf.element.page !== scope.page ? revealedKinds(leaf.element.page) : [],
   );
   if (marked.length > 0) return [revealing(marked)];
-  const streams: MarkupKind[] = isList(data) && !scope.parent && scopesOf(task).some(({ page }) => isStreamed(page)) ? ["stream"] : [];
+  const streams: MarkupKind[] =
+    isExampleList(data) && !scope.parent && scopesOf(task).some(({ page }) => isStreamed(page)) ? ["stream"] : [];
   // Revealing changes which records a list has, so a short value that the page shows in some way is no reason for it.
-  const isReason = ({ value, isAbsent }: Need): boolean => isAbsent || !isWeak(value) || !isList(data);
+  const isReason = ({ value, isAbsent }: Need): boolean => isAbsent || !isWeak(value) || !isExampleList(data);
   const needs = leaves.flatMap((leaf) => needOf(leaf, scope, context) ?? []).filter(isReason);
   const kinds = needs.flatMap((need) => need.kinds);
   // A short value is taken to be in a string only where it is the one value that is asked for.
   const inString = kinds.every((kind) => kind === "script")
     ? needs.find(({ isAbsent, value }) => isAbsent && (!isWeak(value) || leaves.length === 1))
     : undefined;
-  const strings = inString ? parsing(task, scope, inString.value, isList(data), context) : [];
+  const strings = inString ? parsing(task, scope, inString.value, isExampleList(data), context) : [];
   const holdsAll = (entrance: Entrance): boolean =>
-    leaves.every((leaf) => presence(valueOf(leaf), inside(scope, entrance, context), context) > 0);
+    leaves.every((leaf) => presence(valueOf(leaf), scopeBehind(scope, entrance, context), context) > 0);
   const all = [...streams, ...kinds];
   return [...strings.filter(holdsAll).slice(0, 2), ...(all.length > 0 ? [revealing(all)] : [])];
 }
 
 async function learnBehind(entrance: Entrance, task: Task, context: InductionContext, learn: Learner): Promise<Rule | undefined> {
   const examples = task.examples.flatMap((example) => {
-    const scope = inside(example.scope, entrance, context);
+    const scope = scopeBehind(example.scope, entrance, context);
     return scope ? { ...example, scope, data: dataIn(scope, example.data) } : [];
   });
   if (!modelOf(examples)) return undefined;
-  const unlabelled = task.unlabelled.flatMap((scope) => inside(scope, entrance, context) ?? []);
+  const unlabelled = task.unlabelled.flatMap((scope) => scopeBehind(scope, entrance, context) ?? []);
   const rule = entered(await learn({ ...task, examples, unlabelled, claimed: undefined }, context), entrance);
   // The rule now starts at the outer scopes. Its task keeps the path that the learner gave it.
   return rule.kind === "failure" ? rule : { ...rule, task: { ...task, path: rule.task.path } };
 }
 
-function failuresIn(rule: Rule): number {
-  return rule.kind === "failure" ? Infinity : rulesIn(rule).filter(({ kind }) => kind === "failure").length;
+function failureCount(rule: Rule): number {
+  return rule.kind === "failure" ? Infinity : failuresIn(rule).length;
 }
 
 /** Learns a field with `learn`: from the page as it stands or, where its values are there, from what the page hides. */
 export async function withEmbedded(task: Task, context: InductionContext, learn: Learner): Promise<Rule> {
   const model = modelOf(task.examples);
-  if (!model || isRecord(model.data) || !admits([op("parse-html")], context)) return learn(task, context);
+  if (!model || isExampleRecord(model.data) || !admits([op("parse-html")], context)) return learn(task, context);
   if (typeof model.data === "boolean") {
-    const [shown, said] = [await learn(task, context), embeddedFlag(task, context)];
-    return said && said.cost < shown.cost ? said : shown;
+    const [visible, inData] = [await learn(task, context), embeddedFlag(task, context)];
+    return inData && inData.cost < visible.cost ? inData : visible;
   }
   if (revealedKinds(model.scope.page).length > 0) {
     return learn(
@@ -195,12 +186,12 @@ export async function withEmbedded(task: Task, context: InductionContext, learn:
   for (const entrance of entrancesFor(task, context)) {
     const rule = await learnBehind(entrance, task, context, learn);
     if (rule) rules.push(rule);
-    if (rule && failuresIn(rule) === 0) break;
+    if (rule && failureCount(rule) === 0) break;
   }
   const behind = rules.at(-1);
-  // One value may also be in the page's data, or in a longer text, and the cheaper way is taken.
+  // One value may also be in the page's data, or in a longer text, and the cheaper rule is taken.
   const isInMarkup = behind && "candidates" in behind && behind.candidates.some(({ paths }) => paths.length > 0);
-  if (isInMarkup && failuresIn(behind) === 0 && isList(model.data)) return behind;
+  if (isInMarkup && failureCount(behind) === 0 && isExampleList(model.data)) return behind;
   const plain = await learn(task, context);
-  return [plain, ...rules].sort((a, b) => failuresIn(a) - failuresIn(b) || a.cost - b.cost)[0] ?? plain;
+  return [plain, ...rules].sort((a, b) => failureCount(a) - failureCount(b) || a.cost - b.cost)[0] ?? plain;
 }

@@ -1,5 +1,5 @@
 import { groupBy, sum } from "../../common/collections.ts";
-import { isList as isArray } from "../../common/json.ts";
+import { isList } from "../../common/json.ts";
 import { holdsMarkup } from "../../dom/embedded/markup.ts";
 import type { Element } from "../../dom/tree.ts";
 import { withInnerSources, type JsonSource } from "../../locate/embedded.ts";
@@ -13,8 +13,8 @@ import { amountOf } from "../../weights/features.ts";
 import { jsonTask, sourcesFor } from "../candidates/embedded.ts";
 import { aligned, recordSource, recordText, type Aligned, type Search } from "../candidates/json-alignment.ts";
 import { withOnlyRecords } from "../candidates/json-filters.ts";
-import { anchorsOf, listsInJson, zipsInJson, type JsonList } from "../candidates/json-lists.ts";
 import { flagsInJson } from "../candidates/json-flags.ts";
+import { anchorsOf, listsInJson, zipsInJson, type JsonList } from "../candidates/json-lists.ts";
 import {
   candidateOf,
   modelOf,
@@ -25,11 +25,11 @@ import {
   type JsonInput,
   type JsonTask,
 } from "../candidates/json-values.ts";
-import { isList, isRecord, leavesOf, memberPath } from "../data.ts";
+import { isExampleList, isExampleRecord, leavesOf, memberPath, withoutMarks } from "../data.ts";
 import {
   failure,
+  failuresIn,
   opsOf,
-  rulesIn,
   type Candidate,
   type InductionContext,
   type Learner,
@@ -37,7 +37,7 @@ import {
   type Rule,
   type Task,
 } from "../rule.ts";
-import { entered, withoutMarks } from "./hidden-markup.ts";
+import { entered } from "./hidden-markup.ts";
 
 /** How many lists are looked into, and in how many of them the fields are learnt. */
 const MAX_LISTS = 60;
@@ -53,7 +53,7 @@ function withLookUps(own: JsonSource, { source }: Search): JsonSource {
     const isLikely = (name: string): boolean =>
       wordsOf(name).some((word) => words.includes(singular(word))) ||
       (keyOf(parent) !== "id" && (words.includes("id") || typeof parent.value === "string"));
-    return (isArray(parent.value) ? [] : names.filter(isLikely)).flatMap((lookUp): JsonNode[] => {
+    return (isList(parent.value) ? [] : names.filter(isLikely)).flatMap((lookUp): JsonNode[] => {
       const value = source.references.lookUp(lookUp, parent.value);
       return value === undefined ? [] : [{ value, parent, lookUp }];
     });
@@ -85,9 +85,9 @@ async function inMarkup(own: JsonSource, model: JsonExample, given: JsonTask, { 
 
 async function learnObject(given: JsonTask, search: Search): Promise<Rule> {
   const members = new Map<string, Rule>();
-  for (const key of new Set(given.examples.flatMap(({ data }) => (isRecord(data) ? Object.keys(data) : [])))) {
+  for (const key of new Set(given.examples.flatMap(({ data }) => (isExampleRecord(data) ? Object.keys(data) : [])))) {
     const examples = given.examples.flatMap(({ data, ...input }) =>
-      isRecord(data) && Object.hasOwn(data, key) ? { ...input, data: data[key] ?? null } : [],
+      isExampleRecord(data) && Object.hasOwn(data, key) ? { ...input, data: data[key] ?? null } : [],
     );
     members.set(
       key,
@@ -108,13 +108,13 @@ async function learnWithin(given: JsonTask, search: Search): Promise<Rule> {
   const model = modelOf(given.examples);
   const fail = (task: Task, code: string, message: string, hint: string): Rule => failure(task, code, message, hint, search.source.element);
   if (!model) return fail(given.task, "example-empty", "no example shows a value", "Add an example of a page, or a record, that has one.");
-  if (isRecord(model.data)) return learnObject(given, search);
-  const listed = isList(model.data) ? { ...given, task: { ...given.task, path: `${given.task.path}[]` } } : given;
+  if (isExampleRecord(model.data)) return learnObject(given, search);
+  const listed = isExampleList(model.data) ? { ...given, task: { ...given.task, path: `${given.task.path}[]` } } : given;
   const own = recordSource(model, search);
   const sources = withInnerSources(own, model.input, () => true);
   const single = typeof model.data === "boolean" ? "flag" : "value";
-  const kind = isList(model.data) ? "values" : single;
-  const isNested = isList(model.data) && model.data.some((item) => isRecord(item) || isList(item));
+  const kind = isExampleList(model.data) ? "values" : single;
+  const isNested = isExampleList(model.data) && model.data.some((item) => isExampleRecord(item) || isExampleList(item));
   const find = (among: readonly JsonSource[], inText: boolean): Candidate[] => {
     if (isNested) return [];
     return kind === "flag" ? flagsInJson(among, model, listed, context) : valuesInJson(among, model, inText, listed, context);
@@ -134,10 +134,6 @@ async function learnWithin(given: JsonTask, search: Search): Promise<Rule> {
       "Correct the example, or leave the field out.",
     )
   );
-}
-
-function failuresIn(rule: Rule): number {
-  return rulesIn(rule).filter(({ kind }) => kind === "failure").length;
 }
 
 async function recordsFrom(
@@ -185,7 +181,7 @@ async function recordsFrom(
   const rows = await bestOf(listsInJson(sources, model, given, context));
   // A whole chart may pass for one record, whose fields are the first members of its arrays.
   const hasSeveral = (rule: RecordsRule): boolean => rule.alternatives.some((one) => amountOf(one.features, "moreRecords") > 1);
-  const isSound = rows && hasSeveral(rows) && failuresIn(rows) === 0;
+  const isSound = rows && hasSeveral(rows) && failuresIn(rows).length === 0;
   const columns = isSound ? undefined : await bestOf(zipsInJson(sources, model, given, context));
   return columns && (!rows || columns.cost < rows.cost) ? columns : rows;
 }
@@ -193,7 +189,7 @@ async function recordsFrom(
 /** The sources that may hold the first record of a task's list. */
 function sourcesOfList(task: Task, context: InductionContext): JsonSource[] {
   const model = modelOf(task.examples);
-  const [record = null] = isList(model?.data) ? model.data : [];
+  const [record = null] = isExampleList(model?.data) ? model.data : [];
   return model ? sourcesFor(model.scope, leavesOf(record).slice(0, 12), true, context) : [];
 }
 

@@ -1,6 +1,6 @@
 import { pause } from "../../common/pause.ts";
 import { learnFlag } from "./flag.ts";
-import { isAbsent, isList, isRecord } from "../data.ts";
+import { isAbsent, isExampleList, isExampleRecord } from "../data.ts";
 import { failure, type InductionContext, type Rule, type Task } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
 import { learnFields } from "./fields.ts";
@@ -11,8 +11,8 @@ import { learnValueList } from "./value-list.ts";
 import { learnValue } from "./value.ts";
 
 function formOf(data: ExampleData): string {
-  if (isList(data)) return "a list";
-  if (isRecord(data)) return "a record";
+  if (isExampleList(data)) return "a list";
+  if (isExampleRecord(data)) return "a record";
   return typeof data === "boolean" ? "true or false" : "one value";
 }
 
@@ -35,7 +35,7 @@ function learnList(given: Task, context: InductionContext): Promise<Rule> | Rule
   const lists = given.examples.map(({ scope, data, complete }) => ({
     scope,
     complete,
-    data: isList(data) ? data.filter((item) => !isAbsent(item)) : [],
+    data: isExampleList(data) ? data.filter((item) => !isAbsent(item)) : [],
   }));
   const task = {
     ...given,
@@ -63,7 +63,10 @@ async function learnByForm(task: Task, context: InductionContext): Promise<Rule>
   const values = task.examples.map(({ data }) => data);
   const present = values.filter((data) => !isAbsent(data));
   // A record of nulls still names its fields, and each of them gets its own message.
-  const form = commonForm(task, present.length > 0 ? present : values.filter((data) => isRecord(data) && Object.keys(data).length > 0));
+  const form = commonForm(
+    task,
+    present.length > 0 ? present : values.filter((data) => isExampleRecord(data) && Object.keys(data).length > 0),
+  );
   if (typeof form !== "string") return form;
   if (task.name === undefined && task.path === "" && form !== "a list" && form !== "a record") {
     return failure(

@@ -2,7 +2,7 @@ import { groupBy, ranked } from "../../common/collections.ts";
 import { member } from "../../common/json.ts";
 import type { Element, Page } from "../../dom/tree.ts";
 import type { Json } from "../../schema/tree.ts";
-import { isAbsent, isRecord, memberPath, mismatches } from "../data.ts";
+import { isAbsent, isExampleRecord, memberPath, mismatches } from "../data.ts";
 import type { Assessment } from "../rank/confidence.ts";
 import { elementsOf, lacksAddress } from "../results.ts";
 import { fieldsIn, inRecords, rulesIn, type Candidate, type InductionContext, type Rule } from "../rule.ts";
@@ -122,7 +122,7 @@ export class Questioner {
   #doubtedPages({ key, rule }: Part, assessments: readonly Assessment[]): { doubt: number; fields: Assessment[] }[] {
     const rules = new Set(rulesIn(rule));
     const answered = this.#examples.filter(
-      ({ data, complete }) => complete && (key === undefined || (isRecord(data) && Object.hasOwn(data, key))),
+      ({ data, complete }) => complete && (key === undefined || (isExampleRecord(data) && Object.hasOwn(data, key))),
     );
     const open = assessments.filter(
       ({ rule: field, page }) => rules.has(field) && !answered.some((answer) => answer.page.source === page.source),

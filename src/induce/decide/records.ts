@@ -8,11 +8,12 @@ import { locateList, type LocatedList } from "../candidates/record-extents.ts";
 import { recordCandidates, type RecordCandidate, type RecordsTask } from "../candidates/records.ts";
 import { builtRowCandidates } from "../candidates/rows.ts";
 import { PLAIN, segmentationsOf } from "../candidates/segmentation.ts";
-import { isAbsent, isMarked, isRecord, leavesOf } from "../data.ts";
+import { isAbsent, isExampleRecord, isMarked, leavesOf, withoutMarks } from "../data.ts";
 import { admits } from "../portable.ts";
 import { rank, shortlist } from "../rank/rank.ts";
 import { fillOf, recordsIn, resultKey, resultOf } from "../results.ts";
 import {
+  failuresIn,
   hasFeature,
   opsOf,
   rulesIn,
@@ -27,7 +28,6 @@ import {
 } from "../rule.ts";
 import { noSelector, notFound } from "./failures.ts";
 import { withFallbacks } from "./fallbacks.ts";
-import { withoutMarks } from "./hidden-markup.ts";
 import { embeddedRecords } from "./json-records.ts";
 import { layouts } from "./layouts.ts";
 import { fromOpenings } from "./long-lists.ts";
@@ -43,27 +43,23 @@ function located(task: ListTask, context: InductionContext): RecordsTask {
 
 /** The task of learning one record: the examples' records are its examples, and all the others are unlabelled. */
 function itemTask(task: ListTask, alternatives: readonly RecordCandidate[], context: InductionContext): Task | undefined {
-  const shown: Labelled[] = [];
-  const others: Element[] = [];
+  const examples: Labelled[] = [];
+  const otherRecords: Element[] = [];
   for (const [at, { scope, data, complete }] of task.examples.entries()) {
     const records = recordsIn(scope, alternatives, context);
-    const tests = data.map((_, item) => ({ has: (record: Element) => alternatives.some((one) => one.isShown(record, at, item)) }));
+    const tests = data.map((_, item) => ({ has: (record: Element) => alternatives.some((one) => one.isExampleItem(record, at, item)) }));
     const items = itemsAmong(records, tests);
     if (!items) return undefined;
     for (const [place, record] of items.entries()) {
       const own = data[place] ?? null;
       // A mark points into the page, and a built row is a copy.
-      shown.push({ scope: record, data: record.page === scope.page ? own : withoutMarks(own), complete });
+      examples.push({ scope: record, data: record.page === scope.page ? own : withoutMarks(own), complete });
     }
     const labelled = new Set(items);
-    for (const record of records) if (!labelled.has(record)) others.push(record);
+    for (const record of records) if (!labelled.has(record)) otherRecords.push(record);
   }
-  const all = [...others, ...task.unlabelled.flatMap((scope) => recordsIn(scope, alternatives, context))];
-  return { path: task.path, name: task.name, examples: shown, unlabelled: representatives(all, MAX_UNLABELLED, (scope) => scope) };
-}
-
-function hasFailure(rule: Rule): boolean {
-  return rulesIn(rule).some(({ kind }) => kind === "failure");
+  const all = [...otherRecords, ...task.unlabelled.flatMap((scope) => recordsIn(scope, alternatives, context))];
+  return { path: task.path, name: task.name, examples, unlabelled: representatives(all, MAX_UNLABELLED, (scope) => scope) };
 }
 
 /** A field that was not learnt, or that few other records have, may stand in a wider element. */
@@ -76,7 +72,7 @@ function isUnsettled(field: Rule): boolean {
 function unfoundKeys({ data, records }: LocatedList): number {
   const keys = records.flatMap((found, at) => {
     const record = data[at];
-    const isIncomplete = isRecord(record) && leavesOf(record).length > found.length;
+    const isIncomplete = isExampleRecord(record) && leavesOf(record).length > found.length;
     return isIncomplete ? Object.keys(record).filter((key) => !found.some((value) => value.key === key)) : [];
   });
   return new Set(keys).size;
@@ -155,13 +151,13 @@ async function inLayouts(task: RecordsTask, context: InductionContext, learn: Le
   const fits = (candidate: Candidate, { scope, data }: Labelled): boolean =>
     isAbsent(resultOf(candidate, scope, context)) === isAbsent(data);
   const alternatives = await layouts(task, context, search, fits);
-  const isShown: RecordCandidate["isShown"] = (record, example, item) =>
+  const isExampleItem: RecordCandidate["isExampleItem"] = (record, example, item) =>
     task.examples[example]?.records[item]?.every(({ elements }) => elements.some((element) => contains(record, element))) === true;
   const inner =
     alternatives.length > 1
       ? itemTask(
           task,
-          alternatives.map((candidate) => ({ ...candidate, isShown })),
+          alternatives.map((candidate) => ({ ...candidate, isExampleItem })),
           context,
         )
       : undefined;
@@ -183,9 +179,9 @@ export async function learnRecords(given: ListTask, context: InductionContext, l
   // Examples from far apart also pass over spacers and notes, which no selector may be able to leave out.
   const leniently = async (): Promise<RecordsRule | undefined> =>
     bestOf(await recordCandidates(task, PLAIN, context, { isLenient: true }), task, context, learn);
-  const shown = (await inOneLayout(task)) ?? (await inLayouts(task, context, learn)) ?? (await leniently());
-  const embedded = !shown || hasFailure(shown) ? await embeddedRecords(given, context, learn) : undefined;
-  const rule = embedded && (!shown || embedded.cost < shown.cost) ? embedded : shown;
+  const visible = (await inOneLayout(task)) ?? (await inLayouts(task, context, learn)) ?? (await leniently());
+  const embedded = !visible || failuresIn(visible).length > 0 ? await embeddedRecords(given, context, learn) : undefined;
+  const rule = embedded && (!visible || embedded.cost < visible.cost) ? embedded : visible;
   if (rule) return rule;
   const values = task.examples.flatMap(({ scope, data }) =>
     leavesOf(data)

@@ -6,7 +6,7 @@ import { headingsAbove, sectionsAround, type Section } from "../candidates/secti
 import { isAbsent, leavesOf } from "../data.ts";
 import { admits } from "../portable.ts";
 import { elementsOf } from "../results.ts";
-import { rulesIn, type InductionContext, type ListTask, type Rule } from "../rule.ts";
+import { failuresIn, type InductionContext, type ListTask, type Rule } from "../rule.ts";
 import { entered } from "./hidden-markup.ts";
 
 const MAX_CHECKED_VALUES = 24;
@@ -39,7 +39,7 @@ export async function withinSection(task: ListTask, context: InductionContext, l
   const examples = task.examples.flatMap((example) => [enter(example.scope) ?? []].flat().map((scope) => ({ ...example, scope })));
   // The heading has the name, so no selector under it needs to.
   const inner = await learn({ ...task, name: undefined, examples, unlabelled: task.unlabelled.flatMap((scope) => enter(scope) ?? []) });
-  if (rulesIn(inner).some(({ kind }) => kind === "failure")) return whole;
+  if (failuresIn(inner).length > 0) return whole;
   const label = `under ${JSON.stringify(section.title)}:`;
   return { ...entered(inner, { ops: section.ops, label, features: [feature("label", 1, section.title)] }), task };
 }

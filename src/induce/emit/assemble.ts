@@ -38,7 +38,7 @@ function withDefines(ops: readonly Op[], used: Map<string, Define>): Op[] {
 export function structName(words: string): string {
   const name = wordsOf(words.normalize("NFD").replace(/\p{M}/gu, ""))
     .filter((word) => /^[a-z\d]+$/.test(word))
-    .map((word) => word[0]!.toUpperCase() + word.slice(1))
+    .map((word) => word.charAt(0).toUpperCase() + word.slice(1))
     .join("");
   return /^[A-Z]/.test(name) ? name : "Items";
 }

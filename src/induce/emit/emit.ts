@@ -1,6 +1,6 @@
 import { Program, programOf } from "../../runtime/program.ts";
 import { mismatches } from "../data.ts";
-import { failure, rulesIn, type Failure, type InductionContext, type Rule } from "../rule.ts";
+import { failure, failuresIn, rulesIn, type Failure, type InductionContext, type Rule } from "../rule.ts";
 import type { Example } from "../types.ts";
 import { assemble } from "./assemble.ts";
 import { guardOf } from "./guard.ts";
@@ -59,7 +59,7 @@ function compiled(rule: Rule, examples: readonly Example[], context: InductionCo
 
 /** Writes a rule as a schema whose main struct has a name, and leaves out each field that does not give the examples back. */
 export function emit(root: Rule, examples: readonly Example[], name: string, context: InductionContext): Emitted {
-  const failures = [...rulesIn(root).filter((rule) => rule.kind === "failure"), ...(context.portable ? unportable(root, context) : [])];
+  const failures = [...failuresIn(root), ...(context.portable ? unportable(root, context) : [])];
   let tables = !context.portable;
   for (let rule = pruned(root, failures); rule; rule = pruned(root, failures)) {
     const program = compiled(rule, examples, context, name, tables);

@@ -63,7 +63,7 @@ export const lookAlikes = memo((membership: Membership) =>
   ),
 );
 
-/** The nearest sibling before an element that has another tag: for paragraphs, the heading that opens their run. */
+/** For each child of an element, the nearest heading among its earlier siblings. */
 const runOpener = memo((parent: Element): ReadonlyMap<Element, Element | undefined> => {
   const openers = new Map<Element, Element | undefined>();
   let opener: Element | undefined;
@@ -138,16 +138,16 @@ function skipsBox([first, second]: readonly Element[], { likeness }: Membership)
 
 /** A test for whether an example left out an element before its last item on purpose. */
 export function passingTest(items: readonly Element[], membership: Membership): (element: Element) => boolean {
-  const shown = new Set(items);
+  const given = new Set(items);
   const end = items.at(-1)?.index ?? 0;
   const siblings = [...new Set(items.flatMap(({ parent }) => parent ?? []))].flatMap(childElements);
-  const passed = siblings.filter((other) => other.index < end && !shown.has(other) && isOfSameKind(other, items, membership));
+  const passed = siblings.filter((other) => other.index < end && !given.has(other) && isOfSameKind(other, items, membership));
   const areStripes = passed.every((other) => other.tag === "tr" && items.some((item) => isStripe(other, item)));
   const isOtherKind = !membership.isLenient && !areStripes && namesOtherKind(passed, items);
   // Items that open their box and follow one another may be the start of the list. Any others say nothing of where it starts.
   const isSample =
     !isOtherKind && (passed.length > 0 || membership.spansGroups === true || items.some(isReply) || skipsBox(items, membership));
-  return (element) => !shown.has(element) && (isOtherKind || !isOfSameKind(element, items, membership, isSample));
+  return (element) => !given.has(element) && (isOtherKind || !isOfSameKind(element, items, membership, isSample));
 }
 
 /** The classes that all the passed-over elements carry or hold, and no item does. */
@@ -182,13 +182,13 @@ function errorFeatures(surest: FeatureName, part: FeatureName, certainties: read
 /** How surely each member belongs. One inside another is part of it, unless the examples nest too. */
 function likenesses({ members, items }: Selection, membership: Membership, isUnwanted: (element: Element) => boolean): number[] {
   const models = [...new Set([...items.slice(0, 2), ...items.slice(-1)])];
-  const shown = new Set(items);
+  const given = new Set(items);
   const nests = withoutNested(items).length < items.length || items.some(isReply);
   let outer: Element | undefined;
   return members.map((element) => {
     const isInner = !nests && outer !== undefined && contains(outer, element);
     if (!isInner) outer = element;
-    if (shown.has(element)) return 1;
+    if (given.has(element)) return 1;
     return isInner || isUnwanted(element) ? -1 : Math.max(...models.map((model) => membership.likeness(element, model)));
   });
 }

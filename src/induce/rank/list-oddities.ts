@@ -7,7 +7,7 @@ import { regionOf } from "../../page/boilerplate.ts";
 import { innermost, lineOf, outermost, withinAny } from "../../page/content.ts";
 import { headingsBefore } from "../../page/headline.ts";
 import { withoutNested } from "../../page/repeats.ts";
-import { kindOf, similarity } from "../../page/similarity.ts";
+import { kindOf, LIKELY_ALIKE, similarity } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import { patternDistanceTo } from "../../page/value-pattern.ts";
 import { inside, withTag } from "../../search/match.ts";
@@ -29,7 +29,6 @@ export interface ListOddities {
   readonly hasMoreBoxes: boolean;
 }
 
-const LOOK_ALIKE = 0.5;
 /** A record with no more than this share of the fields that the others have may be something else. */
 const SPARSE = 0.5;
 const UNLIKE_VALUE = 0.8;
@@ -40,7 +39,7 @@ function placeOf(element: Element): string {
 }
 
 /** For each example, as many of the list's first elements as it shows items. */
-function shownItems(rule: ValueRule, context: InductionContext): Element[][] {
+function exampleItems(rule: ValueRule, context: InductionContext): Element[][] {
   return rule.task.examples.map(({ scope, data }) => elementsOf(rule, scope, context).slice(0, leavesOf(data).length));
 }
 
@@ -51,17 +50,17 @@ function boxesOf(members: readonly Element[]): Element[][] {
 function oddValues(rule: ValueRule, candidate: Candidate, members: readonly Element[], context: InductionContext): Element[] {
   const examples = rule.task.examples.flatMap(({ data }) => leavesOf(data).map(valueOf));
   const distance = patternDistanceTo(examples);
-  const shown = rule.task.examples.flatMap(({ scope }) => elementsOf(rule, scope, context));
-  const places = new Set([...shown, ...members.slice(0, 1)].map(placeOf));
+  const onExamples = rule.task.examples.flatMap(({ scope }) => elementsOf(rule, scope, context));
+  const places = new Set([...onExamples, ...members.slice(0, 1)].map(placeOf));
   const wrappers = new Set(
-    shownItems(rule, context)
+    exampleItems(rule, context)
       .flat()
       .map((element) => kindOf(innermost(element))),
   );
   const [first] = members;
   return members.filter(
     (member) =>
-      (isHeadingLike(member) && !shown.some(isHeadingLike)) ||
+      (isHeadingLike(member) && !onExamples.some(isHeadingLike)) ||
       !places.has(placeOf(member)) ||
       (!wrappers.has(kindOf(innermost(member))) && innermost(member).tag !== "a") ||
       (first !== undefined && member.tag === first.tag && similarity(member, first) < 0) ||
@@ -85,10 +84,10 @@ function lookAlikesOf(rule: FieldRule, members: readonly Element[], scope: Eleme
   if (!model || isStandIn(model)) return [];
   const isTaken = withinAny(model.page, members);
   const isLike = (element: Element): boolean => {
-    if (rule.kind !== "records") return !isHeadingLike(element) && similarity(element, model) >= LOOK_ALIKE;
+    if (rule.kind !== "records") return !isHeadingLike(element) && similarity(element, model) >= LIKELY_ALIKE;
     const fill = (): number => fillShare(rule, element, context);
     const isBuiltAlike = regionOf(element) === regionOf(model) && kindOf(element) === kindOf(model) && fill() > SPARSE;
-    return isBuiltAlike || similarity(element, model, fill) >= LOOK_ALIKE;
+    return isBuiltAlike || similarity(element, model, fill) >= LIKELY_ALIKE;
   };
   const others = inside(withTag(model.page, model.tag), scope).filter((element) => !isTaken(element) && textLength(element) > 0);
   return withoutNested(others.slice(0, MAX_COMPARED).filter((element) => inside(members, element).length === 0 && isLike(element)));
@@ -114,7 +113,7 @@ function headingsAmong(members: readonly Element[]): Element[] {
 
 /** The headings among a list's items, but for those that the examples pass over. */
 function newHeadings(rule: ValueRule, members: readonly Element[], context: InductionContext): Element[] {
-  const passed = new Set(shownItems(rule, context).flatMap(headingsAmong).map(lineOf));
+  const passed = new Set(exampleItems(rule, context).flatMap(headingsAmong).map(lineOf));
   return headingsAmong(members).filter((heading) => !passed.has(lineOf(heading)));
 }
 

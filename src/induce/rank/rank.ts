@@ -3,6 +3,7 @@ import { atomsOf, isPositional } from "../../search/path.ts";
 import { amountOf, feature, isAtLeast, type Feature } from "../../weights/features.ts";
 import { hasFeature, opsOf, withFeatures, type Candidate, type InductionContext, type Task } from "../rule.ts";
 import { comparisonFeatures } from "./comparison.ts";
+import { overlaps } from "../../dom/tree.ts";
 
 const MAX_CANDIDATES = 24;
 const MAX_ALIKE = 2;
@@ -32,10 +33,6 @@ export function shortlist<C extends Candidate>(candidates: readonly C[], fits: (
   return kept;
 }
 
-function goalsOverlap({ goal: one }: Candidate, { goal: other }: Candidate): boolean {
-  return one.index < other.end && other.index < one.end;
-}
-
 /** Whether the candidate finds its element by the field's own name, in a class, a label or a key. */
 function isNamed({ features, paths }: Candidate): boolean {
   const isPassing = paths.flatMap(atomsOf).some(({ kind }) => isAtLeast(kind, "high"));
@@ -51,7 +48,7 @@ function absenceFeatures(candidate: Candidate): Feature[] {
 
 /** A short value stands under several labels by chance. Where one of them says the field's name, the others are something else. */
 function misnamingFeatures(candidate: Candidate, labelled: readonly Candidate[]): Feature[] {
-  const isElsewhere = labelled.length > 0 && !labelled.some((other) => goalsOverlap(other, candidate));
+  const isElsewhere = labelled.length > 0 && !labelled.some((other) => overlaps(other.goal, candidate.goal));
   return isElsewhere && hasFeature(candidate, "unnamed") ? [feature("misnamed")] : [];
 }
 

@@ -1,6 +1,6 @@
 import { memo } from "../../dom/memo.ts";
 import type { Element } from "../../dom/tree.ts";
-import { isAbsent, isList } from "../../induce/data.ts";
+import { isAbsent, isExampleList } from "../../induce/data.ts";
 import { isElement, type Value } from "../../schema/operations/rule.ts";
 import { splitAtFallback, type Field, type Op } from "../../schema/tree.ts";
 
@@ -23,5 +23,5 @@ export function elementsOf(ops: readonly Op[], scope: Element, run: Run): Elemen
 export const stepsOf: (field: Field) => readonly Op[] = memo(({ ops }) => splitAtFallback(ops).steps);
 
 export function isNothing(value: Value | undefined): boolean {
-  return !isElement(value) && !(isList(value) && isElement(value[0])) && isAbsent(value);
+  return !isElement(value) && !(isExampleList(value) && isElement(value[0])) && isAbsent(value);
 }

@@ -1,6 +1,6 @@
 import { error, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import type { Element } from "../../dom/tree.ts";
-import { isAbsent, isRecord, mismatches } from "../../induce/data.ts";
+import { isAbsent, isExampleRecord, mismatches } from "../../induce/data.ts";
 import { learnInJsonRecords } from "../../induce/decide/json-records.ts";
 import { learn } from "../../induce/decide/learn.ts";
 import { pipelineOf } from "../../induce/emit/pipeline.ts";
@@ -47,7 +47,7 @@ export class Extension {
     const task = split ? await this.#records(struct, split, given, run) : given;
     if (!task) return;
     const keys: string[] = [];
-    for (const key of new Set(task.examples.flatMap(({ data }) => (isRecord(data) ? Object.keys(data) : [])))) {
+    for (const key of new Set(task.examples.flatMap(({ data }) => (isExampleRecord(data) ? Object.keys(data) : [])))) {
       if (await this.#needsLearning(struct, fieldFor(key, struct), memberTask(task, key), run)) keys.push(key);
     }
     if (keys.length === 0 || !this.#isEditable(struct, task)) return;

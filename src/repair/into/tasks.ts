@@ -1,6 +1,6 @@
 import { spread } from "../../common/collections.ts";
 import { contains, type Element } from "../../dom/tree.ts";
-import { isAbsent, isList, isRecord, leavesOf, memberPath, mismatches, type ExampleRecord } from "../../induce/data.ts";
+import { isAbsent, isExampleList, isExampleRecord, leavesOf, memberPath, mismatches, type ExampleRecord } from "../../induce/data.ts";
 import type { InductionContext, Labelled, Task } from "../../induce/rule.ts";
 import type { ExampleData } from "../../induce/types.ts";
 import { hides } from "../../locate/hidden-markup.ts";
@@ -21,14 +21,14 @@ export function fieldFor(key: string, { fields }: Struct): Field | undefined {
 export function fits(struct: Struct, { examples }: Task): boolean {
   const values = examples.map(({ data }) => data).filter((data) => !isAbsent(data));
   if (isBare(struct)) return false;
-  if (struct.kind === "list") return values.every((data) => isList(data) && data.every(isRecord));
-  return (struct.kind === "item" || struct.kind === "table") && values.every(isRecord);
+  if (struct.kind === "list") return values.every((data) => isExampleList(data) && data.every(isExampleRecord));
+  return (struct.kind === "item" || struct.kind === "table") && values.every(isExampleRecord);
 }
 
 /** The task for one key of the records that a task shows. */
 export function memberTask({ path, examples, unlabelled }: Task, key: string): Task {
   const own = examples.flatMap(({ data, ...example }) =>
-    isRecord(data) && Object.hasOwn(data, key) ? { ...example, data: data[key] ?? null } : [],
+    isExampleRecord(data) && Object.hasOwn(data, key) ? { ...example, data: data[key] ?? null } : [],
   );
   const silent = examples.map(({ scope }) => scope).filter((scope) => !own.some((example) => example.scope === scope));
   return { path: memberPath(path, key), name: key, examples: own, unlabelled: [...silent, ...unlabelled] };
@@ -38,7 +38,7 @@ export function memberTask({ path, examples, unlabelled }: Task, key: string): T
 export function jointTask(task: Task, keys: readonly string[], struct: Struct, run: Run): Task {
   const others = struct.kind === "table" ? [] : struct.fields.filter((field) => !isSpecial(field) && !keys.includes(keyOf(field)));
   const examples = task.examples.map(({ scope, data, complete }) => {
-    const own = Object.entries(isRecord(data) ? data : {}).filter(([key]) => keys.includes(key));
+    const own = Object.entries(isExampleRecord(data) ? data : {}).filter(([key]) => keys.includes(key));
     const twins = others.flatMap((field) => {
       const { value } = run(field.ops, scope);
       const twin = own.find(([, wanted]) => typeof wanted !== "object" && mismatches(wanted, value).length === 0);
@@ -97,7 +97,7 @@ export function recordTask(task: Task, struct: Struct, split: Field, run: Run, i
   const examples: Labelled[] = [];
   const unlabelled: Element[] = [];
   for (const { scope, data } of task.examples) {
-    const items = isList(data) ? data.filter(isRecord) : [];
+    const items = isExampleList(data) ? data.filter(isExampleRecord) : [];
     const records = read(scope);
     const skipped = new Set(records.filter(isSkipped));
     let later = records.filter((record) => !skipped.has(record));
@@ -130,7 +130,9 @@ export function serves({ ops }: Field, { examples, unlabelled }: Task, run: Run)
 /** Whether a field of a list's struct already gives what the examples' records show under a key. */
 export function servesRecords(field: Field, key: string, split: Field, { examples }: Task, run: Run): boolean {
   return examples.every(({ scope, data }) => {
-    const shown = (isList(data) ? data : []).flatMap((item) => (isRecord(item) && Object.hasOwn(item, key) ? [item[key] ?? null] : []));
+    const shown = (isExampleList(data) ? data : []).flatMap((item) =>
+      isExampleRecord(item) && Object.hasOwn(item, key) ? [item[key] ?? null] : [],
+    );
     const column = [run(stepsOf(split), scope).value ?? []].flat().map((record) => run(field.ops, scope, record).value ?? null);
     return shown.length === 0 || mismatches(shown, column).length === 0;
   });
