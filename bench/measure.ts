@@ -16,7 +16,8 @@ export interface Cost {
 /** Runs a whole process, with its standard output in a file. It must end with one of the exit codes. */
 export function measure(command: readonly string[], output: string = "/dev/null", codes: readonly number[] = [0]): Cost {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync("bash", ["-c", '"$@" >"$0"; code=$?; times; exit $code', output, ...command], {
+  // With a socket for its input, bash would run the user's .bashrc, and count that time too.
+  const { status, stdout, stderr } = spawnSync("bash", ["--norc", "-c", '"$@" >"$0"; code=$?; times; exit $code', output, ...command], {
     encoding: "utf8",
     maxBuffer: Infinity,
   });
