@@ -138,9 +138,14 @@ export function narrowerFor({ steps, rooted }: Path): (pool: readonly Element[],
     }
     const root = isStandIn(scope) ? scope.parent : scope;
     if (rooted && !root) return [];
-    const kept: Element[] = [];
-    for (const element of pool) if (leadsTo(element, links, links.length - 1, rooted ? root : undefined)) kept.push(element);
-    return kept.length === pool.length ? pool : kept;
+    // Most steps exclude nothing in most scopes, so the pool is copied only once one does.
+    let kept: Element[] | undefined;
+    for (let at = 0; at < pool.length; at++) {
+      const element = pool[at]!;
+      if (leadsTo(element, links, links.length - 1, rooted ? root : undefined)) kept?.push(element);
+      else kept ??= pool.slice(0, at);
+    }
+    return kept ?? pool;
   };
 }
 

@@ -62,6 +62,8 @@ interface PartialSelector<S> {
   readonly seed: S;
   readonly path: Path;
   readonly matches: Matches;
+  readonly count: number;
+  readonly print: number;
   readonly risk: number;
   /** The risk of having no anchor or name yet, which a further step can take away. */
   readonly lack: number;
@@ -93,11 +95,19 @@ const ATTEMPTS_PER_PAUSE = 500;
 /** Paths that select the same elements from the same anchor grow alike, so only the first few do. */
 const MAX_EQUIVALENT = 2;
 
+const MODULUS = 281_474_976_710_597;
+
+/** `%` on numbers this large calls a library function, which is many times slower. */
+function wrapped(hash: number): number {
+  const rest = hash - Math.floor(hash / MODULUS) * MODULUS;
+  return rest < 0 ? rest + MODULUS : rest;
+}
+
 function matchesKey(matches: Matches): number {
   let hash = 0;
   for (const list of matches) {
-    for (const { index } of list) hash = (hash * 31 + index + 1) % 281_474_976_710_597;
-    hash = (hash * 31) % 281_474_976_710_597;
+    for (const { index } of list) hash = wrapped(hash * 31 + index + 1);
+    hash = wrapped(hash * 31);
   }
   return hash;
 }
@@ -207,7 +217,7 @@ class Search<S extends Seed, T> {
     if (tried.has(css) || allows?.(path) === false || countsFromOutside(first, from, seed.scope)) return undefined;
     tried.add(css);
     if (parent) {
-      this.#work += size(parent.matches) * path.steps.length;
+      this.#work += parent.count * path.steps.length;
       const narrow = narrowerFor(path);
       return scopes.map((scope, at) => narrow(parent.matches[at] ?? [], scope));
     }
@@ -222,7 +232,8 @@ class Search<S extends Seed, T> {
     if (!matches) return;
 
     // A step that excludes nothing here is only worth having as the path's anchor or name, or on the way to a further step.
-    const narrows = !parent || size(matches) < size(parent.matches);
+    const count = size(matches);
+    const narrows = !parent || count < parent.count;
     const leadsOn = !path.rooted && first.combinator === ">";
     if (!narrows && !leadsOn && !(parent.lack > 0 && first.compound.atoms.some(isAnchor))) return;
     const lacks = seed.named ? [] : lackFeatures(path, this.#problem.vocabulary, seed.scope.parent !== undefined);
@@ -231,7 +242,7 @@ class Search<S extends Seed, T> {
     if (!isUseful && !leadsOn) return;
 
     const { verdicts, equivalents } = this.#memory(seed);
-    const print = matchesKey(matches);
+    const print = narrows ? matchesKey(matches) : parent.print;
     const verdict = verdicts.get(print) ?? this.#problem.judge(matches, seed);
     verdicts.set(print, verdict);
     if (verdict === "too-narrow") return;
@@ -249,7 +260,7 @@ class Search<S extends Seed, T> {
     if (path.rooted || seen >= MAX_EQUIVALENT || isFinished) return;
 
     const extensions = path.steps.length < MAX_STEPS && risk < this.#bound ? this.#compounds.extensions(from, seed.scope) : [];
-    const partial: PartialSelector<S> = { seed, path, matches, risk, lack, extensions };
+    const partial: PartialSelector<S> = { seed, path, matches, count, print, risk, lack, extensions };
     this.#schedule(partial, 0);
     const root = isStandIn(seed.scope) ? seed.scope.parent : seed.scope;
     if (from.parent === root) this.#try({ risk: risk + riskOfKind("child"), seed, path: { ...path, rooted: true }, from, parent: partial });

@@ -5,6 +5,8 @@ import { rulesIn, type InductionContext, type Learner, type ListTask, type Recor
 
 /** Each typed value is looked for on the whole page, so finding all the records of a long list would take quadratic time. */
 const MAX_LOCATED = 200;
+/** So many records stand for a longer list. */
+const OPENING = 40;
 
 type ListExample = ListTask["examples"][number];
 
@@ -24,7 +26,7 @@ export async function fromOpenings(
 ): Promise<RecordsRule | undefined> {
   const long = task.examples.filter(isLong);
   const openingOf = (example: ListExample): ListExample =>
-    isLong(example) ? { ...example, data: example.data.slice(0, MAX_LOCATED), complete: false } : example;
+    isLong(example) ? { ...example, data: example.data.slice(0, OPENING), complete: false } : example;
   const rule = long.length > 0 ? await learnRecords({ ...task, examples: task.examples.map(openingOf) }) : undefined;
   const recordsOf = ({ scope }: ListExample): readonly Element[] => recordsIn(scope, rule?.alternatives ?? [], context);
   if (!rule || long.some((example) => recordsOf(example).length !== example.data.length)) return undefined;
