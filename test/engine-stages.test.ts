@@ -186,9 +186,14 @@ describe("rank", () => {
     assert.equal((await columnOf(html, "url", ["/t/0", "/t/1"]))[5], "/t/5");
   });
 
-  test("a banner with a picture and a link, but no text, is no record", async () => {
-    const html = cards((at) => `<a href="/t/${at}"><img src="/i/${at}.jpg"></a>${at === 5 ? "" : `<h3>Tea ${at}</h3>`}`);
-    assert.ok(!(await columnOf(html, "url", ["/t/0", "/t/1"])).includes("/t/5"));
+  test("a banner with a picture and a link, but none of the records' texts, is no record", async () => {
+    const tea = (at: number) => ({ name: `Tea ${at}`, price: `$${at}.50`, url: `/t/${at}`, image: `/i/${at}.jpg` });
+    const html = cards((at) => `<a href="/t/${at}"><img src="/i/${at}.jpg"></a><h3>Tea ${at}</h3><b>$${at}.50</b>`).replace(
+      "</ul>",
+      '<li class="card guide"><a href="/guide"><img src="/i/guide.jpg"></a><p>How to brew</p></li></ul>',
+    );
+    const { page, task, context } = taskOf(html, undefined, [tea(0), tea(1)]);
+    assert.deepEqual(outputOf(await learn(task, context), page.document, context), [0, 1, 2, 3, 4, 5, 6, 7].map(tea));
   });
 
   test("a hidden copy that differs in some record gives way to the text that is shown", async () => {

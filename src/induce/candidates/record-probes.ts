@@ -6,7 +6,7 @@ import { readersOf } from "../../locate/readers.ts";
 import { counterparts } from "../../page/alignment.ts";
 import { childrenWithText } from "../../page/content.ts";
 import { tokenKind } from "../../page/names.ts";
-import { textLength } from "../../page/text-index.ts";
+import { kindOf } from "../../page/similarity.ts";
 import { patternDistanceTo } from "../../page/value-pattern.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { classAtom, tagAtom, type Atom } from "../../search/atom.ts";
@@ -61,13 +61,11 @@ export function probesOf(root: Element, values: LocatedRecord, context: Inductio
       .flatMap((occurrence) =>
         readersOf(occurrence, valueOf(wanted), { site: context.site, vocabulary: context.vocabulary(key) })
           .slice(0, 1)
-          .map(({ ops }) => ({ target: occurrence.element, ops, whole: occurrence.whole })),
+          .map(({ ops }) => ({ isText: occurrence.source !== "attribute", target: occurrence.element, ops, whole: occurrence.whole })),
       );
     return best ? { ...best, distance: patternDistanceTo([valueOf(wanted)]) } : [];
   });
   const fill = memo((record: Element): number => {
-    // A banner among the records has a picture and a link as they do, but no text.
-    if (textLength(record) === 0 && textLength(root) > 0) return 0;
     const scores = probes.map(({ target, ops, distance, whole }) =>
       Math.max(
         0,
@@ -80,6 +78,9 @@ export function probesOf(root: Element, values: LocatedRecord, context: Inductio
       ),
     );
     const share = scores.reduce((sum, score) => sum + score, 0) / scores.length;
+    // A banner among the records has a picture and a link as they do, but none of their texts.
+    const texts = scores.filter((_, at) => probes[at]?.isText);
+    if (texts.length > 0 && texts.every((score) => score < 1) && kindOf(record) !== kindOf(root)) return share / 2;
     // A card may lack everything but its name. A row with one cell filled is more likely a title.
     const isNamed = scores[0] === 1 || scores.filter((score) => score === 1).length > 1;
     if (!isNamed) return share;
