@@ -39,6 +39,8 @@ const LAYERS = [
   "cli",
 ];
 
+const STAGES = ["features", "candidates", "rank", "decide", "emit"];
+
 const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
 const sources = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith(".ts"))
@@ -54,6 +56,18 @@ test("every folder of src is a known layer, and imports only from the layers bef
   const wrong = sources.flatMap(({ file, layer, code }) =>
     importsOf(code)
       .filter((target) => target.startsWith(".") && LAYERS.indexOf(posix.join(file, "..", target).split("/")[0]) > LAYERS.indexOf(layer))
+      .map((target) => `${file} imports ${target}`),
+  );
+  assert.deepEqual(wrong, []);
+});
+
+test("every folder of induce is a known stage, and imports from no later one", () => {
+  const stageOf = (file: string) => /^induce\/([^/]+)\//.exec(file)?.[1] ?? "";
+  const staged = sources.filter(({ file }) => stageOf(file) !== "");
+  assert.deepEqual([...new Set(staged.map(({ file }) => stageOf(file)))].sort(), STAGES.toSorted());
+  const wrong = staged.flatMap(({ file, code }) =>
+    importsOf(code)
+      .filter((target) => STAGES.indexOf(stageOf(posix.join(file, "..", target))) > STAGES.indexOf(stageOf(file)))
       .map((target) => `${file} imports ${target}`),
   );
   assert.deepEqual(wrong, []);
