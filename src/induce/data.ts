@@ -86,3 +86,8 @@ function isSame(got: unknown, value: string | number | boolean | null): boolean 
   if (value === null || isAbsent(value)) return isAbsent(got) || got === false;
   return typeof value === "boolean" ? got === value : isSameValue(got, value);
 }
+
+/** The example that a search starts from: the first that shows something. A flag starts from one where it is true. */
+export function modelOf<Example extends { readonly data: ExampleData }>(examples: readonly Example[]): Example | undefined {
+  return examples.find(({ data }) => data === true) ?? examples.find(({ data }) => !isAbsent(data));
+}

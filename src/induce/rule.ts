@@ -151,6 +151,12 @@ export function failure(task: Task, code: string, message: string, hint: string,
   };
 }
 
+/** The rule that takes the first of some candidates, with no fallback. */
+export function ruleOfFirst(kind: ValueRule["kind"], task: Task, candidates: readonly Candidate[]): ValueRule | undefined {
+  const [best] = candidates;
+  return best && { kind, task, candidates, alternatives: [best], cost: best.cost };
+}
+
 export function failuresIn(rule: Rule): Failure[] {
   return rulesIn(rule).filter((inner) => inner.kind === "failure");
 }

@@ -35,7 +35,7 @@ export function mayHold(value: string | number): TextFilter {
   return (text) => word.test(text) || (!isPlain && ESCAPES.test(text)) || text.includes("atob(");
 }
 
-const AS_IT_IS = reader([]);
+export const AS_IT_IS = reader([]);
 const NORMALIZED = reader([], op("normalize-space"));
 const UNESCAPED = reader([feature("respelt")], op("unescape", "entities"), op("normalize-space"));
 export const WITHOUT_TAGS = reader([feature("respelt", 2)], op("parse-html"), op("text", "block"), op("normalize-space"));

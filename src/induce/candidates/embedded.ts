@@ -7,12 +7,12 @@ import { sourceCuts } from "../../locate/source-text.ts";
 import { singular, wordsOf } from "../../page/lexicon/index.ts";
 import { op } from "../../schema/tree.ts";
 import { costOf } from "../../weights/features.ts";
-import { isAbsent, isExampleList, leavesOf } from "../data.ts";
+import { isAbsent, isExampleList, leavesOf, modelOf } from "../data.ts";
 import { missingFeatures } from "../features/unlabelled.ts";
 import { admits } from "../portable.ts";
-import { opsOf, withFeatures, type Candidate, type InductionContext, type Task, type ValueRule } from "../rule.ts";
+import { opsOf, ruleOfFirst, withFeatures, type Candidate, type InductionContext, type Task, type ValueRule } from "../rule.ts";
 import { flagsInJson } from "./json-flags.ts";
-import { modelOf, resultIn, valuesInJson, type JsonInput, type JsonTask } from "./json-values.ts";
+import { resultIn, valuesInJson, type JsonInput, type JsonTask } from "./json-values.ts";
 
 export function jsonTask(task: Task): JsonTask {
   const inputOf = (scope: Element): JsonInput => ({ input: scope, page: scope.page });
@@ -76,5 +76,5 @@ export function embeddedFlag(task: Task, context: InductionContext): ValueRule |
   const isNamed = naming(task.name);
   const sources = jsonSourcesIn(example.scope, (text) => isNamed(text) || text.includes("schema.org") || /^\s*[{[]/.test(text), isNamed);
   const candidates = flagsInJson(sources, model, given, context);
-  return candidates[0] && { kind: "flag", task, candidates, alternatives: candidates.slice(0, 1), cost: candidates[0].cost };
+  return ruleOfFirst("flag", task, candidates);
 }

@@ -16,7 +16,7 @@ const MAX_UNLABELLED = 48;
 const MAX_EXAMPLES = 48;
 
 /** What stays the same while the fields of a list in JSON are learnt. */
-export interface Search {
+export interface JsonSearch {
   readonly source: JsonSource;
   readonly context: InductionContext;
   readonly learn: Learner;
@@ -27,13 +27,13 @@ export function recordText({ input }: JsonInput): string {
 }
 
 /** A record's own text, as a source. */
-export function recordSource(input: JsonInput, { source: { element, references, isLinkedData } }: Search): JsonSource {
+export function recordSource(input: JsonInput, { source: { element, references, isLinkedData } }: JsonSearch): JsonSource {
   const roots = jsonValues(recordText(input), true).slice(0, 1);
   return sourceOf({ element, selector: "", findOps: [], features: [], references, isLinkedData }, roots);
 }
 
 /** How many of an example's values a record's text holds. */
-function valuesHeld(record: ExampleData, input: JsonInput, search: Search): number {
+function valuesHeld(record: ExampleData, input: JsonInput, search: JsonSearch): number {
   const { nodes } = recordSource(input, search);
   const holds = (wanted: string | number): number => {
     if (nodes.some(({ value }) => wholeReader(value, wanted, input.page, search.context.site))) return 1;
@@ -43,7 +43,7 @@ function valuesHeld(record: ExampleData, input: JsonInput, search: Search): numb
 }
 
 /** The places of an example's records in a list: each is the first after the one before it that holds the most of its values. */
-function placesOf(records: readonly ExampleData[], list: readonly JsonInput[], search: Search): number[] | undefined {
+function placesOf(records: readonly ExampleData[], list: readonly JsonInput[], search: JsonSearch): number[] | undefined {
   const places: number[] = [];
   let usual = Infinity;
   for (const record of records.slice(0, MAX_EXAMPLES)) {
@@ -78,7 +78,7 @@ export interface Aligned extends JsonList {
 }
 
 /** Nothing, if the list is not one of records, or lacks an example's. */
-export function aligned({ source, candidate }: JsonList, given: JsonTask, search: Search): Aligned | undefined {
+export function aligned({ source, candidate }: JsonList, given: JsonTask, search: JsonSearch): Aligned | undefined {
   const listIn = (outer: JsonInput): JsonInput[] => {
     const texts = resultIn(opsOf(candidate), outer, search.context);
     return (Array.isArray(texts) ? texts : []).map((input: string) => ({ input, page: outer.page }));

@@ -6,7 +6,7 @@ import { escapeKey } from "../../schema/json-path.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
 import { isAbsent } from "../data.ts";
 import { opsOf, type Candidate, type Rule } from "../rule.ts";
-import { recordText, type Aligned, type Search } from "./json-alignment.ts";
+import { recordText, type Aligned, type JsonSearch } from "./json-alignment.ts";
 import { resultIn, type JsonInput } from "./json-values.ts";
 
 /** The keys that say what kind of thing a record is. */
@@ -52,7 +52,7 @@ function withSharedKey({ candidate, items }: Aligned, fill: Fill): Op[] | undefi
 }
 
 /** A list's candidate, with a filter for the members that are no records, if it has any. `item` is what was learnt of a record. */
-export function withOnlyRecords(list: Aligned, item: Rule, { context }: Search): Candidate {
+export function withOnlyRecords(list: Aligned, item: Rule, { context }: JsonSearch): Candidate {
   const fields = item.kind === "object" ? [...item.members.values()].filter((rule) => rule.kind === "value") : [];
   const fill: Fill = (input) =>
     share(fields, (rule) => "alternatives" in rule && rule.alternatives.some((one) => !isAbsent(resultIn(opsOf(one), input, context))));

@@ -23,7 +23,7 @@ function flagTests({ value }: JsonNode, isTrue: boolean): { test: Op; word: stri
   return isTrue ? [{ test: word === value ? op("eq", value) : op("ends", word), word }] : [];
 }
 
-/** The ways to a flag: a JSON value that is true, not zero, or one word of several. */
+/** The candidates for a flag: a JSON value that is true, not zero, or one word of several. */
 export function flagsInJson(sources: readonly JsonSource[], model: JsonExample, given: JsonTask, context: InductionContext): Candidate[] {
   const vocabulary = context.vocabulary(given.task.name);
   const showsBoth = new Set(given.examples.map(({ data }) => data === true)).size > 1;

@@ -5,10 +5,9 @@ import { byId } from "../../dom/embedded/references.ts";
 import { keysOf, setMember } from "../../dom/embedded/values.ts";
 import { sourceOf, type JsonSource } from "../../locate/embedded.ts";
 import { lineTo, type JsonNode } from "../../locate/json-nodes.ts";
-import { mayHold, wholeReader } from "../../locate/json-readers.ts";
+import { AS_IT_IS, mayHold, wholeReader } from "../../locate/json-readers.ts";
 import { isMap, type Route } from "../../locate/json-routes.ts";
 import { valueOf } from "../../locate/occurrences.ts";
-import { reader } from "../../locate/reader.ts";
 import { escapeKey } from "../../schema/json-path.ts";
 import { block, op, type Json, type Op } from "../../schema/tree.ts";
 import { cssName } from "../../selector/print.ts";
@@ -24,9 +23,8 @@ const MAX_HOLDERS = 8;
 const MAX_PLACES = 60;
 const MAX_ITEMS = 6;
 const MAX_ROUTES = 5;
-const AS_IT_IS = reader([]);
 
-/** A way to the records of a list in JSON. */
+/** A candidate for the records of a list in JSON. */
 export interface JsonList {
   readonly candidate: Candidate;
   readonly source: JsonSource;
@@ -39,7 +37,7 @@ export function anchorsOf(record: ExampleData): (string | number)[] {
   return values.toSorted((a, b) => strength(b) - strength(a)).slice(0, MAX_ANCHORS);
 }
 
-function holdersOf(source: JsonSource, record: ExampleData, { page }: JsonExample, { site }: InductionContext): JsonNode[] {
+function nodesHolding(source: JsonSource, record: ExampleData, { page }: JsonExample, { site }: InductionContext): JsonNode[] {
   return anchorsOf(record).flatMap((anchor) => {
     const whole = source.nodes.filter(({ value }) => wholeReader(value, anchor, page, site));
     const holds = mayHold(anchor);
@@ -132,7 +130,7 @@ function collections(source: JsonSource, model: JsonExample, given: JsonTask, co
     if (typeof node.value !== "object") return hasWantedKey(node);
     return holder === undefined || isList(holder) || (isRecord(holder) && (isMap(holder) || keysOf(holder).length > 1));
   };
-  const items = likelyItems(holdersOf(source, record, model, context), holdersOf(source, next, model, context), isItem);
+  const items = likelyItems(nodesHolding(source, record, model, context), nodesHolding(source, next, model, context), isItem);
   const routes = items.flatMap((item) => {
     const own = ranked(routesIn(source, item, true, given, context), ({ features }) => -costOf(features)).slice(0, MAX_ROUTES);
     const others = given.inRecord ? [] : [...everyOfType(item), ...idLists(source, item, records.length, given, context)];
@@ -200,7 +198,7 @@ function zipped(source: JsonSource, model: JsonExample, given: JsonTask, context
   return [{ source, candidate: withFeatures(candidate, [feature("parallelArrays", columns.length)]) }];
 }
 
-/** The ways to a list that may have the model's records, cheapest first. */
+/** The lists that may have the model's records, cheapest first. */
 export function listsInJson(sources: readonly JsonSource[], model: JsonExample, given: JsonTask, context: InductionContext): JsonList[] {
   const lists = sources.flatMap((source) => collections(source, model, given, context));
   const distinct = new Map(lists.map((list) => [JSON.stringify([list.candidate.findOps, list.candidate.readOps]), list]));

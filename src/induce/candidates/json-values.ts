@@ -12,7 +12,7 @@ import type { Vocabulary } from "../../page/vocabulary.ts";
 import { parseJsonPath } from "../../schema/json-path.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
 import { costOf, feature, type Feature } from "../../weights/features.ts";
-import { isAbsent, isExampleList, leavesOf, mismatches } from "../data.ts";
+import { isExampleList, leavesOf, mismatches } from "../data.ts";
 import { hasFeature, opsOf, readContext, withFeatures, type Candidate, type InductionContext, type Task } from "../rule.ts";
 import type { ExampleData } from "../types.ts";
 
@@ -238,7 +238,7 @@ function isByChance(candidate: Candidate, rivals: readonly Candidate[], { exampl
   return hasFeature(candidate, "constantKey") || (!inRecord && rivals.some((rival) => lastKey(rival) !== lastKey(candidate)));
 }
 
-/** The ways to a value, or to a list of values, that fit every example. `inText` also allows a part of a string. */
+/** The candidates for a value, or for a list of values, that fit every example. `inText` also allows a part of a string. */
 export function valuesInJson(
   sources: readonly JsonSource[],
   model: JsonExample,
@@ -256,9 +256,4 @@ export function valuesInJson(
   const whole = search(false);
   const isDoubtful = whole.every((candidate) => hasFeature(candidate, "unnamed")) && given.inRecord;
   return byCost(withLosses(inText && (whole.length === 0 || isDoubtful) ? [...whole, ...search(true)] : whole, given, context));
-}
-
-/** The example that a search starts from: the first that shows something. A flag starts from one where it is true. */
-export function modelOf<Example extends { readonly data: ExampleData }>(examples: readonly Example[]): Example | undefined {
-  return examples.find(({ data }) => data === true) ?? examples.find(({ data }) => !isAbsent(data));
 }

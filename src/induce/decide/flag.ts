@@ -1,7 +1,7 @@
 import { NAME_WORDS, wordsOf } from "../../page/lexicon/index.ts";
 import { answerCandidates } from "../candidates/flag-answers.ts";
 import { presenceCandidates } from "../candidates/flag.ts";
-import { failure, hasFeature, type InductionContext, type Rule, type Task } from "../rule.ts";
+import { failure, hasFeature, ruleOfFirst, type InductionContext, type Rule, type Task } from "../rule.ts";
 
 /** Learns a field that is true or false: by the presence of an element, or by what one says. */
 export async function learnFlag(task: Task, context: InductionContext): Promise<Rule> {
@@ -12,7 +12,8 @@ export async function learnFlag(task: Task, context: InductionContext): Promise<
   const isSettled =
     present.some((candidate) => !hasFeature(candidate, "flagAlwaysThere")) && task.examples.some(({ data }) => data !== true);
   const candidates = [...present, ...(isSettled ? [] : await answerCandidates(task, vocabulary, context))].sort((a, b) => a.cost - b.cost);
-  if (candidates[0]) return { kind: "flag", task, candidates, alternatives: candidates.slice(0, 1), cost: candidates[0].cost };
+  const rule = ruleOfFirst("flag", task, candidates);
+  if (rule) return rule;
   return failure(
     task,
     "selector-not-found",

@@ -10,8 +10,8 @@ import { reader } from "../../locate/reader.ts";
 import { op, type Op } from "../../schema/tree.ts";
 import { costOf, feature, type Feature } from "../../weights/features.ts";
 import { embeddedFlag, sourcesFor } from "../candidates/embedded.ts";
-import { candidateOf, modelOf, routesIn } from "../candidates/json-values.ts";
-import { isExampleList, isExampleRecord, leavesOf, mapMarks, withoutMarks } from "../data.ts";
+import { candidateOf, routesIn } from "../candidates/json-values.ts";
+import { isExampleList, isExampleRecord, leavesOf, mapMarks, modelOf, withoutMarks } from "../data.ts";
 import { admits } from "../portable.ts";
 import {
   failuresIn,

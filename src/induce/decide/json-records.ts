@@ -11,13 +11,12 @@ import { printOps } from "../../schema/print.ts";
 import { allOps, op, type Op } from "../../schema/tree.ts";
 import { amountOf } from "../../weights/features.ts";
 import { jsonTask, sourcesFor } from "../candidates/embedded.ts";
-import { aligned, recordSource, recordText, type Aligned, type Search } from "../candidates/json-alignment.ts";
+import { aligned, recordSource, recordText, type Aligned, type JsonSearch } from "../candidates/json-alignment.ts";
 import { withOnlyRecords } from "../candidates/json-filters.ts";
 import { flagsInJson } from "../candidates/json-flags.ts";
 import { anchorsOf, listsInJson, zipsInJson, type JsonList } from "../candidates/json-lists.ts";
 import {
   candidateOf,
-  modelOf,
   resultIn,
   routesIn,
   valuesInJson,
@@ -25,11 +24,12 @@ import {
   type JsonInput,
   type JsonTask,
 } from "../candidates/json-values.ts";
-import { isExampleList, isExampleRecord, leavesOf, memberPath, withoutMarks } from "../data.ts";
+import { isExampleList, isExampleRecord, leavesOf, memberPath, modelOf, withoutMarks } from "../data.ts";
 import {
   failure,
   failuresIn,
   opsOf,
+  ruleOfFirst,
   type Candidate,
   type InductionContext,
   type Learner,
@@ -45,7 +45,7 @@ const MAX_ATTEMPTS = 4;
 /** Once a list holds all the examples, one that costs this much more is not looked into. */
 const MARGIN = 6;
 /** A record's source, with the records that its ids lead to: `author: 7` to the seventh of `authors`. A long id needs no such name. */
-function withLookUps(own: JsonSource, { source }: Search): JsonSource {
+function withLookUps(own: JsonSource, { source }: JsonSearch): JsonSource {
   const collections = source.nodes.filter(({ value, step, hops }) => typeof step === "string" && typeof value === "object" && !hops);
   const names = [...new Set(collections.map(({ step }) => String(step)))].slice(0, 200);
   const targets = own.nodes.slice(0, 200).flatMap((parent) => {
@@ -62,7 +62,7 @@ function withLookUps(own: JsonSource, { source }: Search): JsonSource {
 }
 
 /** A value that stands in an element of some markup that the record holds as a string. */
-async function inMarkup(own: JsonSource, model: JsonExample, given: JsonTask, { context, learn }: Search): Promise<Rule | undefined> {
+async function inMarkup(own: JsonSource, model: JsonExample, given: JsonTask, { context, learn }: JsonSearch): Promise<Rule | undefined> {
   const [anchor = ""] = anchorsOf(model.data);
   const holds = mayHold(anchor);
   const holders = own.nodes.filter(({ value }) => typeof value === "string" && holds(value) && holdsMarkup(value));
@@ -83,7 +83,7 @@ async function inMarkup(own: JsonSource, model: JsonExample, given: JsonTask, { 
   return undefined;
 }
 
-async function learnObject(given: JsonTask, search: Search): Promise<Rule> {
+async function learnObject(given: JsonTask, search: JsonSearch): Promise<Rule> {
   const members = new Map<string, Rule>();
   for (const key of new Set(given.examples.flatMap(({ data }) => (isExampleRecord(data) ? Object.keys(data) : [])))) {
     const examples = given.examples.flatMap(({ data, ...input }) =>
@@ -103,7 +103,7 @@ async function learnObject(given: JsonTask, search: Search): Promise<Rule> {
 }
 
 /** Learns a part of a record from the record's text. */
-async function learnWithin(given: JsonTask, search: Search): Promise<Rule> {
+async function learnWithin(given: JsonTask, search: JsonSearch): Promise<Rule> {
   const { context } = search;
   const model = modelOf(given.examples);
   const fail = (task: Task, code: string, message: string, hint: string): Rule => failure(task, code, message, hint, search.source.element);
@@ -119,8 +119,7 @@ async function learnWithin(given: JsonTask, search: Search): Promise<Rule> {
     if (isNested) return [];
     return kind === "flag" ? flagsInJson(among, model, listed, context) : valuesInJson(among, model, inText, listed, context);
   };
-  const ruleOf = (candidates: readonly Candidate[]): Rule | undefined =>
-    candidates[0] && { kind, task: listed.task, candidates, alternatives: candidates.slice(0, 1), cost: candidates[0].cost };
+  const ruleOf = (candidates: readonly Candidate[]): Rule | undefined => ruleOfFirst(kind, listed.task, candidates);
   const hasMarkup = own.nodes.some(({ value }) => typeof value === "string" && holdsMarkup(value));
   return (
     (isNested ? await recordsFrom(sources, listed, context, search.learn) : undefined) ??
@@ -144,7 +143,7 @@ async function recordsFrom(
 ): Promise<RecordsRule | undefined> {
   const model = modelOf(given.examples);
   if (!model) return undefined;
-  const searchOf = ({ source }: JsonList): Search => ({ source, context, learn });
+  const searchOf = ({ source }: JsonList): JsonSearch => ({ source, context, learn });
   const bestOf = async (lists: readonly JsonList[]): Promise<RecordsRule | undefined> => {
     const found: Aligned[] = [];
     let ceiling = Infinity;

@@ -7,6 +7,7 @@ import { repeatsOn } from "../../page/repeats.ts";
 import { overlap } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import { op, type Json } from "../../schema/tree.ts";
+import { LIST_EDIT_WEIGHTS } from "../../weights/options.ts";
 import { isAbsent } from "../data.ts";
 import { odditiesOf, type ListOddities } from "../rank/list-oddities.ts";
 import { rivalsOf } from "../rank/signals.ts";
@@ -18,7 +19,7 @@ export interface Variant {
   readonly rule: FieldRule;
   /** How likely it is, beside the field's other variants. */
   readonly support: number;
-  /** Whether a known candidate gives it. An edit of a list has yet to be shown learnable. */
+  /** Whether a known candidate gives it. An edit of a list is only offered once a schema has been learnt for it. */
   readonly isCandidate: boolean;
   /** In the form of a candidate's result: a value, a list of values, or the elements of records. */
   result(scope: Element): unknown;
@@ -108,20 +109,14 @@ function listEdits(rule: FieldRule, page: Page, context: InductionContext): Vari
   const candidate = firingIn(page.document, rule.alternatives, context) ?? best;
   const plainText = { readOps: [op("text"), op("normalize-space")] };
   const runs = rule.kind === "values" && members.length < 2 ? runsWordedAlike(rule, page, context) : [];
+  const usual = members.filter((member) => !odd.includes(member));
+  const { withHeadings, withoutOdd, withLookAlikes, earlyEnd, wordedAlike } = LIST_EDIT_WEIGHTS;
   return [
-    ...(headings.length > 0 ? [edit(1, [...members, ...headings], candidate)] : []),
-    ...(odd.length > 0
-      ? [
-          edit(
-            1,
-            members.filter((member) => !odd.includes(member)),
-            candidate,
-          ),
-        ]
-      : []),
-    ...(lookAlikes.length > 0 ? [edit(0.8, [...members, ...lookAlikes], candidate)] : []),
-    ...earlyEnds(boxes).map((kept, at) => edit(0.7 / (at + 1), kept, candidate)),
-    ...runs.map((run, at) => edit(0.8 / (at + 1), run, plainText)),
+    ...(headings.length > 0 ? [edit(withHeadings.weight, [...members, ...headings], candidate)] : []),
+    ...(odd.length > 0 ? [edit(withoutOdd.weight, usual, candidate)] : []),
+    ...(lookAlikes.length > 0 ? [edit(withLookAlikes.weight, [...members, ...lookAlikes], candidate)] : []),
+    ...earlyEnds(boxes).map((kept, at) => edit(earlyEnd.weight / (at + 1), kept, candidate)),
+    ...runs.map((run, at) => edit(wordedAlike.weight / (at + 1), run, plainText)),
   ];
 }
 

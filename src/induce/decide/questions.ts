@@ -5,7 +5,7 @@ import type { Json } from "../../schema/tree.ts";
 import { isAbsent, isExampleRecord, memberPath, mismatches } from "../data.ts";
 import type { Assessment } from "../rank/confidence.ts";
 import { elementsOf, lacksAddress } from "../results.ts";
-import { fieldsIn, inRecords, rulesIn, type Candidate, type InductionContext, type Rule } from "../rule.ts";
+import { failuresIn, fieldsIn, inRecords, rulesIn, type Candidate, type InductionContext, type Rule } from "../rule.ts";
 import type { Example } from "../types.ts";
 import { learn } from "./learn.ts";
 import { outputOf, variantsOf, type Variant } from "./options.ts";
@@ -27,7 +27,7 @@ export interface OpenQuestion {
 }
 
 /** One top-level key of the output, or the whole output where that is a list. An answer gives all of it. */
-interface Part {
+interface OutputPart {
   readonly key: string | undefined;
   readonly rule: Rule;
 }
@@ -39,7 +39,7 @@ export const WORTH_ASKING = 0.07;
 /** An answer about one page also says much about the others. */
 const DOUBT_AFTER_ANSWER = 0.5;
 
-function partsOf(root: Rule): Part[] {
+function outputParts(root: Rule): OutputPart[] {
   return root.kind === "object" ? [...root.members].map(([key, rule]) => ({ key, rule })) : [{ key: undefined, rule: root }];
 }
 
@@ -48,7 +48,7 @@ function jointDoubt(assessments: readonly Assessment[]): number {
   return 1 - assessments.reduce((sure, { doubt }) => sure * (1 - doubt), 1);
 }
 
-function isSame(one: Json, other: Json): boolean {
+function isSameOutput(one: Json, other: Json): boolean {
   return mismatches(one, other, "", true).length === 0 && mismatches(other, one, "", true).length === 0;
 }
 
@@ -100,7 +100,7 @@ export class Questioner {
 
   /** At most one question for each part of the output, the most useful first. */
   async questions(assessments: readonly Assessment[]): Promise<OpenQuestion[]> {
-    const doubted = partsOf(this.#root).map((part) => ({ part, pages: this.#doubtedPages(part, assessments) }));
+    const doubted = outputParts(this.#root).map((part) => ({ part, pages: this.#doubtedPages(part, assessments) }));
     const questions: OpenQuestion[] = [];
     for (const { part, pages } of ranked(doubted, ({ pages }) => pages[0]?.doubt ?? 0)) {
       for (const { doubt, fields } of questions.length < MAX_QUESTIONS ? pages.slice(0, 3) : []) {
@@ -119,7 +119,7 @@ export class Questioner {
   }
 
   /** The pages worth asking about. First comes the one whose answer settles most: its own doubt, and that of pages doubted for the same reason. */
-  #doubtedPages({ key, rule }: Part, assessments: readonly Assessment[]): { doubt: number; fields: Assessment[] }[] {
+  #doubtedPages({ key, rule }: OutputPart, assessments: readonly Assessment[]): { doubt: number; fields: Assessment[] }[] {
     const rules = new Set(rulesIn(rule));
     const answered = this.#examples.filter(
       ({ data, complete }) => complete && (key === undefined || (isExampleRecord(data) && Object.hasOwn(data, key))),
@@ -140,7 +140,7 @@ export class Questioner {
     return rule.kind === "records" ? ordered : this.#samplesFirst(ordered);
   }
 
-  async #question({ key, rule }: Part, fields: readonly Assessment[], doubt: number): Promise<OpenQuestion | undefined> {
+  async #question({ key, rule }: OutputPart, fields: readonly Assessment[], doubt: number): Promise<OpenQuestion | undefined> {
     const context = this.#context;
     const [main] = fields;
     if (!main) return undefined;
@@ -148,16 +148,16 @@ export class Questioner {
     const scopesOfField = (field: Rule): readonly Element[] => scopesFor(field, rule, [page.document], context);
     const whole = this.#output(page);
     const current = (key === undefined ? whole : member(whole, key)) ?? null;
-    const taught = outputOf(rule, page.document, context);
-    const taughtElements = scopesOfField(main.rule).flatMap((scope) => elementsOf(main.rule, scope, context));
-    const isTaught = unresolvedLinks(rule, page).size > 0 || isSame(taught, current);
-    const options: Option[] = [{ data: current, elements: isTaught ? taughtElements : [] }];
+    const learnt = outputOf(rule, page.document, context);
+    const learntElements = scopesOfField(main.rule).flatMap((scope) => elementsOf(main.rule, scope, context));
+    const isAsLearnt = unresolvedLinks(rule, page).size > 0 || isSameOutput(learnt, current);
+    const options: Option[] = [{ data: current, elements: isAsLearnt ? learntElements : [] }];
     const offer = (data: Json, elements: readonly Element[]): void => {
-      if (options.length < MAX_OPTIONS && !options.some((option) => isSame(option.data, data))) options.push({ data, elements });
+      if (options.length < MAX_OPTIONS && !options.some((option) => isSameOutput(option.data, data))) options.push({ data, elements });
     };
 
-    // A schema that was edited by hand may give something else than the examples teach.
-    if (!isTaught) offer(taught, taughtElements);
+    // A schema that was edited by hand may give something else than what was learnt from the examples.
+    if (!isAsLearnt) offer(learnt, learntElements);
     const variants = fields.flatMap((field) =>
       variantsOf(field.rule, page, context).map((variant) => ({ variant, chance: field.doubt * variant.support })),
     );
@@ -166,8 +166,8 @@ export class Questioner {
       const scopes = scopesOfField(variant.rule);
       if (!changes(variant, scopes, context)) continue;
       const data = outputOf(rule, page.document, context, variant);
-      if (!isTaught && isSame(data, current)) options[0] = { data: current, elements: scopes.flatMap(variant.elements) };
-      const isNew = !isAbsent(data) && !options.some((option) => isSame(option.data, data));
+      if (!isAsLearnt && isSameOutput(data, current)) options[0] = { data: current, elements: scopes.flatMap(variant.elements) };
+      const isNew = !isAbsent(data) && !options.some((option) => isSameOutput(option.data, data));
       if (isNew && (variant.isCandidate || (await isLearnable(rule, page, data, context)))) offer(data, scopes.flatMap(variant.elements));
     }
 
@@ -190,7 +190,8 @@ function changes(variant: Variant, scopes: readonly Element[], context: Inductio
   if (variant.rule.kind === "records") return true;
   return scopes.some(
     (scope) =>
-      !isAbsent(variant.result(scope)) && !isSame(outputOf(variant.rule, scope, context), outputOf(variant.rule, scope, context, variant)),
+      !isAbsent(variant.result(scope)) &&
+      !isSameOutput(outputOf(variant.rule, scope, context), outputOf(variant.rule, scope, context, variant)),
   );
 }
 
@@ -198,5 +199,5 @@ function changes(variant: Variant, scopes: readonly Element[], context: Inductio
 async function isLearnable({ task }: Rule, page: Page, data: Json, context: InductionContext): Promise<boolean> {
   const examples = [...task.examples.filter(({ scope }) => scope.page !== page), { scope: page.document, data, complete: true }];
   const rule = await learn({ ...task, path: task.path.replace(/\[\]$/, ""), examples, unlabelled: [] }, context);
-  return rulesIn(rule).every(({ kind }) => kind !== "failure");
+  return failuresIn(rule).length === 0;
 }

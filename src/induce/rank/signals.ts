@@ -22,7 +22,7 @@ export type DoubtName = keyof typeof DOUBT_WEIGHTS;
 /** How strongly each sign shows, from 0 to 1. */
 export type Signals<Name extends string = DoubtName> = Partial<Record<Name, number>>;
 
-/** A candidate other than the schema's, and how much say it has beside the best one, from 0 to 1. */
+/** A candidate other than the schema's, and how likely it is beside the best one, from 0 to 1. */
 export interface Rival {
   readonly candidate: Candidate;
   readonly support: number;
@@ -81,7 +81,7 @@ function rivalSignals(rule: FieldRule, scopes: readonly Element[], context: Indu
 }
 
 /** What a field's examples look like, worked out once. */
-const profileOf = memo((rule: ValueRule) =>
+const exampleTraits = memo((rule: ValueRule) =>
   memo((context: InductionContext) => {
     const values = rule.task.examples.flatMap(({ data }) => leavesOf(data).map(valueOf));
     const elements = rule.task.examples.flatMap(({ scope }) => elementsOf(rule, scope, context));
@@ -89,7 +89,7 @@ const profileOf = memo((rule: ValueRule) =>
       distance: patternDistanceTo(values),
       masks: new Set(values.map((value) => maskOf(String(value)))),
       kinds: new Set(elements.map(kindOf)),
-      parts: new Set(elements.flatMap(partsOf)),
+      parts: new Set(elements.flatMap(innerKinds)),
       hasOneMatch: !rule.alternatives.some((candidate) => hasFeature(candidate, "crowded") || hasFeature(candidate, "crowdedInRecord")),
     };
   }),
@@ -97,7 +97,7 @@ const profileOf = memo((rule: ValueRule) =>
 
 const MAX_PARTS = 30;
 
-function partsOf(element: Element): string[] {
+function innerKinds(element: Element): string[] {
   return element.page.elements
     .slice(element.index + 1, Math.min(element.end, element.index + MAX_PARTS))
     .filter((part) => part.tag === "br" || textLength(part) > 0)
@@ -112,7 +112,7 @@ function hasSeveralMatches(candidate: Candidate, scope: Element): boolean {
 }
 
 function valueSignals(rule: ValueRule, scopes: readonly Element[], context: InductionContext): Signals {
-  const { distance, masks, kinds, parts, hasOneMatch } = profileOf(rule)(context);
+  const { distance, masks, kinds, parts, hasOneMatch } = exampleTraits(rule)(context);
   const fired = scopes.flatMap((scope) => {
     const candidate = firingIn(scope, rule.alternatives, context);
     return candidate ? { scope, candidate } : [];
@@ -129,7 +129,7 @@ function valueSignals(rule: ValueRule, scopes: readonly Element[], context: Indu
       rule.kind === "value" && values.some((value) => typeof value === "string" && shapeOf(value) !== "url" && goesOn(value)),
     ),
     otherMarkup: Number(elements.some((element) => !kinds.has(kindOf(element)))),
-    newParts: Number(rule.kind === "value" && elements.some((element) => partsOf(element).some((part) => !parts.has(part)))),
+    newParts: Number(rule.kind === "value" && elements.some((element) => innerKinds(element).some((part) => !parts.has(part)))),
     severalMatches: Number(hasOneMatch && fired.slice(0, MAX_COMPARED).some(({ scope, candidate }) => hasSeveralMatches(candidate, scope))),
     fallback: Number(fired.some(({ candidate }) => candidate !== rule.alternatives[0])),
   };
