@@ -11,7 +11,7 @@ import { counted } from "./words.ts";
 const TYPE_WORDS: Readonly<Record<string, string>> = {
   datetime: "date, time",
   duration: "minutes",
-  url: "address",
+  url: "URL",
   flag: "yes or no",
   other: "as written",
 };
