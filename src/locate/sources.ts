@@ -9,6 +9,8 @@ import { LAZY_ATTRIBUTE } from "../schema/values/images.ts";
 import { classAtom, tagAtom } from "../search/atom.ts";
 import { feature, type Feature } from "../weights/features.ts";
 import { cleanSources } from "./clutter.ts";
+import { insertsIn } from "./long-occurrences.ts";
+import { peersOf } from "./peers.ts";
 import { reader, withProperties, type ReadContext, type Reader } from "./reader.ts";
 import type { Occurrence } from "./text-occurrences.ts";
 
@@ -50,10 +52,25 @@ function texts(features: readonly Feature[], ...before: Op[]): Reader[] {
   ];
 }
 
+function wordClassOf(element: Element): string | undefined {
+  return nameOf(element, (name) => tokenKind(name) === "word");
+}
+
+function selectorsOf(parts: readonly Element[]): string[] {
+  return [...new Set(parts.map((part) => wordClassOf(part) ?? tagAtom(part).css))];
+}
+
+/** The step that takes the inserts out of an article: its own, and those of the same box on the other pages. */
+function withoutInserts({ element, removed = [] }: Occurrence, context: ReadContext): Op[] {
+  const inserts = [...removed, ...peersOf(element, context).flatMap(insertsIn)];
+  // A bare `div` may as well hold a part of the article.
+  const named = inserts.filter((part) => part.tag !== "div" || wordClassOf(part) !== undefined);
+  return named.length > 0 ? [op("css-remove", selectorsOf(named).join(", "))] : [];
+}
+
 function prunedSources(removed: readonly Element[]): Reader[] {
-  const worded = removed.map((element) => nameOf(element, (name) => tokenKind(name) === "word"));
-  const names = [...new Set(removed.map((element, at) => worded[at] ?? tagAtom(element).css))];
-  const perName = worded.every(Boolean) ? 2 : 4;
+  const names = selectorsOf(removed);
+  const perName = removed.every(wordClassOf) ? 2 : 4;
   const amount = removed.some(isStruck) ? names.length : names.length + perName;
   return [
     ...(names.length <= 6 ? texts([feature("removedPart", amount)], op("css-remove", names.join(", "))) : []),
@@ -72,12 +89,13 @@ function afterSources(label: Element): Reader[] {
 
 const MARKDOWN_STYLES = [{}, { bullet: "*" }, { emphasis: "_" }, { bullet: "*", emphasis: "_" }];
 
-function formattedSources(value: string): Reader[] {
-  if (isMarkup(value)) return ["inner", "outer"].map((part) => reader([feature("markup")], op("raw", part), op("trim")));
+function formattedSources(value: string, before: readonly Op[]): Reader[] {
+  if (isMarkup(value)) return ["inner", "outer"].map((part) => reader([feature("markup")], ...before, op("raw", part), op("trim")));
   return [true, undefined].flatMap((absolute) =>
     MARKDOWN_STYLES.map((style) =>
       reader(
         [feature("markup"), feature("otherMarkdownStyle", Object.keys(style).length)],
+        ...before,
         withProperties(op("markdown"), { ...style, absolute }),
       ),
     ),
@@ -105,7 +123,10 @@ export function sourcesOf(occurrence: Occurrence, value: string | number, contex
     case "chosen":
       return [op("chosen"), op("chosen", "value")].map((step) => reader([feature("chosenOption")], step));
     case "formatted":
-      return formattedSources(String(value));
+      // Only an article that was typed by its opening words has `removed`. One typed whole says by itself what belongs to it.
+      return formattedSources(String(value), occurrence.removed ? withoutInserts(occurrence, context) : []);
+    case "article":
+      return texts([], ...withoutInserts(occurrence, context));
     case "icons":
       return [];
     case "text":

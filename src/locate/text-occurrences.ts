@@ -11,9 +11,10 @@ export interface Occurrence {
   readonly element: Element;
   /**
    * `pruned` is the element's text without that of `removed`, and `after` the bare text that follows it. `chosen` is a form
-   * control's choice, `formatted` the content as HTML or Markdown, and `icons` the number of filled icons.
+   * control's choice, `formatted` the content as HTML or Markdown, and `icons` the number of filled icons. `article` is a long text
+   * without its adverts and other inserts.
    */
-  readonly source: "text" | "pruned" | "after" | "attribute" | "chosen" | "formatted" | "icons";
+  readonly source: "text" | "pruned" | "article" | "after" | "attribute" | "chosen" | "formatted" | "icons";
   readonly attribute?: string;
   readonly removed?: readonly Element[];
   /** Whether the value is all there is, or a part of something longer. */

@@ -3,6 +3,7 @@ import { gfmToMarkdown } from "mdast-util-gfm";
 import { toMarkdown } from "mdast-util-to-markdown";
 import { isSilent } from "../../dom/text.ts";
 import { classNames, type Element, type Node } from "../../dom/tree.ts";
+import { imageAddress } from "./images.ts";
 
 export interface MarkdownOptions {
   readonly bullet?: "-" | "*" | undefined;
@@ -24,6 +25,8 @@ function propertiesOf(element: Element, options: MarkdownOptions): Record<string
     else if (name === "colspan" || name === "rowspan") properties[name.replace("span", "Span")] = value;
     else if (name === "checked") properties.checked = true;
   }
+  const image = element.tag === "img" ? imageAddress(element) : undefined;
+  if (image !== undefined) properties.src = options.address(image);
   return properties;
 }
 
