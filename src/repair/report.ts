@@ -53,7 +53,7 @@ function commandFor({ path }: Finding, old: readonly Trace[], now: readonly Trac
   const field = values.find((inner) => isWithin(inner, path)) ?? values[0] ?? "NAME";
   const page = (now.find((trace) => !isFilled(field, trace)) ?? now[0])?.page.name ?? "PAGE";
   const [value] = [firstValue(field, old)].flat();
-  const example = typeof value === "number" ? `${field}:=NUMBER` : `${field}=VALUE`;
+  const example = field + (typeof value === "number" ? ":=NUMBER" : typeof value === "boolean" ? ":=true" : "=VALUE");
   const schema = editor.file ?? "SCHEMA";
   return ["selby", "infer", page, "--field", example, "--into", schema, "-o", schema].map(shellWord).join(" ");
 }
@@ -68,8 +68,13 @@ export function diagnosticsOf(
   return findings.flatMap((finding) => {
     const { path, at, symptom, mend, mayBeAbsent } = finding;
     if (!isRefusal(mend)) return [];
-    const message = `${path || editor.main.name}: ${symptom}, and ${mend}`;
     const details = { ...at.span, ...(path !== "" && { field: path }) };
+    const unresolved = now.flatMap(({ warnings = [] }) => warnings).find(({ code, field }) => code === "url-unresolved" && field === path);
+    if (unresolved && !mayBeAbsent) {
+      const cause = `${path}: ${symptom}, because its links are relative and those pages have no URL`;
+      return error("repair-failed", cause, { ...details, hint: unresolved.hint });
+    }
+    const message = `${path || editor.main.name}: ${symptom}, and ${mend}`;
     if (mayBeAbsent) {
       const why = path === GUARD ? "It will not stop an error page of the new design." : "These pages may simply not have it.";
       return warning("repair-doubtful", message, { ...details, hint: `It was left as it is. ${why}` });

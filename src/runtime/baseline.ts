@@ -18,6 +18,8 @@ export interface FieldFigures {
   readonly varies: boolean;
   /** The field whose values it repeats. */
   readonly copyOf?: string;
+  /** On how many pages it had several matches with different values. */
+  readonly ambiguous: number;
 }
 
 /** An earlier health report. */

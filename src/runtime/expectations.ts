@@ -85,7 +85,8 @@ export class PageWatch {
     if (scope.caught || isEmptyValue(value as Json)) {
       const { unread = "" } = scope;
       if (expectation.converts && unread.length <= MAX_UNREAD_LENGTH && /\p{Nd}/u.test(unread)) {
-        warn("field-unreadable", `is empty because ${brief(unread)} could not be converted`, "Add this page's value as an example.");
+        const hint = "Add this page as an example, with the value that the field should have, or with null if it has none.";
+        warn("field-unreadable", `is empty because ${brief(unread)} could not be converted`, hint);
       }
       return;
     }

@@ -145,7 +145,8 @@ export class HealthCheck {
       (other) => paths.indexOf(other.field.path) < paths.indexOf(path) && tally.isCopyOf(other),
     );
     const { counts, shapes, varies } = tally;
-    return { path, ...counts, shapes, varies, ...(original && { copyOf: original.field.path }), odd, oddValues };
+    const ambiguous = this.#warnings.get(`field-ambiguous ${path}`)?.count ?? 0;
+    return { path, ...counts, shapes, varies, ...(original && { copyOf: original.field.path }), ambiguous, odd, oddValues };
   }
 
   /** What shows that a field is broken, if anything does. */
@@ -161,7 +162,16 @@ export class HealthCheck {
       const hint = `If some pages lack it, end the field with a fallback. ${REPAIR}`;
       return error("field-broken", `${path} fails ${failures} of ${readings} times, first on ${tally.failedOn}`, { hint });
     }
-    if (this.#pages > 0 && matched === 0) return error("field-broken", `${path} is empty on every page`);
+    if (this.#pages > 0 && matched === 0) {
+      const unresolved = this.#warnings.get(`url-unresolved ${path}`)?.first;
+      const message = `${path} is empty on every page${unresolved ? ", because its links are relative and the pages have no URL" : ""}`;
+      return error("field-broken", message, { hint: unresolved?.hint });
+    }
+    const ambiguity = this.#warnings.get(`field-ambiguous ${path}`);
+    if (ambiguity && before?.ambiguous === 0 && ambiguity.count * 2 > this.#pages) {
+      const hint = "Give its right value on a new page, with selby infer --into.";
+      return error("field-broken", `${ambiguity.first.message}; it had one match in the baseline`, { hint });
+    }
     const drop = before && dropOf(before, figures);
     return drop === undefined ? undefined : error("field-dropped", `${path} ${drop} in the baseline`);
   }
