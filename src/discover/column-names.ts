@@ -10,7 +10,7 @@ import { firstOf } from "../page/repeats.ts";
 import { typeOf } from "../page/value-types.ts";
 import { isPlaceholder } from "../schema/values/placeholders.ts";
 import { firstMarks, valuesOf, type Column } from "./columns.ts";
-import { numberMark } from "./marks.ts";
+import { numberMark, spellingOf } from "./marks.ts";
 import { classWord, freeName, namesFor, plural, pluralAmong, snakeCase } from "./names.ts";
 
 export interface NamedColumn extends Column {
@@ -88,7 +88,7 @@ function namesOfColumn(sample: Sample, samples: readonly Sample[]): string[] {
   const own = namesFor(element, texts, root);
   if (column.reads === "list") {
     const around = [element, ...ancestors(element).slice(0, 2)].filter(({ index }) => index > root.index);
-    const word = pluralAmong(around, MARKUP.item) ?? classWord(around) ?? (sizeOf(element) < 30 ? "tags" : "details");
+    const word = pluralAmong(around, MARKUP.item) ?? classWord(around) ?? (sizeOf(element) < 30 ? "tags" : "notes");
     return [...given, word, ...own].map(plural);
   }
   const byline = label === column.label ? [] : [classWord([element]) ?? "author"];
@@ -113,7 +113,9 @@ export function withNumbers(columns: readonly NamedColumn[]): NamedColumn[] {
   const taken = new Set(columns.map(({ name }) => name));
   return columns.flatMap((column) => {
     const numbers = asNumbers(column);
-    return numbers && column.name === "price" ? [numbers, { ...column, name: freeName("price_text", taken) }] : (numbers ?? column);
+    if (!numbers || column.name !== "price") return numbers ?? column;
+    const marks = new Map([...column.marks].map(([record, own]) => [record, own.map(spellingOf)]));
+    return [numbers, { ...column, marks, name: freeName("price_text", taken) }];
   });
 }
 

@@ -10,7 +10,7 @@ import { hasRole } from "../page/names.ts";
 import { typeOf, type ValueType } from "../page/value-types.ts";
 import { escapeRegex } from "../schema/regex.ts";
 import { linkedDataFields, metaFields, type Field } from "./declared.ts";
-import { numberMark, textMark } from "./marks.ts";
+import { numberMark, spellingOf, textMark } from "./marks.ts";
 import { freeName } from "./names.ts";
 import { offerAmong, pricesOf } from "./prices.ts";
 import { singleValues, type SingleValue } from "./single-values.ts";
@@ -72,7 +72,11 @@ function priceDetails(page: Page, skips: (element: Element) => boolean): Detail[
   const near = page.elements.slice(from, from + PRICE_REACH).filter((element) => hasText(element) && isSubjects(element));
   const { price, oldPrice } = pricesOf(offerAmong(near));
   if (!price) return [];
-  return [detailOf(["price"], price), { names: ["price_text"], value: price }, ...(oldPrice ? [detailOf(["old_price"], oldPrice)] : [])];
+  return [
+    detailOf(["price"], price),
+    { names: ["price_text"], value: spellingOf(price) },
+    ...(oldPrice ? [detailOf(["old_price"], oldPrice)] : []),
+  ];
 }
 
 /** The best picture, the best logo, the labelled values, and as many others as there is room for. */

@@ -5,9 +5,9 @@ import type { Element, Page } from "../dom/tree.ts";
 import type { Example, ExampleData } from "../induce/types.ts";
 import { markupKinds } from "../locate/hidden-markup.ts";
 import { Mark } from "../locate/mark.ts";
-import { inBoilerplate, regionOf } from "../page/boilerplate.ts";
+import { inBoilerplate, isTemplateText, regionOf } from "../page/boilerplate.ts";
 import { lineOf, ownSize, withinAny } from "../page/content.ts";
-import { headlineOf } from "../page/headline.ts";
+import { headlineOf, titlesOf } from "../page/headline.ts";
 import { labelledValuesOn, type LabelledValue } from "../page/labels.ts";
 import { mentions } from "../page/lexicon/index.ts";
 import { LISTING_WEIGHTS, scoreBy } from "../weights/discovery.ts";
@@ -58,6 +58,14 @@ function study(page: Page): Study {
   const plain = studyAs(page, drawn.length > 0 ? revealed(page, drawn) : page);
   const opened = kinds.length > drawn.length && !isListing(plain) && isShell(plain) ? studyAs(page, revealed(page, kinds)) : undefined;
   return opened?.records ? { ...opened, features: { ...opened.features, held: 1, boilerplate: false } } : plain;
+}
+
+/** Links that pages with other titles have too are the site's menu, even if its markup does not say so. */
+function withoutMenu(own: Study, studies: readonly Study[]): Study {
+  const others = studies.map(({ shown }) => shown).filter((page) => titlesOf(page)[0] !== titlesOf(own.shown)[0]);
+  const isFixed = (mark: Mark): boolean => mark.attribute !== undefined || isTemplateText(String(mark.value), others);
+  const isMenu = own.features.narrow && own.records?.columns.every(({ marks }) => [...marks.values()].flat().every(isFixed));
+  return isMenu && others.length > 0 ? { ...own, records: undefined, features: { base: true } } : own;
 }
 
 /** The address of the page that follows a list page. */
@@ -159,12 +167,15 @@ function detailExamples(first: Study, rest: readonly Study[]): Example[] {
   if (details.size === 0 && !records) return [];
   const data = { ...dataOf(details), ...(records && { [freeName(listName(records.roots), details)]: recordData(records) }) };
   const complete = records?.isComplete !== false && [...details.values()].every(({ value }) => [value].flat().length < MAX_ITEMS);
-  const examples: Example[] = [{ page: first.page, data, complete }];
+  const examples: Example[] = [];
   for (const other of others) {
     const added = additions(other, first, details);
     for (const [name, detail] of added) if (detail) details.set(name, detail);
     if (added.size > 0) examples.push({ page: other.page, data: dataOf(added) });
   }
+  // The first page is not on sale, so an old price that it has elsewhere is another product's.
+  const lacksOldPrice = details.has("old_price") && !("old_price" in data);
+  examples.unshift({ page: first.page, data: lacksOldPrice ? { ...data, old_price: null } : data, complete });
   return records ? [...examples, ...pagingExamples([first, ...others])] : examples;
 }
 
@@ -184,11 +195,12 @@ export async function discover(pages: readonly Page[], signal?: AbortSignal): Pr
   const studied = spread(inOwnOrder(pages), MAX_STUDIED);
   const answer = studied.map(jsonPageExample).find(Boolean);
   if (answer) return [answer];
-  const studies: Study[] = [];
+  const alone: Study[] = [];
   for (const page of studied) {
     await pause(signal);
-    studies.push(study(page));
+    alone.push(study(page));
   }
+  const studies = alone.map((own) => withoutMenu(own, alone));
   await pause(signal);
   const listings = studies.filter(isListing);
   // The page whose records have the most columns shows the optional ones too, such as an old price.

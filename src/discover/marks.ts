@@ -6,7 +6,7 @@ import { isWorded, lineOf } from "../page/content.ts";
 import { MARKUP } from "../page/lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { typeOf } from "../page/value-types.ts";
-import { figuresText } from "../schema/values/clean-text.ts";
+import { figuresText, withRaisedCents } from "../schema/values/clean-text.ts";
 import { imageAddress } from "../schema/values/images.ts";
 import { languageOf } from "../schema/values/language.ts";
 import { readNumber } from "../schema/values/number.ts";
@@ -18,6 +18,12 @@ const RATING_IN_CLASS = /(?:stars?|rating)[-_ ]+(\d\d?|one|two|three|four|five)(
 
 export function textMark(element: Element, text = lineOf(element)): Mark | undefined {
   return isWorded(text) ? new Mark(element, text) : undefined;
+}
+
+/** A price as the page spells it, with its cents kept apart. */
+export function spellingOf(price: Mark): Mark {
+  const raised = price.attribute === undefined && price.value === lineOf(price.element) ? withRaisedCents(price.element) : undefined;
+  return raised === undefined ? price : new Mark(price.element, raised);
 }
 
 export function attributeMark(element: Element, name: string): Mark | undefined {

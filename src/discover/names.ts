@@ -8,8 +8,8 @@ import { typeOf } from "../page/value-types.ts";
 const MAX_WORDS = 4;
 const LONG_TEXT = 60;
 const SYMBOLS: Readonly<Record<string, string>> = { "#": "number", "№": "number", "%": "percent" };
-/** What a text is called when nothing says what it is, in the order in which they are given out. */
-const PLAIN_NAMES = { long: ["description", "summary", "text", "details"], short: ["text", "details", "note", "info", "extra"] };
+/** What a text is called when nothing says what it is, in the order in which they are given out. A crawl needs the name `details`. */
+const PLAIN_NAMES = { long: ["description", "summary", "text", "note"], short: ["text", "note", "info", "extra"] };
 
 /** A label as a key. Accents come off Latin letters, and other scripts stay as they are. */
 export function snakeCase(label: string): string | undefined {

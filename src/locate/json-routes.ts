@@ -40,6 +40,8 @@ function segment(step: string, features: readonly Feature[] = [], ...names: stri
 }
 
 function isId(key: string): boolean {
+  // Nuxt names a page's data after its route, as in `product-12` or `/teas/sencha`.
+  if (/^\/|\p{L}{3}[-:/]\d/u.test(key)) return true;
   return /^\d+$/.test(key) || (/\d/.test(key) && tokenKind(key) !== "word" && !/^[a-z_]+\d{1,2}$/i.test(key)) || /[({]/.test(key);
 }
 

@@ -2,6 +2,7 @@ import { resolveLink } from "../dom/address.ts";
 import { isAbsoluteLink, isInsideWord, isSameValue, spellings, squash, typedNumber } from "../dom/fold.ts";
 import { memo } from "../dom/memo.ts";
 import { contains, type Element } from "../dom/tree.ts";
+import { withRaisedCents } from "../schema/values/clean-text.ts";
 import { carriedAddresses } from "../schema/values/redirects.ts";
 import { attributeOccurrences, mayBeInAttribute } from "./attribute-occurrences.ts";
 import { momentFormatOf } from "./dates.ts";
@@ -57,6 +58,7 @@ function markOccurrences(mark: Mark, scope: Element, site: string | undefined): 
   const { element, attribute, value } = mark;
   if (!contains(scope, element)) return [];
   if (attribute !== undefined) return [{ element, source: "attribute", attribute, whole: true }];
+  if (value === withRaisedCents(element)) return [{ element, source: "text", whole: true }];
   const occurrences = locate(value, element, site);
   const inText = occurrences.filter(({ source }) => source !== "attribute");
   const own = occurrences.filter((occurrence) => occurrence.element === element);

@@ -3,7 +3,7 @@ import { memo } from "../dom/memo.ts";
 import { normalizeSpace, ownText } from "../dom/text.ts";
 import { attribute, contains, type Element, type Page } from "../dom/tree.ts";
 import { inBoilerplate, isHidden, regionOf } from "./boilerplate.ts";
-import { childrenWithText, hasText, isHeading, lineOf, linkShare, ownLine, ownSize, sizeOf } from "./content.ts";
+import { childrenWithText, hasText, isHeading, lineOf, linkShare, outermost, ownLine, ownSize, sizeOf } from "./content.ts";
 import { wordsFor } from "./lexicon/index.ts";
 import { hasRole } from "./names.ts";
 
@@ -28,6 +28,12 @@ export function shownLine(element: Element): string {
   return ownSize(element) > 0 && children.length > 0 && children.every(isHidden) ? ownLine(element) : lineOf(element);
 }
 
+/** A page from before style sheets sets its title in bold, and its `<title>` has it before or after the site's name. */
+function isBoldTitle(element: Element): boolean {
+  const isPart = (title: string): boolean => title.split(/ [|:–—-]+ /).includes(lineOf(element));
+  return /^(?:b|strong|big)$/.test(element.tag) && linkShare(outermost(element)) === 0 && titlesOf(element.page).some(isPart);
+}
+
 /** The element that names the page rather than the site: an `h1` or, where the content has none, a lesser title that opens the page's. */
 export const headlineOf: (page: Page) => Element | undefined = memo((page) => {
   const namesPage = (element: Element): boolean => [lineOf(element), ownLine(element)].some((text) => opensTitle(text, page));
@@ -42,7 +48,7 @@ export const headlineOf: (page: Page) => Element | undefined = memo((page) => {
   if (main && !isApart(main)) return main;
   const short = page.elements.filter((element) => hasText(element) && sizeOf(element) < MAX_HEADLINE && !isApart(element));
   const isNamedTitle = (element: Element): boolean => ownSize(element) > 0 && hasRole(element, wordsFor("title"));
-  return short.filter(isHeading).find(namesPage) ?? short.filter(isNamedTitle).find(namesPage) ?? main;
+  return short.filter(isHeading).find(namesPage) ?? short.filter(isNamedTitle).find(namesPage) ?? main ?? short.find(isBoldTitle);
 });
 
 /** A headline without the subtitle or badge inside it that the page's title leaves out. */

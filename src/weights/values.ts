@@ -36,6 +36,7 @@ export const VALUE_WEIGHTS = {
   },
   rare: { weight: 10, risk: "high", because: "every example has the value, but it finds one on few other pages or records" },
   neighbour: { weight: 20, risk: "severe", because: "in records that lack the value, it reads a neighbour's" },
+  stray: { weight: 20, risk: "severe", because: "on pages that lack the value, it reads one from a teaser or a sidebar" },
   unlikeValues: { weight: 24, risk: "severe", because: "elsewhere it reads values unlike the examples" },
   unlikeValue: { weight: 4, risk: "low", because: "somewhere it reads a value unlike the examples" },
   gluedWords: { weight: 1, risk: "slight", because: "elsewhere it joins the words on both sides of a line break" },

@@ -1,3 +1,4 @@
+import { isStruck } from "../../dom/struck.ts";
 import { ancestors, attribute, contains, descendants, type Element, type Page } from "../../dom/tree.ts";
 import { regionOf } from "../../page/boilerplate.ts";
 import { op, type Field } from "../../schema/tree.ts";
@@ -89,7 +90,8 @@ function declaredKind({ document }: Page): string[] {
 function contentSelectors(candidates: readonly Candidate[], context: InductionContext): string[] {
   const general = candidates.filter((candidate) => !isSpecific(candidate) && regionOf(candidate.goal) === "content");
   const isLoose = ({ paths }: Candidate): boolean => paths.flatMap(atomsOf).some(({ kind }) => kind === "word" || kind === "ending");
-  const specific = candidates.filter((candidate) => isSpecific(candidate) && !isLoose(candidate));
+  // Most pages of the right kind have no struck price.
+  const specific = candidates.filter((candidate) => isSpecific(candidate) && !isLoose(candidate) && !isStruck(candidate.goal));
   const beyondHeading = specific.filter(({ goal }) => goal.tag !== "h1");
   const own = (beyondHeading.length > 1 ? beyondHeading : specific).flatMap(({ paths }) => paths.map(pathCss));
   return [...new Set([...general.flatMap(({ goal }) => boxSelectors(goal, context)).slice(0, 2), ...own])].slice(0, MAX_CONTENT);
@@ -105,6 +107,11 @@ export function guardOf(rule: Rule, pages: readonly Page[], context: InductionCo
   if (context.portable || rule.kind !== "object" || !visible || candidates.every(isSpecific)) return undefined;
   const frame = boilerplateSelectors(visible, pages, context);
   const content = contentSelectors(candidates, context);
-  if (frame.length === 0 || !pages.every((page) => content.some((css) => matches(css, page)))) return undefined;
+  const passes = (page: Page): boolean => content.some((css) => matches(css, page));
+  if (frame.length === 0 || !pages.every(passes)) return undefined;
+  // One sample may be an error page. If most fail, the selectors name something optional.
+  const samples = rule.task.unlabelled.map(({ page }) => page);
+  const failing = samples.filter((page) => !passes(page)).length;
+  if (failing > 1 && 2 * failing > samples.length) return undefined;
   return { name: "@guard", ops: [op("frame", ...frame), op("content", ...content, ...declaredKind(visible.page))] };
 }

@@ -3,6 +3,7 @@ import { memo } from "../../dom/memo.ts";
 import { isStruck } from "../../dom/struck.ts";
 import { childElements, contains, descendants, type Element } from "../../dom/tree.ts";
 import type { ExampleValue } from "../../locate/occurrences.ts";
+import { inBoilerplate, regionOf } from "../../page/boilerplate.ts";
 import { lineOf, outermost } from "../../page/content.ts";
 import { fieldNamedBy, wordsOf } from "../../page/lexicon/index.ts";
 import { kindOf } from "../../page/similarity.ts";
@@ -93,6 +94,12 @@ function neighbourFeatures({ task, matches, goal, ops, read }: Selected): Featur
   return taken === 0 ? [] : [feature("neighbour", (1 + taken / task.unlabelled.length) / 2)];
 }
 
+/** Whether, on pages that lack the value, a selector reads that of a teaser or a sidebar, while the example's is in the content. */
+function strayFeatures({ task, goal }: Selected, found: readonly Element[]): Feature[] {
+  const strays = inRecords(task) || regionOf(goal) !== "content" ? 0 : found.filter(inBoilerplate).length;
+  return strays === 0 ? [] : [feature("stray", (1 + strays / task.unlabelled.length) / 2)];
+}
+
 /** A reduced price often has an element of its own, which a record at its usual price lacks. */
 function saleFeatures({ task, matches, goal }: Selected): Feature[] {
   const standsByStruck = (element: Element): boolean => {
@@ -125,6 +132,7 @@ export function unlabelledFeatures(selected: Selected, distance: PatternDistance
     ...(!optional && count >= MIN_FOR_RARITY && found.length < count / 4 ? [feature("rare")] : []),
     ...(!optional && found.length < count ? saleFeatures(selected) : []),
     ...neighbourFeatures(selected),
+    ...strayFeatures(selected, found),
     ...valueFeatures(found, ops, goal, distance, read),
   ];
 }

@@ -2,7 +2,7 @@ import { memo } from "../../dom/memo.ts";
 import { isStruck } from "../../dom/struck.ts";
 import { isBlock, isSilent, normalizeSpace, textOf } from "../../dom/text.ts";
 import { attribute, childElements, classNames, type Element, type Node } from "../../dom/tree.ts";
-import { raise } from "./characters.ts";
+import { raise, RAISED_DIGITS } from "./characters.ts";
 
 const FOOTNOTE_CLASS = /(?:^|[-_])(?:footnote|fn|note|ref|reference|cite|citation)s?(?:$|[-_])/i;
 const BADGE_CLASS = /(?:^|[-_])(?:badge|pill|ribbon|sticker|lozenge)(?:$|[-_])|[a-z]Badge/;
@@ -15,6 +15,7 @@ const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Mod
 /** Soft hyphens and the other marks that only steer line breaks and direction. The joiners stay, since they change how letters look. */
 export const INVISIBLE_MARKS: RegExp = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 const MAX_LINE_LENGTH = 200;
+const RAISED_CENTS = new RegExp(`\\d[${RAISED_DIGITS}]{2}`);
 const CUT_END = / ?(?:\.\.\.?|…)$/;
 
 /** A raised link or bracket, or a link named as a note. A bare raised digit may be a power, as in `m²`. */
@@ -103,9 +104,19 @@ function uncut(text: string, element: Element): string {
 
 /** An element's text on one line, without struck parts, badges, footnote marks and soft hyphens, with its emoji, and whole if the page cut it. */
 export const cleanText: (element: Element) => string = memo((element) => {
+  const isMoney = /\p{Sc}/u.test(textOf(element));
   // In a price, words such as "Price:" are not enough without its figures.
-  return uncut(joined(keptPieces(element, /\p{Sc}/u.test(textOf(element)) ? /\p{N}/u : /\S/)), element);
+  const text = joined(keptPieces(element, isMoney ? /\p{N}/u : /\S/));
+  return (isMoney ? withRaisedCents(element) : undefined) ?? uncut(text, element);
 });
+
+/** A price whose cents only their markup sets apart, as `$9⁹⁹`. Its plain text would say $999. */
+export function withRaisedCents(element: Element): string | undefined {
+  const text = textOf(element);
+  return text.length <= MAX_LINE_LENGTH && !RAISED_CENTS.test(text) && RAISED_CENTS.test(figuresText(element))
+    ? figuresText(element)
+    : undefined;
+}
 
 function isRaised({ owner }: Piece): boolean {
   return owner !== undefined && (owner.tag === "sup" || owner.parent?.tag === "sup");
