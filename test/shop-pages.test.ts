@@ -3,13 +3,14 @@ import { test } from "node:test";
 import { nextPageOf } from "../src/discover/next-page.ts";
 import { parseHtml } from "../src/dom/parse.ts";
 import { compile, infer } from "../src/index.ts";
+import { locate } from "../src/locate/occurrences.ts";
 import { workspace } from "./support/cli.ts";
 import { learnFrom, pageOf, recordsOf } from "./support/learning.ts";
 
 async function discovered(samples: string[]) {
   const { schema } = await infer({ samples });
   const { program } = await compile(schema!);
-  return Promise.all(samples.map(async (page) => (await program!.run(page)).value as any));
+  return Promise.all(samples.map(async (page) => JSON.parse(JSON.stringify((await program!.run(page)).value))));
 }
 
 function prices(now: number, was?: number) {
@@ -88,4 +89,38 @@ test("health finds a price that a new instalment line has displaced, and names l
   assert.equal(changed.code, 1);
   assert.match(changed.stderr, /has several matches.*it had one match in the baseline/);
   assert.match((await selby("health", "next.kdl", "old.html")).stderr, /next is empty on every page, because its links are relative/);
+});
+
+test("a next link that is an icon is not confused with the one that points back", async () => {
+  const link = (start: number, side: string) => `<a class="btn" href="/t?start=${start}"><svg><use href="#chevron-${side}"/></svg></a>`;
+  const samples = [pageOf(link(0, "left") + link(16, "right")), pageOf(link(8, "left"))];
+  const { run } = await learnFrom(pageOf(link(8, "right")), { next: "/t?start=8" }, { samples });
+  assert.deepEqual(await Promise.all(samples.map(run)), [{ next: "/t?start=16" }, { next: null }]);
+});
+
+test("a number is not found in the escapes of a URL", () => {
+  const { document } = parseHtml(`<a href="/find?q=a%20%E2%80%93">past</a><a href="/list?p=2">more</a>`, { name: "links" });
+  assert.deepEqual(
+    locate(2, document).map(({ element }) => element.attrs[0]?.value),
+    ["/list?p=2"],
+  );
+});
+
+test("no question offers a link that its page, for want of a URL, cannot give", async () => {
+  const pager = (...starts: number[]) =>
+    pageOf(starts.map((start) => `<a class="btn" href="?start=${start}">${start + 1}–${start + 8}</a>`).join(""));
+  const { questions } = await infer({
+    examples: [{ page: pager(8), url: "https://shop.example/t", data: { next: "https://shop.example/t?start=8" } }],
+    samples: [pager(0, 16)],
+  });
+  assert.deepEqual(questions, []);
+});
+
+test("a sample without a URL does not count against a link", async () => {
+  const page = (path: string) => pageOf(`<a class="maker" href="${path}">Maker</a>`);
+  const { diagnostics, questions } = await infer({
+    examples: [{ page: page("/m/1"), url: "https://shop.example/t", data: { maker: "https://shop.example/m/1" } }],
+    samples: [page("/m/2"), page("/m/3")],
+  });
+  assert.deepEqual([diagnostics, questions], [[], []]);
 });

@@ -5,7 +5,7 @@ import { parseHtml } from "../dom/parse.ts";
 import { ancestors, attribute, descendants, type Element, type Page } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
 import { hasText, lineOf, outermost, sizeOf, withinAny, withWrappers } from "../page/content.ts";
-import { directionOf } from "../page/labels.ts";
+import { arrowIconOf, directionOf } from "../page/labels.ts";
 import { MARKUP, means, mentions, wordsFor } from "../page/lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { NEXT_PAGE_WEIGHTS, scoreBy } from "../weights/discovery.ts";
@@ -14,8 +14,6 @@ import { isPageAfter } from "./page-numbers.ts";
 import { isInCarousel } from "./records.ts";
 
 const MAX_TEXT = 40;
-const MAX_ICON_NAME = 200;
-const FORWARD_ICON = /(?:chevron|arrow|angle|caret)s?[-_]?(?:double[-_]?)?(?:right|forward|next)/i;
 const PAGED_ADDRESS =
   /[?&;](?:\w*pa?ge?\w*|p|pn|seite|start|offset|from|skip|cursor|after)=|\b(?:page|seite|pagina|p)[-_/]?\d|[/_-]\d{1,3}(?:\/|\.html?)?$/i;
 
@@ -41,19 +39,13 @@ function currentBefore(link: Element): Element | undefined {
   return !isLink || isMarked(before, /current|active|selected/i) ? before : undefined;
 }
 
-/** The name of the icon that a link without text shows, such as `chevron-right`, if it points forward. */
-function forwardIconOf(link: Element): string | undefined {
-  const names = hasText(link) ? [] : descendants(link).flatMap(({ attrs }) => attrs.map(({ value }) => value));
-  return names.find((name) => name.length < MAX_ICON_NAME && FORWARD_ICON.test(name));
-}
-
 function scoreOf(link: Element, address: string, numbered: string | undefined): number {
   const text = sizeOf(link) < MAX_TEXT ? lineOf(link) : "";
   const parts = sizeOf(link) < MAX_TEXT ? [...withWrappers(link).slice(0, 2), ...descendants(link)] : [];
   const labels = [text, ...parts.flatMap((part) => ["aria-label", "title", "alt"].flatMap((name) => attribute(part, name) ?? []))];
   const worded = labels.some((label) => means(label.replace(/\d+/, ""), "next") || mentions(label, "nextPage"));
   const more = labels.some((label) => means(label, "more"));
-  const icon = forwardIconOf(link);
+  const icon = arrowIconOf(link);
   return scoreBy(NEXT_PAGE_WEIGHTS, {
     base: true,
     rel: /(?:^|\s)next(?:\s|$)/i.test(attribute(link, "rel") ?? ""),
@@ -61,8 +53,8 @@ function scoreOf(link: Element, address: string, numbered: string | undefined): 
     more,
     titled: !worded && !more && !PAGED_ADDRESS.test(address) && sizeOf(link) > 8,
     named: parts.some((part) => hasRole(part, wordsFor("next"))),
-    arrow: icon !== undefined || (directionOf(text) === "next" && !/\p{L}/u.test(text)),
-    doubleArrow: /»$|>>$/.test(text) || /double|(?:chevron|angle)s/i.test(icon ?? ""),
+    arrow: icon?.direction === "next" || (directionOf(text) === "next" && !/\p{L}/u.test(text)),
+    doubleArrow: /»$|>>$/.test(text) || icon?.isDouble === true,
     numbered: address === numbered,
     skips: numbered !== undefined && address !== numbered,
     raisesNumber: isPageAfter(address, addressOf(link.page)),

@@ -101,7 +101,9 @@ export function figureOccurrences(scope: Element, value: number): Occurrence[] {
     if (squashed !== "" && Number(squashed) === value) return "whole";
     const isRating =
       name === "class" && value <= MAX_RATING && /\d/.test(raw) && classRatingSteps(raw).some(({ ops }) => applyOps(ops, raw) === value);
-    return isRating || (NUMBER_ATTRIBUTE.test(name) && alone.test(raw)) ? "part" : undefined;
+    // The digits of a URL's escapes, as in `%E2%80%93`, are no numbers.
+    const text = name === "href" ? raw.replace(/%[\da-f]{2}/gi, " ") : raw;
+    return isRating || (NUMBER_ATTRIBUTE.test(name) && alone.test(text)) ? "part" : undefined;
   });
   return [...textOccurrences(scope, new RegExp(pattern, "g")).flatMap((occurrence) => withNeighbours(occurrence, scope)), ...inAttributes];
 }

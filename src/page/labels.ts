@@ -176,3 +176,13 @@ export function directionOf(text: string): "next" | "previous" | undefined {
   if (/[›→⟩❯>»]$/.test(text)) return "next";
   return /^[‹←⟨❮<«]/.test(text) ? "previous" : undefined;
 }
+
+const MAX_ICON_NAME = 200;
+const ARROW_ICON = /(?:chevron|arrow|angle|caret)(s?[-_]?(?:double[-_]?)?)(?:(right|forward|next)|left|back|prev)/i;
+
+/** The arrow that a link without text shows as an icon, by the icon's name, such as `chevron-right`. */
+export function arrowIconOf(link: Element): { readonly direction: "next" | "previous"; readonly isDouble: boolean } | undefined {
+  const names = link.tag !== "a" || hasText(link) ? [] : descendants(link).flatMap(({ attrs }) => attrs.map(({ value }) => value));
+  const [icon] = names.flatMap((name) => (name.length < MAX_ICON_NAME ? [ARROW_ICON.exec(name)] : [])).filter((found) => found !== null);
+  return icon && { direction: icon[2] ? "next" : "previous", isDouble: /s|double/i.test(icon[1] ?? "") };
+}

@@ -47,13 +47,15 @@ function shellWord(text: string): string {
   return /^[\w./=:-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
+const TYPED_VALUES: Readonly<Record<string, string>> = { number: ":=NUMBER", boolean: ":=true" };
+
 /** The command that settles a field or, for a list or the guard, the first field in it. */
 function commandFor({ path }: Finding, old: readonly Trace[], now: readonly Trace[], editor: SchemaEditor): string {
   const values = editor.outputs.filter(({ nests }) => !nests).map((output) => output.path);
   const field = values.find((inner) => isWithin(inner, path)) ?? values[0] ?? "NAME";
   const page = (now.find((trace) => !isFilled(field, trace)) ?? now[0])?.page.name ?? "PAGE";
   const [value] = [firstValue(field, old)].flat();
-  const example = field + (typeof value === "number" ? ":=NUMBER" : typeof value === "boolean" ? ":=true" : "=VALUE");
+  const example = field + (TYPED_VALUES[typeof value] ?? "=VALUE");
   const schema = editor.file ?? "SCHEMA";
   return ["selby", "infer", page, "--field", example, "--into", schema, "-o", schema].map(shellWord).join(" ");
 }

@@ -149,6 +149,9 @@ export class Questioner {
     const whole = this.#output(page);
     const current = (key === undefined ? whole : member(whole, key)) ?? null;
     const learnt = outputOf(rule, page.document, context);
+    // The link is there, but the page has no URL to resolve it with, so no schema could give any answer.
+    const isUnresolved = rule.kind === "value" && rule.alternatives.some(({ readOps }) => lacksAddress(readOps, page));
+    if (isUnresolved && current === null && learnt !== null) return undefined;
     const learntElements = scopesOfField(main.rule).flatMap((scope) => elementsOf(main.rule, scope, context));
     const isAsLearnt = unresolvedLinks(rule, page).size > 0 || isSameOutput(learnt, current);
     const options: Option[] = [{ data: current, elements: isAsLearnt ? learntElements : [] }];

@@ -3,6 +3,7 @@ import { normalizeSpace, ownText } from "../../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../../dom/tree.ts";
 import { isTidyText } from "../../locate/sources.ts";
 import { isStruck } from "../../dom/struck.ts";
+import { arrowIconOf } from "../../page/labels.ts";
 import { hasOtherSignature } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import type { PatternDistance } from "../../page/value-pattern.ts";
@@ -72,8 +73,12 @@ export function valueFeatures(
   const isFigure = /\d/.test(String(read(ops, model)));
   const [isOld, isCurrent] = [liesInStruck(model), !readsStruck(model, ops)];
   const isOtherPrice = (element: Element): boolean => (isOld ? !liesInStruck(element) : isCurrent && readsStruck(element, ops));
+  const direction = arrowIconOf(model)?.direction;
+  const pointsAway = (element: Element): boolean => direction !== undefined && (arrowIconOf(element)?.direction ?? direction) !== direction;
   const odd = elements.map((element) =>
-    isFigure && isOtherPrice(element) ? 1 : Math.max(distance(read(ops, element)), hasOtherSignature(element, model) ? OTHER_LOOKS : 0),
+    (isFigure && isOtherPrice(element)) || pointsAway(element)
+      ? 1
+      : Math.max(distance(read(ops, element)), hasOtherSignature(element, model) ? OTHER_LOOKS : 0),
   );
   const [mean, worst] = [odd.reduce((sum, value) => sum + value, 0) / odd.length, odd.reduce((most, value) => Math.max(most, value))];
   // Plain `text` joins the words on both sides of a `<br>`.
