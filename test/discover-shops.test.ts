@@ -48,8 +48,8 @@ test("a record's footer gives its date and tags, however few it holds", async ()
 
 test("a value loses its label for screen readers, and a random class names nothing", async () => {
   const [, { items }] = await discovered("search-jobs-styled");
-  assert.deepEqual(Object.keys(items[0]), ["text", "title", "url", "company_name", "location", "salary", "details"]);
-  assert.equal(items[0].details, "Today");
+  assert.deepEqual(Object.keys(items[0]), ["text", "title", "url", "company_name", "location", "salary", "note"]);
+  assert.equal(items[0].note, "Today");
 });
 
 test("a link with the class next leads to the next page", async () => {
