@@ -4,7 +4,7 @@ import { ancestors, attribute, contains, type Element } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
 import { isHeading, lineOf, sizeOf, withWrappers } from "../page/content.ts";
 import { headingsOver } from "../page/labels.ts";
-import { MARKUP, means, wordsFor } from "../page/lexicon/index.ts";
+import { containsAny, MARKUP, means, wordsFor } from "../page/lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { firstOf } from "../page/repeats.ts";
 import { typeOf } from "../page/value-types.ts";
@@ -57,14 +57,14 @@ function titleAmong(samples: readonly Sample[], records: number): Sample | undef
       sample.column.reads === "text" && distinctValues(sample) > 0.6 * records && typeOf(valuesOf(sample.column)[0] ?? "") === undefined,
   );
   const signs = ({ element, root }: Sample): number => {
-    const chain = withWrappers(element, root);
+    const wrappers = withWrappers(element, root);
     const isLinked = [element, ...ancestors(element)].some(({ tag }) => tag === "a");
-    return 2 * Number(chain.some(isHeading)) + 2 * Number(chain.some((above) => hasRole(above, wordsFor("title")))) + Number(isLinked);
+    return (
+      2 * Number(wrappers.some(isHeading)) + 2 * Number(wrappers.some((above) => hasRole(above, wordsFor("title")))) + Number(isLinked)
+    );
   };
   const isFree = ({ column, headings, element, root }: Sample): boolean =>
-    column.label === undefined &&
-    headings.length === 0 &&
-    !/author|user|brand|company/.test(namesFor(element, valuesOf(column), root)[0] ?? "");
+    column.label === undefined && headings.length === 0 && !containsAny(namesFor(element, valuesOf(column), root)[0] ?? "", MARKUP.maker);
   const isForSale = samples.some(({ column }) => column.label === "price");
   return ranked(texts.filter(isFree), signs).find((sample) => signs(sample) > 0 || isForSale);
 }

@@ -14,7 +14,7 @@ import { isBare, kindOf } from "../page/similarity.ts";
 import { typeOf } from "../page/value-types.ts";
 import { addressMark, attributeMark, imageMark, ratingMark, textMark } from "./marks.ts";
 import { offerAmong, pricesOf } from "./prices.ts";
-import { isList, MAX_TAG, MIN_FILL, readingOf } from "./reading.ts";
+import { isValueList, MAX_TAG, MIN_FILL, readingOf } from "./reading.ts";
 
 /** The values at one place of some records. */
 export interface Column {
@@ -109,7 +109,7 @@ function attributeColumns(slot: Slot): Column[] {
 function seriesColumns(series: Series, context: Context): Column[] {
   // A named part that few records have may be the variant of a column that the others fill.
   if (series.size < MIN_FILL * context.records && [...series.values()].flat().every(isBare)) return [];
-  if (!isList(series)) return positionsIn(series).flatMap((slot) => columnsAt(slot, context));
+  if (!isValueList(series)) return positionsIn(series).flatMap((slot) => columnsAt(slot, context));
   return [columnOf("list", series, (items) => items.flatMap((item) => textMark(item) ?? []))];
 }
 

@@ -9,13 +9,13 @@ import { Mark } from "../locate/mark.ts";
 import type { Json } from "../schema/tree.ts";
 import { addressMark, attributeMark } from "./marks.ts";
 import { snakeCase } from "./names.ts";
+import { isRecord, membersOf, type JsonObject } from "../common/json.ts";
+import { containsAny, MARKUP } from "../page/lexicon/index.ts";
 
-export type Field = readonly [name: string, value: Mark | readonly Mark[]];
+export type DeclaredField = readonly [name: string, value: Mark | readonly Mark[]];
 
-type Thing = { readonly [key: string]: Json };
-
-/** Types that describe the site and its furniture rather than the page's subject. */
-const FURNITURE =
+/** Types that describe the site rather than the page's subject. */
+const SITE_TYPES =
   /^(WebSite|WebPage|CollectionPage|SearchResultsPage|Organization|BreadcrumbList|ImageObject|SiteNavigationElement|Person|ItemList)$/;
 /** Properties that are there for crawlers, and say nothing about the subject. */
 export const PLUMBING =
@@ -24,43 +24,35 @@ export const PLUMBING =
 const PRINCIPAL = ["text", "name", "url"];
 const MAX_KEYS = 20;
 
-function isThing(value: Json | undefined): value is Thing {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function itemsOf(value: Json | undefined): readonly Json[] {
-  if (value === undefined) return [];
-  return Array.isArray(value) ? (value as readonly Json[]) : [value];
-}
-
 function markOf(value: Json, script: Element): Mark | undefined {
-  const plain = isThing(value) ? PRINCIPAL.map((key) => value[key]).find(Boolean) : value;
+  const plain = isRecord(value) ? PRINCIPAL.map((key) => value[key]).find(Boolean) : value;
   const scalar = typeof plain === "string" ? normalizeSpace(plain) : plain;
   return typeof scalar === "number" || (typeof scalar === "string" && scalar !== "") ? new Mark(script, scalar) : undefined;
 }
 
 /** A thing's values, with those of its offer, rating and the like beside them. */
-function fieldsOf(thing: Thing, script: Element, depth = 0): Field[] {
-  return Object.entries(thing).flatMap(([key, value]): Field[] => {
+function fieldsOf(thing: JsonObject, script: Element, depth = 0): DeclaredField[] {
+  return Object.entries(thing).flatMap(([key, value]): DeclaredField[] => {
     const name = snakeCase(key);
-    const items = itemsOf(value);
+    const items = membersOf(value);
     const [first] = items;
-    if (!name || PLUMBING.test(key) || items.some((item) => isThing(item) && "itemListElement" in item)) return [];
-    if (isThing(first) && (key === "offers" || !markOf(first, script))) return depth > 0 ? [] : fieldsOf(first, script, depth + 1);
+    if (!name || PLUMBING.test(key) || items.some((item) => isRecord(item) && "itemListElement" in item)) return [];
+    if (isRecord(first) && (key === "offers" || !markOf(first, script))) return depth > 0 ? [] : fieldsOf(first, script, depth + 1);
     const marks = items.flatMap((item) => markOf(item, script) ?? []);
-    if (marks.length === 0 || (depth > 0 && key === "name")) return [];
-    return [[name, marks.length > 1 && key !== "image" ? marks : marks[0]!]];
+    const [mark] = marks;
+    if (!mark || (depth > 0 && key === "name")) return [];
+    return [[name, marks.length > 1 && key !== "image" ? marks : mark]];
   });
 }
 
 /** The properties of the page's subject in JSON-LD. */
-export const linkedDataFields: (page: Page) => readonly Field[] = memo((page) => {
+export const linkedDataFields: (page: Page) => readonly DeclaredField[] = memo((page) => {
   const scripts = page.elements.filter((element) => element.tag === "script" && /ld\+json/i.test(attribute(element, "type") ?? ""));
   const subjects = scripts.flatMap((script) => {
-    const tops = jsonValues(ownText(script)).flatMap(itemsOf).filter(isThing);
-    const things = tops.flatMap((top) => [top, top["@graph"], top.mainEntity].flatMap(itemsOf)).filter(isThing);
+    const tops = jsonValues(ownText(script)).flatMap(membersOf).filter(isRecord);
+    const things = tops.flatMap((top) => [top, top["@graph"], top.mainEntity].flatMap(membersOf)).filter(isRecord);
     return things
-      .filter((thing) => itemsOf(thing["@type"]).some((type) => typeof type === "string" && !FURNITURE.test(type)))
+      .filter((thing) => membersOf(thing["@type"]).some((type) => typeof type === "string" && !SITE_TYPES.test(type)))
       .map((thing) => fieldsOf(thing, script));
   });
   // Many things of a like size are the entries of a list, and none of them is the subject.
@@ -69,8 +61,8 @@ export const linkedDataFields: (page: Page) => readonly Field[] = memo((page) =>
 });
 
 /** The single values of an entry. An `ItemList` keeps each of its own under `item`. */
-function entryOf(thing: Thing, script: Element): Map<string, Mark> {
-  const entry = isThing(thing.item) ? thing.item : thing;
+function entryOf(thing: JsonObject, script: Element): Map<string, Mark> {
+  const entry = isRecord(thing.item) ? thing.item : thing;
   const url = entry.url === undefined ? undefined : markOf(entry.url, script);
   const singles = new Map(fieldsOf(entry, script).filter((field): field is [string, Mark] => field[1] instanceof Mark));
   return url ? singles.set("url", url) : singles;
@@ -91,9 +83,9 @@ export function embeddedList(page: Page): { name: string; records: Record<string
     .filter(({ element }) => element.tag === "script")
     .flatMap(({ element, nodes }) =>
       nodes.flatMap(({ value, step, parent, hops }) => {
-        const things = isThing(value) && isMap(value) ? Object.values(value) : itemsOf(value);
-        const isTrail = isThing(parent?.value) && parent.value["@type"] === "BreadcrumbList";
-        if (hops || things.length < 3 || !things.every(isThing) || step === "@graph" || isTrail) return [];
+        const things = isRecord(value) && isMap(value) ? Object.values(value) : membersOf(value);
+        const isTrail = isRecord(parent?.value) && parent.value["@type"] === "BreadcrumbList";
+        if (hops || things.length < 3 || !things.every(isRecord) || step === "@graph" || isTrail) return [];
         const entries = things.map((thing) => entryOf(thing, element));
         return { step, entries, names: sharedNames(entries) };
       }),
@@ -121,9 +113,9 @@ const META: readonly (readonly [string, readonly string[]])[] = [
   ["site_name", ["og:site_name"]],
 ];
 
-export function metaFields(page: Page): Field[] {
+export function metaFields(page: Page): DeclaredField[] {
   const metas = page.elements.filter(({ tag }) => tag === "meta");
-  return META.flatMap(([name, keys]): Field[] => {
+  return META.flatMap(([name, keys]): DeclaredField[] => {
     const found = keys.flatMap((key) =>
       metas.filter((meta) => [attribute(meta, "property"), attribute(meta, "name")].some((given) => given?.toLowerCase() === key)),
     );
@@ -136,6 +128,6 @@ export function metaFields(page: Page): Field[] {
 /** Whether a page says of itself that it is about one thing. */
 export function isTypedAsSubject(page: Page): boolean {
   const isTyped = (meta: Element): boolean =>
-    attribute(meta, "property") === "og:type" && /article|product|recipe|book|video/i.test(attribute(meta, "content") ?? "");
+    attribute(meta, "property") === "og:type" && containsAny(attribute(meta, "content") ?? "", MARKUP.subjectType);
   return page.elements.some(isTyped);
 }

@@ -9,7 +9,7 @@ import { fieldNamedBy, wordsFor } from "../page/lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { typeOf, type ValueType } from "../page/value-types.ts";
 import { escapeRegex } from "../schema/regex.ts";
-import { linkedDataFields, metaFields, type Field } from "./declared.ts";
+import { linkedDataFields, metaFields, type DeclaredField } from "./declared.ts";
 import { numberMark, spellingOf, textMark } from "./marks.ts";
 import { freeName } from "./names.ts";
 import { offerAmong, pricesOf } from "./prices.ts";
@@ -60,7 +60,7 @@ function detailOf(names: readonly string[], value: Detail["value"], type?: Value
   return number && value instanceof Mark ? { names, value: number, spelt: value } : { names, value };
 }
 
-function declaredDetail([name, value]: Field): Detail {
+function declaredDetail([name, value]: DeclaredField): Detail {
   const names = [name, `meta_${name}`];
   return /(?:price|rating_value|count)$/.test(name) ? detailOf(names, value, "number") : { names, value };
 }

@@ -115,7 +115,7 @@ function recordsField({ records, features }: Study): Records | undefined {
 }
 
 /** A second save of a page would make all its content look like the template's. */
-function isSamePage(one: Page, other: Page): boolean {
+function isSameSave(one: Page, other: Page): boolean {
   const [ours, theirs] = [one, other].map(headlineOf).map((headline) => headline && lineOf(headline));
   return one.source === other.source || (ours !== undefined && ours === theirs && one.url !== undefined && one.url === other.url);
 }
@@ -157,7 +157,7 @@ function dataOf(details: ReadonlyMap<string, Detail | null>): Record<string, Exa
 }
 
 function detailExamples(first: Study, rest: readonly Study[]): Example[] {
-  const others = rest.filter(({ page }) => !isSamePage(page, first.page));
+  const others = rest.filter(({ page }) => !isSameSave(page, first.page));
   const records = recordsField(first);
   const details = detailsOf(
     first.shown,

@@ -29,13 +29,13 @@ function isScalar(value: Json): boolean {
 }
 
 /** A cell's worth of data: one value, or a list of them. */
-function isCell(value: Json): boolean {
+function fitsCell(value: Json): boolean {
   return isList(value) ? value.length > 0 && value.every(isScalar) : isScalar(value);
 }
 
 /** The paths to the cells of some objects, by field name. Keys that all paths start with, such as `data` or `node`, name nothing. */
 function fieldsOf(objects: readonly Json[], taken: readonly string[] = []): Map<string, Path> {
-  const cells = objects.flatMap((object) => leavesOf(object)).filter(([path, value]) => isCell(value) && !path.at(-1)?.startsWith("__"));
+  const cells = objects.flatMap((object) => leavesOf(object)).filter(([path, value]) => fitsCell(value) && !path.at(-1)?.startsWith("__"));
   const paths = [...new Map(cells.map(([path]) => [JSON.stringify(path), path])).values()].slice(0, MAX_FIELDS);
   const [first = []] = paths;
   const shared = first.findIndex((key, depth) => paths.some((path) => path[depth] !== key || path.length === depth + 1));
@@ -51,7 +51,7 @@ function dataOf(object: Json, fields: ReadonlyMap<string, Path>): JsonObject {
   const cellAt = (path: Path): Json => path.reduce<Json | undefined>(member, object) ?? null;
   // An empty text or list shows nothing, and is not an absence either.
   return Object.fromEntries(
-    [...fields].map(([name, path]) => [name, cellAt(path)] as const).filter(([, cell]) => cell === null || isCell(cell)),
+    [...fields].map(([name, path]) => [name, cellAt(path)] as const).filter(([, cell]) => cell === null || fitsCell(cell)),
   );
 }
 

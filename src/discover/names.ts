@@ -64,21 +64,21 @@ function unitOf(texts: readonly string[]): string | undefined {
 
 /** What a person might call the texts at an element's place, best first. `root` is its record. */
 export function namesFor(element: Element, texts: readonly string[] = [lineOf(element)], root?: Element): string[] {
-  const chain = withWrappers(element, root);
-  const type = chain.some(({ tag }) => tag === "time") ? "date" : commonest(texts.map(typeOf));
-  const worded = element === root ? [] : classWords(chain, root && roleWords(root));
+  const wrappers = withWrappers(element, root);
+  const type = wrappers.some(({ tag }) => tag === "time") ? "date" : commonest(texts.map(typeOf));
+  const worded = element === root ? [] : classWords(wrappers, root && roleWords(root));
   const isKind = type !== undefined && type !== "number" && type !== "count";
   const isLong = texts.some((text) => text.length > LONG_TEXT);
   const names = [
-    ...chain.map(microdataName),
+    ...wrappers.map(microdataName),
     // The tags of a feed or another XML document name its values.
     element.page.elements[0]?.tag === "html" ? undefined : snakeCase(element.tag.replace(/^link$/, "url")),
     ...(isKind ? [type, ...worded.filter((name) => name.includes(type)), ...worded.map((name) => `${name}_${type}`), `other_${type}`] : []),
     unitOf(texts),
     ...worded.filter((name) => name.split("_").some(isRoleWord)),
-    ...(chain.some(isHeading) ? ["title", "subtitle"] : []),
+    ...(wrappers.some(isHeading) ? ["title", "subtitle"] : []),
     ...worded,
-    chain.some(({ tag }) => tag === "cite") ? "source" : type,
+    wrappers.some(({ tag }) => tag === "cite") ? "source" : type,
     ...(texts.some((text) => /\d ?(?:m²|sq)/.test(text)) ? ["area"] : []),
     ...PLAIN_NAMES[isLong ? "long" : "short"],
   ];

@@ -6,16 +6,17 @@ import { ancestors, attribute, descendants, type Element, type Page } from "../d
 import type { Mark } from "../locate/mark.ts";
 import { hasText, lineOf, outermost, sizeOf, withinAny, withWrappers } from "../page/content.ts";
 import { arrowIconOf, directionOf } from "../page/labels.ts";
-import { MARKUP, means, mentions, wordsFor } from "../page/lexicon/index.ts";
+import { containsAny, MARKUP, means, mentions, wordsFor } from "../page/lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { NEXT_PAGE_WEIGHTS, scoreBy } from "../weights/discovery.ts";
 import { addressMark } from "./marks.ts";
-import { isPageAfter } from "./page-numbers.ts";
+import { isPageAfter, PAGE_WORD } from "./page-numbers.ts";
 import { isInCarousel } from "./records.ts";
 
 const MAX_TEXT = 40;
-const PAGED_ADDRESS =
-  /[?&;](?:\w*pa?ge?\w*|p|pn|seite|start|offset|from|skip|cursor|after)=|\b(?:page|seite|pagina|p)[-_/]?\d|[/_-]\d{1,3}(?:\/|\.html?)?$/i;
+const PAGING_KEY = String.raw`[?&;](?:\w*pa?ge?\w*|p|pn|${PAGE_WORD}|start|offset|from|skip|cursor|after)=`;
+const PAGING_PATH = String.raw`\b(?:${PAGE_WORD}|p)[-_/]?\d|[/_-]\d{1,3}(?:/|\.html?)?$`;
+const PAGED_ADDRESS = new RegExp(`${PAGING_KEY}|${PAGING_PATH}`, "i");
 
 /** The page number that an element shows, also after words for screen readers. */
 function numberOf(element: Element): number | undefined {
@@ -23,9 +24,9 @@ function numberOf(element: Element): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
-function isMarked(item: Element, state: RegExp): boolean {
+function hasState(item: Element, states: ReadonlySet<string>): boolean {
   return [item, ...descendants(item)].some(({ attrs }) =>
-    attrs.some(({ name, value }) => state.test(name === "class" ? value : name) && value !== "false"),
+    attrs.some(({ name, value }) => containsAny(name === "class" ? value : name, states) && value !== "false"),
   );
 }
 
@@ -36,7 +37,7 @@ function currentBefore(link: Element): Element | undefined {
   while (before && numberOf(before) === undefined && sizeOf(before) < 2) before = before.previous;
   if (number === undefined || !before || numberOf(before) !== number - 1) return undefined;
   const isLink = [before, ...descendants(before)].some((inner) => inner.tag === "a" && addressMark(inner, "href"));
-  return !isLink || isMarked(before, /current|active|selected/i) ? before : undefined;
+  return !isLink || hasState(before, MARKUP.currentPage) ? before : undefined;
 }
 
 function scoreOf(link: Element, address: string, numbered: string | undefined): number {
@@ -76,7 +77,7 @@ export function nextPageOf(page: Page, records: readonly Element[] = []): Mark |
   const numbered = links.find(({ element }) => currentBefore(element))?.value.toString();
   const scored = links.map((mark) => ({ mark, score: scoreOf(mark.element, String(mark.value), numbered) }));
   const enabled = scored.filter(
-    ({ mark, score }) => score > 0 && !withWrappers(mark.element).some((item) => isMarked(item, /disabled/i) && sizeOf(item) > 0),
+    ({ mark, score }) => score > 0 && !withWrappers(mark.element).some((item) => hasState(item, MARKUP.disabled) && sizeOf(item) > 0),
   );
   return ranked(enabled, ({ score }) => score)[0]?.mark;
 }
@@ -87,7 +88,7 @@ function turnedBack(html: string): string {
     .replace(/>[^<]*[^<\s][^<]*</g, ">‹<")
     .replace(/ (aria-label|title|alt|rel)="[^"]*"/g, ` $1="prev"`)
     .replace(/ (?!href="[^#])[\w:-]+="[^"]*"/g, (pair) =>
-      pair.replace(/[\p{L}]+/gu, (word) => (/next|right|forward/i.test(word) || means(word, "next") ? "prev" : word)),
+      pair.replace(/[\p{L}]+/gu, (word) => (containsAny(word, MARKUP.forward) || means(word, "next") ? "prev" : word)),
     );
 }
 

@@ -1,5 +1,9 @@
-const NUMBER_KEY = /^(?:p|pg|pn|paged|seite|pagina|(?:current_?)?page(?:_?(?:no|nr|num|number|index))?)$/i;
-const NUMBER_IN_PATH = /[/_-](?:page|seite|pagina)[-_/]?(\d+)(?=\/|\.\w+$|$)/i;
+import { anyOf, wordsFor } from "../page/lexicon/index.ts";
+
+/** A regex for the word "page" in a URL. */
+export const PAGE_WORD = anyOf(wordsFor("page"));
+const NUMBER_KEY = new RegExp(`^(?:p|pg|pn|paged|${PAGE_WORD}|(?:current_?)?page(?:_?(?:no|nr|num|number|index))?)$`, "i");
+const NUMBER_IN_PATH = new RegExp(String.raw`[/_-]${PAGE_WORD}[-_/]?(\d+)(?=/|\.\w+$|$)`, "i");
 
 /** An address as the list that it belongs to, and its page number there. One that has no number is the first page. */
 function placeOf(address: string): { list: string; number: number } {

@@ -23,21 +23,21 @@ const MAX_PHRASE = 70;
 /** The old price stands within so many elements of the new one. */
 const NEAR = 20;
 
-export function isPrice(element: Element): boolean {
+export function showsPrice(element: Element): boolean {
   return sizeOf(element) > 0 && sizeOf(element) < MAX_PRICE && typeOf(lineOf(element)) === "price";
 }
 
 /** The amounts of money among some elements, each at its innermost element. */
 function amountsAmong(elements: readonly Element[]): Mark[] {
   const amounts = elements.flatMap((element) => {
-    if (isPrice(element)) return textMark(element) ?? [];
+    if (showsPrice(element)) return textMark(element) ?? [];
     const own = ownSize(element) > 0 && ownSize(element) < MAX_PRICE ? ownLine(element) : "";
     // The sign may stand outside the element that holds the figures.
     const [figures] = /^\p{Sc}$/u.test(own) ? childrenWithText(element) : [];
     const text = figures ? own + lineOf(figures) : own;
     return (typeOf(text) === "price" && textMark(element, text)) || [];
   });
-  return amounts.filter(({ element }, at) => !isPrice(element) || !amounts[at + 1] || !contains(element, amounts[at + 1]!.element));
+  return amounts.filter(({ element }, at) => !showsPrice(element) || !amounts[at + 1] || !contains(element, amounts[at + 1]!.element));
 }
 
 /** An amount's text with the words that stand beside it, and beside no other amount. */
@@ -58,7 +58,7 @@ function isCrossedOut({ element }: Mark): boolean {
   return near(element).some(isStruck);
 }
 
-function amountOf(mark: Mark): number {
+function priceAmount(mark: Mark): number {
   return Number(numberMark(mark)?.value);
 }
 
@@ -89,7 +89,7 @@ export function offerAmong(elements: readonly Element[]): Offer {
   const shown = plain.filter(({ element }) => regionOf(element) !== "hidden");
   const candidates = shown.length > 0 ? shown : plain;
   // "Regular price" also stands before the price of what is not on sale.
-  const isUndercut = (mark: Mark): boolean => candidates.some((other) => isClose(mark, other) && amountOf(other) < amountOf(mark));
+  const isUndercut = (mark: Mark): boolean => candidates.some((other) => isClose(mark, other) && priceAmount(other) < priceAmount(mark));
   return {
     current: candidates.filter((mark) => !(isCalledOld(mark) && isUndercut(mark))),
     former: amounts.filter((mark) => isCrossedOut(mark) || isCalledOld(mark)),
@@ -99,5 +99,5 @@ export function offerAmong(elements: readonly Element[]): Offer {
 /** The price is the first of an offer's current amounts, unless another is preferred. The old one stands near it, and is higher. */
 export function pricesOf({ current, former }: Offer, preference: (amount: Mark) => number = () => 0): Prices {
   const [price] = ranked(current, preference);
-  return { price, oldPrice: price && former.find((mark) => isClose(mark, price) && amountOf(mark) > amountOf(price)) };
+  return { price, oldPrice: price && former.find((mark) => isClose(mark, price) && priceAmount(mark) > priceAmount(price)) };
 }

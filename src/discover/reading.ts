@@ -9,7 +9,7 @@ import { hasRole } from "../page/names.ts";
 import { isBare } from "../page/similarity.ts";
 import { patternOf, typeOf } from "../page/value-types.ts";
 import { pluralAmong } from "./names.ts";
-import { isPrice } from "./prices.ts";
+import { showsPrice } from "./prices.ts";
 
 /** A place that fewer records fill is an accident of their content. */
 export const MIN_FILL = 0.1;
@@ -18,7 +18,7 @@ const PROSE_TAGS = /^(?:ul|ol|blockquote|pre|h[2-6])$/;
 const STRESSING_TAGS = /^(?:b|i|u|em|strong|mark|sup|sub|font|code|span)$/;
 
 /** Tags, authors and bullet points are a list. Like siblings whose figures keep their pattern from record to record are columns. */
-export function isList(series: Series): boolean {
+export function isValueList(series: Series): boolean {
   const rows = [...series.values()];
   const items = rows.flat().filter(hasText);
   const [first] = items;
@@ -77,7 +77,7 @@ function isProse(child: Series, records: number): boolean {
       : isBare(element) &&
         !/^(?:a|li|t[rd]|tbody)$/.test(element.tag) &&
         (PROSE_TAGS.test(element.tag) || !descendants(element).some(isBlock));
-  return isUneven && !isList(child) && rows.flat().every(isWritten);
+  return isUneven && !isValueList(child) && rows.flat().every(isWritten);
 }
 
 /** Whether all the parents have the same words of their own, before or after their children, such as "Posted". */
@@ -91,7 +91,7 @@ function haveOwnLabel(parents: readonly Element[]): boolean {
 /** How elements with text in their children are read: as one value, by their children, or by those and their own text. */
 export function readingOf(parents: readonly Element[], children: readonly Series[]): "whole" | "parts" | "own" {
   const isMeasure = (parent: Element): boolean => ownSize(parent) > 0 && sizeOf(parent) < 12 && /^[\d.,]+ ?\S+$/.test(lineOf(parent));
-  if (share(parents, (parent) => isPrice(parent) || isMeasure(parent)) > 0.9) return "whole";
+  if (share(parents, (parent) => showsPrice(parent) || isMeasure(parent)) > 0.9) return "whole";
   const size = sum(parents, sizeOf);
   const worded = share(parents, (parent) => isWorded(ownLine(parent)));
   const isRemark = worded < 0.5 && children.some((child) => child.size >= parents.length);

@@ -25,7 +25,7 @@ export interface Records {
   readonly score: number;
 }
 
-interface Candidate extends Pick<Records, "extent" | "features" | "score"> {
+interface ScoredRepeat extends Pick<Records, "extent" | "features" | "score"> {
   readonly members: Repeat;
 }
 
@@ -134,7 +134,7 @@ function elementsPer(repeat: Repeat): number {
   return sum(repeat, ({ index, end }) => end - index) / repeat.length;
 }
 
-function candidateOf(extent: Repeat, scattered: boolean): Candidate[] {
+function scoredRepeat(extent: Repeat, scattered: boolean): ScoredRepeat[] {
   const members = withNested(genuine(extent));
   const sample = spread(members, Math.min(SAMPLE, Math.floor(SAMPLED_ELEMENTS / elementsPer(members))));
   const columns =
@@ -160,7 +160,7 @@ function candidateOf(extent: Repeat, scattered: boolean): Candidate[] {
 }
 
 /** A row of a grid has several columns too, but its cards are the records. */
-function wraps(outer: Candidate, inner: Candidate): boolean {
+function wraps(outer: ScoredRepeat, inner: ScoredRepeat): boolean {
   const [first] = outer.members;
   if (!first || inner.members.length < 1.5 * outer.members.length || inner.score < outer.score - (inner.features.cells ? 0 : 1.5)) {
     return false;
@@ -180,10 +180,10 @@ export const mainRecords: (page: Page) => Records | undefined = memo((page) => {
   const promise = (repeat: Repeat): number =>
     scoreBy(RECORDS_WEIGHTS, { ...outerFeatures(repeat), width: Math.log2(Math.min(MAX_WIDTH, elementsPer(repeat))) });
   const scattered = new Set(scatteredRepeatsOn(page));
-  const candidates: Candidate[] = [];
+  const candidates: ScoredRepeat[] = [];
   for (const repeat of ranked([...repeatsOn(page), ...scattered], promise).slice(0, FINALISTS)) {
     if (candidates.some(({ score }) => score > promise(repeat) + OUT_OF_REACH)) break;
-    candidates.push(...candidateOf(repeat, scattered.has(repeat)));
+    candidates.push(...scoredRepeat(repeat, scattered.has(repeat)));
   }
   const innermost = candidates.filter((outer) => !candidates.some((inner) => wraps(outer, inner)));
   const [best] = ranked(innermost, ({ score }) => score);

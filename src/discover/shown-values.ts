@@ -22,7 +22,7 @@ import { roleNames } from "../page/names.ts";
 import { isBare, kindOf } from "../page/similarity.ts";
 import { typeOf } from "../page/value-types.ts";
 import { addressMark, attributeMark, imageMark, ratingMark, textMark } from "./marks.ts";
-import { isPrice } from "./prices.ts";
+import { showsPrice } from "./prices.ts";
 
 /** The links and stressed words in a longer text are no values of their own. */
 export const MAX_LINE = 100;
@@ -61,7 +61,7 @@ export const valuesOn = memo((page: Page): Value[] => {
   );
   // A label before a box of several unlike things is its heading.
   const isBox = (element: Element): boolean =>
-    ownSize(innermost(element)) === 0 && !isPrice(element) && new Set(childrenWithText(innermost(element)).map(kindOf)).size > 1;
+    ownSize(innermost(element)) === 0 && !showsPrice(element) && new Set(childrenWithText(innermost(element)).map(kindOf)).size > 1;
   const byElement = groupBy(
     labelled.filter(({ element, labelElement }) => contains(element, labelElement) || !isBox(element)),
     ({ element }) => element,
@@ -75,7 +75,7 @@ export const valuesOn = memo((page: Page): Value[] => {
     const isLead = first !== undefined && readsAsLabel(own) && lineOf(element).startsWith(own);
     const picture = imageMark(element);
     const isImage = picture !== undefined && !/\.(?:svg|gif)(?:\?|$)/i.test(String(picture.value));
-    const isText = (isWorded(own) && !byElement.has(element)) || isPrice(element);
+    const isText = (isWorded(own) && !byElement.has(element)) || showsPrice(element);
     const found = [
       { mark: isImage ? picture : undefined, isImage },
       { mark: isImage || hasText(element) ? undefined : attributeValue(element) },
@@ -83,7 +83,7 @@ export const valuesOn = memo((page: Page): Value[] => {
       ...(byElement.get(element) ?? []).map((value) => ({ mark: textMark(element, value.text), labelled: value })),
     ];
     for (const { mark, ...rest } of found) if (mark) values.push({ mark, ...rest });
-    const isSentence = isPrice(element) || (isWorded(own) && ownSize(element) > MAX_LINE / 2 && sizeOf(element) > MAX_LINE);
+    const isSentence = showsPrice(element) || (isWorded(own) && ownSize(element) > MAX_LINE / 2 && sizeOf(element) > MAX_LINE);
     for (const child of visibleChildren(element).toReversed()) {
       const childLead = child === first && (isLead ? own : sizeOf(child) === sizeOf(element) && lead);
       if (!labels.has(child) && (!isSentence || isBlock(child) || child.tag === "img")) {

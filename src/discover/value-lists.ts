@@ -5,7 +5,7 @@ import { inBoilerplate, isTemplateText } from "../page/boilerplate.ts";
 import { childrenWithText, hasText, lineOf, linkShare, sizeOf } from "../page/content.ts";
 import { headingsBefore } from "../page/headline.ts";
 import { labelOf } from "../page/labels.ts";
-import { MARKUP } from "../page/lexicon/index.ts";
+import { containsAny, MARKUP } from "../page/lexicon/index.ts";
 import { withoutNested } from "../page/repeats.ts";
 import { isBare, kindOf } from "../page/similarity.ts";
 import { scoreBy, VALUE_LIST_WEIGHTS } from "../weights/discovery.ts";
@@ -24,7 +24,7 @@ const PROSE = "paragraphs";
 const MAX_ITEM = 60;
 const MAX_TAG = 20;
 
-function isItem(element: Element): boolean {
+function isValueItem(element: Element): boolean {
   if (/^(?:li|p|tr)$/.test(element.tag)) return true;
   const hasTwin = [element.previous, element.next].some((sibling) => sibling && kindOf(sibling) === kindOf(element));
   const isMarkedUp =
@@ -90,10 +90,10 @@ function givenName([first]: Items): string | undefined {
   return snakeCase(labelAround(first) ?? "") ?? pluralAmong(around, MARKUP.item) ?? around.slice(0, 3).map(microdataName).find(Boolean);
 }
 
-function nameOf(items: Items): string {
+function valueListName(items: Items): string {
   const [first] = items;
   const given = givenName(items);
-  if (given) return /body|text|article/.test(given) ? PROSE : plural(given);
+  if (given) return containsAny(given, MARKUP.prose) ? PROSE : plural(given);
   if (first.tag !== "p") return headingName(items) ?? plural(classWord([first, first.parent ?? first]) ?? "item");
   const isOneSection = !first.page.elements.slice(first.index, items.at(-1)?.index).some(({ tag }) => tag === "h2");
   return (isOneSection ? headingName(items) : undefined) ?? PROSE;
@@ -118,12 +118,14 @@ function repeats({ name, items: [ours], items }: ValueList, better: ValueList): 
 
 /** At most `count` lists of values in a page's content, in page order. */
 export function valueLists(page: Page, others: readonly Page[], skips: (element: Element) => boolean, count: number): ValueList[] {
-  const candidates = page.elements.filter((element) => hasText(element) && !inBoilerplate(element) && !skips(element) && isItem(element));
+  const candidates = page.elements.filter(
+    (element) => hasText(element) && !inBoilerplate(element) && !skips(element) && isValueItem(element),
+  );
   const groups = [...groupBy(candidates, listKey).values()].map((items): readonly Element[] => withoutNested(items)).filter(areValues);
   const lists = ranked(groups, scoreOf)
     .slice(0, 8 * count)
     .filter((items) => isField(items, others))
-    .map((items) => ({ name: nameOf(items), items }));
+    .map((items) => ({ name: valueListName(items), items }));
   const distinct = lists.filter((list, at) => !lists.slice(0, at).some((better) => repeats(list, better)));
   return distinct.slice(0, count).sort((a, b) => a.items[0].index - b.items[0].index);
 }

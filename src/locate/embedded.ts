@@ -48,7 +48,7 @@ const STARTS_AS_DATA = /^\s*(?:\{\s*["'\w$]|\[\s*[{["'\d-])/;
 type Description = Omit<JsonSource, "references" | "roots" | "nodes" | "isLinkedData"> &
   Partial<Pick<JsonSource, "references" | "isLinkedData">>;
 
-export function sourceOf(description: Description, roots: readonly Json[]): JsonSource {
+export function jsonSourceOf(description: Description, roots: readonly Json[]): JsonSource {
   const { references = new References(() => roots), isLinkedData = false } = description;
   let nodes: JsonNode[] | undefined;
   return {
@@ -94,8 +94,8 @@ const literalSource = memo((element: Element): JsonSource => {
     findOps: [op("css-all", selector)],
     features: [feature(isLinkedData ? "linkedData" : "scriptData")],
   };
-  if (!isLinkedData) return sourceOf(description, jsonValues(text, true));
-  return sourceOf({ ...description, isLinkedData, references: linkedReferences(element.page) }, jsonDocuments(text));
+  if (!isLinkedData) return jsonSourceOf(description, jsonValues(text, true));
+  return jsonSourceOf({ ...description, isLinkedData, references: linkedReferences(element.page) }, jsonDocuments(text));
 });
 
 /** A name with a number or a hash in it is made for one page. */
@@ -119,9 +119,9 @@ const namedSources = memo((element: Element): JsonSource[] => {
     const findOps = [op("css-all", selector), name === "" ? op("script-data") : op("script-data", name)];
     const description = { element, selector: `${selector} ${name}`.trim(), findOps, features: nameFeatures(name), name };
     const values = given.map(([, value]) => value);
-    if (!values.some(isFlightChunk)) return sourceOf(description, values);
+    if (!values.some(isFlightChunk)) return jsonSourceOf(description, values);
     const streams = flightSource(element.page);
-    const stream = streams.get(name) ?? sourceOf(description, valuesNamed(scriptsOn(element.page), name));
+    const stream = streams.get(name) ?? jsonSourceOf(description, valuesNamed(scriptsOn(element.page), name));
     streams.set(name, stream);
     return stream;
   });
@@ -135,12 +135,12 @@ const jsonInAttributes = memo((element: Element): JsonSource[] =>
       const findOps = [op("css-all", selector), op("attr", name)];
       const [strict] = jsonValues(value, true);
       if (strict !== undefined && /^\s*(?:\{\s*"|\[)/.test(value)) {
-        return sourceOf({ element, selector, findOps, features: [feature("scriptData")] }, jsonValues(value, true));
+        return jsonSourceOf({ element, selector, findOps, features: [feature("scriptData")] }, jsonValues(value, true));
       }
       return [...groupBy(dataOf(value).named, ([given]) => given)].map(([given, named]) => {
         const ops = [...findOps, given === "" ? op("script-data") : op("script-data", given)];
         const description = { element, selector: `${selector} ${given}`.trim(), findOps: ops, features: nameFeatures(given) };
-        return sourceOf(
+        return jsonSourceOf(
           description,
           named.map(([, inner]) => inner),
         );
@@ -160,7 +160,7 @@ const contentSources = memo((element: Element): JsonSource[] => {
     op("css-all", selector),
     ...(first.type === "comment" || element.content ? [op("raw", "inner"), ...decoding] : [op("text")]),
   ];
-  return [sourceOf({ element, selector, findOps, features: [feature("scriptData")] }, jsonValues(first.data, true))];
+  return [jsonSourceOf({ element, selector, findOps, features: [feature("scriptData")] }, jsonValues(first.data, true))];
 });
 
 function mayHoldJson({ content, children }: Element, holds: TextFilter): boolean {
@@ -186,7 +186,7 @@ function opened(outer: JsonSource, node: JsonNode, input: Element | string): Jso
   );
   return (
     route &&
-    sourceOf(
+    jsonSourceOf(
       {
         element: outer.element,
         selector: [outer.selector, route.label].filter(Boolean).join(" "),
@@ -220,7 +220,7 @@ function isOnlyJson(script: Element): boolean {
 
 /** A record's own attribute is out of reach of a selector inside it. */
 function fromScope(source: JsonSource, scope: Element): JsonSource {
-  return source.element === scope ? sourceOf({ ...source, findOps: source.findOps.slice(1) }, source.roots) : source;
+  return source.element === scope ? jsonSourceOf({ ...source, findOps: source.findOps.slice(1) }, source.roots) : source;
 }
 
 /**

@@ -66,7 +66,7 @@ export function nodesOf(roots: readonly Json[], references?: References): JsonNo
 }
 
 /** The key that a node stands under, past any arrays. */
-export function keyOf(node: JsonNode): string | undefined {
+export function keyAbove(node: JsonNode): string | undefined {
   let at: JsonNode | undefined = node;
   while (at && typeof at.step !== "string") at = at.parent;
   return typeof at?.step === "string" ? at.step : undefined;

@@ -40,7 +40,7 @@ function attributeSources(element: Element, name: string): Reader[] {
   return [reader([], op("image-url")), firstOfAll, { ...plain, features: [feature("eagerImage")] }];
 }
 
-function nameOf(element: Element, fits: (name: string) => boolean): string | undefined {
+function classSelector(element: Element, fits: (name: string) => boolean): string | undefined {
   const name = classNames(element).find(fits);
   return name === undefined ? undefined : classAtom(name).css;
 }
@@ -53,7 +53,7 @@ function texts(features: readonly Feature[], ...before: Op[]): Reader[] {
 }
 
 function wordClassOf(element: Element): string | undefined {
-  return nameOf(element, (name) => tokenKind(name) === "word");
+  return classSelector(element, (name) => tokenKind(name) === "word");
 }
 
 function selectorsOf(parts: readonly Element[]): string[] {

@@ -157,13 +157,14 @@ export function seriesOf(element: Element, records: readonly Element[]): Series 
   for (;;) {
     const slot = positionsIn(series).find((position) => holds(position.get(record)));
     const inner = slot && slot.get(record) !== element && alignChildren(slot).find((next) => next.get(record)?.some(holds));
-    if (!inner) return slot?.get(record) === element || series.get(record)?.includes(element) ? series : withSameWay(element, slot, record);
+    if (!inner)
+      return slot?.get(record) === element || series.get(record)?.includes(element) ? series : withSamePath(element, slot, record);
     series = inner;
   }
 }
 
-/** A wrapper that alignment stepped through has its counterparts by the way that leads to it. */
-function withSameWay(element: Element, slot: Slot | undefined, record: number): Series {
+/** A wrapper that alignment stepped through has its counterparts by the path that leads to it. */
+function withSamePath(element: Element, slot: Slot | undefined, record: number): Series {
   const model = slot?.get(record);
   const found = model ? [...(slot ?? [])].map(([at, other]) => [at, counterparts(element, model, other)] as const) : [];
   return new Map(found.filter(([, elements]) => elements.length > 0));
@@ -194,9 +195,9 @@ function childrenLike(model: Element, parent: Element): Element[] {
 
 /** With only two records to go by: the elements of `other` that could stand where `element` does in `record`. */
 export function counterparts(element: Element, record: Element, other: Element): Element[] {
-  const way = [element, ...ancestors(element)].filter(({ index }) => index > record.index).reverse();
+  const path = [element, ...ancestors(element)].filter(({ index }) => index > record.index).reverse();
   let found = [other];
-  for (const step of way) {
+  for (const step of path) {
     if (found.length === 0) break;
     const next = found.flatMap((parent) => (isCell(step) ? cellsLike(step, parent) : childrenLike(step, parent)));
     // Inline markup round a value comes and goes.

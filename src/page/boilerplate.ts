@@ -75,16 +75,16 @@ function holdsContent(element: Element): boolean {
 }
 
 /** What holds of an element and, unless one of them says otherwise, of its descendants. */
-interface Surroundings {
+interface RegionFlags {
   readonly inHead: boolean;
   readonly hidden: boolean;
   readonly boilerplate: boolean;
   readonly inSection: boolean;
 }
 
-const OUTERMOST: Surroundings = { inHead: false, hidden: false, boilerplate: false, inSection: false };
+const OUTERMOST: RegionFlags = { inHead: false, hidden: false, boilerplate: false, inSection: false };
 
-function surroundingsWithin(outer: Surroundings, element: Element): Surroundings {
+function surroundingsWithin(outer: RegionFlags, element: Element): RegionFlags {
   if (outer.inHead || element.tag === "body" || element.tag === "html") return outer;
   const isMain = element.tag === "main" || element.tag === "h1" || attribute(element, "role") === "main";
   return {
@@ -96,12 +96,12 @@ function surroundingsWithin(outer: Surroundings, element: Element): Surroundings
 }
 
 const surroundingsOn = memo((page: Page) => {
-  const found: Surroundings[] = [];
+  const found: RegionFlags[] = [];
   for (const element of page.elements) found.push(surroundingsWithin(found[element.parent?.index ?? -1] ?? OUTERMOST, element));
   return found;
 });
 
-function surroundingsOf(element: Element): Surroundings {
+function surroundingsOf(element: Element): RegionFlags {
   // A run of siblings stands where its first element does.
   return surroundingsOn(element.page)[element.index + Number(element.tag === "#run")] ?? OUTERMOST;
 }

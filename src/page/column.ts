@@ -5,8 +5,8 @@ import { similarity } from "./similarity.ts";
 
 const childrenOf = memo(childElements);
 
-/** The way from an element's row down to it, when rows are `depth` levels below the root. */
-function wayFromRow(element: Element, depth: number): Element[] {
+/** The path from an element's row down to it, when rows are `depth` levels below the root. */
+function pathFromRow(element: Element, depth: number): Element[] {
   return [element, ...ancestors(element)].reverse().slice(depth);
 }
 
@@ -15,9 +15,9 @@ function placeOf(element: Element): number {
   return isCell(element) ? rowCells(element.parent!).indexOf(element) : element.position - 1;
 }
 
-/** What stands in a row where `way` leads in its own. */
-function counterpart(row: Element | undefined, way: readonly Element[]): Element | undefined {
-  return way
+/** What stands in a row where `path` leads in its own. */
+function counterpart(row: Element | undefined, path: readonly Element[]): Element | undefined {
+  return path
     .slice(1)
     .reduce<Element | undefined>((above, step) => above && (isCell(step) ? rowCells(above) : childrenOf(above))[placeOf(step)], row);
 }
@@ -29,10 +29,10 @@ function counterpart(row: Element | undefined, way: readonly Element[]): Element
 export function besideColumn([first, second]: readonly Element[]): (element: Element, model: Element) => boolean {
   if (!first || !second) return () => false;
   const depth = ancestors(commonAncestor([first, second])).length + 1;
-  const wayTo = memo((element: Element) => wayFromRow(element, depth));
-  if (counterpart(wayTo(second)[0], wayTo(first)) !== second) return () => false;
+  const pathTo = memo((element: Element) => pathFromRow(element, depth));
+  if (counterpart(pathTo(second)[0], pathTo(first)) !== second) return () => false;
   return (element, model) => {
-    const [own, wanted] = [wayTo(element), wayTo(model)];
+    const [own, wanted] = [pathTo(element), pathTo(model)];
     const parting = own.find((step, level) => level > 0 && (!wanted[level] || placeOf(step) !== placeOf(wanted[level])));
     // The first items of two lists are no column.
     if (!parting || parting.tag === "li") return false;

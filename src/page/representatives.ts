@@ -2,7 +2,7 @@ import { attribute, type Element } from "../dom/tree.ts";
 
 const COMPARED_ELEMENTS = 80;
 
-function structureOf({ page, index, end }: Element): string {
+function markupKey({ page, index, end }: Element): string {
   const opening = page.elements.slice(Math.max(0, index), Math.min(end, index + COMPARED_ELEMENTS));
   return opening.map((element) => `${element.tag}.${attribute(element, "class")?.replace(/\d+/g, "") ?? ""}`).join();
 }
@@ -14,7 +14,7 @@ export function representatives<T>(items: readonly T[], most: number, scopeOf: (
   const evenly = (from: readonly number[], count: number): void => {
     for (let step = 0; step < count; step++) places.add(from[Math.round((step * (from.length - 1)) / Math.max(1, count - 1))]!);
   };
-  const oneOfEach = new Map(items.map((item, at) => [structureOf(scopeOf(item)), at]));
+  const oneOfEach = new Map(items.map((item, at) => [markupKey(scopeOf(item)), at]));
   evenly([...oneOfEach.values()], Math.min(oneOfEach.size, most >> 1));
   evenly([...items.keys()], most - places.size);
   return items.filter((_, at) => places.has(at));

@@ -1,3 +1,4 @@
+import { memoByText } from "../dom/memo.ts";
 import { shapeOf } from "../schema/shape.ts";
 
 /** `a 9, 9` for `June 13, 2025`. */
@@ -8,8 +9,8 @@ export function maskOf(text: string): string {
 function endingOf(link: string): string {
   return (
     /\.(\w{2,4})(?:[?#]|$)/
-      .exec(link.replace(/^\w+:\/\/[^/]*/, ""))?.[1]!
-      .toLowerCase()
+      .exec(link.replace(/^\w+:\/\/[^/]*/, ""))?.[1]
+      ?.toLowerCase()
       .replace(/^(?:jpe?g|png|webp|avif)$/, "image") ?? ""
   );
 }
@@ -31,14 +32,13 @@ export function patternDistanceTo(examples: readonly (string | number)[]): Patte
     `query ${/\?(\w*)/.exec(link)?.[1] ?? ""}`,
   ];
   const linkKinds = new Set(isLink ? texts.flatMap(kindsOfLink) : []);
-  const known = new Map<string, number>();
 
   const measure = (text: string): number => {
     if (isLink) {
-      const [ending, absolute, query] = kindsOfLink(text).map((kind) => Number(!linkKinds.has(kind)));
+      const [ending = 0, absolute = 0, query = 0] = kindsOfLink(text).map((kind) => Number(!linkKinds.has(kind)));
       return /^(?:data|javascript):|^#?$/.test(text) || shapeOf(text) !== "url"
         ? 1
-        : Math.min(1, 0.5 * ending! + 0.6 * absolute! + 0.2 * query!);
+        : Math.min(1, 0.5 * ending + 0.6 * absolute + 0.2 * query);
     }
     const farInLength = text.length > 4 * longest + 10 || text.length * 5 + 10 < shortest;
     if (masks.has(maskOf(text.slice(0, 400)))) return farInLength ? 0.3 : 0;
@@ -47,9 +47,9 @@ export function patternDistanceTo(examples: readonly (string | number)[]): Patte
     if (farInLength) return 0.5;
     return isCode && masks.size === 1 ? 0.2 : 0;
   };
+  const measured = memoByText(measure);
   return (value) => {
     if (typeof value !== "string") return 0;
-    if (!known.has(value)) known.set(value, measure(value));
-    return known.get(value)!;
+    return measured(value);
   };
 }

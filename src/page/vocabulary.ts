@@ -23,7 +23,7 @@ export interface Vocabulary {
   quotes(text: string): boolean;
 }
 
-/** `values` are those of all fields: no selector may lean on any of them. */
+/** `values` are those of all fields: no selector may rely on any of them. */
 export function vocabularyOf(name: string | undefined, values: readonly string[]): Vocabulary {
   const own = wordsOf(name ?? "").map(singular);
   const senses = own.map(synonymsOf);

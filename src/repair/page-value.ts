@@ -1,7 +1,7 @@
 import { sum } from "../common/collections.ts";
 import { squash } from "../dom/fold.ts";
 import { memo } from "../dom/memo.ts";
-import type { Element } from "../dom/tree.ts";
+import { overlaps, type Element } from "../dom/tree.ts";
 import { Mark } from "../locate/mark.ts";
 
 /** A value, or a list of values, where it stands in a page or a record. */
@@ -41,11 +41,6 @@ export const foldedText: (value: PageValue) => string = memo(({ texts }) => text
 
 export function lengthOf({ texts }: PageValue): number {
   return sum(texts, ({ length }) => length);
-}
-
-/** Whether two elements, or runs of siblings, have an element in common. */
-export function overlaps(one: Element, other: Element): boolean {
-  return one.index < other.end && other.index < one.end;
 }
 
 const MAX_COMPARED_ITEMS = 20;

@@ -17,13 +17,13 @@ const NEAR = 6;
 const LABELLED_DEPTH = 3;
 
 /** An anchor to the left of an element, and the element that the anchor describes. */
-export interface Extension {
+export interface PathExtension {
   readonly steps: readonly Step[];
   readonly from: Element;
   readonly risk: number;
 }
 
-function extension(from: Element, ...steps: Step[]): Extension {
+function extension(from: Element, ...steps: Step[]): PathExtension {
   return { steps, from, risk: steps.reduce((sum, step) => sum + stepRisk(step), 0) };
 }
 
@@ -80,12 +80,12 @@ export class Compounds {
   }
 
   /** The ways to lead to an element from its ancestors inside `scope`, and from their earlier siblings. Least risky first. */
-  extensions(element: Element, scope: Element): readonly Extension[] {
+  extensions(element: Element, scope: Element): readonly PathExtension[] {
     return this.#extensions(element)(scope);
   }
 
   readonly #extensions = memo((element: Element) =>
-    memo((scope: Element): Extension[] => {
+    memo((scope: Element): PathExtension[] => {
       const found = [...this.#fromSiblings(element)];
       for (
         let [above, depth] = [element.parent, 0];
@@ -98,7 +98,7 @@ export class Compounds {
     }),
   );
 
-  #fromAncestor(above: Element, depth: number, element: Element): Extension[] {
+  #fromAncestor(above: Element, depth: number, element: Element): PathExtension[] {
     const icons = depth < NEAR ? this.#narrowed(above, iconAtoms(above, element, this.#vocabulary)) : [];
     const anchors = [anchorTag(above), ...(depth < NEAR ? this.#described(above) : this.#named(above)), ...icons];
     const combinators = depth === 0 ? ([" ", ">"] as const) : ([" "] as const);
@@ -110,7 +110,7 @@ export class Compounds {
   }
 
   /** Steps that end in a sibling combinator and lead to the element. */
-  readonly #fromSiblings = memo((element: Element): Extension[] => {
+  readonly #fromSiblings = memo((element: Element): PathExtension[] => {
     const { previous } = element;
     if (!previous) return [];
     if (regionOf(previous) === "head") {

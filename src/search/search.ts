@@ -5,7 +5,7 @@ import { isStandIn, type Element } from "../dom/tree.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
 import { costOf, riskOf, riskOfKind, type Feature } from "../weights/features.ts";
 import { ANY_TAG, isAnchor, type Atom } from "./atom.ts";
-import { Compounds, type Extension } from "./compounds.ts";
+import { Compounds, type PathExtension } from "./compounds.ts";
 import { compoundMatches, narrowerFor } from "./match.ts";
 import { atomsOf, compound, lackFeatures, pathCss, pathFeatures, pathOf, type Compound, type Path, type Step } from "./path.ts";
 import { RiskQueue } from "./queue.ts";
@@ -67,7 +67,7 @@ interface PartialSelector<S> {
   readonly risk: number;
   /** The risk of having no anchor or name yet, which a further step can take away. */
   readonly lack: number;
-  readonly extensions: readonly Extension[];
+  readonly extensions: readonly PathExtension[];
 }
 
 /** A path to try. */

@@ -20,7 +20,7 @@ function structureLikeness({ features: a }: Fingerprint, { features: b }: Finger
 
 /**
  * How much of a page's content stands in places where the other page has content too.
- * Text that is the same on both is the site's frame, and says nothing about the kind of page.
+ * Text that is the same on both is the site's boilerplate, and says nothing about the kind of page.
  */
 function contentFit(page: Fingerprint, other: Fingerprint): number {
   let fitting = 0;

@@ -42,7 +42,7 @@ export class TemplateLookup<T> {
   }
 }
 
-/** Features find the site; slots find the kind of page, where a large frame crowds the content out of the sample. */
+/** Features find the site; slots find the kind of page, where much boilerplate crowds the content out of the sample. */
 function keysOf({ features, slots }: Fingerprint): number[] {
   return [...features, ...slots];
 }

@@ -1,6 +1,6 @@
 import { share, spread, sum } from "../../common/collections.ts";
 import { jsonValues } from "../../dom/embedded/json.ts";
-import { sourceOf, type JsonSource } from "../../locate/embedded.ts";
+import { jsonSourceOf, type JsonSource } from "../../locate/embedded.ts";
 import { isWeak, mayHold, wholeReader } from "../../locate/json-readers.ts";
 import { valueOf } from "../../locate/occurrences.ts";
 import { feature } from "../../weights/features.ts";
@@ -29,7 +29,7 @@ export function recordText({ input }: JsonInput): string {
 /** A record's own text, as a source. */
 export function recordSource(input: JsonInput, { source: { element, references, isLinkedData } }: JsonSearch): JsonSource {
   const roots = jsonValues(recordText(input), true).slice(0, 1);
-  return sourceOf({ element, selector: "", findOps: [], features: [], references, isLinkedData }, roots);
+  return jsonSourceOf({ element, selector: "", findOps: [], features: [], references, isLinkedData }, roots);
 }
 
 /** How many of an example's values a record's text holds. */

@@ -1,7 +1,7 @@
 import { ranked, share } from "../../common/collections.ts";
 import { localName } from "../../dom/embedded/linked-data.ts";
 import type { JsonSource } from "../../locate/embedded.ts";
-import { keyOf, type JsonNode } from "../../locate/json-nodes.ts";
+import { keyAbove, type JsonNode } from "../../locate/json-nodes.ts";
 import { reader } from "../../locate/reader.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
 import { feature } from "../../weights/features.ts";
@@ -27,7 +27,7 @@ function flagTests({ value }: JsonNode, isTrue: boolean): { test: Op; word: stri
 export function flagsInJson(sources: readonly JsonSource[], model: JsonExample, given: JsonTask, context: InductionContext): Candidate[] {
   const vocabulary = context.vocabulary(given.task.name);
   const showsBoth = new Set(given.examples.map(({ data }) => data === true)).size > 1;
-  const coverage = (node: JsonNode, word: string): number => vocabulary.coverage([keyOf(node) ?? "", word]) ?? 0;
+  const coverage = (node: JsonNode, word: string): number => vocabulary.coverage([keyAbove(node) ?? "", word]) ?? 0;
   const tests = sources.flatMap((source) =>
     source.nodes.flatMap((node) =>
       flagTests(node, model.data === true).flatMap(({ test, word }) => {

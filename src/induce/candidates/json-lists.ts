@@ -3,7 +3,7 @@ import { isList, isRecord, member } from "../../common/json.ts";
 import { localName, typesOf } from "../../dom/embedded/linked-data.ts";
 import { byId } from "../../dom/embedded/references.ts";
 import { keysOf, setMember } from "../../dom/embedded/values.ts";
-import { sourceOf, type JsonSource } from "../../locate/embedded.ts";
+import { jsonSourceOf, type JsonSource } from "../../locate/embedded.ts";
 import { lineTo, type JsonNode } from "../../locate/json-nodes.ts";
 import { AS_IT_IS, mayHold, wholeReader } from "../../locate/json-readers.ts";
 import { isMap, type Route } from "../../locate/json-routes.ts";
@@ -159,9 +159,9 @@ function joinedSources(sources: readonly JsonSource[]): JsonSource[] {
   const selector = attributes.map((name) => `[${cssName(name)}]`).join("");
   const findOps = [op("css", selector), op("attr", ...attributes), op("join", ","), op("fmt", "[{{}}]")];
   return [
-    ...(variables && names.length > 1 ? [sourceOf(variables, [object])] : []),
+    ...(variables && names.length > 1 ? [jsonSourceOf(variables, [object])] : []),
     ...(together[0] && together.length > 1
-      ? [sourceOf({ ...together[0], selector, findOps }, [together.map(({ roots }) => roots[0] ?? null)])]
+      ? [jsonSourceOf({ ...together[0], selector, findOps }, [together.map(({ roots }) => roots[0] ?? null)])]
       : []),
   ];
 }

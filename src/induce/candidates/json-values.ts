@@ -3,7 +3,7 @@ import { holdsMarkup } from "../../dom/embedded/markup.ts";
 import { isAbsoluteLink } from "../../dom/fold.ts";
 import type { Element, Page } from "../../dom/tree.ts";
 import { applyWithinLimits, type JsonSource } from "../../locate/embedded.ts";
-import { keyOf, type JsonNode } from "../../locate/json-nodes.ts";
+import { keyAbove, type JsonNode } from "../../locate/json-nodes.ts";
 import { isWeak, mayHold, partReaders, wholeReader, WITHOUT_TAGS } from "../../locate/json-readers.ts";
 import { routesTo, type Route } from "../../locate/json-routes.ts";
 import { valueOf } from "../../locate/occurrences.ts";
@@ -93,11 +93,13 @@ function namedFirst(nodes: readonly JsonNode[], vocabulary: Vocabulary): JsonNod
     const holder = typeof node.step === "number" ? node.parent?.parent : node.parent;
     const labels = [node.parent, holder].flatMap((near) => Object.values(near?.value ?? {}).slice(0, 6));
     return (
-      (vocabulary.coverage([keyOf(node) ?? "", ...labels.filter((label) => typeof label === "string" && label.length < 40).map(String)]) ??
-        0) > 0
+      (vocabulary.coverage([
+        keyAbove(node) ?? "",
+        ...labels.filter((label) => typeof label === "string" && label.length < 40).map(String),
+      ]) ?? 0) > 0
     );
   };
-  return ranked(nodes.slice(0, 500), (node) => Number(isNamed(node)) + (vocabulary.coverage([keyOf(node) ?? ""]) ?? 0)).slice(
+  return ranked(nodes.slice(0, 500), (node) => Number(isNamed(node)) + (vocabulary.coverage([keyAbove(node) ?? ""]) ?? 0)).slice(
     0,
     MAX_HOLDERS,
   );

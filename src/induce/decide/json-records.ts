@@ -3,7 +3,7 @@ import { isList } from "../../common/json.ts";
 import { holdsMarkup } from "../../dom/embedded/markup.ts";
 import type { Element } from "../../dom/tree.ts";
 import { withInnerSources, type JsonSource } from "../../locate/embedded.ts";
-import { keyOf, nodesFrom, type JsonNode } from "../../locate/json-nodes.ts";
+import { keyAbove, nodesFrom, type JsonNode } from "../../locate/json-nodes.ts";
 import { mayHold } from "../../locate/json-readers.ts";
 import { reader } from "../../locate/reader.ts";
 import { singular, wordsOf } from "../../page/lexicon/index.ts";
@@ -49,10 +49,10 @@ function withLookUps(own: JsonSource, { source }: JsonSearch): JsonSource {
   const collections = source.nodes.filter(({ value, step, hops }) => typeof step === "string" && typeof value === "object" && !hops);
   const names = [...new Set(collections.map(({ step }) => String(step)))].slice(0, 200);
   const targets = own.nodes.slice(0, 200).flatMap((parent) => {
-    const words = wordsOf(keyOf(parent) ?? "").map(singular);
+    const words = wordsOf(keyAbove(parent) ?? "").map(singular);
     const isLikely = (name: string): boolean =>
       wordsOf(name).some((word) => words.includes(singular(word))) ||
-      (keyOf(parent) !== "id" && (words.includes("id") || typeof parent.value === "string"));
+      (keyAbove(parent) !== "id" && (words.includes("id") || typeof parent.value === "string"));
     return (isList(parent.value) ? [] : names.filter(isLikely)).flatMap((lookUp): JsonNode[] => {
       const value = source.references.lookUp(lookUp, parent.value);
       return value === undefined ? [] : [{ value, parent, lookUp }];

@@ -19,6 +19,7 @@ export const GERMAN: Language = {
 
   advert: "anzeige, werbung, gesponsert",
   badge: "neu",
+  page: "seite",
   nextPage: "nächste seite, zur nächsten seite, eine seite vor, ältere beiträge",
   more: "mehr laden",
   beforePrice: "ab, nur, jetzt",

@@ -21,6 +21,7 @@ export const ENGLISH: Language = {
 
   advert: "ad, ads, advert, adverts, advertisement, advertising, sponsor, sponsored, promoted",
   badge: "new, new listing, sale, hot, featured, sponsored, promoted, ad, exclusive, live, video, updated, top, bestseller",
+  page: "page",
   nextPage: "next page, next results, older posts, older entries",
   more: "more results, load more, show more, more",
   beforePrice: "from, now, only, sale, starting at, as low as, us",

@@ -20,6 +20,7 @@ export const SPANISH: Language = {
 
   advert: "anuncio, publicidad, patrocinado",
   badge: "nuevo",
+  page: "pagina",
   nextPage: "página siguiente, entradas antiguas",
   more: "ver más",
   beforePrice: "desde, ahora, solo",

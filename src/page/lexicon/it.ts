@@ -18,6 +18,7 @@ export const ITALIAN: Language = {
   previous: "precedente, indietro",
 
   advert: "pubblicità, sponsorizzato",
+  page: "pagina",
   nextPage: "pagina successiva",
   more: "mostra altri",
   beforePrice: "da, ora, solo",

@@ -29,6 +29,8 @@ export type Language = Partial<Record<Field, string>> & {
   readonly badge?: string;
   /** The text of a link to the next page, where it is more than a word of `next`. */
   readonly nextPage?: string;
+  /** The word for a page, as it is spelt in a URL. */
+  readonly page?: string;
   /** The text of a link to more of something. */
   readonly more?: string;
   /** What stands before a price, beside the words for `price`. */

@@ -61,6 +61,16 @@ export const MARKUP = {
   /** Entries that a list keeps at its top, and those that are like all others but for their state. */
   pinned: words("sticky pinned"),
   offer: words("sale sold new"),
+  /** The number of the page that is being shown, in a pager. */
+  currentPage: words("current active selected"),
+  disabled: words("disabled"),
+  forward: words("next right forward"),
+  /** Values of `og:type` for a page about one thing. */
+  subjectType: words("article product recipe book video"),
+  /** What the paragraphs of a text are called. */
+  prose: words("body text article"),
+  /** Who is behind a record. Such a text is never its title. */
+  maker: words("author user brand company"),
   /** Pictures that decorate. */
   icon: words("icon sprite spacer pixel flag star stars rating badge"),
 } as const;

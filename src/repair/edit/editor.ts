@@ -28,7 +28,7 @@ export interface Editable extends EditOptions {
 const BOM = /^\ufeff/;
 
 /** Decoding drops a UTF-8 byte order mark, which some editors want back. */
-function textOf(source: string | Uint8Array): string {
+function decodedSource(source: string | Uint8Array): string {
   return typeof source === "string" ? source : `${source[0] === 0xef && source[1] === 0xbb ? "\ufeff" : ""}${decodeText(source)}`;
 }
 
@@ -62,11 +62,11 @@ export class SchemaEditor {
 
   /** Throws the schema's faults. */
   static async open({ source, ...options }: Editable): Promise<SchemaEditor> {
-    const text = textOf(source);
+    const text = decodedSource(source);
     const imports = new Map<string, string>();
     const loader: Loader = async (path, from) => {
       const loaded = await options.loader!(path, from);
-      imports.set(loaded.file, textOf(loaded.source));
+      imports.set(loaded.file, decodedSource(loaded.source));
       return loaded;
     };
     const { program, diagnostics } = await compileSchema(text, { ...options, loader: options.loader && loader });

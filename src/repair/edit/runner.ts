@@ -15,7 +15,7 @@ export interface Result {
 export type Run = (ops: readonly Op[], scope: Element, input?: Value) => Result;
 
 /** The elements that some operations give. */
-export function elementsOf(ops: readonly Op[], scope: Element, run: Run): Element[] {
+export function elementsGiven(ops: readonly Op[], scope: Element, run: Run): Element[] {
   return [run(ops, scope).value].flat().filter(isElement);
 }
 

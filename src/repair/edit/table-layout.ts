@@ -1,6 +1,6 @@
 import type { Element } from "../../dom/tree.ts";
 import { block, type Field, type Op } from "../../schema/tree.ts";
-import { elementsOf, stepsOf, type Result, type Run } from "./runner.ts";
+import { elementsGiven, stepsOf, type Result, type Run } from "./runner.ts";
 
 export const PARTS = ["@table", "@rows", "@match", "@value"] as const;
 
@@ -12,7 +12,7 @@ export function layoutOf(fields: readonly Field[]): TableLayout {
 }
 
 export function rowsOf(layout: TableLayout, scope: Element, run: Run): { row: Element; label: string }[] {
-  return elementsOf([...layout["@table"], ...layout["@rows"]], scope, run).flatMap((row) => {
+  return elementsGiven([...layout["@table"], ...layout["@rows"]], scope, run).flatMap((row) => {
     const label = run(layout["@match"], scope, row).value;
     return typeof label === "string" ? { row, label } : [];
   });

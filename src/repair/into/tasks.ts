@@ -9,7 +9,7 @@ import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts"
 import { isEmptyValue } from "../../runtime/empty.ts";
 import { keyOf } from "../../schema/keys.ts";
 import { isBare, isSpecial, type Field, type Json, type Op, type Struct } from "../../schema/tree.ts";
-import { elementsOf, isNothing, stepsOf, type Run } from "../edit/runner.ts";
+import { elementsGiven, isNothing, stepsOf, type Run } from "../edit/runner.ts";
 
 export const MAX_UNLABELLED = 24;
 
@@ -60,7 +60,7 @@ function countIn(scope: Element, data: ExampleData, { site }: InductionContext):
 
 /** The task in the elements that some operations lead to, if the examples' values are there. */
 export function innerTask(task: Task, steps: readonly Op[], run: Run, induction: InductionContext): Task | undefined {
-  const read = (scope: Element): Element[] => elementsOf(steps, scope, run);
+  const read = (scope: Element): Element[] => elementsGiven(steps, scope, run);
   const examples: Labelled[] = [];
   for (const { scope, data, complete } of task.examples) {
     const [inner] = read(scope);
@@ -90,7 +90,7 @@ function placeOf(item: ExampleRecord, records: readonly Element[], struct: Struc
 
 /** The task in a list's own records, if those hold the examples' items. A record that is skipped as empty must stay so. */
 export function recordTask(task: Task, struct: Struct, split: Field, run: Run, induction: InductionContext): Task | undefined {
-  const read = (scope: Element): Element[] => elementsOf(stepsOf(split), scope, run);
+  const read = (scope: Element): Element[] => elementsGiven(stepsOf(split), scope, run);
   const isSkipped = (record: Element): boolean =>
     struct.props?.["skip-empty"] === true &&
     struct.fields.every((field) => isSpecial(field) || isEmptyValue(run(field.ops, record).value as Json));

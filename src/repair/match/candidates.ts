@@ -1,9 +1,9 @@
 import { groupBy } from "../../common/collections.ts";
 import { linkedDataFields } from "../../discover/declared.ts";
 import { addressMark, attributeMark, imageMark, textMark } from "../../discover/marks.ts";
-import { childElements, isStandIn, type Element } from "../../dom/tree.ts";
-import type { Mark } from "../../locate/mark.ts";
 import { isStruck } from "../../dom/struck.ts";
+import { childElements, elementsWithin, type Element } from "../../dom/tree.ts";
+import type { Mark } from "../../locate/mark.ts";
 import { hasText, lineOf, ownLine, ownSize, sizeOf } from "../../page/content.ts";
 import { labelledValuesIn } from "../../page/labels.ts";
 import { means } from "../../page/lexicon/index.ts";
@@ -36,10 +36,6 @@ export function withoutLeadIn(text: string, vocabulary: Vocabulary): string {
   const words = text.split(" ");
   const count = [2, 1].find((length) => length < words.length && means(words.slice(0, length).join(" "), "by"));
   return words.slice(count).join(" ");
-}
-
-function elementsIn(scope: Element): readonly Element[] {
-  return scope.page.elements.slice(scope.index + Number(isStandIn(scope)), scope.end);
 }
 
 /** The attributes that could hold a value. Of a page's own `data-` ones, which are mostly ids, only figures that are named like the field. */
@@ -77,7 +73,7 @@ function singleValues(scope: Element, sort: ValueSort): PageValue[] {
     ...inline.map(({ element }) => element),
     ...labelled.filter(({ isSure }) => isSure).map(({ labelElement }) => labelElement),
   ]);
-  const marks = elementsIn(scope).flatMap((element) => [
+  const marks = elementsWithin(scope).flatMap((element) => [
     ...(sort.link || skipped.has(element) ? [] : textMarks(element, sort)),
     ...attributeMarks(element, sort),
   ]);
@@ -105,7 +101,7 @@ function lists(scope: Element, sort: ValueSort): PageValue[] {
     if (sort.link) return attributeMarks(element, sort);
     return (hasText(element) && sizeOf(element) <= sort.longest && textMark(element, textIn(element, sort))) || [];
   };
-  const marks = elementsIn(scope).flatMap((element) => (element === scope ? [] : itemsOf(element)));
+  const marks = elementsWithin(scope).flatMap((element) => (element === scope ? [] : itemsOf(element)));
   const byDescent = [...groupBy(marks, descentOf).values()].map(withoutNestedMarks);
   const byParent = byDescent.flatMap((all) =>
     [...groupBy(all, ({ element }) => element.parent).values()].filter(({ length }) => length > 1 && length < all.length),

@@ -86,7 +86,7 @@ function named(value: PageValue, { sort: { vocabulary, isList } }: Profile): num
 }
 
 /** Whether discovery calls a value what it called the old one, or by a word for the field. */
-function hasRole({ role }: PageValue, profile: Profile): boolean {
+function hasDiscoveredName({ role }: PageValue, profile: Profile): boolean {
   // Discovery falls back on these names where it knows none.
   if (role === undefined || /^(?:text|number)(?:_\d+)?$/.test(role)) return false;
   const { vocabulary } = profile.sort;
@@ -150,7 +150,7 @@ function markupFeatures(value: PageValue, profile: Profile): MatchFeatures {
   return {
     named: naming,
     // On a page, discovery takes the first of several elements with a fitting name, which is no further evidence.
-    sameRole: hasRole(value, profile) && (value.scope.parent || value.isList ? 1 : 1 - naming),
+    sameRole: hasDiscoveredName(value, profile) && (value.scope.parent || value.isList ? 1 : 1 - naming),
     sameWords: Math.max(...copies.map((copy) => sameWords(own, surroundingsOf(copy)))),
     [value.isList ? "sameItemTag" : "sameTag"]: sharesTag && value.attribute === sort.attribute,
     headline: isHeadline(value) && copies.some(isHeadline),
@@ -226,11 +226,11 @@ const nestingOf = memo((record: Element) =>
     .join(),
 );
 
-function slotOf({ scope, element, attribute: source }: PageValue): string {
+function slotKey({ scope, element, attribute: source }: PageValue): string {
   return `${nestingOf(scope)} ${innermost(element).index - scope.index} ${source}`;
 }
 
-const oldSlots = memo(({ cut }: Profile) => new Set(cut.oldValues.map(slotOf)));
+const oldSlots = memo(({ cut }: Profile) => new Set(cut.oldValues.map(slotKey)));
 
 /** In a record, how far through its text a value stands. In a page, 0 if it is beside the headline. */
 function positionOf({ scope, element }: PageValue): number | undefined {
@@ -252,7 +252,7 @@ function placeFeatures(value: PageValue, key: string, profile: Profile): MatchFe
   return {
     [isNamed ? "samePlace" : "sameBarePlace"]: !isOneOfMany && copies.some((copy) => surroundingsOf(copy).place === place),
     otherPlace: isTelling && otherPlaces.has(key),
-    sameSlot: value.scope.parent !== undefined && oldSlots(profile).has(slotOf(value)),
+    sameSlot: value.scope.parent !== undefined && oldSlots(profile).has(slotKey(value)),
     near: here !== undefined && there !== undefined && Math.max(0, 1 - 2 * Math.abs(here - there)),
   };
 }

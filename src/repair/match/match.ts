@@ -2,13 +2,13 @@ import { groupBy, ranked, share, spread, sum } from "../../common/collections.ts
 import { pause } from "../../common/pause.ts";
 import { brief } from "../../common/words.ts";
 import { memo } from "../../dom/memo.ts";
-import type { Element } from "../../dom/tree.ts";
+import { overlaps, type Element } from "../../dom/tree.ts";
 import { scoreBy } from "../../weights/discovery.ts";
 import { MATCH_THRESHOLDS, MATCH_WEIGHTS, type MatchWeight } from "../../weights/repair.ts";
 import type { StructContext } from "../context.ts";
 import type { Cut, OldField } from "../diagnose/old-field.ts";
 import { isRefusal, NO_MATCH, type Refusal } from "../finding.ts";
-import { coincide, foldedText, isVariant, overlaps, type PageValue } from "../page-value.ts";
+import { coincide, foldedText, isVariant, type PageValue } from "../page-value.ts";
 import { candidatesIn, roleOf } from "./candidates.ts";
 import { discoveredIn } from "./discovered.ts";
 import { featuresOf, rivalsAmong, type MatchFeatures } from "./features.ts";

@@ -6,7 +6,8 @@ import { patternDistanceTo, type PatternDistance } from "../../page/value-patter
 import { vocabularyOf } from "../../page/vocabulary.ts";
 import { shapeOf } from "../../schema/shape.ts";
 import type { Cut } from "../diagnose/old-field.ts";
-import { foldedText, isVariant, lengthOf, overlaps, type PageValue } from "../page-value.ts";
+import { foldedText, isVariant, lengthOf, type PageValue } from "../page-value.ts";
+import { overlaps } from "../../dom/tree.ts";
 import { candidatesIn, roleOf, withoutLeadIn, type ValueSort } from "./candidates.ts";
 import { discoveredIn } from "./discovered.ts";
 import { surroundingsOf } from "./surroundings.ts";

@@ -1,7 +1,7 @@
 import { ranked, share, spread, sum } from "../../common/collections.ts";
 import { mainRecords } from "../../discover/records.ts";
 import { memo } from "../../dom/memo.ts";
-import { contains, type Element, type Page } from "../../dom/tree.ts";
+import { contains, overlaps, type Element, type Page } from "../../dom/tree.ts";
 import { inBoilerplate, isAdvert } from "../../page/boilerplate.ts";
 import { sizeOf } from "../../page/content.ts";
 import { firstOf, repeatsOn, type Repeat } from "../../page/repeats.ts";
@@ -11,7 +11,6 @@ import { MATCH_THRESHOLDS, LIST_MATCH_WEIGHTS } from "../../weights/repair.ts";
 import type { StructContext } from "../context.ts";
 import type { OldField } from "../diagnose/old-field.ts";
 import type { Refusal } from "../finding.ts";
-import { overlaps } from "../page-value.ts";
 import { fieldsFoundIn, type Match } from "./match.ts";
 
 /** A repeat that could be a list's records, with the fields that were found in it. */

@@ -50,7 +50,7 @@ function ownLabel(element: Element, scope: Element): string | undefined {
   return scope.parent ? headingsOver(element).findLast(readsAsLabel) : labelOf(element);
 }
 
-function headingAbove(element: Element): string | undefined {
+function listHeading(element: Element): string | undefined {
   const heading = headingsBefore(element).findLast(({ tag }) => tag !== "h1");
   return heading && readsAsLabel(lineOf(heading)) ? lineOf(heading) : undefined;
 }
@@ -87,7 +87,7 @@ export const surroundingsOf: (value: PageValue) => Surroundings = memo((value) =
     tags: [...new Set(own.map(({ tag }) => tag))],
     words: inHead && value.label !== undefined ? wordsOf(value.label) : [...new Set([...own.flatMap(namesOf), ...dataWords])],
     outerWords: outer.map(namesOf),
-    label: (given ?? (isList ? headingAbove(element) : undefined))?.replace(/\s*[:：]$/, "").toLowerCase(),
+    label: (given ?? (isList ? listHeading(element) : undefined))?.replace(/\s*[:：]$/, "").toLowerCase(),
     place: [placeOf(isList ? element : inner, scope), source, (given ?? value.label)?.toLowerCase()].filter(Boolean).join(" "),
     isBoilerplate: !inHead && inBoilerplate(element) && !inBoilerplate(scope),
     isHidden: regionOf(element) === "hidden" && regionOf(scope) !== "hidden",

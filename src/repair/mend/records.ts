@@ -6,7 +6,7 @@ import { opsOf, rulesIn, type Candidate } from "../../induce/rule.ts";
 import { isAdvert } from "../../page/boilerplate.ts";
 import { firstOf } from "../../page/repeats.ts";
 import type { StructContext } from "../context.ts";
-import { elementsOf, isNothing } from "../edit/runner.ts";
+import { elementsGiven, isNothing } from "../edit/runner.ts";
 import { NO_SELECTOR, type Refusal } from "../finding.ts";
 import { studied } from "../match/match.ts";
 import type { RecordsMatch } from "../match/records.ts";
@@ -51,8 +51,8 @@ export async function recordsExtractor(
   const isSparse = (record: Element): boolean => share(members, (member) => isNothing(run(opsOf(member), record).value)) > 0.5;
   const wanted = (records.length * full.length) / marked.length;
   const fitOf = memo(({ findOps }: Candidate): number => {
-    const own = here.flatMap((scope) => elementsOf(findOps, scope, run));
-    const others = task.unlabelled.flatMap((scope) => spread(elementsOf(findOps, scope, run), MAX_PROBED));
+    const own = here.flatMap((scope) => elementsGiven(findOps, scope, run));
+    const others = task.unlabelled.flatMap((scope) => spread(elementsGiven(findOps, scope, run), MAX_PROBED));
     if (adverts.length > 0 && [...own, ...others].some(isAdvert)) return 0;
     return (Math.min(own.length, wanted) / Math.max(own.length, wanted)) * (1 - share(others, isSparse) / 2);
   });

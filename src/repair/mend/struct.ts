@@ -6,7 +6,7 @@ import { searchSelectors } from "../../search/select.ts";
 import type { RepairContext, StructContext } from "../context.ts";
 import { oldField, type OldField } from "../diagnose/old-field.ts";
 import { emptiness, findingOf, type Symptom } from "../diagnose/symptoms.ts";
-import { elementsOf, stepsOf } from "../edit/runner.ts";
+import { elementsGiven, stepsOf } from "../edit/runner.ts";
 import { isRefusal, NO_SELECTOR, type Finding, type Refusal } from "../finding.ts";
 import { fieldsFoundIn, studied } from "../match/match.ts";
 import { matchRecords } from "../match/records.ts";
@@ -52,7 +52,7 @@ function recordsOf(scopes: readonly Element[], read: (scope: Element) => readonl
 }
 
 function insideRecords(split: Field, context: StructContext): StructContext {
-  const read = (scope: Element): Element[] => elementsOf(stepsOf(split), scope, context.run);
+  const read = (scope: Element): Element[] => elementsGiven(stepsOf(split), scope, context.run);
   return { ...context, oldScopes: recordsOf(context.oldScopes, read), newScopes: recordsOf(context.newScopes, read) };
 }
 
@@ -68,11 +68,15 @@ function hollowness(fields: readonly OldField[], inner: StructContext, { newScop
 
 /** Whether the found records are the current ones, or lie one in each. */
 function areSame(current: readonly Element[], found: readonly Element[]): boolean {
-  return current.length === found.length && found.every(({ index, end }, at) => current[at]!.index <= index && end <= current[at]!.end);
+  const liesInCurrent = ({ index, end }: Element, at: number): boolean => {
+    const record = current[at];
+    return record !== undefined && record.index <= index && end <= record.end;
+  };
+  return current.length === found.length && found.every(liesInCurrent);
 }
 
 async function mendList(struct: Struct, split: Field, context: StructContext): Promise<Finding[]> {
-  const read = (scope: Element, ops = stepsOf(split)): Element[] => elementsOf(ops, scope, context.run);
+  const read = (scope: Element, ops = stepsOf(split)): Element[] => elementsGiven(ops, scope, context.run);
   const inner = insideRecords(split, context);
   if (inner.oldScopes.length === 0) return [];
   const fields = valueFields(struct, inner);
@@ -114,7 +118,7 @@ async function contentOf(struct: Struct, scope: Element, context: StructContext)
 /** A field that hands an element, or its own scope, to another struct. */
 async function mendNested(field: Field, path: string, struct: Struct, context: StructContext): Promise<Finding[]> {
   const steps = stepsOf(field).slice(0, -1);
-  const read = (scope: Element, ops = steps): Element[] => elementsOf(ops, scope, context.run);
+  const read = (scope: Element, ops = steps): Element[] => elementsGiven(ops, scope, context.run);
   const inner = enter(
     struct,
     path,

@@ -14,7 +14,7 @@ import type { Edit } from "../edit/source.ts";
 import { layoutOf, PARTS, rowsOf, rowSteps, runOnRow, takesLabel, withRows, type TableLayout } from "../edit/table-layout.ts";
 import { isRefusal, type Finding, type Mend } from "../finding.ts";
 import { evidenceOf, type Match } from "../match/match.ts";
-import { overlaps } from "../page-value.ts";
+import { overlaps } from "../../dom/tree.ts";
 import { editStart } from "./start.ts";
 import { extractorFor, markedRecord, startFrom } from "./value.ts";
 

@@ -14,7 +14,7 @@ import type { StructContext } from "../context.ts";
 import { diagnose, type Diagnosis } from "../diagnose/diagnose.ts";
 import { readsMarkup, type Cut, type OldField } from "../diagnose/old-field.ts";
 import { findingOf, OTHER_KIND } from "../diagnose/symptoms.ts";
-import { elementsOf } from "../edit/runner.ts";
+import { elementsGiven } from "../edit/runner.ts";
 import { isRefusal, NO_SELECTOR, type Finding, type Mend, type Refusal } from "../finding.ts";
 import { evidenceOf, studied, type Match } from "../match/match.ts";
 import { profileOf } from "../match/profile.ts";
@@ -85,7 +85,7 @@ function isAnother(value: PageValue, model: PageValue): boolean {
 function strayShare(candidate: Candidate, { match, symptom }: Diagnosis<Match>, { run }: StructContext): number {
   const [model] = match.values;
   const readsAnother = (scope: Element): boolean => {
-    const elements = elementsOf(candidate.findOps, scope, run);
+    const elements = elementsGiven(candidate.findOps, scope, run);
     return (
       model !== undefined &&
       elements[0] !== undefined &&
