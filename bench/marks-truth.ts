@@ -2,7 +2,7 @@
 import { commonest, groupBy, ranked } from "../src/common/collections.ts";
 import { normalizeSpace } from "../src/dom/text.ts";
 import { ancestors, commonAncestor, type Element, type Page } from "../src/dom/tree.ts";
-import { locate } from "../src/locate/occurrences.ts";
+import { locate } from "../src/locate/occurrences/occurrences.ts";
 import { regionOf } from "../src/page/boilerplate.ts";
 import { innermost } from "../src/page/content.ts";
 import { kindOf } from "../src/page/similarity.ts";

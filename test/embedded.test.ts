@@ -7,7 +7,7 @@ import { revealed } from "../src/dom/embedded/reveal.ts";
 import { parsePage } from "../src/dom/parse.ts";
 import { infer } from "../src/index.ts";
 import { induce } from "../src/induce/induce.ts";
-import { embeddedOutline } from "../src/locate/embedded-outline.ts";
+import { embeddedOutline } from "../src/locate/embedded/outline.ts";
 import { findText } from "../src/locate/find.ts";
 import { Mark } from "../src/locate/mark.ts";
 import { printSchema } from "../src/schema/print.ts";

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { nextPageOf } from "../src/discover/next-page.ts";
 import { parseHtml } from "../src/dom/parse.ts";
 import { compile, infer } from "../src/index.ts";
-import { locate } from "../src/locate/occurrences.ts";
+import { locate } from "../src/locate/occurrences/occurrences.ts";
 import { workspace } from "./support/cli.ts";
 import { learnFrom, pageOf, recordsOf } from "./support/learning.ts";
 

@@ -3,7 +3,7 @@ import { pause } from "../common/pause.ts";
 import { revealed } from "../dom/embedded/reveal.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import type { Example, ExampleData } from "../induce/types.ts";
-import { markupKinds } from "../locate/hidden-markup.ts";
+import { markupKinds } from "../locate/embedded/hidden-markup.ts";
 import { Mark } from "../locate/mark.ts";
 import { inBoilerplate, isTemplateText, regionOf } from "../page/boilerplate.ts";
 import { lineOf, ownSize, withinAny } from "../page/content.ts";

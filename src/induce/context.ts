@@ -1,9 +1,9 @@
 import { addressOf } from "../dom/address.ts";
 import { vocabularyOf, type Vocabulary } from "../page/vocabulary.ts";
 import { isAbsoluteLink } from "../dom/fold.ts";
-import { valueOf } from "../locate/occurrences.ts";
+import { valueOf } from "../locate/occurrences/occurrences.ts";
 import { leavesOf } from "./data.ts";
-import type { InductionContext } from "./rule.ts";
+import type { InductionContext } from "./task.ts";
 import type { Example, InduceOptions } from "./types.ts";
 
 const MAX_QUOTABLE = 80;

@@ -1,7 +1,7 @@
 import { counted } from "../common/words.ts";
 import { isSameValue } from "../dom/fold.ts";
 import { Mark } from "../locate/mark.ts";
-import { valueOf, type ExampleValue } from "../locate/occurrences.ts";
+import { valueOf, type ExampleValue } from "../locate/occurrences/occurrences.ts";
 import { alignItems } from "../runtime/replay.ts";
 import type { ExampleData } from "./types.ts";
 

@@ -11,7 +11,8 @@ import { withExpectations } from "./emit/expectations.ts";
 import { filledPaths, reportOf } from "./emit/report.ts";
 import { addedUp, withoutLastAnswer } from "./entries.ts";
 import { review } from "./review.ts";
-import { fieldsIn, type InductionContext, type Rule } from "./rule.ts";
+import { fieldsIn, type Rule } from "./rule.ts";
+import type { InductionContext } from "./task.ts";
 import type { Example, InduceOptions, Induction } from "./types.ts";
 
 /** More samples than this are only reviewed; an even spread of them takes part in the search. */

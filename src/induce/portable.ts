@@ -3,7 +3,7 @@ import { isPortable } from "../schema/portable.ts";
 import type { Op } from "../schema/tree.ts";
 import { pathCss, type Path } from "../search/path.ts";
 import { isPortableSelector } from "../selector/portable.ts";
-import type { InductionContext } from "./rule.ts";
+import type { InductionContext } from "./task.ts";
 
 export type Dialect = Pick<InductionContext, "portable">;
 

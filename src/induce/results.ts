@@ -6,7 +6,9 @@ import { applyOps } from "../schema/apply.ts";
 import { block, op, type Op } from "../schema/tree.ts";
 import { isAbsent, mismatches } from "./data.ts";
 import { admits } from "./portable.ts";
-import { opsOf, type Candidate, type FieldRule, type InductionContext, type Labelled, type Rule } from "./rule.ts";
+import { opsOf, type Candidate } from "./candidate.ts";
+import type { FieldRule, Rule } from "./rule.ts";
+import type { InductionContext, Labelled } from "./task.ts";
 
 /** Candidates with the same operations share what those gave. Adding a feature to a candidate keeps both of its lists. */
 const results = memo((findOps: readonly Op[]) =>

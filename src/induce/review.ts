@@ -8,7 +8,8 @@ import { mismatches } from "./data.ts";
 import { outputOf } from "./decide/options.ts";
 import { Questioner, WORTH_ASKING, type OpenQuestion } from "./decide/questions.ts";
 import { assess, priorDoubt, type Assessment } from "./rank/confidence.ts";
-import { fieldsIn, type FieldRule, type InductionContext, type Rule } from "./rule.ts";
+import { fieldsIn, type FieldRule, type Rule } from "./rule.ts";
+import type { InductionContext } from "./task.ts";
 import type { Example } from "./types.ts";
 
 /** A field that may be wrong on a page. */

@@ -4,9 +4,9 @@ import { blockText, isSilent, normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, classNames, type Element, type Page } from "../dom/tree.ts";
 import { regionOf } from "../page/boilerplate.ts";
 import { pieceAt, textIndex, textLength } from "../page/text-index.ts";
-import { embeddedHits, type Embedding } from "./embedded-hits.ts";
-import { locate } from "./occurrences.ts";
-import type { Occurrence } from "./text-occurrences.ts";
+import { embeddedHits, type Embedding } from "./embedded/hits.ts";
+import { locate } from "./occurrences/occurrences.ts";
+import type { Occurrence } from "./occurrences/text.ts";
 
 export interface Hit {
   readonly element: Element;

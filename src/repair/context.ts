@@ -1,5 +1,5 @@
 import type { Element, Page } from "../dom/tree.ts";
-import type { InductionContext } from "../induce/rule.ts";
+import type { InductionContext } from "../induce/task.ts";
 import type { SchemaEditor } from "./edit/editor.ts";
 import type { Run } from "./edit/runner.ts";
 

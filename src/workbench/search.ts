@@ -1,5 +1,5 @@
 import { attribute, contains, type Element } from "../dom/tree.ts";
-import { embeddedOutline, type OutlineEntry } from "../locate/embedded-outline.ts";
+import { embeddedOutline, type OutlineEntry } from "../locate/embedded/outline.ts";
 import type { Hit } from "../locate/find.ts";
 import { describe, surroundings } from "./outline.ts";
 import type { Pointing } from "./reading.ts";

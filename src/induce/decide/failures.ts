@@ -1,7 +1,8 @@
 import { notFoundHint } from "../../locate/closest-text.ts";
-import { isEmbedded } from "../../locate/embedded-hits.ts";
-import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
-import { failure, type Failure, type InductionContext, type Labelled, type Task } from "../rule.ts";
+import { isEmbedded } from "../../locate/embedded/hits.ts";
+import { locate, valueOf, type ExampleValue } from "../../locate/occurrences/occurrences.ts";
+import { failure, type Failure } from "../rule.ts";
+import type { InductionContext, Labelled, Task } from "../task.ts";
 
 const QUOTED_LENGTH = 80;
 const MAX_CHECKED = 50;

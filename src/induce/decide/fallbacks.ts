@@ -7,7 +7,8 @@ import { isAtLeast, riskOf } from "../../weights/features.ts";
 import { isAbsent } from "../data.ts";
 import { admitsFirstOf } from "../portable.ts";
 import { resultKey } from "../results.ts";
-import { hasFeature, inRecords, isOneSelector, readAlike, scopesOf, type Candidate, type InductionContext, type Task } from "../rule.ts";
+import { hasFeature, isOneSelector, readAlike, type Candidate } from "../candidate.ts";
+import { inRecords, scopesOf, type InductionContext, type Task } from "../task.ts";
 
 const MAX_ALTERNATIVES = 3;
 /** A fallback with this much more risk than the best candidate is more often wrong than useful. */

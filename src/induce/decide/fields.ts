@@ -3,7 +3,8 @@ import { sum } from "../../common/collections.ts";
 import type { Element } from "../../dom/tree.ts";
 import { isExampleRecord, memberPath } from "../data.ts";
 import { elementsRead, firingIn, resultKey } from "../results.ts";
-import { scopesOf, type InductionContext, type Labelled, type Learner, type ObjectRule, type Rule, type Task } from "../rule.ts";
+import type { Learner, ObjectRule, Rule } from "../rule.ts";
+import { scopesOf, type InductionContext, type Labelled, type Task } from "../task.ts";
 
 const MAX_SILENT = 24;
 

@@ -1,7 +1,9 @@
 import { NAME_WORDS, wordsOf } from "../../page/lexicon/index.ts";
-import { answerCandidates } from "../candidates/flag-answers.ts";
-import { presenceCandidates } from "../candidates/flag.ts";
-import { failure, hasFeature, ruleOfFirst, type InductionContext, type Rule, type Task } from "../rule.ts";
+import { answerCandidates } from "../candidates/value/flag-answers.ts";
+import { presenceCandidates } from "../candidates/value/flag.ts";
+import { hasFeature } from "../candidate.ts";
+import { failure, ruleOfFirst, type Rule } from "../rule.ts";
+import type { InductionContext, Task } from "../task.ts";
 
 /** Learns a field that is true or false: by the presence of an element, or by what one says. */
 export async function learnFlag(task: Task, context: InductionContext): Promise<Rule> {

@@ -1,29 +1,21 @@
 import { holdsMarkup, MARKUP_KINDS, type MarkupKind } from "../../dom/embedded/markup.ts";
 import { originOf, revealedKinds } from "../../dom/embedded/reveal.ts";
 import type { Element } from "../../dom/tree.ts";
-import { applyWithinLimits } from "../../locate/embedded.ts";
-import { hiddenMarkupOn, isStreamed, kindsHolding, revealWithinLimits } from "../../locate/hidden-markup.ts";
-import { isWeak, mayHold } from "../../locate/json-readers.ts";
+import { applyWithinLimits } from "../../locate/embedded/json-sources.ts";
+import { hiddenMarkupOn, isStreamed, kindsHolding, revealWithinLimits } from "../../locate/embedded/hidden-markup.ts";
+import { isWeak, mayHold } from "../../locate/embedded/json-readers.ts";
 import { Mark } from "../../locate/mark.ts";
-import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
-import { reader } from "../../locate/reader.ts";
+import { locate, valueOf, type ExampleValue } from "../../locate/occurrences/occurrences.ts";
+import { reader } from "../../locate/readers/reader.ts";
 import { op, type Op } from "../../schema/tree.ts";
 import { costOf, feature, type Feature } from "../../weights/features.ts";
-import { embeddedFlag, sourcesFor } from "../candidates/embedded.ts";
-import { candidateOf, routesIn } from "../candidates/json-values.ts";
+import { embeddedFlag, sourcesFor } from "../candidates/embedded/embedded.ts";
+import { candidateOf, routesIn } from "../candidates/embedded/json-values.ts";
 import { isExampleList, isExampleRecord, leavesOf, mapMarks, modelOf, withoutMarks } from "../data.ts";
 import { admits } from "../portable.ts";
-import {
-  failuresIn,
-  opsOf,
-  scopesOf,
-  withFeatures,
-  type Candidate,
-  type InductionContext,
-  type Learner,
-  type Rule,
-  type Task,
-} from "../rule.ts";
+import { opsOf, withFeatures, type Candidate } from "../candidate.ts";
+import { failuresIn, type Learner, type Rule } from "../rule.ts";
+import { scopesOf, type InductionContext, type Task } from "../task.ts";
 import type { ExampleData } from "../types.ts";
 
 const MAX_VALUES = 24;

@@ -1,13 +1,14 @@
-import { dateSteps } from "../../locate/dates.ts";
-import { joinedText, joiningOf, YEAR_IN_TEXT } from "../../locate/joined.ts";
-import { reader } from "../../locate/reader.ts";
+import { dateSteps } from "../../locate/readers/dates.ts";
+import { joinedText, joiningOf, YEAR_IN_TEXT } from "../../locate/occurrences/joined.ts";
+import { reader } from "../../locate/readers/reader.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
 import { costOf, feature, scaled } from "../../weights/features.ts";
-import type { ValueTask } from "../candidates/value-seeds.ts";
-import { valueCandidates } from "../candidates/value.ts";
+import type { ValueTask } from "../candidates/value/seeds.ts";
+import { valueCandidates } from "../candidates/value/value.ts";
 import { rank } from "../rank/rank.ts";
 import { isRight } from "../results.ts";
-import { opsOf, readContext, type Candidate, type InductionContext } from "../rule.ts";
+import { opsOf, type Candidate } from "../candidate.ts";
+import { readContext, type InductionContext } from "../task.ts";
 
 const ONLY_YEAR = op("re", YEAR_IN_TEXT.source);
 

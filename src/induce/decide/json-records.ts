@@ -2,19 +2,19 @@ import { groupBy, sum } from "../../common/collections.ts";
 import { isList } from "../../common/json.ts";
 import { holdsMarkup } from "../../dom/embedded/markup.ts";
 import type { Element } from "../../dom/tree.ts";
-import { withInnerSources, type JsonSource } from "../../locate/embedded.ts";
-import { keyAbove, nodesFrom, type JsonNode } from "../../locate/json-nodes.ts";
-import { mayHold } from "../../locate/json-readers.ts";
-import { reader } from "../../locate/reader.ts";
+import { withInnerSources, type JsonSource } from "../../locate/embedded/json-sources.ts";
+import { keyAbove, nodesFrom, type JsonNode } from "../../locate/embedded/json-nodes.ts";
+import { mayHold } from "../../locate/embedded/json-readers.ts";
+import { reader } from "../../locate/readers/reader.ts";
 import { singular, wordsOf } from "../../page/lexicon/index.ts";
 import { printOps } from "../../schema/print.ts";
 import { allOps, op, type Op } from "../../schema/tree.ts";
 import { amountOf } from "../../weights/features.ts";
-import { jsonTask, sourcesFor } from "../candidates/embedded.ts";
-import { aligned, recordSource, recordText, type Aligned, type JsonSearch } from "../candidates/json-alignment.ts";
-import { withOnlyRecords } from "../candidates/json-filters.ts";
-import { flagsInJson } from "../candidates/json-flags.ts";
-import { anchorsOf, listsInJson, zipsInJson, type JsonList } from "../candidates/json-lists.ts";
+import { jsonTask, sourcesFor } from "../candidates/embedded/embedded.ts";
+import { aligned, recordSource, recordText, type Aligned, type JsonSearch } from "../candidates/embedded/json-alignment.ts";
+import { withOnlyRecords } from "../candidates/embedded/json-filters.ts";
+import { flagsInJson } from "../candidates/embedded/json-flags.ts";
+import { anchorsOf, listsInJson, zipsInJson, type JsonList } from "../candidates/embedded/json-lists.ts";
 import {
   candidateOf,
   resultIn,
@@ -23,20 +23,11 @@ import {
   type JsonExample,
   type JsonInput,
   type JsonTask,
-} from "../candidates/json-values.ts";
+} from "../candidates/embedded/json-values.ts";
 import { isExampleList, isExampleRecord, leavesOf, memberPath, modelOf, withoutMarks } from "../data.ts";
-import {
-  failure,
-  failuresIn,
-  opsOf,
-  ruleOfFirst,
-  type Candidate,
-  type InductionContext,
-  type Learner,
-  type RecordsRule,
-  type Rule,
-  type Task,
-} from "../rule.ts";
+import { opsOf, type Candidate } from "../candidate.ts";
+import { failure, failuresIn, ruleOfFirst, type Learner, type RecordsRule, type Rule } from "../rule.ts";
+import type { InductionContext, Task } from "../task.ts";
 import { entered } from "./hidden-markup.ts";
 
 /** How many lists are looked into, and in how many of them the fields are learnt. */

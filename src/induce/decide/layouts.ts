@@ -1,7 +1,8 @@
 import { representatives } from "../../page/representatives.ts";
 import { isAbsent } from "../data.ts";
 import { isRight, resultOf } from "../results.ts";
-import type { Candidate, InductionContext, Labelled, Task } from "../rule.ts";
+import type { Candidate } from "../candidate.ts";
+import type { InductionContext, Labelled, Task } from "../task.ts";
 
 /** The search sees this many examples; the others only check what it finds. */
 export const MAX_SEARCHED = 12;

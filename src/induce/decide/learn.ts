@@ -1,7 +1,8 @@
 import { pause } from "../../common/pause.ts";
 import { learnFlag } from "./flag.ts";
 import { isAbsent, isExampleList, isExampleRecord } from "../data.ts";
-import { failure, type InductionContext, type Rule, type Task } from "../rule.ts";
+import { failure, type Rule } from "../rule.ts";
+import type { InductionContext, Task } from "../task.ts";
 import type { ExampleData } from "../types.ts";
 import { learnFields } from "./fields.ts";
 import { withEmbedded } from "./hidden-markup.ts";

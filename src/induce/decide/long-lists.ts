@@ -1,7 +1,8 @@
 import type { Element } from "../../dom/tree.ts";
 import { isMarked } from "../data.ts";
 import { recordsIn } from "../results.ts";
-import { rulesIn, type InductionContext, type Learner, type ListTask, type RecordsRule } from "../rule.ts";
+import { rulesIn, type Learner, type RecordsRule } from "../rule.ts";
+import type { InductionContext, ListTask } from "../task.ts";
 
 /** Each typed value is looked for on the whole page, so finding all the records of a long list would take quadratic time. */
 const MAX_LOCATED = 200;

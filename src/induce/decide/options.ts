@@ -12,7 +12,9 @@ import { isAbsent } from "../data.ts";
 import { odditiesOf, type ListOddities } from "../rank/list-oddities.ts";
 import { rivalsOf } from "../rank/signals.ts";
 import { elementsRead, firingIn, readItems, resultOf } from "../results.ts";
-import { inRecords, type Candidate, type FieldRule, type InductionContext, type Rule, type ValueRule } from "../rule.ts";
+import type { Candidate } from "../candidate.ts";
+import type { FieldRule, Rule, ValueRule } from "../rule.ts";
+import { inRecords, type InductionContext } from "../task.ts";
 
 /** Another way to read one field on a page. */
 export interface Variant {

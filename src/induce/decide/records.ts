@@ -2,30 +2,19 @@ import { sum } from "../../common/collections.ts";
 import { contains, type Element } from "../../dom/tree.ts";
 import { representatives } from "../../page/representatives.ts";
 import { costOf, feature, type Feature } from "../../weights/features.ts";
-import { groupKeys } from "../candidates/groups.ts";
-import { itemsAmong } from "../candidates/members.ts";
-import { locateList, type LocatedList } from "../candidates/record-extents.ts";
-import { recordCandidates, type RecordCandidate, type RecordsTask } from "../candidates/records.ts";
-import { builtRowCandidates } from "../candidates/rows.ts";
-import { PLAIN, segmentationsOf } from "../candidates/segmentation.ts";
+import { groupKeys } from "../candidates/records/groups.ts";
+import { itemsAmong } from "../candidates/lists/members.ts";
+import { locateList, type LocatedList } from "../candidates/records/extents.ts";
+import { recordCandidates, type RecordCandidate, type RecordsTask } from "../candidates/records/records.ts";
+import { builtRowCandidates } from "../candidates/records/rows.ts";
+import { PLAIN, segmentationsOf } from "../candidates/records/segmentation.ts";
 import { isAbsent, isExampleRecord, isMarked, leavesOf, withoutMarks } from "../data.ts";
 import { admits } from "../portable.ts";
 import { rank, shortlist } from "../rank/rank.ts";
 import { fillOf, recordsIn, resultKey, resultOf } from "../results.ts";
-import {
-  failuresIn,
-  hasFeature,
-  opsOf,
-  rulesIn,
-  type Candidate,
-  type InductionContext,
-  type Labelled,
-  type Learner,
-  type ListTask,
-  type RecordsRule,
-  type Rule,
-  type Task,
-} from "../rule.ts";
+import { hasFeature, opsOf, type Candidate } from "../candidate.ts";
+import { failuresIn, rulesIn, type Learner, type RecordsRule, type Rule } from "../rule.ts";
+import type { InductionContext, Labelled, ListTask, Task } from "../task.ts";
 import { noSelector, notFound } from "./failures.ts";
 import { withFallbacks } from "./fallbacks.ts";
 import { embeddedRecords } from "./json-records.ts";

@@ -1,12 +1,13 @@
 import { contains, type Element } from "../../dom/tree.ts";
-import { locate } from "../../locate/occurrences.ts";
+import { locate } from "../../locate/occurrences/occurrences.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { feature } from "../../weights/features.ts";
 import { headingsAbove, sectionsAround, type Section } from "../candidates/sections.ts";
 import { isAbsent, leavesOf } from "../data.ts";
 import { admits } from "../portable.ts";
 import { elementsOf } from "../results.ts";
-import { failuresIn, type InductionContext, type ListTask, type Rule } from "../rule.ts";
+import { failuresIn, type Rule } from "../rule.ts";
+import type { InductionContext, ListTask } from "../task.ts";
 import { entered } from "./hidden-markup.ts";
 
 const MAX_CHECKED_VALUES = 24;

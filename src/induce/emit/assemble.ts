@@ -1,11 +1,12 @@
-import { valueOf } from "../../locate/occurrences.ts";
+import { valueOf } from "../../locate/occurrences/occurrences.ts";
 import { wordsOf } from "../../page/names.ts";
 import { fieldNames } from "../../schema/keys.ts";
 import { shapeOf } from "../../schema/shape.ts";
 import { op, type Define, type Field, type Op, type Schema, type Struct } from "../../schema/tree.ts";
 import { NUMBER_DEFINES } from "../../schema/values/number-pattern.ts";
 import { leavesOf } from "../data.ts";
-import type { InductionContext, ObjectRule, Rule } from "../rule.ts";
+import type { ObjectRule, Rule } from "../rule.ts";
+import type { InductionContext } from "../task.ts";
 import { pipelineOf, skipsEmpty } from "./pipeline.ts";
 import { asTable } from "./table.ts";
 

@@ -1,6 +1,7 @@
 import { Program, programOf } from "../../runtime/program.ts";
 import { mismatches } from "../data.ts";
-import { failure, failuresIn, rulesIn, type Failure, type InductionContext, type Rule } from "../rule.ts";
+import { failure, failuresIn, rulesIn, type Failure, type Rule } from "../rule.ts";
+import type { InductionContext } from "../task.ts";
 import type { Example } from "../types.ts";
 import { assemble } from "./assemble.ts";
 import { guardOf } from "./guard.ts";

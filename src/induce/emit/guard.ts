@@ -7,7 +7,9 @@ import { nameAtoms } from "../../search/names.ts";
 import { atomsOf, pathCss } from "../../search/path.ts";
 import { cssAttribute, cssName } from "../../selector/print.ts";
 import { selectAll, selectFirst } from "../../selector/query.ts";
-import type { Candidate, InductionContext, Rule } from "../rule.ts";
+import type { Candidate } from "../candidate.ts";
+import type { Rule } from "../rule.ts";
+import type { InductionContext } from "../task.ts";
 import { containsAny, MARKUP } from "../../page/lexicon/index.ts";
 
 const MAX_CONTENT = 5;

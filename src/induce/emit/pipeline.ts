@@ -1,17 +1,9 @@
 import { block, op, type Op } from "../../schema/tree.ts";
 import { admitsSkippingEmpty } from "../portable.ts";
 import { fillOf, resultOf } from "../results.ts";
-import {
-  opsOf,
-  readAlike,
-  rulesIn,
-  scopesOf,
-  type Candidate,
-  type FieldRule,
-  type InductionContext,
-  type RecordsRule,
-  type ValueRule,
-} from "../rule.ts";
+import { opsOf, readAlike, type Candidate } from "../candidate.ts";
+import { rulesIn, type FieldRule, type RecordsRule, type ValueRule } from "../rule.ts";
+import { scopesOf, type InductionContext } from "../task.ts";
 
 const NULL_ON_FAILURE = op("fallback", null);
 const EMPTY_ON_FAILURE = block("fallback");

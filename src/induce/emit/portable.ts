@@ -1,6 +1,7 @@
 import { fieldNames } from "../../schema/keys.ts";
 import { admits } from "../portable.ts";
-import { failure, rulesIn, type Failure, type InductionContext, type ObjectRule, type Rule } from "../rule.ts";
+import { failure, rulesIn, type Failure, type ObjectRule, type Rule } from "../rule.ts";
+import type { InductionContext } from "../task.ts";
 import { pipelineOf } from "./pipeline.ts";
 
 function unnameable({ members }: ObjectRule): Failure[] {

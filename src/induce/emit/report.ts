@@ -1,7 +1,8 @@
 import type { Page } from "../../dom/tree.ts";
 import { costOf, isAtLeast, reasonsOf } from "../../weights/features.ts";
 import { isAbsent, memberPath } from "../data.ts";
-import { opsOf, type Candidate, type FieldRule } from "../rule.ts";
+import { opsOf, type Candidate } from "../candidate.ts";
+import type { FieldRule } from "../rule.ts";
 import type { Choice, FieldReport } from "../types.ts";
 
 const MAX_CHOICES = 8;

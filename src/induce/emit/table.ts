@@ -1,5 +1,5 @@
 import { ancestors, childElements, commonAncestor, descendants, type Element } from "../../dom/tree.ts";
-import { isTidyText, NORMALIZE } from "../../locate/sources.ts";
+import { isTidyText, NORMALIZE } from "../../locate/readers/sources.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { block, op, type Field, type Op } from "../../schema/tree.ts";
 import { isAnchor, tagAtom } from "../../search/atom.ts";
@@ -9,7 +9,8 @@ import { stepsCss } from "../../search/path.ts";
 import { selectFirst } from "../../selector/query.ts";
 import { labelStepOf } from "../candidates/locator.ts";
 import { elementsOf } from "../results.ts";
-import { scopesOf, type InductionContext, type ObjectRule, type Rule, type ValueRule } from "../rule.ts";
+import type { ObjectRule, Rule, ValueRule } from "../rule.ts";
+import { scopesOf, type InductionContext } from "../task.ts";
 import { orNull } from "./pipeline.ts";
 
 /** A value that stands beside its label. */

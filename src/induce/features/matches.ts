@@ -2,7 +2,7 @@ import { groupBy } from "../../common/collections.ts";
 import { memo } from "../../dom/memo.ts";
 import { isStruck } from "../../dom/struck.ts";
 import { childElements, contains, descendants, type Element } from "../../dom/tree.ts";
-import type { ExampleValue } from "../../locate/occurrences.ts";
+import type { ExampleValue } from "../../locate/occurrences/occurrences.ts";
 import { inBoilerplate, regionOf } from "../../page/boilerplate.ts";
 import { lineOf, outermost } from "../../page/content.ts";
 import { fieldNamedBy, wordsOf } from "../../page/lexicon/index.ts";
@@ -13,7 +13,7 @@ import type { Op } from "../../schema/tree.ts";
 import { lineage } from "../../search/full-path.ts";
 import type { Matches } from "../../search/search.ts";
 import { feature, type Feature } from "../../weights/features.ts";
-import { inRecords, scopesOf, type Task } from "../rule.ts";
+import { inRecords, scopesOf, type Task } from "../task.ts";
 import { missingFeatures, valueFeatures, type Read } from "./unlabelled.ts";
 
 /** What a selector matches in each of a task's scopes, and how a match is read. */

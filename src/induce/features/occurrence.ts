@@ -3,7 +3,7 @@ import { childElements, commonAncestor, contains, descendants, type Element } fr
 import { shapeOf } from "../../schema/shape.ts";
 import { withTag } from "../../search/match.ts";
 import { textLength } from "../../page/text-index.ts";
-import type { Occurrence } from "../../locate/text-occurrences.ts";
+import type { Occurrence } from "../../locate/occurrences/text.ts";
 import { feature, type Feature } from "../../weights/features.ts";
 
 const MAX_OCCURRENCES = 40;

@@ -1,7 +1,7 @@
 import { memo } from "../../dom/memo.ts";
 import { normalizeSpace, ownText } from "../../dom/text.ts";
 import { ancestors, contains, descendants, type Element } from "../../dom/tree.ts";
-import { isTidyText } from "../../locate/sources.ts";
+import { isTidyText } from "../../locate/readers/sources.ts";
 import { isStruck } from "../../dom/struck.ts";
 import { arrowIconOf } from "../../page/labels.ts";
 import { hasOtherSignature } from "../../page/similarity.ts";
@@ -11,7 +11,7 @@ import { op, type Op } from "../../schema/tree.ts";
 import type { Matches } from "../../search/search.ts";
 import { feature, type Feature } from "../../weights/features.ts";
 import { readIn } from "../results.ts";
-import type { InductionContext, Task } from "../rule.ts";
+import type { InductionContext, Task } from "../task.ts";
 
 /** How odd a value is for standing in an element with other names than the example's. */
 const OTHER_LOOKS = 0.4;

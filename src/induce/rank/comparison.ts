@@ -3,7 +3,8 @@ import { regionOf } from "../../page/boilerplate.ts";
 import { isPositional } from "../../search/path.ts";
 import { amountOf, feature, type Feature, type FeatureName } from "../../weights/features.ts";
 import { resultKey } from "../results.ts";
-import { inRecords, type Candidate, type InductionContext, type Task } from "../rule.ts";
+import type { Candidate } from "../candidate.ts";
+import { inRecords, type InductionContext, type Task } from "../task.ts";
 
 /** Candidates are compared over at least so many unlabelled records, which are many enough to tell. */
 const MIN_RECORDS = 4;

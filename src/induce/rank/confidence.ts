@@ -4,7 +4,8 @@ import { DOUBT_WEIGHTS, PRIOR_WEIGHTS } from "../../weights/doubts.ts";
 import type { Weight } from "../../weights/weight.ts";
 import { isAbsent } from "../data.ts";
 import { elementsOf } from "../results.ts";
-import type { FieldRule, InductionContext, Rule } from "../rule.ts";
+import type { FieldRule, Rule } from "../rule.ts";
+import type { InductionContext } from "../task.ts";
 import { priorSignals, signalsOf, type Signals } from "./signals.ts";
 
 /** How sure selby is of one field on one page. */

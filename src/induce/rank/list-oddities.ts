@@ -2,7 +2,7 @@ import { commonest, groupBy } from "../../common/collections.ts";
 import { isHeadingLike } from "../../dom/heading.ts";
 import { isBlock } from "../../dom/text.ts";
 import { ancestors, commonAncestor, descendants, isStandIn, type Element } from "../../dom/tree.ts";
-import { valueOf } from "../../locate/occurrences.ts";
+import { valueOf } from "../../locate/occurrences/occurrences.ts";
 import { regionOf } from "../../page/boilerplate.ts";
 import { innermost, lineOf, outermost, withinAny } from "../../page/content.ts";
 import { headingsBefore } from "../../page/headline.ts";
@@ -13,7 +13,9 @@ import { patternDistanceTo } from "../../page/value-pattern.ts";
 import { inside, withTag } from "../../search/match.ts";
 import { leavesOf } from "../data.ts";
 import { elementsOf, fillOf, firingIn, readItems } from "../results.ts";
-import type { Candidate, FieldRule, InductionContext, RecordsRule, ValueRule } from "../rule.ts";
+import type { Candidate } from "../candidate.ts";
+import type { FieldRule, RecordsRule, ValueRule } from "../rule.ts";
+import type { InductionContext } from "../task.ts";
 
 /** What stands out in a list on one page. Each part is a doubt, and also an edit that a question can offer. */
 export interface ListOddities {

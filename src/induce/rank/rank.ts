@@ -1,7 +1,8 @@
 import { printOps } from "../../schema/print.ts";
 import { atomsOf, isPositional } from "../../search/path.ts";
 import { amountOf, feature, isAtLeast, type Feature } from "../../weights/features.ts";
-import { hasFeature, opsOf, withFeatures, type Candidate, type InductionContext, type Task } from "../rule.ts";
+import { hasFeature, opsOf, withFeatures, type Candidate } from "../candidate.ts";
+import type { InductionContext, Task } from "../task.ts";
 import { comparisonFeatures } from "./comparison.ts";
 import { overlaps } from "../../dom/tree.ts";
 

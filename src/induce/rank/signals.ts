@@ -1,7 +1,7 @@
 import { sum } from "../../common/collections.ts";
 import { memo } from "../../dom/memo.ts";
 import { contains, type Element } from "../../dom/tree.ts";
-import { valueOf } from "../../locate/occurrences.ts";
+import { valueOf } from "../../locate/occurrences/occurrences.ts";
 import { representatives } from "../../page/representatives.ts";
 import { kindOf } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
@@ -14,7 +14,9 @@ import { DOUBT_WEIGHTS, PRIOR_WEIGHTS } from "../../weights/doubts.ts";
 import { amountOf, riskOf } from "../../weights/features.ts";
 import { isAbsent, leavesOf } from "../data.ts";
 import { elementsOf, firingIn, resultKey, resultOf } from "../results.ts";
-import { hasFeature, type Candidate, type FieldRule, type InductionContext, type ValueRule } from "../rule.ts";
+import { hasFeature, type Candidate } from "../candidate.ts";
+import type { FieldRule, ValueRule } from "../rule.ts";
+import type { InductionContext } from "../task.ts";
 import { odditiesOf } from "./list-oddities.ts";
 import { TEMPERATURE } from "./rank.ts";
 

@@ -1,5 +1,6 @@
 import { assemble } from "../../induce/emit/assemble.ts";
-import type { InductionContext, Rule } from "../../induce/rule.ts";
+import type { Rule } from "../../induce/rule.ts";
+import type { InductionContext } from "../../induce/task.ts";
 import { fieldNames, keyOf } from "../../schema/keys.ts";
 import { printDefine, printOps, printStruct } from "../../schema/print.ts";
 import { isSpecial, type Define, type Field, type Op, type Struct } from "../../schema/tree.ts";

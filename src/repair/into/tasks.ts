@@ -1,11 +1,11 @@
 import { spread } from "../../common/collections.ts";
 import { contains, type Element } from "../../dom/tree.ts";
 import { isAbsent, isExampleList, isExampleRecord, leavesOf, memberPath, mismatches, type ExampleRecord } from "../../induce/data.ts";
-import type { InductionContext, Labelled, Task } from "../../induce/rule.ts";
+import type { InductionContext, Labelled, Task } from "../../induce/task.ts";
 import type { ExampleData } from "../../induce/types.ts";
-import { hides } from "../../locate/hidden-markup.ts";
+import { hides } from "../../locate/embedded/hidden-markup.ts";
 import { Mark } from "../../locate/mark.ts";
-import { locate, valueOf, type ExampleValue } from "../../locate/occurrences.ts";
+import { locate, valueOf, type ExampleValue } from "../../locate/occurrences/occurrences.ts";
 import { isEmptyValue } from "../../runtime/empty.ts";
 import { keyOf } from "../../schema/keys.ts";
 import { isBare, isSpecial, type Field, type Json, type Op, type Struct } from "../../schema/tree.ts";

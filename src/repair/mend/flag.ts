@@ -2,7 +2,7 @@ import { textMark } from "../../discover/marks.ts";
 import { memo } from "../../dom/memo.ts";
 import { descendants, type Element } from "../../dom/tree.ts";
 import { learn } from "../../induce/decide/learn.ts";
-import type { Candidate } from "../../induce/rule.ts";
+import type { Candidate } from "../../induce/candidate.ts";
 import { hasText, lineOf, sizeOf } from "../../page/content.ts";
 import { keyOf } from "../../schema/keys.ts";
 import type { Field } from "../../schema/tree.ts";

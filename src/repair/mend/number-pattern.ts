@@ -2,7 +2,7 @@ import { sum } from "../../common/collections.ts";
 import type { Page } from "../../dom/tree.ts";
 import { mismatches } from "../../induce/data.ts";
 import type { Example } from "../../induce/types.ts";
-import { withProperties } from "../../locate/reader.ts";
+import { withProperties } from "../../locate/readers/reader.ts";
 import { Program } from "../../runtime/program.ts";
 import type { Trace } from "../../runtime/trace.ts";
 import { printOps } from "../../schema/print.ts";

@@ -1,0 +1,81 @@
+import { scriptText } from "../../dom/embedded/script-data.ts";
+import { descendants, type Element } from "../../dom/tree.ts";
+import type { Vocabulary } from "../../page/vocabulary.ts";
+import { escapeRegex } from "../../schema/regex.ts";
+import { op, type Op } from "../../schema/tree.ts";
+import { feature, type Feature } from "../../weights/features.ts";
+import { isWeak } from "./json-readers.ts";
+
+/** The last way to a value that no tree and no literal holds: a regex on a comment, a style sheet or a script's code. */
+export interface SourceCut {
+  readonly selector: string;
+  readonly findOps: readonly Op[];
+  readonly readOps: readonly Op[];
+  readonly features: readonly Feature[];
+  readonly goal: Element;
+}
+
+/** A text of the source that is no part of what the page shows. */
+export interface SourceText {
+  readonly element: Element;
+  readonly kind: "comment" | "script" | "style";
+  readonly text: string;
+}
+
+const MAX_CUTS = 6;
+/** Up to two words, and the marks between them and the value. */
+const LABEL = /(?<![\p{L}\p{N}_])((?:\p{L}[\p{L}_]*[^\p{L}\p{N}\n]{1,4})?\p{L}[\p{L}_]*)([^\p{L}\p{N}]{1,12})$/u;
+
+export function sourceTexts(scope: Element): SourceText[] {
+  return [scope, ...descendants(scope)].flatMap((element): SourceText[] => {
+    if (element.tag === "script" || element.tag === "style") return [{ element, kind: element.tag, text: scriptText(element) }];
+    const host = element.parent ? element : (scope.page.elements[0] ?? element);
+    return element.children.flatMap((node) =>
+      node.type === "comment" ? { element: host, kind: "comment" as const, text: `${node.data}-->` } : [],
+    );
+  });
+}
+
+function spaced(text: string): string {
+  return text
+    .split(/\s+/)
+    .map(escapeRegex)
+    .join(String.raw`\s*`);
+}
+
+/** The regex for a value after the words before it, as far as the mark that follows it. */
+function patternAt(text: string, start: number, value: string | number): { label: string; pattern: string } | undefined {
+  const [, label, marks] = LABEL.exec(text.slice(Math.max(0, start - 60), start)) ?? [];
+  const after = text.slice(start + String(value).length, start + String(value).length + 10);
+  const end = /^[ \t]*(-->|\n|[^\p{L}\p{N}\s.]|$)/u.exec(after)?.[1];
+  if (label === undefined || marks === undefined || end === undefined || (typeof value === "number" && /^,\d/.test(after))) {
+    return undefined;
+  }
+  const closing = end === "" || end === "\n" ? String.raw`(?:\n|-->|$)` : escapeRegex(end);
+  const group = typeof value === "number" ? String.raw`(-?\d+(?:\.\d+)?)(?!,\d)` : "(.*?)";
+  return { label, pattern: String.raw`\b${spaced(label + marks)}${group}[ \t]*${closing}` };
+}
+
+export function sourceCuts(scope: Element, value: string | number, vocabulary: Vocabulary): SourceCut[] {
+  const cuts: SourceCut[] = [];
+  for (const { element, kind, text } of sourceTexts(scope)) {
+    for (
+      let at = text.indexOf(String(value)), seen = 0;
+      at >= 0 && seen < 200 && cuts.length < MAX_CUTS;
+      at = text.indexOf(String(value), at + 1), seen++
+    ) {
+      const { label = "", pattern } = patternAt(text, at, value) ?? {};
+      const isNamed = (vocabulary.coverage([label]) ?? 0) > 0;
+      if (pattern === undefined || (isWeak(value) && !isNamed) || vocabulary.quotes(label)) continue;
+      const source = kind === "comment" ? [op("raw"), op("re-all", "(?s)(<!--.*?-->)")] : [op("text")];
+      cuts.push({
+        selector: `${kind} ${JSON.stringify(label)}`,
+        findOps: kind === "comment" ? [] : [op("css-all", kind)],
+        readOps: [...source, op("join", "\n"), op("re", pattern), ...(typeof value === "number" ? [op("to-float")] : [])],
+        features: [feature("sourceText"), ...(isNamed ? [] : [feature("unnamed")])],
+        goal: element,
+      });
+    }
+  }
+  return cuts;
+}
