@@ -98,8 +98,11 @@ test("a next link that is an icon is not confused with the one that points back"
   assert.deepEqual(await Promise.all(samples.map(run)), [{ next: "/t?start=16" }, { next: null }]);
 });
 
-test("a number is not found in the escapes of a URL", () => {
-  const { document } = parseHtml(`<a href="/find?q=a%20%E2%80%93">past</a><a href="/list?p=2">more</a>`, { name: "links" });
+test("a number is not found in the escapes of a URL, or in a table's layout", () => {
+  const { document } = parseHtml(
+    `<table><tr><td colspan="2"></table><a href="/find?q=a%20%E2%80%93">past</a><a href="/list?p=2">more</a>`,
+    { name: "links" },
+  );
   assert.deepEqual(
     locate(2, document).map(({ element }) => element.attrs[0]?.value),
     ["/list?p=2"],

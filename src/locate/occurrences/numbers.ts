@@ -23,6 +23,8 @@ const MAX_UNIT_LENGTH = 12;
 const MAX_NUMBER_TEXT = 60;
 const MAX_DATE_LENGTH = 160;
 const MAX_RATING = 10;
+/** Their small numbers equal a rank or a count only by chance. */
+const LAYOUT_ATTRIBUTE = /^(?:colspan|rowspan|tabindex|border|cellpadding|cellspacing)$/;
 const NUMBER_ATTRIBUTE = /^(?:class|content|title|alt|aria-.*|data-.*|href|style)$/;
 
 /** The innermost of the elements that pass a test, each with the wrappers that add no text. */
@@ -98,6 +100,7 @@ export function figureOccurrences(scope: Element, value: number): Occurrence[] {
   const pattern = figuresPattern(value);
   const alone = new RegExp(`(?<![\\d.,])${pattern}(?!\\d)`);
   const inAttributes = attributeOccurrences(scope, (squashed, raw, name) => {
+    if (LAYOUT_ATTRIBUTE.test(name)) return undefined;
     if (squashed !== "" && Number(squashed) === value) return "whole";
     const isRating =
       name === "class" && value <= MAX_RATING && /\d/.test(raw) && classRatingSteps(raw).some(({ ops }) => applyOps(ops, raw) === value);
