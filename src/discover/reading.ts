@@ -77,7 +77,7 @@ function isProse(child: Series, records: number): boolean {
       : isBare(element) &&
         !/^(?:a|li|t[rd]|tbody)$/.test(element.tag) &&
         (PROSE_TAGS.test(element.tag) || !descendants(element).some(isBlock));
-  return isUneven && !isValueList(child) && rows.flat().every(isWritten);
+  return isUneven && !isValueList(child) && rows.flat().every(isWritten) && !rows.flat().every(isTyped);
 }
 
 /** Whether all the parents have the same words of their own, before or after their children, such as "Posted". */
