@@ -157,8 +157,10 @@ export function seriesOf(element: Element, records: readonly Element[]): Series 
   for (;;) {
     const slot = positionsIn(series).find((position) => holds(position.get(record)));
     const inner = slot && slot.get(record) !== element && alignChildren(slot).find((next) => next.get(record)?.some(holds));
-    if (!inner)
-      return slot?.get(record) === element || series.get(record)?.includes(element) ? series : withSamePath(element, slot, record);
+    if (!inner) {
+      const isFound = slot?.get(record) === element || series.get(record)?.includes(element);
+      return isFound ? series : withSamePath(element, slot, record);
+    }
     series = inner;
   }
 }
