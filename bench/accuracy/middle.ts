@@ -25,8 +25,9 @@ function rarest(records: readonly Json[], count: number): Json[] {
 }
 
 function withMiddleRecords(shown: Json, truth: Json | undefined, count: number): Json {
-  if (Array.isArray(truth) && isExampleList(shown))
+  if (Array.isArray(truth) && isExampleList(shown)) {
     return truth.length >= MIN_RECORDS && isExampleRecord(truth[0]) ? rarest(truth, count) : shown;
+  }
   if (!isExampleRecord(shown) || !isExampleRecord(truth)) return shown;
   const whole = truth as Readonly<Record<string, Json>>;
   return Object.fromEntries(Object.entries(shown).map(([key, value]) => [key, withMiddleRecords(value as Json, whole[key], count)]));
