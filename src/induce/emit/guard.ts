@@ -1,6 +1,9 @@
+import { memo } from "../../dom/memo.ts";
 import { isStruck } from "../../dom/struck.ts";
 import { ancestors, attribute, contains, descendants, type Element, type Page } from "../../dom/tree.ts";
 import { regionOf } from "../../page/boilerplate.ts";
+import { containsAny, MARKUP } from "../../page/lexicon/index.ts";
+import { kindOf, overlap } from "../../page/similarity.ts";
 import { op, type Field } from "../../schema/tree.ts";
 import { isAnchor, type Atom } from "../../search/atom.ts";
 import { nameAtoms } from "../../search/names.ts";
@@ -10,7 +13,13 @@ import { selectAll, selectFirst } from "../../selector/query.ts";
 import type { Candidate } from "../candidate.ts";
 import type { Rule } from "../rule.ts";
 import type { InductionContext } from "../task.ts";
-import { containsAny, MARKUP } from "../../page/lexicon/index.ts";
+
+/** Pages whose content shares this much of its kinds of element come from one template. */
+const SAME_TEMPLATE = 0.7;
+
+const contentKinds = memo(
+  (page: Page): ReadonlySet<string> => new Set(page.elements.filter((element) => regionOf(element) === "content").map(kindOf)),
+);
 
 const MAX_CONTENT = 5;
 const MAX_BOILERPLATE_NAMES = 200;
@@ -111,9 +120,8 @@ export function guardOf(rule: Rule, pages: readonly Page[], context: InductionCo
   const content = contentSelectors(candidates, context);
   const passes = (page: Page): boolean => content.some((css) => matches(css, page));
   if (frame.length === 0 || !pages.every(passes)) return undefined;
-  // One sample may be an error page. If most fail, the selectors name something optional.
-  const samples = rule.task.unlabelled.map(({ page }) => page);
-  const failing = samples.filter((page) => !passes(page)).length;
-  if (failing > 1 && 2 * failing > samples.length) return undefined;
+  // A sample may be an error page. If samples that are built like the example fail, the selectors name something optional.
+  const isBuiltAlike = (sample: Page): boolean => pages.some((page) => overlap(contentKinds(page), contentKinds(sample)) >= SAME_TEMPLATE);
+  if (rule.task.unlabelled.some(({ page }) => !passes(page) && isBuiltAlike(page))) return undefined;
   return { name: "@guard", ops: [op("frame", ...frame), op("content", ...content, ...declaredKind(visible.page))] };
 }

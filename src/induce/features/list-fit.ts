@@ -34,6 +34,8 @@ export interface Selection {
   readonly items: readonly [Element, ...Element[]];
   /** For each of the example's items, every element that shows it. */
   readonly holders: readonly ReadonlySet<Element>[];
+  /** Whether members may lie in one another, where the items cannot show that. */
+  readonly nests?: boolean;
 }
 
 /** How far a selection is from the set of elements that are like the example's items. */
@@ -179,11 +181,16 @@ function errorFeatures(surest: FeatureName, part: FeatureName, certainties: read
   ];
 }
 
+export function itemsNest(items: readonly Element[]): boolean {
+  return withoutNested(items).length < items.length || items.some(isReply);
+}
+
 /** How surely each member belongs. One inside another is part of it, unless the examples nest too. */
-function likenesses({ members, items }: Selection, membership: Membership, isUnwanted: (element: Element) => boolean): number[] {
+function likenesses(selection: Selection, membership: Membership, isUnwanted: (element: Element) => boolean): number[] {
+  const { members, items } = selection;
   const models = [...new Set([...items.slice(0, 2), ...items.slice(-1)])];
   const given = new Set(items);
-  const nests = withoutNested(items).length < items.length || items.some(isReply);
+  const nests = selection.nests ?? itemsNest(items);
   let outer: Element | undefined;
   return members.map((element) => {
     const isInner = !nests && outer !== undefined && contains(outer, element);

@@ -8,9 +8,9 @@ import { inRecords, type InductionContext, type Task } from "../task.ts";
 
 /** Candidates are compared over at least so many unlabelled records, which are many enough to tell. */
 const MIN_RECORDS = 4;
-const SUSPECT: readonly FeatureName[] = ["neighbour", "crowdedInRecord", "borrowing", "claimed"];
+const SUSPECT: readonly FeatureName[] = ["neighbour", "crowdedInRecord", "borrowing", "claimed", "otherGroup"];
 /** Above this, a candidate has read a value of another kind somewhere. */
-const UNLIKE = 0.5;
+const UNLIKE = 0.3;
 
 function isSound({ features }: Candidate): boolean {
   return SUSPECT.every((name) => amountOf(features, name) === 0) && amountOf(features, "unlikeValue") < UNLIKE;
@@ -35,7 +35,9 @@ export function comparisonFeatures(
   // A value that most records repeat in two places is there in the others too.
   const hasFewGaps = own.includes("") && share(own, Boolean) >= 2 / 3;
   const fillsGaps = (rival: Candidate): boolean =>
-    !rival.paths.some(isPositional) && keysOf(rival).every((key, at) => key !== "" && (own[at] === "" || own[at] === key));
+    rival.goal !== candidate.goal &&
+    !rival.paths.some(isPositional) &&
+    keysOf(rival).every((key, at) => key !== "" && (own[at] === "" || own[at] === key));
   const isHiddenCopy = regionOf(candidate.goal) === "hidden";
   const showsOther = (rival: Candidate): boolean =>
     readsVisibleText(rival) && keysOf(rival).some((key, at) => key !== "" && own[at] !== "" && key !== own[at] && !key.includes("..."));

@@ -6,7 +6,7 @@ import type { Path } from "../../../search/path.ts";
 import { searchPaths, type Found, type Matches, type Seed, type Verdict } from "../../../search/search.ts";
 import { costOf, feature, riskOf, scaled, type Feature } from "../../../weights/features.ts";
 import { isExampleRecord, isMarked } from "../../data.ts";
-import { completeListFit, listFit, lookAlikes, passingTest, type ListFit, type Membership } from "../../features/list-fit.ts";
+import { completeListFit, itemsNest, listFit, lookAlikes, passingTest, type ListFit, type Membership } from "../../features/list-fit.ts";
 import { listSelectorFeatures } from "../../features/list-selector.ts";
 import { claimFeatures, isRejected, missingFeatures, rejectedBy } from "../../features/unlabelled.ts";
 import { admitsPath } from "../../portable.ts";
@@ -81,10 +81,11 @@ class ListJudge {
     if (selections.includes("too-wide") || holdsRejected) return "too-wide";
 
     const fits = selections.flatMap((selection) => (typeof selection === "object" ? selection.fit() : []));
+    const nests = itemsNest(itemsAmong(lists[0] ?? [], seed.holders[0] ?? []) ?? []);
     // In an unlabelled scope, the first member takes the place of the example's items.
     const elsewhere = unlabelled.flatMap((scope, at) => {
       const members = lists[examples.length + at] ?? [];
-      return members[0] ? listFit({ scope, members, items: [members[0]], holders: [] }, seed, () => true, this.#rejected) : [];
+      return members[0] ? listFit({ scope, members, items: [members[0]], holders: [], nests }, seed, () => true, this.#rejected) : [];
     });
     const features = [
       ...overScopes("missed", fits, elsewhere),
