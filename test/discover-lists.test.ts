@@ -15,7 +15,7 @@ async function schemaFor(pages: string[]) {
 
 async function reader(pages: string[]) {
   const { program } = await compile((await schemaFor(pages))!);
-  return async (html: string): Promise<any> => (await program!.run({ html, url })).value;
+  return async (html: string) => JSON.parse(JSON.stringify((await program!.run({ html, url })).value));
 }
 
 const cards = (inner = ({ price }) => `<b class="price">${price}</b>`) =>
@@ -85,8 +85,7 @@ test("a caption under a figure names it, also where a record lacks one", () => {
   const tile = (value: string | number, caption: string) => `<div><div>${value}</div><div>${caption}</div></div>`;
   const { sizes, stars } = columnsOf(
     cards(
-      ({ name, stars: count }: any) =>
-        `<div>${count ? tile(count, "Stars") : ""}${tile(name.length, "Sizes")}${tile("2 kg", "Weight")}</div>`,
+      ({ name, stars: count }) => `<div>${count ? tile(count, "Stars") : ""}${tile(name.length, "Sizes")}${tile("2 kg", "Weight")}</div>`,
     ),
   );
   assert.deepEqual(
@@ -113,7 +112,7 @@ const table = (rows: number) =>
   `<table><tr><th>Boat<th>Berth<th>Built${Array.from({ length: rows }, (_, at) => `<tr><td><a href="/b/${at}">Boat ${at}</a><td>B-${at}<td>${1900 + (at % 99)}`).join("")}</table>`;
 
 test("a long table gives the inducer no more examples than a short one, and the schema reads all its rows", async () => {
-  const shown = async (rows: number) => ((await discover([parsePage(table(rows))]))[0].data as any).rows.length;
+  const shown = async (rows: number) => ((await discover([parsePage(table(rows))]))[0].data as { rows: unknown[] }).rows.length;
   assert.equal(await shown(4000), await shown(1000));
   const { rows } = await (await reader([table(4000)]))(table(4000));
   assert.deepEqual([rows.length, rows[3999].berth], [4000, "B-3999"]);

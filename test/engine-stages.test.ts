@@ -76,12 +76,13 @@ describe("search", () => {
     const property = fc.asyncProperty(fc.array(element, { minLength: 1, maxLength: 12 }), async (elements) => {
       const html = elements.map(([tag, name, closes]) => `<${tag} class="${name}">x${closes ? `</${tag}>` : ""}`).join("");
       const { document, goal, selectors } = await search(`${html}<span class="price">y</span><u></u>`, "span:has(+ u)");
-      for (const css of selectors)
+      for (const css of selectors) {
         assert.deepEqual(
           selectAll(document, css).map(({ index }) => index),
           [goal.index],
           css,
         );
+      }
     });
     await fc.assert(property, { seed: 1, numRuns: 25 });
   });

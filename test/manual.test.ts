@@ -115,7 +115,9 @@ describe("the manual's examples", { concurrency: 2 }, () => {
 
   test("the language's examples give what is shown", async () => {
     const examples = [
-      ...(read("docs/language.md") + read("docs/embedded.md") + read("docs/values.md")).matchAll(/```kdl\n([^`]*)```\s*```html\n([^`]*)```\s*```json\n([^`]*)```/g),
+      ...(read("docs/language.md") + read("docs/embedded.md") + read("docs/values.md")).matchAll(
+        /```kdl\n([^`]*)```\s*```html\n([^`]*)```\s*```json\n([^`]*)```/g,
+      ),
     ];
     assert.ok(examples.length >= 3);
     for (const [, source, html, json] of examples) assert.deepEqual(await extract(source, html), JSON.parse(json));

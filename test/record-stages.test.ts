@@ -58,7 +58,7 @@ test("the filter for totals keeps a record whose name starts with the word", () 
   assert.deepEqual(nonRecordFilter(rows, nonRecordTest(rows[0], [new Set([rows[2]])])), [], "an example may show the totals as a record");
 });
 
-const ROWS = [
+const ROWS: [title: string, form: string, props: Record<string, string | number>, html: string, wanted: string[]][] = [
   [
     "a cell that spans columns is in each of them",
     "columns",

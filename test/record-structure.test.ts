@@ -149,7 +149,7 @@ const GROUPED = {
 for (const [kind, pages, shown] of [
   ["repeats the value above for", FILLED_DOWN, SAILINGS],
   ["gives each entry its day, though the examples have one a day, in", GROUPED, ONE_A_DAY_AT_FIRST],
-]) {
+] as const) {
   for (const [title, write] of Object.entries(pages)) {
     test(`${kind} ${title}`, async () => {
       const { schema, outputs } = await learnt({ sailings: shown.slice(0, 2) }, write(shown), write(OTHER_SAILINGS));

@@ -77,7 +77,7 @@ test("match: a tie is refused, and a narrow lead is named as a doubt", async () 
   const [best] = matches();
   const rival = matches().find(({ values }) => values[0].texts[0] !== best.values[0].texts[0])!;
   const behindBy = (points: number) => surest([best, { ...rival, score: best.score - points }]);
-  assert.match(String(surest(matches())), /"£9.00" and "£7.00" are about equally likely/);
+  assert.match(surest(matches()) as string, /"£9.00" and "£7.00" are about equally likely/);
   assert.match(behindBy(3).doubt, /"£7.00" is likely too/);
   assert.equal(behindBy(5).doubt, undefined);
 });

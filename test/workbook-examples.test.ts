@@ -38,8 +38,15 @@ const examplesIn = async (bytes: Uint8Array) =>
 
 test("finds the table on any sheet and below a title; numbers stay numbers unless their column has text", async () => {
   const table = {
-    ...{ B1: "Spring prices", B3: "Page", C3: "price", D3: "code" },
-    ...{ B4: "a.html", C4: 0.1 + 0.2, D4: 1042, B6: "b.html", D6: "B-7" },
+    B1: "Spring prices",
+    B3: "Page",
+    C3: "price",
+    D3: "code",
+    B4: "a.html",
+    C4: 0.1 + 0.2,
+    D4: 1042,
+    B6: "b.html",
+    D6: "B-7",
   };
   assert.deepEqual(await examplesIn(workbook({ A1: "Notes" }, table)), [
     ["a.html", { price: 0.3, code: "1042" }, 4],

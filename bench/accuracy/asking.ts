@@ -6,7 +6,7 @@ import type { Cell } from "./scorer.ts";
 export type Asked = NonNullable<Attempt["asked"]> & {
   readonly before: readonly Cell[];
   readonly after: readonly Cell[];
-}
+};
 
 function topKey(field: string): string {
   return field.replace(/[.[].*/, "");
@@ -20,14 +20,17 @@ function isAbout({ page, field }: { page: string; field: string }, cell: Cell): 
 /** What the questions were worth. The pages that were not asked about are those of the fields that were. */
 export function askingFigures(cases: readonly Asked[]): Record<string, number | string> {
   const isMiss = ({ verdict }: Cell): boolean => verdict !== "right";
-  const useful = cases.flatMap(({ questions, before }) => questions.map((question) => before.some((cell) => isMiss(cell) && isAbout(question, cell))));
+  const useful = cases.flatMap(({ questions, before }) =>
+    questions.map((question) => before.some((cell) => isMiss(cell) && isAbout(question, cell))),
+  );
   const silent = cases.flatMap(({ questions, doubts, after }) =>
     after.filter(({ verdict }) => verdict === "wrong").map((cell) => ![...questions, ...doubts].some((warned) => isAbout(warned, cell))),
   );
   const unaskedMisses = (when: "before" | "after"): number =>
     sum(cases, (one) => {
       const isUnasked = (cell: Cell): boolean =>
-        one.questions.some(({ field }) => topKey(field) === topKey(cell.field)) && !one.questions.some((question) => isAbout(question, cell));
+        one.questions.some(({ field }) => topKey(field) === topKey(cell.field)) &&
+        !one.questions.some((question) => isAbout(question, cell));
       return one[when].filter((cell) => isMiss(cell) && isUnasked(cell)).length;
     });
   return {

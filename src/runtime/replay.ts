@@ -42,8 +42,9 @@ export function alignItems<Item, Result>(
 export function replay(wanted: Json, got: Json, path = ""): Replayed[] {
   if (wanted === null || typeof wanted !== "object") return [{ path, wanted, got, agrees: agrees(wanted, got) }];
   if (isList(wanted) && wanted.length === 0) return replay(null, got, `${path}[]`);
-  if (!isList(wanted))
+  if (!isList(wanted)) {
     return Object.entries(wanted).flatMap(([key, inner]) => replay(inner, member(got, key) ?? null, joinPath(path, key)));
+  }
   const compare = (item: Json, output: unknown): Replayed[] => replay(item, (output ?? null) as Json, `${path}[]`);
   return alignItems(wanted, isList(got) ? got : [], compare, (results) => results.filter((result) => !result.agrees).length);
 }
