@@ -209,9 +209,10 @@ export function listsInJson(sources: readonly JsonSource[], model: JsonExample, 
 /** The same for records that are kept column by column. */
 export function zipsInJson(sources: readonly JsonSource[], model: JsonExample, given: JsonTask, context: InductionContext): JsonList[] {
   const [record = null] = isExampleList(model.data) ? model.data : [];
+  // Reading every column of a large store is slow, so only a source in which a value is itself the member of an array is tried.
   const inArray = (source: JsonSource): boolean =>
     leavesOf(record).some((leaf) =>
-      source.nodes.some(({ value, parent }) => parent && wholeReader(value, valueOf(leaf), model.page, context.site)),
+      source.nodes.some(({ value, parent }) => Array.isArray(parent?.value) && wholeReader(value, valueOf(leaf), model.page, context.site)),
     );
   const holding = sources.filter(inArray).slice(0, MAX_HOLDERS);
   return [...holding, ...joinedSources(holding)].flatMap((source) => zipped(source, model, given, context));
