@@ -12,7 +12,7 @@ import type { PatternDistance } from "../../page/value-pattern.ts";
 import type { Op } from "../../schema/tree.ts";
 import { lineage } from "../../search/full-path.ts";
 import type { Matches } from "../../search/search.ts";
-import { feature, type Feature } from "../../weights/features.ts";
+import { feature, scaled, type Feature } from "../../weights/features.ts";
 import { inRecords, scopesOf, type Task } from "../task.ts";
 import { missingFeatures, valueFeatures, type Read } from "./unlabelled.ts";
 
@@ -30,6 +30,8 @@ export interface Selected {
 const ASSUMED_FILLED = 3;
 /** A page may well lack a field, so finding nothing there says little against a candidate. */
 const PAGE_GAP = 1 / 4;
+/** One or two examples show little of how pages word a value, so an odd one there is rather a doubt to ask about. */
+const PAGE_ODDITY = 1 / 5;
 /** Fewer unlabelled scopes than this cannot show that a value is rare. */
 const MIN_FOR_RARITY = 6;
 const MAX_LATER_MATCHES = 7;
@@ -133,6 +135,6 @@ export function unlabelledFeatures(selected: Selected, distance: PatternDistance
     ...(!optional && found.length < count ? saleFeatures(selected) : []),
     ...neighbourFeatures(selected),
     ...strayFeatures(selected, found),
-    ...valueFeatures(found, ops, goal, distance, read),
+    ...scaled(valueFeatures(found, ops, goal, distance, read), inRecords(task) ? 1 : PAGE_ODDITY),
   ];
 }

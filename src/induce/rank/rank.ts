@@ -1,10 +1,11 @@
+import { overlaps, type Element } from "../../dom/tree.ts";
 import { printOps } from "../../schema/print.ts";
 import { atomsOf, isPositional } from "../../search/path.ts";
 import { amountOf, feature, isAtLeast, type Feature } from "../../weights/features.ts";
 import { hasFeature, opsOf, withFeatures, type Candidate } from "../candidate.ts";
-import type { InductionContext, Task } from "../task.ts";
+import { resultKey } from "../results.ts";
+import { inRecords, type InductionContext, type Task } from "../task.ts";
 import { comparisonFeatures } from "./comparison.ts";
-import { overlaps } from "../../dom/tree.ts";
 
 const MAX_CANDIDATES = 24;
 const MAX_ALIKE = 2;
@@ -41,7 +42,10 @@ function isNamed({ features, paths }: Candidate): boolean {
 }
 
 /** Where the element that bears the field's name is not there, the field is absent. That is an answer, and no fault of the candidate. */
-function absenceFeatures(candidate: Candidate): Feature[] {
+function absenceFeatures(candidate: Candidate, task: Task<unknown>, context: InductionContext): Feature[] {
+  // A selector that no other page answers to may well name this page alone.
+  const isFound = (scope: Element): boolean => resultKey(candidate, scope, context) !== "";
+  if (!inRecords(task) && task.unlabelled.length > 1 && !task.unlabelled.some(isFound)) return [];
   const { features } = candidate;
   const gaps = amountOf(features, "missing") + amountOf(features, "rare") / 2;
   return gaps > 0 && isNamed(candidate) ? [feature("fairAbsence", gaps)] : [];
@@ -63,7 +67,7 @@ export function rank<C extends Candidate>(candidates: readonly C[], task: Task<u
   return candidates
     .map((candidate) =>
       withFeatures(candidate, [
-        ...absenceFeatures(candidate),
+        ...absenceFeatures(candidate, task, context),
         ...misnamingFeatures(candidate, labelled),
         ...comparisonFeatures(candidate, candidates, task, context),
       ]),
