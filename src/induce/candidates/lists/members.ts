@@ -43,8 +43,8 @@ function largestSize({ examples: [first] }: ListTask, seeds: readonly MemberSeed
   return Math.max(...seeds.map(listSize));
 }
 
-/** The worst of the examples, and half the mean of the unlabelled scopes. */
-function overScopes(side: "missed" | "extra", labelled: readonly ListFit[], unlabelled: readonly ListFit[]): Feature[] {
+/** The worst of the examples, and a part of the mean of the unlabelled scopes. */
+function overScopes(side: "missed" | "extra", labelled: readonly ListFit[], unlabelled: readonly ListFit[], part: number): Feature[] {
   const [worst = []] = ranked(
     labelled.map((fit) => fit[side]),
     riskOf,
@@ -53,7 +53,7 @@ function overScopes(side: "missed" | "extra", labelled: readonly ListFit[], unla
     ...worst,
     ...scaled(
       unlabelled.flatMap((fit) => fit[side]),
-      1 / (2 * unlabelled.length),
+      part / unlabelled.length,
     ),
   ];
 }
@@ -87,9 +87,11 @@ class ListJudge {
       const members = lists[examples.length + at] ?? [];
       return members[0] ? listFit({ scope, members, items: [members[0]], holders: [], nests }, seed, () => true, this.#rejected) : [];
     });
+    // Plain items vary much from page to page, so an odd one there says less than an odd record does.
+    const isOfRecords = isExampleRecord(examples[0]?.data[0]);
     const features = [
-      ...overScopes("missed", fits, elsewhere),
-      ...overScopes("extra", fits, elsewhere),
+      ...overScopes("missed", fits, elsewhere, 1 / 2),
+      ...overScopes("extra", fits, elsewhere, isOfRecords ? 1 / 2 : 1 / 8),
       feature("shorter", Math.max(0, Math.log(this.#largest / (fits[0]?.size ?? Infinity)))),
       ...missingFeatures(unlabelled.length - elsewhere.length, unlabelled.length, inRecords(this.#task) || this.#partial ? 1 / 4 : 1 / 2),
       ...claimFeatures(lists, this.#task),
