@@ -35,3 +35,6 @@ export const EMBEDDED_WEIGHTS = {
   // Images.
   otherSize: { weight: 0.5, risk: "none", because: "people mostly want the largest of an image's sizes" },
 } as const satisfies Record<string, ExtractorWeight>;
+
+/** Once a list holds all the examples, one that costs this much more is not looked into. */
+export const LIST_MARGIN = 6;

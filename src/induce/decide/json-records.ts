@@ -9,6 +9,7 @@ import { reader } from "../../locate/readers/reader.ts";
 import { singular, wordsOf } from "../../page/lexicon/index.ts";
 import { printOps } from "../../schema/print.ts";
 import { allOps, op, type Op } from "../../schema/tree.ts";
+import { LIST_MARGIN } from "../../weights/embedded.ts";
 import { amountOf } from "../../weights/features.ts";
 import { jsonTask, sourcesFor } from "../candidates/embedded/embedded.ts";
 import { aligned, recordSource, recordText, type Aligned, type JsonSearch } from "../candidates/embedded/json-alignment.ts";
@@ -33,8 +34,7 @@ import { entered } from "./hidden-markup.ts";
 /** How many lists are looked into, and in how many of them the fields are learnt. */
 const MAX_LISTS = 60;
 const MAX_ATTEMPTS = 4;
-/** Once a list holds all the examples, one that costs this much more is not looked into. */
-const MARGIN = 6;
+
 /** A record's source, with the records that its ids lead to: `author: 7` to the seventh of `authors`. A long id needs no such name. */
 function withLookUps(own: JsonSource, { source }: JsonSearch): JsonSource {
   const collections = source.nodes.filter(({ value, step, hops }) => typeof step === "string" && typeof value === "object" && !hops);
@@ -142,7 +142,7 @@ async function recordsFrom(
       const own = list.candidate.cost <= ceiling ? aligned(list, given, searchOf(list)) : undefined;
       if (own) found.push(own);
       const opensWithExamples = own?.held === 1 && amountOf(own.candidate.features, "laterRecords") === 0;
-      if (opensWithExamples && own.count > own.items.examples.length) ceiling = Math.min(ceiling, list.candidate.cost + MARGIN);
+      if (opensWithExamples && own.count > own.items.examples.length) ceiling = Math.min(ceiling, list.candidate.cost + LIST_MARGIN);
     }
     const distinct = groupBy(
       found.sort((a, b) => b.held - a.held || a.candidate.cost - b.candidate.cost),
