@@ -7,7 +7,7 @@ import { isAdvert, isTemplateText, regionOf } from "../src/page/boilerplate.ts";
 import { lineOf, linkShare, ownLine, sizeOf } from "../src/page/content.ts";
 import { headlineOf, headlineText } from "../src/page/headline.ts";
 import { labelledValuesOn, labelOf } from "../src/page/labels.ts";
-import { fieldNamedBy, means, mentions } from "../src/page/lexicon/index.ts";
+import { fieldNamedBy, means, mentions } from "../src/lexicon/index.ts";
 import { recordsAround, repeatsHolding, repeatsOn, scatteredRepeatsOn } from "../src/page/repeats.ts";
 import { kindOf, overlap, structureOf } from "../src/page/similarity.ts";
 import { patternOf, typeOf } from "../src/page/value-types.ts";

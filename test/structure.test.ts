@@ -9,6 +9,7 @@ const PURE = [
   "diagnostics",
   "dom",
   "selector",
+  "lexicon",
   "schema",
   "runtime",
   "weights",

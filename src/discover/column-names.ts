@@ -4,7 +4,7 @@ import { ancestors, attribute, contains, type Element } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
 import { isHeading, lineOf, sizeOf, withWrappers } from "../page/content.ts";
 import { headingsOver } from "../page/labels.ts";
-import { containsAny, MARKUP, means, wordsFor } from "../page/lexicon/index.ts";
+import { containsAny, MARKUP, means, wordsFor } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { firstOf } from "../page/repeats.ts";
 import { typeOf } from "../page/value-types.ts";

@@ -7,7 +7,7 @@ import { isHidden } from "../page/boilerplate.ts";
 import { hasText, isWorded, lineOf, outermost, ownLine, ownSize, sizeOf, withWrappers } from "../page/content.ts";
 import { shownLine } from "../page/headline.ts";
 import { isMarkedLabel, labelledValuesIn, readsAsLabel, type LabelledValue } from "../page/labels.ts";
-import { means } from "../page/lexicon/index.ts";
+import { means } from "../lexicon/index.ts";
 import { roleNames } from "../page/names.ts";
 import { firstOf } from "../page/repeats.ts";
 import { isBare, kindOf } from "../page/similarity.ts";

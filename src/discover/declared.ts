@@ -10,7 +10,7 @@ import type { Json } from "../schema/tree.ts";
 import { addressMark, attributeMark } from "./marks.ts";
 import { snakeCase } from "./names.ts";
 import { isRecord, membersOf, type JsonObject } from "../common/json.ts";
-import { containsAny, MARKUP } from "../page/lexicon/index.ts";
+import { containsAny, MARKUP } from "../lexicon/index.ts";
 
 export type DeclaredField = readonly [name: string, value: Mark | readonly Mark[]];
 

@@ -5,7 +5,7 @@ import { inBoilerplate, isTemplateText } from "../page/boilerplate.ts";
 import { hasText, isHeading, lineOf, linkShare, outermost, sizeOf, withinAny } from "../page/content.ts";
 import { headlineOf, headlineText } from "../page/headline.ts";
 import { labelledValuesIn, labelledValuesOn } from "../page/labels.ts";
-import { fieldNamedBy, wordsFor } from "../page/lexicon/index.ts";
+import { fieldNamedBy, wordsFor } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { typeOf, type ValueType } from "../page/value-types.ts";
 import { escapeRegex } from "../schema/regex.ts";

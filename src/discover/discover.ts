@@ -9,7 +9,7 @@ import { inBoilerplate, isTemplateText, regionOf } from "../page/boilerplate.ts"
 import { lineOf, ownSize, withinAny } from "../page/content.ts";
 import { headlineOf, titlesOf } from "../page/headline.ts";
 import { labelledValuesOn, type LabelledValue } from "../page/labels.ts";
-import { mentions } from "../page/lexicon/index.ts";
+import { mentions } from "../lexicon/index.ts";
 import { LISTING_WEIGHTS, scoreBy } from "../weights/discovery.ts";
 import { listName } from "./column-names.ts";
 import { embeddedList, linkedDataFields } from "./declared.ts";

@@ -4,7 +4,7 @@ import { inBoilerplate, regionOf } from "../page/boilerplate.ts";
 import { linkShare, ownSize, sizeOf, withinAny } from "../page/content.ts";
 import { headlineOf } from "../page/headline.ts";
 import { labelledValuesOn } from "../page/labels.ts";
-import { wordsFor } from "../page/lexicon/index.ts";
+import { wordsFor } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { firstOf } from "../page/repeats.ts";
 import { LISTING_WEIGHTS, type Amounts } from "../weights/discovery.ts";

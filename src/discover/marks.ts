@@ -3,7 +3,7 @@ import { normalizeSpace } from "../dom/text.ts";
 import { attribute, type Element } from "../dom/tree.ts";
 import { Mark } from "../locate/mark.ts";
 import { isWorded, lineOf } from "../page/content.ts";
-import { MARKUP } from "../page/lexicon/index.ts";
+import { MARKUP } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { typeOf } from "../page/value-types.ts";
 import { figuresText, withRaisedCents } from "../schema/values/clean-text.ts";

@@ -1,7 +1,7 @@
 import { commonest } from "../common/collections.ts";
 import { ancestors, attribute, classNames, type Element } from "../dom/tree.ts";
 import { isHeading, lineOf, withWrappers } from "../page/content.ts";
-import { fieldNamedBy, MARKUP, singular, wordsOf } from "../page/lexicon/index.ts";
+import { fieldNamedBy, MARKUP, singular, wordsOf } from "../lexicon/index.ts";
 import { roleNames, roleWords, tokenKind } from "../page/names.ts";
 import { typeOf } from "../page/value-types.ts";
 

@@ -6,7 +6,7 @@ import { ancestors, attribute, descendants, type Element, type Page } from "../d
 import type { Mark } from "../locate/mark.ts";
 import { hasText, lineOf, outermost, sizeOf, withinAny, withWrappers } from "../page/content.ts";
 import { arrowIconOf, directionOf } from "../page/labels.ts";
-import { containsAny, MARKUP, means, mentions, wordsFor } from "../page/lexicon/index.ts";
+import { containsAny, MARKUP, means, mentions, wordsFor } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { NEXT_PAGE_WEIGHTS, scoreBy } from "../weights/discovery.ts";
 import { addressMark } from "./marks.ts";

@@ -1,4 +1,4 @@
-import { anyOf, wordsFor } from "../page/lexicon/index.ts";
+import { anyOf, wordsFor } from "../lexicon/index.ts";
 
 /** A regex for the word "page" in a URL. */
 export const PAGE_WORD = anyOf(wordsFor("page"));

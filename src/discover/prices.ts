@@ -4,7 +4,7 @@ import type { Mark } from "../locate/mark.ts";
 import { isStruck } from "../dom/struck.ts";
 import { regionOf } from "../page/boilerplate.ts";
 import { childrenWithText, lineOf, linkShare, outermost, ownLine, ownSize, sizeOf, withWrappers } from "../page/content.ts";
-import { mentions, wordsFor } from "../page/lexicon/index.ts";
+import { mentions, wordsFor } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { typeOf } from "../page/value-types.ts";
 import { numberMark, textMark } from "./marks.ts";

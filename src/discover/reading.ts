@@ -4,7 +4,7 @@ import { isBlock } from "../dom/text.ts";
 import { descendants, type Element } from "../dom/tree.ts";
 import type { Series } from "../page/alignment.ts";
 import { childrenWithText, hasText, innermost, isHeading, isWorded, lineOf, ownLine, ownSize, sizeOf } from "../page/content.ts";
-import { MARKUP } from "../page/lexicon/index.ts";
+import { MARKUP } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { isBare } from "../page/similarity.ts";
 import { patternOf, typeOf } from "../page/value-types.ts";

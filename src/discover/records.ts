@@ -5,7 +5,7 @@ import { ancestors, childElements, descendants, isStandIn, type Element, type Pa
 import { inBoilerplate, isAdvert, regionOf } from "../page/boilerplate.ts";
 import { childrenWithText, lineOf, linkShare, sizeOf, withinAny } from "../page/content.ts";
 import { labelledValuesIn } from "../page/labels.ts";
-import { MARKUP } from "../page/lexicon/index.ts";
+import { MARKUP } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { firstOf, repeatsOn, scatteredRepeatsOn, type Repeat } from "../page/repeats.ts";
 import { isBare, kindOf, opensOtherSection } from "../page/similarity.ts";

@@ -6,7 +6,7 @@ import { inBoilerplate, isTemplateText, regionOf } from "../page/boilerplate.ts"
 import { childrenWithText, isHeading, lineOf, linkShare, ownSize, sizeOf, withWrappers } from "../page/content.ts";
 import { headlineOf, titlesOf } from "../page/headline.ts";
 import { labelledValuesOn, type LabelledValue } from "../page/labels.ts";
-import { means, wordsFor, wordsOf } from "../page/lexicon/index.ts";
+import { means, wordsFor, wordsOf } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { isBare, overlap } from "../page/similarity.ts";
 import { typeOf } from "../page/value-types.ts";

@@ -5,7 +5,7 @@ import { inBoilerplate, isTemplateText } from "../page/boilerplate.ts";
 import { childrenWithText, hasText, lineOf, linkShare, sizeOf } from "../page/content.ts";
 import { headingsBefore } from "../page/headline.ts";
 import { labelOf } from "../page/labels.ts";
-import { containsAny, MARKUP } from "../page/lexicon/index.ts";
+import { containsAny, MARKUP } from "../lexicon/index.ts";
 import { withoutNested } from "../page/repeats.ts";
 import { isBare, kindOf } from "../page/similarity.ts";
 import { scoreBy, VALUE_LIST_WEIGHTS } from "../weights/discovery.ts";

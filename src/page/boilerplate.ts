@@ -3,7 +3,7 @@ import { isCell } from "../dom/table.ts";
 import { isBlock } from "../dom/text.ts";
 import { attribute, classNames, contains, descendants, type Element, type Page } from "../dom/tree.ts";
 import { hasText, lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
-import { HIDING_CLASSES, means, mentions, wordsFor, wordsOf, type Concept } from "./lexicon/index.ts";
+import { HIDING_CLASSES, means, mentions, wordsFor, wordsOf, type Concept } from "../lexicon/index.ts";
 
 /** Where an element stands, as far as the markup tells. */
 export type Region = "content" | "boilerplate" | "hidden" | "head";

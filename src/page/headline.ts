@@ -4,7 +4,7 @@ import { normalizeSpace, ownText } from "../dom/text.ts";
 import { attribute, contains, type Element, type Page } from "../dom/tree.ts";
 import { inBoilerplate, isHidden, regionOf } from "./boilerplate.ts";
 import { childrenWithText, hasText, isHeading, lineOf, linkShare, outermost, ownLine, ownSize, sizeOf } from "./content.ts";
-import { wordsFor } from "./lexicon/index.ts";
+import { wordsFor } from "../lexicon/index.ts";
 import { hasRole } from "./names.ts";
 
 const MAX_HEADLINE = 250;

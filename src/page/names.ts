@@ -1,6 +1,6 @@
 import { memo, memoByText } from "../dom/memo.ts";
 import { attribute, classNames, type Element } from "../dom/tree.ts";
-import { MARKUP, wordsOf } from "./lexicon/index.ts";
+import { MARKUP, wordsOf } from "../lexicon/index.ts";
 
 /** What a class name, an id or an attribute's value is made for. */
 export type TokenKind = "word" | "layout" | "utility" | "state" | "generated" | "perPage";

@@ -2,7 +2,7 @@ import { memo } from "../dom/memo.ts";
 import { ancestors, attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
 import { advertClasses, regionOf } from "./boilerplate.ts";
 import { isHeading, lineOf, visibleChildren } from "./content.ts";
-import { mentions } from "./lexicon/index.ts";
+import { mentions } from "../lexicon/index.ts";
 import { stemOf, tokenKind, wordsOf } from "./names.ts";
 
 /** A class without what differs among the items of one list: their state, their number, their stripe. */

@@ -1,7 +1,7 @@
 import { memoByText } from "../dom/memo.ts";
 import { findDate } from "../schema/dates.ts";
 import { CURRENCY } from "../schema/values/units.ts";
-import { means, mentions, wordsOf } from "./lexicon/index.ts";
+import { means, mentions, wordsOf } from "../lexicon/index.ts";
 
 export type ValueType = "price" | "date" | "time" | "email" | "phone" | "rating" | "count" | "number" | "availability";
 

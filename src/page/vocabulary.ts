@@ -1,5 +1,5 @@
 import { memoByText } from "../dom/memo.ts";
-import { fieldNamedBy, singular, wordsFor, wordsOf } from "./lexicon/index.ts";
+import { fieldNamedBy, singular, wordsFor, wordsOf } from "../lexicon/index.ts";
 
 const SYNONYM_SHARE = 0.9;
 

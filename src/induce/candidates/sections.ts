@@ -4,7 +4,7 @@ import { isRow } from "../../dom/table.ts";
 import { ancestors, childElements, classNames, contains, descendants, type Element } from "../../dom/tree.ts";
 import { childrenWithText, isHeading, lineOf } from "../../page/content.ts";
 import { isMarkedLabel } from "../../page/labels.ts";
-import { mentions } from "../../page/lexicon/index.ts";
+import { mentions } from "../../lexicon/index.ts";
 import { isBare, kindOf } from "../../page/similarity.ts";
 import type { Vocabulary } from "../../page/vocabulary.ts";
 import { applyOps } from "../../schema/apply.ts";

@@ -1,5 +1,5 @@
 import { ancestors, contains } from "../../dom/tree.ts";
-import { means } from "../../page/lexicon/index.ts";
+import { means } from "../../lexicon/index.ts";
 import { isAnchor, type Atom, type AtomKind } from "../../search/atom.ts";
 import { atomsOf, isAnchored, isPositional } from "../../search/path.ts";
 import { FALLBACK_WEIGHTS } from "../../weights/fallbacks.ts";

@@ -1,4 +1,4 @@
-import { NAME_WORDS, wordsOf } from "../../page/lexicon/index.ts";
+import { NAME_WORDS, wordsOf } from "../../lexicon/index.ts";
 import { answerCandidates } from "../candidates/value/flag-answers.ts";
 import { presenceCandidates } from "../candidates/value/flag.ts";
 import { hasFeature } from "../candidate.ts";

@@ -6,7 +6,7 @@ import { withInnerSources, type JsonSource } from "../../locate/embedded/json-so
 import { keyAbove, nodesFrom, type JsonNode } from "../../locate/embedded/json-nodes.ts";
 import { mayHold } from "../../locate/embedded/json-readers.ts";
 import { reader } from "../../locate/readers/reader.ts";
-import { singular, wordsOf } from "../../page/lexicon/index.ts";
+import { singular, wordsOf } from "../../lexicon/index.ts";
 import { printOps } from "../../schema/print.ts";
 import { allOps, op, type Op } from "../../schema/tree.ts";
 import { LIST_MARGIN } from "../../weights/embedded.ts";

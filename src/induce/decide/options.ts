@@ -2,7 +2,7 @@ import { ranked, sum } from "../../common/collections.ts";
 import { isStandIn, type Element, type Page } from "../../dom/tree.ts";
 import { regionOf } from "../../page/boilerplate.ts";
 import { lineOf } from "../../page/content.ts";
-import { wordsOf } from "../../page/lexicon/index.ts";
+import { wordsOf } from "../../lexicon/index.ts";
 import { repeatsOn } from "../../page/repeats.ts";
 import { overlap } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";

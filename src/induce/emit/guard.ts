@@ -2,7 +2,7 @@ import { memo } from "../../dom/memo.ts";
 import { isStruck } from "../../dom/struck.ts";
 import { ancestors, attribute, contains, descendants, type Element, type Page } from "../../dom/tree.ts";
 import { regionOf } from "../../page/boilerplate.ts";
-import { containsAny, MARKUP } from "../../page/lexicon/index.ts";
+import { containsAny, MARKUP } from "../../lexicon/index.ts";
 import { kindOf, overlap } from "../../page/similarity.ts";
 import { op, type Field } from "../../schema/tree.ts";
 import { isAnchor, type Atom } from "../../search/atom.ts";

@@ -4,7 +4,7 @@ import { memo } from "../../dom/memo.ts";
 import { columnHeadings, isCell, isRow } from "../../dom/table.ts";
 import { ancestors, childElements, classNames, commonAncestor, contains, type Element } from "../../dom/tree.ts";
 import { isAdvert } from "../../page/boilerplate.ts";
-import { containsAny, mentions, MARKUP } from "../../page/lexicon/index.ts";
+import { containsAny, mentions, MARKUP } from "../../lexicon/index.ts";
 import { tokenKind } from "../../page/names.ts";
 import { withoutNested } from "../../page/repeats.ts";
 import { hasOtherSignature, isBare, kindOf, overlap, signatureOf, signatureWithin, structureOf } from "../../page/similarity.ts";

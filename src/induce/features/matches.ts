@@ -5,7 +5,7 @@ import { childElements, contains, descendants, type Element } from "../../dom/tr
 import type { ExampleValue } from "../../locate/occurrences/occurrences.ts";
 import { inBoilerplate, regionOf } from "../../page/boilerplate.ts";
 import { lineOf, outermost } from "../../page/content.ts";
-import { fieldNamedBy, wordsOf } from "../../page/lexicon/index.ts";
+import { fieldNamedBy, wordsOf } from "../../lexicon/index.ts";
 import { kindOf } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import type { PatternDistance } from "../../page/value-pattern.ts";

@@ -3,7 +3,7 @@ import { isList, isRecord, member, type Json } from "../../common/json.ts";
 import { impliedStep, isAside, isSupporting, typesOf } from "../../dom/embedded/linked-data.ts";
 import { childrenOf, keysOf } from "../../dom/embedded/values.ts";
 import { memo } from "../../dom/memo.ts";
-import { MARKUP, wordsOf } from "../../page/lexicon/index.ts";
+import { MARKUP, wordsOf } from "../../lexicon/index.ts";
 import { tokenKind } from "../../page/names.ts";
 import type { Vocabulary } from "../../page/vocabulary.ts";
 import { escapeKey } from "../../schema/json-path.ts";

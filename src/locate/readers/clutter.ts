@@ -4,7 +4,7 @@ import { normalizeSpace } from "../../dom/text.ts";
 import { attribute, childElements, classNames, type Element, type Page } from "../../dom/tree.ts";
 import { regionOf } from "../../page/boilerplate.ts";
 import { lineOf } from "../../page/content.ts";
-import { anyOf, containsAny, MARKUP, wordsFor } from "../../page/lexicon/index.ts";
+import { anyOf, containsAny, MARKUP, wordsFor } from "../../lexicon/index.ts";
 import { tokenKind } from "../../page/names.ts";
 import { rangeOf, textLength } from "../../page/text-index.ts";
 import { op } from "../../schema/tree.ts";

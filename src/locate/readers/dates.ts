@@ -6,7 +6,7 @@ import { DAY_FORMAT, readMoment, unixMilliseconds, type MomentOptions } from "..
 import { feature } from "../../weights/features.ts";
 import { dateOrderOn } from "./conventions.ts";
 import { evidencePages, reader, withProperties, type ReadContext, type Reader } from "./reader.ts";
-import { NAME_WORDS } from "../../page/lexicon/index.ts";
+import { NAME_WORDS } from "../../lexicon/index.ts";
 
 const ORDERS = ["dmy", "mdy", "ymd"] as const;
 const MOMENT = /^(?<day>\d{4}-\d\d-\d\d)?(?:(?<gap>^|(?<=\d)[T ])(?<time>\d\d:\d\d)(?<seconds>:\d\d)?(?<zone>Z|[+-]\d\d:\d\d)?)?$/;

@@ -1,7 +1,7 @@
 import { memo } from "../../dom/memo.ts";
 import { textOf } from "../../dom/text.ts";
 import { attribute, childElements, classNames, descendants, type Element } from "../../dom/tree.ts";
-import { containsAny, MARKUP } from "../../page/lexicon/index.ts";
+import { containsAny, MARKUP } from "../../lexicon/index.ts";
 import { tokenKind } from "../../page/names.ts";
 import { textLength } from "../../page/text-index.ts";
 import { op } from "../../schema/tree.ts";

@@ -16,7 +16,7 @@ import { feature, type Feature } from "../../weights/features.ts";
 import { thousandsMarkOn } from "./conventions.ts";
 import { cutsAt } from "./parts.ts";
 import { evidencePages, joined, reader, withProperties, type ReadContext, type Reader } from "./reader.ts";
-import { containsAny, MARKUP, NAME_WORDS } from "../../page/lexicon/index.ts";
+import { containsAny, MARKUP, NAME_WORDS } from "../../lexicon/index.ts";
 
 /** A text in which a number is looked for. */
 export interface NumberText {

@@ -6,7 +6,7 @@ import { childElements, elementsWithin, type Element } from "../../dom/tree.ts";
 import type { Mark } from "../../locate/mark.ts";
 import { hasText, lineOf, ownLine, ownSize, sizeOf } from "../../page/content.ts";
 import { labelledValuesIn } from "../../page/labels.ts";
-import { means } from "../../page/lexicon/index.ts";
+import { means } from "../../lexicon/index.ts";
 import { withoutNested } from "../../page/repeats.ts";
 import { isBare, kindOf } from "../../page/similarity.ts";
 import type { Vocabulary } from "../../page/vocabulary.ts";

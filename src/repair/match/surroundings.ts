@@ -5,7 +5,7 @@ import { inBoilerplate, regionOf } from "../../page/boilerplate.ts";
 import { hasText, innermost, lineOf, withWrappers } from "../../page/content.ts";
 import { headingsBefore } from "../../page/headline.ts";
 import { directionOf, headingsOver, isMarkedLabel, labelOf, readsAsLabel } from "../../page/labels.ts";
-import { means } from "../../page/lexicon/index.ts";
+import { means } from "../../lexicon/index.ts";
 import { roleWords, tokenKind, wordsOf } from "../../page/names.ts";
 import { kindOf } from "../../page/similarity.ts";
 import type { PageValue } from "../page-value.ts";

@@ -4,7 +4,7 @@ import { isWeak, mayHold } from "../../../locate/embedded/json-readers.ts";
 import { Mark } from "../../../locate/mark.ts";
 import { locate, valueOf, type ExampleValue } from "../../../locate/occurrences/occurrences.ts";
 import { sourceCuts } from "../../../locate/embedded/source-text.ts";
-import { singular, wordsOf } from "../../../page/lexicon/index.ts";
+import { singular, wordsOf } from "../../../lexicon/index.ts";
 import { op } from "../../../schema/tree.ts";
 import { costOf } from "../../../weights/features.ts";
 import { isAbsent, isExampleList, leavesOf, modelOf } from "../../data.ts";

@@ -2,7 +2,7 @@
 import { isCell, isRow } from "../../../dom/table.ts";
 import { ancestors, childElements, commonAncestor, contains, isStandIn, type Element } from "../../../dom/tree.ts";
 import { hasText, lineOf } from "../../../page/content.ts";
-import { fieldNamedBy, wordsOf } from "../../../page/lexicon/index.ts";
+import { fieldNamedBy, wordsOf } from "../../../lexicon/index.ts";
 import { areBuiltAlike, hasRecordTag, isBare, kindOf } from "../../../page/similarity.ts";
 import { typeOf } from "../../../page/value-types.ts";
 import { elementsOf } from "../../results.ts";

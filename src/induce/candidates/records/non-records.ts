@@ -4,7 +4,7 @@ import { isRow, rowCells, tableOf } from "../../../dom/table.ts";
 import { normalizeSpace, textOf } from "../../../dom/text.ts";
 import { ancestors, childElements, classNames, contains, descendants, type Element } from "../../../dom/tree.ts";
 import { childrenWithText, lineOf, sizeOf } from "../../../page/content.ts";
-import { means, mentions } from "../../../page/lexicon/index.ts";
+import { means, mentions } from "../../../lexicon/index.ts";
 import { hasRecordTag } from "../../../page/similarity.ts";
 import { compileRegex, escapeRegex } from "../../../schema/regex.ts";
 import { block, op, type Op } from "../../../schema/tree.ts";

@@ -1,4 +1,4 @@
-import { memoByText } from "../../dom/memo.ts";
+import { memoByText } from "../dom/memo.ts";
 import { GERMAN } from "./de.ts";
 import { ENGLISH } from "./en.ts";
 import { SPANISH } from "./es.ts";
