@@ -4,7 +4,7 @@ import { diagnosticsOf } from "../system/faults.ts";
 import { hearNotices } from "../system/notices.ts";
 import { tuneForShortRun } from "../system/short-run.ts";
 import { textsRead } from "../system/sources.ts";
-import type { Context } from "./command.ts";
+import type { Context, Outcome } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
 import type { Assignment, Message } from "./isolate.ts";
 
@@ -36,7 +36,10 @@ hearNotices(context.report);
 // Standard input is left alone unless the command reads it: in a shell loop it is the loop's.
 process.stdin.once("newListener", () => send({ kind: "stdin" }));
 
-const { action } = await COMMANDS.find(({ name }) => name === command)!.load();
-await tuneForShortRun();
-const outcome = await action(args, options as never, context).catch((thrown: unknown) => ({ diagnostics: diagnosticsOf(thrown) }));
-send({ kind: "done", outcome, texts: textsRead });
+async function perform(): Promise<Outcome> {
+  const { action } = await COMMANDS.find(({ name }) => name === command)!.load();
+  await tuneForShortRun();
+  return action(args, options as never, context).catch((thrown: unknown) => ({ diagnostics: diagnosticsOf(thrown) }));
+}
+
+void perform().then((outcome) => send({ kind: "done", outcome, texts: textsRead }));

@@ -41,7 +41,7 @@ export function isolate(command: string, args: string[], options: object, contex
     stdout: context.stdout,
     stderr: context.stderr,
   };
-  const worker = new Worker(builtFile("command.worker.js"), { workerData, stdin: true });
+  const worker = new Worker(builtFile("command.worker.cjs"), { workerData, stdin: true });
   const status = new StatusLine(command, context.stderr);
   status.start();
   context.signal.addEventListener("abort", () => status.stop());

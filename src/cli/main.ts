@@ -68,10 +68,8 @@ const program = new Command("selby")
   );
 for (const spec of COMMANDS) declare(program, spec);
 
-try {
-  await program.parseAsync(process.argv.map((word) => word.replace(/^(?=-:[A-Za-z_]\w*$)/, NOT_A_FLAG)));
-} catch (fault) {
+void program.parseAsync(process.argv.map((word) => word.replace(/^(?=-:[A-Za-z_]\w*$)/, NOT_A_FLAG))).catch(async (fault: unknown) => {
   if (!(fault instanceof CommanderError)) throw fault;
   const words = process.argv.slice(2);
   if (fault.exitCode !== 0) await new Invocation(words.includes("--json")).perform(() => Promise.reject(usageError(fault, words)));
-}
+});

@@ -1,6 +1,5 @@
-#!/usr/bin/env node
 import { catchSignals } from "./signals.ts";
 
 // Loading the commands takes a while, and a signal meanwhile must still give its exit code and its document.
 catchSignals();
-await import("./main.ts");
+void import("./main.ts");

@@ -25,6 +25,7 @@ export const baseOf: (page: Page) => string | undefined = memo((page) => {
 
 /** A page that came as a string was decoded by someone else, so only its `meta` can say what it was in. */
 const encodingOf: (page: Page) => string | undefined = memo((page) => {
+  if (page.encoding === "UTF-8") return undefined;
   const declared = (meta: Element): string | undefined =>
     attribute(meta, "charset") ?? /charset\s*=\s*["']?([\w:.-]+)/i.exec(attribute(meta, "content") ?? "")?.[1];
   const metas = page.elements.filter(({ tag }) => tag === "meta");

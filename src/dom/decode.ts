@@ -52,15 +52,22 @@ function encodingOfContent(bytes: Buffer): string | undefined {
   return encoding !== "UTF-8" || isMostlyUtf8(bytes) ? encoding : guessEncoding(bytes);
 }
 
+/** Node decodes UTF-8 as browsers do, so most pages need no tables. */
+function decodeAs(encoding: string, bytes: Buffer): string {
+  if (encoding !== "UTF-8") return decodeBuffer(bytes, { userEncoding: encoding, maxBytes: 0 });
+  return bytes.toString().replace(/^\ufeff/, "");
+}
+
 /** A page's text, or nothing if its encoding cannot be told or is one that browsers refuse. `charset` is that of the HTTP response. */
 export function decodePage(input: Uint8Array, charset?: string): Decoded | undefined {
   const bytes = bufferOf(input);
   const encoding = announced(bytes, charset) ?? encodingOfContent(bytes);
   if (encoding === undefined || encoding === "replacement") return undefined;
-  return { text: decodeBuffer(bytes, { userEncoding: encoding, maxBytes: 0 }), encoding };
+  return { text: decodeAs(encoding, bytes), encoding };
 }
 
 /** A text that is not a page: in the encoding of its byte order mark, else UTF-8, else Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
-  return decodeBuffer(bufferOf(bytes), { transportLayerEncodingLabel: isUtf8(bytes) ? "utf-8" : "windows-1252" });
+  if (isUtf8(bytes)) return decodeAs("UTF-8", bufferOf(bytes));
+  return decodeBuffer(bufferOf(bytes), { transportLayerEncodingLabel: "windows-1252" });
 }

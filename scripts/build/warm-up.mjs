@@ -1,0 +1,20 @@
+// Puts the built bundle to its usual work, and saves the code that V8 has compiled for that.
+// It is plain JavaScript for a Node with no flags, since V8 refuses code that was compiled under other flags.
+import { readdirSync, readFileSync } from "node:fs";
+import { infer } from "../../dist/index.js";
+import { entries, saveCodeCache } from "../../dist/load.cjs";
+
+const CASES = ["recipe-page", "shop-hosted-theme", "json-state-list", "table-columns-move"];
+
+for (const name of CASES) {
+  const read = (file) => readFileSync(`corpus/${name}/${file}`);
+  const examples = [JSON.parse(read("examples.json"))].flat().map(({ page, data }) => ({ page: read(page), data }));
+  const samples = readdirSync(`corpus/${name}/pages`).map((page) => read(`pages/${page}`));
+  await infer({ examples, samples });
+  if (name === CASES[0]) await infer({ samples });
+}
+
+// The command ends the process.
+process.on("exit", saveCodeCache);
+process.argv.splice(2, Infinity, "run", "bench/speed.kdl", `corpus/${CASES[0]}/pages`);
+entries.cli();
