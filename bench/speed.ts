@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { ranked, sum } from "../src/common/collections.ts";
 import { caseFolders, loadCase } from "../src/input/cases.ts";
 import { readPage } from "../src/input/pages.ts";
-import { inferOn } from "../src/library/inference.ts";
+import { inferrer } from "../src/library/inference.ts";
 import { answerTo } from "./accuracy/answers.ts";
 import { samplesOf } from "./accuracy/modes.ts";
 import { measure, medianCost, printTable, scratchFolder, SELBY, type Cost } from "./measure.ts";
@@ -72,12 +72,13 @@ function benchInfer(title: string, argumentsFor: (folder: string) => string[]): 
 async function timeOfAnswer(folder: string): Promise<Cost | undefined> {
   const { examples, expected } = await loadCase(folder);
   const samples = samplesOf(expected);
-  const [question] = (await inferOn(examples, samples, { partial: true })).questions;
+  const infer = inferrer(samples, { partial: true });
+  const [question] = (await infer(examples)).questions;
   const answer = question && answerTo(question, expected);
   if (!answer) return undefined;
   const page = [...examples.map((example) => example.page), ...samples].find(({ name }) => name === question.page) ?? answer.page;
   const [started, used] = [performance.now(), process.cpuUsage()];
-  await inferOn([...examples, { ...answer, page }], samples, { partial: true });
+  await infer([...examples, { ...answer, page }]);
   const { user, system } = process.cpuUsage(used);
   return { wall: (performance.now() - started) / 1000, cpu: (user + system) / 1e6 };
 }

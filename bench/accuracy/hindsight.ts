@@ -1,5 +1,6 @@
 import { groupBy, ranked, share, sum } from "../../src/common/collections.ts";
-import { candidateVariant, outputOf } from "../../src/induce/decide/options.ts";
+import { candidateVariant } from "../../src/induce/decide/options.ts";
+import { outputOf } from "../../src/induce/results.ts";
 import { learnRule } from "../../src/induce/induce.ts";
 import { TEMPERATURE } from "../../src/induce/rank/rank.ts";
 import { fieldsIn } from "../../src/induce/rule.ts";

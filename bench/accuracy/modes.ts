@@ -1,7 +1,7 @@
 import { parsePage } from "../../src/dom/parse.ts";
 import type { Page } from "../../src/dom/tree.ts";
 import type { Example } from "../../src/induce/types.ts";
-import { inferOn, type Inference } from "../../src/library/inference.ts";
+import { inferOn, inferrer, type Inference } from "../../src/library/inference.ts";
 import type { Question } from "../../src/library/questions.ts";
 import { repairSchema } from "../../src/repair/repair.ts";
 import type { Case, LabelledPage } from "../../src/robustness/cases.ts";
@@ -38,8 +38,8 @@ function messagesOf({ diagnostics }: Pick<Inference, "diagnostics">): string[] {
 async function answering({ examples, expected }: Case): Promise<Attempt> {
   const entries: Example[] = [...examples];
   const samples = samplesOf(expected);
-  const infer = (): Promise<Inference> => inferOn(entries, samples, { partial: true });
-  let inference = await infer();
+  const infer = inferrer(samples, { partial: true });
+  let inference = await infer(entries);
   const first = inference.schema;
   const questions: Question[] = [];
   while (questions.length < MAX_ANSWERS) {
@@ -48,7 +48,7 @@ async function answering({ examples, expected }: Case): Promise<Attempt> {
     if (!answer) break;
     questions.push(question);
     entries.push(answer);
-    inference = await infer();
+    inference = await infer(entries);
   }
   const told = questions.map(({ page, field, reason, options }) => `asked ${page} ${field} (${options.length} options): ${reason}`);
   return { schema: inference.schema, messages: [...told, ...messagesOf(inference)], asked: { first, questions, doubts: inference.doubts } };

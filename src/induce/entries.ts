@@ -1,5 +1,5 @@
 import type { Page } from "../dom/tree.ts";
-import { isExampleList, isExampleRecord } from "./data.ts";
+import { isExampleList, isExampleRecord, isMarked } from "./data.ts";
 import type { Example, ExampleData } from "./types.ts";
 
 /** The key of the output under which a path lies, or nothing where the output is a list. */
@@ -27,6 +27,12 @@ export function addedUp(entries: readonly Example[]): Example[] {
     if (!isExampleRecord(entry.data)) return later.some(({ data }) => !isExampleRecord(data)) ? [] : entry;
     return withoutKeys(entry, (key) => later.some(({ data }) => isExampleRecord(data) && Object.hasOwn(data, key)));
   });
+}
+
+/** The entries without the answers at their end. Where every entry is complete, they are all examples. */
+export function beforeAnswers(entries: readonly Example[]): readonly Example[] {
+  const last = entries.findLastIndex(({ complete, data }) => !complete || isMarked(data));
+  return last < 0 ? entries : entries.slice(0, last + 1);
 }
 
 /** The entries without the last answer about a field, and that answer. An answer is a complete entry that follows another for the same key. */

@@ -4,15 +4,16 @@ import type { Page } from "../dom/tree.ts";
 import { representatives } from "../page/representatives.ts";
 import { contextOf } from "./context.ts";
 import { isMarked } from "./data.ts";
+import { revised } from "./decide/answers.ts";
 import { learn } from "./decide/learn.ts";
 import { structName } from "./emit/assemble.ts";
 import { emit, type Emitted } from "./emit/emit.ts";
 import { withExpectations } from "./emit/expectations.ts";
 import { filledPaths, reportOf } from "./emit/report.ts";
-import { addedUp, withoutLastAnswer } from "./entries.ts";
+import { addedUp, beforeAnswers, withoutLastAnswer } from "./entries.ts";
 import { review } from "./review.ts";
 import { fieldsIn, type Rule } from "./rule.ts";
-import type { InductionContext } from "./task.ts";
+import type { InductionContext, Task } from "./task.ts";
 import type { Example, InduceOptions, Induction } from "./types.ts";
 
 /** More samples than this are only reviewed; an even spread of them takes part in the search. */
@@ -24,59 +25,94 @@ interface Attempt extends Emitted {
   readonly warnings: readonly Diagnostic[];
 }
 
-function unlabelledPages(examples: readonly Example[], { samples = [] }: InduceOptions): Page[] {
+interface Learnt {
+  readonly rule: Rule;
+  readonly context: InductionContext;
+}
+
+function unlabelledPages(examples: readonly Example[], samples: readonly Page[] = []): Page[] {
   return samples.filter((sample) => !examples.some(({ page }) => page.source === sample.source));
 }
 
-/** Chooses an extractor for every field, before anything is written. */
-export async function learnRule(examples: readonly Example[], options: InduceOptions): Promise<{ rule: Rule; context: InductionContext }> {
-  const context = contextOf(examples, options);
+function rootTask(examples: readonly Example[], samples: readonly Page[] | undefined): Task {
   const labelled = examples.map(({ page, data, complete }) => ({ scope: page.document, data, complete }));
-  const documents = unlabelledPages(examples, options).map(({ document }) => document);
+  const documents = unlabelledPages(examples, samples).map(({ document }) => document);
   const unlabelled = representatives(documents, MAX_SEARCHED_SAMPLES, (document) => document);
-  return { rule: await learn({ path: "", name: undefined, examples: labelled, unlabelled }, context), context };
+  return { path: "", name: undefined, examples: labelled, unlabelled };
 }
 
-async function attempt(entries: readonly Example[], options: InduceOptions): Promise<Attempt> {
-  const examples = addedUp(entries);
-  const { rule, context } = await learnRule(examples, options);
-  return { ...emit(rule, examples, options.name === undefined ? "Page" : structName(options.name), context), context, warnings: [] };
+/** Chooses an extractor for every field, before anything is written. */
+export async function learnRule(examples: readonly Example[], options: InduceOptions): Promise<Learnt> {
+  const context = contextOf(examples, options);
+  return { rule: await learn(rootTask(examples, options.samples), context), context };
 }
 
-/** An answer never costs a field: one that no schema can give together with the earlier examples is set aside, with a warning. */
-async function keepingFields(entries: readonly Example[], options: InduceOptions, left = MAX_ANSWERS_SET_ASIDE): Promise<Attempt> {
-  const first = await attempt(entries, options);
-  for (const { task, diagnostic } of left > 0 ? first.failures : []) {
-    const fewer = withoutLastAnswer(entries, task.path);
-    if (!fewer || isMarked(fewer.answer.data)) continue;
-    const second = await keepingFields(fewer.entries, options, left - 1);
-    if (second.failures.length >= first.failures.length) break;
-    const { name } = fewer.answer.page;
-    const hint = `The schema keeps to the earlier examples. The cause: ${diagnostic.message}.`;
-    const notice = warning("answer-not-learnt", `${task.path}: the answer for ${name} could not be learnt`, {
-      hint,
-      field: task.path,
-      file: name,
-    });
-    return { ...second, warnings: [notice, ...second.warnings] };
+/** Learns from one set of samples. It keeps what the examples taught, so that a call that only adds answers is quick. */
+export class Inducer {
+  readonly #options: InduceOptions;
+  #last: { readonly examples: readonly Example[]; readonly learnt: Learnt } | undefined;
+
+  constructor(options: InduceOptions) {
+    this.#options = options;
   }
-  return first;
+
+  /** Learns a schema that gives the entries back. Fields that cannot be learnt are left out of it, each with an error. */
+  async induce(entries: readonly Example[]): Promise<Induction> {
+    const { learnt, failures, warnings, context } = await this.#keepingFields(entries, MAX_ANSWERS_SET_ASIDE);
+    const diagnostics = [...failures.map(({ diagnostic }) => diagnostic), ...warnings];
+    if (!learnt) return { fields: [], diagnostics };
+
+    const { rule, program } = learnt;
+    const { samples: given = [] } = this.#options;
+    const filled = memo((page: Page) => filledPaths(program.run(page).value));
+    const samples = unlabelledPages(entries, given);
+    return {
+      schema: withExpectations(program.schema, [...entries.map(({ page }) => page), ...samples]),
+      fields: fieldsIn(rule).map((field) => reportOf(field, given, (path, page) => filled(page).has(path))),
+      diagnostics,
+      review: (other, { pages = samples, ask = true } = {}) =>
+        review({ rule, context, examples: entries, samples: pages, program: other ?? program, isLearnt: other === undefined, ask }),
+    };
+  }
+
+  async #learnt(examples: readonly Example[]): Promise<Learnt> {
+    const last = this.#last;
+    if (last?.examples.length === examples.length && last.examples.every((example, at) => example === examples[at])) return last.learnt;
+    const learnt = await learnRule(addedUp(examples), this.#options);
+    this.#last = { examples, learnt };
+    return learnt;
+  }
+
+  async #attempt(entries: readonly Example[]): Promise<Attempt> {
+    const { name, samples } = this.#options;
+    const examples = beforeAnswers(entries);
+    const all = addedUp(entries);
+    const { rule: first, context: before } = await this.#learnt(examples);
+    const context = examples.length === entries.length ? before : contextOf(all, this.#options);
+    const rule = context === before ? first : await revised(first, rootTask(all, samples), context);
+    return { ...emit(rule, all, name === undefined ? "Page" : structName(name), context), context, warnings: [] };
+  }
+
+  /** An answer never costs a field: one that no schema can give together with the earlier examples is set aside, with a warning. */
+  async #keepingFields(entries: readonly Example[], left: number): Promise<Attempt> {
+    const first = await this.#attempt(entries);
+    for (const { task, diagnostic } of left > 0 ? first.failures : []) {
+      const fewer = withoutLastAnswer(entries, task.path);
+      if (!fewer || isMarked(fewer.answer.data)) continue;
+      const second = await this.#keepingFields(fewer.entries, left - 1);
+      if (second.failures.length >= first.failures.length) break;
+      const { name } = fewer.answer.page;
+      const notice = warning("answer-not-learnt", `${task.path}: the answer for ${name} could not be learnt`, {
+        hint: `The schema keeps to the earlier examples. The cause: ${diagnostic.message}.`,
+        field: task.path,
+        file: name,
+      });
+      return { ...second, warnings: [notice, ...second.warnings] };
+    }
+    return first;
+  }
 }
 
-/** Learns a schema that gives the examples back. Fields that cannot be learnt are left out of it, each with an error. */
-export async function induce(examples: readonly Example[], options: InduceOptions = {}): Promise<Induction> {
-  const { learnt, failures, warnings, context } = await keepingFields(examples, options);
-  const diagnostics = [...failures.map(({ diagnostic }) => diagnostic), ...warnings];
-  if (!learnt) return { fields: [], diagnostics };
-
-  const { rule, program } = learnt;
-  const filled = memo((page: Page) => filledPaths(program.run(page).value));
-  const samples = unlabelledPages(examples, options);
-  return {
-    schema: withExpectations(program.schema, [...examples.map(({ page }) => page), ...samples]),
-    fields: fieldsIn(rule).map((field) => reportOf(field, options.samples ?? [], (path, page) => filled(page).has(path))),
-    diagnostics,
-    review: (other, { pages = samples, ask = true } = {}) =>
-      review({ rule, context, examples, samples: pages, program: other ?? program, isLearnt: other === undefined, ask }),
-  };
+export function induce(examples: readonly Example[], options: InduceOptions = {}): Promise<Induction> {
+  return new Inducer(options).induce(examples);
 }

@@ -3,7 +3,7 @@ import { fold } from "../dom/fold.ts";
 import { memo, memoByText } from "../dom/memo.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { applyOps } from "../schema/apply.ts";
-import { block, op, type Op } from "../schema/tree.ts";
+import { block, op, type Json, type Op } from "../schema/tree.ts";
 import { isAbsent, mismatches } from "./data.ts";
 import { admits } from "./portable.ts";
 import { opsOf, type Candidate } from "./candidate.ts";
@@ -68,6 +68,33 @@ export function resultKey(candidate: Candidate, scope: Element, context: Inducti
 /** The first of some alternatives that gives anything in a scope. */
 export function firingIn(scope: Element, alternatives: readonly Candidate[], context: InductionContext): Candidate | undefined {
   return alternatives.find((candidate) => resultKey(candidate, scope, context) !== "");
+}
+
+/** What the first of a field's alternatives that finds anything gives. */
+export function ownResult(rule: FieldRule, scope: Element, context: InductionContext): unknown {
+  const candidate = firingIn(scope, rule.alternatives, context);
+  return candidate && resultOf(candidate, scope, context);
+}
+
+/** A way to read one field other than by its alternatives. */
+export interface Reading {
+  readonly rule: FieldRule;
+  /** In the form of a candidate's result: a value, a list of values, or the elements of records. */
+  result(scope: Element): unknown;
+}
+
+/** What a rule gives in a scope, perhaps with one field read in another way. */
+export function outputOf(rule: Rule, scope: Element, context: InductionContext, other?: Reading): Json {
+  if (rule.kind === "failure") return null;
+  if (rule.kind === "object") {
+    return Object.fromEntries([...rule.members].map(([key, member]) => [key, outputOf(member, scope, context, other)]));
+  }
+  const result = other?.rule === rule ? other.result(scope) : ownResult(rule, scope, context);
+  if (rule.kind === "flag") return result === true;
+  if (rule.kind === "value") return isAbsent(result) ? null : (result as Json);
+  if (rule.kind !== "records") return (result ?? []) as Json;
+  const records = ((result ?? []) as readonly Element[]).map((record) => outputOf(rule.item, record, context, other));
+  return records.filter((record) => !isAbsent(record));
 }
 
 const found = memo((findOps: readonly Op[]) => memo((scope: Element) => elementsIn(findOps.length > 0 ? applyOps(findOps, scope) : scope)));

@@ -1,6 +1,6 @@
 import { error, hasErrors, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Page } from "../dom/tree.ts";
-import { induce } from "../induce/induce.ts";
+import { Inducer } from "../induce/induce.ts";
 import { NO_REVIEW, type Review } from "../induce/review.ts";
 import type { Example, FieldReport, InduceOptions, Induction } from "../induce/types.ts";
 import type { Editable } from "../repair/edit/editor.ts";
@@ -52,28 +52,26 @@ async function discovered(samples: readonly Page[], options: InferenceOptions): 
   };
 }
 
-async function learnt(examples: readonly Example[], samples: readonly Page[], { into, ...options }: InferenceOptions): Promise<Learnt> {
-  if (into) {
-    const { extendSchema } = await import("../repair/into/into.ts");
-    const editable = { ...into, portable: options.portable, signal: options.signal };
-    const extended = await extendSchema(editable, examples, samples);
-    const review = async (): Promise<Review> => {
-      const { program } = await compileSchema(extended.schema ?? "", editable);
-      return program ? reviewSchema(program, examples, samples, options) : NO_REVIEW;
-    };
-    return { ...extended, review };
-  }
-  const { schema, ...rest } = await induce(examples, { ...options, samples });
-  return { schema: schema && printSchema(schema), ...rest };
-}
-
-/** Learns from the examples or, when there are none, from what discovery finds on the samples. */
-export async function inferOn(given: readonly Example[], samples: readonly Page[], options: InferenceOptions): Promise<Inference> {
-  if (options.into && given.length === 0) {
+async function extended(
+  into: Editable,
+  examples: readonly Example[],
+  samples: readonly Page[],
+  options: InferenceOptions,
+): Promise<Learnt> {
+  if (examples.length === 0) {
     throw new SelbyError("usage", "--into needs the values of the fields to add", { hint: "Give them with --field or --examples." });
   }
-  if (given.length === 0) return { ...(await discovered(samples, options)), questions: [], doubts: [] };
-  const { schema, fields, diagnostics: found, review } = await learnt(given, samples, options);
+  const { extendSchema } = await import("../repair/into/into.ts");
+  const editable = { ...into, portable: options.portable, signal: options.signal };
+  const extension = await extendSchema(editable, examples, samples);
+  const review = async (): Promise<Review> => {
+    const { program } = await compileSchema(extension.schema ?? "", editable);
+    return program ? reviewSchema(program, examples, samples, options) : NO_REVIEW;
+  };
+  return { ...extension, review };
+}
+
+async function reviewed({ schema, fields, diagnostics: found, review }: Learnt, options: InferenceOptions): Promise<Inference> {
   const isLenient = schema !== undefined && options.partial === true;
   const diagnostics = isLenient ? found.map((diagnostic): Diagnostic => ({ ...diagnostic, level: "warning" })) : found;
   if (schema === undefined || hasErrors(diagnostics)) return { fields, questions: [], doubts: [], diagnostics };
@@ -86,6 +84,24 @@ export async function inferOn(given: readonly Example[], samples: readonly Page[
     doubts: doubts.map(plainDoubt),
     diagnostics,
   };
+}
+
+/**
+ * Learns from examples or, when there are none, from what discovery finds on the samples.
+ * It can be called again with the same examples and some answers, and then learns only what those change.
+ */
+export function inferrer(samples: readonly Page[], options: InferenceOptions): (entries: readonly Example[]) => Promise<Inference> {
+  const inducer = new Inducer({ ...options, samples });
+  return async (entries) => {
+    if (options.into) return reviewed(await extended(options.into, entries, samples, options), options);
+    if (entries.length === 0) return { ...(await discovered(samples, options)), questions: [], doubts: [] };
+    const { schema, ...rest } = await inducer.induce(entries);
+    return reviewed({ schema: schema && printSchema(schema), ...rest }, options);
+  };
+}
+
+export function inferOn(examples: readonly Example[], samples: readonly Page[], options: InferenceOptions): Promise<Inference> {
+  return inferrer(samples, options)(examples);
 }
 
 export interface InferOptions extends InferenceOptions {

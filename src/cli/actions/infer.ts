@@ -7,7 +7,7 @@ import { loadPages } from "../../input/listing.ts";
 import { isUrl, type PageOptions } from "../../input/pages.ts";
 import { loadSamples } from "../../input/samples.ts";
 import { readEditable, type SchemaOptions } from "../../input/schema-file.ts";
-import { inferOn, type Inference, type InferredField } from "../../library/inference.ts";
+import { inferrer, type InferredField } from "../../library/inference.ts";
 import { listQuestions } from "../../output/question.ts";
 import { renderTable, type Cell, type Terminal } from "../../output/terminal.ts";
 import { withAnswers } from "../answering.ts";
@@ -92,8 +92,7 @@ export const action: Action<Options> = async (args, options, context) => {
   ];
   const { partial, portable, name } = options;
   const into = options.into === undefined ? undefined : await readEditable(options.into, options);
-  const learn = (entries: readonly Example[]): Promise<Inference> =>
-    inferOn(entries, samples, { partial, portable, name, into, signal: context.signal, onStep: context.onStep });
+  const learn = inferrer(samples, { partial, portable, name, into, signal: context.signal, onStep: context.onStep });
   const { inference, note } = await withAnswers(learn, examples, samples, options, context);
   const { schema, fields, questions, doubts, diagnostics } = inference;
   const described = fields.map(({ choices: [best], ...field }) => ({

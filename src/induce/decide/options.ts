@@ -8,43 +8,20 @@ import { overlap } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import { op, type Json } from "../../schema/tree.ts";
 import { LIST_EDIT_WEIGHTS } from "../../weights/options.ts";
-import { isAbsent } from "../data.ts";
 import { odditiesOf, type ListOddities } from "../rank/list-oddities.ts";
 import { rivalsOf } from "../rank/signals.ts";
-import { elementsRead, firingIn, readItems, resultOf } from "../results.ts";
+import { elementsRead, firingIn, outputOf, ownResult, readItems, resultOf, type Reading } from "../results.ts";
 import type { Candidate } from "../candidate.ts";
-import type { FieldRule, Rule, ValueRule } from "../rule.ts";
+import type { FieldRule, ValueRule } from "../rule.ts";
 import { inRecords, type InductionContext } from "../task.ts";
 
 /** Another way to read one field on a page. */
-export interface Variant {
-  readonly rule: FieldRule;
+export interface Variant extends Reading {
   /** How likely it is, beside the field's other variants. */
   readonly support: number;
   /** Whether a known candidate gives it. An edit of a list is only offered once a schema has been learnt for it. */
   readonly isCandidate: boolean;
-  /** In the form of a candidate's result: a value, a list of values, or the elements of records. */
-  result(scope: Element): unknown;
   elements(scope: Element): readonly Element[];
-}
-
-/** What a rule gives in a scope, with one field read in another way. */
-export function outputOf(rule: Rule, scope: Element, context: InductionContext, variant?: Variant): Json {
-  if (rule.kind === "failure") return null;
-  if (rule.kind === "object") {
-    return Object.fromEntries([...rule.members].map(([key, member]) => [key, outputOf(member, scope, context, variant)]));
-  }
-  const result = variant?.rule === rule ? variant.result(scope) : ownResult(rule, scope, context);
-  if (rule.kind === "flag") return result === true;
-  if (rule.kind === "value") return isAbsent(result) ? null : (result as Json);
-  if (rule.kind !== "records") return (result ?? []) as Json;
-  const records = ((result ?? []) as readonly Element[]).map((record) => outputOf(rule.item, record, context, variant));
-  return records.filter((record) => !isAbsent(record));
-}
-
-function ownResult(rule: FieldRule, scope: Element, context: InductionContext): unknown {
-  const candidate = firingIn(scope, rule.alternatives, context);
-  return candidate && resultOf(candidate, scope, context);
 }
 
 export function candidateVariant(rule: FieldRule, candidate: Candidate, support: number, context: InductionContext): Variant {

@@ -4,13 +4,13 @@ import type { Element, Page } from "../../dom/tree.ts";
 import type { Json } from "../../schema/tree.ts";
 import { isAbsent, isExampleRecord, memberPath, mismatches } from "../data.ts";
 import type { Assessment } from "../rank/confidence.ts";
-import { elementsOf, lacksAddress } from "../results.ts";
+import { elementsOf, lacksAddress, outputOf } from "../results.ts";
 import type { Candidate } from "../candidate.ts";
 import { failuresIn, fieldsIn, rulesIn, type Rule } from "../rule.ts";
 import { inRecords, type InductionContext } from "../task.ts";
 import type { Example } from "../types.ts";
 import { learn } from "./learn.ts";
-import { outputOf, variantsOf, type Variant } from "./options.ts";
+import { variantsOf, type Variant } from "./options.ts";
 
 interface Option {
   readonly data: Json;
