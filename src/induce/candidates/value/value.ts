@@ -1,3 +1,4 @@
+import { groupBy, ranked } from "../../../common/collections.ts";
 import { normalizeSpace, textOf } from "../../../dom/text.ts";
 import { childElements, contains, type Element } from "../../../dom/tree.ts";
 import { locate } from "../../../locate/occurrences/occurrences.ts";
@@ -6,7 +7,7 @@ import { fullPath } from "../../../search/full-path.ts";
 import { pathMatches } from "../../../search/match.ts";
 import { isPositional, pathFeatures, type Path } from "../../../search/path.ts";
 import { searchPaths, type Matches, type SearchProblem } from "../../../search/search.ts";
-import { costOf, feature, riskOf, type Feature } from "../../../weights/features.ts";
+import { costOf, feature, type Feature } from "../../../weights/features.ts";
 import { likeliest } from "../../features/occurrence.ts";
 import { cachedRead } from "../../features/unlabelled.ts";
 import { admitsPath } from "../../portable.ts";
@@ -20,8 +21,6 @@ import { ValueJudge, type FittingReaders } from "./judge.ts";
 import { valueSeeds, type ValueSearch, type ValueSeed, type ValueTask } from "./seeds.ts";
 
 const SLACK = 10;
-/** A whole value that can be had at less risk than this leaves no chance to one that has to be cut from a longer text. */
-const SETTLED = 8;
 
 /** A candidate for each of a selector's readers. `features` hold those of the first reader. */
 function candidatesOf(
@@ -136,21 +135,20 @@ function outrunsHeading(start: Start, { examples: [first], unlabelled }: ValueTa
   return unlabelled.some((row) => row.page === first.scope.page && !moveTo(start, row) && childElements(row).length === columns);
 }
 
-async function candidatesFrom(given: Start, task: ValueTask, partial: boolean, context: InductionContext): Promise<Candidate[]> {
-  const start = outrunsHeading(given, task) ? { ...given, features: [...given.features, feature("unheadedRows")] } : given;
-  const scopes = scopesOf(task).map((scope) => moveTo(start, scope));
-  const occurrences = task.examples.map(({ data }, at) => (data !== null && scopes[at] ? locate(data, scopes[at], context.site) : []));
-  const servesAll = (found: ValueSearch["occurrences"]): boolean =>
-    task.examples.every(({ data }, at) => data === null || (partial && at > 0) || found[at]?.length !== 0);
-  const [scope] = scopes;
-  if (!scope || !servesAll(occurrences)) return [];
+/** A start, with where it leads from each of the task's scopes, if anywhere. */
+interface Move {
+  readonly start: Start;
+  readonly scopes: readonly (Element | undefined)[];
+}
 
-  const search: ValueSearch = { task, context, start, scope, occurrences, partial, read: cachedRead(context) };
-  const whole = occurrences.map((found) => found.filter((occurrence) => occurrence.whole));
-  const hasParts = whole[0]?.length !== occurrences[0]?.length;
-  const quick = hasParts && servesAll(whole) ? await searchCandidates({ ...search, occurrences: whole }, scopes) : [];
-  const isSettled = quick.some((candidate) => riskOf(candidate.features) < SETTLED && !hasFeature(candidate, "unnamed"));
-  return isSettled ? quick : searchCandidates(search, scopes);
+/** Of the starts that lead to the same elements in every scope, only the cheapest is worth a search. */
+function distinctMoves(starts: readonly Start[], task: ValueTask): Move[] {
+  const moves = starts.map((given): Move => {
+    const start = outrunsHeading(given, task) ? { ...given, features: [...given.features, feature("unheadedRows")] } : given;
+    return { start, scopes: scopesOf(task).map((scope) => moveTo(start, scope)) };
+  });
+  const alike = groupBy(moves, ({ start, scopes }) => [start.named, ...scopes.map((scope) => scope?.index)].join());
+  return [...alike.values()].flatMap((same) => ranked(same, ({ start }) => -costOf(start.features)).slice(0, 1));
 }
 
 /**
@@ -163,11 +161,20 @@ export async function valueCandidates(task: ValueTask, context: InductionContext
   );
   const model = (partial ? undefined : inheriting) ?? task.examples[0];
   if (!model || model.data === null) return [];
-  const { scope, data } = model;
   const vocabulary = context.vocabulary(task.name);
-  const places = likeliest(locate(data, scope, context.site), scope).map(({ element }) => element);
-  const starts = [...startsOf(scope, data, inheriting !== undefined, context, vocabulary), ...captionStarts(scope, places, vocabulary)];
+  const places = likeliest(locate(model.data, model.scope, context.site), model.scope).map(({ element }) => element);
+  const starts = [
+    ...startsOf(model.scope, model.data, inheriting !== undefined, context, vocabulary),
+    ...captionStarts(model.scope, places, vocabulary),
+  ];
+  const read = cachedRead(context);
   const candidates: Candidate[] = [];
-  for (const start of starts) candidates.push(...(await candidatesFrom(start, task, partial, context)));
+  for (const { start, scopes } of distinctMoves(starts, task)) {
+    const [scope] = scopes;
+    const occurrences = task.examples.map(({ data }, at) => (data !== null && scopes[at] ? locate(data, scopes[at], context.site) : []));
+    const servesAll = task.examples.every(({ data }, at) => data === null || (partial && at > 0) || occurrences[at]?.length !== 0);
+    if (scope && servesAll)
+      candidates.push(...(await searchCandidates({ task, context, start, scope, occurrences, partial, read }, scopes)));
+  }
   return candidates.sort((a, b) => a.cost - b.cost);
 }
