@@ -7,12 +7,11 @@ import { itemCandidates, itemSeeds } from "../src/induce/candidates/lists/items.
 import { valueCandidates } from "../src/induce/candidates/value/value.ts";
 import { contextOf } from "../src/induce/context.ts";
 import { learn } from "../src/induce/decide/learn.ts";
-import { outputOf } from "../src/induce/decide/options.ts";
 import { emit } from "../src/induce/emit/emit.ts";
 import { listFit } from "../src/induce/features/list-fit.ts";
 import { assess } from "../src/induce/rank/confidence.ts";
 import { rank, shortlist } from "../src/induce/rank/rank.ts";
-import { resultOf } from "../src/induce/results.ts";
+import { outputOf, resultOf } from "../src/induce/results.ts";
 import { fieldsIn } from "../src/induce/rule.ts";
 import { locate } from "../src/locate/occurrences/occurrences.ts";
 import { similarity } from "../src/page/similarity.ts";

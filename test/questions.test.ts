@@ -3,6 +3,8 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 import { compile, health, infer, type ExampleInput, type Json } from "../src/index.ts";
+import { parsePage } from "../src/dom/parse.ts";
+import { inferrer } from "../src/library/inference.ts";
 import { describeOptions } from "../src/output/question.ts";
 import { CLI, workspace } from "./support/cli.ts";
 
@@ -150,4 +152,32 @@ test("a typed answer goes to the end of the examples file, and one with a slip d
   assert.match(read("sub/e.json"), /The mug[^]*"\.\.\/b\.html"[^]*"Orrin"/);
   assert.doesNotMatch(read("sub/e.json"), /"Orin"/);
   assert.deepEqual((await json("infer", "--examples", "sub/e.json", "--sample", "b.html")).questions, []);
+});
+
+test("an answer changes only the field that it corrects, and gives what a fresh run gives", async () => {
+  const card = (name: string, price: string, was = "") => `<li class="tea"><h2>${name}</h2>${was}<span class="cost">${price}</span></li>`;
+  const page = (name: string, ...cards: string[]) => parsePage(`<ul>${cards.join("")}</ul>`, { name });
+  const usual = page("usual", card("Assam", "4.50"), card("Sencha", "6.20"), card("Oolong", "7.10"));
+  const sale = page("sale", card("Rooibos", "3.10", `<span class="cost before">5.00</span>`), card("Keemun", "8.40"));
+  const teas = (...pairs: [string, string][]) => pairs.map(([name, price]) => ({ name, price }));
+  const example = { page: usual, data: teas(["Assam", "4.50"], ["Sencha", "6.20"]) };
+  const answer = { page: sale, data: teas(["Rooibos", "3.10"], ["Keemun", "8.40"]), complete: true };
+  const steps: string[] = [];
+  const learn = inferrer([], { onStep: (step) => steps.push(step) });
+  await learn([example]);
+  steps.length = 0;
+
+  const { schema } = await learn([example, answer]);
+  assert.deepEqual(
+    steps.filter((step) => step.startsWith("learning")),
+    ["learning [].price"],
+  );
+  assert.deepEqual(await run(schema, sale.source), answer.data);
+  assert.equal(schema, (await inferrer([], {})([example, answer])).schema);
+});
+
+test("a fallback never cuts its value from a longer text that one example happens to fit", async () => {
+  const page = `<h1>Onion tart recipe</h1><div class="card"><h2 class="recipe-title">Onion tart</h2></div>`;
+  const { schema } = await infer({ examples: [{ page, data: { title: "Onion tart" } }] });
+  assert.deepEqual(await run(schema, "<h1>Leek and potato soup</h1>"), { title: null });
 });

@@ -1,6 +1,6 @@
 import { error, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Element } from "../dom/tree.ts";
-import { RULE_WEIGHTS } from "../weights/rules.ts";
+import { RULE_WEIGHTS } from "../weights/decisions.ts";
 import type { Candidate } from "./candidate.ts";
 import type { InductionContext, Task } from "./task.ts";
 

@@ -26,10 +26,14 @@ const census = memo((parent: Element): ReadonlyMap<string, number> => {
   return counts;
 });
 
+function countAmongSiblings({ parent }: Element, key: string): number {
+  return (parent && census(parent).get(key)) ?? 0;
+}
+
 function identity(element: Element, idAttributes: readonly string[]): Atom | undefined {
   for (const name of idAttributes) {
     const value = attribute(element, name);
-    if (!value || census(element.parent!).get(`${element.tag} ${name}=${value}`.toLowerCase()) !== 1) continue;
+    if (!value || countAmongSiblings(element, `${element.tag} ${name}=${value}`.toLowerCase()) !== 1) continue;
     const kind = tokenKind(value);
     const css = name === "id" ? `#${cssName(value)}` : cssAttribute(name, "=", value);
     return { css, kind: kind === "generated" || kind === "perPage" ? kind : "wordId", key: `[${name}` };
@@ -51,7 +55,7 @@ export function fullPath(element: Element, scope: Element, { idAttributes = [], 
   const steps = line.flatMap((step, depth): Step[] => {
     if (isSkipped(step)) return [];
     const place: Atom | undefined =
-      census(step.parent!).get(step.tag)! > 1 ? { css: `:nth-of-type(${positionOfType(step)})`, kind: "position" } : undefined;
+      countAmongSiblings(step, step.tag) > 1 ? { css: `:nth-of-type(${positionOfType(step)})`, kind: "position" } : undefined;
     const mark = isOpen?.(depth) ? undefined : (identity(step, idAttributes) ?? place);
     return [{ compound: compound(tagAtom(step), ...(mark ? [mark] : [])), combinator: isSkipped(line[depth + 1]) ? " " : ">" }];
   });

@@ -1,35 +1,46 @@
+interface Queued<T> {
+  readonly entry: T;
+  readonly order: number;
+}
+
+function isBefore<T extends { readonly risk: number }>(one: Queued<T>, other: Queued<T>): boolean {
+  return one.entry.risk === other.entry.risk ? one.order < other.order : one.entry.risk < other.entry.risk;
+}
+
 /** A binary heap that gives the least risky entry first, and of equal ones the earliest. */
 export class RiskQueue<T extends { readonly risk: number }> {
-  private readonly heap: { readonly entry: T; readonly order: number }[] = [];
-  private pushed = 0;
+  readonly #heap: Queued<T>[] = [];
+  #pushed = 0;
 
   push(entry: T): void {
-    let at = this.heap.push({ entry, order: this.pushed++ }) - 1;
-    for (let above = (at - 1) >> 1; at > 0 && this.isBefore(at, above); above = (at - 1) >> 1) at = this.swap(at, above);
+    const added = { entry, order: this.#pushed++ };
+    let at = this.#heap.length;
+    while (at > 0) {
+      const above = this.#heap[(at - 1) >> 1];
+      if (!above || isBefore(above, added)) break;
+      this.#heap[at] = above;
+      at = (at - 1) >> 1;
+    }
+    this.#heap[at] = added;
   }
 
   pop(): T | undefined {
-    if (this.heap.length === 0) return undefined;
-    this.swap(0, this.heap.length - 1);
-    const { entry } = this.heap.pop()!;
-    for (let at = 0, below = 1; below < this.heap.length; below = 2 * at + 1) {
-      if (below + 1 < this.heap.length && this.isBefore(below + 1, below)) below++;
-      if (!this.isBefore(below, at)) break;
-      at = this.swap(at, below);
+    const first = this.#heap[0];
+    const last = this.#heap.pop();
+    if (last && last !== first) this.#sink(last);
+    return first?.entry;
+  }
+
+  /** Fills the empty top of the heap, moving entries up until `moved` fits. */
+  #sink(moved: Queued<T>): void {
+    let at = 0;
+    for (let left = this.#heap[1]; left; left = this.#heap[2 * at + 1]) {
+      const right = this.#heap[2 * at + 2];
+      const below = right && isBefore(right, left) ? right : left;
+      if (isBefore(moved, below)) break;
+      this.#heap[at] = below;
+      at = 2 * at + (below === left ? 1 : 2);
     }
-    return entry;
-  }
-
-  private isBefore(a: number, b: number): boolean {
-    const left = this.heap[a]!;
-    const right = this.heap[b]!;
-    return left.entry.risk === right.entry.risk ? left.order < right.order : left.entry.risk < right.entry.risk;
-  }
-
-  private swap(from: number, to: number): number {
-    const moved = this.heap[from]!;
-    this.heap[from] = this.heap[to]!;
-    this.heap[to] = moved;
-    return to;
+    this.#heap[at] = moved;
   }
 }

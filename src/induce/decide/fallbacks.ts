@@ -2,7 +2,7 @@ import { ancestors, contains } from "../../dom/tree.ts";
 import { means } from "../../lexicon/index.ts";
 import { isAnchor, type Atom, type AtomKind } from "../../search/atom.ts";
 import { atomsOf, isAnchored, isPositional } from "../../search/path.ts";
-import { FALLBACK_WEIGHTS } from "../../weights/fallbacks.ts";
+import { FALLBACK_WEIGHTS } from "../../weights/decisions.ts";
 import { isAtLeast, riskOf } from "../../weights/features.ts";
 import { isAbsent } from "../data.ts";
 import { admitsFirstOf } from "../portable.ts";
@@ -107,7 +107,9 @@ export function withFallbacks(candidates: readonly Candidate[], task: Task, cont
   if (inRecords(task) || task.examples.some(({ data }) => isAbsent(data)) || !isOneSelector(best)) return [best];
   // Where a reader can refuse a value, as a number's does, another one must not take it after all.
   const mayRefuse = best.readOps.some(({ name }) => /^(?:re|assert|reject-placeholder|to-.*)$/.test(name));
-  const canJoin = (candidate: Candidate): boolean => (admitsFirstOf(context) && !mayRefuse) || readAlike(candidate, best);
+  // A cut that fits one longer text, as "all but the last word" may fit a heading, would misread the next.
+  const canJoin = (candidate: Candidate): boolean =>
+    readAlike(candidate, best) || (admitsFirstOf(context) && !mayRefuse && !hasFeature(candidate, "cut"));
   // Other pages may open with a logo's `h1`, so the heading's own name goes before the bare tag.
   const namesHeading = (candidate: Candidate): boolean =>
     best.selector === "h1" &&

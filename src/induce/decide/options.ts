@@ -7,7 +7,7 @@ import { repeatsOn } from "../../page/repeats.ts";
 import { overlap } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import { op, type Json } from "../../schema/tree.ts";
-import { LIST_EDIT_WEIGHTS } from "../../weights/options.ts";
+import { LIST_EDIT_WEIGHTS } from "../../weights/decisions.ts";
 import { odditiesOf, type ListOddities } from "../rank/list-oddities.ts";
 import { rivalsOf } from "../rank/signals.ts";
 import { elementsRead, firingIn, outputOf, ownResult, readItems, resultOf, type Reading } from "../results.ts";

@@ -1,6 +1,6 @@
 import type { ExampleValue } from "../../locate/occurrences/occurrences.ts";
 import { representatives } from "../../page/representatives.ts";
-import { RULE_WEIGHTS } from "../../weights/rules.ts";
+import { RULE_WEIGHTS } from "../../weights/decisions.ts";
 import { riskOf } from "../../weights/features.ts";
 import { classVariants } from "../candidates/value/class-variants.ts";
 import { embeddedCandidates } from "../candidates/embedded/embedded.ts";

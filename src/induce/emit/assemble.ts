@@ -65,15 +65,12 @@ export function assemble(root: Rule, context: InductionContext, { name: mainName
       : withDefines(pipelineOf(rule, context), defines);
 
   const fieldsOf = ({ members }: ObjectRule, pipelines?: ReadonlyMap<Rule, Op[]>): Field[] => {
-    const names = fieldNames([...members.keys()]);
-    return [...members.values()].map((rule, at) => {
-      const { name, key } = names[at]!;
+    return fieldNames([...members.keys()]).flatMap(({ name, key }) => {
+      const rule = members.get(key ?? name);
+      if (!rule) return [];
       const props = { ...(key !== undefined && { key }), ...shapeProperty(rule) };
-      return {
-        name,
-        ...(Object.keys(props).length > 0 && { props }),
-        ops: pipelines ? withDefines(pipelines.get(rule)!, defines) : opsFor(rule),
-      };
+      const pipeline = pipelines?.get(rule);
+      return { name, ...(Object.keys(props).length > 0 && { props }), ops: pipeline ? withDefines(pipeline, defines) : opsFor(rule) };
     });
   };
 
