@@ -3,7 +3,7 @@ import { parsePage } from "../dom/parse.ts";
 import { blockText, isSilent, normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, classNames, type Element, type Page } from "../dom/tree.ts";
 import { regionOf } from "../page/boilerplate.ts";
-import { pieceAt, textIndex, textLength } from "../page/text-index.ts";
+import { textIndex, textLength } from "../page/text-index.ts";
 import { embeddedHits, type Embedding } from "./embedded/hits.ts";
 import { locate } from "./occurrences/occurrences.ts";
 import type { Occurrence } from "./occurrences/text.ts";
@@ -31,14 +31,9 @@ export function around(value: string, text: string): string {
 
 /** Text nodes that hold the text inside a word, which is no value but is worth showing to someone who searches. */
 function insideWords(page: Page, text: string): Occurrence[] {
-  const { text: all, pieces } = textIndex(page);
-  const wanted = squash(text);
-  const owners = new Set<Element>();
-  for (let at = wanted ? all.indexOf(wanted) : -1; at >= 0; at = all.indexOf(wanted, at + wanted.length)) {
-    const piece = pieces[pieceAt(page, at)];
-    if (piece && fold(piece.raw).toLowerCase().includes(fold(text).toLowerCase())) owners.add(piece.owner);
-  }
-  return [...owners].map((element) => ({ element, source: "text", whole: false }));
+  const wanted = fold(text).toLowerCase();
+  const pieces = wanted === "" ? [] : textIndex(page).pieces.filter(({ raw }) => fold(raw).toLowerCase().includes(wanted));
+  return pieces.map(({ owner }) => ({ element: owner, source: "text", whole: false }));
 }
 
 function findInTree(page: Page, text: string): Hit[] {

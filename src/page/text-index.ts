@@ -1,6 +1,6 @@
 import { memo } from "../dom/memo.ts";
 import { isSilent } from "../dom/text.ts";
-import type { Element, Node, Page } from "../dom/tree.ts";
+import { childElements, type Element, type Node, type Page } from "../dom/tree.ts";
 import { squash } from "../dom/fold.ts";
 
 /** A text node that holds more than white space. */
@@ -8,13 +8,15 @@ export interface Piece {
   readonly start: number;
   readonly end: number;
   readonly raw: string;
+  /** Squashed. */
+  readonly text: string;
   readonly owner: Element;
   /** The element sibling before it. */
   readonly after: Element | undefined;
 }
 
 /** A page's whole text, squashed, so that one `indexOf` finds a value however the markup cuts it. */
-export interface TextIndex {
+interface TextIndex {
   readonly text: string;
   readonly pieces: readonly Piece[];
   /** By element index, where its text starts and ends. */
@@ -25,7 +27,6 @@ export interface TextIndex {
 export const textIndex: (page: Page) => TextIndex = memo((page) => {
   const [starts, ends] = [new Uint32Array(page.elements.length), new Uint32Array(page.elements.length)];
   const pieces: Piece[] = [];
-  const parts: string[] = [];
   const open: { element: Element; child: number; last?: Element; silent: boolean }[] = [
     { element: page.document, child: 0, silent: false },
   ];
@@ -40,41 +41,47 @@ export const textIndex: (page: Page) => TextIndex = memo((page) => {
       top.last = node;
       open.push({ element: node, child: 0, silent: top.silent || isSilent(node) });
     } else if (node.type === "text" && !top.silent && /\S/.test(node.data)) {
-      const part = squash(node.data);
-      if (part) pieces.push({ start: length, end: (length += part.length), raw: node.data, owner: top.element, after: top.last });
-      parts.push(part);
+      const text = squash(node.data);
+      if (text) pieces.push({ start: length, end: (length += text.length), raw: node.data, text, owner: top.element, after: top.last });
     }
   }
-  return { text: parts.join(""), pieces, starts, ends };
+  return { text: pieces.map(({ text }) => text).join(""), pieces, starts, ends };
 });
+
+/** The pieces that hold some of the index from one place up to another. */
+export function piecesIn(page: Page, start: number, end: number): Piece[] {
+  const { pieces } = textIndex(page);
+  const numberAt = (place: number): number => {
+    let [low, high] = [0, pieces.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((pieces[middle]?.end ?? Infinity) <= place) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return start < end ? pieces.slice(numberAt(start), numberAt(end - 1) + 1) : [];
+}
 
 /** Where an element's text, or a stand-in's, starts and ends in the index. */
 export function rangeOf(element: Element): readonly [number, number] {
-  const { text, starts, ends, pieces } = textIndex(element.page);
+  const { text, starts, ends } = textIndex(element.page);
   if (!element.parent) return [0, text.length];
-  if (element.tag !== "#run") return [starts[element.index]!, ends[element.index]!];
-  const start = starts[element.index + 1]!;
-  const last = element.children.findLast((child) => child.type === "element")!;
-  let end = ends[last.index]!;
-  for (let at = pieceAt(element.page, end); pieces[at]?.after === last && pieces[at]!.start === end; at++) end = pieces[at]!.end;
-  return [start, end];
+  const last = element.tag === "#run" ? childElements(element).at(-1) : undefined;
+  if (!last) return [starts[element.index] ?? 0, ends[element.index] ?? 0];
+  // A run takes in the bare text after its last element.
+  const end = ends[last.index] ?? 0;
+  const trailing = piecesIn(element.page, end, starts[last.end] ?? text.length).filter(({ after }) => after === last);
+  return [starts[element.index + 1] ?? 0, trailing.at(-1)?.end ?? end];
+}
+
+/** An element's text in lower case and without white space. */
+export function squashedText(element: Element): string {
+  return textIndex(element.page).text.slice(...rangeOf(element));
 }
 
 /** How much text an element holds, not counting white space. */
 export function textLength(element: Element): number {
   const range = rangeOf(element);
   return range[1] - range[0];
-}
-
-/** The number of the piece that holds a place in the index. */
-export function pieceAt(page: Page, place: number): number {
-  const { pieces } = textIndex(page);
-  let low = 0;
-  let high = pieces.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (pieces[middle]!.end <= place) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

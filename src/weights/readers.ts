@@ -7,12 +7,7 @@ export const READER_WEIGHTS = {
   ownText: { weight: 4, risk: "low", because: "only the element's own text is read" },
   paragraphs: { weight: 2.5, risk: "low", because: "only the element's paragraphs are read" },
   removedPart: { weight: 1, risk: "slight", because: "parts of the element are left out" },
-  cleanText: { weight: 0.75, risk: "none", because: "struck-out text, badges and footnote marks are left out" },
-  clutterElsewhere: {
-    weight: -0.75,
-    risk: "none",
-    because: "elements like it hold things that are not part of the value, or may on the next page",
-  },
+  cleanText: { weight: 0, risk: "none", because: "elements like it hold struck-out text, badges or footnote marks, which are left out" },
   badgeElsewhere: { weight: -0.25, risk: "none", because: "a badge that other records show is left out" },
   keptLines: { weight: 0.25, risk: "none", because: "line breaks are kept, as in the example" },
   markup: { weight: 1, risk: "slight", because: "the element's markup is read" },

@@ -13,11 +13,6 @@ import { textOccurrences, type Occurrence } from "./text.ts";
 const MARKDOWN = /\*\*\S|\]\(\S+\)|^ *(?:#{1,6}|[-*>]|\d+\.) \S|(?<!\w)[*_`]\S[^\n]*[*_`](?!\w)/m;
 const PROSE_TAG = /^(?:p|h[2-6]|ul|ol|blockquote|pre|figure|table)$/;
 
-function wholeTexts(scope: Element, text: string): Occurrence[] {
-  const wanted = squash(text);
-  return wanted === "" ? [] : textOccurrences(scope, wanted).filter(({ source, whole }) => source === "text" && whole);
-}
-
 function withoutMarkdown(markdown: string): string {
   return markdown
     .replace(/!\[[^\]]*\]\([^)]*\)/g, "")
@@ -35,23 +30,21 @@ export const insertsIn: (box: Element) => Element[] = memo((box) => {
   return parts.filter((part) => textLength(part) > 0 && (inBoilerplate(part) || advertClasses(part).length > 0 || isLinkBar(part)));
 });
 
-/** Where an element's text starts and ends, without the inserts at its edges. */
-function proseRange(box: Element): readonly [number, number] {
+/** An element's squashed text, without the inserts at its edges. */
+function proseOf(box: Element): string {
   let [start, end] = rangeOf(box);
   const ranges = insertsIn(box).map(rangeOf);
   for (const [from, to] of ranges) if (from === start) start = to;
   for (const [from, to] of ranges.toReversed()) if (to === end) end = from;
-  return [start, end];
+  return textIndex(box.page).text.slice(start, end);
 }
 
 /** The elements whose text starts with these words: the first paragraph, and the boxes round it that add only more prose. */
 function openedElements(scope: Element, start: string, end: string): Occurrence[] {
   const [opening, closing] = [squash(start), squash(end)];
-  const { text } = textIndex(scope.page);
-  const fits = (element: Element): boolean => textLength(element) > opening.length && text.startsWith(opening, proseRange(element)[0]);
+  const fits = (element: Element): boolean => textLength(element) > opening.length && proseOf(element).startsWith(opening);
   const opened =
     opening === "" ? [] : elementsWithin(scope).filter((element) => element.tag !== "body" && element.tag !== "html" && fits(element));
-  const closes = (element: Element): boolean => text.slice(...proseRange(element)).endsWith(closing);
   const isProse = (box: Element): boolean => {
     const parts = childElements(box).filter((child) => textLength(child) > 0);
     const inner = opened.find(({ parent }) => parent === box);
@@ -65,7 +58,7 @@ function openedElements(scope: Element, start: string, end: string): Occurrence[
     );
     return prose.length > 1 && sum(prose, textLength) >= 0.7 * (textLength(box) - sum(insertsIn(box), textLength));
   };
-  const candidates = opened.filter((element) => closes(element) && (closing !== "" || isProse(element)));
+  const candidates = opened.filter((element) => proseOf(element).endsWith(closing) && (closing !== "" || isProse(element)));
   const longest = Math.max(...candidates.map(textLength));
   return candidates.map((element) => ({
     element,
@@ -80,7 +73,7 @@ function openedElements(scope: Element, start: string, end: string): Occurrence[
 export function respeltOccurrences(scope: Element, value: string): Occurrence[] {
   const opening = openingOf(value);
   const find = (plain: (text: string) => string): Occurrence[] => {
-    const whole = wholeTexts(scope, plain(value));
+    const whole = textOccurrences(scope, squash(plain(value))).filter((found) => found.source === "text" && found.whole);
     const typedStart = value.slice(0, value.search(/\[?(?:\.\.\.|…)/));
     return whole.length > 0 || !opening ? whole : openedElements(scope, plain(typedStart), plain(opening.end));
   };

@@ -1,9 +1,8 @@
 import { isInsideWord, squash } from "../../dom/fold.ts";
 import { memo } from "../../dom/memo.ts";
-import { isStruck } from "../../dom/struck.ts";
 import { isBlock } from "../../dom/text.ts";
 import { childElements, commonAncestor, contains, type Element } from "../../dom/tree.ts";
-import { pieceAt, rangeOf, textIndex, textLength, type Piece } from "../../page/text-index.ts";
+import { piecesIn, rangeOf, squashedText, textLength, type Piece } from "../../page/text-index.ts";
 import type { Feature } from "../../weights/features.ts";
 
 /** A place where a value seems to stand. A reader has yet to prove it. */
@@ -25,8 +24,25 @@ export interface Occurrence {
 
 /** A short value can stand inside thousands of longer texts, and only the first so many of those are kept. */
 export const MAX_PARTS = 300;
-const MAX_PRICE_BOX = 100;
 const MAX_SKIPPED_PIECES = 200;
+const MAX_BROKEN = 8;
+
+/** Where a part of a text starts and ends. */
+export type Place = readonly [number, number];
+
+/** Each place of a text or of a global regex, also those that overlap. */
+export function placesOf(text: string, pattern: string | RegExp): Place[] {
+  const places: Place[] = [];
+  if (typeof pattern === "string") {
+    for (let at = text.indexOf(pattern); at >= 0 && pattern; at = text.indexOf(pattern, at + 1)) places.push([at, at + pattern.length]);
+    return places;
+  }
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    places.push([match.index, pattern.lastIndex]);
+    pattern.lastIndex = match.index + 1;
+  }
+  return places;
+}
 
 /** For each character of a piece, its word. One piece may be a whole listing, in which a value stands thousands of times. */
 const wordsIn = memo((piece: Piece) => {
@@ -48,50 +64,28 @@ function cutsWord(piece: Piece, place: number): boolean {
 
 /** The largest elements inside `holder` that have text, but none of the kept pieces. */
 function leftOut(holder: Element, kept: readonly Piece[]): Element[] {
-  const onPath = new Set<Element>();
-  for (const { owner } of kept) for (let step = owner; step !== holder && !onPath.has(step); step = step.parent!) onPath.add(step);
-  return [holder, ...onPath].flatMap(childElements).filter((child) => !onPath.has(child) && textLength(child) > 0);
+  const onPath = new Set([holder]);
+  for (const { owner } of kept) for (let step = owner; !onPath.has(step); step = step.parent ?? holder) onPath.add(step);
+  return [...onPath].flatMap(childElements).filter((child) => !onPath.has(child) && textLength(child) > 0);
 }
 
 /** An element, and the wrappers round it that add no text. */
 export function withSameText(element: Element, scope: Element): Element[] {
+  const wraps = (above: Element): boolean => above.tag !== "body" && contains(scope, above) && textLength(above) === textLength(element);
   const found = [element];
-  const length = textLength(element);
-  for (
-    let above = element.parent;
-    above?.parent && above.tag !== "body" && contains(scope, above) && textLength(above) === length;
-    above = above.parent
-  ) {
-    found.push(above);
-  }
+  for (let above = element.parent; above?.parent && wraps(above); above = above.parent) found.push(above);
   return found;
 }
 
-/** A sale price stands beside the struck-out one. The box round both is what holds the price when there is no sale. */
-function besideStruck({ parent }: Element, scope: Element, kept: readonly Piece[]): Occurrence[] {
-  const isPriceBox = parent && contains(scope, parent) && textLength(parent) <= MAX_PRICE_BOX;
-  const removed = isPriceBox ? leftOut(parent, kept) : [];
-  return isPriceBox && removed.some(isStruck) ? [{ element: parent, source: "pruned", removed, whole: true }] : [];
-}
-
-/** The same box, for a number. It is read with `text figures`, which leaves out what is struck. */
-export function priceBoxAround({ element, source }: Occurrence, scope: Element): Occurrence[] {
-  const own = withSameText(element, scope).at(-1) ?? element;
-  const box = source === "text" && !isStruck(own) ? own.parent : undefined;
-  const isPriceBox = box && contains(scope, box) && textLength(box) <= MAX_PRICE_BOX && childElements(box).some(isStruck);
-  return isPriceBox ? [{ element: box, source: "text", whole: true }] : [];
-}
-
-function occurrencesOfRange(scope: Element, start: number, end: number): Occurrence[] {
-  const { pieces } = textIndex(scope.page);
-  const covered = pieces.slice(pieceAt(scope.page, start), pieceAt(scope.page, end - 1) + 1);
+function occurrencesAt(scope: Element, start: number, end: number): Occurrence[] {
+  const covered = piecesIn(scope.page, start, end);
   const [first, last] = [covered[0], covered.at(-1)];
   if (!first || !last || cutsWord(first, start) || cutsWord(last, end)) return [];
   const holder = commonAncestor([first.owner, last.owner]);
   const whole = textLength(holder) === end - start;
   const inRun = !contains(scope, holder);
   const occurrences = (inRun ? [scope] : withSameText(holder, scope)).map((element): Occurrence => ({ element, source: "text", whole }));
-  if (whole) return [...occurrences, ...besideStruck(occurrences.at(-1)?.element ?? holder, scope, covered)];
+  if (whole) return occurrences;
   const onPieces = first.start === start && last.end === end;
   const removed = inRun ? [] : leftOut(holder, covered);
   if (removed.length > 0 && removed.length <= MAX_SKIPPED_PIECES) {
@@ -103,39 +97,31 @@ function occurrencesOfRange(scope: Element, start: number, end: number): Occurre
   return occurrences;
 }
 
+/** The places of a squashed text or a regex in a scope's text, however the markup cuts them. */
 export function textOccurrences(scope: Element, pattern: string | RegExp): Occurrence[] {
-  const [from, to] = rangeOf(scope);
-  const text = textIndex(scope.page).text.slice(from, to);
-  const occurrences: Occurrence[] = [];
+  const [from] = rangeOf(scope);
   let parts = 0;
-  for (let at = 0; at < text.length; at++) {
-    if (typeof pattern !== "string") pattern.lastIndex = at;
-    const match = typeof pattern === "string" ? undefined : pattern.exec(text);
-    at = typeof pattern === "string" ? text.indexOf(pattern, at) : (match?.index ?? -1);
-    if (at < 0) break;
-    const length = typeof pattern === "string" ? pattern.length : match![0].length;
-    const { start, end } = textIndex(scope.page).pieces[pieceAt(scope.page, from + at)]!;
-    if (parts >= MAX_PARTS && (start !== from + at || end > from + at + length)) continue;
-    const found = occurrencesOfRange(scope, from + at, from + at + length);
+  return placesOf(squashedText(scope), pattern).flatMap(([start, end]) => {
+    const [first] = piecesIn(scope.page, from + start, from + end);
+    if (parts >= MAX_PARTS && (first?.start !== from + start || first.end > from + end)) return [];
+    const found = occurrencesAt(scope, from + start, from + end);
     if (found[0]?.whole === false) parts++;
-    occurrences.push(...found);
-  }
-  return occurrences;
+    return found;
+  });
 }
 
 /** The value as a run of text nodes with others between them that the user left out. */
 export function brokenOccurrences(scope: Element, wanted: string): Occurrence[] {
-  const { pieces, text } = textIndex(scope.page);
-  const [from, to] = rangeOf(scope);
+  const pieces = piecesIn(scope.page, ...rangeOf(scope));
   const occurrences: Occurrence[] = [];
-  for (let first = pieceAt(scope.page, from); (pieces[first]?.end ?? Infinity) <= to && occurrences.length < 8; first++) {
+  for (let first = 0; first < pieces.length && occurrences.length < MAX_BROKEN; first++) {
     const kept: Piece[] = [];
     let [done, skipped] = [0, 0];
     for (let at = first; at < pieces.length && done < wanted.length && skipped <= (done === 0 ? 0 : MAX_SKIPPED_PIECES); at++) {
-      const piece = pieces[at]!;
-      if (wanted.startsWith(text.slice(piece.start, piece.end), done)) {
+      const piece = pieces[at];
+      if (piece && wanted.startsWith(piece.text, done)) {
         kept.push(piece);
-        done += piece.end - piece.start;
+        done += piece.text.length;
       } else skipped++;
     }
     const holder = done === wanted.length ? commonAncestor(kept.map(({ owner }) => owner)) : undefined;

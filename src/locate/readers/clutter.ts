@@ -4,8 +4,8 @@ import { normalizeSpace } from "../../dom/text.ts";
 import { attribute, childElements, classNames, type Element, type Page } from "../../dom/tree.ts";
 import { regionOf } from "../../page/boilerplate.ts";
 import { lineOf } from "../../page/content.ts";
-import { anyOf, containsAny, MARKUP, wordsFor } from "../../lexicon/index.ts";
-import { tokenKind } from "../../page/names.ts";
+import { containsAny, MARKUP, means } from "../../lexicon/index.ts";
+import { hasRole, tokenKind } from "../../page/names.ts";
 import { rangeOf, textLength } from "../../page/text-index.ts";
 import { op } from "../../schema/tree.ts";
 import { cleanText, isBadge } from "../../schema/values/clean-text.ts";
@@ -19,9 +19,8 @@ import { reader, type ReadContext, type Reader } from "./reader.ts";
 const MAX_BADGE_LENGTH = 30;
 /** A longer text is no title, and what stands at its start is no badge. */
 const MAX_TITLE_LENGTH = 300;
-const BADGE_TEXT = new RegExp(String.raw`^\W*${anyOf(wordsFor("badge"))}\W*$`, "i");
-/** Such a class may also name a part of the value, so it counts only where the example lacks that part. */
-const BADGE_LIKE_CLASS = new RegExp(`(?:^|[-_])${anyOf(MARKUP.maybeBadge)}(?:$|[-_])`, "i");
+const CLEAN = reader([feature("cleanText")], op("text", "clean"));
+
 /** A search page marks the words that were looked for, which are the same in every title and a part of it. */
 function isHighlight(part: Element): boolean {
   return classNames(part).some((name) => name === "hl" || containsAny(name, MARKUP.highlight));
@@ -71,18 +70,17 @@ function badgeSelectors(element: Element, context: ReadContext): string[] {
     const isStyled = alike.every(
       (part) => classNames(part).length > 0 || /^(?:span|small)$/.test(part.tag) || /^\[|:$|^[A-Z ]{5,}$/.test(lineOf(part)),
     );
-    const isNamed = alike.every((part) => classNames(part).some((name) => BADGE_LIKE_CLASS.test(name)));
+    // Such a class may also name a part of the value, so it counts only where the example lacks that part.
+    const isNamed = alike.every((part) => hasRole(part, MARKUP.maybeBadge));
     const isRepeated = isStyled && new Set(texts).size < texts.length;
-    return texts.every((text) => /\p{L}{2}/u.test(text)) && (isNamed || isRepeated || texts.some((text) => BADGE_TEXT.test(text)));
+    return texts.every((text) => /\p{L}{2}/u.test(text)) && (isNamed || isRepeated || texts.some((text) => means(text, "badge")));
   };
   return [...groupBy(parts, badgeSelector)].filter(([css, alike]) => areBadges(alike) && !selectFirst(element, css)).map(([css]) => css);
 }
 
 /** The readers that leave out of an element's text what other records show to be no part of the value. */
 export function cleanSources(element: Element, context: ReadContext): Reader[] {
-  const isExpected = expectsClutter(element, context);
-  const clean = reader([feature("cleanText"), ...(isExpected ? [feature("clutterElsewhere")] : [])], op("text", "clean"));
   const badges = badgeSelectors(element, context).slice(0, 3);
-  const unbadged = reader([feature("badgeElsewhere")], op("css-remove", badges.join(", ")), op("text", "clean"));
-  return [...(isExpected ? [clean] : []), ...(badges.length > 0 ? [unbadged] : [])];
+  const unbadged = reader([feature("badgeElsewhere")], op("css-remove", badges.join(", ")), ...CLEAN.ops);
+  return [...(expectsClutter(element, context) ? [CLEAN] : []), ...(badges.length > 0 ? [unbadged] : [])];
 }

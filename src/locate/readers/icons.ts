@@ -1,6 +1,6 @@
 import { memo } from "../../dom/memo.ts";
 import { textOf } from "../../dom/text.ts";
-import { attribute, childElements, classNames, descendants, type Element } from "../../dom/tree.ts";
+import { childElements, classNames, descendants, elementsWithin, type Element } from "../../dom/tree.ts";
 import { containsAny, MARKUP } from "../../lexicon/index.ts";
 import { tokenKind } from "../../page/names.ts";
 import { textLength } from "../../page/text-index.ts";
@@ -29,18 +29,10 @@ export const isIconRow: (element: Element) => boolean = memo((row) => {
   if (textLength(row) > MAX_ROW_TEXT || row.end - row.index > 5 * MAX_ICONS || row.tag === "svg") return false;
   if (textLength(row) > 0 && countIcons(row) !== undefined) return true;
   const icons = iconsIn(row);
-  if (
-    icons.length === 0 ||
-    icons.length > MAX_ICONS ||
-    new Set(icons.map(({ tag }) => tag)).size > 1 ||
-    /\d/.test(icons.map(textOf).join(""))
-  ) {
-    return false;
-  }
-  const looks = new Set(icons.map(({ attrs }) => JSON.stringify(attrs)));
-  return (
-    [row, ...descendants(row)].some(mentionsRating) || (icons.length >= 3 && looks.size <= 2 && /^(?:i|img|svg)$/.test(icons[0]?.tag ?? ""))
-  );
+  const [tag, otherTag] = new Set(icons.map((icon) => icon.tag));
+  if (tag === undefined || otherTag !== undefined || icons.length > MAX_ICONS || /\d/.test(icons.map(textOf).join(""))) return false;
+  if (elementsWithin(row).some(mentionsRating)) return true;
+  return icons.length >= 3 && /^(?:i|img|svg)$/.test(tag) && new Set(icons.map(({ attrs }) => JSON.stringify(attrs))).size <= 2;
 });
 
 /** Selectors for what sets an icon apart: a class, its picture's file, or another short attribute. */
@@ -61,23 +53,20 @@ function iconSelectors(icon: Element): string[] {
 /** The readers that count a row's filled icons. Those of other records show which names tell filled from empty. */
 export function iconReaders(row: Element, context: ReadContext): Reader[] {
   const rows = [row, ...peersOf(row, context).filter(isIconRow)];
-  const parts = rows.flatMap(descendants);
-  const icons = rows.flatMap(iconsIn);
-  const looksOf = (icon: Element): string => [icon, ...descendants(icon)].flatMap(iconSelectors).join();
-  const iconsDiffer = new Set(icons.map(looksOf)).size > 1;
+  const looksOf = (icon: Element): string => elementsWithin(icon).flatMap(iconSelectors).join();
+  const iconsDiffer = new Set(rows.flatMap(iconsIn).map(looksOf)).size > 1;
   const tag = iconsIn(row)[0]?.tag;
-  const selectors = [...new Set(parts.flatMap(iconSelectors))].filter((css) => !/half/i.test(css)).slice(0, MAX_SELECTORS);
+  const selectors = [...new Set(rows.flatMap(descendants).flatMap(iconSelectors))]
+    .filter((css) => !/half/i.test(css))
+    .slice(0, MAX_SELECTORS);
   const tries = [
     ...selectors.filter((css) => !containsAny(css, MARKUP.unfilled) && !css.endsWith("-o")).map((css) => ({ css, features: [] })),
     ...(tag === undefined ? [] : selectors.map((css) => ({ css: `${tag}:not(${css})`, features: [feature("iconByAbsence")] }))),
     ...(tag === undefined ? [] : [{ css: tag, features: [feature("iconByAbsence")] }]),
   ];
-  const counting = tries.flatMap(({ css, features }) => {
+  const counting = tries.map(({ css, features }) => {
     const takesAll = rows.every((each) => (countIcons(each, css) ?? 0) >= iconsIn(each).length - 0.5);
-    const own = [feature("iconCount"), ...features, ...(takesAll && iconsDiffer ? [feature("everyIcon")] : [])];
-    const hasHalves = parts.some((part) => /half/i.test(attribute(part, "class") ?? attribute(part, "src") ?? ""));
-    const plain = hasHalves ? [] : [reader([...own, feature("plainDialect")], op("css-all", css), op("len"))];
-    return [reader(own, op("count-icons", css)), ...plain];
+    return reader([feature("iconCount"), ...features, ...(takesAll && iconsDiffer ? [feature("everyIcon")] : [])], op("count-icons", css));
   });
   // Signs that are all alike in the text may be told apart by their classes.
   return [reader([feature("iconCount"), ...(iconsDiffer ? [feature("everyIcon")] : [])], op("count-icons")), ...counting];

@@ -3,31 +3,22 @@ import { memo } from "../../dom/memo.ts";
 import type { Page } from "../../dom/tree.ts";
 import { textIndex } from "../../page/text-index.ts";
 import { applyOps } from "../../schema/apply.ts";
-import { op, type Op } from "../../schema/tree.ts";
+import { op } from "../../schema/tree.ts";
 import { amountOf, tokensIn, wordAfter, type Token } from "../../schema/values/amounts.ts";
 import { plainCharacters } from "../../schema/values/characters.ts";
 import { readDuration, SECONDS_IN, type TimeUnit } from "../../schema/values/duration.ts";
 import { ambiguousMark, plainFigures, type Convention } from "../../schema/values/figures.ts";
 import { languageOf, type DecimalMark } from "../../schema/values/language.ts";
-import { numberPattern } from "../../schema/values/number-pattern.ts";
 import { readNumber, stemsOf, type NumberOptions } from "../../schema/values/number.ts";
 import { measureOf } from "../../schema/values/units.ts";
 import { feature, type Feature } from "../../weights/features.ts";
 import { thousandsMarkOn } from "./conventions.ts";
 import { cutsAt } from "./parts.ts";
-import { evidencePages, joined, reader, withProperties, type ReadContext, type Reader } from "./reader.ts";
+import { evidencePages, joined, reader, withProperties, type ReadContext, type Reader, type TextToRead } from "./reader.ts";
 import { containsAny, MARKUP, NAME_WORDS } from "../../lexicon/index.ts";
 
-/** A text in which a number is looked for. */
-export interface NumberText {
-  readonly text: string;
-  readonly page: Page;
-  /** `attribute` is a text that is no place for a value, as a class is not; `machine` is one that is written for programs. */
-  readonly kind: "prose" | "attribute" | "machine";
-}
-
-/** A setting of `to-number`, and its features. */
-interface Setting {
+/** A way to say which of a text's numbers is meant, and its features. */
+interface Choice {
   readonly options: Omit<NumberOptions, "language">;
   readonly features: readonly Feature[];
 }
@@ -39,13 +30,12 @@ const SENTENCE_LETTERS = 48;
 /** A number with whatever is glued to it, so that a cut cannot drop a sign, a point or a scale. */
 const WHOLE_TOKEN = String.raw`[-−]?[$€£]?\.?\d+(?:[.,]\d+)*[\w¢]*`;
 
-/** Writes a number without an exponent. */
-let inFull: Intl.NumberFormat | undefined;
-
 /** A regex for the ways a page may spell a number's size, under either decimal mark and with any grouping. */
 export function figuresPattern(value: number): string {
-  inFull ??= new Intl.NumberFormat("en", { useGrouping: false, maximumFractionDigits: 20 });
-  const [whole = "", fraction] = inFull.format(Math.abs(value)).split(".");
+  const size = Math.abs(value);
+  // `Intl` is slow to start, and needed only to spell out an exponent.
+  const inFull = String(size).includes("e") ? size.toLocaleString("en", { useGrouping: false, maximumFractionDigits: 20 }) : String(size);
+  const [whole = "", fraction] = inFull.split(".");
   const digits = Array.from(whole).join("[.,' ]?");
   return fraction === undefined ? `${digits}(?:[.,]0+)?` : `${whole === "0" ? "0?" : digits}[.,]${fraction}0*`;
 }
@@ -76,13 +66,13 @@ function unitsFor(token: Token, page: Page): (string | undefined)[] {
 }
 
 /** The ways to say which of a text's numbers is meant. */
-function choicesFor(tokens: readonly Token[], token: Token, { vocabulary }: ReadContext): Setting[] {
+function choicesFor(tokens: readonly Token[], token: Token, { vocabulary }: ReadContext): Choice[] {
   const ends = (["start", "end"] as const).flatMap((range) => {
     const isNamed = NAME_WORDS.numberRange[range].some((word) => vocabulary.isOwnWord(word));
     return isNamed || tokens.length > 1 ? { options: { range }, features: [feature(isNamed ? "namedRangeEnd" : "rangeEnd")] } : [];
   });
   if (tokens.length === 1) return [{ options: {}, features: [] }, ...ends];
-  const byWord = (side: "before" | "after", word: string | undefined): Setting[] =>
+  const byWord = (side: "before" | "after", word: string | undefined): Choice[] =>
     word === undefined || word.length < 2 || vocabulary.quotes(word)
       ? []
       : [{ options: { [side]: word }, features: [feature(vocabulary.named(word).length > 0 ? "numberByName" : "numberByWord")] }];
@@ -97,102 +87,60 @@ function choicesFor(tokens: readonly Token[], token: Token, { vocabulary }: Read
   ];
 }
 
-/** For each way to choose the number, the first setting that gives the value. */
-function settingsFor({ text, page }: NumberText, value: number, context: ReadContext): Setting[] {
+/** For each way to choose the number, the first setting of `to-number` that gives the value. */
+function conversions({ text, page }: TextToRead, value: number, context: ReadContext): Reader[] {
   const language = languageOf(page);
+  const gives = (options: NumberOptions): boolean => readNumber(text, { ...options, language }) === value;
   const tokens = tokensIn(plainCharacters(text));
   const brackets = /\(|\d-$/.test(text) ? ([undefined, "minus", "plain"] as const) : [undefined];
-  const digits = String(Math.abs(value))
-    .replace(/\D/g, "")
-    .replace(/^0+|0+$/g, "")
-    .slice(0, 1);
-  const likely = tokens.slice(0, MAX_TOKENS).filter(({ figures }) => figures.includes(digits) || /\D$/.test(figures));
-  const settings = likely.flatMap((token) => {
-    const variants = unitsFor(token, page).flatMap((unit) =>
-      conventionsFor(token, page, context).flatMap((convention) => brackets.map((each) => ({ ...convention, unit, brackets: each }))),
+  const [firstDigit = ""] = /[1-9]/.exec(String(value)) ?? [];
+  const likely = tokens.slice(0, MAX_TOKENS).filter(({ figures }) => figures.includes(firstDigit) || /\D$/.test(figures));
+  const found = likely.flatMap((token) => {
+    const conventions = conventionsFor(token, page, context);
+    const settings = unitsFor(token, page).flatMap((unit) =>
+      conventions.flatMap((convention) => brackets.map((each) => ({ ...convention, unit, brackets: each }))),
     );
     return choicesFor(tokens, token, context).flatMap(({ options, features }) => {
-      const fit = variants.find((variant) => readNumber(text, { ...variant, ...options, language }) === value);
-      return fit ? { options: { ...fit, ...options }, features } : [];
+      const fit = settings.find((setting) => gives({ ...setting, ...options }));
+      return fit ? reader(features, withProperties(op("to-number"), { ...fit, ...options })) : [];
     });
   });
-  const inWords = readNumber(text, { words: true, language }) === value && settings.length === 0;
-  return inWords ? [{ options: { words: true }, features: [feature("numberWord")] }] : settings;
+  const inWords = found.length === 0 && gives({ words: true });
+  return inWords ? [reader([feature("numberWord")], withProperties(op("to-number"), { words: true }))] : found;
 }
 
 /** The number that a text shows, in whatever unit, for someone who marks it and types no value. */
 export function numberShown(text: string, page: Page): number | undefined {
   const [token] = tokensIn(plainCharacters(text));
   const options = { thousands: thousandsMarkOn([page]), brackets: "plain", language: languageOf(page) } as const;
-  return (
-    token &&
-    unitsFor(token, page)
-      .map((unit) => readNumber(text, { ...options, unit }))
-      .find((value) => value !== undefined)
-  );
+  const readings = token ? unitsFor(token, page).map((unit) => readNumber(text, { ...options, unit })) : [];
+  return readings.find((value) => value !== undefined);
 }
 
-function toNumber({ options }: Setting): Op {
-  return withProperties(op("to-number"), options);
-}
-
-/** The same reading in the plain dialect, where a word after the number has to be spelt out. */
-function plainReaders(text: string, { options, features }: Setting): Reader[] {
-  const word = options.unit === undefined || options.unit === "count" ? wordAfter(tokensIn(text)[0]?.after ?? "") : undefined;
-  const ops = numberPattern({ ...options, unit: word ?? options.unit }, word === undefined && /\d [A-Za-z]{4}|\d ?\//.test(text));
-  return ops ? [reader([...features, feature("plainDialect")], ...ops)] : [];
-}
-
-function durationSteps({ text, page }: NumberText, value: number): Reader[] {
+function durationSteps({ text, page }: TextToRead, value: number): Reader[] {
   const clocks = /^[^:]*\d:\d\d[^:]*$/.test(text) ? (["h:mm", "m:ss"] as const) : [undefined];
-  const isPlain = new RegExp(`^\\D*${figuresPattern(value)}\\D*$`).test(text);
-  // One letter after a number may as well be metres or a size.
-  const isDoubtful = isPlain ? /\d ?(?:\p{L}(?!\p{L})|['"])/u.test(text) && !/^P|[分秒]/.test(text) : !/\d\D+\d|^P/.test(text);
-  return (Object.keys(SECONDS_IN) as TimeUnit[]).flatMap((unit) => {
-    const clock = clocks.findIndex((each) => readDuration(text, unit, { clock: each, language: languageOf(page) }) === value);
-    const features = [feature(isDoubtful ? "doubtfulDuration" : "duration")];
-    return clock < 0 ? [] : reader(features, withProperties(op("to-duration", unit), { clock: clocks[clock] }));
+  const units = Object.keys(SECONDS_IN) as TimeUnit[];
+  const settings = units.flatMap((unit) => clocks.map((clock) => ({ unit, clock })));
+  const fitting = settings.filter(({ unit, clock }) => readDuration(text, unit, { clock, language: languageOf(page) }) === value);
+  return fitting.map(({ unit, clock }) => {
+    const isPlain = new RegExp(`^\\D*${figuresPattern(value)}\\D*$`).test(text);
+    // One letter after a number may as well be metres or a size.
+    const isDoubtful = isPlain ? /\d ?(?:\p{L}(?!\p{L})|['"])/u.test(text) && !/^P|[分秒]/.test(text) : !/\d\D+\d|^P/.test(text);
+    return reader([feature(isDoubtful ? "doubtfulDuration" : "duration")], withProperties(op("to-duration", unit), { clock }));
   });
 }
 
-function surroundings({ text, kind }: NumberText): Feature {
-  const letters = text.replace(/\P{L}/gu, "").length;
-  return kind === "attribute" ? feature("numberInAttribute") : feature("numberInText", Math.min(1, letters / SENTENCE_LETTERS));
-}
-
-/** The steps that turn a whole text into a number by `to-number`. */
-export function toNumberSteps(source: NumberText, value: number, context: ReadContext): Reader[] {
-  const { text, kind } = source;
-  // A bare number that is written for machines has a decimal point, whatever the page's language.
-  if (kind !== "prose" && text !== "" && Number(text) === value) return [reader([], op("to-float"))];
-  return settingsFor(source, value, context).map((setting) => {
-    const isName = setting.options.words === true && kind === "attribute";
-    return reader(isName ? setting.features : [surroundings(source), ...setting.features], toNumber(setting));
-  });
-}
-
-/** Regexes that cut the number out first: from a class or a link, from beside a unit that may vary, or for the plain dialect. */
-function cutSteps(source: NumberText, value: number, context: ReadContext): Reader[] {
-  const { text, kind } = source;
-  const sign = value < 0 ? "[-−][$€£]?" : "";
-  const spelt = new RegExp(kind === "attribute" ? sign + figuresPattern(value) : `${sign}[$€£]?${figuresPattern(value)}`, "g");
+/** Regexes that cut the number out first: from a class or a link, or from beside a unit that may vary. */
+function numberCuts({ text, kind }: TextToRead, value: number, around: Feature, context: ReadContext): Reader[] {
+  const [token, other] = tokensIn(text);
+  if (token && !other && kind !== "attribute" && measureIn(text) !== undefined) {
+    // A unit that is a field of its own may vary.
+    const unitVaries = context.vocabulary.repeatsValue(wordAfter(token.after) ?? "");
+    return [reader([around, feature(unitVaries ? "ownUnit" : "anyUnit")], op("re", String.raw`^(\D*\d(?:[\d.,]*\d)?)\D*$`))];
+  }
+  const spelt = new RegExp(`${value < 0 ? "[-−][$€£]?" : ""}${kind === "attribute" ? "" : "[$€£]?"}${figuresPattern(value)}`, "g");
   const places = [...straighten(text).matchAll(spelt)].map(({ index, 0: found }) => [index, index + found.length] as const);
-  const measure = measureIn(text);
-  const isAlone = tokensIn(text).length === 1 && kind !== "attribute";
-  // A unit that is a field of its own may vary.
-  const unitVaries = context.vocabulary.repeatsValue(wordAfter(tokensIn(text)[0]?.after ?? "") ?? "");
-  const anyUnit = reader(
-    [surroundings(source), feature(unitVaries ? "ownUnit" : "anyUnit")],
-    op("re", String.raw`^(\D*\d(?:[\d.,]*\d)?)\D*$`),
-  );
-  const cuts =
-    isAlone && measure ? [anyUnit] : cutsAt(text, places, context, kind === "attribute" ? undefined : WHOLE_TOKEN).slice(0, MAX_CUTS);
-  return cuts.flatMap((cut) => {
-    const part = applyOps(cut.ops, text);
-    const [setting] = typeof part === "string" ? settingsFor({ ...source, text: part }, value, context) : [];
-    const readers = setting ? [reader([], toNumber(setting)), ...plainReaders(String(part), { ...setting, features: [] })] : [];
-    return readers.map((conversion) => joined(cut, conversion));
-  });
+  return cutsAt(text, places, context, kind === "attribute" ? undefined : WHOLE_TOKEN).slice(0, MAX_CUTS);
 }
 
 /** A class cannot hold a point, so four and a half stars are `stars-4-5` or `stars-45`. */
@@ -211,14 +159,27 @@ export function classRatingSteps(classes: string): Reader[] {
   return word === undefined ? [] : [reader([feature("ratingInClass")], ...ops)];
 }
 
-/** The other steps that may turn a text into a number. */
-export function otherNumberSteps(source: NumberText, value: number, context: ReadContext): Reader[] {
-  const { text, kind } = source;
-  if (kind !== "prose" && Number(text) === value) return [];
-  const around = reader([surroundings(source)]);
-  const plain = settingsFor(source, value, context).flatMap((setting) => plainReaders(text, setting));
-  // Three decimals on a page whose language groups with a point.
-  const bare = plain.length === 0 && Number(text) === value ? [reader([feature("plainDialect")], op("to-float"))] : [];
-  const durations = durationSteps(source, value).map((step) => (text.startsWith("P") ? step : joined(around, step)));
-  return [...durations, ...plain.map((step) => joined(around, step)), ...bare, ...cutSteps(source, value, context)];
+/** The steps that may turn a text into a number. */
+export function numberSteps(source: TextToRead, value: number, context: ReadContext): Reader[] {
+  const { text, kind, attribute } = source;
+  const bare = text !== "" && Number(text) === value ? [reader([], op("to-float"))] : [];
+  // A bare number that is written for machines has a decimal point, whatever the page's language.
+  if (kind !== "prose" && bare.length > 0) return bare;
+  const letters = text.replace(/\P{L}/gu, "").length;
+  const around = kind === "attribute" ? feature("numberInAttribute") : feature("numberInText", Math.min(1, letters / SENTENCE_LETTERS));
+  // A word in a class, or an ISO duration, is no number that happens to stand in an attribute.
+  const isMeant = ({ ops }: Reader): boolean =>
+    ops[0]?.name === "to-duration" ? text.startsWith("P") : kind === "attribute" && ops[0]?.props?.words === true;
+  const whole = [...conversions(source, value, context), ...durationSteps(source, value)];
+  const cut = numberCuts(source, value, around, context).flatMap((each) => {
+    const part = applyOps(each.ops, text);
+    const [conversion] = typeof part === "string" ? conversions({ ...source, text: part }, value, context) : [];
+    return conversion ? reader(each.features, ...each.ops, ...conversion.ops) : [];
+  });
+  return [
+    ...(attribute === "class" ? classRatingSteps(text) : []),
+    // `to-number` refuses three decimals on a page whose language groups with a point.
+    ...(whole.length === 0 ? bare : whole.map((step) => (isMeant(step) ? step : joined(reader([around]), step)))),
+    ...cut,
+  ];
 }

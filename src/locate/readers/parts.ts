@@ -3,8 +3,9 @@ import type { Vocabulary } from "../../page/vocabulary.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { escapeRegex } from "../../schema/regex.ts";
 import { op } from "../../schema/tree.ts";
-import { costOf, feature, type Feature, type FeatureName } from "../../weights/features.ts";
-import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
+import { feature, type Feature, type FeatureName } from "../../weights/features.ts";
+import type { Place } from "../occurrences/text.ts";
+import { cheapestFirst, joined, reader, type ReadContext, type Reader } from "./reader.ts";
 
 /** A piece of the regex that cuts a value out of a longer text. It quotes what stands round the value, never the value. */
 interface Fragment {
@@ -112,18 +113,11 @@ function cutsOf(text: string, start: number, end: number, vocabulary: Vocabulary
       ),
     ),
   );
-  return [...(capture === undefined ? affixes(before, after, vocabulary) : []), ...cuts].sort(
-    (a, b) => costOf(a.features) - costOf(b.features),
-  );
+  return cheapestFirst([...(capture === undefined ? affixes(before, after, vocabulary) : []), ...cuts]);
 }
 
 /** Cuts that give back what stands at each of the first few places of a text. `capture` is a regex for the value, where its kind is known. */
-export function cutsAt(
-  text: string,
-  places: readonly (readonly [number, number])[],
-  { vocabulary }: ReadContext,
-  capture?: string,
-): Reader[] {
+export function cutsAt(text: string, places: readonly Place[], { vocabulary }: ReadContext, capture?: string): Reader[] {
   const whole = places.filter(([start, end]) => !isInsideWord(text, start) && !isInsideWord(text, end));
   return whole.slice(0, MAX_OCCURRENCES).flatMap(([start, end]) => {
     const proven: Reader[] = [];

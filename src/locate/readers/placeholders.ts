@@ -2,7 +2,7 @@ import { isAbsoluteLink } from "../../dom/fold.ts";
 import { contains, type Element } from "../../dom/tree.ts";
 import { lineOf } from "../../page/content.ts";
 import { textLength } from "../../page/text-index.ts";
-import { block, op } from "../../schema/tree.ts";
+import { op } from "../../schema/tree.ts";
 import { isPlaceholder } from "../../schema/values/placeholders.ts";
 import { feature } from "../../weights/features.ts";
 import { peersOf } from "./peers.ts";
@@ -35,8 +35,6 @@ export function withoutPlaceholders(
   const rejections = [
     reader([feature("placeholder")], op("reject-placeholder")),
     ...(own.length > 0 ? [reader([feature("ownPlaceholder")], op("reject-placeholder", ...own))] : []),
-    // The plain dialect can name only the usual ones.
-    reader([feature("plainDialect")], block("assert", op("ne", "-", "–", "—", "n/a", "N/A"))),
   ];
   const givingText = readers.filter(({ ops }) => !ops.some(({ name }) => name.startsWith("to-")));
   return givingText.slice(0, MAX_READERS).flatMap((each) => rejections.map((rejection) => joined(each, rejection)));

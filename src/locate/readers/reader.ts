@@ -2,7 +2,7 @@ import type { Literal } from "../../common/json.ts";
 import type { Element, Page } from "../../dom/tree.ts";
 import type { Vocabulary } from "../../page/vocabulary.ts";
 import type { Op } from "../../schema/tree.ts";
-import type { Feature } from "../../weights/features.ts";
+import { costOf, type Feature } from "../../weights/features.ts";
 
 /** Operations that turn an element or a text into a value, and their features. */
 export interface Reader {
@@ -25,12 +25,26 @@ export interface ReadContext {
   readonly nullScopes?: readonly Element[];
 }
 
+/** A text that may hold a value, and where it came from. */
+export interface TextToRead {
+  readonly text: string;
+  readonly page: Page;
+  /** `attribute` is a text that is no place for a value, as a class is not; `machine` is one that is written for programs. */
+  readonly kind: "prose" | "attribute" | "machine";
+  /** The attribute that holds it, if one does. */
+  readonly attribute?: string | undefined;
+}
+
 export function reader(features: readonly Feature[], ...ops: readonly Op[]): Reader {
   return { ops, features };
 }
 
 export function joined(first: Reader, second: Reader): Reader {
   return { ops: [...first.ops, ...second.ops], features: [...first.features, ...second.features] };
+}
+
+export function cheapestFirst(readers: readonly Reader[]): Reader[] {
+  return readers.toSorted((a, b) => costOf(a.features) - costOf(b.features));
 }
 
 /** An operation with properties, without those that are not set. */

@@ -1,13 +1,13 @@
-import { isMarkup } from "../../dom/fold.ts";
-import { memo } from "../../dom/memo.ts";
+import { isMarkup, typedNumber } from "../../dom/fold.ts";
 import { isStruck } from "../../dom/struck.ts";
-import { isSilent, ownText } from "../../dom/text.ts";
-import { classNames, descendants, type Element, type Page } from "../../dom/tree.ts";
+import { blockText, normalizeSpace, ownText } from "../../dom/text.ts";
+import { classNames, type Element } from "../../dom/tree.ts";
 import { tokenKind } from "../../page/names.ts";
+import { escapeRegex } from "../../schema/regex.ts";
 import { block, op, type Op } from "../../schema/tree.ts";
 import { LAZY_ATTRIBUTE } from "../../schema/values/images.ts";
 import { classAtom, tagAtom } from "../../search/atom.ts";
-import { feature, type Feature } from "../../weights/features.ts";
+import { feature, type Feature, type FeatureName } from "../../weights/features.ts";
 import { cleanSources } from "./clutter.ts";
 import { insertsIn } from "../occurrences/long-texts.ts";
 import { peersOf } from "./peers.ts";
@@ -15,6 +15,9 @@ import { reader, withProperties, type ReadContext, type Reader } from "./reader.
 import type { Occurrence } from "../occurrences/text.ts";
 
 export const NORMALIZE = op("normalize-space");
+/** The text for a conversion, in which markup does not run figures together. */
+export const FIGURES = reader([], op("text", "figures"));
+const MAX_LINES = 50;
 
 /** Whether an operation gives an element's text with its spaces normalised, and without struck parts and other clutter. */
 export function isTidyText({ name, args }: Op): boolean {
@@ -24,25 +27,13 @@ export function isTidyText({ name, args }: Op): boolean {
 /** Attributes that exist to hold a value. Any other only repeats a value, and may stop doing so. */
 const VALUE_ATTRIBUTES = new Set(["href", "src", "content", "datetime", "value", "poster", "action"]);
 
-/** Where the page's images keep their address until a script loads them, or else where most pages' do. */
-const lazyAttributes = memo((page: Page): string[] => {
-  const names = page.elements.flatMap(({ tag, attrs }) => (tag === "img" ? attrs.map(({ name }) => name) : []));
-  return [...new Set([...names.filter((name) => LAZY_ATTRIBUTE.test(name)), "data-src"])].slice(0, 3);
-});
-
 function attributeSources(element: Element, name: string): Reader[] {
   const repeating = /^(?:data-|alt$|title$|aria-label$)/.test(name) ? "copyAttribute" : "unusualAttribute";
   const features = VALUE_ATTRIBUTES.has(name) || LAZY_ATTRIBUTE.test(name) ? [] : [feature(repeating, 1, name)];
   const isLink = /(?:^|-)(?:href|src|srcset|url|poster|action|original|lazy)$/.test(name);
   const plain = reader(features, op("attr", name), isLink ? op("trim") : NORMALIZE);
   if (element.tag !== "img" || (name !== "src" && !LAZY_ATTRIBUTE.test(name))) return [plain];
-  const firstOfAll = reader([feature("plainDialect")], op("attr", ...lazyAttributes(element.page), "src"), op("first"), op("trim"));
-  return [reader([], op("image-url")), firstOfAll, { ...plain, features: [feature("eagerImage")] }];
-}
-
-function classSelector(element: Element, fits: (name: string) => boolean): string | undefined {
-  const name = classNames(element).find(fits);
-  return name === undefined ? undefined : classAtom(name).css;
+  return [reader([], op("image-url")), { ...plain, features: [feature("eagerImage")] }];
 }
 
 function texts(features: readonly Feature[], ...before: Op[]): Reader[] {
@@ -53,11 +44,12 @@ function texts(features: readonly Feature[], ...before: Op[]): Reader[] {
 }
 
 function wordClassOf(element: Element): string | undefined {
-  return classSelector(element, (name) => tokenKind(name) === "word");
+  return classNames(element).find((name) => tokenKind(name) === "word");
 }
 
 function selectorsOf(parts: readonly Element[]): string[] {
-  return [...new Set(parts.map((part) => wordClassOf(part) ?? tagAtom(part).css))];
+  const selectorOf = (part: Element, name = wordClassOf(part)): string => (name === undefined ? tagAtom(part) : classAtom(name)).css;
+  return [...new Set(parts.map((part) => selectorOf(part)))];
 }
 
 /** The step that takes the inserts out of an article: its own, and those of the same box on the other pages. */
@@ -109,17 +101,34 @@ function lineKeepingSources(value: string): Reader[] {
   return gap === undefined ? [] : [reader([feature("keptLines")], ...lines, op("join", gap))];
 }
 
+/** One line of an element, where `<br>` or a block ends it: the first, the last, or the one that a label opens. */
+function lineSources(element: Element, { vocabulary }: ReadContext): Reader[] {
+  const lines = blockText(element).split("\n").map(normalizeSpace).filter(Boolean);
+  if (lines.length < 2) return [];
+  const line = (name: FeatureName, ...cut: Op[]): Reader => reader([feature(name)], op("text", "block"), ...cut, NORMALIZE);
+  const labels = lines.slice(0, MAX_LINES).flatMap((each) => /^[^:：\d][^:：]{1,39}(?:(?<!\d)[:：]|[:：](?!\d))/.exec(each)?.[0] ?? []);
+  const labelled = labels
+    .filter((label) => !vocabulary.repeatsValue(label))
+    .map((label) => {
+      const cut = op("re", `(?m)^\\s*${label.split(" ").map(escapeRegex).join("\\s+")}(.+)`);
+      return line(vocabulary.named(label).length > 0 ? "namedLine" : "labelledLine", cut);
+    });
+  return [...labelled, ...["^(.+)", "(.+)$"].map((outer) => line("outerLine", op("trim"), op("re", outer)))];
+}
+
 /** The ways to get, from an occurrence's element, a string that holds the value. */
 export function sourcesOf(occurrence: Occurrence, value: string | number, context: ReadContext): Reader[] {
-  const { element, source, attribute = "", removed = [] } = occurrence;
+  const { element, source, whole, attribute = "", removed = [] } = occurrence;
+  const figures = typeof value === "number" || typedNumber(value) !== undefined ? [FIGURES] : [];
+  const clean = (): Reader[] => (typeof value === "number" ? [] : cleanSources(element, context));
   switch (source) {
     case "attribute":
       // Where the text is cut short, the attribute may be there for the long texts only.
-      return [...attributeSources(element, attribute), ...(attribute === "title" ? cleanSources(element, context) : [])];
+      return [...attributeSources(element, attribute), ...(attribute === "title" ? clean() : [])];
     case "after":
       return afterSources(element);
     case "pruned":
-      return [...prunedSources(removed), ...cleanSources(element, context)];
+      return [...figures, ...prunedSources(removed), ...clean()];
     case "chosen":
       return [op("chosen"), op("chosen", "value")].map((step) => reader([feature("chosenOption")], step));
     case "formatted":
@@ -131,24 +140,6 @@ export function sourcesOf(occurrence: Occurrence, value: string | number, contex
       return [];
     case "text":
       // Clean text wins a tie by coming first. A lower cost would also favour its element over others.
-      return [...cleanSources(element, context), ...texts([]), ...(occurrence.whole ? lineKeepingSources(String(value)) : [])];
+      return [...figures, ...clean(), ...texts([]), ...(whole ? lineKeepingSources(String(value)) : lineSources(element, context))];
   }
-}
-
-const STRIP_TAGS = [
-  op("re-sub", "<[^>]*>", ""),
-  block("repl", op("&nbsp;", " "), op("&lt;", "<"), op("&gt;", ">"), op("&amp;", "&")),
-  NORMALIZE,
-];
-
-/** What the plain dialect can only do by a regex over the markup: put a space at each line's end, and leave a badge out. */
-export function markupSources({ element, source, removed = [] }: Occurrence): Reader[] {
-  if (source !== "text" && source !== "pruned") return [];
-  const tags = [...new Set(removed.map(({ tag }) => tag))];
-  if (descendants(element).some(isSilent) || !tags.every((tag) => /^[a-z][a-z\d]*$/.test(tag))) return [];
-  const dropped = source === "pruned" ? `(?s)<(${tags.join("|")})\\b.*?</\\1>` : String.raw`<(?:br|/?(?:p|div|li))\b[^>]*>`;
-  // One backend adds the text after the element to its markup.
-  return [
-    reader([feature("markupRegex"), feature("plainDialect")], op("raw"), op("re", "(?s)^(.*>)"), op("re-sub", dropped, " "), ...STRIP_TAGS),
-  ];
 }
