@@ -174,7 +174,7 @@ const hasPython = spawnSync("python3", ["-c", "import sys; assert (3, 11) <= sys
 test("regexes are accepted and match as Python's do", { skip: !hasPython && "needs Python 3.11 to 3.13" }, () => {
   const piece = fc.constantFrom(
     ...String.raw`a b A é 1 . ^ $ \A \Z \b \B \d \D \w \W \s \S \n \x41 \101 \- \p \ * + ? *? ++ {2} {,2} {1,} { } | (a|b) (\w+) (?:a.) (?P<n>b) (?<n>b) (?=a) (?!a)
-      (?<=a) (?<!\w) (?<=a+) (?>a+) (?i:a) (?-i:a) (?s:.) (?#c) [ab] [^a] [\W1] [^\S\n] [^\W\d] []a] [a-] [b-a] [\d-a] [ ] ) #`.split(
+      (?<=a) (?<!\w) (?<=a+) (?>a+) (?i:a) (?-i:a) (?s:.) (?#c) .* .+? (.+) [ab] [^a] [\W1] [^\S\n] [^\W\d] []a] [a-] [b-a] [\d-a] [ ] ) #`.split(
       /\s+/,
     ),
     " ",

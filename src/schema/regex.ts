@@ -62,6 +62,15 @@ function printBoundary(at: "b" | "B", flags: string): string {
   return at === "b" ? `(?:${boundary})` : `(?!${boundary}|^$)`;
 }
 
+const ANY_IN_LINE = `[^${printPoint(0x0a)}]`;
+
+/** Whether a pattern opens with `.*` or `.+`, perhaps in a group. */
+function opensWithRestOfLine(node: RegexNode | undefined): boolean {
+  if (node?.type === "sequence") return opensWithRestOfLine(node.parts[0]);
+  if (node?.type === "group") return opensWithRestOfLine(node.body);
+  return node?.type === "repeat" && node.max === Infinity && node.body.type === "set" && printSet(node.body, false) === ANY_IN_LINE;
+}
+
 function translate(source: string): Regex {
   if (source.length > MAX_LENGTH) throw invalidRegex(`${source.slice(0, 40)}…`, `it is longer than ${MAX_LENGTH} characters`);
   const tree = parseRegex(source);
@@ -98,12 +107,14 @@ function translate(source: string): Regex {
   };
   const translated = print(tree.root, false);
   const flags = ignoreCase ? "iu" : "u";
+  // Such a pattern's first match can only start a line. Trying it from every character would take quadratic time.
+  const startsLine = opensWithRestOfLine(tree.root) && regexNodes(tree.root).every(({ type }) => type !== "reference");
   let every: RegExp | undefined;
   return {
     ...tree,
     source,
     places,
-    first: new RegExp(translated, flags),
+    first: new RegExp(startsLine ? ANCHORS["line-start"] + translated : translated, flags),
     get every() {
       return (every ??= new RegExp(translated, `g${flags}`));
     },
