@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import { parse } from "parse5";
-import { parsePage } from "../src/dom/parse.ts";
+import { parseHtml, parsePage } from "../src/dom/parse.ts";
 import { textOf } from "../src/dom/text.ts";
 import { ROOT } from "./support/cli.ts";
 
@@ -20,7 +20,7 @@ const stock = (node) =>
     : [node.nodeName, node.value ?? node.data];
 
 function assertSameTree(source: string) {
-  const [page, document] = [parsePage(source), parse(source)];
+  const [page, document] = [parseHtml(source), parse(source)];
   const expected = document.childNodes.filter(({ nodeName }) => nodeName !== "#documentType").map(stock);
   assert.equal(JSON.stringify(page.document.children.map(ours)), JSON.stringify(expected));
   assert.equal(page.quirks, String(document.mode) === "quirks");
@@ -53,6 +53,8 @@ const SCRAPS = [
   "<!DOCTYPE html>",
   "<?x",
   "</",
+  "</SCRIPT",
+  "&#32;",
   "/>",
   " id=",
   " CLASS",
@@ -62,7 +64,11 @@ const SCRAPS = [
 ];
 const scraps = fc.array(fc.constantFrom(...SCRAPS), { maxLength: 4 }).map((parts) => parts.join(""));
 const attribute = fc
-  .tuple(fc.constantFrom(" a", " Href", "\ndata-x", "/b", "c", " x.y", " a ", " aé"), fc.constantFrom('"', "'", ""), scraps)
+  .tuple(
+    fc.constantFrom(" a", " Href", "\ndata-x", "/b", "c", " x.y", " a ", " aé", " @On:x", " <b", " 1", " __proto__", ' "'),
+    fc.constantFrom('"', "'", ""),
+    scraps,
+  )
   .map(([name, quote, value]) => `${name}=${quote}${value}${quote}`);
 const tag = fc.tuple(
   fc.constantFrom("<", "<", "</"),
@@ -81,7 +87,7 @@ const soup = fc
   .map((parts) => parts.join(""));
 
 test("builds stock parse5's tree from any tag soup", () => {
-  // A NUL turns the reader of plain tags off, so each input is tried without them too.
+  // A NUL leaves its tag or text to the state machine, so each input is tried without them too.
   const property = fc.property(soup, (source) => [source, source.replaceAll("\0", "")].forEach(assertSameTree));
   fc.assert(property, { seed: 5, numRuns: Number(process.env.SELBY_FUZZ_RUNS ?? 4000) });
 });

@@ -38,7 +38,9 @@ export function draft(tag: string, namespace: html.NS = html.NS.HTML, attrs: Tok
 
 function insertAt(parent: Draft, node: DraftNode, at: number): void {
   node.parent = parent;
-  if (at === parent.children.length) parent.children.push(node);
+  // Most elements have one child, and an array that is pushed to takes room for seventeen.
+  if (parent.children.length === 0) parent.children = [node];
+  else if (at === parent.children.length) parent.children.push(node);
   else parent.children.splice(at, 0, node);
 }
 

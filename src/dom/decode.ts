@@ -1,4 +1,4 @@
-import { isAscii, isUtf8 } from "node:buffer";
+import { isAscii, isUtf8, transcode } from "node:buffer";
 import { decodeBuffer } from "encoding-sniffer";
 import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
 import { guessEncoding } from "./formats/guess-encoding.ts";
@@ -55,7 +55,9 @@ function encodingOfContent(bytes: Buffer): string | undefined {
 /** Node decodes UTF-8 as browsers do, so most pages need no tables. */
 function decodeAs(encoding: string, bytes: Buffer): string {
   if (encoding !== "UTF-8") return decodeBuffer(bytes, { userEncoding: encoding, maxBytes: 0 });
-  return bytes.toString().replace(/^\ufeff/, "");
+  // Before Node 24, `toString` is slow on anything but ASCII. `transcode` refuses a stray byte.
+  const text = isAscii(bytes) || !isUtf8(bytes) ? bytes.toString() : transcode(bytes, "utf8", "utf16le").toString("utf16le");
+  return text.replace(/^\ufeff/, "");
 }
 
 /** A page's text, or nothing if its encoding cannot be told or is one that browsers refuse. `charset` is that of the HTTP response. */

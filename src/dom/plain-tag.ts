@@ -4,8 +4,11 @@ import { html, Token } from "parse5";
 const [QUOTE, APOSTROPHE, SLASH, EQUALS, GREATER] = [0x22, 0x27, 0x2f, 0x3d, 0x3e];
 /** Past this, looking for a repeated name one by one would be slow. */
 const MOST_ATTRIBUTES = 32;
+const UNQUOTED_VALUE = /[^ \n\t\f>]+/y;
+/** A character reference may start here, or a NUL must be replaced. */
+export const NOT_LITERAL: RegExp = /[&\0]/;
 
-function isSpace(code: number): boolean {
+export function isSpace(code: number): boolean {
   return code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0c;
 }
 
@@ -13,19 +16,41 @@ function isLetter(code: number): boolean {
   return (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 }
 
-/** A letter, a digit, a hyphen, a colon or an underscore. */
+/** Visible ASCII, other than what ends a name. */
 function isInName(code: number): boolean {
-  return isLetter(code) || (code >= 0x30 && code <= 0x3a) || code === 0x2d || code === 0x5f;
+  return code > 0x20 && code < 0x7f && code !== SLASH && code !== EQUALS && code !== GREATER;
 }
 
 /** V8 lets a long slice share its source's memory, so one kept link would keep its whole page. Joining makes a copy. */
-function detached(slice: string): string {
+export function detached(slice: string): string {
   return slice.length < 13 ? slice : ` ${slice}`.slice(1);
 }
 
-/** Reads a whole tag at once if it is written in the usual way, which nearly all are. The source must hold no NUL. */
+/** The name of a tag or an attribute. */
+interface Name {
+  readonly written: string;
+  readonly lowerCase: string;
+  readonly tagID: html.TAG_ID;
+}
+
+/** V8 keeps one copy of each property key, and compares two of those by their addresses. */
+function interned(text: string): string {
+  return Object.keys({ [text]: true })[0] ?? text;
+}
+
+function nameOf(written: string): Name {
+  const lowerCase = interned(written.toLowerCase());
+  return { written: interned(written), lowerCase, tagID: html.getTagID(lowerCase) };
+}
+
+/** Pages use a few names over and over. This holds the last one that was read for each value of a hash. */
+const recentNames: Name[] = new Array<Name>(4096).fill(nameOf("a"));
+
+/** Reads a whole tag at once if it is written in the usual way, which nearly all are. */
 export class PlainTagReader {
   readonly #source: string;
+  /** The tag's attributes are gathered here and then copied, since an array that grows takes far more room than it needs. */
+  readonly #attributes: Token.Attribute[] = [];
   /** After a tag is read, the place of its `>`. */
   at = 0;
 
@@ -35,53 +60,69 @@ export class PlainTagReader {
 
   /** The tag whose `<` is at `start`. Nothing means that it is left to the standard's state machine. */
   read(start: number): Token.TagToken | undefined {
-    const closing = this.#source.charCodeAt(start + 1) === SLASH;
-    this.at = start + (closing ? 2 : 1);
+    this.at = start + 1;
+    const closing = this.#code() === SLASH;
+    if (closing) this.at++;
     if (!isLetter(this.#code())) return undefined;
-    const tagName = this.#name();
-    const attrs: Token.Attribute[] = [];
-    while (this.#skipSpace() && isLetter(this.#code())) {
-      const name = this.#name();
+    const { lowerCase: tagName, tagID } = this.#name();
+    let count = 0;
+    while (isInName(this.#codeAfterSpace())) {
+      const name = this.#name().lowerCase;
       const value = this.#code() === EQUALS ? this.#value() : "";
-      if (value === undefined || attrs.length === MOST_ATTRIBUTES || attrs.some((earlier) => earlier.name === name)) return undefined;
-      attrs.push({ name, value });
+      if (value === undefined || count === MOST_ATTRIBUTES) return undefined;
+      for (let earlier = 0; earlier < count; earlier++) if (this.#attributes[earlier]?.name === name) return undefined;
+      this.#attributes[count++] = { name, value };
     }
     const selfClosing = this.#code() === SLASH;
     if (selfClosing) this.at++;
     if (this.#code() !== GREATER) return undefined;
     const type = closing ? Token.TokenType.END_TAG : Token.TokenType.START_TAG;
-    return { type, tagName, tagID: html.TAG_ID.UNKNOWN, selfClosing, ackSelfClosing: false, attrs, location: null };
+    const attrs = count === 0 ? [] : this.#attributes.slice(0, count);
+    return { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
   }
 
   #code(): number {
     return this.at < this.#source.length ? this.#source.charCodeAt(this.at) : 0;
   }
 
-  #skipSpace(): boolean {
-    const start = this.at;
-    while (isSpace(this.#code())) this.at++;
-    return this.at > start;
+  #codeAfterSpace(): number {
+    let code = this.#code();
+    for (; isSpace(code); code = this.#code()) this.at++;
+    return code;
   }
 
-  #name(): string {
+  #name(): Name {
+    const source = this.#source;
     const start = this.at;
-    let capitals = false;
-    for (let code = this.#code(); isInName(code); code = this.#code()) {
-      capitals ||= code >= 0x41 && code <= 0x5a;
-      this.at++;
+    let end = start;
+    let hash = 0;
+    for (; end < source.length; end++) {
+      const code = source.charCodeAt(end);
+      if (!isInName(code)) break;
+      hash = (hash * 31 + code) & (recentNames.length - 1);
     }
-    const name = this.#source.slice(start, this.at);
-    return detached(capitals ? name.toLowerCase() : name);
+    this.at = end;
+    const recent = recentNames[hash];
+    if (recent?.written.length === end - start && source.startsWith(recent.written, start)) return recent;
+    return (recentNames[hash] = nameOf(source.slice(start, end)));
   }
 
   #value(): string | undefined {
+    const source = this.#source;
     this.at++;
-    const quote = this.#code();
-    if (quote !== QUOTE && quote !== APOSTROPHE) return undefined;
-    const end = this.#source.indexOf(quote === QUOTE ? '"' : "'", this.at + 1);
+    const first = this.#code();
+    const isQuoted = first === QUOTE || first === APOSTROPHE;
+    const start = isQuoted ? this.at + 1 : this.at;
+    const end = isQuoted ? source.indexOf(first === QUOTE ? '"' : "'", start) : this.#endOfUnquoted();
     if (end < 0) return undefined;
-    const value = detached(this.#source.slice(this.at + 1, end));
-    this.at = end + 1;
-    return value.includes("&") ? decodeHTMLAttribute(value) : value;
+    this.at = isQuoted ? end + 1 : end;
+    const value = detached(source.slice(start, end));
+    if (!NOT_LITERAL.test(value)) return value;
+    return value.includes("\0") ? undefined : decodeHTMLAttribute(value);
+  }
+
+  #endOfUnquoted(): number {
+    UNQUOTED_VALUE.lastIndex = this.at;
+    return UNQUOTED_VALUE.test(this.#source) ? UNQUOTED_VALUE.lastIndex : -1;
   }
 }

@@ -105,26 +105,38 @@ export function commonAncestor(elements: readonly Element[]): Element {
   return common;
 }
 
+/** Links an element's children to it and to each other, and gives the first. */
+function linkChildren(parent: Element): Writable<Element> | undefined {
+  let first: Writable<Element> | undefined;
+  let last: Writable<Element> | undefined;
+  for (const child of parent.children as readonly Writable<Node>[]) {
+    if (child.type !== "element") continue;
+    child.page = parent.page;
+    child.parent = parent;
+    child.previous = last;
+    child.next = undefined;
+    child.position = (last?.position ?? 0) + 1;
+    if (last) last.next = child;
+    else first = child;
+    last = child;
+  }
+  return first;
+}
+
 /** Numbers and links the elements below `root`, and appends them to `elements`. */
 export function indexTree(root: Writable<Element>, page: Page, elements: Element[]): void {
-  const open: { element: Writable<Element>; child: number; last?: Writable<Element> }[] = [{ element: root, child: 0 }];
   root.page = page;
   root.index = elements.length - 1;
-  for (let top = open.at(-1); top; top = open.at(-1)) {
-    const node: Writable<Node> | undefined = top.element.children[top.child++];
-    if (node === undefined) {
-      top.element.end = elements.length;
-      open.pop();
-    } else if (node.type === "element") {
-      node.page = page;
-      node.parent = top.element;
-      node.previous = top.last;
-      node.next = undefined;
-      node.position = (top.last?.position ?? 0) + 1;
-      node.index = elements.push(node) - 1;
-      if (top.last) top.last.next = node;
-      top.last = node;
-      open.push({ element: node, child: 0 });
+  let current = root;
+  for (;;) {
+    let next = linkChildren(current);
+    while (!next) {
+      current.end = elements.length;
+      if (current === root || !current.parent) return;
+      next = current.next;
+      current = current.parent;
     }
+    next.index = elements.push(next) - 1;
+    current = next;
   }
 }
