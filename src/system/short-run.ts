@@ -1,13 +1,21 @@
-/** How much of a function's bytecode V8 runs between its looks at whether to optimise the function. Its own choice is 67,584. */
-const INTERRUPT_BUDGET = 1_000_000;
+/** V8 otherwise compiles each regex twice: for its interpreter, and for the processor when it is used again. */
+const REGEXES_ONCE = "--no-regexp-tier-up";
+/** Ten and five times V8's own counts. */
+const OPTIMISE_LATE = "--invocation-count-for-turbofan=30000 --invocation-count-for-maglev=2000";
+
+/** By the version of V8, since it complains of a flag that it does not have. These are the versions in Node 20, 22 and 24. */
+const FLAGS: Readonly<Record<string, string>> = {
+  "11.3": `${REGEXES_ONCE} --interrupt-budget=1000000`,
+  "12.4": `${REGEXES_ONCE} ${OPTIMISE_LATE}`,
+  "13.6": `${REGEXES_ONCE} ${OPTIMISE_LATE}`,
+};
 
 /**
  * Makes V8 optimise only the hottest functions. Learning runs a great many of them for a second or so,
- * and optimising them all takes a third of its CPU time. Other versions of V8 do not have this flag, and would complain of it.
- * Call it after the modules are loaded: Node's own are compiled afresh once a flag has changed.
+ * and optimising them all takes a third of its CPU time. The flags hold for the whole process, so the library must never call this.
+ * Call it after the modules are loaded: V8 refuses cached code once a flag has changed.
  */
 export async function tuneForShortRun(): Promise<void> {
-  if (!process.versions.v8.startsWith("11.3.")) return;
-  const { setFlagsFromString } = await import("node:v8");
-  setFlagsFromString(`--interrupt-budget=${INTERRUPT_BUDGET}`);
+  const flags = FLAGS[process.versions.v8.split(".", 2).join(".")];
+  if (flags) (await import("node:v8")).setFlagsFromString(flags);
 }
