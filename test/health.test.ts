@@ -37,6 +37,13 @@ test("a field that is empty everywhere is broken, and a list without records is 
   assert.deepEqual(await verdicts(["<h1>A</h1>"]), ["error field-broken teas[]"]);
 });
 
+test("one page without an optional field is no proof that it is broken, but several are", async () => {
+  const program = await programFor(`struct Page { title { css "h1"; text }; next expect=optional { css "a"; text; fallback #null } }`);
+  const statuses = async (...pages: string[]) => (await health(program, pages)).fields.map(({ status }) => status);
+  assert.deepEqual(await statuses("<h1>Last</h1>"), ["ok", "doubtful"]);
+  assert.deepEqual(await statuses("<h1>One</h1>", "<h1>Two</h1>"), ["ok", "broken"]);
+});
+
 test("values of another shape warn when few, and break the field when most", async () => {
   const odd = "<h1>A</h1><li><b>Assam</b><i>Add to basket</i>";
   assert.deepEqual(await verdicts([GOOD, GOOD, odd]), ["warning field-odd teas[].price"]);

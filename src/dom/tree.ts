@@ -93,9 +93,9 @@ export function contains(outer: Element, inner: Element): boolean {
   return outer === inner || (outer.index < inner.index && inner.index < outer.end);
 }
 
-/** Whether two elements of one page, or runs of siblings, have an element in common. */
+/** Whether two elements, or runs of siblings, have an element in common. */
 export function overlaps(one: Element, other: Element): boolean {
-  return one.index < other.end && other.index < one.end;
+  return one.page === other.page && one.index < other.end && other.index < one.end;
 }
 
 /** The smallest element that contains all the given ones. */

@@ -151,7 +151,7 @@ export class HealthCheck {
 
   /** What shows that a field is broken, if anything does. */
   #faultOf(tally: Tally, figures: FieldFigures): Diagnostic | undefined {
-    const { path } = tally.field;
+    const { path, field } = tally.field;
     const { matched, readings, failures } = tally.counts;
     const [mismatch, before] = [this.#mismatches.get(path), this.#baseline.get(path)];
     if (mismatch) {
@@ -163,6 +163,10 @@ export class HealthCheck {
       return error("field-broken", `${path} fails ${failures} of ${readings} times, first on ${tally.failedOn}`, { hint });
     }
     if (this.#pages > 0 && matched === 0) {
+      // One page without an optional field, such as a last page without its link to the next, shows nothing yet.
+      if (readings === 1 && field?.props?.expect === "optional" && !before) {
+        return warning("field-missing", `${path} has no value on this page`, { hint: "It is optional. Check more pages to be sure." });
+      }
       const unresolved = this.#warnings.get(`url-unresolved ${path}`)?.first;
       const message = `${path} is empty on every page${unresolved ? ", because its links are relative and the pages have no URL" : ""}`;
       return error("field-broken", message, { hint: unresolved?.hint });

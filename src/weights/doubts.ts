@@ -13,7 +13,7 @@ export const DOUBT_WEIGHTS = {
   otherPattern: { weight: 0.3, because: "A value is not written as the examples are." },
   moreText: { weight: 0.9, because: "A value has more text after the part that looks like the examples." },
   otherMarkup: { weight: 0.6, because: "The value has different markup from the examples." },
-  newParts: { weight: 2, because: "The value's element holds something that those of the examples do not." },
+  newParts: { weight: 2, because: "Here the value's element contains markup that it did not have in the examples." },
   severalMatches: { weight: 2.4, because: "The selector matches several values here, and only one in the examples." },
   fallback: { weight: 1.6, because: "The first selector finds nothing here, so a fallback is used." },
   lookAlikes: { weight: 0.9, because: "Items that look like the others are left out." },

@@ -1,6 +1,5 @@
-import type { Element } from "../dom/tree.ts";
+import { overlaps, type Element } from "../dom/tree.ts";
 import { addMark, rejectRecord, rejectValue, unmark, type Relation } from "./marking.ts";
-import { overlaps } from "./places.ts";
 import type { Pointing } from "./reading.ts";
 import type { Edit, Moment } from "./result.ts";
 import { listAround, recordsOf } from "./spots.ts";

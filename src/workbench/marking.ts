@@ -1,5 +1,4 @@
-import type { Element, Page } from "../dom/tree.ts";
-import { overlaps } from "./places.ts";
+import { overlaps, type Element, type Page } from "../dom/tree.ts";
 import { withLikePart, type Pointing } from "./reading.ts";
 import { rowsOf, type Edit } from "./result.ts";
 import { marksIn, newRecordNumber, recordsOf, spotAt, withMarks, withSpots } from "./spots.ts";

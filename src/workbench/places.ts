@@ -57,11 +57,6 @@ export class Records {
   }
 }
 
-/** Whether one of two elements holds the other. */
-export function overlaps(a: Element, b: Element): boolean {
-  return a.page === b.page && (contains(a, b) || contains(b, a));
-}
-
 /** Whether two elements show one value, as a cell and the link in it do. */
 export function isSameNode(a: Element, b: Element): boolean {
   return a === b || (a.page === b.page && hasText(a) && hasText(b) && outermost(a) === outermost(b));

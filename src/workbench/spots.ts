@@ -1,7 +1,7 @@
 import { memo } from "../dom/memo.ts";
-import type { Element, Page } from "../dom/tree.ts";
+import { overlaps, type Element, type Page } from "../dom/tree.ts";
 import { isList } from "../schema/tree.ts";
-import { overlaps, Records } from "./places.ts";
+import { Records } from "./places.ts";
 import { holderOf, spotReading, withLikePart, withPart, type Pointing } from "./reading.ts";
 import { cellsOf, rowsOf, type Cell, type Moment, type Result, type Row } from "./result.ts";
 import {

@@ -16,10 +16,11 @@ export async function learnFlag(task: Task, context: InductionContext): Promise<
   const candidates = [...present, ...(isSettled ? [] : await answerCandidates(task, vocabulary, context))].sort((a, b) => a.cost - b.cost);
   const rule = ruleOfFirst("flag", task, candidates);
   if (rule) return rule;
+  const showsBoth = new Set(task.examples.map(({ data }) => data === true)).size > 1;
   return failure(
     task,
     "selector-not-found",
-    "no element, text or icon separates the true examples from the false ones",
+    showsBoth ? "no element, text or icon separates the true examples from the false ones" : "no class, text or icon resembles this name",
     "Show one example where it is true and one where it is false, or ask for the text that says so.",
   );
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../common/collections.ts";
 import { memo } from "../../dom/memo.ts";
 import { isStruck } from "../../dom/struck.ts";
-import { childElements, contains, descendants, type Element } from "../../dom/tree.ts";
+import { childElements, contains, descendants, overlaps, type Element } from "../../dom/tree.ts";
 import type { ExampleValue } from "../../locate/occurrences/occurrences.ts";
 import { inBoilerplate, regionOf } from "../../page/boilerplate.ts";
 import { lineOf, outermost } from "../../page/content.ts";
@@ -70,7 +70,7 @@ const MAX_RECORD_SIZE = 400;
 /** The places in the first example's record of everything that is not the goal, round it or in it. */
 const neighbourPlaces = memo((record: Element) =>
   memo((goal: Element): ReadonlySet<string> => {
-    const parts = groupBy(descendants(record).slice(0, MAX_RECORD_SIZE), (part) => contains(part, goal) || contains(goal, part));
+    const parts = groupBy(descendants(record).slice(0, MAX_RECORD_SIZE), (part) => overlaps(part, goal));
     const own = new Set(parts.get(true)?.map(placeIn(record)));
     return new Set(
       parts

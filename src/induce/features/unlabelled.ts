@@ -1,6 +1,6 @@
 import { memo } from "../../dom/memo.ts";
 import { normalizeSpace, ownText } from "../../dom/text.ts";
-import { ancestors, contains, descendants, type Element } from "../../dom/tree.ts";
+import { ancestors, descendants, overlaps, type Element } from "../../dom/tree.ts";
 import { isTidyText } from "../../locate/readers/sources.ts";
 import { isStruck } from "../../dom/struck.ts";
 import { arrowIconOf } from "../../page/labels.ts";
@@ -110,5 +110,5 @@ export function rejectedBy({ path }: Task<unknown>, { rejected }: InductionConte
 }
 
 export function isRejected(element: Element, rejected: readonly Element[]): boolean {
-  return rejected.some((other) => other.page === element.page && (contains(element, other) || contains(other, element)));
+  return rejected.some((other) => overlaps(element, other));
 }

@@ -1,6 +1,6 @@
 import { sum } from "../../common/collections.ts";
 import { memo } from "../../dom/memo.ts";
-import { contains, type Element } from "../../dom/tree.ts";
+import { overlaps, type Element } from "../../dom/tree.ts";
 import { valueOf } from "../../locate/occurrences/occurrences.ts";
 import { representatives } from "../../page/representatives.ts";
 import { kindOf } from "../../page/similarity.ts";
@@ -91,7 +91,8 @@ const exampleTraits = memo((rule: ValueRule) =>
       distance: patternDistanceTo(values),
       masks: new Set(values.map((value) => maskOf(String(value)))),
       kinds: new Set(elements.map(kindOf)),
-      parts: new Set(elements.flatMap(innerKinds)),
+      // A long text, such as an article, has other parts on every page.
+      parts: elements.some(({ index, end }) => end - index > MAX_PARTS) ? undefined : new Set(elements.flatMap(innerKinds)),
       hasOneMatch: !rule.alternatives.some((candidate) => hasFeature(candidate, "crowded") || hasFeature(candidate, "crowdedInRecord")),
     };
   }),
@@ -131,7 +132,7 @@ function valueSignals(rule: ValueRule, scopes: readonly Element[], context: Indu
       rule.kind === "value" && values.some((value) => typeof value === "string" && shapeOf(value) !== "url" && goesOn(value)),
     ),
     otherMarkup: Number(elements.some((element) => !kinds.has(kindOf(element)))),
-    newParts: Number(rule.kind === "value" && elements.some((element) => innerKinds(element).some((part) => !parts.has(part)))),
+    newParts: Number(rule.kind === "value" && elements.some((element) => innerKinds(element).some((part) => parts?.has(part) === false))),
     severalMatches: Number(hasOneMatch && fired.slice(0, MAX_COMPARED).some(({ scope, candidate }) => hasSeveralMatches(candidate, scope))),
     fallback: Number(fired.some(({ candidate }) => candidate !== rule.alternatives[0])),
   };
@@ -155,7 +156,7 @@ function listSignals(rule: FieldRule, scopes: readonly Element[], context: Induc
 export function priorSignals(rule: FieldRule): Required<Signals<keyof typeof PRIOR_WEIGHTS>> {
   const [best] = rule.alternatives;
   const rivals = rivalsOf(rule);
-  const isElsewhere = ({ goal }: Candidate): boolean => best !== undefined && !contains(goal, best.goal) && !contains(best.goal, goal);
+  const isElsewhere = ({ goal }: Candidate): boolean => best !== undefined && !overlaps(goal, best.goal);
   return {
     always: 1,
     valueList: Number(rule.kind === "values"),

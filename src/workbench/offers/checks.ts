@@ -1,8 +1,8 @@
-import { contains, type Element } from "../../dom/tree.ts";
+import { contains, overlaps, type Element } from "../../dom/tree.ts";
 import { recordsAround } from "../../page/repeats.ts";
 import { addMark, rejectValue, type Relation } from "../marking.ts";
 import { recordsOf } from "../spots.ts";
-import { counterpartsIn, isTwin, overlaps } from "../places.ts";
+import { counterpartsIn, isTwin } from "../places.ts";
 import { valueAt, type Pointing } from "../reading.ts";
 import { matchesOf, type Edit, type Moment } from "../result.ts";
 import { allFields, type Field, type Located } from "../work.ts";

@@ -1,10 +1,10 @@
 import { commonest, groupBy } from "../../common/collections.ts";
-import { contains, type Element } from "../../dom/tree.ts";
+import { contains, overlaps, type Element } from "../../dom/tree.ts";
 import { isAdvert } from "../../page/boilerplate.ts";
 import { kindOf } from "../../page/similarity.ts";
 import { drop } from "../edits.ts";
 import { overruling, rejectRecord, rejectValue, unreject } from "../marking.ts";
-import { isSameNode, overlaps, type Records } from "../places.ts";
+import { isSameNode, type Records } from "../places.ts";
 import { holderOf } from "../reading.ts";
 import { matchesOf, type Edit, type Row } from "../result.ts";
 import { allFields, allKeys, fieldsOf, labelOf, leadOf, spotsOn, type Field, type Located, type Spot } from "../work.ts";

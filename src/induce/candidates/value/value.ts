@@ -1,6 +1,6 @@
 import { groupBy, ranked } from "../../../common/collections.ts";
 import { normalizeSpace, textOf } from "../../../dom/text.ts";
-import { childElements, contains, type Element } from "../../../dom/tree.ts";
+import { childElements, overlaps, type Element } from "../../../dom/tree.ts";
 import { locate } from "../../../locate/occurrences/occurrences.ts";
 import { printOps } from "../../../schema/print.ts";
 import { fullPath } from "../../../search/full-path.ts";
@@ -96,7 +96,7 @@ async function searchCandidates(search: ValueSearch, scopes: readonly (Element |
   const picked = async (picker: MatchPicker, goal: Element | undefined): Promise<Candidate[]> => {
     const found = await searchPaths({
       ...problem,
-      seeds: problem.seeds.filter((seed) => goal === undefined || contains(seed.goal, goal) || contains(goal, seed.goal)),
+      seeds: problem.seeds.filter((seed) => goal === undefined || overlaps(seed.goal, goal)),
       labels: false,
       judge: (matches, seed) => {
         // A narrower selector may bring the goal to the end.
