@@ -38,7 +38,20 @@ export const ENGLISH: Language = {
   loading: "loading, please wait, just a moment, one moment, enable javascript, requires javascript",
   by: "by, written by, posted by",
   counted: "review, reviews, rating, ratings, vote, votes, comment, comments, point, points, view, views, reply, replies, likes, answers",
-  inStock: "in stock, out of stock, sold out",
   ago: "ago, today, yesterday",
   total: "total, totals, subtotal, subtotals, sub total, grand total, sum, in all, overall, average",
+
+  inStock: "in stock, low stock, limited stock, limited availability",
+  outOfStock: "out of stock, sold out, unavailable, discontinued, back in stock, coming soon, pre-order, back-order",
+  noValue: "none, unknown, unspecified, undisclosed, unavailable, empty, missing",
+  yes: "yes, y, true, on, included, supported, enabled",
+  no: "no, n, false, off, none, not included, not supported, disabled",
+  numbers:
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen",
+  tens: "twenty thirty forty fifty sixty seventy eighty ninety",
+  and: "and",
+  to: "to",
+  until: "to, until, till, through, thru",
+  upTo: "up to, to, under, below, less than, max, maximum, at most",
+  atLeast: "from, over, above, more than, min, minimum, at least, starting, starts",
 };

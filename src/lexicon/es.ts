@@ -33,7 +33,17 @@ export const SPANISH: Language = {
   loading: "cargando",
   by: "por",
   counted: "opiniones, reseñas, valoraciones, votos, comentarios, respuestas",
-  inStock: "disponible, agotado",
   ago: "hace, hoy, ayer",
   total: "total, totales, subtotal, suma, promedio",
+
+  inStock: "disponible",
+  outOfStock: "agotado, sin stock, no disponible",
+  noValue: "desconocido, no disponible, sin datos",
+  yes: "sí, si",
+  numbers: "cero uno|una|un dos tres cuatro cinco seis siete ocho nueve diez once doce",
+  and: "y",
+  to: "a, al",
+  until: "a, al",
+  upTo: "hasta",
+  atLeast: "desde",
 };

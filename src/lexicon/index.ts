@@ -14,18 +14,25 @@ export type { Concept, Field } from "./language.ts";
 export { NAME_WORDS } from "./field-names.ts";
 export { HIDING_CLASSES, MARKUP } from "./markup.ts";
 
-/** All languages apply to every page, because a page often names its language wrongly, or mixes two. */
-const LANGUAGES: readonly Language[] = [
-  ENGLISH,
-  GERMAN,
-  FRENCH,
-  SPANISH,
-  ITALIAN,
-  DUTCH,
-  PORTUGUESE,
-  POLISH,
-  ...Object.values(OTHER_LANGUAGES),
-];
+/** By their codes. Most words count on every page, because a page often names its language wrongly, or mixes two. */
+const LANGUAGES: ReadonlyMap<string, Language> = new Map(
+  Object.entries({
+    en: ENGLISH,
+    de: GERMAN,
+    fr: FRENCH,
+    es: SPANISH,
+    it: ITALIAN,
+    nl: DUTCH,
+    pt: PORTUGUESE,
+    pl: POLISH,
+    ...OTHER_LANGUAGES,
+  }),
+);
+
+/** The words of one language alone, by a tag such as `de-CH`. They are for what means something else in another, as `elf` and `once` do. */
+export function wordsOfLanguage(tag: string | undefined): Language | undefined {
+  return LANGUAGES.get(tag?.split("-")[0] ?? "");
+}
 
 /** The lower-case words of a name or a text, split at punctuation, digits and capitals. */
 export const wordsOf: (name: string) => readonly string[] = memoByText((name) => {
@@ -37,18 +44,11 @@ export function singular(word: string): string {
   return word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<!s)s$/, "") : word;
 }
 
-const phrasesByConcept = new Map<Concept, ReadonlySet<string>>();
-
-/** Every language's words and phrases for a concept. */
-export function wordsFor(concept: Concept): ReadonlySet<string> {
-  let phrases = phrasesByConcept.get(concept);
-  if (!phrases) {
-    const listed = LANGUAGES.flatMap((language) => language[concept]?.split(",") ?? []);
-    phrases = new Set(listed.map((phrase) => wordsOf(phrase).join(" ")));
-    phrasesByConcept.set(concept, phrases);
-  }
-  return phrases;
-}
+/** Every language's words and phrases for a concept, with a space in place of any punctuation. */
+export const wordsFor: (concept: Concept) => ReadonlySet<string> = memoByText((concept) => {
+  const listed = [...LANGUAGES.values()].flatMap((language) => language[concept as Concept]?.split(",") ?? []);
+  return new Set(listed.map((phrase) => phrase.trim().replace(/['/-]/g, " ")));
+});
 
 /** Whether a text is a phrase for the concept and no more, whatever its letter case and punctuation. */
 export function means(text: string, concept: Concept): boolean {
@@ -70,12 +70,13 @@ export function mentions(text: string, concept: Concept): boolean {
 /** Whether one of some words is in a name, also as a part of a longer word. */
 export function containsAny(name: string, words: ReadonlySet<string>): boolean {
   const lower = name.toLowerCase();
-  return [...words].some((word) => lower.includes(word));
+  for (const word of words) if (lower.includes(word)) return true;
+  return false;
 }
 
-/** The part of a regex that matches any one of some words. */
-export function anyOf(words: ReadonlySet<string>): string {
-  return `(?:${[...words].join("|")})`;
+/** The part of a regex that matches any one of some phrases, however their words are parted. */
+export function anyOf(phrases: ReadonlySet<string>): string {
+  return `(?:${[...phrases].join("|").replaceAll(" ", String.raw`\W?`)})`;
 }
 
 /** The field that a word is one of the names of: `price` for "cost" and for "Preis". */

@@ -31,7 +31,15 @@ export const ITALIAN: Language = {
   loading: "caricamento",
   by: "di",
   counted: "recensione, recensioni, voti, commenti, risposte",
-  inStock: "disponibile, esaurito",
   ago: "fa, oggi, ieri",
   total: "totale, totali, subtotale, somma",
+
+  inStock: "disponibile",
+  outOfStock: "esaurito, non disponibile, indisponibile",
+  numbers: "zero uno|una due tre quattro cinque sei sette otto nove dieci undici dodici",
+  and: "e",
+  to: "a",
+  until: "al",
+  upTo: "fino a",
+  atLeast: "da",
 };

@@ -55,12 +55,31 @@ export type Language = Partial<Record<Field, string>> & {
   readonly by?: string;
   /** Things that a page counts, as in "12 reviews". */
   readonly counted?: string;
-  /** Whole texts that say whether a product can be had. */
-  readonly inStock?: string;
   /** The label of a row that sums up the records above it. */
   readonly total?: string;
   /** The words that make a date relative, as in "3 days ago". */
   readonly ago?: string;
+
+  // The operations of a schema read the entries below, and `oldPrice`. A word added here changes what stored schemas give.
+  /** That a product can be had, and that it cannot. They also count inside a longer text. */
+  readonly inStock?: string;
+  readonly outOfStock?: string;
+  /** Whole texts that only say that there is no value. */
+  readonly noValue?: string;
+  /** The answers that a flag is read from. */
+  readonly yes?: string;
+  readonly no?: string;
+  /** The numbers from zero, and the tens from twenty, parted by spaces and with `|` between the spellings of one. */
+  readonly numbers?: string;
+  readonly tens?: string;
+  /** The one word before the last name of a list. */
+  readonly and?: string;
+  /** What stands between the ends of a range of numbers or times, and of one of dates. */
+  readonly to?: string;
+  readonly until?: string;
+  /** What stands before a number that is only an upper or a lower bound. */
+  readonly upTo?: string;
+  readonly atLeast?: string;
 };
 
 export type Concept = keyof Language;

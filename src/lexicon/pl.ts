@@ -29,7 +29,12 @@ export const POLISH: Language = {
   control: "dodaj do koszyka, do koszyka",
   loading: "ładowanie, wczytywanie",
   counted: "opinie, opinii, głosów, komentarzy, odpowiedzi",
-  inStock: "dostępny, niedostępny",
   ago: "temu, dzisiaj, wczoraj",
   total: "razem, suma, ogółem, łącznie",
+
+  inStock: "dostępny",
+  outOfStock: "niedostępny",
+  yes: "tak",
+  no: "nie",
+  and: "i",
 };

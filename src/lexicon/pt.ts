@@ -30,7 +30,15 @@ export const PORTUGUESE: Language = {
   loading: "carregando, a carregar",
   by: "por",
   counted: "avaliações, votos, comentários, respostas",
-  inStock: "em estoque, esgotado",
   ago: "há, hoje, ontem",
   total: "total, totais, subtotal, soma",
+
+  inStock: "em estoque, disponível",
+  outOfStock: "esgotado, indisponível, não disponível",
+  yes: "sim",
+  no: "não",
+  numbers: "zero um|uma dois|duas três quatro cinco seis sete oito nove dez onze doze",
+  and: "e",
+  to: "a, até",
+  until: "a",
 };

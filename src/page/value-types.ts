@@ -41,7 +41,7 @@ const TESTS: readonly (readonly [ValueType, (text: string) => boolean])[] = [
   ["phone", (text) => /^(?:\+\d|\(\d{2,4}\))[\d ().-]{7,18}$/.test(text)],
   ["rating", (text) => /^[★☆]+$|^(?:\p{L}+:? )?\d(?:[.,]\d+)? ?(?:\/ ?|out of |von |sur |de |su |van )(?:5|10)\b/u.test(text)],
   ["count", isCount],
-  ["availability", (text) => means(text, "inStock")],
+  ["availability", (text) => means(text, "inStock") || means(text, "outOfStock")],
 ];
 
 /** What a text is, where it shows that by itself. */

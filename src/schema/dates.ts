@@ -1,5 +1,6 @@
 import { memoByText } from "../dom/memo.ts";
-import { plainCharacters } from "./values/characters.ts";
+import { anyOf, wordsFor } from "../lexicon/index.ts";
+import { patternOf, plainCharacters } from "./values/characters.ts";
 import { COMMON_LANGUAGES, dateOrderOf, hasOtherCalendar, isEnglish, type DateOrder } from "./values/language.ts";
 import type { RangeEnd } from "./values/number.ts";
 
@@ -60,9 +61,10 @@ function monthNumber(word: string, language: string | undefined): number | undef
 const START = String.raw`(?<!\d|\d[.:])`;
 const ORDINAL = String.raw`(?:st|nd|rd|th|er|[eº°ªo]|\.º|-?го)?`;
 const DAY = String.raw`(?<day>\d\d?)${ORDINAL}`;
-const UNTIL = String.raw`(?: ?[-–—~〜] ?| (?:to|until|till|through|thru|bis|au|al|a|t/m) )`;
+const UNTIL = `(?: ?[-–—~〜] ?| ${anyOf(wordsFor("until"))} )`;
 const LAST_DAY = String.raw`(?:\.?${UNTIL}(?<lastDay>\d\d?)${ORDINAL})?`;
-const MONTH = String.raw`(?<![\p{L}\p{M}])(?<month>[\p{L}\p{M}]{3,12})(?![\p{L}\p{M}])`;
+const LETTER = String.raw`[\p{L}\p{M}]`;
+const MONTH = `(?<!${LETTER})(?<month>${LETTER}{3,12})(?!${LETTER})`;
 const GAP = "[-/., ]{0,3}";
 /** Two digits are a year only where they cannot be an hour or the start of `10 comments`. */
 const YEAR = String.raw`['’]?(?<year>[12]\d{3}(?!\d)|(?<=['’/-])\d\d(?![\d:])|(?<=\D)\d\d(?=$|[,;)]|\.(?!\d)| \d\d?:))`;
@@ -79,14 +81,21 @@ const SPELLINGS = [
   String.raw`${START}(?<year>[12]\d{3})${GAP}${MONTH}${GAP}(?<day>\d\d?)(?![\d:])`,
 ];
 const SPELLINGS_IN_FIGURES = SPELLINGS.filter((source) => !source.includes(MONTH));
-const patternOf = memoByText((source) => new RegExp(source, "giu"));
+/** The class of all letters is slow to compile, and most texts have only Latin ones. */
+const LATIN_SPELLINGS = SPELLINGS.map((source) => source.replaceAll(LETTER, "[A-Za-zªµºÀ-ÖØ-öø-ɏ]"));
+const searchOf = memoByText((source) => new RegExp(source, "giu"));
+
+function spellingsFor(text: string): readonly string[] {
+  if (/[^\0-ɏ\u2000-\u206f€]/.test(text)) return SPELLINGS;
+  return /[A-Za-zª-ɏ]{3}/.test(text) ? LATIN_SPELLINGS : SPELLINGS_IN_FIGURES;
+}
 
 /** The start of a range that leaves its year, and perhaps its month, to the end: `29 April –`, `Feb 28 -`, `29.04.–`. */
 const OPEN_STARTS = [
   String.raw`${START}${DAY}${GAP}(?:of |de )?${MONTH}\.?`,
   String.raw`${MONTH}${GAP}${DAY}`,
   String.raw`${START}(?<!\d\. )(?<day>\d\d?)\.(?: ?(?<month>\d\d?)\.?)?`,
-].map((source) => new RegExp(`${source}${UNTIL}$`, "iu"));
+].map((source) => `${source}${UNTIL}$`);
 /** The end of a range that leaves its year, and perhaps its month, to the start: `2025年3月14日～16日`. */
 const OPEN_END = new RegExp(String.raw`^[日일]?(?:\(.\))?${UNTIL}(?:(?<month>\d\d?) ?[月월] ?)?(?<day>\d\d?) ?[日일]`, "u");
 const JOINS_RANGE = new RegExp(String.raw`^(?:,? (?:at )?\d\d?:\d\d(?: ?[ap]m)?)?[日일.]?${UNTIL}`, "iu");
@@ -129,11 +138,9 @@ function numericDate(parts: Parts, { order, language }: DateOptions): string | u
 /** The first spelling of a date in a text whose white space is normalised, whether or not that day exists. */
 export function findDate(text: string, language?: string): RegExpExecArray | undefined {
   if (!/\d\d/.test(text) || !/\d\D+\d|^\d{8}/.test(text)) return undefined;
-  // The spellings that name the month are slow to compile, and most texts with digits are prices.
-  const hasWord = /[\p{L}\p{M}]{3}/u.test(text);
   let earliest: RegExpExecArray | undefined;
-  for (const source of hasWord ? SPELLINGS : SPELLINGS_IN_FIGURES) {
-    const pattern = patternOf(source);
+  for (const source of spellingsFor(text)) {
+    const pattern = searchOf(source);
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match && match.index < (earliest?.index ?? Infinity); match = pattern.exec(text)) {
       const month = match.groups?.month;
@@ -155,7 +162,7 @@ export function provenOrder(text: string): DateOrder | undefined {
 function dateOf(parts: Parts, options: DateOptions): string | undefined {
   const { year = parts.third ?? "", month, day } = parts;
   // The Thai year 2567, or 67, is 2024.
-  if (options.language !== undefined && hasOtherCalendar(options.language) && !/^(?:19|20)\d\d$/.test(year)) return undefined;
+  if (!/^(?:19|20)\d\d$/.test(year) && options.language !== undefined && hasOtherCalendar(options.language)) return undefined;
   return month === undefined ? numericDate(parts, options) : isoDate(fullYear(year), monthNumber(month, options.language), Number(day));
 }
 
@@ -206,9 +213,8 @@ export function locateDate(given: string, options: DateOptions = {}): FoundDate 
     const last = borrowing({ day: parts.lastDay }, first, "end", language);
     return last === undefined ? undefined : found(range === "start" ? first : last, `${before} ${after}`);
   }
-  const openStart = OPEN_STARTS.map((pattern) => pattern.exec(before.slice(-60))?.groups).find(
-    (start) => start && (start.month === undefined || monthNumber(start.month, language) !== undefined),
-  );
+  const openStarts = /\d/.test(before) ? OPEN_STARTS.map((source) => patternOf(source).exec(before.slice(-60))?.groups) : [];
+  const openStart = openStarts.find((start) => start && (start.month === undefined || monthNumber(start.month, language) !== undefined));
   if (openStart) return found(range === "start" ? borrowing(openStart, first, "start", language) : first, after);
   if (range === "end") {
     const openEnd = OPEN_END.exec(after)?.groups;

@@ -97,6 +97,7 @@ interface Tail {
 }
 
 function tailOf(after: string, hasCurrency: boolean, { unit, language }: AmountOptions): Tail {
+  if (after === "") return { power: 0, isMoney: hasCurrency, rest: "" };
   const minor = MINOR_UNIT.exec(after) ?? (unit === "money" && !hasCurrency ? SHORT_MINOR_UNIT.exec(after) : null);
   if (minor) return { power: hasCurrency ? null : -2, isMoney: true, rest: after.slice(minor[0].length) };
   let [power, rest] = [0, after];
@@ -134,7 +135,7 @@ function moneyFigures(figures: string, currencyLeads: boolean, options: AmountOp
 /** Accounts for every character beside a token's figures. */
 export function amountOf({ before, figures, after }: Token, options: AmountOptions): Amount {
   const { unit } = options;
-  const lead = LEAD.exec(before);
+  const lead = before === "" ? null : LEAD.exec(before);
   const { outer = "", currency, inner = "" } = lead?.groups ?? {};
   const opening = before.slice(0, lead?.index);
   const [raised = ""] = RAISED.exec(after) ?? [];

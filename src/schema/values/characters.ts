@@ -1,3 +1,4 @@
+import { memoByText } from "../../dom/memo.ts";
 import { normalizeSpace } from "../../dom/text.ts";
 import { asciiDigits } from "../strings.ts";
 
@@ -15,3 +16,6 @@ export const RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 export function raise(digits: string): string {
   return digits.replace(/\d/g, (digit) => RAISED_DIGITS.charAt(Number(digit)));
 }
+
+/** A regex that ignores case, made when it is first needed. One with Unicode classes takes long to make, and most runs need few. */
+export const patternOf: (source: string) => RegExp = memoByText((source) => new RegExp(source, "iu"));

@@ -1,30 +1,33 @@
 import { blockText, normalizeSpace } from "../../dom/text.ts";
 import { attribute, descendants, type Element } from "../../dom/tree.ts";
+import { anyOf, wordsFor } from "../../lexicon/index.ts";
+import { patternOf } from "./characters.ts";
 
-const YES =
-  /^(?:yes|y|true|on|ja|oui|s[ií]|sim|tak|да|はい|是|有|included|supported|enabled|[✓✔☑✅√○◯]\ufe0f?)(?![\p{L}\p{N}'’]| \p{Ll})/iu;
-const NO =
-  /^(?:no|n|false|off|none|nein|non|nee|não|nie|нет|いいえ|否|無|not (?:included|supported)|disabled|[✗✘✕✖×❌☒]\ufe0f?)(?![\p{L}\p{N}'’/]| \p{Ll})|^[-–—]$/iu;
+const WORD_END = String.raw`(?![\p{L}\p{N}'’]| \p{Ll})`;
+const YES = String.raw`^(?:${anyOf(wordsFor("yes"))}|[✓✔☑✅√○◯]\ufe0f?)${WORD_END}`;
+const NO = String.raw`^(?:${anyOf(wordsFor("no"))}|[✗✘✕✖×❌☒]\ufe0f?)(?!/)${WORD_END}|^[-–—]$`;
 /** A text that says no to being available often holds the words for yes, so these are tried first. */
-const UNAVAILABLE =
-  /out ?of ?stock|sold ?out|unavailable|discontinued|\b(?:not|no longer|no|0) (?:\w+ )?(?:available|in stock|stock|left)|back in stock|available (?:soon|from|on)|coming soon|pre-?order|back-?order|ausverkauft|vergriffen|nicht (?:mehr )?(?:lieferbar|verfügbar|auf lager|vorrätig)|rupture|épuisé|indispon|no[nt]? dispon|agotado|sin stock|esaurito|esgotado|uitverkocht|niet (?:op voorraad|leverbaar)|niedostępny|нет в наличии|在庫なし|売り?切/iu;
-const AVAILABLE =
-  /in ?stock|\bavailable\b|add to (?:cart|basket|bag)|low stock|limited (?:stock|availability)|\b(?:\d+|few) left|auf lager|lieferbar|verfügbar|vorrätig|en stock|disponib|disponível|em estoque|op voorraad|leverbaar|dostępny|в наличии|在庫あり/iu;
+const UNAVAILABLE = String.raw`${anyOf(wordsFor("outOfStock"))}|\b(?:not|no longer|no|0) (?:\w+ )?(?:available|in stock|stock|left)|available (?:soon|from|on)`;
+const AVAILABLE = String.raw`${anyOf(wordsFor("inStock"))}|\bavailable\b|add to (?:cart|basket|bag)|\b(?:\d+|few) left`;
 const YES_ICON = /\b(?:tick|check|checkmark|checked|yes|true|ok|done)\b/;
 const NO_ICON = /\b(?:cross|times|xmark|x|close|no|false|minus|dash|cancel|ban|unchecked)\b/;
 const MAX_LENGTH = 80;
 const MAX_PARTS = 8;
 
+function says(text: string, source: string): boolean {
+  return patternOf(source).test(text);
+}
+
 export function isAboutAvailability(text: string): boolean {
-  return UNAVAILABLE.test(text) || AVAILABLE.test(text);
+  return says(text, UNAVAILABLE) || says(text, AVAILABLE);
 }
 
 /** Whether a text says yes or no, in words or by a sign, or says that something can or cannot be had. */
 export function answerInText(given: string): boolean | undefined {
   const text = normalizeSpace(given);
   if (text.length > MAX_LENGTH) return undefined;
-  if (UNAVAILABLE.test(text) || NO.test(text)) return false;
-  return AVAILABLE.test(text) || YES.test(text) ? true : undefined;
+  if (says(text, UNAVAILABLE) || says(text, NO)) return false;
+  return says(text, AVAILABLE) || says(text, YES) ? true : undefined;
 }
 
 /** What an icon is called: its classes, and the file or symbol that it shows. */

@@ -1,5 +1,6 @@
 import { memo, memoByText } from "../../dom/memo.ts";
 import { attribute, type Page } from "../../dom/tree.ts";
+import { wordsOfLanguage } from "../../lexicon/index.ts";
 
 export type DecimalMark = "." | ",";
 export type DateOrder = "dmy" | "mdy" | "ymd";
@@ -14,7 +15,9 @@ export const languageOf: (page: Page) => string | undefined = memo((page) => {
   const [root] = page.elements;
   const declared = (root && (attribute(root, "lang") ?? attribute(root, "xml:lang"))) ?? "";
   const [tag] = LANGUAGE_TAG.exec(declared.trim().replaceAll("_", "-")) ?? [];
-  return tag === undefined ? undefined : Intl.NumberFormat.supportedLocalesOf(tag)[0];
+  const [canonical] = Intl.getCanonicalLocales(tag);
+  // The first question about a language loads the data of all, which is slow.
+  return canonical === undefined || wordsOfLanguage(canonical) ? canonical : Intl.NumberFormat.supportedLocalesOf(canonical)[0];
 });
 
 /** Templates say `en` whatever the language of their content, so English proves little. */
@@ -22,8 +25,13 @@ export function isEnglish(language: string): boolean {
   return /^en(?:-|$)/.test(language);
 }
 
+/** The commonest languages of pages, which write numbers in no way of their own, so that `Intl` need not be asked. */
+export function isPlainEnglish(language: string): boolean {
+  return /^en(?:-US|-GB)?$/.test(language);
+}
+
 export const decimalMarkOf: (language: string) => DecimalMark = memoByText((language) =>
-  new Intl.NumberFormat(language, { numberingSystem: "latn" }).format(1.5).includes(",") ? "," : ".",
+  !isPlainEnglish(language) && new Intl.NumberFormat(language, { numberingSystem: "latn" }).format(1.5).includes(",") ? "," : ".",
 );
 
 /** Languages that are written in several countries, which do not agree on the order. */

@@ -1,40 +1,27 @@
-const ENGLISH =
-  "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
-const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
+import { memoByText } from "../../dom/memo.ts";
+import { wordsOfLanguage } from "../../lexicon/index.ts";
 
-/** From zero to twelve. They count only on a page in that language, since `elf` and `once` are English words too. */
-const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
-  de: "null eins|ein|eine zwei drei vier fünf|fuenf sechs sieben acht neun zehn elf zwölf",
-  fr: "zéro un|une deux trois quatre cinq six sept huit neuf dix onze douze",
-  es: "cero uno|una|un dos tres cuatro cinco seis siete ocho nueve diez once doce",
-  it: "zero uno|una due tre quattro cinque sei sette otto nove dieci undici dodici",
-  pt: "zero um|uma dois|duas três quatro cinco seis sete oito nove dez onze doze",
-  nl: "nul een|één twee drie vier vijf zes zeven acht negen tien elf twaalf",
-};
-
-function valueIn(list: string | undefined, word: string): number | undefined {
-  const place = list?.split(" ").findIndex((spellings) => spellings.split("|").includes(word)) ?? -1;
-  return place < 0 ? undefined : place;
-}
-
-function valueOfWord(word: string, language: string | undefined): number | undefined {
-  if (TENS.includes(word)) return 20 + 10 * TENS.indexOf(word);
-  return valueIn(ENGLISH, word) ?? valueIn(OTHER_LANGUAGES[language?.slice(0, 2) ?? ""], word);
-}
+/** The value of each number word on a page in a language. The English ones count on every page. */
+const valuesIn = memoByText((language): ReadonlyMap<string, number> => {
+  const counting = (list: string | undefined, first: number, step: number): [string, number][] =>
+    list?.split(" ").flatMap((spellings, at) => spellings.split("|").map((word): [string, number] => [word, first + at * step])) ?? [];
+  const languages = [language, "en"].map(wordsOfLanguage);
+  return new Map(languages.flatMap((words) => [...counting(words?.numbers, 0, 1), ...counting(words?.tens, 20, 10)]));
+});
 
 /** The words that a page may write for a whole number, or that open a larger one. */
-export function numberWordsFor(value: number, language: string | undefined): string[] {
-  const lists = [ENGLISH, OTHER_LANGUAGES[language?.slice(0, 2) ?? ""] ?? ""];
-  return [...lists.flatMap((list) => list.split(" ")[value]?.split("|") ?? []), TENS[Math.floor(value / 10) - 2] ?? ""].filter(Boolean);
+export function numberWordsFor(value: number, language: string = "en"): string[] {
+  const opening = value < 20 ? value : value - (value % 10);
+  return [...valuesIn(language)].flatMap(([word, worth]) => (worth === opening ? word : []));
 }
 
 /** The text with figures in place of its number words: `four and a half` is `4.5`. Names such as `star-Three` fall into their words. */
-export function withFigures(text: string, language: string | undefined): string {
+export function withFigures(text: string, language: string = "en"): string {
   const words = text
     .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
     .toLowerCase()
     .split(/[\s_-]+/);
-  const figures = words.map((word) => word.replace(/\p{L}+/gu, (letters) => String(valueOfWord(letters, language) ?? letters)));
+  const figures = words.map((word) => word.replace(/\p{L}+/gu, (letters) => String(valuesIn(language).get(letters) ?? letters)));
   if (figures.every((figure, at) => figure === words[at])) return text;
   // Beside a number word, the digits of a name such as `col-4` are no rival.
   return figures

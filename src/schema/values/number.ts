@@ -1,5 +1,6 @@
+import { anyOf, wordsFor } from "../../lexicon/index.ts";
 import { amountOf, tokensIn, wordAfter, type Amount, type AmountOptions, type Token } from "./amounts.ts";
-import { plainCharacters, raise } from "./characters.ts";
+import { patternOf, plainCharacters, raise } from "./characters.ts";
 import { withFigures } from "./number-words.ts";
 import { CURRENCY } from "./units.ts";
 
@@ -58,10 +59,9 @@ function chosenTokens(tokens: readonly Token[], { before, after, index }: Number
 
 /** Whether a text is a price and little else. */
 export function isMoney(text: string): boolean {
-  const amounts = tokensIn(plainCharacters(text)).map((token) => amountOf(token, { language: "en" }));
-  return (
-    amounts.length === 1 && amounts.every(({ isMoney: hasCurrency, before, after }) => hasCurrency && `${before}${after}`.length <= 12)
-  );
+  const [token, other] = tokensIn(plainCharacters(text));
+  const amount = token && !other ? amountOf(token, { language: "en" }) : undefined;
+  return amount !== undefined && amount.isMoney && amount.before.length + amount.after.length <= 12;
 }
 
 /** Accountants write a loss as `(640)`, and shops a count of reviews. `(12 reviews)` is no loss. */
@@ -84,15 +84,15 @@ function onlyAmount(amounts: readonly Amount[]): Amount | undefined {
   return { ...previous, before: first.before, value: sum, isMoney: first.isMoney || previous.isMoney };
 }
 
-const FORMER_PRICE =
-  /\b(?:was|were|rrp|msrp|list|reg|regular|original|originally|compare at|save|saving|statt|uvp|avant|antes)\b[^()]{0,12}$/i;
+const FORMER_PRICE = String.raw`(?<!\p{L})(?:${anyOf(wordsFor("oldPrice"))}|were|list|reg|regular|originally|compare at|save|saving)(?!\p{L})[^()]{0,12}$`;
 
 /** The amount with a currency. Of several, the one that is not a former price, a saving, or a price by weight in brackets. */
 function currentPrice(amounts: readonly Amount[]): Amount | undefined {
   const only = onlyAmount(amounts);
   if (only) return only.isMoney || !/\p{L}{4}/u.test(only.after) ? only : undefined;
   const prices = amounts.filter(({ isMoney: hasCurrency }) => hasCurrency);
-  const isAside = ({ before, after }: Amount): boolean => FORMER_PRICE.test(before) || before.endsWith("(") || /^ off\b/i.test(after);
+  const isAside = ({ before, after }: Amount): boolean =>
+    patternOf(FORMER_PRICE).test(before) || before.endsWith("(") || /^ off\b/i.test(after);
   const current = prices.length === 1 ? prices : prices.filter((price) => !isAside(price));
   // In `10-20 €` the currency belongs to both ends, and in `$12 99` the second figures may be cents.
   const isPart = (amount: Amount): boolean =>
@@ -107,16 +107,14 @@ function isUnfinished(price: Amount, next: Amount): boolean {
   return /^ ?(?:[-–—~.,]|to)? ?$/.test(price.after) && wordAfter(next.after) === undefined;
 }
 
-const RANGE_JOINT = /(?: ?[-‐‑‒–—~〜～] ?| (?:to|and|bis|à|a|al|até|tot|till|до) )(?=\D{0,5}$)/iu;
-const UPPER_BOUND =
-  /(?:\b(?:up ?to|to|under|below|less than|max|maximum|at most|bis|bis zu|jusqu['’]à|hasta|fino a|tot)|до|[<≤])[.:]? ?\S{0,4} ?$/iu;
-const LOWER_BOUND =
-  /(?:\b(?:from|over|above|more than|min|minimum|at least|starting|starts|ab|dès|partir de|desde|da|vanaf)(?: at)?|от|[>≥])[.:]? ?\S{0,4} ?$/iu;
+const RANGE_JOINT = String.raw`(?: ?[-‐‑‒–—~〜～] ?| (?:${anyOf(wordsFor("to"))}|and) )(?=\D{0,5}$)`;
+const UPPER_BOUND = String.raw`(?:(?<!\p{L})${anyOf(wordsFor("upTo"))}|[<≤])[.:]? ?\S{0,4} ?$`;
+const LOWER_BOUND = String.raw`(?:(?<!\p{L})${anyOf(wordsFor("atLeast"))}(?: at)?|[>≥])[.:]? ?\S{0,4} ?$`;
 
 function rangeEnd(tokens: readonly Token[], end: RangeEnd, options: NumberOptions): number | undefined {
   const [first, second, third] = tokens;
   if (!first) return undefined;
-  const joint = second && RANGE_JOINT.exec(first.after);
+  const joint = second && patternOf(RANGE_JOINT).exec(first.after);
   if (!second || !joint) return second ? undefined : bound(first, end, options);
   // A third number may be a bonus or a period, but never the end of a longer range.
   if (third && /^ ?[-–—/] ?\S{0,4}$/.test(second.after)) return undefined;
@@ -131,9 +129,9 @@ function rangeEnd(tokens: readonly Token[], end: RangeEnd, options: NumberOption
 
 /** One number is both ends of its range, unless its words leave one end open. */
 function bound(token: Token, end: RangeEnd, options: NumberOptions): number | undefined {
-  const isUpper = UPPER_BOUND.test(token.before) || /\bor (?:less|under|below)\b|以下/i.test(token.after);
+  const isUpper = patternOf(UPPER_BOUND).test(token.before) || /\bor (?:less|under|below)\b|以下/i.test(token.after);
   const isLower =
-    LOWER_BOUND.test(token.before) ||
+    patternOf(LOWER_BOUND).test(token.before) ||
     /^\S{0,3} ?\+(?! \p{L})|^\S{0,3}\+|\b(?:or more|and (?:up|over|above))\b|以上|[〜～~]$/iu.test(token.after);
   if (end === "start" ? isUpper : isLower) return undefined;
   const amount = amountOf({ ...token, before: token.before.replace(/[<>≤≥]/g, "") }, options);

@@ -1,3 +1,6 @@
+import { anyOf, wordsFor } from "../../lexicon/index.ts";
+import { patternOf } from "./characters.ts";
+
 /** A time of day, as a page writes it. */
 export interface TimeOfDay {
   readonly hour: number;
@@ -16,7 +19,8 @@ const SPELLINGS = [
   String.raw`(?<![\d:.])(?<hour>\d\d?)(?: ?h ?(?<minute>\d\d)?(?![\d\p{L}])|(?:\.(?<dotted>\d\d))? ?(?:Uhr|uur)\b)`,
   String.raw`${HALF_DAY_BEFORE}(?<!\d)(?<hour>\d\d?) ?[時时시点](?: ?(?<minute>\d\d?) ?[分분]|(?![\d半間간]| \d))`,
   String.raw`(?<=\bklo? |\bkl\. )(?<hour>\d\d?)\.(?<minute>\d\d)`,
-].map((source) => new RegExp(source, "iu"));
+];
+const TO = ` ?(?:[-–—]|${anyOf(wordsFor("to"))}|until) ?`;
 const ZONE_AFTER = new RegExp(`^${ZONE}`);
 /** The second time of `7:30-9:30pm`, whose half of the day the first one shares. */
 const LATER_TIME = new RegExp(String.raw`^ ?(?:[-–—]|to) ?(?<hour>\d\d?)(?:[:.]\d\d)? ?${HALF_DAY}`, "i");
@@ -40,7 +44,7 @@ function halfOfDay({ half, eastern, hour }: Partial<Record<string, string>>, aft
 }
 
 function firstMatch(text: string): RegExpExecArray | undefined {
-  const matches = SPELLINGS.map((pattern) => pattern.exec(text)).filter((match) => match !== null);
+  const matches = SPELLINGS.map((source) => patternOf(source).exec(text)).filter((match) => match !== null);
   return matches.sort((a, b) => a.index - b.index)[0];
 }
 
@@ -62,6 +66,6 @@ export function readTime(given: string, end = false): TimeOfDay | undefined {
   const text = given.replace(/\b(?:12(?::00)? )?noon\b/i, "12:00pm");
   const match = firstMatch(text);
   if (!match || !end) return match && timeAt(match, text);
-  const rest = /^ ?(?:[-–—]|to|until|bis|à) ?(\d.*)/.exec(text.slice(match.index + match[0].length))?.[1];
+  const rest = patternOf(String.raw`^${TO}(\d.*)`).exec(text.slice(match.index + match[0].length))?.[1];
   return rest === undefined ? undefined : readTime(rest);
 }

@@ -1,6 +1,6 @@
 import { memoByText } from "../../dom/memo.ts";
 import { plainCharacters } from "./characters.ts";
-import { COMMON_LANGUAGES, isEnglish } from "./language.ts";
+import { COMMON_LANGUAGES, isEnglish, isPlainEnglish } from "./language.ts";
 
 const CURRENCY_WORDS = String.raw`[Kk]r|zł|Kč|Ft|lei|Rs|Rp|RM|S?[Ff]r|TL|руб|грн|лв|đ|[Ee]uros?|[Dd]ollars?`;
 
@@ -72,7 +72,7 @@ function scalesFrom(wordsByPower: Readonly<Record<number, string>>): Scales {
 }
 
 /** These mean the same on any page, unless its own language says otherwise. */
-export const COMMON_SCALES: Scales = scalesFrom({
+const COMMON_SCALES: Scales = scalesFrom({
   2: "hundred 百",
   3: "k thousand thousands tsd tys тыс тис 千 천",
   4: "万 萬 만",
@@ -133,5 +133,5 @@ export function scaleOf(phrase: string, language: string | undefined): number | 
   if (COMMON_SCALES.has(key)) return COMMON_SCALES.get(key);
   if (DOUBTFUL_SCALES.test(key)) return null;
   if (language === undefined) return (scalesOfAll ??= scalesOfAnyLanguage()).get(key);
-  return isEnglish(language) && language !== "en" ? scalesOfLanguage(language).get(key) : undefined;
+  return isEnglish(language) && !isPlainEnglish(language) ? scalesOfLanguage(language).get(key) : undefined;
 }

@@ -3,8 +3,7 @@ import { contains, type Element } from "../../../dom/tree.ts";
 import { locate, valueOf, type ExampleValue } from "../../../locate/occurrences/occurrences.ts";
 import { NORMALIZE } from "../../../locate/readers/sources.ts";
 import type { Occurrence } from "../../../locate/occurrences/text.ts";
-import { means, NAME_WORDS } from "../../../lexicon/index.ts";
-import { CONJUNCTIONS } from "../../../lexicon/people.ts";
+import { means, NAME_WORDS, wordsFor, wordsOfLanguage } from "../../../lexicon/index.ts";
 import type { Vocabulary } from "../../../page/vocabulary.ts";
 import { applyOps } from "../../../schema/apply.ts";
 import { block, op, type Op } from "../../../schema/tree.ts";
@@ -39,8 +38,8 @@ function withoutBy(text: string): Op[] {
 
 /** The last two names of a list are parted by a word, which then counts as a comma. */
 function conjunctionAsComma(text: string, { page }: Element): Op {
-  const inText = Object.values(CONJUNCTIONS).filter((word) => text.includes(` ${word} `));
-  const usual = CONJUNCTIONS[languageOf(page)?.slice(0, 2) ?? "en"] ?? "and";
+  const inText = [...wordsFor("and")].filter((word) => text.includes(` ${word} `));
+  const usual = wordsOfLanguage(languageOf(page))?.and ?? "and";
   return op("re-sub", String.raw`\s(?:${[...new Set([usual, ...inText, "&"])].join("|")})\s`, ",");
 }
 
