@@ -90,7 +90,7 @@ export function alignChildren(slot: Slot, skips: (child: Element) => boolean = (
   );
   const joined: { model: Element; series: Map<number, Element[]> }[] = [];
   for (const alike of ranked([...groupBy(children, ({ key }) => key).values()], ({ length }) => length)) {
-    const model = alike[0]!.element;
+    const model = alike[0].element;
     const variant = joined
       .slice(0, MAX_VARIANTS)
       .find((known) => areVariants(known.model, model) && !alike.some(({ record }) => known.series.has(record)));
@@ -112,15 +112,16 @@ const traitsOf = memo((element: Element): readonly string[] => {
   return [[...structureOf(element)].join(), `pattern ${patternOf(text)}`, `digits ${/\d/.test(text)}`, `text ${text}`];
 });
 
-/** For each of `few` things in turn, the best of `many` places that keeps their order and leaves room for the rest. */
-function placesInOrder(few: number, many: number, fit: (thing: number, place: number) => number): number[] {
-  const places: number[] = [];
-  for (let thing = 0; thing < few; thing++) {
-    let best = (places.at(-1) ?? -1) + 1;
-    for (let place = best + 1; place <= many - few + thing; place++) if (fit(thing, place) > fit(thing, best)) best = place;
-    places.push(best);
-  }
-  return places;
+/** Pairs each of the few in turn with the best of the many that keeps their order and leaves room for the rest. */
+function pairedInOrder<A, B>(few: readonly A[], many: readonly B[], fit: (one: A, other: B) => number): [A, B][] {
+  let from = 0;
+  return few.flatMap((one, at) => {
+    const open = many.slice(from, many.length - few.length + at + 1);
+    const [best] = open.length > 1 ? ranked(open, (other) => fit(one, other)) : open;
+    if (best === undefined) return [];
+    from += open.indexOf(best) + 1;
+    return [[one, best]];
+  });
 }
 
 /** A slot for each position in a series. Where a record has fewer or more siblings than the others, they go where they look at home. */
@@ -128,25 +129,18 @@ export function positionsIn(series: Series): Slot[] {
   const rows = [...series.values()];
   const counts = [...new Set(rows.map(({ length }) => length))].sort((a, b) => b - a);
   const width = counts.find((count) => share(rows, ({ length }) => length >= count) > MIN_FILL) ?? 0;
-  const slots = Array.from({ length: Math.min(width, MAX_POSITIONS) }, () => new Map<number, Element>());
   const models = counts.length > 1 ? rows.filter(({ length }) => length === width) : [];
-  const seen = slots.map((_, position) =>
-    groupBy(
-      models.flatMap((row) => traitsOf(row[position]!)),
-      (trait) => trait,
-    ),
-  );
+  const positions = Array.from({ length: Math.min(width, MAX_POSITIONS) }, (_, at) => {
+    const traits = models.flatMap((row) => row[at] ?? []).flatMap(traitsOf);
+    return { slot: new Map<number, Element>(), seen: groupBy(traits, (trait) => trait) };
+  });
+  const fit = ({ seen }: (typeof positions)[number], item: Element): number => sum(traitsOf(item), (trait) => seen.get(trait)?.length ?? 0);
   for (const [record, all] of series) {
     const row = all.slice(0, MAX_POSITIONS);
-    const fit = (item: number, position: number): number => sum(traitsOf(row[item]!), (trait) => seen[position]?.get(trait)?.length ?? 0);
-    if (row.length <= slots.length) {
-      placesInOrder(row.length, slots.length, fit).forEach((position, item) => slots[position]?.set(record, row[item]!));
-    } else {
-      const items = placesInOrder(slots.length, row.length, (position, item) => fit(item, position));
-      items.forEach((item, position) => slots[position]?.set(record, row[item]!));
-    }
+    if (row.length > positions.length) for (const [{ slot }, item] of pairedInOrder(positions, row, fit)) slot.set(record, item);
+    else for (const [item, { slot }] of pairedInOrder(row, positions, (one, position) => fit(position, one))) slot.set(record, item);
   }
-  return slots;
+  return positions.map(({ slot }) => slot);
 }
 
 /** The like siblings of an element within its record, and those that stand at the same place in the other records. */
@@ -182,7 +176,7 @@ const MAX_SEARCHED = 400;
 
 /** The cell of a row in the model's column. One that spans more columns than the model is a heading or a note. */
 function cellsLike(model: Element, row: Element): Element[] {
-  const [cells, models] = [rowCells(row), rowCells(model.parent!)];
+  const [cells, models] = [rowCells(row), rowCells(model.parent ?? row)];
   const column = models.indexOf(model);
   const cell = cells[column];
   const isWider = cells[column - 1] === cell || (cells[column + 1] === cell && models[column + 1] !== model);

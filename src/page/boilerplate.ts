@@ -6,7 +6,7 @@ import { hasText, lineOf, linkShare, ownSize, sizeOf } from "./content.ts";
 import { HIDING_CLASSES, means, mentions, wordsFor, wordsOf, type Concept } from "../lexicon/index.ts";
 
 /** Where an element stands, as far as the markup tells. */
-export type Region = "content" | "boilerplate" | "hidden" | "head";
+type Region = "content" | "boilerplate" | "hidden" | "head";
 
 const BOILERPLATE_TAGS = new Set(["nav", "aside", "footer", "header", "menu", "select", "dialog"]);
 const BOILERPLATE_ROLES = new Set(["navigation", "complementary", "contentinfo", "banner", "search", "dialog", "menu"]);
@@ -95,15 +95,19 @@ function surroundingsWithin(outer: RegionFlags, element: Element): RegionFlags {
   };
 }
 
-const surroundingsOn = memo((page: Page) => {
-  const found: RegionFlags[] = [];
-  for (const element of page.elements) found.push(surroundingsWithin(found[element.parent?.index ?? -1] ?? OUTERMOST, element));
-  return found;
-});
+const surroundingsOn = memo((_: Page) => new Map<Element, RegionFlags>());
 
-function surroundingsOf(element: Element): RegionFlags {
+/** Worked out from the top down, and only for the elements that are asked about, which on a sample page are few. */
+function surroundingsOf(given: Element): RegionFlags {
   // A run of siblings stands where its first element does.
-  return surroundingsOn(element.page)[element.index + Number(element.tag === "#run")] ?? OUTERMOST;
+  const element = given.page.elements[given.index + Number(given.tag === "#run")];
+  const known = surroundingsOn(given.page);
+  const pending: Element[] = [];
+  let above = element;
+  for (; above?.parent && !known.has(above); above = above.parent) pending.push(above);
+  let flags = (above && known.get(above)) ?? OUTERMOST;
+  for (const step of pending.reverse()) known.set(step, (flags = surroundingsWithin(flags, step)));
+  return flags;
 }
 
 /** Whether an element is part of what a site puts round its content: menus, sidebars, footers, comments and teasers. */

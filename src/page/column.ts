@@ -12,7 +12,7 @@ function pathFromRow(element: Element, depth: number): Element[] {
 
 /** A cell's column, which row spans may shift, or another element's place among its siblings. From 0. */
 function placeOf(element: Element): number {
-  return isCell(element) ? rowCells(element.parent!).indexOf(element) : element.position - 1;
+  return element.parent && isCell(element) ? rowCells(element.parent).indexOf(element) : element.position - 1;
 }
 
 /** What stands in a row where `path` leads in its own. */

@@ -1,65 +1,64 @@
-import { sum } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { blockText, isSilent, normalizeSpace, ownText } from "../dom/text.ts";
 import { childElements, isStandIn, type Element, type Page } from "../dom/tree.ts";
 
 const UNREAD_TAGS = new Set(["head", "svg", "select", "textarea", "dialog"]);
 
-/** By element index, how many characters a reader sees, not counting white space. */
+/** How many characters a reader sees in an element, not counting white space. */
 interface Sizes {
-  readonly all: Uint32Array;
-  readonly own: Uint32Array;
-  readonly linked: Uint32Array;
+  readonly all: number;
+  /** Those that stand directly in it, and those in links. */
+  readonly own: number;
+  readonly linked: number;
 }
+
+const EMPTY: Sizes = { all: 0, own: 0, linked: 0 };
 
 function isUnread(element: Element): boolean {
   return isSilent(element) || UNREAD_TAGS.has(element.tag);
 }
 
-function countOwn(element: Element): number {
-  let count = 0;
-  for (const child of element.children) if (child.type === "text") count += child.data.replace(/\s+/g, "").length;
-  return count;
+function measure(element: Element, known: readonly Sizes[]): Sizes {
+  let [all, own, linked] = [0, 0, 0];
+  for (const child of element.children) {
+    if (child.type === "text") own += child.data.replace(/\s+/g, "").length;
+    const inner = (child.type === "element" && known[child.index]) || EMPTY;
+    all += inner.all;
+    linked += inner.linked;
+  }
+  all += own;
+  return all === 0 || isUnread(element) ? EMPTY : { all, own, linked: element.tag === "a" ? all : linked };
 }
 
-const sizesOf: (page: Page) => Sizes = memo(({ elements }) => {
-  const all = new Uint32Array(elements.length);
-  const own = new Uint32Array(elements.length);
-  const linked = new Uint32Array(elements.length);
-  for (const element of elements.toReversed()) {
-    const { index, parent } = element;
-    own[index] = isUnread(element) ? 0 : countOwn(element);
-    all[index] = isUnread(element) ? 0 : all[index]! + own[index];
-    if (element.tag === "a" || all[index] === 0) linked[index] = all[index];
-    if (!parent?.parent) continue;
-    all[parent.index]! += all[index];
-    linked[parent.index]! += linked[index]!;
-  }
-  return { all, own, linked };
+/** By element index. */
+const sizesOn = memo(({ elements }: Page): readonly Sizes[] => {
+  const known = elements.map(() => EMPTY);
+  for (const element of elements.toReversed()) known[element.index] = measure(element, known);
+  return known;
 });
+
+function sizesOf(element: Element): Sizes {
+  const known = sizesOn(element.page);
+  return isStandIn(element) ? measure(element, known) : (known[element.index] ?? EMPTY);
+}
 
 /** How much text stands directly in an element. */
 export function ownSize(element: Element): number {
-  return isStandIn(element) ? countOwn(element) : (sizesOf(element.page).own[element.index] ?? 0);
+  return sizesOf(element).own;
 }
 
 /** How much text a reader sees in an element. */
 export function sizeOf(element: Element): number {
-  if (isStandIn(element)) return sum(childElements(element), sizeOf) + ownSize(element);
-  return sizesOf(element.page).all[element.index] ?? 0;
+  return sizesOf(element).all;
 }
 
 export function hasText(element: Element): boolean {
   return sizeOf(element) > 0;
 }
 
-function linkedSize(element: Element): number {
-  return isStandIn(element) ? sum(childElements(element), linkedSize) : (sizesOf(element.page).linked[element.index] ?? 0);
-}
-
 /** The part of an element's text that is in links, from 0 to 1. */
 export function linkShare(element: Element): number {
-  return linkedSize(element) / Math.max(1, sizeOf(element));
+  return sizesOf(element).linked / Math.max(1, sizeOf(element));
 }
 
 export function visibleChildren(element: Element): Element[] {

@@ -142,11 +142,11 @@ const labelledBy = memo((element: Element): LabelledValue | undefined => {
 /** The labelled values within an element, in page order. */
 export function labelledValuesIn(root: Element): LabelledValue[] {
   const found: LabelledValue[] = [];
-  for (let at = root.index + 1; at < root.end; at++) {
-    const element = root.page.elements[at]!;
-    const value = hasText(element) ? labelledBy(element) : undefined;
+  const pending = childrenWithText(root).reverse();
+  for (let element = pending.pop(); element; element = pending.pop()) {
+    const value = labelledBy(element);
     if (value && value.text.length <= MAX_VALUE && isWorded(value.text)) found.push(value);
-    if (!hasText(element)) at = element.end - 1;
+    for (const child of childrenWithText(element).reverse()) pending.push(child);
   }
   // A label whose value holds more labels is a heading.
   return found.filter(({ labelElement, element }, at) => {

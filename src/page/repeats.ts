@@ -3,6 +3,7 @@ import { memo } from "../dom/memo.ts";
 import { columnHeadings } from "../dom/table.ts";
 import { ancestors, childElements, contains, isStandIn, type Element, type Page } from "../dom/tree.ts";
 import { siblingRuns } from "../dom/views.ts";
+import { ONE_SORT } from "../weights/similarity.ts";
 import { inBoilerplate } from "./boilerplate.ts";
 import { childrenWithText, hasText } from "./content.ts";
 import { tokenKind } from "./names.ts";
@@ -11,8 +12,6 @@ import { isBare, kindOf, overlap, signatureOf, structureOf } from "./similarity.
 /** Two or more things that a page repeats, in page order. A member is an element, or a run of siblings that has no wrapper. */
 export type Repeat = readonly Element[];
 
-/** Elements whose structures overlap this much are of one sort. */
-const MIN_OVERLAP = 0.45;
 /** An element is compared with this many sorts at most, which keeps the work linear. */
 const MAX_COMPARED = 24;
 const MAX_RUN = 8;
@@ -54,8 +53,8 @@ function intoSorts(elements: readonly Element[]): Element[][] {
     if (family.length === 1) return [family];
     const sorts: { structure: ReadonlySet<string>; members: Element[][] }[] = [];
     for (const alike of groupBy(family, sureKey).values()) {
-      const structure = structureOf(alike[alike.length >> 1]!);
-      const sort = sorts.slice(-MAX_COMPARED).find((known) => overlap(known.structure, structure) >= MIN_OVERLAP);
+      const structure = structureOf(alike[alike.length >> 1] ?? alike[0]);
+      const sort = sorts.slice(-MAX_COMPARED).find((known) => overlap(known.structure, structure) >= ONE_SORT);
       if (sort) sort.members.push(alike);
       else sorts.push({ structure, members: [alike] });
     }
@@ -102,7 +101,8 @@ export const repeatsOn: (page: Page) => readonly Repeat[] = memo((page) =>
 /** Elements of one name that stand in unlike wrappers, as the teasers of a front page do in its several sections. */
 export function scatteredRepeatsOn(page: Page): Repeat[] {
   const named = sortsOn(page).flatMap((sort) => {
-    const first = sort[0]!;
+    const [first] = sort;
+    if (!first) return [];
     const name = first.tag === "article" ? "" : signatureOf(first).find((token) => tokenKind(token) === "word");
     return name === undefined || inBoilerplate(first) ? [] : { sort, key: `${first.tag}.${name}` };
   });

@@ -12,7 +12,7 @@ export function representatives<T>(items: readonly T[], most: number, scopeOf: (
   if (items.length <= most) return items;
   const places = new Set([0]);
   const evenly = (from: readonly number[], count: number): void => {
-    for (let step = 0; step < count; step++) places.add(from[Math.round((step * (from.length - 1)) / Math.max(1, count - 1))]!);
+    for (let step = 0; step < count; step++) places.add(from[Math.round((step * (from.length - 1)) / Math.max(1, count - 1))] ?? 0);
   };
   const oneOfEach = new Map(items.map((item, at) => [markupKey(scopeOf(item)), at]));
   evenly([...oneOfEach.values()], Math.min(oneOfEach.size, most >> 1));

@@ -1,26 +1,33 @@
-import { memo } from "../dom/memo.ts";
+import { memo, memoByText } from "../dom/memo.ts";
 import { ancestors, attribute, childElements, classNames, descendants, type Element } from "../dom/tree.ts";
+import { BUILT_ALIKE, SIMILARITY } from "../weights/similarity.ts";
 import { advertClasses, regionOf } from "./boilerplate.ts";
 import { isHeading, lineOf, visibleChildren } from "./content.ts";
 import { mentions } from "../lexicon/index.ts";
 import { stemOf, tokenKind, wordsOf } from "./names.ts";
 
-/** A class without what differs among the items of one list: their state, their number, their stripe. */
-function sharedPart(name: string): string[] {
-  const kind = tokenKind(name);
-  if (kind === "state") return [];
-  const part = kind === "perPage" ? stemOf(name) : name.replace(/(?<=^[a-z]+)\d$/i, "");
-  return part === undefined ? [] : [part];
-}
+/** The names that an element shares with others of its kind. */
+type Signature = readonly string[];
 
-/** The names that an element shares with others of its kind. On one page, hashed and utility classes count too. */
-export const signatureOf = memo((element: Element): readonly string[] => {
+/** A class without what differs among the items of one list: their state, their number, their stripe. */
+const sharedPart = memoByText((name) => {
+  const kind = tokenKind(name);
+  if (kind === "state") return undefined;
+  return kind === "perPage" ? stemOf(name) : name.replace(/(?<=^[a-z]+)\d$/i, "");
+});
+
+/** Equal signatures are one object, so that what follows from them is worked out once. */
+const signatureNamed = memoByText((names): Signature => JSON.parse(names) as Signature);
+
+/** On one page, hashed and utility classes count too. */
+export const signatureOf: (element: Element) => Signature = memo((element) => {
   const id = attribute(element, "id");
-  const classes = classNames(element).flatMap(sharedPart);
+  const classes = classNames(element).flatMap((name) => sharedPart(name) ?? []);
   const roles = ["itemprop", "data-testid", "data-test", ...(element.tag === "meta" ? ["name", "property"] : [])].flatMap(
     (name) => attribute(element, name)?.replace(/\d+/g, "") ?? [],
   );
-  return [...classes, ...roles, ...(id && tokenKind(id) === "word" && !/\d/.test(id) && classes.length === 0 ? [id] : [])];
+  const ids = id && classes.length === 0 && !/\d/.test(id) && tokenKind(id) === "word" ? [id] : [];
+  return signatureNamed(JSON.stringify([...classes, ...roles, ...ids]));
 });
 
 /** An element's tag and signature as one key, which is equal for elements that a template writes at one place. */
@@ -56,8 +63,6 @@ export function overlap<T>(one: ReadonlySet<T>, other: ReadonlySet<T>): number {
   return common / Math.max(1, one.size + other.size - common);
 }
 
-const BUILT_ALIKE = 0.7;
-
 /** Whether two elements have mostly the same structure. */
 export function areBuiltAlike(one: Element, other: Element): boolean {
   return overlap(structureOf(one), structureOf(other)) >= BUILT_ALIKE;
@@ -78,9 +83,7 @@ export const signatureWithin = memo(
 
 type Resemblance = "bare" | "same" | "wider" | "oneBare" | "other";
 
-function resemblance(element: Element, model: Element): Resemblance {
-  const own = signatureOf(element);
-  const wanted = signatureOf(model);
+function compare(own: Signature, wanted: Signature): Resemblance {
   if (own.length === 0 || wanted.length === 0) return own.length === wanted.length ? "bare" : "oneBare";
   const extra = own.filter((name) => !wanted.includes(name));
   const lacking = wanted.filter((name) => !own.includes(name));
@@ -92,17 +95,23 @@ function resemblance(element: Element, model: Element): Resemblance {
   return extra.length === own.length || (isWorded(extra) && isWorded(lacking) && !areVariants) ? "other" : "wider";
 }
 
+const comparedWith = memo((wanted: Signature) => memo((own: Signature) => compare(own, wanted)));
+
+function resemblance(element: Element, model: Element): Resemblance {
+  return comparedWith(signatureOf(model))(signatureOf(element));
+}
+
 /** Whether two elements each have a name that the other lacks, or share none. */
 export function hasOtherSignature(element: Element, model: Element): boolean {
   return element.page === model.page && resemblance(element, model) === "other";
 }
 
-const signatureWords = memo((element: Element) => signatureOf(element).flatMap(wordsOf));
+const signatureWords = memo((signature: Signature) => signature.flatMap(wordsOf));
 
 /** Whether two elements have names, and not one word of them in common. */
 export function isOtherPart(element: Element, model: Element): boolean {
-  const own = signatureWords(element);
-  const wanted = signatureWords(model);
+  const own = signatureWords(signatureOf(element));
+  const wanted = signatureWords(signatureOf(model));
   return own.length > 0 && wanted.length > 0 && !own.some((word) => wanted.includes(word));
 }
 
@@ -166,18 +175,15 @@ const opensSections = memo((model: Element): boolean => {
 /** Records right under the page's main heading do not start above it, nor go on under a later one, such as "Recently viewed". */
 export function opensOtherSection(element: Element, model: Element): boolean {
   if (element.parent === model.parent) return false;
-  const [own, wanted] = [headingAbove(element.parent!), headingAbove(model.parent!)];
+  const [own, wanted] = [element, model].map(({ parent }) => parent && headingAbove(parent));
   if (wanted?.tag === "h1" && element.index < wanted.index) return true;
   return wanted?.tag === "h1" && own !== undefined && own.index > model.index && (isRelated(own) || !opensSections(model));
 }
 
-const AS_SIBLING: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: -0.2, other: -0.5 };
-const AS_COUSIN: Readonly<Record<Resemblance, number>> = { bare: 1, same: 1, wider: 0.7, oneBare: 0.1, other: -0.6 };
-
 /** What a record holds says more than its own class, which may only stripe the rows. */
 function asRecord(own: Resemblance, filled: number): number {
-  if (filled === 0) return -1;
-  return own === "same" ? Math.min(1, 2 * filled - 0.6) : 2.5 * filled - 1.5;
+  const { perFill, base } = SIMILARITY.record[own === "same" ? own : "other"];
+  return filled === 0 ? -1 : Math.min(1, perFill * filled + base);
 }
 
 function isInLink(element: Element): boolean {
@@ -186,9 +192,10 @@ function isInLink(element: Element): boolean {
 
 /** An element at another depth, or under other tags, has only its names to speak for it. */
 function asUnrelated(element: Element, model: Element, own: Resemblance, filled: number | undefined): number {
-  if (filled === undefined) return (own === "same" || own === "wider") && isInLink(element) === isInLink(model) ? 0.5 : -0.4;
-  if (own === "same" || (own === "wider" && filled === 1)) return 0.5;
-  return filled < 1 && (own === "other" || own === "wider") ? -0.4 : 0;
+  const { agreeing, differing } = SIMILARITY.elsewhere;
+  if (filled === undefined) return (own === "same" || own === "wider") && isInLink(element) === isInLink(model) ? agreeing : differing;
+  if (own === "same" || (own === "wider" && filled === 1)) return agreeing;
+  return filled < 1 && (own === "other" || own === "wider") ? differing : 0;
 }
 
 /** The similarity from which an element probably belongs to an example's list, and the one from which it surely does. */
@@ -203,16 +210,18 @@ export const SURELY_ALIKE = 0.7;
 export function similarity(element: Element, model: Element, fill?: () => number, floor: number = -Infinity): number {
   if (element === model) return 1;
   if (regionOf(element) !== regionOf(model) || isOtherAdvert(element, model)) return -1;
-  if (fill && opensOtherSection(element, model)) return -0.9;
+  if (fill && opensOtherSection(element, model)) return SIMILARITY.otherSection;
   const line = levels(element, model);
   const own = element.tag === model.tag ? resemblance(element, model) : "other";
   const stripes = (level: Resemblance, at: number): number =>
-    fill && line && at === line.length - 2 && own === "same" ? Math.max(0.3, AS_COUSIN[level]) : AS_COUSIN[level];
+    fill && line && at === line.length - 2 && own === "same"
+      ? Math.max(SIMILARITY.stripedBox, SIMILARITY.box[level])
+      : SIMILARITY.box[level];
   const ceiling = line ? Math.min(1, ...line.slice(1).map(stripes)) : Number(own === "same" || own === "wider");
   if (ceiling <= floor) return ceiling;
   const filled = fill?.();
-  const self = filled === undefined ? AS_SIBLING[own] : asRecord(own, filled);
+  const self = filled === undefined ? SIMILARITY.own[own] : asRecord(own, filled);
   if (!line) return Math.min(self, asUnrelated(element, model, own, filled));
   const isAllBare = line.length > 1 && line.every((level) => level === "bare");
-  return Math.min(self, isAllBare && filled === undefined ? 0.5 : 1, ceiling);
+  return Math.min(self, isAllBare && filled === undefined ? SIMILARITY.allBare : 1, ceiling);
 }

@@ -1,3 +1,4 @@
+import { sum } from "../common/collections.ts";
 import { memoByText } from "../dom/memo.ts";
 import { fieldNamedBy, singular, wordsFor, wordsOf } from "../lexicon/index.ts";
 
@@ -49,8 +50,8 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
     named: memoByText((token) => wordsOf(token).filter((word) => senses.some((sense) => fits(sense, word)))),
     isOwnWord: (token) => own.includes(singular(token)),
     coverage(tokens) {
-      const best = senses.map((_, at) => Math.max(0, ...tokens.map((token) => sharesIn(token)[at]!)));
-      return senses.length === 0 ? undefined : best.reduce((sum, share) => sum + share, 0) / senses.length;
+      const best = senses.map((_, at) => Math.max(0, ...tokens.map((token) => sharesIn(token)[at] ?? 0)));
+      return senses.length === 0 ? undefined : sum(best, (share) => share) / senses.length;
     },
     opensValue: (text) => values.some((value) => value.startsWith(text)),
     repeatsValue: (text) => repeatsAny(everySlug, text),
