@@ -235,3 +235,15 @@ test("a class with any character can be printed as a selector and found again", 
     assert.deepEqual(texts(`<!doctype html><p class="${name}">x`, `.${cssName(name)}`), ["x"], `U+${code.toString(16)}`);
   }
 });
+
+test("a portable schema leaves out the fields of a feed that ssc-gen, reading it as HTML, would get wrong", async () => {
+  const item = (name: string) => `<item><guid>${name}</guid><link>https://news.example/${name}</link></item>`;
+  const page = `<?xml version="1.0"?><rss><channel>${item("weir")}${item("colts")}</channel></rss>`;
+  const items = ["weir", "colts"].map((name) => ({ guid: name, link: `https://news.example/${name}` }));
+  const { fields, diagnostics } = await infer({ examples: [{ page, data: { items } }], portable: true, partial: true });
+  assert.deepEqual(
+    diagnostics.map(({ code, field }) => [code, field]),
+    [["field-not-portable", "items[].link"]],
+  );
+  assert.ok(fields.some(({ path }) => path === "items[].guid"));
+});

@@ -5,7 +5,7 @@ import type { InductionContext } from "../task.ts";
 import type { Example } from "../types.ts";
 import { assemble } from "./assemble.ts";
 import { guardOf } from "./guard.ts";
-import { unportable } from "./portable.ts";
+import { misreadAsHtml, unportable } from "./portable.ts";
 
 /** A rule as a schema that has been run on every example, and gives them back. */
 export interface Emitted {
@@ -64,7 +64,8 @@ export function emit(root: Rule, examples: readonly Example[], name: string, con
   let tables = !context.portable;
   for (let rule = pruned(root, failures); rule; rule = pruned(root, failures)) {
     const program = compiled(rule, examples, context, name, tables);
-    const missed = unreproduced(program, rule, examples);
+    const wrong = unreproduced(program, rule, examples);
+    const missed = wrong.length === 0 && context.portable ? misreadAsHtml(program, rule, examples) : wrong;
     if (missed.length === 0) return { learnt: { rule, program }, failures };
     // A table struct is a rewriting of what was learnt, so it is the first suspect.
     if (!tables) failures.push(...missed);
