@@ -3,8 +3,8 @@ import { jsonValues } from "../dom/embedded/json.ts";
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, ownText } from "../dom/text.ts";
 import { attribute, type Element, type Page } from "../dom/tree.ts";
-import { jsonSources } from "../locate/embedded/json-sources.ts";
-import { isMap } from "../locate/embedded/json-routes.ts";
+import { jsonSources, nodesOf } from "../locate/embedded/json-sources.ts";
+import { isMap } from "../locate/embedded/json-nodes.ts";
 import { Mark } from "../locate/mark.ts";
 import type { Json } from "../schema/tree.ts";
 import { addressMark, attributeMark } from "./marks.ts";
@@ -81,12 +81,12 @@ function sharedNames(entries: readonly ReadonlyMap<string, Mark>[]): string[] {
 export function embeddedList(page: Page): { name: string; records: Record<string, Mark | null>[] } | undefined {
   const lists = jsonSources(page)
     .filter(({ element }) => element.tag === "script")
-    .flatMap(({ element, nodes }) =>
-      nodes.flatMap(({ value, step, parent, hops }) => {
+    .flatMap((source) =>
+      nodesOf(source).flatMap(({ value, step, parent, hops }) => {
         const things = isRecord(value) && isMap(value) ? Object.values(value) : membersOf(value);
         const isTrail = isRecord(parent?.value) && parent.value["@type"] === "BreadcrumbList";
         if (hops || things.length < 3 || !things.every(isRecord) || step === "@graph" || isTrail) return [];
-        const entries = things.map((thing) => entryOf(thing, element));
+        const entries = things.map((thing) => entryOf(thing, source.element));
         return { step, entries, names: sharedNames(entries) };
       }),
     );

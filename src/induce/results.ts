@@ -2,6 +2,7 @@ import { addressOf } from "../dom/address.ts";
 import { fold } from "../dom/fold.ts";
 import { memo, memoByText } from "../dom/memo.ts";
 import type { Element, Page } from "../dom/tree.ts";
+import { applyWithinLimits } from "../locate/embedded/route.ts";
 import { applyOps } from "../schema/apply.ts";
 import { block, op, type Json, type Op } from "../schema/tree.ts";
 import { isAbsent, mismatches } from "./data.ts";
@@ -30,7 +31,11 @@ export function lacksAddress(ops: readonly Op[], page: Page): boolean {
 export function readIn(element: Element, ops: readonly Op[], site: string | undefined): unknown {
   // The scope of a record in JSON is its text, which has no page.
   const page: Page | undefined = element.page;
-  return applyOps(ops, element, page && site !== undefined && lacksAddress(ops, page) ? { site, page: addressed(page)(site) } : { site });
+  return applyWithinLimits(
+    ops,
+    element,
+    page && site !== undefined && lacksAddress(ops, page) ? { site, page: addressed(page)(site) } : { site },
+  );
 }
 
 /** What a candidate gives in a scope, through the runtime's own operations. */

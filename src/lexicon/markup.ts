@@ -42,6 +42,10 @@ export const MARKUP = {
   /** The keys of a JSON object that is one name with its value. */
   pairName: words("name key label title code type id attribute property field caption k n"),
   pairValue: words("value values val text content data amount display v"),
+  /** The keys of a JSON record that say what kind of thing it is. */
+  kindKeys: ["__typename", "@type", "type", "kind"],
+  /** The offers that schema.org says can be bought now. */
+  inStock: ["InStock", "LimitedAvailability", "OnlineOnly", "InStoreOnly"],
 
   label: words("label key term lbl"),
   carousel: words("carousel slider swiper slick"),

@@ -6,6 +6,8 @@ const STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"`;
 const TOKEN = new RegExp(String.raw`[\s,:]*(?:${STRING}|[{}[\]]|-?\d[\d.eE+-]*|true|false|null)`, "y");
 /** A bracket after a name, a call or an index is a subscript. */
 const OPENING = /\{|(?<![\w$)\]])\[/g;
+/** An integer that a double may round, where a value stands. The digits of a fraction, or within a string, are safe. */
+const LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
 const FLAW = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*|,(?=\s*[}\]])`, "g");
 
 /** The outermost stretches of balanced brackets that hold nothing but JSON's tokens, in one pass. */
@@ -54,11 +56,11 @@ function tryParse(text: string): Json | undefined {
 export function parseJson(text: string): Json | undefined {
   if (/^\s*[{[]/.test(text) && literalSpans(text)[0]?.[0] !== text.search(/\S/)) return undefined;
   const value = tryParse(text);
-  return value !== undefined && /\d{16}/.test(text) ? tryParse(text.replace(FLAW, mend)) : value;
+  return value !== undefined && LONG_INTEGER.test(text) ? tryParse(text.replace(FLAW, mend)) : value;
 }
 
 function parseLiteral(text: string): Json | undefined {
-  return (/\d{16}/.test(text) ? undefined : tryParse(text)) ?? tryParse(text.replace(FLAW, mend));
+  return (LONG_INTEGER.test(text) ? undefined : tryParse(text)) ?? tryParse(text.replace(FLAW, mend));
 }
 
 const MAX_CACHED_TEXTS = 256;
@@ -82,12 +84,31 @@ function cached<T>(read: (text: string) => T): (text: string) => T {
   };
 }
 
-const literalsIn = cached((text) =>
-  literalSpans(text).flatMap(([start, end]) => {
+function isShallow(value: Json, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth < MAX_DATA_DEPTH && Object.values(value).every((inner) => isShallow(inner, depth + 1));
+}
+
+/** Most data is one sound object or array, which needs neither a search for its end nor mending. */
+function soundDocument(text: string): Json | undefined {
+  const value = /^\s*[{[]/.test(text) && !LONG_INTEGER.test(text) ? tryParse(text) : undefined;
+  return value !== undefined && isShallow(value, 0) ? value : undefined;
+}
+
+const literalsIn = cached((text) => {
+  const whole = soundDocument(text);
+  if (whole !== undefined) return [{ start: text.search(/\S/), end: text.trimEnd().length, value: whole }];
+  return literalSpans(text).flatMap(([start, end]) => {
     const value = parseLiteral(text.slice(start, end));
     return value === undefined ? [] : [{ start, end, value }];
-  }),
-);
+  });
+});
+
+/** Whether a text is one object or array, so that reading it as JavaScript would find no more. */
+export function isOnlyJson(text: string): boolean {
+  const [first] = /^\s*[{[]/.test(text) ? literalsIn(text) : [];
+  return first !== undefined && first.end - first.start === text.trim().length;
+}
 
 const NUMBER_KEY = /"\d+"\s*:/;
 

@@ -13,7 +13,7 @@ export function isReference(object: JsonObject): boolean {
 }
 
 /** The members of a collection by their ids: an object's keys, or the `id` of an array's members. */
-export function byId(collection: Json | undefined): Map<string, Json> {
+function byId(collection: Json | undefined): Map<string, Json> {
   if (isRecord(collection)) return new Map(keysOf(collection).map((key) => [key, collection[key] ?? null]));
   const items = isList(collection) ? collection : [];
   const key = ID_KEYS.find((name) => member(items[0], name) !== undefined) ?? "id";
@@ -66,7 +66,7 @@ export class References {
   lookUp(name: string, id: Json): Json | undefined {
     let members = this.collections.get(name);
     if (!members) {
-      const entries = this.all().flatMap((object) => [...byId(member(object, name))]);
+      const entries = this.all().flatMap((object) => (Object.hasOwn(object, name) ? [...byId(object[name])] : []));
       members = new Map(entries.filter(([, found]) => isRecord(found) || typeof found === "string").toReversed());
       this.collections.set(name, members);
     }

@@ -1,4 +1,5 @@
 import { NAME_WORDS, wordsOf } from "../../lexicon/index.ts";
+import { embeddedCandidates } from "../candidates/embedded/embedded.ts";
 import { answerCandidates } from "../candidates/value/flag-answers.ts";
 import { presenceCandidates } from "../candidates/value/flag.ts";
 import { hasFeature } from "../candidate.ts";
@@ -13,7 +14,8 @@ export async function learnFlag(task: Task, context: InductionContext): Promise<
   const present = await presenceCandidates(task, vocabulary, context);
   const isSettled =
     present.some((candidate) => !hasFeature(candidate, "flagAlwaysThere")) && task.examples.some(({ data }) => data !== true);
-  const candidates = [...present, ...(isSettled ? [] : await answerCandidates(task, vocabulary, context))].sort((a, b) => a.cost - b.cost);
+  const answers = isSettled ? [] : await answerCandidates(task, vocabulary, context);
+  const candidates = [...present, ...answers, ...embeddedCandidates(task, context)].sort((a, b) => a.cost - b.cost);
   const rule = ruleOfFirst("flag", task, candidates);
   if (rule) return rule;
   const showsBoth = new Set(task.examples.map(({ data }) => data === true)).size > 1;

@@ -1,4 +1,5 @@
 import { pause } from "../../common/pause.ts";
+import { recordSource } from "../../locate/embedded/json-sources.ts";
 import { learnFlag } from "./flag.ts";
 import { isAbsent, isExampleList, isExampleRecord } from "../data.ts";
 import { failure, type Rule } from "../rule.ts";
@@ -6,6 +7,7 @@ import type { InductionContext, Task } from "../task.ts";
 import type { ExampleData } from "../types.ts";
 import { learnFields } from "./fields.ts";
 import { withEmbedded } from "./hidden-markup.ts";
+import { learnInJson } from "./json-records.ts";
 import { learnRecords } from "./records.ts";
 import { withinSection } from "./sections.ts";
 import { learnValueList } from "./value-list.ts";
@@ -77,8 +79,9 @@ async function learnByForm(task: Task, context: InductionContext): Promise<Rule>
       'Give it a name, as in {"title": "…"}.',
     );
   }
-  if (form === "a list") return learnList(task, context);
   if (form === "a record") return learnFields(task, context, learn);
+  if (task.examples.some(({ scope }) => recordSource(scope))) return learnInJson(task, context, learn);
+  if (form === "a list") return learnList(task, context);
   if (form !== "one value") return learnFlag(task, context);
   // A spreadsheet, and selby's own CSV, have a flag as the text "true" or "false".
   const isFlagText = present.every((data) => typeof data === "string" && /^(?:true|false)$/i.test(data));

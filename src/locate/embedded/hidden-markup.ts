@@ -1,4 +1,3 @@
-import { SelbyError } from "../../diagnostics/diagnostic.ts";
 import {
   holdsMarkup,
   isShadowRoot,
@@ -9,15 +8,18 @@ import {
   textKind,
   type MarkupKind,
 } from "../../dom/embedded/markup.ts";
-import { originOf, reveal, revealedKinds } from "../../dom/embedded/reveal.ts";
+import { revealedKinds } from "../../dom/embedded/reveal.ts";
 import { scriptText } from "../../dom/embedded/script-data.ts";
 import { streamsOf } from "../../dom/embedded/streams.ts";
 import { innerHtml } from "../../dom/html.ts";
 import { memo } from "../../dom/memo.ts";
 import { attribute, type Element, type Page } from "../../dom/tree.ts";
-import type { TextFilter } from "./json-sources.ts";
-import { mayHold } from "./json-readers.ts";
+import { op } from "../../schema/tree.ts";
+import { feature } from "../../weights/features.ts";
 import { locate } from "../occurrences/occurrences.ts";
+import { isWeak, mayHold } from "./json-occurrences.ts";
+import type { TextFilter } from "./json-sources.ts";
+import { applyWithinLimits, type Route } from "./route.ts";
 
 /** Some markup that a page's tree does not show, as it is written. */
 export interface HiddenMarkup {
@@ -68,33 +70,30 @@ export function isStreamed(page: Page): boolean {
 
 /** The kinds of hidden markup that a page has. */
 export function markupKinds(page: Page): MarkupKind[] {
-  const hidden = hiddenMarkupOn(page);
-  const nested = kindsHolding(page, () => true, false).flat();
-  const inStrings = (): boolean => hidden.some(({ element, kind }) => kind === "script" && markupInStrings(element) !== "");
-  return MARKUP_KINDS.filter((kind) => {
-    if (kind === "stream") return isStreamed(page);
-    return kind === "script" ? inStrings() : nested.includes(kind);
-  });
+  const kinds = kindsHolding(page, (text) => text !== "").flat();
+  return MARKUP_KINDS.filter((kind) => (kind === "stream" ? isStreamed(page) : kinds.includes(kind)));
 }
 
-/** As `reveal`, but hidden markup that is past the limits stays hidden. */
-export function revealWithinLimits(scope: Element, kinds: readonly MarkupKind[]): Element | undefined {
-  try {
-    return reveal(scope, kinds);
-  } catch (cause) {
-    if (cause instanceof SelbyError) return undefined;
-    throw cause;
-  }
+/** The route that puts some kinds of hidden markup in place. A browser shows shadow roots and streams, so those cost nothing. */
+export function revealing(wanted: readonly MarkupKind[]): Route {
+  const kinds = MARKUP_KINDS.filter((kind) => wanted.includes(kind));
+  const unseen = kinds.filter((kind) => kind !== "shadow" && kind !== "stream");
+  return { ops: [op("reveal", ...kinds)], features: [feature("hiddenMarkup", unseen.length)] };
+}
+
+/** The markup that a route leads to from a scope. */
+export function scopeBehind(scope: Element, { ops }: Route): Element | undefined {
+  return applyWithinLimits(ops, scope) as Element | undefined;
+}
+
+/** A copy of a scope that shows all the hidden markup that may hold a value. */
+export function revealedFor(scope: Element, value: string | number): Element | undefined {
+  const kinds = revealedKinds(scope.page).length > 0 ? [] : kindsHolding(scope.page, mayHold(value), !isWeak(value)).flat();
+  return kinds.length > 0 ? scopeBehind(scope, revealing(kinds)) : undefined;
 }
 
 /** Whether a value stands in the markup that a scope hides. */
 export function hides(scope: Element, value: string | number, site?: string): boolean {
-  const kinds = revealedKinds(scope.page).length > 0 ? [] : kindsHolding(scope.page, mayHold(value), false).flat();
-  const inner = kinds.length > 0 ? revealWithinLimits(scope, kinds) : undefined;
+  const inner = revealedFor(scope, value);
   return inner !== undefined && locate(value, inner, site).length > 0;
-}
-
-/** Whether an element of a revealed page was hidden, or has text of its own that was. */
-export function wasHidden(element: Element): boolean {
-  return originOf(element)?.kind !== undefined || element.isOpen === true;
 }

@@ -1,73 +1,82 @@
-import { isList, isRecord, type Json } from "../../common/json.ts";
+import { share } from "../../common/collections.ts";
+import { isList, isRecord, member, type Json } from "../../common/json.ts";
 import type { References } from "../../dom/embedded/references.ts";
-import { keysOf } from "../../dom/embedded/values.ts";
+import { childrenOf, keysOf } from "../../dom/embedded/values.ts";
+import { memo } from "../../dom/memo.ts";
+import { tokenKind } from "../../page/names.ts";
 
 /** A value somewhere in embedded JSON, and the way down to it. */
 export interface JsonNode {
   readonly value: Json;
   readonly parent?: JsonNode;
-  /** Its key or its index. Missing where `lookUp` leads to it. */
+  /** Its key or its index. Missing at a root, and where `lookUp` leads to it. */
   readonly step?: string | number;
   /** The collection in which its parent, an id, was looked up. */
   readonly lookUp?: string;
   /** How many references were followed on the way to it. */
-  readonly hops?: number;
+  readonly hops: number;
 }
 
 const MAX_NODES = 200_000;
-const MAX_REFERENCES = 3;
-
-function entriesOf(value: Json): (readonly [string | number, Json])[] {
-  if (isList(value)) return [...value.entries()];
-  return isRecord(value) ? keysOf(value).map((key) => [key, value[key] ?? null] as const) : [];
-}
+const MAX_HOPS = 3;
 
 /** From the root down to a node. */
 export function lineTo(node: JsonNode): JsonNode[] {
-  const line: JsonNode[] = [];
-  for (let step: JsonNode | undefined = node; step; step = step.parent) line.push(step);
-  return line.reverse();
+  return node.parent ? [...lineTo(node.parent), node] : [node];
+}
+
+/** The key that a node stands under, past any arrays. */
+export function keyAbove({ step, parent }: JsonNode): string {
+  if (typeof step === "string") return step;
+  return parent ? keyAbove(parent) : "";
 }
 
 /** The nodes, and every value below them, breadth first. What a reference leads to also stands below the reference. */
-export function nodesFrom(starts: readonly JsonNode[], references?: References): JsonNode[] {
-  const nodes = [...starts];
-  let waiting: JsonNode[] = [];
-  const add = (parent: JsonNode, entries: ReturnType<typeof entriesOf>, hops: number | undefined): void => {
-    for (const [step, value] of entries) nodes.push({ value, parent, step, ...(hops && { hops }) });
-  };
+export function nodesFrom(starts: readonly JsonNode[], references: References): JsonNode[] {
+  const nodes: JsonNode[] = [];
   // References come last, so that the limit never costs a value its own place.
-  for (let at = 0; at < nodes.length && nodes.length < MAX_NODES; at++) {
-    const parent = nodes[at];
-    if (parent && typeof parent.value === "object") {
-      add(parent, entriesOf(parent.value), parent.hops);
-      if (references && isRecord(parent.value) && (parent.hops ?? 0) < MAX_REFERENCES) waiting.push(parent);
+  for (let hops = 0, round = [...starts]; hops <= MAX_HOPS; hops++) {
+    const referred: JsonNode[] = [];
+    for (const parent of round) {
+      if (nodes.push(parent) > MAX_NODES) return nodes;
+      const { value } = parent;
+      if (isList(value)) value.forEach((item, step) => round.push({ value: item, parent, step, hops }));
+      if (!isRecord(value)) continue;
+      for (const step of keysOf(value)) round.push({ value: value[step] ?? null, parent, step, hops });
+      for (const [step, more] of Object.entries(references.target(value) ?? {})) {
+        if (!Object.hasOwn(value, step)) referred.push({ value: more, parent, step, hops: hops + 1 });
+      }
     }
-    if (at < nodes.length - 1) continue;
-    for (const node of waiting) {
-      const own = node.value;
-      const more = isRecord(own) && nodes.length < MAX_NODES ? entriesOf(references?.target(own) ?? null) : [];
-      add(
-        node,
-        more.filter(([key]) => isRecord(own) && !Object.hasOwn(own, key)),
-        (node.hops ?? 0) + 1,
-      );
-    }
-    waiting = [];
+    round = referred;
   }
   return nodes;
 }
 
-export function nodesOf(roots: readonly Json[], references?: References): JsonNode[] {
-  return nodesFrom(
-    roots.map((value) => ({ value })),
-    references,
-  );
+/** A member of a collection, once more below each of the ids that lead to it. */
+export function lookedUp({ value, parent }: JsonNode, ids: readonly JsonNode[], references: References): JsonNode[] {
+  const lookUp = parent?.step;
+  if (typeof lookUp !== "string") return [];
+  return ids.filter((id) => references.lookUp(lookUp, id.value) === value).map((id) => ({ value, parent: id, lookUp, hops: 0 }));
 }
 
-/** The key that a node stands under, past any arrays. */
-export function keyAbove(node: JsonNode): string | undefined {
-  let at: JsonNode | undefined = node;
-  while (at && typeof at.step !== "string") at = at.parent;
-  return typeof at?.step === "string" ? at.step : undefined;
+/** Whether a key is made for one record or one page, and is not the name of a field. */
+export function isId(key: string): boolean {
+  // Nuxt names a page's data after its route, as in `product-12` or `/teas/sencha`.
+  if (/^\d+$|^\/|\p{L}{3}[-:/]\d|[({]/u.test(key)) return true;
+  return /\d/.test(key) && tokenKind(key) !== "word" && !/^[a-z_]+\d{1,2}$/i.test(key);
+}
+
+/** Whether an object's keys are ids and not the names of fields: its values are alike, or each repeats its own key. */
+export const isMap: (value: Json & object) => boolean = memo((value) => {
+  const keys = isRecord(value) ? keysOf(value).slice(0, 20) : [];
+  const [first] = keys.map((key) => member(value, key));
+  const names = isRecord(first) ? keysOf(first) : [];
+  const isAlike = (key: string): boolean =>
+    names.length > 1 && share(names, (name) => member(member(value, key), name) !== undefined) > 0.6;
+  const repeatsKey = (key: string): boolean => childrenOf(member(value, key) ?? null).includes(key);
+  return share(keys, isId) > 0.6 || share(keys, repeatsKey) > 0.6 || (keys.length > 2 && keys.every(isAlike));
+});
+
+export function isCollection(value: Json | undefined): boolean {
+  return isList(value) || (isRecord(value) && isMap(value));
 }

@@ -2,18 +2,10 @@ import { scriptText } from "../../dom/embedded/script-data.ts";
 import { descendants, type Element } from "../../dom/tree.ts";
 import type { Vocabulary } from "../../page/vocabulary.ts";
 import { escapeRegex } from "../../schema/regex.ts";
-import { op, type Op } from "../../schema/tree.ts";
-import { feature, type Feature } from "../../weights/features.ts";
-import { isWeak } from "./json-readers.ts";
-
-/** The last way to a value that no tree and no literal holds: a regex on a comment, a style sheet or a script's code. */
-export interface SourceCut {
-  readonly selector: string;
-  readonly findOps: readonly Op[];
-  readonly readOps: readonly Op[];
-  readonly features: readonly Feature[];
-  readonly goal: Element;
-}
+import { op } from "../../schema/tree.ts";
+import { feature } from "../../weights/features.ts";
+import { isWeak } from "./json-occurrences.ts";
+import type { Route } from "./route.ts";
 
 /** A text of the source that is no part of what the page shows. */
 export interface SourceText {
@@ -22,7 +14,7 @@ export interface SourceText {
   readonly text: string;
 }
 
-const MAX_CUTS = 6;
+const MAX_PLACES = 200;
 /** Up to two words, and the marks between them and the value. */
 const LABEL = /(?<![\p{L}\p{N}_])((?:\p{L}[\p{L}_]*[^\p{L}\p{N}\n]{1,4})?\p{L}[\p{L}_]*)([^\p{L}\p{N}]{1,12})$/u;
 
@@ -56,26 +48,15 @@ function patternAt(text: string, start: number, value: string | number): { label
   return { label, pattern: String.raw`\b${spaced(label + marks)}${group}[ \t]*${closing}` };
 }
 
-export function sourceCuts(scope: Element, value: string | number, vocabulary: Vocabulary): SourceCut[] {
-  const cuts: SourceCut[] = [];
-  for (const { element, kind, text } of sourceTexts(scope)) {
-    for (
-      let at = text.indexOf(String(value)), seen = 0;
-      at >= 0 && seen < 200 && cuts.length < MAX_CUTS;
-      at = text.indexOf(String(value), at + 1), seen++
-    ) {
-      const { label = "", pattern } = patternAt(text, at, value) ?? {};
-      const isNamed = (vocabulary.coverage([label]) ?? 0) > 0;
-      if (pattern === undefined || (isWeak(value) && !isNamed) || vocabulary.quotes(label)) continue;
-      const source = kind === "comment" ? [op("raw"), op("re-all", "(?s)(<!--.*?-->)")] : [op("text")];
-      cuts.push({
-        selector: `${kind} ${JSON.stringify(label)}`,
-        findOps: kind === "comment" ? [] : [op("css-all", kind)],
-        readOps: [...source, op("join", "\n"), op("re", pattern), ...(typeof value === "number" ? [op("to-float")] : [])],
-        features: [feature("sourceText"), ...(isNamed ? [] : [feature("unnamed")])],
-        goal: element,
-      });
-    }
-  }
-  return cuts;
+/** The last way to a value that no tree and no literal holds: a regex on a comment, a style sheet or a script's code. */
+export function sourceCuts({ kind, text }: SourceText, value: string | number, vocabulary: Vocabulary): Route[] {
+  const places = [...text.matchAll(new RegExp(escapeRegex(String(value)), "g"))].slice(0, MAX_PLACES);
+  const texts = kind === "comment" ? [op("raw"), op("re-all", "(?s)(<!--.*?-->)")] : [op("css-all", kind), op("text")];
+  return places.flatMap(({ index }) => {
+    const { label = "", pattern } = patternAt(text, index, value) ?? {};
+    const isNamed = Boolean(vocabulary.coverage([label]));
+    if (pattern === undefined || (isWeak(value) && !isNamed) || vocabulary.quotes(label)) return [];
+    const ops = [...texts, op("join", "\n"), op("re", pattern), ...(typeof value === "number" ? [op("to-float")] : [])];
+    return { ops, features: [feature("sourceText"), feature("unnamed", Number(!isNamed))] };
+  });
 }

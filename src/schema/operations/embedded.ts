@@ -10,7 +10,7 @@ import { documentsIn, scriptData, scriptText, valuesIn, type Script } from "../.
 import { jsonWriter, setMember } from "../../dom/embedded/values.ts";
 import { memo } from "../../dom/memo.ts";
 import { pickSource } from "../../dom/srcset.ts";
-import type { Element, Page } from "../../dom/tree.ts";
+import { isStandIn, type Element, type Page } from "../../dom/tree.ts";
 import { followPath, parseJsonPath, type JsonContext, type JsonStep } from "../json-path.ts";
 import { op as operation, type Op } from "../tree.ts";
 import { isElement, isList, isString, mapping, textArgument, textProperty, type Operation, type Step, type Value } from "./rule.ts";
@@ -21,7 +21,7 @@ function scriptsIn(input: Value): Script[] {
 }
 
 /** A record is handed on as JSON text. This remembers where each came from, so that its references can still be followed. */
-const contextsOn = memo((_: Page) => new Map<string, JsonContext>());
+const contextsIn = memo((_document: Element) => new Map<string, JsonContext>());
 
 /** A search of the JSON in an operation's input. */
 class JsonSearch {
@@ -36,7 +36,9 @@ class JsonSearch {
   constructor(input: Value, page: Page, type: string | undefined, paths: readonly (readonly JsonStep[])[]) {
     this.scripts = scriptsIn(input);
     const texts = this.scripts.map(scriptText);
-    const known = isString(input) ? contextsOn(page).get(input) : undefined;
+    // While a record's fields are learnt, a stand-in holds its text.
+    const isRecord = isString(input) || (isElement(input) && isStandIn(input));
+    const known = isRecord ? contextsIn(page.document).get(texts.join()) : undefined;
     const byType = type !== undefined || paths.flat().some((step) => step.kind === "filter" && step.key === "@type");
     this.texts = texts;
     this.page = page;
@@ -74,7 +76,7 @@ class JsonSearch {
     return values.flatMap((value) => {
       if (value === null) return [];
       const text = typeof value === "string" ? value : write(value);
-      if (typeof value === "object") contextsOn(this.page).set(text, this.context);
+      if (typeof value === "object") contextsIn(this.page.document).set(text, this.context);
       return text;
     });
   }

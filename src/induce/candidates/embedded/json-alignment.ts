@@ -1,120 +1,138 @@
-import { share, spread, sum } from "../../../common/collections.ts";
-import { jsonValues } from "../../../dom/embedded/json.ts";
-import { jsonSourceOf, type JsonSource } from "../../../locate/embedded/json-sources.ts";
-import { isWeak, mayHold, wholeReader } from "../../../locate/embedded/json-readers.ts";
+import { spread, sum } from "../../../common/collections.ts";
+import { isList, member, type Json } from "../../../common/json.ts";
+import { scriptText } from "../../../dom/embedded/script-data.ts";
+import type { Element } from "../../../dom/tree.ts";
+import { MARKUP } from "../../../lexicon/index.ts";
+import { isWeak, jsonOccurrences, mayHold, presenceAt } from "../../../locate/embedded/json-occurrences.ts";
+import { nodesOf, recordScope, recordSource } from "../../../locate/embedded/json-sources.ts";
 import { valueOf } from "../../../locate/occurrences/occurrences.ts";
+import { escapeKey } from "../../../schema/json-path.ts";
+import { block, op } from "../../../schema/tree.ts";
 import { feature } from "../../../weights/features.ts";
-import { isAbsent, isExampleList, leavesOf } from "../../data.ts";
-import { opsOf, withFeatures } from "../../candidate.ts";
-import type { Learner } from "../../rule.ts";
-import type { InductionContext } from "../../task.ts";
+import { withFeatures, type Candidate } from "../../candidate.ts";
+import { isAbsent, isExampleList, isMarked, leavesOf, withoutMarks } from "../../data.ts";
+import { fillOf, resultOf } from "../../results.ts";
+import type { Rule } from "../../rule.ts";
+import type { InductionContext, Labelled, Task } from "../../task.ts";
 import type { ExampleData } from "../../types.ts";
 import { anchorsOf, type JsonList } from "./json-lists.ts";
-import { resultIn, type JsonExample, type JsonInput, type JsonTask } from "./json-values.ts";
 
-/** How many of the records that may be an example's are read. */
+/** How many of the records that may be an example's are read, and how many of the example's values are looked for in each. */
 const MAX_COMPARED = 500;
-const MAX_UNLABELLED = 48;
-const MAX_EXAMPLES = 48;
+const MAX_VALUES = 12;
+const MAX_RECORDS = 48;
 
-/** What stays the same while the fields of a list in JSON are learnt. */
-export interface JsonSearch {
-  readonly source: JsonSource;
-  readonly context: InductionContext;
-  readonly learn: Learner;
-}
-
-export function recordText({ input }: JsonInput): string {
-  return typeof input === "string" ? input : "";
-}
-
-/** A record's own text, as a source. */
-export function recordSource(input: JsonInput, { source: { element, references, isLinkedData } }: JsonSearch): JsonSource {
-  const roots = jsonValues(recordText(input), true).slice(0, 1);
-  return jsonSourceOf({ element, selector: "", findOps: [], features: [], references, isLinkedData }, roots);
-}
-
-/** How many of an example's values a record's text holds. */
-function valuesHeld(record: ExampleData, input: JsonInput, search: JsonSearch): number {
-  const { nodes } = recordSource(input, search);
-  const holds = (wanted: string | number): number => {
-    if (nodes.some(({ value }) => wholeReader(value, wanted, input.page, search.context.site))) return 1;
-    return nodes.some(({ value }) => typeof value === "string" && value.includes(String(wanted))) ? 0.5 : 0;
-  };
-  return sum(leavesOf(record).slice(0, 12), (leaf) => holds(valueOf(leaf)));
-}
-
-/** The places of an example's records in a list: each is the first after the one before it that holds the most of its values. */
-function placesOf(records: readonly ExampleData[], list: readonly JsonInput[], search: JsonSearch): number[] | undefined {
-  const places: number[] = [];
-  let usual = Infinity;
-  for (const record of records.slice(0, MAX_EXAMPLES)) {
-    const filters = anchorsOf(record)
-      .filter((anchor, at) => at === 0 || !isWeak(anchor))
-      .map(mayHold);
-    // A record that is only a reference has none of its values in its own text.
-    const isLikely = (text: string): boolean => filters.some((holds) => holds(text)) || /"(?:@id|__ref|type":"id)"/.test(text);
-    const enough = Math.min(usual, leavesOf(record).length, 12);
-    let best = { place: -1, held: 0 };
-    let compared = 0;
-    for (let place = (places.at(-1) ?? -1) + 1; place < list.length && best.held < enough && compared < MAX_COMPARED; place++) {
-      const input = list[place];
-      if (!input || !isLikely(recordText(input))) continue;
-      compared++;
-      const held = valuesHeld(record, input, search);
-      if (held > best.held) best = { place, held };
-    }
-    if (best.place < 0) return undefined;
-    usual = places.length === 0 ? best.held : Math.max(usual, best.held);
-    places.push(best.place);
-  }
-  return places;
-}
-
-/** A list with its examples' records found in it. */
-export interface Aligned extends JsonList {
-  readonly items: JsonTask;
+/** A list with the examples' records found in it. */
+export interface AlignedList extends JsonList {
+  /** The task of learning one record. */
+  readonly items: Task;
   readonly count: number;
   /** The share of the examples' values that their records hold. */
   readonly held: number;
 }
 
-/** Nothing, if the list is not one of records, or lacks an example's. */
-export function aligned({ source, candidate }: JsonList, given: JsonTask, search: JsonSearch): Aligned | undefined {
-  const listIn = (outer: JsonInput): JsonInput[] => {
-    const texts = resultIn(opsOf(candidate), outer, search.context);
-    return (Array.isArray(texts) ? texts : []).map((input: string) => ({ input, page: outer.page }));
-  };
-  const examples: JsonExample[] = [];
-  const others: JsonInput[][] = [];
-  let [count, passed] = [0, 0];
-  for (const example of given.examples) {
-    const [list, records] = [listIn(example), (isExampleList(example.data) ? example.data : []).filter((record) => !isAbsent(record))];
-    const places = placesOf(records, list, search);
-    if (
-      !places ||
-      (records.length === 0 && list.length > 0) ||
-      share(list, (input) => /^[{[]/.test(recordText(input))) < Math.min(1, list.length)
+/** How many of an example's values its record holds. */
+function valuesHeld({ scope, data }: Labelled, { site }: InductionContext): number {
+  const source = recordSource(scope);
+  const values = leavesOf(data).slice(0, MAX_VALUES).map(valueOf);
+  return source ? sum(values, (value) => presenceAt(jsonOccurrences(nodesOf(source), value, scope.page, site), value)) : 0;
+}
+
+/** The places of an example's records in a list: each is the first after the one before it that holds the most of its values. */
+function placesOf(records: readonly ExampleData[], list: readonly Element[], context: InductionContext): number[] | undefined {
+  const places: number[] = [];
+  let usual = 0;
+  for (const data of records) {
+    const filters = anchorsOf(data)
+      .filter((anchor, at) => at === 0 || !isWeak(anchor))
+      .map(mayHold);
+    // A record that is only a reference has none of its values in its own text.
+    const isLikely = (text: string): boolean => filters.some((holds) => holds(text)) || /"(?:@id|__ref|type":"id)"/.test(text);
+    const enough = Math.min(usual || MAX_VALUES, leavesOf(data).length);
+    let best = { place: -1, held: 0 };
+    for (
+      let place = (places.at(-1) ?? -1) + 1, compared = 0;
+      place < list.length && best.held < enough && compared < MAX_COMPARED;
+      place++
     ) {
-      return undefined;
+      const scope = list[place];
+      if (!scope || !isLikely(scriptText(scope))) continue;
+      compared++;
+      const held = valuesHeld({ scope, data }, context);
+      if (held > best.held) best = { place, held };
     }
-    places.forEach((place, at) =>
-      examples.push({ page: example.page, input: list[place]?.input ?? "", data: records[at] ?? null, complete: example.complete }),
-    );
-    others.push(list.filter((_, place) => !places.includes(place)));
-    count += list.length;
-    passed += Number(places[0] !== undefined && places[0] > 0) + 2 * Number(places.some((place, at) => place !== (places[0] ?? 0) + at));
+    if (best.place < 0) return undefined;
+    usual = Math.max(usual, best.held);
+    places.push(best.place);
   }
-  const unlabelled = spread([...others, ...given.unlabelled.map(listIn)].flat(), MAX_UNLABELLED);
-  const first = examples.slice(0, 3);
-  const held =
-    sum(first, (example) => valuesHeld(example.data, example, search)) / sum(first, ({ data }) => Math.min(12, leavesOf(data).length));
-  const repeated = 1 - new Set(others.flat().map(({ input }) => input)).size / Math.max(1, others.flat().length);
+  return places;
+}
+
+function recordsOf(list: JsonList, scope: Element, context: InductionContext): Element[] {
+  const texts = [resultOf(list, scope, context)].flat().filter((text) => typeof text === "string");
+  return texts.map(recordScope(list.source)(scope));
+}
+
+/** Nothing, if the list is not one of records, or lacks an example's. */
+export function aligned(list: JsonList, task: Task, context: InductionContext): AlignedList | undefined {
+  const examples: Labelled[] = [];
+  let others: Element[] = [];
+  let passed = 0;
+  for (const { scope, data, complete } of task.examples) {
+    const found = recordsOf(list, scope, context);
+    const records = (isExampleList(data) ? data : []).filter((record) => !isAbsent(record)).slice(0, MAX_RECORDS);
+    const places = found.every((one) => records.length > 0 && /^[{[]/.test(scriptText(one))) && placesOf(records, found, context);
+    if (!places) return undefined;
+    for (const [at, own] of found.filter((_, place) => places.includes(place)).entries()) {
+      const record = records[at] ?? null;
+      // A mark points at the script, and says no more of where in a record its value is.
+      examples.push({ scope: own, data: withoutMarks(record), complete: complete && !isMarked(record) });
+    }
+    others = others.concat(found.filter((_, place) => !places.includes(place)));
+    const [start = 0] = places;
+    passed += Number(start > 0) + 2 * Number(places.some((place, at) => place !== start + at));
+  }
+  const count = examples.length + others.length;
   const features = [
-    feature("laterRecords", passed / given.examples.length),
+    feature("laterRecords", passed / task.examples.length),
     feature("moreRecords", Math.log2(Math.max(1, count))),
-    ...(others.flat().length > 0 ? [feature("repeatedRecords", repeated)] : []),
+    feature("repeatedRecords", (others.length - new Set(others).size) / Math.max(1, others.length)),
   ];
-  const task = { ...given.task, examples: [], unlabelled: [] };
-  return { source, candidate: withFeatures(candidate, features), items: { task, examples, unlabelled, inRecord: true }, count, held };
+  const unlabelled = spread([...others, ...task.unlabelled.flatMap((scope) => recordsOf(list, scope, context))], MAX_RECORDS);
+  const first = examples.slice(0, 3);
+  const held = sum(first, (one) => valuesHeld(one, context)) / sum(first, ({ data }) => Math.min(MAX_VALUES, leavesOf(data).length));
+  return { ...withFeatures(list, features), items: { path: task.path, name: task.name, examples, unlabelled }, count, held };
+}
+
+function valueIn(record: Element): Json | undefined {
+  return recordSource(record)?.roots[0];
+}
+
+/** A list without the members that look like records and are none. `item` is what was learnt of a record. */
+export function withOnlyRecords(list: AlignedList, item: Rule, context: InductionContext): Candidate {
+  const { readOps, items } = list;
+  const fill = (record: Element): number => {
+    const [filled, fields] = fillOf(item, record, context);
+    // One field that some records lack says nothing of what they are.
+    return fields > 1 ? filled / fields : 1;
+  };
+  // Rows of cells may start with a row that names the columns.
+  const [row] = items.unlabelled
+    .slice(0, 1)
+    .filter((first) => fill(first) < 1)
+    .map(valueIn);
+  if (isList(row) && row.every((cell) => typeof cell === "string" && !/^\d/.test(cell))) {
+    const isHeading = op("starts", JSON.stringify(row.slice(0, 1)).slice(0, -1));
+    return { ...list, readOps: [...readOps, block("filter", block("not", isHeading))] };
+  }
+  // Members that say that they are of another kind than the examples, and that lack the fields, are adverts or the like.
+  const [test] = MARKUP.kindKeys.flatMap((key) => {
+    const [kind, second] = new Set(items.examples.map(({ scope }) => member(valueIn(scope), key)));
+    const others = items.unlabelled.filter((record) => member(valueIn(record), key) !== kind);
+    const areStrangers = second === undefined && others.length > 0 && others.every((record) => fill(record) <= 1 / 2);
+    return typeof kind === "string" && areStrangers ? `[${key}=${escapeKey(kind)}]` : [];
+  });
+  const last = readOps.at(-1);
+  if (test === undefined || last?.name !== "json-get-all") return list;
+  return { ...list, readOps: readOps.with(-1, { ...last, args: [`${String(last.args[0])}.${test}`] }) };
 }

@@ -1,262 +1,235 @@
 import { ranked } from "../../../common/collections.ts";
+import { localName } from "../../../dom/embedded/linked-data.ts";
 import { holdsMarkup } from "../../../dom/embedded/markup.ts";
 import { isAbsoluteLink } from "../../../dom/fold.ts";
-import type { Element, Page } from "../../../dom/tree.ts";
-import { applyWithinLimits, type JsonSource } from "../../../locate/embedded/json-sources.ts";
-import { keyAbove, type JsonNode } from "../../../locate/embedded/json-nodes.ts";
-import { isWeak, mayHold, partReaders, wholeReader, WITHOUT_TAGS } from "../../../locate/embedded/json-readers.ts";
-import { routesTo, type Route } from "../../../locate/embedded/json-routes.ts";
+import type { Element } from "../../../dom/tree.ts";
+import { MARKUP, singular, wordsOf } from "../../../lexicon/index.ts";
+import { keyAbove, lineTo, lookedUp, nodesFrom, type JsonNode } from "../../../locate/embedded/json-nodes.ts";
+import { isWeak, jsonOccurrences, partReaders, WITHOUT_TAGS, type JsonOccurrence } from "../../../locate/embedded/json-occurrences.ts";
+import { routesTo } from "../../../locate/embedded/json-routes.ts";
+import { nodesOf, type JsonSource } from "../../../locate/embedded/json-sources.ts";
+import { applyWithinLimits, labelOf, type Route } from "../../../locate/embedded/route.ts";
 import { valueOf } from "../../../locate/occurrences/occurrences.ts";
-import { reader, type Reader } from "../../../locate/readers/reader.ts";
+import { joined, reader, type Reader } from "../../../locate/readers/reader.ts";
 import type { Vocabulary } from "../../../page/vocabulary.ts";
-import { parseJsonPath } from "../../../schema/json-path.ts";
 import { block, op, type Op } from "../../../schema/tree.ts";
 import { costOf, feature, type Feature } from "../../../weights/features.ts";
+import { hasFeature, withFeatures, type Candidate } from "../../candidate.ts";
 import { isExampleList, leavesOf, mismatches } from "../../data.ts";
-import { hasFeature, opsOf, withFeatures, type Candidate } from "../../candidate.ts";
-import { readContext, type InductionContext, type Task } from "../../task.ts";
-import type { ExampleData } from "../../types.ts";
+import { isRight, resultOf } from "../../results.ts";
+import { readContext, scopesOf, type InductionContext, type Labelled, type Task } from "../../task.ts";
 
-const MAX_HOLDERS = 8;
+const MAX_OCCURRENCES = 8;
 const MAX_TRIED = 60;
 const MAX_CANDIDATES = 8;
 const ENTITY = /&(?:#\d+|#x[\da-f]+|[a-z]\w+);/i;
-const NOT_BLANK = block("assert", op("ne", ""));
+const NOT_BLANK = op("ne", "");
 
-/** What a pipeline will be given: a scope of a page, or the text of a record that stands on that page. */
-export interface JsonInput {
-  readonly input: Element | string;
-  readonly page: Page;
-}
-
-export interface JsonExample extends JsonInput {
-  readonly data: ExampleData;
-  readonly complete?: boolean | undefined;
-}
-
-/** A part of the output to learn from JSON. */
-export interface JsonTask {
-  readonly task: Task;
-  readonly examples: readonly JsonExample[];
-  readonly unlabelled: readonly JsonInput[];
-  /** Whether the inputs are the records of a list in JSON. */
-  readonly inRecord: boolean;
-}
-
-export function resultIn(ops: readonly Op[], { input, page }: JsonInput, { site }: InductionContext): unknown {
-  return applyWithinLimits(ops, input, { site, page });
-}
-
-/** The routes from a source's own operations. `script-data` and `attr` give the roots themselves, as a list. */
-export function routesIn(
-  source: JsonSource,
-  node: JsonNode,
-  many: boolean,
-  { task, inRecord }: JsonTask,
-  context: InductionContext,
-): Route[] {
-  const vocabulary = context.vocabulary(task.name);
-  const names = source.name?.split(".").slice(-1) ?? [];
-  const isRoot = !node.parent && source.findOps.length > 0 && source.findOps.at(-1)?.name !== "css-all";
-  const routes = node.parent ? routesTo(node, { many, vocabulary, inRecord, isLinkedData: source.isLinkedData }) : [];
-  return [...routes, ...(isRoot ? [{ ops: many ? [] : [op("first")], label: "", features: [], names: [] }] : [])].map((route) => {
-    // In a page's plain scripts, a path of one key or none fits many literals.
-    const isLoose = source.selector === "script" && route.names.length < 2 && route.ops[0]?.props?.type === undefined;
-    const all = [...names, ...route.names].slice(-2);
-    const features = [
-      ...route.features,
-      ...(isLoose ? [feature("looseKey", 2 * (2 - route.names.length))] : []),
-      ...(task.name === undefined
-        ? []
-        : [feature("unnamed", 1 - (vocabulary.coverage(all) ? 0.9 : 0) - 0.1 * (vocabulary.coverage(all) ?? 0))]),
-    ];
-    return { ...route, names: all, features };
-  });
-}
-
-export function candidateOf(source: JsonSource, route: Route, { ops, features: own }: Reader): Candidate {
-  const features = [...source.features, ...route.features, ...own];
-  const selector = [source.selector, route.label].filter(Boolean).join(" ");
-  return {
-    selector,
-    findOps: source.findOps,
-    readOps: [...route.ops, ...ops],
-    features,
-    cost: costOf(features),
-    paths: [],
-    goal: source.element,
-  };
-}
-
-/** A small number stands in many places. Those under the field's name, or beside it, come first. */
-function namedFirst(nodes: readonly JsonNode[], vocabulary: Vocabulary): JsonNode[] {
-  const isNamed = (node: JsonNode): boolean => {
-    const holder = typeof node.step === "number" ? node.parent?.parent : node.parent;
-    const labels = [node.parent, holder].flatMap((near) => Object.values(near?.value ?? {}).slice(0, 6));
-    return (
-      (vocabulary.coverage([
-        keyAbove(node) ?? "",
-        ...labels.filter((label) => typeof label === "string" && label.length < 40).map(String),
-      ]) ?? 0) > 0
-    );
-  };
-  return ranked(nodes.slice(0, 500), (node) => Number(isNamed(node)) + (vocabulary.coverage([keyAbove(node) ?? ""]) ?? 0)).slice(
-    0,
-    MAX_HOLDERS,
-  );
-}
-
+/** A way to an example's value: a source, a route to a node in it, and a reader of that node. */
 interface Reading {
   readonly source: JsonSource;
   readonly route: Route;
   readonly reader: Reader;
 }
 
-/** The items of a list may share one string. */
-function splitReadings(source: JsonSource, first: string, given: JsonTask, context: InductionContext): Reading[] {
-  const holders = source.nodes.filter(({ value }) => typeof value === "string" && value.length < 2000 && value.includes(first));
-  return holders.slice(0, MAX_HOLDERS).flatMap((node) =>
-    [",", ";", "|", "\n"]
-      .filter((separator) => typeof node.value === "string" && node.value.includes(separator))
-      .map((separator) => reader([feature("split")], op("split", separator), op("trim"), block("filter", op("ne", ""))))
-      .flatMap((split) => routesIn(source, node, false, given, context).map((route) => ({ source, route, reader: split }))),
-  );
-}
-
-/** The nodes that are the value, or with `inText` those that hold it in another spelling or among other words. */
-function readingsOf(source: JsonSource, model: JsonExample, inText: boolean, given: JsonTask, context: InductionContext): Reading[] {
-  const [leaf = ""] = leavesOf(model.data);
-  const [wanted, many] = [valueOf(leaf), isExampleList(model.data)];
-  const holds = mayHold(wanted);
-  const whole = (node: JsonNode): Reader | undefined => wholeReader(node.value, wanted, model.page, context.site);
-  const likely = source.nodes.filter((node) => typeof node.value !== "object" && (inText ? holds(String(node.value)) : whole(node)));
-  const readings = namedFirst(likely, context.vocabulary(given.task.name)).flatMap((node) => {
-    const readers = inText ? partReaders(node.value, wanted, model.page, readContext(given.task, context)) : [whole(node) ?? []].flat();
-    return readers.flatMap((found) => routesIn(source, node, many, given, context).map((route) => ({ source, route, reader: found })));
-  });
-  return inText && many && typeof wanted === "string" ? [...readings, ...splitReadings(source, wanted, given, context)] : readings;
+export function candidateOf({ element, route }: Pick<JsonSource, "element" | "route">, path: Route, own: Reader = reader([])): Candidate {
+  const { ops, features } = joined(path, own);
+  const all = [...route.features, ...features];
+  const selector = labelOf([...route.ops, ...path.ops]);
+  return { selector, findOps: route.ops, readOps: ops, features: all, cost: costOf(all), paths: [], goal: element };
 }
 
 /** The reader, with what the other values on its route call for: entities, tags, relative links and blanks. */
-function withCleaning({ source, reader: own }: Reading, texts: readonly string[], model: JsonExample): Reader {
-  const [leaf = ""] = leavesOf(model.data);
-  const wanted = valueOf(leaf);
+function withCleaning({ source, reader: own }: Reading, texts: readonly string[], { data }: Labelled): Reader {
+  const [wanted] = leavesOf(data).map(valueOf);
   if (typeof wanted !== "string" || own.ops.some(({ name }) => name !== "normalize-space")) return own;
-  const isOne = !isExampleList(model.data);
-  const filled = !texts.some((text) => text.trim() === "") ? [] : [isOne ? NOT_BLANK : block("filter", op("ne", ""))];
-  if (isAbsoluteLink(wanted)) return { ...own, ops: texts.every(isAbsoluteLink) ? own.ops : [op("resolve-url")] };
-  if (isOne && !holdsMarkup(wanted) && texts.some(holdsMarkup)) return { ...own, ops: [...WITHOUT_TAGS.ops, ...filled] };
+  if (isAbsoluteLink(wanted)) return texts.every(isAbsoluteLink) ? own : reader(own.features, op("resolve-url"));
+  const filled = texts.some((text) => text.trim() === "") ? [block(isExampleList(data) ? "filter" : "assert", NOT_BLANK)] : [];
+  if (!isExampleList(data) && !holdsMarkup(wanted) && texts.some(holdsMarkup)) return reader(own.features, ...WITHOUT_TAGS.ops, ...filled);
   // The programs that write JSON-LD into a page's template very often escape it as HTML.
   const isEscaped = texts.some((text) => ENTITY.test(text)) || (source.isLinkedData && /^\p{L}.*\p{Ll}{2}/su.test(wanted));
-  return { ...own, ops: [...(isEscaped && !ENTITY.test(wanted) ? [op("unescape", "entities")] : []), ...own.ops, ...filled] };
+  return reader(own.features, ...(isEscaped && !ENTITY.test(wanted) ? [op("unescape", "entities")] : []), ...own.ops, ...filled);
 }
 
-/** What the values of the other records or pages say against a route. */
-function columnFeatures(column: readonly (string | undefined)[], { examples }: JsonTask): Feature[] {
-  const texts = column.filter((text) => text !== undefined);
-  const isCut = (text: string): boolean => /(?:…|\.\.\.)$/.test(text);
-  const showsCut = examples.some(({ data }) => leavesOf(data).some((leaf) => isCut(String(valueOf(leaf)))));
-  return [
-    ...(texts.length > 2 && texts.length > examples.length && new Set(texts).size === 1 ? [feature("constantKey")] : []),
-    ...(!showsCut && texts.some(isCut) ? [feature("lossyCopy")] : []),
-  ];
+/** The steps by which some operations take every member of a collection. */
+export function wildcardsIn(ops: readonly Op[]): string[] {
+  const paths = ops.filter(({ name }) => name === "json-get-all").map(({ args }) => String(args[0]));
+  return paths.flatMap((path) => path.split(".")).filter((step) => step !== "**" && /(?<!\\)\*/.test(step));
+}
+
+/** What a list's other items say of a route: one that runs through several arrays has the examples' items among unrelated ones. */
+function listFeatures(candidate: Candidate, { scope, data }: Labelled, context: InductionContext): Feature[] {
+  const items = resultOf(candidate, scope, context);
+  if (!isExampleList(data) || !Array.isArray(items)) return [];
+  const place = items.slice(0, 200).findIndex((_, at) => mismatches(data, items.slice(at, at + data.length)).length === 0);
+  const joinsSeries = typeof items[0] === "number" && wildcardsIn(candidate.readOps).length > 1;
+  return [feature("laterRecords", place < 0 ? 3 : Math.min(1, place)), feature("looseKey", Number(joinsSeries))];
 }
 
 /** Whether a value is what is left of another when it is cut short or rounded. */
 function isLossy(copy: unknown, whole: unknown): boolean {
-  if (typeof copy === "number" && typeof whole === "number") {
-    return String(copy).length < String(whole).length && Math.abs(copy - whole) < 1;
-  }
-  return typeof copy === "string" && typeof whole === "string" && copy.length < whole.length && whole.startsWith(copy.replace(/\W+$/, ""));
+  if (String(copy).length >= String(whole).length) return false;
+  if (typeof copy === "number" && typeof whole === "number") return Math.abs(copy - whole) < 1;
+  return typeof copy === "string" && typeof whole === "string" && whole.startsWith(copy.replace(/\W+$/, ""));
 }
 
-/** Two keys may agree on the examples while one is only a shorter copy of the other. */
-function withLosses(candidates: readonly Candidate[], given: JsonTask, context: InductionContext): Candidate[] {
-  const columns =
-    candidates.length > 1 ? candidates.map((one) => given.unlabelled.map((other) => resultIn(opsOf(one), other, context))) : [];
-  return candidates.map((candidate, at) => {
-    const own = columns[at] ?? [];
-    const isCopyOf = (other: readonly unknown[]): boolean =>
-      own.some((value, row) => value !== other[row]) && own.every((value, row) => value === other[row] || isLossy(value, other[row]));
-    return !hasFeature(candidate, "lossyCopy") && columns.some(isCopyOf) ? withFeatures(candidate, [feature("lossyCopy")]) : candidate;
-  });
+/** What the other records or pages say against a value's route: it is the same in all, or is cut short where another route's is not. */
+function columnFeatures(candidate: Candidate, rivals: readonly Candidate[], task: Task, context: InductionContext): Feature[] {
+  const columnOf = (one: Candidate): unknown[] => scopesOf(task).map((scope) => resultOf(one, scope, context));
+  const own = columnOf(candidate);
+  const values = own.filter((value) => value !== undefined);
+  const isConstant = values.length > Math.max(2, task.examples.length) && new Set(values).size === 1;
+  const isCopyOf = (other: readonly unknown[]): boolean =>
+    own.some((value, at) => value !== other[at]) && own.every((value, at) => value === other[at] || isLossy(value, other[at]));
+  const isCut =
+    !readContext(task, context).showsCutText && values.some((value) => typeof value === "string" && /(?:…|\.\.\.)$/.test(value));
+  return [
+    feature("constantKey", Number(isConstant && hasFeature(candidate, "unnamed"))),
+    feature("lossyCopy", Number(isCut || rivals.map(columnOf).some(isCopyOf))),
+  ];
 }
 
-function fits(candidate: Candidate, { examples }: JsonTask, context: InductionContext): boolean {
-  return examples.every(
-    (example) => mismatches(example.data, resultIn(opsOf(candidate), example, context), "", example.complete).length === 0,
-  );
-}
-
-/** What a list's other items say of a route: one that runs through several arrays has the examples' items among unrelated ones. */
-function listFeatures(candidate: Candidate, model: JsonExample, context: InductionContext): Feature[] {
-  const items = resultIn(opsOf(candidate), model, context);
-  if (!isExampleList(model.data) || !Array.isArray(items)) return [];
-  const { data } = model;
-  const startsAt = (place: number): boolean => mismatches(data, items.slice(place, place + data.length)).length === 0;
-  const place = items.slice(0, 200).findIndex((_, at) => startsAt(at));
-  const joinsSeries = typeof items[0] === "number" && wildcardsIn(candidate) > 1;
-  return [feature("laterRecords", place < 0 ? 3 : Math.min(1, place)), ...(joinsSeries ? [feature("looseKey")] : [])];
-}
-
-export function wildcardsIn({ readOps }: Candidate): number {
-  const paths = readOps.filter(({ name }) => name === "json-get-all").map(({ args }) => String(args[0]));
-  return paths.flatMap(parseJsonPath).filter(({ kind }) => kind === "members" || kind === "keys").length;
-}
-
-export function byCost(candidates: readonly Candidate[]): Candidate[] {
-  return candidates.toSorted((a, b) => a.cost - b.cost);
-}
-
-function fitting(readings: readonly Reading[], model: JsonExample, given: JsonTask, context: InductionContext): Candidate[] {
-  const inputs = [...given.examples, ...given.unlabelled];
+/** The cheapest few readings that give every example. */
+function fitting(readings: readonly Reading[], model: Labelled, task: Task, context: InductionContext): Candidate[] {
+  const distinct = new Map(readings.map((one) => [JSON.stringify([one.source.route.ops, one.route.ops, one.reader.ops]), one]));
   const costOfReading = ({ source, route, reader: own }: Reading): number =>
-    costOf([...source.features, ...route.features, ...own.features]);
-  const distinct = new Map(readings.map((one) => [JSON.stringify([one.source.findOps, one.route.ops, one.reader.ops]), one]));
+    costOf([...source.route.features, ...route.features, ...own.features]);
   const candidates: Candidate[] = [];
   for (const reading of ranked([...distinct.values()], (one) => -costOfReading(one)).slice(0, MAX_TRIED)) {
-    const { source, route } = reading;
-    const raw = (input: JsonInput): string[] =>
-      [resultIn([...source.findOps, ...route.ops], input, context)].flat().filter((text) => typeof text === "string");
-    if (candidates.length >= MAX_CANDIDATES || raw(model).length === 0) continue;
-    const column = inputs.map(raw);
-    const candidate = candidateOf(source, route, withCleaning(reading, column.flat(), model));
-    const isNamed = !hasFeature(candidate, "unnamed");
-    const features = columnFeatures(isExampleList(model.data) ? [] : column.map(([text]) => text), given).filter(
-      ({ name }) => !isNamed || name !== "constantKey",
-    );
-    if (fits(candidate, given, context)) {
-      candidates.push(withFeatures(candidate, [...features, ...listFeatures(candidate, model, context)]));
-    }
+    const { ops } = joined(reading.source.route, reading.route);
+    const textsIn = (scope: Element): string[] => [applyWithinLimits(ops, scope)].flat().filter((text) => typeof text === "string");
+    if (candidates.length >= MAX_CANDIDATES || textsIn(model.scope).length === 0) continue;
+    const candidate = candidateOf(reading.source, reading.route, withCleaning(reading, scopesOf(task).flatMap(textsIn), model));
+    // A flag's test fails where the flag is false.
+    const fits = (example: Labelled): boolean =>
+      typeof model.data === "boolean"
+        ? (resultOf(candidate, example.scope, context) === true) === (example.data === true)
+        : isRight(candidate, example, context);
+    if (task.examples.every(fits)) candidates.push(candidate);
   }
   return candidates;
 }
 
-/** A small number under a key that has nothing of the field's name is there by chance, unless something else speaks for it. */
-function isByChance(candidate: Candidate, rivals: readonly Candidate[], { examples, inRecord }: JsonTask): boolean {
-  const values = new Set(examples.flatMap(({ data }) => leavesOf(data).map(valueOf)));
-  const isFew = values.size === 1 && [...values].every((value) => isWeak(value) && /^[\d.]+$/.test(String(value)));
-  if (!isFew || !(hasFeature(candidate, "unnamed") || hasFeature(candidate, "minorUnits"))) return false;
-  const lastKey = ({ selector }: Candidate): string | undefined => /[^. ]*$/.exec(selector)?.[0];
-  return hasFeature(candidate, "constantKey") || (!inRecord && rivals.some((rival) => lastKey(rival) !== lastKey(candidate)));
+/** Whether some candidates read different keys, so that weak evidence cannot choose among them. */
+function readOtherKeys(candidates: readonly Candidate[]): boolean {
+  return new Set(candidates.map(({ selector }) => selector.split(/[. ]/).at(-1))).size > 1;
+}
+
+/** A small number stands in many places. Those under the field's name, or beside it, come first. */
+function namedFirst(occurrences: readonly JsonOccurrence[], vocabulary: Vocabulary): JsonOccurrence[] {
+  const scoreOf = ({ node }: JsonOccurrence): number => {
+    const near = typeof node.step === "number" ? [node.parent, node.parent?.parent] : [node.parent];
+    const beside = near.flatMap((holder) => Object.values(holder?.value ?? {}).slice(0, 6));
+    const labels = beside.filter((label): label is string => typeof label === "string" && label.length < 40);
+    return Math.sign(vocabulary.coverage([keyAbove(node), ...labels]) ?? 0) + (vocabulary.coverage([keyAbove(node)]) ?? 0);
+  };
+  return ranked(occurrences.slice(0, 500), scoreOf).slice(0, MAX_OCCURRENCES);
+}
+
+/** The items of a list may share one string. */
+function splitReaders(text: string): Reader[] {
+  const separators = [",", ";", "|", "\n"].filter((separator) => text.includes(separator));
+  return separators.map((separator) => reader([feature("split")], op("split", separator), op("trim"), block("filter", NOT_BLANK)));
+}
+
+/** The nodes that a record's ids lead to, where its store has a value: `author: 7` to the seventh of `authors`. */
+function nodesByIds(record: JsonSource, wanted: string | number, { site }: InductionContext): JsonNode[] {
+  const { store, element, references } = record;
+  const stored = jsonOccurrences(store ? nodesOf(store) : [], wanted, element.page, site).filter(({ node }) => node.hops === 0);
+  const members = new Set(
+    ranked(stored, ({ whole }) => Number(whole !== undefined))
+      .slice(0, MAX_TRIED)
+      .flatMap(({ node }) => lineTo(node)),
+  );
+  // A long id needs no name that says what it leads to.
+  const isLikely = ({ parent: id, lookUp = "" }: JsonNode): boolean => {
+    const key = id ? keyAbove(id) : "";
+    const words = wordsOf(key).map(singular);
+    return (
+      wordsOf(lookUp).some((word) => words.includes(singular(word))) ||
+      (key !== "id" && (words.includes("id") || typeof id?.value === "string"))
+    );
+  };
+  const ids = nodesOf(record).slice(0, 200);
+  return nodesFrom([...members].flatMap((member) => lookedUp(member, ids, references)).filter(isLikely), references);
 }
 
 /** The candidates for a value, or for a list of values, that fit every example. `inText` also allows a part of a string. */
 export function valuesInJson(
   sources: readonly JsonSource[],
-  model: JsonExample,
+  model: Labelled,
   inText: boolean,
-  given: JsonTask,
+  task: Task,
   context: InductionContext,
 ): Candidate[] {
-  const search = (loosely: boolean): Candidate[] => {
-    const readings = sources.flatMap((source) => readingsOf(source, model, loosely, given, context));
-    const found = fitting(readings, model, given, context);
-    // A number that is a hundred times the value is a price in cents only under a price's name.
-    const likely = found.filter((one) => !(hasFeature(one, "minorUnits") && hasFeature(one, "unnamed") && given.examples.length < 2));
-    return likely.filter((candidate) => !isByChance(candidate, likely, given));
+  const values = new Set([model, ...task.examples].flatMap(({ data }) => leavesOf(data).map(valueOf)));
+  const [wanted = ""] = values;
+  const [{ page }, many, vocabulary] = [model.scope, isExampleList(model.data), context.vocabulary(task.name)];
+  const inRecord = sources.some(({ store }) => store);
+  const readingsAt = (source: JsonSource, { node, text, whole }: JsonOccurrence, asPart: boolean): Reading[] => {
+    const by = (readers: readonly Reader[], toAll: boolean): Reading[] =>
+      readers.flatMap((own) => routesTo(source, node, toAll, vocabulary).map((route) => ({ source, route, reader: own })));
+    if (!asPart) return by(whole ? [whole] : [], many);
+    return [...by(partReaders(text, wanted, page, readContext(task, context)), many), ...by(many ? splitReaders(text) : [], false)];
   };
-  const whole = search(false);
-  const isDoubtful = whole.every((candidate) => hasFeature(candidate, "unnamed")) && given.inRecord;
-  return byCost(withLosses(inText && (whole.length === 0 || isDoubtful) ? [...whole, ...search(true)] : whole, given, context));
+  const isSmallNumber = values.size === 1 && isWeak(wanted) && /^[\d.]+$/.test(String(wanted));
+  const isByChance = (candidate: Candidate, all: readonly Candidate[]): boolean => {
+    const [isUnnamed, isInCents] = [hasFeature(candidate, "unnamed"), hasFeature(candidate, "minorUnits")];
+    // A number that is a hundred times the value is a price in cents only under a price's name.
+    if (isUnnamed && isInCents && task.examples.length < 2) return true;
+    // A small number under another name than the field's is there by chance, unless it varies and no other key has it.
+    return isSmallNumber && (isUnnamed || isInCents) && (hasFeature(candidate, "constantKey") || (!inRecord && readOtherKeys(all)));
+  };
+  const search = (nodesIn: (source: JsonSource) => readonly JsonNode[], asPart: boolean): Candidate[] => {
+    const readings = sources.flatMap((source) => {
+      const occurrences = jsonOccurrences(nodesIn(source), wanted, page, context.site).filter(({ whole }) => asPart || whole);
+      return namedFirst(occurrences, vocabulary).flatMap((occurrence) => readingsAt(source, occurrence, asPart));
+    });
+    const found = fitting(readings, model, task, context).map((candidate, _, all) =>
+      withFeatures(candidate, many ? listFeatures(candidate, model, context) : columnFeatures(candidate, all, task, context)),
+    );
+    return found.filter((candidate) => !isByChance(candidate, found));
+  };
+  const wholeOrPart = (nodesIn: (source: JsonSource) => readonly JsonNode[]): Candidate[] => {
+    const whole = search(nodesIn, false);
+    const isDoubtful = whole.every((candidate) => inRecord && hasFeature(candidate, "unnamed"));
+    return inText && isDoubtful ? [...whole, ...search(nodesIn, true)] : whole;
+  };
+  const own = wholeOrPart(nodesOf);
+  return (own.length === 0 && inRecord ? wholeOrPart((source) => nodesByIds(source, wanted, context)) : own).sort(
+    (a, b) => a.cost - b.cost,
+  );
+}
+
+/** The test that is true of a node's value if the flag is, with the word that it goes by. */
+function flagTest({ value }: JsonNode, isTrue: boolean): { test: Op; word: string } | undefined {
+  if (typeof value === "boolean") return { test: op("eq", String(value === isTrue)), word: "" };
+  if (typeof value === "number") return (value !== 0) === isTrue ? { test: op("ne", "0"), word: "" } : undefined;
+  if (typeof value !== "string" || !/^\S{1,60}(?: \S+){0,2}$/.test(value)) return undefined;
+  const word = localName(value);
+  if (/schema\.org\//.test(value) && (word === "InStock") === isTrue) return { test: op("ends", ...MARKUP.inStock), word: "InStock" };
+  return isTrue ? { test: op(word === value ? "eq" : "ends", word), word } : undefined;
+}
+
+/** The candidates for a flag: a JSON value that is true, not zero, or one word of several. */
+export function flagsInJson(sources: readonly JsonSource[], model: Labelled, task: Task, context: InductionContext): Candidate[] {
+  const vocabulary = context.vocabulary(task.name);
+  const showsBoth = new Set(task.examples.map(({ data }) => data === true)).size > 1;
+  const places = sources.flatMap((source) =>
+    nodesOf(source).flatMap((node) => {
+      const { test, word = "" } = flagTest(node, model.data === true) ?? {};
+      const named = (test && vocabulary.coverage([keyAbove(node), word])) ?? 0;
+      const isFlag = typeof node.value === "boolean";
+      // Without the field's name, only examples of both kinds can tell a flag from any other key.
+      const isLikely = named > 0.5 ? showsBoth || !isFlag || node.value === model.data : showsBoth && (named > 0 || isFlag);
+      return test && isLikely
+        ? { source, node, reader: reader([feature("otherFlag", 1 - named)], block("assert", test), op("to-bool")) }
+        : [];
+    }),
+  );
+  const readings = ranked(places, (place) => -costOf(place.reader.features))
+    .slice(0, MAX_TRIED / 2)
+    .flatMap((place) => routesTo(place.source, place.node, false, vocabulary).map((route) => ({ ...place, route })));
+  const found = fitting(readings, model, task, context);
+  return found.every((candidate) => hasFeature(candidate, "otherFlag")) && readOtherKeys(found) ? [] : found;
 }
