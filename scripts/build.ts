@@ -1,14 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { writeLaunchers } from "./build/launchers.ts";
 import { buildLazyPackages, lazyPackages } from "./build/lazy-packages.ts";
 import { bundledLicences } from "./build/licences.ts";
 import { BUNDLED, entriesOf, FOR_NODE } from "./build/options.ts";
+import { buildTypes } from "./build/types.ts";
 
-function node(...args: string[]): void {
-  execFileSync(process.execPath, args, { stdio: "pipe" });
+function warmUp(bundle: string, ...command: string[]): void {
+  execFileSync(process.execPath, ["scripts/build/warm-up.mjs", bundle, ...command], { stdio: "pipe" });
 }
 
 const workers = readdirSync("src", { recursive: true, encoding: "utf8" })
@@ -19,17 +20,14 @@ const workers = readdirSync("src", { recursive: true, encoding: "utf8" })
 rmSync("dist", { recursive: true, force: true });
 
 // All of selby is one script, in which a module runs only when it is first imported.
-const stdin = entriesOf([["cli", "./src/cli/start.ts"], ["library", "./src/index.ts"], ...workers]);
+const cli = ["cli", "./src/cli/start.ts"] as const;
+const stdin = entriesOf([cli, ["library", "./src/index.ts"], ...workers]);
 const program = await build({ ...FOR_NODE, stdin, outfile: "dist/selby.cjs", plugins: [lazyPackages] });
 const packages = await buildLazyPackages();
+// An isolated command does its work on a thread, so its main thread loads a small script that has no actions.
+await build({ ...FOR_NODE, stdin: entriesOf([cli]), outfile: "dist/front.cjs", external: ["../actions/*"] });
 await build({ ...FOR_NODE, entryPoints: ["src/system/bundle.ts"], outfile: "dist/load.cjs" });
-
-// The files that Node is given only call their entry point in that script.
-const { entries } = createRequire(import.meta.url)("../dist/load.cjs") as { entries: { library(): object } };
-const loading = 'import { createRequire } from "node:module";\nconst { entries } = createRequire(import.meta.url)("./load.cjs");\n';
-writeFileSync("dist/cli.js", `#!/usr/bin/env node\n${loading}entries.cli();\n`, { mode: 0o755 });
-writeFileSync("dist/index.js", `${loading}export const { ${Object.keys(entries.library()).join(", ")} } = entries.library();\n`);
-for (const [name] of workers) writeFileSync(`dist/${name}.cjs`, `module.exports = require("./load.cjs").entries["${name}"]().default;\n`);
+writeLaunchers(workers.map(([name]) => name));
 
 const studio = await build({
   ...BUNDLED,
@@ -48,5 +46,6 @@ await build({
   target: "es2022",
 });
 writeFileSync("dist/LICENSES.txt", bundledLicences([program.metafile, ...packages, studio.metafile]));
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
-node("scripts/build/warm-up.mjs");
+buildTypes();
+warmUp("selby.cjs", "run", "bench/speed.kdl", "corpus/recipe-page/pages");
+warmUp("front.cjs", "infer", "--examples", "corpus/recipe-page/examples.json");

@@ -1,12 +1,16 @@
-// Puts the built bundle to its usual work, and saves the code that V8 has compiled for that.
+// Usage: node warm-up.mjs BUNDLE COMMAND...
+// Puts a built script to its usual work, and saves the code that V8 has compiled for that.
 // It is plain JavaScript for a Node with no flags, since V8 refuses code that was compiled under other flags.
 import { readdirSync, readFileSync } from "node:fs";
-import { infer } from "../../dist/index.js";
-import { entries, saveCodeCache } from "../../dist/load.cjs";
+import { loadBundle } from "../../dist/load.cjs";
 
-const CASES = ["recipe-page", "shop-hosted-theme", "json-state-list", "table-columns-move"];
+const CASES = ["recipe-page", "shop-hosted-theme", "shop-detail-tabs", "search-classifieds", "json-state-list", "table-columns-move"];
 
-for (const name of CASES) {
+const [bundle] = process.argv.splice(2, 1);
+const { entries, saveCodeCache } = loadBundle(bundle);
+
+for (const name of entries.library ? CASES : []) {
+  const { infer } = entries.library();
   const read = (file) => readFileSync(`corpus/${name}/${file}`);
   const examples = [JSON.parse(read("examples.json"))].flat().map(({ page, data }) => ({ page: read(page), data }));
   const samples = readdirSync(`corpus/${name}/pages`).map((page) => read(`pages/${page}`));
@@ -16,5 +20,4 @@ for (const name of CASES) {
 
 // The command ends the process.
 process.on("exit", saveCodeCache);
-process.argv.splice(2, Infinity, "run", "bench/speed.kdl", `corpus/${CASES[0]}/pages`);
 entries.cli();

@@ -58,7 +58,11 @@ export function isStandIn(element: Element): boolean {
 /** The value of an attribute, named in lower case. */
 export function attribute(element: Element, name: string): string | undefined {
   const inHtml = element.namespace === "http://www.w3.org/1999/xhtml";
-  for (const attr of element.attrs) if ((inHtml ? attr.name : attr.name.toLowerCase()) === name) return attr.value;
+  // This is the most called function of all, and until it is optimised an iterator would cost more than the search.
+  for (let at = 0; at < element.attrs.length; at++) {
+    const attr = element.attrs[at];
+    if (attr && (inHtml ? attr.name : attr.name.toLowerCase()) === name) return attr.value;
+  }
   return undefined;
 }
 

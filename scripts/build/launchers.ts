@@ -1,0 +1,17 @@
+import { writeFileSync } from "node:fs";
+import { COMMANDS } from "../../src/cli/commands/index.ts";
+import * as library from "../../src/index.ts";
+
+const LOADING = 'import { createRequire } from "node:module";\nconst { loadBundle } = createRequire(import.meta.url)("./load.cjs");\n';
+
+/** Writes the files that Node is given. Each only calls its entry point in a script. */
+export function writeLaunchers(workers: readonly string[]): void {
+  const isolated = JSON.stringify(COMMANDS.filter((command) => command.isolated).map(({ name }) => name));
+  const command = `loadBundle(${isolated}.includes(process.argv[2]) ? "front.cjs" : "selby.cjs").entries.cli();\n`;
+  writeFileSync("dist/cli.js", `#!/usr/bin/env node\n${LOADING}${command}`, { mode: 0o755 });
+  const exported = Object.keys(library).join(", ");
+  writeFileSync("dist/index.js", `${LOADING}export const { ${exported} } = loadBundle("selby.cjs").entries.library();\n`);
+  for (const name of workers) {
+    writeFileSync(`dist/${name}.cjs`, `module.exports = require("./load.cjs").loadBundle("selby.cjs").entries["${name}"]().default;\n`);
+  }
+}
