@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { discover } from "../src/discover/discover.ts";
+import { dataOf } from "../src/discover/field.ts";
 import { nextPageOf } from "../src/discover/next-page.ts";
 import { mainRecords } from "../src/discover/records.ts";
 import { parsePage } from "../src/dom/parse.ts";
 import { compile, infer } from "../src/index.ts";
+import type { Mark } from "../src/locate/mark.ts";
 import { GOODS, productPage, shopGrid, site, slug, STOVES } from "./support/sites.ts";
 
 const url = "https://fernhill.example/kitchen";
@@ -23,7 +25,8 @@ const cards = (inner = ({ price }) => `<b class="price">${price}</b>`) =>
 
 function columnsOf(html: string) {
   const { columns, roots } = mainRecords(parsePage(html))!;
-  return Object.fromEntries(columns.map(({ name, marks }) => [name, roots.map((_, at) => marks.get(at)?.[0].value ?? null)]));
+  const records = dataOf(columns, roots) as Record<string, Mark | null>[];
+  return Object.fromEntries(Object.keys(records[0]).map((name) => [name, records.map((record) => record[name]?.value ?? null)]));
 }
 
 const link = (page: number, text: string | number, more = "") => `<a href="?page=${page}" ${more}>${text}</a>`;

@@ -237,3 +237,19 @@ test("a list that cannot be learnt with its optional fields is learnt without th
   assert.ok(records.length >= 3);
   assert.ok(Object.values(records[0]).includes("https://fernhill.example/c/1"));
 });
+
+test("items lose their running numbers and bullets, but not the amounts that they start with", async () => {
+  const steps = ["Warm the pot.", "Add the leaves.", "Pour after 3 minutes."];
+  const needs = ["2 spoons of tea", "1 pot", "3 cups"];
+  const read = async (items: string[]) =>
+    (await extracted([site(`<h1>Tea</h1><ul class="steps">${items.map((item) => `<li>${item}</li>`).join("")}</ul>`)])).steps;
+  assert.deepEqual(await read(steps.map((step, at) => `${at + 1}. ${step}`)), steps);
+  assert.deepEqual(await read(steps.map((step) => `· ${step}`)), steps);
+  assert.deepEqual(await read(needs), needs);
+});
+
+test("a value takes as its label the words that stand before it on every page", async () => {
+  const boat = (name: string, yard: string) => site(`<h1>${name}</h1><p>Built by <a href="/yards">${yard}</a></p>`);
+  const { built_by } = await extracted([boat("Skua", "Fairlie"), boat("Tern", "Sandbank")], boat("Gannet", "Rosneath"));
+  assert.equal(built_by, "Rosneath");
+});

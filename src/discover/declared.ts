@@ -8,11 +8,12 @@ import { isMap } from "../locate/embedded/json-nodes.ts";
 import { Mark } from "../locate/mark.ts";
 import type { Json } from "../schema/tree.ts";
 import { addressMark, attributeMark } from "./marks.ts";
+import { pageField, type Field } from "./field.ts";
 import { snakeCase } from "./names.ts";
 import { isRecord, membersOf, type JsonObject } from "../common/json.ts";
 import { containsAny, MARKUP } from "../lexicon/index.ts";
 
-export type DeclaredField = readonly [name: string, value: Mark | readonly Mark[]];
+type DeclaredField = readonly [name: string, value: Mark | readonly Mark[]];
 
 /** Types that describe the site rather than the page's subject. */
 const SITE_TYPES =
@@ -106,24 +107,23 @@ const META: readonly (readonly [string, readonly string[]])[] = [
   ["image", ["og:image", "twitter:image"]],
   ["author", ["author", "article:author"]],
   ["published", ["article:published_time"]],
-
   ["section", ["article:section"]],
   ["price", ["product:price:amount", "og:price:amount"]],
   ["currency", ["product:price:currency", "og:price:currency"]],
   ["site_name", ["og:site_name"]],
 ];
 
-export function metaFields(page: Page): DeclaredField[] {
+export const metaFields: (page: Page) => readonly Field[] = memo((page) => {
   const metas = page.elements.filter(({ tag }) => tag === "meta");
-  return META.flatMap(([name, keys]): DeclaredField[] => {
-    const found = keys.flatMap((key) =>
-      metas.filter((meta) => [attribute(meta, "property"), attribute(meta, "name")].some((given) => given?.toLowerCase() === key)),
-    );
-    const marks = found.flatMap((meta) => (name === "image" ? addressMark(meta, "content") : attributeMark(meta, "content")) ?? []);
-    const mark = marks.find(({ value }) => name === "image" || !/^https?:/.test(`${value}`));
-    return mark ? [[name, mark]] : [];
+  const hasKey = (meta: Element, key: string): boolean => ["property", "name"].some((name) => attribute(meta, name)?.toLowerCase() === key);
+  return META.flatMap(([role, keys]) => {
+    const found = keys.flatMap((key) => metas.filter((meta) => hasKey(meta, key)));
+    const marks = found.flatMap((meta) => (role === "image" ? addressMark : attributeMark)(meta, "content") ?? []);
+    // An author may be given as the address of a profile.
+    const mark = marks.find(({ value }) => role === "image" || !/^https?:/.test(`${value}`));
+    return pageField(mark, { role });
   });
-}
+});
 
 /** Whether a page says of itself that it is about one thing. */
 export function isTypedAsSubject(page: Page): boolean {

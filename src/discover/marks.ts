@@ -2,7 +2,7 @@ import { resolveLink } from "../dom/address.ts";
 import { normalizeSpace } from "../dom/text.ts";
 import { attribute, type Element } from "../dom/tree.ts";
 import { Mark } from "../locate/mark.ts";
-import { isWorded, lineOf } from "../page/content.ts";
+import { hasText, isWorded, lineOf } from "../page/content.ts";
 import { MARKUP } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { typeOf } from "../page/value-types.ts";
@@ -10,6 +10,7 @@ import { figuresText, withRaisedCents } from "../schema/values/clean-text.ts";
 import { imageAddress } from "../schema/values/images.ts";
 import { languageOf } from "../schema/values/language.ts";
 import { readNumber } from "../schema/values/number.ts";
+import { LENGTH } from "../weights/discovery.ts";
 
 /** A picture this narrow is an icon or a tracking pixel. */
 const MAX_ICON_WIDTH = 32;
@@ -49,7 +50,7 @@ export function imageMark(element: Element): Mark | undefined {
 }
 
 /** A rating that is drawn as stars keeps its number in an attribute, or at the end of a class. */
-export function ratingMark(element: Element): Mark | undefined {
+function ratingMark(element: Element): Mark | undefined {
   const classes = attribute(element, "class") ?? "";
   const label = attribute(element, "aria-label") ?? attribute(element, "title") ?? "";
   if (!/rating|\bstars?\b/i.test(classes) && typeOf(label) !== "rating" && !/\d stars?\b/i.test(label)) return undefined;
@@ -59,9 +60,16 @@ export function ratingMark(element: Element): Mark | undefined {
   return inClass === undefined ? undefined : new Mark(element, inClass, "class");
 }
 
+/** A value that an element has in an attribute alone: microdata, or a rating drawn as stars. */
+export function silentMark(element: Element): Mark | undefined {
+  if (attribute(element, "itemprop") === undefined || hasText(element)) return ratingMark(element);
+  return element.tag === "link" ? addressMark(element, "href") : (attributeMark(element, "content") ?? ratingMark(element));
+}
+
 /** The mark of a price, a rating, a count or a bare number, as a number. Nothing for another text, or one that could be misread. */
 export function numberMark({ element, value, attribute: source }: Mark, type = typeOf(String(value))): Mark | undefined {
   if (typeof value === "number") return new Mark(element, value, source);
+  if (value.length > LENGTH.phrase) return undefined;
   const language = languageOf(element.page);
   const text = source === undefined && value === lineOf(element) ? figuresText(element) : value;
   let number: number | undefined;

@@ -4,9 +4,9 @@ import { isHeading, lineOf, withWrappers } from "../page/content.ts";
 import { fieldNamedBy, MARKUP, singular, wordsOf } from "../lexicon/index.ts";
 import { roleNames, roleWords, tokenKind } from "../page/names.ts";
 import { typeOf } from "../page/value-types.ts";
+import { LENGTH } from "../weights/discovery.ts";
 
 const MAX_WORDS = 4;
-const LONG_TEXT = 60;
 const SYMBOLS: Readonly<Record<string, string>> = { "#": "number", "№": "number", "%": "percent" };
 /** What a text is called when nothing says what it is, in the order in which they are given out. A crawl needs the name `details`. */
 const PLAIN_NAMES = { long: ["description", "summary", "text", "note"], short: ["text", "note", "info", "extra"] };
@@ -30,7 +30,7 @@ function isTelling(word: string): boolean {
 }
 
 /** The names that some elements' classes offer, best first. Words of the `context` are left out, as `shop` is from `shop-price`. */
-function classWords(elements: readonly Element[], context: readonly string[] = []): string[] {
+export function classWords(elements: readonly Element[], context: readonly string[] = []): string[] {
   const names = elements.flatMap(roleNames).flatMap((name) => {
     // The last part of `card__price--sale` or of `Card_price__` names the element, and the rest its block and its state.
     const part = name.replace(/--(?!.*--).*|_+$/, "").split(/__|--|(?<=^[A-Z][a-zA-Z]+)_/);
@@ -41,10 +41,6 @@ function classWords(elements: readonly Element[], context: readonly string[] = [
   // Among many utility classes, an unknown word is most likely one more of them.
   const isStyled = elements.some((element) => classNames(element).filter((name) => tokenKind(name) === "utility").length > 2);
   return [...new Set([...known, ...(isStyled ? [] : names)].map((words) => words.join("_")))];
-}
-
-export function classWord(elements: readonly Element[]): string | undefined {
-  return classWords(elements)[0];
 }
 
 /** An element's microdata or RDFa property. The `name` of an author or a brand goes by its owner's. */
@@ -68,7 +64,7 @@ export function namesFor(element: Element, texts: readonly string[] = [lineOf(el
   const type = wrappers.some(({ tag }) => tag === "time") ? "date" : commonest(texts.map(typeOf));
   const worded = element === root ? [] : classWords(wrappers, root && roleWords(root));
   const isKind = type !== undefined && type !== "number" && type !== "count";
-  const isLong = texts.some((text) => text.length > LONG_TEXT);
+  const isLong = texts.some((text) => text.length > LENGTH.phrase);
   const names = [
     ...wrappers.map(microdataName),
     // The tags of a feed or another XML document name its values.

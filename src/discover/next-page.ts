@@ -8,19 +8,18 @@ import { hasText, lineOf, outermost, sizeOf, withinAny, withWrappers } from "../
 import { arrowIconOf, directionOf } from "../page/labels.ts";
 import { containsAny, MARKUP, means, mentions, wordsFor } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
-import { NEXT_PAGE_WEIGHTS, scoreBy } from "../weights/discovery.ts";
+import { LENGTH, NEXT_PAGE_WEIGHTS, scoreBy } from "../weights/discovery.ts";
 import { addressMark } from "./marks.ts";
 import { isPageAfter, PAGE_WORD } from "./page-numbers.ts";
 import { isInCarousel } from "./records.ts";
 
-const MAX_TEXT = 40;
 const PAGING_KEY = String.raw`[?&;](?:\w*pa?ge?\w*|p|pn|${PAGE_WORD}|start|offset|from|skip|cursor|after)=`;
 const PAGING_PATH = String.raw`\b(?:${PAGE_WORD}|p)[-_/]?\d|[/_-]\d{1,3}(?:/|\.html?)?$`;
 const PAGED_ADDRESS = new RegExp(`${PAGING_KEY}|${PAGING_PATH}`, "i");
 
 /** The page number that an element shows, also after words for screen readers. */
 function numberOf(element: Element): number | undefined {
-  const digits = sizeOf(element) < MAX_TEXT ? /^\D*(\d{1,4})\D*$/.exec(lineOf(element))?.[1] : undefined;
+  const digits = sizeOf(element) < LENGTH.label ? /^\D*(\d{1,4})\D*$/.exec(lineOf(element))?.[1] : undefined;
   return digits === undefined ? undefined : Number(digits);
 }
 
@@ -41,12 +40,12 @@ function currentBefore(link: Element): Element | undefined {
 }
 
 function scoreOf(link: Element, address: string, numbered: string | undefined): number {
-  const text = sizeOf(link) < MAX_TEXT ? lineOf(link) : "";
-  const parts = sizeOf(link) < MAX_TEXT ? [...withWrappers(link).slice(0, 2), ...descendants(link)] : [];
+  const text = sizeOf(link) < LENGTH.label ? lineOf(link) : "";
+  const parts = sizeOf(link) < LENGTH.label ? [...withWrappers(link).slice(0, 2), ...descendants(link)] : [];
   const labels = [text, ...parts.flatMap((part) => ["aria-label", "title", "alt"].flatMap((name) => attribute(part, name) ?? []))];
   const worded = labels.some((label) => means(label.replace(/\d+/, ""), "next") || mentions(label, "nextPage"));
   const more = labels.some((label) => means(label, "more"));
-  const icon = arrowIconOf(link);
+  const [icon, own] = [arrowIconOf(link), addressOf(link.page)];
   return scoreBy(NEXT_PAGE_WEIGHTS, {
     base: true,
     rel: /(?:^|\s)next(?:\s|$)/i.test(attribute(link, "rel") ?? ""),
@@ -58,8 +57,8 @@ function scoreOf(link: Element, address: string, numbered: string | undefined): 
     doubleArrow: /»$|>>$/.test(text) || icon?.isDouble === true,
     numbered: address === numbered,
     skips: numbered !== undefined && address !== numbered,
-    raisesNumber: isPageAfter(address, addressOf(link.page)),
-    lowersNumber: isPageAfter(addressOf(link.page), address),
+    raisesNumber: isPageAfter(address, own),
+    lowersNumber: isPageAfter(own, address),
     inPager: [link, ...ancestors(link).slice(0, 4)].some((above) => hasRole(above, MARKUP.pager)),
     pagedAddress: PAGED_ADDRESS.test(address),
     carousel: isInCarousel(link),

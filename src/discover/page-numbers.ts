@@ -1,3 +1,4 @@
+import { memoByText } from "../dom/memo.ts";
 import { anyOf, wordsFor } from "../lexicon/index.ts";
 
 /** A regex for the word "page" in a URL. */
@@ -6,18 +7,19 @@ const NUMBER_KEY = new RegExp(`^(?:p|pg|pn|paged|${PAGE_WORD}|(?:current_?)?page
 const NUMBER_IN_PATH = new RegExp(String.raw`[/_-]${PAGE_WORD}[-_/]?(\d+)(?=/|\.\w+$|$)`, "i");
 
 /** An address as the list that it belongs to, and its page number there. One that has no number is the first page. */
-function placeOf(address: string): { list: string; number: number } {
+const placeOf = memoByText((address: string): { list: string; number: number } | undefined => {
+  if (!URL.canParse(address)) return undefined;
   const { host, pathname, searchParams } = new URL(address);
   const pairs = [...searchParams].filter(([, value]) => value !== "");
   const numbered = pairs.find(([key, value]) => NUMBER_KEY.test(key) && /^\d+$/.test(value));
   const path = pathname.replace(NUMBER_IN_PATH, "").replace(/(?:\/index)?\.\w+$|\/+$/, "");
   const query = pairs.flatMap((pair) => (pair === numbered ? [] : pair.join("="))).sort();
   return { list: [host, path, ...query].join(" "), number: Number(numbered?.[1] ?? NUMBER_IN_PATH.exec(pathname)?.[1] ?? 1) };
-}
+});
 
 /** Whether an address is another with its page number raised by one, as `/teas?page=2` is to `/teas`. */
 export function isPageAfter(address: string | undefined, before: string | undefined): boolean {
-  if (address === undefined || before === undefined || !URL.canParse(address) || !URL.canParse(before)) return false;
-  const [ours, theirs] = [placeOf(address), placeOf(before)];
-  return ours.list === theirs.list && ours.number === theirs.number + 1;
+  const theirs = placeOf(before ?? "");
+  const ours = theirs && placeOf(address ?? "");
+  return ours !== undefined && ours.list === theirs?.list && ours.number === theirs.number + 1;
 }

@@ -3,17 +3,16 @@ import { isCell } from "../dom/table.ts";
 import { isBlock } from "../dom/text.ts";
 import { descendants, type Element } from "../dom/tree.ts";
 import type { Series } from "../page/alignment.ts";
-import { childrenWithText, hasText, innermost, isHeading, isWorded, lineOf, ownLine, ownSize, sizeOf } from "../page/content.ts";
+import { childrenWithText, hasText, innermost, isHeading, isWorded, lineOf, outermost, ownLine, ownSize, sizeOf } from "../page/content.ts";
+import { readsAsLabel } from "../page/labels.ts";
 import { MARKUP } from "../lexicon/index.ts";
 import { hasRole } from "../page/names.ts";
 import { isBare } from "../page/similarity.ts";
 import { patternOf, typeOf } from "../page/value-types.ts";
+import { LENGTH, SHARE } from "../weights/discovery.ts";
 import { pluralAmong } from "./names.ts";
 import { showsPrice } from "./prices.ts";
 
-/** A place that fewer records fill is an accident of their content. */
-export const MIN_FILL = 0.1;
-export const MAX_TAG = 60;
 const PROSE_TAGS = /^(?:ul|ol|blockquote|pre|h[2-6])$/;
 const STRESSING_TAGS = /^(?:b|i|u|em|strong|mark|sup|sub|font|code|span)$/;
 
@@ -24,29 +23,29 @@ export function isValueList(series: Series): boolean {
   const [first] = items;
   if (!first?.parent || rows.every(({ length }) => length === 1)) return false;
   const isItem = (item: Element): boolean =>
-    item.tag === "li" || (sizeOf(item) < MAX_TAG && childrenWithText(innermost(item)).length === 0);
+    item.tag === "li" || (sizeOf(item) < LENGTH.phrase && childrenWithText(innermost(item)).length === 0);
   const isNamed = pluralAmong([first, first.parent], MARKUP.item) !== undefined;
   const isMarkedUp = first.tag === "li" || first.tag === "a" || !isBare(first) || isNamed;
-  const patterns = groupBy(items, (item) => (sizeOf(item) < MAX_TAG ? patternOf(lineOf(item)) : undefined));
-  const hasColumn = [...patterns].some(([pattern, { length }]) => pattern !== undefined && length >= 0.7 * rows.length);
+  const patterns = groupBy(items, (item) => (sizeOf(item) < LENGTH.phrase ? patternOf(lineOf(item)) : undefined));
+  const hasColumn = [...patterns].some(([pattern, { length }]) => pattern !== undefined && length >= SHARE.most * rows.length);
   const counts = rows.map(({ length }) => length);
   const usual = commonest(counts);
   // Two or three facts, of which the last is optional, are not a list.
-  const isUneven = share(counts, (count) => count !== usual) > MIN_FILL && (new Set(counts).size > 2 || counts.includes(1));
+  const isUneven = share(counts, (count) => count !== usual) > SHARE.few && (new Set(counts).size > 2 || counts.includes(1));
   const areLinks = items.every(({ tag }) => tag === "a") && ownSize(first.parent) > 0 && !isWorded(ownLine(first.parent));
   const varies = new Set(items.map(lineOf)).size > Math.max(...new Set(counts));
   const inner = commonest(items.map((item) => innermost(item).tag));
   return (
     isMarkedUp &&
     varies &&
-    share(items, (item) => isItem(item) && innermost(item).tag === inner) > 0.9 &&
+    share(items, (item) => isItem(item) && innermost(item).tag === inner) > SHARE.nearlyAll &&
     !hasColumn &&
     (isUneven || isNamed || areLinks)
   );
 }
 
 function isTyped(element: Element): boolean {
-  const type = sizeOf(element) < MAX_TAG ? typeOf(lineOf(element)) : undefined;
+  const type = sizeOf(element) < LENGTH.phrase ? typeOf(lineOf(element)) : undefined;
   return type !== undefined && type !== "number";
 }
 
@@ -63,7 +62,7 @@ function standsApart(child: Series, parents: readonly Element[]): boolean {
   if (elements.every((element) => hasRole(element, MARKUP.badge) || (isBlock(element) && !isBare(element)))) return true;
   if (child.size === parents.length && elements.every((element) => isTyped(element) && isAtEdge(element))) return true;
   const isTitle = parents.some((parent) => parent.tag === "a" || isHeading(parent));
-  if (child.size < 0.8 * parents.length || (isTitle && !elements.some(isBlock))) return false;
+  if (child.size < SHARE.most * parents.length || (isTitle && !elements.some(isBlock))) return false;
   return elements.every((element) => isAtEdge(element) || !isBare(element) || !STRESSING_TAGS.test(element.tag));
 }
 
@@ -91,19 +90,30 @@ function haveOwnLabel(parents: readonly Element[]): boolean {
 /** How elements with text in their children are read: as one value, by their children, or by those and their own text. */
 export function readingOf(parents: readonly Element[], children: readonly Series[]): "whole" | "parts" | "own" {
   const isMeasure = (parent: Element): boolean => ownSize(parent) > 0 && sizeOf(parent) < 12 && /^[\d.,]+ ?\S+$/.test(lineOf(parent));
-  if (share(parents, (parent) => showsPrice(parent) || isMeasure(parent)) > 0.9) return "whole";
+  if (share(parents, (parent) => showsPrice(parent) || isMeasure(parent)) > SHARE.nearlyAll) return "whole";
   const size = sum(parents, sizeOf);
   const worded = share(parents, (parent) => isWorded(ownLine(parent)));
-  const isRemark = worded < 0.5 && children.some((child) => child.size >= parents.length);
+  const isRemark = worded < SHARE.half && children.some((child) => child.size >= parents.length);
   if (worded > 0 && !isRemark && !haveOwnLabel(parents)) {
-    if (worded <= 0.8 || share(parents, isTyped) > 0.9) return "whole";
-    const joinsChildren = sum(parents, ownSize) < 0.15 * size && children.length > 2;
+    if (worded <= SHARE.most || share(parents, isTyped) > SHARE.nearlyAll) return "whole";
+    const joinsChildren = sum(parents, ownSize) < SHARE.few * size && children.length > 2;
     return joinsChildren || children.every((child) => standsApart(child, parents)) ? "own" : "whole";
   }
   const prose = children.filter((child) => isProse(child, parents.length)).flatMap((child) => [...child.values()].flat());
-  if (sum(prose, sizeOf) > 0.5 * size) return "whole";
+  if (sum(prose, sizeOf) > SHARE.half * size) return "whole";
   // An editor's formatting differs from cell to cell.
-  const steady = children.filter((child) => child.size >= 0.9 * parents.length);
+  const steady = children.filter((child) => child.size >= SHARE.nearlyAll * parents.length);
   const isRagged = steady.length < 2 && steady.every((child) => child.size < parents.length);
   return isRagged && parents.every((parent) => isCell(parent) && parent.end - parent.index < 12) ? "whole" : "parts";
+}
+
+/** The words that stand alone before an element in its line, such as "By" or "Item no.". They are its label if other records have them too. */
+export function leadOf(element: Element): string | undefined {
+  const outer = outermost(element);
+  const { previous, next, parent } = outer;
+  if (!parent || sizeOf(parent) > LENGTH.passage) return undefined;
+  const isPair = previous && !previous.previous && !next && hasText(previous);
+  const lead = isPair ? lineOf(previous) : ownLine(parent);
+  const isLead = readsAsLabel(lead) && (isPair || childrenWithText(parent)[0] === outer) && lineOf(parent).startsWith(lead);
+  return isLead ? lead.replace(/ ?[:：]$/, "") : undefined;
 }

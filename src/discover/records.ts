@@ -10,15 +10,16 @@ import { hasRole } from "../page/names.ts";
 import { firstOf, repeatsOn, scatteredRepeatsOn, type Repeat } from "../page/repeats.ts";
 import { isBare, kindOf, opensOtherSection } from "../page/similarity.ts";
 import { typeOf } from "../page/value-types.ts";
-import { RECORDS_WEIGHTS, scoreBy, type Amounts } from "../weights/discovery.ts";
-import { nameColumns, withNumbers, type NamedColumn } from "./column-names.ts";
-import { columnsOf, valuesOf, type Column } from "./columns.ts";
+import { LENGTH, RECORDS_WEIGHTS, scoreBy, SHARE, type Amounts } from "../weights/discovery.ts";
+import { columnsOf } from "./columns.ts";
+import { distinctValues, textsOf, type Field, type Fields } from "./field.ts";
+import { nameFields } from "./naming.ts";
 
 export interface Records {
   /** The records, or an even spread of them when there are very many. */
   readonly roots: readonly Element[];
   readonly isComplete: boolean;
-  readonly columns: readonly NamedColumn[];
+  readonly columns: Fields;
   /** All the records, with the adverts, headers and totals among them. */
   readonly extent: Repeat;
   readonly features: Amounts<typeof RECORDS_WEIGHTS>;
@@ -66,8 +67,8 @@ function mostOf(members: Repeat, passes: (member: Element) => boolean, least: nu
 /** The members of a repeat without headers, adverts, and a few more cards under a heading of their own. */
 function genuine(repeat: Repeat): Repeat {
   const members = repeat.filter((member) => !isHeader(member));
-  const listed = mostOf(members, (member) => !opensOtherSection(firstOf(member), firstOf(members[0] ?? member)), 0.55);
-  return mostOf(listed, (member) => !isAdvert(member), 1 / 3);
+  const listed = mostOf(members, (member) => !opensOtherSection(firstOf(member), firstOf(members[0] ?? member)), SHARE.half);
+  return mostOf(listed, (member) => !isAdvert(member), SHARE.some);
 }
 
 /** Replies within a comment are records like it. */
@@ -81,9 +82,11 @@ function withNested(roots: Repeat): Repeat {
 }
 
 /** Paragraphs and the sections of an article repeat too, but have no link, date or price in the same place each time. */
-function isProse(sample: Repeat, steady: readonly Column[]): boolean {
-  const isAnchor = (column: Column): boolean =>
-    column.reads === "link" || column.label !== undefined || share(valuesOf(column), (value) => typeOf(value) !== undefined) > 0.7;
+function isProse(sample: Repeat, steady: readonly Field[]): boolean {
+  const isAnchor = (column: Field): boolean =>
+    column.kind === "link" ||
+    (column.label ?? column.role) !== undefined ||
+    share(textsOf(column), (value) => typeOf(value) !== undefined) > SHARE.most;
   const tags = new Set(sample.flatMap((member) => [member.tag, firstOf(member).tag]));
   if (steady.some(isAnchor) || tags.has("tr")) return false;
   return tags.has("p") || sum(sample, sizeOf) / sample.length > (tags.has("#run") || sample.length < 4 ? 150 : 600);
@@ -93,10 +96,13 @@ function isProse(sample: Repeat, steady: readonly Column[]): boolean {
 function isSheet(members: Repeat, sample: Repeat): boolean {
   const labels = sample.flatMap((member) => {
     const [only, other] = labelledValuesIn(member);
-    return only && !other && only.label.length + only.text.length > 0.7 * sizeOf(member) ? only : [];
+    return only && !other && only.label.length + only.text.length > SHARE.most * sizeOf(member) ? only : [];
   });
-  const recur = new Set(labels.map(({ label }) => label)).size < 0.7 * labels.length;
-  return labels.length > 0.7 * sample.length && (recur || (members.length < MAX_SHEET && share(labels, ({ isSure }) => isSure) > 0.5));
+  const recur = new Set(labels.map(({ label }) => label)).size < SHARE.most * labels.length;
+  return (
+    labels.length > SHARE.most * sample.length &&
+    (recur || (members.length < MAX_SHEET && share(labels, ({ isSure }) => isSure) > SHARE.half))
+  );
 }
 
 function holdsMenuOrForm(member: Element): boolean {
@@ -104,10 +110,10 @@ function holdsMenuOrForm(member: Element): boolean {
   if (linkShare(member) === 0) return inner.some(({ tag }) => tag === "label");
   const items = inner.filter(({ tag }) => tag === "li");
   const links = inner.filter((element) => element.tag === "a" && sizeOf(element) > 0);
-  const holdsLinks = share(items, (item) => linkShare(item) > 0.9) > 0.7;
+  const holdsLinks = share(items, (item) => linkShare(item) > SHARE.nearlyAll) > SHARE.most;
   return linkShare(member) > 0.6
     ? holdsLinks || links.length > MANY_LINKS
-    : holdsLinks && items.length > MANY_LINKS && linkShare(member) > 0.3;
+    : holdsLinks && items.length > MANY_LINKS && linkShare(member) > SHARE.some;
 }
 
 export function isInCarousel(element: Element): boolean {
@@ -124,8 +130,8 @@ function outerFeatures(repeat: Repeat): Records["features"] {
     cells: sample.some(isCell),
     run: repeat.some(isStandIn),
     headed: sample.some((row) => row.parent?.previous?.tag === "thead"),
-    hidden: share(sample, (member) => regionOf(member) === "hidden") > 0.8,
-    boilerplate: share(sample, inBoilerplate) > 0.8,
+    hidden: share(sample, (member) => regionOf(member) === "hidden") > SHARE.most,
+    boilerplate: share(sample, inBoilerplate) > SHARE.most,
     carousel: sample.slice(0, 1).some(isInCarousel),
   };
 }
@@ -137,24 +143,23 @@ function elementsPer(repeat: Repeat): number {
 function scoredRepeat(extent: Repeat, scattered: boolean): ScoredRepeat[] {
   const members = withNested(genuine(extent));
   const sample = spread(members, Math.min(SAMPLE, Math.floor(SAMPLED_ELEMENTS / elementsPer(members))));
-  const columns =
-    sample.length < 2 ? [] : columnsOf(sample).filter((column) => column.label === "price" || new Set(valuesOf(column)).size > 1);
-  const steady = columns.filter(({ marks }) => marks.size >= 0.7 * sample.length);
+  const columns = sample.length < 2 ? [] : columnsOf(sample).filter((column) => column.role === "price" || distinctValues(column) > 1);
+  const steady = columns.filter(({ marks }) => marks.size >= SHARE.most * sample.length);
   if (steady.length < 2 || isProse(sample, steady) || isSheet(members, sample)) return [];
-  const texts = columns.filter(({ reads, marks }) => (reads === "text" || reads === "list") && marks.size >= sample.length / 2);
-  const width = sum(columns, ({ reads, marks }) => (marks.size / sample.length) ** 2 * (reads === "text" ? 1 : 0.5));
-  const read = sum(texts, (column) => valuesOf(column).join("").replace(/\s/g, "").length);
+  const texts = columns.filter(({ kind, marks }) => (kind === "text" || kind === "list") && marks.size >= sample.length / 2);
+  const width = sum(columns, ({ kind, marks }) => (marks.size / sample.length) ** 2 * (kind === "text" ? 1 : 0.5));
+  const read = sum(texts, (column) => textsOf(column).join("").replace(/\s/g, "").length);
   const features: Records["features"] = {
     ...outerFeatures(members),
     scattered,
     width: Math.log2(Math.min(width, MAX_WIDTH)),
     covered: Math.log2(Math.min(1, MIN_COVERED + read / sum(sample, sizeOf))),
-    linked: steady.some((column) => column.reads === "link" && new Set(valuesOf(column)).size > 0.7 * sample.length),
-    priced: steady.some(({ label }) => label === "price"),
-    pictured: steady.some(({ reads }) => reads === "image"),
+    linked: steady.some((column) => column.kind === "link" && distinctValues(column) > SHARE.most * sample.length),
+    priced: steady.some(({ role }) => role === "price"),
+    pictured: steady.some(({ kind }) => kind === "image"),
     narrow: width < 1.8,
-    terse: width < 2.3 && sum(sample, sizeOf) / sample.length < 20,
-    nested: share(sample, holdsMenuOrForm) > 0.3,
+    terse: width < 2.3 && sum(sample, sizeOf) / sample.length < LENGTH.word,
+    nested: share(sample, holdsMenuOrForm) > SHARE.some,
   };
   return [{ extent, members, features, score: scoreBy(RECORDS_WEIGHTS, features) }];
 }
@@ -166,12 +171,12 @@ function wraps(outer: ScoredRepeat, inner: ScoredRepeat): boolean {
     return false;
   }
   const isWithin = withinAny(first.page, outer.members);
-  return sum(inner.members, (member) => (isWithin(firstOf(member)) ? sizeOf(member) : 0)) > 0.8 * sum(outer.members, sizeOf);
+  return sum(inner.members, (member) => (isWithin(firstOf(member)) ? sizeOf(member) : 0)) > SHARE.most * sum(outer.members, sizeOf);
 }
 
 /** The members that have a fair part of what most have. The others are headings, totals and banners. */
-function wellFilled(members: Repeat, columns: readonly Column[]): Repeat {
-  const usual = columns.filter(({ marks }) => marks.size >= 0.7 * members.length);
+function wellFilled(members: Repeat, columns: readonly Field[]): Repeat {
+  const usual = columns.filter(({ marks }) => marks.size >= SHARE.most * members.length);
   return members.filter((_, record) => usual.filter(({ marks }) => marks.has(record)).length > Math.min(1, 0.4 * usual.length));
 }
 
@@ -191,6 +196,6 @@ export const mainRecords: (page: Page) => Records | undefined = memo((page) => {
   const members = spread(best.members, MAX_RECORDS);
   const found = columnsOf(members);
   const roots = wellFilled(members, found);
-  const columns = withNumbers(nameColumns(roots.length === members.length ? found : columnsOf(roots), roots));
-  return roots.length > 1 && columns.length > 0 ? { ...best, roots, columns, isComplete: members === best.members } : undefined;
+  const columns = nameFields(roots.length === members.length ? found : columnsOf(roots), roots);
+  return roots.length > 1 && columns.size > 0 ? { ...best, roots, columns, isComplete: members === best.members } : undefined;
 });

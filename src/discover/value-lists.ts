@@ -1,28 +1,24 @@
 import { groupBy, ranked, share, sum } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
-import { ancestors, attribute, contains, descendants, type Element, type Page } from "../dom/tree.ts";
+import { ancestors, attribute, descendants, overlaps, type Element, type Page } from "../dom/tree.ts";
+import type { Mark } from "../locate/mark.ts";
 import { inBoilerplate, isTemplateText } from "../page/boilerplate.ts";
 import { childrenWithText, hasText, lineOf, linkShare, sizeOf } from "../page/content.ts";
 import { headingsBefore } from "../page/headline.ts";
 import { labelOf } from "../page/labels.ts";
-import { containsAny, MARKUP } from "../lexicon/index.ts";
 import { withoutNested } from "../page/repeats.ts";
 import { isBare, kindOf } from "../page/similarity.ts";
-import { scoreBy, VALUE_LIST_WEIGHTS } from "../weights/discovery.ts";
-import { classWord, microdataName, plural, pluralAmong, snakeCase } from "./names.ts";
+import { LENGTH, scoreBy, SHARE, VALUE_LIST_WEIGHTS } from "../weights/discovery.ts";
+import { marksOf, pageField, type Field } from "./field.ts";
+import { textMark } from "./marks.ts";
+import { classWords, microdataName } from "./names.ts";
+import { givenListName, namesOf, PROSE } from "./naming.ts";
 
-/** Like elements that each hold one value: features, steps, tags, paragraphs. */
-export interface ValueList {
-  readonly name: string;
-  readonly items: Items;
-}
-
-type Items = readonly [Element, ...Element[]];
-
-const PROSE = "paragraphs";
+const MAX_LISTS = 5;
+/** The inducer finds the rest of a longer list from its first items. */
+export const MAX_ITEMS = 200;
 /** An item with more elements than this is a record or a section. */
 const MAX_ITEM = 60;
-const MAX_TAG = 20;
 
 function isValueItem(element: Element): boolean {
   if (/^(?:li|p|tr)$/.test(element.tag)) return true;
@@ -33,17 +29,17 @@ function isValueItem(element: Element): boolean {
 }
 
 function labelAround({ parent }: Element): string | undefined {
-  return parent && sizeOf(parent) < 400 ? labelOf(parent) : undefined;
+  return parent && sizeOf(parent) < 2 * LENGTH.paragraph ? labelOf(parent) : undefined;
 }
 
 const isRunningText = memo(
-  (holder: Element) => sum(childrenWithText(holder), (child) => (child.tag === "p" ? sizeOf(child) : 0)) > 0.3 * sizeOf(holder),
+  (holder: Element) => sum(childrenWithText(holder), (child) => (child.tag === "p" ? sizeOf(child) : 0)) > SHARE.half * sizeOf(holder),
 );
 
 /** Whether an item is in a list that the writer put between paragraphs. */
 function isInRunningText(item: Element): boolean {
   const list = item.parent;
-  return item.tag === "li" && list?.parent !== undefined && !classWord([item, list]) && isRunningText(list.parent);
+  return item.tag === "li" && list?.parent !== undefined && classWords([item, list]).length === 0 && isRunningText(list.parent);
 }
 
 /** Items of one list share a key, also where subheadings split the list. In running text, each list is a subject of its own. */
@@ -56,76 +52,64 @@ function listKey(item: Element): string {
 }
 
 /** Links alone are a menu or a table of contents, unless they are as short as tags. */
-function isMenu(items: Items): boolean {
+function isMenu(items: readonly Element[]): boolean {
   const jumps = (item: Element): boolean => [item, ...descendants(item)].some((link) => attribute(link, "href")?.startsWith("#"));
-  return share(items, (item) => linkShare(item) > 0.9) > 0.9 && (sum(items, sizeOf) > MAX_TAG * items.length || items.every(jumps));
-}
-
-function areValues(items: readonly Element[]): items is Items {
-  const holdsOneValue = (item: Element): boolean =>
-    item.end - item.index < MAX_ITEM && !descendants(item).some(({ tag }) => /^(?:li|time|h[12]|table|article)$/.test(tag));
-  if (items.length < 2 || (items[0]?.tag === "p" && sum(items, sizeOf) <= 60)) return false;
-  return share(items, holdsOneValue) > 0.8 && new Set(items.map(lineOf)).size > 0.6 * items.length;
+  const areLinks = share(items, (item) => linkShare(item) > SHARE.nearlyAll) > SHARE.nearlyAll;
+  return areLinks && (sum(items, sizeOf) > LENGTH.word * items.length || items.every(jumps));
 }
 
 /** A list that every page has word for word is the site's. One under a heading that no other page has is this page's alone. */
-function isField(items: Items, others: readonly Page[]): boolean {
-  const heading = isInRunningText(items[0]) && others.length > 0 ? headingsBefore(items[0]).at(-1) : undefined;
-  const isShared = !heading || others.some((page) => isTemplateText(lineOf(heading), [page]));
-  return isShared && !isMenu(items) && share(items, (item) => isTemplateText(lineOf(item), others)) < 0.8;
+function isList(items: readonly Element[], others: readonly Page[]): boolean {
+  const [first, second] = items;
+  if (!first || !second || (first.tag === "p" && sum(items, sizeOf) <= LENGTH.phrase)) return false;
+  const holdsOneValue = (item: Element): boolean =>
+    item.end - item.index < MAX_ITEM && !descendants(item).some(({ tag }) => /^(?:li|time|h[12]|table|article)$/.test(tag));
+  const heading = isInRunningText(first) && others.length > 0 ? headingsBefore(first).at(-1) : undefined;
+  return (
+    share(items, holdsOneValue) > SHARE.most &&
+    new Set(items.map(lineOf)).size > SHARE.half * items.length &&
+    (!heading || others.some((page) => isTemplateText(lineOf(heading), [page]))) &&
+    share(items, (item) => isTemplateText(lineOf(item), others)) < SHARE.most &&
+    !isMenu(items)
+  );
 }
 
-/** The nearest heading or, for a list in several parts, the one above its subheadings. */
-function headingName(items: Items): string | undefined {
-  const headings = headingsBefore(items[0])
-    .filter(({ tag }) => tag !== "h1")
-    .toReversed();
-  const [heading] = items[0].parent === items.at(-1)?.parent ? headings : ranked(headings.slice(0, 2), ({ tag }) => -Number(tag[1]));
-  return heading && lineOf(heading).split(" ").length <= 3 ? snakeCase(lineOf(heading)) : undefined;
+/** What counts or sets off an item, such as `Step 2`, `2.` or a bullet. Its figure is the first group. */
+const COUNTER = /^(?:(?:\p{L}+ )?(\d+)(?:[.:)](?!\d))?|[·•]) ?(?=\p{Lu}|(?<= ))/u;
+
+/** The items' texts, without the bullets or the running numbers that all of them start with. */
+function itemMarks(items: readonly Element[]): Mark[] {
+  const counters = items.map((item) => COUNTER.exec(lineOf(item)));
+  const areCounted = items.length > 2 && counters.every((counter, at) => counter && Number(counter[1] ?? at + 1) === at + 1);
+  return items.flatMap((item, at) => textMark(item, lineOf(item).slice(areCounted ? counters[at]?.[0].length : 0)) ?? []);
 }
 
-/** What the markup or a label calls a list. */
-function givenName([first]: Items): string | undefined {
-  const around = [first, ...ancestors(first).slice(0, 3)];
-  return snakeCase(labelAround(first) ?? "") ?? pluralAmong(around, MARKUP.item) ?? around.slice(0, 3).map(microdataName).find(Boolean);
-}
-
-function valueListName(items: Items): string {
-  const [first] = items;
-  const given = givenName(items);
-  if (given) return containsAny(given, MARKUP.prose) ? PROSE : plural(given);
-  if (first.tag !== "p") return headingName(items) ?? plural(classWord([first, first.parent ?? first]) ?? "item");
-  const isOneSection = !first.page.elements.slice(first.index, items.at(-1)?.index).some(({ tag }) => tag === "h2");
-  return (isOneSection ? headingName(items) : undefined) ?? PROSE;
-}
-
-function scoreOf(items: Items): number {
+function scoreOf(list: Field): number {
+  const items = marksOf(list).map(({ element }) => element);
   return scoreBy(VALUE_LIST_WEIGHTS, {
-    text: Math.log2(Math.min(sum(items, sizeOf), 1000)),
+    text: Math.log2(Math.min(sum(items, sizeOf), LENGTH.passage)),
     count: Math.log2(Math.min(items.length, 8)),
-    microdata: microdataName(items[0]) !== undefined,
-    listItems: items[0].tag === "li",
-    named: givenName(items) !== undefined,
+    microdata: microdataName(list.first.element) !== undefined,
+    listItems: list.first.element.tag === "li",
+    named: givenListName(list) !== undefined,
     links: sum(items, linkShare) / items.length,
   });
 }
 
-function repeats({ name, items: [ours], items }: ValueList, better: ValueList): boolean {
-  const [theirs] = better.items;
-  const isNested = ours !== undefined && theirs !== undefined && (contains(ours, theirs) || contains(theirs, ours));
-  return (name === PROSE && better.name === PROSE) || (isNested && items.length === better.items.length);
+/** A page has one running text, and the wrappers of a list's items are no second list. */
+function repeats(list: Field, better: Field): boolean {
+  const isNested = overlaps(list.first.element, better.first.element) && marksOf(list).length === marksOf(better).length;
+  return isNested || [list, better].every((own) => namesOf(own)[0] === PROSE);
 }
 
-/** At most `count` lists of values in a page's content, in page order. */
-export function valueLists(page: Page, others: readonly Page[], skips: (element: Element) => boolean, count: number): ValueList[] {
+/** The best lists of values in a page's content, such as features, steps, tags and paragraphs, in page order. */
+export function valueLists(page: Page, others: readonly Page[], skips: (element: Element) => boolean): Field[] {
   const candidates = page.elements.filter(
     (element) => hasText(element) && !inBoilerplate(element) && !skips(element) && isValueItem(element),
   );
-  const groups = [...groupBy(candidates, listKey).values()].map((items): readonly Element[] => withoutNested(items)).filter(areValues);
-  const lists = ranked(groups, scoreOf)
-    .slice(0, 8 * count)
-    .filter((items) => isField(items, others))
-    .map((items) => ({ name: valueListName(items), items }));
-  const distinct = lists.filter((list, at) => !lists.slice(0, at).some((better) => repeats(list, better)));
-  return distinct.slice(0, count).sort((a, b) => a.items[0].index - b.items[0].index);
+  const groups = [...groupBy(candidates, listKey).values()].map(withoutNested).filter((items) => isList(items, others));
+  const lists = groups.flatMap((items) => pageField(itemMarks(items.slice(0, MAX_ITEMS)), { label: items[0] && labelAround(items[0]) }));
+  const kept: Field[] = [];
+  for (const list of ranked(lists, scoreOf)) if (kept.length < MAX_LISTS && !kept.some((better) => repeats(list, better))) kept.push(list);
+  return ranked(kept, ({ first }) => -first.element.index);
 }

@@ -75,6 +75,9 @@ export const MARKUP = {
   prose: words("body text article"),
   /** Who is behind a record. Such a text is never its title. */
   maker: words("author user brand company"),
+  byline: words("byline author"),
+  /** Pictures that stand for somebody. */
+  emblem: words("avatar logo"),
   /** Pictures that decorate. */
   icon: words("icon sprite spacer pixel flag star stars rating badge"),
 } as const;

@@ -9,6 +9,12 @@ export function scoreBy<Name extends string>(table: Readonly<Record<Name, Weight
   return names.reduce((score, name) => score + table[name].weight * Number(amounts[name] ?? 0), 0);
 }
 
+/** What discovery's rules mean by a few of the records, or by most of a text. */
+export const SHARE = { few: 0.1, some: 0.25, half: 0.5, most: 0.7, nearlyAll: 0.9 } as const;
+
+/** The longest that each sort of text gets, in characters. */
+export const LENGTH = { word: 20, label: 40, phrase: 60, line: 100, paragraph: 200, passage: 1200 } as const;
+
 /** Which of a page's repeats is its main list of records. Sizes count by their doublings. */
 export const RECORDS_WEIGHTS = {
   text: { weight: 1, because: "the main list holds much of the page's text" },
@@ -53,12 +59,17 @@ export const LISTING_WEIGHTS = {
   boilerplate: { weight: -4, because: "the records are a menu's or a sidebar's" },
 } as const satisfies Record<string, Weight>;
 
+/** The share of a page about one thing that records must hold to be a field of it. An `extra` is a carousel, or just a few cards. */
+export const RECORDS_FIELD_SHARE = { list: 0.28, extra: 0.6 } as const;
+
 /** Whether a value on a page about one thing is one of its fields. */
 export const FIELD_WEIGHTS = {
   base: { weight: -0.2, because: "most of a page's texts are no field" },
   labelled: { weight: 3, because: "the page says what it is" },
+  led: { weight: 1.8, because: "the same words stand before it on other pages" },
   microdata: { weight: 2.5, because: "it is marked up for search engines" },
   typed: { weight: 2, because: "it is a date, a rating, a count or the like" },
+  number: { weight: 0.6, because: "a bare number may be a measure, but also a page number or a counter" },
   role: { weight: 1.5, because: "its class is a usual name for a field" },
   named: { weight: 0.3, because: "its class is a word" },
   inTitle: { weight: 2, because: "the page's title or description repeats it" },
@@ -69,7 +80,7 @@ export const FIELD_WEIGHTS = {
   fixed: { weight: -2.8, because: "every page has the same text" },
   unmatched: { weight: -1, because: "other pages have nothing in this place" },
   distance: { weight: -0.4, because: "fields are near the headline; this counts once for each doubling of the distance" },
-  repeated: { weight: -1, because: "it is one of several similar elements" },
+  repeated: { weight: -0.5, because: "it is one of several similar elements; this counts for each of the others" },
   caption: { weight: -1, because: "a subheading is a caption for what follows, not a value" },
   prose: { weight: -1.5, because: "it is a part of the running text" },
   hidden: { weight: -1, because: "a reader does not see it" },

@@ -1,6 +1,6 @@
 import { hash } from "../../common/hash.ts";
 import { isBlock, isSilent, normalizeSpace, ownText } from "../../dom/text.ts";
-import { attribute, classNames, type Element, type Page } from "../../dom/tree.ts";
+import { attribute, childElements, classNames, type Element, type Page } from "../../dom/tree.ts";
 
 /** What grouping needs to know of a page: a few kilobytes at most, however large the page is. */
 export interface Fingerprint {
@@ -26,25 +26,15 @@ function withoutNumbers(name: string): string {
   return name.replace(/\d+/g, "0");
 }
 
-/** The style sheet or script that an element loads, without its host and version. */
-function assetOf(element: Element): string | undefined {
-  const isSheet = element.tag === "link" && attribute(element, "rel") === "stylesheet";
-  if (!isSheet && element.tag !== "script") return undefined;
-  const link = attribute(element, isSheet ? "href" : "src");
-  return link && withoutNumbers(link.replace(/^(\w+:)?\/\/[^/]*|[?#].*/gs, ""));
-}
-
+/** What names an element: its first classes, its id, its attributes, and the style sheet or script that it loads without host and version. */
 function namesOf(element: Element): string[] {
-  const id = attribute(element, "id");
-  const asset = assetOf(element);
-  const names = classNames(element)
-    .slice(0, MAX_CLASSES)
-    .map((name) => `.${withoutNumbers(name)}`);
-  if (id) names.push(`#${withoutNumbers(id)}`);
-  if (asset) names.push(asset);
-  if (element.tag === "meta") names.push(attribute(element, "name") ?? attribute(element, "property") ?? "");
-  names.push(element.attrs.map(({ name }) => withoutNumbers(name)).join(" "));
-  return names;
+  const isSheet = element.tag === "link" && attribute(element, "rel") === "stylesheet";
+  const link = isSheet || element.tag === "script" ? attribute(element, isSheet ? "href" : "src") : undefined;
+  const [id, asset] = [attribute(element, "id"), link?.replace(/^(\w+:)?\/\/[^/]*|[?#].*/gs, "")];
+  const classes = classNames(element).slice(0, MAX_CLASSES);
+  const names = [...classes.map((name) => `.${name}`), ...(id ? [`#${id}`] : []), ...(asset ? [asset] : [])];
+  const key = element.tag === "meta" ? [attribute(element, "name") ?? attribute(element, "property") ?? ""] : [];
+  return [...[...names, element.attrs.map(({ name }) => name).join(" ")].map(withoutNumbers), ...key];
 }
 
 interface Place {
@@ -53,38 +43,35 @@ interface Place {
   /** The path to the nearest block, and the nearest class name. Inline markup does not change it. */
   readonly slot: number;
   readonly name: string;
-  readonly inFrame: boolean;
+  readonly inBoilerplate: boolean;
 }
 
-const ROOT: Place = { path: 0, slot: 0, name: "", inFrame: false };
+const ROOT: Place = { path: 0, slot: 0, name: "", inBoilerplate: false };
 /** Breadcrumbs and links to other pages vary from page to page, but stand on every kind of page. */
-const FRAME = new Set(["nav", "footer"]);
+const BOILERPLATE_TAGS = new Set(["nav", "footer"]);
 
 function placeOf(element: Element, parent: Place): Place {
   const path = hash(element.tag, parent.path);
   const own = element.tag === "body" || element.tag === "html" ? undefined : classNames(element)[0];
   const name = own === undefined ? parent.name : withoutNumbers(own);
   const slot = own !== undefined || isBlock(element) ? hash(name, path) : parent.slot;
-  return { path, slot, name, inFrame: parent.inFrame || FRAME.has(element.tag) };
+  return { path, slot, name, inBoilerplate: parent.inBoilerplate || BOILERPLATE_TAGS.has(element.tag) };
 }
 
 export function fingerprint(page: Page): Fingerprint {
   const features = new Set<number>();
   const slots = new Map<number, { text: number; length: number }>();
-  const places: Place[] = [];
-  for (let at = 0; at < page.elements.length;) {
-    const element = page.elements[at]!;
-    const place = (places[at] = placeOf(element, places[element.parent!.index] ?? ROOT));
+  const visit = (element: Element, outer: Place): void => {
+    const place = placeOf(element, outer);
     features.add(place.path);
     for (const name of namesOf(element)) features.add(hash(name, place.path));
-    const opaque = isSilent(element) || element.tag === "svg" || element.tag === "title";
-    const text = opaque || place.inFrame ? "" : normalizeSpace(ownText(element));
-    if (text) {
-      const before = slots.get(place.slot);
-      slots.set(place.slot, { text: hash(text, before?.text), length: (before?.length ?? 0) + text.length });
-    }
-    at = opaque ? element.end : at + 1;
-  }
+    if (isSilent(element) || element.tag === "svg" || element.tag === "title") return;
+    const text = place.inBoilerplate ? "" : normalizeSpace(ownText(element));
+    const before = slots.get(place.slot);
+    if (text) slots.set(place.slot, { text: hash(text, before?.text), length: (before?.length ?? 0) + text.length });
+    for (const child of childElements(element)) visit(child, place);
+  };
+  for (const root of childElements(page.document)) visit(root, ROOT);
   const kept = [...slots]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, MAX_SLOTS)
@@ -105,8 +92,9 @@ export function packFingerprint({ size, features, slots, texts, lengths }: Finge
 
 export function unpackFingerprint(packed: string): Fingerprint {
   const words = new Uint32Array(new Uint8Array(Buffer.from(packed, "base64")).buffer);
-  const start = 2 + words[1]!;
+  const [size = 0, sampled = 0] = words;
+  const start = 2 + sampled;
   const count = (words.length - start) / 3;
   const column = (nth: number): Uint32Array => words.subarray(start + nth * count, start + (nth + 1) * count);
-  return { size: words[0]!, features: words.subarray(2, start), slots: column(0), texts: column(1), lengths: column(2) };
+  return { size, features: words.subarray(2, start), slots: column(0), texts: column(1), lengths: column(2) };
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../common/collections.ts";
 import type { Fingerprint } from "./fingerprint.ts";
 import { TemplateLookup } from "./lookup.ts";
 
@@ -18,7 +19,7 @@ interface Cluster {
 
 function compareWords(a: Uint32Array, b: Uint32Array): number {
   const at = a.findIndex((word, index) => word !== b[index]);
-  return a.length - b.length || (at < 0 ? 0 : a[at]! - b[at]!);
+  return a.length - b.length || (at < 0 ? 0 : (a[at] ?? 0) - (b[at] ?? 0));
 }
 
 /**
@@ -33,15 +34,15 @@ function richestFirst(a: Fingerprint, b: Fingerprint): number {
 function gather(prints: readonly Fingerprint[]): Cluster[] {
   const lookup = new TemplateLookup<Cluster>();
   const clusters: Cluster[] = [];
-  for (const page of [...prints.keys()].sort((a, b) => richestFirst(prints[a]!, prints[b]!))) {
-    const [best, ...others] = lookup.matches(prints[page]!).map(({ template }) => template);
+  for (const [page, print] of [...prints.entries()].sort(([, a], [, b]) => richestFirst(a, b))) {
+    const [best, ...others] = lookup.matches(print).map(({ template }) => template);
     if (best) {
       best.members.push(page);
       for (const other of others) best.alsoFit.set(other, (best.alsoFit.get(other) ?? 0) + 1);
     } else {
       const cluster: Cluster = { leader: page, members: [page], alsoFit: new Map() };
       clusters.push(cluster);
-      lookup.add(prints[page]!, cluster);
+      lookup.add(print, cluster);
     }
   }
   return clusters;
@@ -53,22 +54,16 @@ function rootOf(cluster: Cluster): Cluster {
   return root;
 }
 
-/** Two unusual pages of one template can each lead a cluster. Then most pages of one cluster fit the other as well. */
-function mergeOverlapping(clusters: readonly Cluster[]): void {
+/** Groups pages by template, the largest group first. Every page is in exactly one. */
+export function groupByTemplate(prints: readonly Fingerprint[]): TemplateGroup[] {
+  const clusters = gather(prints);
+  // Two unusual pages of one template can each lead a cluster. Then most pages of one cluster fit the other as well.
   for (const cluster of clusters) {
     for (const [other, count] of cluster.alsoFit) {
       if (count * 2 > cluster.members.length && rootOf(cluster) !== rootOf(other)) rootOf(cluster).mergedInto = rootOf(other);
     }
   }
-}
-
-/** Groups pages by template, the largest group first. Every page is in exactly one. */
-export function groupByTemplate(prints: readonly Fingerprint[]): TemplateGroup[] {
-  const clusters = gather(prints);
-  mergeOverlapping(clusters);
-  const members = new Map<Cluster, number[]>();
-  for (const cluster of clusters) members.set(rootOf(cluster), cluster.members.concat(members.get(rootOf(cluster)) ?? []));
-  return [...members]
-    .map(([{ leader }, pages]) => ({ leader, members: pages.sort((a, b) => a - b) }))
+  return [...groupBy(clusters, rootOf)]
+    .map(([{ leader }, merged]) => ({ leader, members: merged.flatMap(({ members }) => members).sort((a, b) => a - b) }))
     .sort((a, b) => b.members.length - a.members.length);
 }

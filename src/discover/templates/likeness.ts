@@ -26,11 +26,11 @@ function contentFit(page: Fingerprint, other: Fingerprint): number {
   let fitting = 0;
   let all = 0;
   for (let i = 0, j = 0; i < page.slots.length; i++) {
-    while (j < other.slots.length && other.slots[j]! < page.slots[i]!) j++;
+    while (j < other.slots.length && (other.slots[j] ?? 0) < (page.slots[i] ?? 0)) j++;
     const shared = other.slots[j] === page.slots[i];
     if (shared && other.texts[j] === page.texts[i]) continue;
     // The root keeps one long passage, such as a thread of comments, from outweighing all the short fields.
-    const weight = Math.sqrt(page.lengths[i]!);
+    const weight = Math.sqrt(page.lengths[i] ?? 0);
     all += weight;
     if (shared) fitting += weight;
   }

@@ -1,3 +1,4 @@
+import { ranked } from "../../common/collections.ts";
 import type { Fingerprint } from "./fingerprint.ts";
 import { likeness } from "./likeness.ts";
 
@@ -6,37 +7,33 @@ const MAX_POSTINGS = 32;
 /** How many templates a page is compared with, however many there are. */
 const MAX_COMPARISONS = 12;
 
-interface Match<T> {
+interface Entry<T> {
+  readonly print: Fingerprint;
   readonly template: T;
-  readonly likeness: number;
 }
 
 /** Finds the templates that a page fits, in a time that does not grow with their number. */
 export class TemplateLookup<T> {
-  readonly #entries: { readonly print: Fingerprint; readonly template: T }[] = [];
-  readonly #postings = new Map<number, number[]>();
+  readonly #postings = new Map<number, Entry<T>[]>();
 
   add(print: Fingerprint, template: T): void {
-    const id = this.#entries.push({ print, template }) - 1;
+    const entry = { print, template };
     for (const key of keysOf(print)) {
-      const posting = this.#postings.get(key);
-      if (!posting) this.#postings.set(key, [id]);
-      else if (posting.length < MAX_POSTINGS) posting.push(id);
+      const posting = this.#postings.get(key) ?? [];
+      if (posting.length < MAX_POSTINGS) this.#postings.set(key, [...posting, entry]);
     }
   }
 
   /** The best comes first. */
-  matches(print: Fingerprint): Match<T>[] {
-    const votes = new Map<number, number>();
+  matches(print: Fingerprint): { readonly template: T; readonly likeness: number }[] {
+    const votes = new Map<Entry<T>, number>();
     for (const key of keysOf(print)) {
       const posting = this.#postings.get(key) ?? [];
-      for (const id of posting) votes.set(id, (votes.get(id) ?? 0) + 1 / posting.length);
+      for (const entry of posting) votes.set(entry, (votes.get(entry) ?? 0) + 1 / posting.length);
     }
-    return [...votes]
-      .sort(([, a], [, b]) => b - a)
+    return ranked([...votes], ([, count]) => count)
       .slice(0, MAX_COMPARISONS)
-      .map(([id]) => this.#entries[id]!)
-      .map((entry) => ({ template: entry.template, likeness: likeness(print, entry.print) }))
+      .map(([entry]) => ({ template: entry.template, likeness: likeness(print, entry.print) }))
       .filter((match) => match.likeness > 0)
       .sort((a, b) => b.likeness - a.likeness);
   }

@@ -1,18 +1,20 @@
 import { groupBy } from "../../common/collections.ts";
-import { nameColumns } from "../../discover/column-names.ts";
 import { columnsOf } from "../../discover/columns.ts";
 import { detailsOf } from "../../discover/details.ts";
+import { nameFields } from "../../discover/naming.ts";
 import { memo } from "../../dom/memo.ts";
 import type { Element } from "../../dom/tree.ts";
 import { pageValue, type PageValue } from "../page-value.ts";
 
 const onPage = memo((document: Element): PageValue[] =>
-  [...detailsOf(document.page, [], [])].flatMap(([role, { value, spelt = value }]) => pageValue(document, spelt, { role })),
+  [...detailsOf(document.page, [], [])].flatMap(([role, { kind, first, marks }]) =>
+    pageValue(document, kind === "list" ? marks.get(0) : first, { role }),
+  ),
 );
 
 function inRecords(records: readonly Element[]): PageValue[] {
-  return nameColumns(columnsOf(records), records).flatMap(({ name: role, reads, marks }) =>
-    records.flatMap((record, at) => pageValue(record, reads === "list" ? marks.get(at) : marks.get(at)?.[0], { role })),
+  return [...nameFields(columnsOf(records), records)].flatMap(([role, { kind, marks }]) =>
+    records.flatMap((record, at) => pageValue(record, kind === "list" ? marks.get(at) : marks.get(at)?.[0], { role })),
   );
 }
 
