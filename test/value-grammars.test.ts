@@ -5,6 +5,7 @@ import { normalizeSpace } from "../src/dom/text.ts";
 import { applyOps } from "../src/schema/apply.ts";
 import { readDate } from "../src/schema/dates.ts";
 import { readDuration } from "../src/schema/values/duration.ts";
+import { isAboutAvailability } from "../src/schema/values/flags.ts";
 import { dateOrderOf, decimalMarkOf } from "../src/schema/values/language.ts";
 import { readMoment, type MomentOptions } from "../src/schema/values/moment.ts";
 import { numberPattern } from "../src/schema/values/number-pattern.ts";
@@ -272,4 +273,16 @@ test("to-duration adds up the parts, and refuses a range, a month and a clock th
     [],
   );
   assert.equal(readDuration("3:45", "seconds", { clock: "m:ss" }), 225);
+});
+
+test("the operations read the words of the lexicon", () => {
+  assert.equal(readNumber("15 € invece di 20 €", { unit: "money", language: "it" }), 15);
+  assert.equal(readNumber("jusqu’à 30", { range: "start", language: "fr" }), undefined);
+  assert.equal(readNumber("jusqu’à 30", { range: "end", language: "fr" }), 30);
+  assert.equal(readDate("3 t/m 5 mei 2024", { language: "nl" }), "2024-05-03");
+  assert.deepEqual(
+    ["de-AT", "en"].map((language) => readNumber("elf", { words: true, language })),
+    [11, undefined],
+  );
+  assert.deepEqual(["https://schema.org/OutOfStock", "nicht mehr lieferbar", "Lieferung"].map(isAboutAvailability), [true, true, false]);
 });

@@ -708,3 +708,25 @@ test("a flag is refused where any of several unnamed signs would fit", async () 
   const { diagnostics } = await infer({ examples: [{ page, data: { items } }] });
   assert.equal(diagnostics[0]?.code, "selector-not-found");
 });
+
+test("three decimals are read where the examples show them, although the page's language groups with a point", async () => {
+  const rows = inElement([
+    ["1.259", 1.259],
+    ["1.749", 1.749],
+    ["2.019", 2.019],
+  ]);
+  await assertColumn(rows, { language: "de" });
+});
+
+test("a middle size of a srcset is read by its size, wherever it is written", async () => {
+  const image = (name: string, sizes: number[]): Row => [
+    `<img src="/blank.gif" srcset="${sizes.map((size) => `https://img.example/${name}-${size}.jpg ${size}w`).join(", ")}">`,
+    `https://img.example/${name}-600.jpg`,
+  ];
+  await assertColumn([image("a", [600, 300, 1200]), image("b", [600, 300, 1200]), image("c", [300, 1200, 600])]);
+});
+
+test("a portable schema reads the line that a label opens", async () => {
+  const book = (pages: number, code: string): Row => [`<p>Pages: ${pages}<br>Code: ${code}<br>Binding: cloth</p>`, code];
+  await assertColumn([book(312, "AB 1"), book(96, "red"), book(40, "C-7 x")], { field: "code", portable: true });
+});

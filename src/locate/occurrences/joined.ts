@@ -8,14 +8,14 @@ import { momentFormatOf, momentOptions } from "../readers/dates.ts";
 import { locate } from "./occurrences.ts";
 
 /** A value that the page shows in several places: the texts to join, and what turns the joined text into the value. */
-export interface Joining {
+interface Joining {
   readonly parts: readonly Part[];
   /** What stands before each part after the first. */
   readonly separators: readonly string[];
   readonly isDate: boolean;
 }
 
-export interface Part {
+interface Part {
   /** The whole text of some element. */
   readonly text: string;
   /** Whether only the year in it is wanted. */
@@ -44,12 +44,9 @@ function textParts(text: string, scope: Element, most: number): Joining | undefi
   return undefined;
 }
 
-function partText({ text, onlyYear }: Part): string {
-  return onlyYear ? (YEAR_IN_TEXT.exec(text)?.[0] ?? "") : text;
-}
-
 export function joinedText({ parts, separators }: Joining): string {
-  return parts.map((part, at) => (separators[at - 1] ?? "") + partText(part)).join("");
+  const texts = parts.map(({ text, onlyYear }) => (onlyYear ? YEAR_IN_TEXT.exec(text)?.[0] : text));
+  return texts.map((text = "", at) => (separators[at - 1] ?? "") + text).join("");
 }
 
 function shortTexts(elements: readonly Element[], holds: (text: string) => boolean): string[] {
@@ -64,26 +61,23 @@ function dateParts(value: string, scope: Element): Joining | undefined {
     !text.includes(year) &&
     (minutes === "" ? new RegExp(`(?<!\\d)0?${day}(?!\\d)`).test(text) : readTime(text)?.minute === Number(minutes));
   const own = shortTexts(elementsWithin(scope), isOwn).sort((a, b) => a.length - b.length);
+  if (own.length === 0) return undefined;
   // The nearest heading above a record comes first.
   const around = scope.parent ? scope.page.elements.slice(0, scope.end).reverse() : scope.page.elements;
-  const others =
-    own.length === 0
-      ? []
-      : shortTexts(
-          around.filter((element) => regionOf(element) === "content"),
-          (text) => text.includes(year),
-        );
-  const joinings = own.flatMap((text) =>
-    others.flatMap((other): Joining[] => [
-      ...(minutes === "" ? [" ", "/"] : []).map((separator) => ({
-        parts: [{ text }, { text: other, onlyYear: true }],
-        separators: [separator],
-        isDate: true,
-      })),
-      { parts: minutes === "" ? [{ text }, { text: other }] : [{ text: other }, { text }], separators: [" "], isDate: true },
-    ]),
-  );
-  return joinings.find((joining) => momentOptions(joinedText(joining), value, scope.page).length > 0);
+  const content = around.filter((element) => regionOf(element) === "content");
+  const others = shortTexts(content, (text) => text.includes(year));
+  const joining = (first: Part, separator: string, last: Part): Joining => ({
+    parts: [first, last],
+    separators: [separator],
+    isDate: true,
+  });
+  const joiningsOf = (text: string, other: string): Joining[] => {
+    if (minutes !== "") return [joining({ text: other }, " ", { text })];
+    const withYear = [" ", "/"].map((separator) => joining({ text }, separator, { text: other, onlyYear: true }));
+    return [...withYear, joining({ text }, " ", { text: other })];
+  };
+  const joinings = own.flatMap((text) => others.flatMap((other) => joiningsOf(text, other)));
+  return joinings.find((each) => momentOptions(joinedText(each), value, scope.page).length > 0);
 }
 
 /** How a value that stands nowhere in one piece can be put together in a scope, if it can. */

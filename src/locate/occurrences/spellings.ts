@@ -46,8 +46,9 @@ export function linkSpelling(value: string, page: Page, site: string | undefined
   return {
     literal,
     inAttribute(squashed, raw, name) {
+      // A redirect may carry the address in Base64.
+      if (raw === "" || !(squashed.includes(lastWord) || raw.includes("aHR0c"))) return undefined;
       if (squashed === literal || carriedAddresses(raw.trim()).some(({ address }) => isSameValue(address, value))) return "whole";
-      if (raw === "" || !squashed.includes(lastWord)) return undefined;
       if ((name === "href" || /[/.]/.test(raw)) && resolveLink(raw, page, site) === href) return "whole";
       return squashed.includes(literal) || (lastWord !== "" && /srcset$|^style$|^onclick$/.test(name)) ? "part" : undefined;
     },

@@ -43,13 +43,12 @@ function expectsClutter(element: Element, context: ReadContext): boolean {
 }
 
 /** The short children with which an element's text starts or ends, where it has more. */
-const edgeChildren = memo((element: Element): Element[] => {
-  const [start, end] = rangeOf(element);
-  return childElements(element).filter((child) => {
-    const [from, to] = rangeOf(child);
+const edgeChildren = memo((element: Element): Element[] =>
+  childElements(element).filter((child) => {
+    const [[start, end], [from, to]] = [rangeOf(element), rangeOf(child)];
     return (from === start) !== (to === end) && to > from && to - from <= MAX_BADGE_LENGTH && end - start <= MAX_TITLE_LENGTH;
-  });
-});
+  }),
+);
 
 function badgeSelector(badge: Element): string {
   const name = classNames(badge).find((each) => tokenKind(each) === "word") ?? classNames(badge)[0];
@@ -62,7 +61,7 @@ function badgeSelectors(element: Element, context: ReadContext): string[] {
     return [];
   }
   const parts = peersOf(element, context)
-    .filter((peer) => regionOf(peer) === regionOf(element) && peer.parent?.tag === element.parent?.tag)
+    .filter((peer) => peer.parent?.tag === element.parent?.tag && edgeChildren(peer).length > 0 && regionOf(peer) === regionOf(element))
     .flatMap(edgeChildren)
     .filter((part) => !isBadge(part) && !/^(?:a|mark|su[bp]|abbr)$/.test(part.tag) && !isHighlight(part));
   const areBadges = (alike: readonly Element[]): boolean => {

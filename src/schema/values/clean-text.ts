@@ -13,13 +13,13 @@ const SCREEN_READER_CLASS = /(?:^|[-_])(?:sr-only|visually-?hidden|screen-?reade
 const CENTS_CLASS = /cents?\b|frac|decimal|minor|pence|penny/i;
 const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}|\u200d|\ufe0f)+$/u;
 /** Soft hyphens and the other marks that only steer line breaks and direction. The joiners stay, since they change how letters look. */
-export const INVISIBLE_MARKS: RegExp = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
+const INVISIBLE_MARKS = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 const MAX_LINE_LENGTH = 200;
 const RAISED_CENTS = new RegExp(`\\d[${RAISED_DIGITS}]{2}`);
 const CUT_END = / ?(?:\.\.\.?|…)$/;
 
 /** A raised link or bracket, or a link named as a note. A bare raised digit may be a power, as in `m²`. */
-export function isFootnoteMark(element: Element): boolean {
+function isFootnoteMark(element: Element): boolean {
   if (element.tag !== "sup" && element.tag !== "a" && element.tag !== "span") return false;
   const isNamed = classNames(element).some((name) => FOOTNOTE_CLASS.test(name)) || attribute(element, "role") === "doc-noteref";
   const isAnchor = (link: Element): boolean => link.tag === "a" && (attribute(link, "href") ?? "").startsWith("#");
@@ -45,7 +45,7 @@ const isAside = memo((element: Element): boolean => {
 });
 
 /** The character, or the code such as `:wave:`, that a picture stands for. */
-export function emojiOf(element: Element): string | undefined {
+function emojiOf(element: Element): string | undefined {
   const alt = element.tag === "img" ? attribute(element, "alt")?.trim() : undefined;
   return alt !== undefined && (EMOJI.test(alt) || /^:\w[\w+-]*:$/.test(alt)) ? alt : undefined;
 }

@@ -23,7 +23,7 @@ export function isAboutAvailability(text: string): boolean {
 }
 
 /** Whether a text says yes or no, in words or by a sign, or says that something can or cannot be had. */
-export function answerInText(given: string): boolean | undefined {
+function answerInText(given: string): boolean | undefined {
   const text = normalizeSpace(given);
   if (text.length > MAX_LENGTH) return undefined;
   if (says(text, UNAVAILABLE) || says(text, NO)) return false;
