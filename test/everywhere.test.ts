@@ -128,6 +128,14 @@ test("-h shows an example for every command", async () => {
   }
 });
 
+test("the help lists every command under a heading, and offers --json only where it works", async () => {
+  const { selby } = workspace();
+  const { stdout } = await selby("--help");
+  for (const { name } of COMMANDS) assert.match(stdout, new RegExp(`^  ${name}  `, "m"));
+  assert.match(stdout, /^Get data:\n {2}crawl /m);
+  assert.doesNotMatch((await selby("mcp", "-h")).stdout, /--json/);
+});
+
 test("version gives its number and its formats", async () => {
   const { version, formats } = await workspace().json("version");
   assert.match(version, /^\d+\.\d+\.\d+/);

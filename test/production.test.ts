@@ -90,6 +90,14 @@ test("a baseline fails on clear drops of records, fill rates and shapes, and let
   assert.deepEqual(await against(...teas(20).map((item) => item.replace("Tea no. ", "/teas/"))), ["error field-dropped teas[].name"]);
 });
 
+test("a health report on no pages keeps a copy of the report that it replaces", async () => {
+  const { selby, read } = workspace({ "s.kdl": SHOP, "a.html": page("Greens", ...teas(3)) });
+  await selby("health", "s.kdl", "a.html", "--json", "-o", "base.json");
+  const baseline = read("base.json");
+  assert.equal((await selby("health", "s.kdl", "gone.html", "--json", "-o", "base.json")).code, 1);
+  assert.equal(read("base.json.bak"), baseline);
+});
+
 test("health --baseline reads an earlier --json, and refuses any other file", async () => {
   const { selby, json, write } = workspace({ "s.kdl": SHOP, "a.html": page("A", ...teas(12)), "b.html": page("B", ...teas(3)) });
   write("base.json", (await selby("health", "s.kdl", "a.html", "--json")).stdout);

@@ -137,7 +137,10 @@ async function atTerminal(dir: string, command: string, replies: string[]) {
 test("at a terminal, a choice is learnt, and kept with the values that were typed", { skip, timeout: 120_000 }, async () => {
   const { dir, read, json } = workspace(brandFiles);
   const screen = await atTerminal(dir, "infer a.html --field brand=Halden --sample b.html -o s.kdl", ["7", "2"]);
-  assert.match(screen, /What is brand on b\.html\?[^]*1 {2}"Veld" {2}\(now\)[^]*2 {2}"Orrin"[^]*--examples s\.examples\.json/);
+  assert.match(
+    screen,
+    /What is brand on b\.html\?[^]*1 {2}"Veld" {2}\(what selby reads now\)[^]*2 {2}"Orrin"[^]*--examples s\.examples\.json/,
+  );
   assert.deepEqual(JSON.parse(read("s.examples.json")), [
     { page: "a.html", data: { brand: "Halden" } },
     { page: "b.html", data: { brand: "Orrin" }, complete: true },

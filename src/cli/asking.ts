@@ -19,7 +19,7 @@ function subjectOf({ options }: Question): { key: string | undefined; values: Js
 }
 
 function render(terminal: Terminal, question: Question, canType: boolean): string {
-  const lines = describeOptions(question.options).map((text, at) => `  ${at + 1}  ${text}${at === 0 ? "  (now)" : ""}`);
+  const lines = describeOptions(question.options).map((text, at) => `  ${at + 1}  ${text}${at === 0 ? "  (what selby reads now)" : ""}`);
   return [
     "",
     paint(terminal, "bold", printable(`What is ${question.field} on ${question.page}?`)),

@@ -12,6 +12,8 @@ export interface CommandSpec {
   /** Every command gets `--json` besides. */
   readonly options: readonly Option[];
   readonly examples: readonly string[];
+  /** The action answers `--json` with an error, so the help does not offer it. */
+  readonly refusesJson?: true;
   /** For work that can compute for long without yielding: it runs on a thread of its own. */
   readonly isolated?: true;
   /** The SCHEMA argument of which the result is an edited version. `-o` replaces that file without keeping a copy. */
@@ -47,6 +49,8 @@ export interface Outcome {
   readonly output?: string;
   /** The result holds no value, so it must not replace an `-o` file that may hold some. */
   readonly empty?: boolean;
+  /** The report covers nothing, so an earlier one in the `-o` file, which may be a baseline, is copied first. */
+  readonly incomplete?: boolean;
   /** A result that is only a view of `json` for people, such as a table. Under `--json` the document takes its place, in `-o` too. */
   readonly display?: string;
   /** The command's own keys in the `--json` document. */

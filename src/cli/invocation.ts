@@ -83,7 +83,7 @@ export class Invocation implements Context {
     if (!this.signal.aborted) await this.#exit();
   }
 
-  async #deliver({ output, display, json, summary, empty, diagnostics = [] }: Outcome): Promise<void> {
+  async #deliver({ output, display, json, summary, empty, incomplete, diagnostics = [] }: Outcome): Promise<void> {
     const replacing = this.#file && (await import("../output/replace.ts"));
     // A signal that came during synchronous work is still waiting for its turn, and must come before the file is replaced.
     await sleep(1);
@@ -94,8 +94,8 @@ export class Invocation implements Context {
     for (const diagnostic of diagnostics) this.report(diagnostic);
     if (display !== undefined && this.json) this.#file?.write(this.#document(json));
     if (this.#file && replacing && (output ?? display) !== undefined) {
-      // A report of failures is a whole report.
-      const partial = output !== undefined && this.#firstError !== undefined;
+      // A report of failures is a whole report, unless it says otherwise.
+      const partial = (output !== undefined || incomplete === true) && this.#firstError !== undefined;
       const inputs = [...(this.#given.inputs ?? []), ...textsRead.keys()];
       for (const diagnostic of replacing.replaceWith(this.#file, { ...this.#given, inputs, partial, empty })) this.report(diagnostic);
     }

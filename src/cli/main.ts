@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { hearNotices } from "../system/notices.ts";
 import { VERSION } from "../system/version.ts";
 import type { CommandSpec } from "./command.ts";
-import { COMMANDS } from "./commands/index.ts";
+import { COMMAND_GROUPS, COMMANDS } from "./commands/index.ts";
 import { Invocation } from "./invocation.ts";
 import { outputOption } from "./options.ts";
 
@@ -30,7 +30,8 @@ function declare(program: Command, spec: CommandSpec): void {
   const command = program.command(spec.name).description(spec.summary).addHelpText("after", examples(spec.examples));
   for (const [syntax, description] of Object.entries(spec.arguments ?? {})) command.argument(syntax, description);
   for (const option of spec.options) command.addOption(option);
-  command.option("--json", "print one JSON document, on failure too").action(() => {
+  command.addOption(new Option("--json", "print the result, or the error, as one JSON document").hideHelp(spec.refusesJson === true));
+  command.action(() => {
     const options = command.opts<{ json?: boolean; output?: string; into?: string }>();
     const args = command.args.map((word) => word.replace(NOT_A_FLAG, ""));
     const edited = spec.edits?.(args, options);
@@ -62,11 +63,20 @@ const program = new Command("selby")
   .enablePositionalOptions()
   .exitOverride()
   .configureOutput({ outputError: () => {} })
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .addHelpText(
     "after",
-    examples(['selby infer tart.html --field title="Onion tart" -o recipe.kdl', "selby run recipe.kdl pages/ --format csv"]),
+    examples([
+      "selby crawl https://shop.example/teas -o teas.csv",
+      'selby infer tart.html --field title="Onion tart" -o recipe.kdl',
+      "selby run recipe.kdl pages/ --format csv",
+    ]),
   );
-for (const spec of COMMANDS) declare(program, spec);
+for (const [heading, specs] of Object.entries(COMMAND_GROUPS)) {
+  program.commandsGroup(heading);
+  for (const spec of specs) declare(program, spec);
+}
+program.helpCommand("help [command]", "show a command's options");
 
 void program.parseAsync(process.argv.map((word) => word.replace(/^(?=-:[A-Za-z_]\w*$)/, NOT_A_FLAG))).catch(async (fault: unknown) => {
   if (!(fault instanceof CommanderError)) throw fault;

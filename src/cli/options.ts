@@ -36,15 +36,19 @@ export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGE
 
 /** An option that may be given several times. Its value is a list, or `undefined`. */
 export function repeated(flags: string, description: string, parse: (text: string) => string = String): Option {
-  return new Option(flags, `${description} (repeats)`).argParser((text: string, earlier?: string[]) => [...(earlier ?? []), parse(text)]);
+  return new Option(flags, `${description} (can be repeated)`).argParser((text: string, earlier?: string[]) => [
+    ...(earlier ?? []),
+    parse(text),
+  ]);
 }
 
 /** The frame writes the file of a command that lists this option. */
-export const outputOption: Option = new Option("-o, --output <file>", "write the result to a file, whole or not at all");
+export const outputOption: Option = new Option("-o, --output <file>", "write the result to this file");
 
-export const workersOption: Option = new Option("--workers <n>", "threads that work on pages (default: by the input's size)").argParser(
-  wholeNumber(1, 256),
-);
+export const workersOption: Option = new Option(
+  "--workers <n>",
+  "threads that work on pages (default: one for each core, up to 8)",
+).argParser(wholeNumber(1, 256));
 
 export const pageTimeoutOption: Option = new Option(
   "--page-timeout <seconds>",

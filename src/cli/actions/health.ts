@@ -28,7 +28,7 @@ function renderReport(terminal: Terminal, { pages, fields }: Omit<HealthReport, 
     laterLinks,
     odd === 0 ? "" : `${odd}, such as ${JSON.stringify(oddValues[0]!.value).slice(0, 60)}`,
   ]);
-  return renderTable(terminal, ["field", "status", "pages", "empty", "fallbacks", "later selectors", "odd values"], rows);
+  return renderTable(terminal, ["field", "status", "pages", "empty", "fallback value", "fallback selector", "odd values"], rows);
 }
 
 export async function action([schema, ...pages]: string[], options: Options, { stdout, onStep }: Context): Promise<Outcome> {
@@ -54,5 +54,5 @@ export async function action([schema, ...pages]: string[], options: Options, { s
   const examples = entries.map(({ ref, data = null, complete }) => ({ source: sourceOf(ref), data, complete }));
   const { diagnostics, ...json } = await checkHealth({ check, program, examples, pages: sources() });
   const summary = listQuestions(json.questions ?? [], "To answer, run selby infer with these examples, and these pages as samples.");
-  return { display: renderReport(stdout, json), json, summary, diagnostics: [...warnings, ...diagnostics] };
+  return { display: renderReport(stdout, json), json, summary, incomplete: json.pages === 0, diagnostics: [...warnings, ...diagnostics] };
 }

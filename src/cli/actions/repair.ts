@@ -44,7 +44,7 @@ export async function action([argument = "-", ...args]: string[], options: Optio
   }
   if (options.examples === undefined) {
     throw new SelbyError("usage", "repair needs --examples", {
-      hint: "Give the examples that the schema was learnt from; their old pages show what each field was.",
+      hint: "Give the examples that the schema was learnt from. If you have none, make them from old pages: selby run SCHEMA OLD-PAGES --format jsonl -o old.jsonl",
     });
   }
   context.onStep?.("reading the pages");

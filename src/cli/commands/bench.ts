@@ -11,7 +11,7 @@ export const bench: CommandSpec = {
   },
   options: [
     new Option("--seed <n>", "the same seed makes the same changes").default(1).argParser(wholeNumber(0)),
-    new Option("--rounds <n>", "how often each kind of change is made, spread over the pages").default(40).argParser(wholeNumber(1, 1000)),
+    new Option("--rounds <n>", "how many changed copies to make for each kind of change").default(40).argParser(wholeNumber(1, 1000)),
     new Option("--html <file>", "also write a report with charts"),
     outputOption,
     ...schemaOptions,

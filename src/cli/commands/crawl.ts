@@ -24,14 +24,14 @@ export const crawl: CommandSpec = {
     new Option("--max-pages <n>", `stop after this many list pages (default: up to ${LIMITS.nextPages} next-page links)`).argParser(
       wholeNumber(1),
     ),
-    new Option("--delay <seconds>", `the pause between requests to an origin (default: ${CRAWL_DEFAULTS.delay})`).argParser(delay),
+    new Option("--delay <seconds>", `the pause between requests to one server (default: ${CRAWL_DEFAULTS.delay})`).argParser(delay),
     new Option("--concurrency <n>", `how many requests may run at once (default: ${CRAWL_DEFAULTS.concurrency})`).argParser(
       wholeNumber(1, 64),
     ),
     new Option("--ignore-robots", "do not read or obey robots.txt"),
     repeated("--site <url>", "another site that the crawl may enter", origin),
     new Option("--pages <file>", "a file of more URLs to start from, one on each line"),
-    new Option("--format <format>", "the output format (default: csv or xlsx by the -o file's name, else jsonl)").choices(FORMATS),
+    new Option("--format <format>", "the output format; by default csv or xlsx if -o ends in that, and otherwise jsonl").choices(FORMATS),
     outputOption,
     ...schemaOptions,
     pageTimeoutOption,

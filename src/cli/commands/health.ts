@@ -8,7 +8,7 @@ export const health: CommandSpec = {
   arguments: { "<schema>": "a KDL file or -; FILE:Struct chooses a struct (default: the last)", "[page...]": PAGE },
   options: [
     new Option("--examples <file>", "also check that the schema still gives these examples, and that new values look like them"),
-    new Option("--baseline <file>", "an earlier health --json report; fail if there are now clearly fewer or odder values"),
+    new Option("--baseline <file>", "an earlier health --json report; fail if clearly more values are now missing or look wrong"),
     outputOption,
     ...schemaOptions,
     ...pageOptions,

@@ -14,21 +14,12 @@ import { run } from "./run.ts";
 import { studio } from "./studio.ts";
 import { version } from "./version.ts";
 
-/** In the order of `selby --help`. */
-export const COMMANDS: readonly CommandSpec[] = [
-  infer,
-  select,
-  run,
-  crawl,
-  check,
-  health,
-  bench,
-  repair,
-  batch,
-  worker,
-  repl,
-  studio,
-  mcp,
-  exportCommand,
-  version,
-];
+/** Under the headings of `selby --help`. */
+export const COMMAND_GROUPS: Readonly<Record<string, readonly CommandSpec[]>> = {
+  "Get data:": [crawl, run, batch, worker],
+  "Make a schema:": [infer, studio, repl, select],
+  "Keep a schema working:": [check, health, repair, bench],
+  "Other commands:": [exportCommand, mcp, version],
+};
+
+export const COMMANDS: readonly CommandSpec[] = Object.values(COMMAND_GROUPS).flat();

@@ -12,7 +12,7 @@ export const infer: CommandSpec = {
     repeated("--sample <page>", "another page of the same kind, to test the selectors on"),
     new Option("--partial", "write the fields that could be learnt, and warn of the others"),
     new Option("--no-ask", "do not ask questions at a terminal"),
-    new Option("--portable", "use none of selby's extensions, so that the schema also runs in ssc-gen's bs4 backend"),
+    new Option("--portable", "use none of selby's extensions, so that ssc-gen can turn the schema into Python code"),
     new Option("--name <name>", "the main struct's name (default: Page)"),
     new Option("--into <schema>", "add or relearn these fields in a schema, and keep the rest as it is written").conflicts("name"),
     outputOption,

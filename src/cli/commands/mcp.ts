@@ -5,7 +5,7 @@ import { networkOptions, pageTimeoutOption, repeated, schemaOptions, seconds } f
 
 export const mcp: CommandSpec = {
   name: "mcp",
-  summary: "serve selby's tools to an agent, by the Model Context Protocol on standard input and output",
+  summary: "serve selby's tools to an agent, by the Model Context Protocol",
   arguments: { "[folder...]": "where the tools may read and write (default: the working folder); relative paths start at the first" },
   options: [
     repeated("--root <folder>", "another folder that the tools may use"),
@@ -15,5 +15,6 @@ export const mcp: CommandSpec = {
     ...networkOptions,
   ],
   examples: ["selby mcp", "selby mcp ~/scrapers --root ~/saved-pages"],
+  refusesJson: true,
   load: () => import("../actions/mcp.ts"),
 };

@@ -10,8 +10,8 @@ export const repair: CommandSpec = {
     "[page...]": `pages of the new design: ${PAGE}`,
   },
   options: [
-    new Option("--examples <file>", "the examples that the schema was learnt from, with their old pages"),
-    new Option("--portable", "use none of selby's extensions, so that the schema also runs in ssc-gen's bs4 backend"),
+    new Option("--examples <file>", "pages of the old design with their values, such as the schema's examples"),
+    new Option("--portable", "use none of selby's extensions, so that ssc-gen can turn the schema into Python code"),
     outputOption,
     ...schemaOptions,
     ...pageOptions,

@@ -10,7 +10,7 @@ export const run: CommandSpec = {
   options: [
     new Option(
       "--format <format>",
-      "the output format (default: by the -o file's name, else value for one page and jsonl for many)",
+      "the output format; by default csv or xlsx if -o ends in that, value (plain JSON) for one page, and jsonl for many",
     ).choices(FORMATS),
     new Option("--check <name>", "run this @check instead of the fields"),
     new Option("--stream", "read JSON lines {html, url?, page?} on standard input, and answer each with a line of data").conflicts([

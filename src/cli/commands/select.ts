@@ -11,7 +11,7 @@ export const select: CommandSpec = {
     repeated("--css <selector>", "the elements that a CSS selector matches"),
     repeated("--html <fragment>", "an element, by its HTML"),
     repeated("--not <selector>", "elements that the selectors must not match"),
-    repeated("--id-attr <name>", "an attribute that identifies an element (default: id)"),
+    repeated("--id-attr <name>", "an attribute that identifies elements as id does, such as data-testid"),
     repeated("--sample <page>", "another page of the same kind, to test the selectors on"),
     new Option("--xpath", "show XPath in place of CSS"),
     outputOption,
