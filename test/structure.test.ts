@@ -85,7 +85,7 @@ test("the layers before system touch no file, clock, network, process or chance"
 });
 
 test("docs/diagnostics.md lists every code in src, and no other", () => {
-  const listed = [...read("docs/diagnostics.md").matchAll(/^\| `([a-z0-9-]+)` \|/gm)].map((match) => match[1]);
+  const listed = read("docs/diagnostics.md").match(/(?<=^\|[^|\n]* `)[a-z0-9-]+(?=`)/gm) ?? [];
   const all = sources.map(({ code }) => code).join("\n");
   const used = [...all.matchAll(/(?:(?<!console\.)\b(?:SelbyError|error|warning)\(\s*|\bcode: )"([a-z][a-z0-9-]*)"[,\s]/g)].map(
     (match) => match[1],

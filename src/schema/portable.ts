@@ -19,7 +19,7 @@ function regexFindings(op: Op, source: string): Finding[] {
 
 function selectorFindings(op: Op, css: string): Finding[] {
   const message = `ssc-gen's backends do not all read the selector ${JSON.stringify(css)} as selby does`;
-  return isPortableSelector(css) ? [] : [[op, message, "docs/language.md lists the portable selectors."]];
+  return isPortableSelector(css) ? [] : [[op, message, "docs/export.md lists the portable selectors."]];
 }
 
 function findingsOf(op: Op): Finding[] {

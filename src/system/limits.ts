@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** The defaults and ceilings of what is read from outside. `docs/limits.md` states each one. */
+/** The defaults and ceilings of what is read from outside. `docs/diagnostics.md` states each one. */
 export const LIMITS = {
   pageBytes: 16 * MIB,
   schemaBytes: MIB,

@@ -61,7 +61,7 @@ function equality(comparison: "eq" | "ne"): Predicate {
   const isLength = (args: readonly Literal[]): boolean => args.length === 1 && Number.isInteger(args[0]);
   return {
     ...ofTexts,
-    summary: `${ofTexts.summary} One integer is compared with its length.`,
+    summary: `${ofTexts.summary} Given one integer instead, it tests the string's length.`,
     args: ["literal"],
     fault: ({ args }) => (isLength(args) || args.every(isString) ? undefined : "takes texts, or one length"),
     compile: (op) => (isLength(op.args) ? (input) => (lengthOf(input) === op.args[0]) === (comparison === "eq") : ofTexts.compile(op)),
@@ -123,7 +123,7 @@ export const PREDICATES: ReadonlyMap<string, Predicate> = new Map(
     ends: comparing("string", "ends"),
     contains: {
       ...CONTAINS,
-      summary: `${CONTAINS.summary} A list has one as a member.`,
+      summary: `${CONTAINS.summary} For a list, one of the texts is a member.`,
       takes: ["string", "string[]"],
       compile(op) {
         const inText = CONTAINS.compile(op);

@@ -91,7 +91,7 @@ export const ROW_OPERATIONS: Readonly<Record<string, Operation>> = {
   "fill-down": {
     usage: 'fill-down, fill-down "selector"',
     summary:
-      "For a blank cell or a ditto mark, the nearest filled cell above it. With a selector: the last filled match up to the end of the record.",
+      "For a blank cell or a ditto mark, the nearest filled cell above it. With a selector: its last filled match in this record or, if there is none, before it.",
     args: ["selector"],
     required: 0,
     takes: ["element"],

@@ -149,7 +149,8 @@ export const VALUE_OPERATIONS: Readonly<Record<string, Operation>> = {
   },
   "first-of": {
     usage: "first-of { try { operations }; try { operations } }",
-    summary: 'The result of the first pipeline that neither fails nor gives null, `""` or `[]`. Failing that, `[]` if one gave it.',
+    summary:
+      'The result of the first pipeline that neither fails nor gives null, `""` or `[]`. If there is none, it fails, unless one of them gave `[]`.',
     block: "tries",
     takes: ["any"],
     gives: "same",
