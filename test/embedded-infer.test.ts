@@ -189,6 +189,8 @@ const DATA: Record<string, (books: Book[]) => string> = {
   "records in groups": (books) => data({ shelves: [books.slice(0, 3), books.slice(3)].map((items, at) => ({ shelf: at, items })) }),
   "records among adverts": (books) =>
     data({ feed: books.flatMap((book, at) => [{ type: "book", ...book }, ...(at === 2 ? [{ type: "banner", title: "Sale" }] : [])]) }),
+  "records among members that have none of the fields": (books) =>
+    data({ feed: books.flatMap((book, at) => [book, ...(at === 2 ? [{ slot: 4, title: null }] : [])]) }),
   "records with a cut copy of the title": (books) =>
     data({
       books: books.map((book, at) => ({
@@ -374,6 +376,18 @@ test("a list in JSON is learnt from any of its records", async () => {
     await extract(schema, page(data({ books: CRIME }))),
     CRIME.map(({ title, pages }) => ({ title, pages })),
   );
+});
+
+test("a record's id is followed to a relative link, on a page with no address", async () => {
+  const store = (books: Book[]) =>
+    '<a href="/authors/0">First author</a>' +
+    data({
+      books: books.map(({ title }, author) => ({ title, author })),
+      authors: books.map((_, id) => ({ id, page: `/authors/${id}` })).toReversed(),
+    });
+  const shown = (books: Book[]) => books.map(({ title }, at) => ({ title, link: `https://shelf.example/authors/${at}` }));
+  const schema = await learn(page(store(SEA)), shown(SEA.slice(0, 2)));
+  assert.deepEqual(await extract(schema, page(store(CRIME))), shown(CRIME), schema);
 });
 
 test("a key that is the same in every record does not pass for a field", async () => {

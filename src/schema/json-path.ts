@@ -2,6 +2,7 @@ import { isList, isRecord, member, membersOf, type Json } from "../common/json.t
 import { localName, property, unwrapped } from "../dom/embedded/linked-data.ts";
 import { isReference, type References } from "../dom/embedded/references.ts";
 import { fitsPattern, keysOf, objectsIn } from "../dom/embedded/values.ts";
+import { memo } from "../dom/memo.ts";
 
 /** One step of a path. `text` is the step as a plain key, which it is for an object that has such a key. */
 export type JsonStep = { readonly text: string } & (
@@ -75,12 +76,15 @@ function hasValue(item: Json, { key, value }: { key: string; value: string }, co
   });
 }
 
+/** Every field and every candidate that starts with `**` walks the same data. */
+const descendantsOf = memo((value: Json & object) => objectsIn(value).filter((object) => object === value || !isReference(object)));
+
 function follow(value: Json, step: JsonStep, context: JsonContext): readonly Json[] {
   const items = membersOf(member(value, "@list") ?? value);
   if (step.kind === "members") return items;
-  const own = step.kind === "key" ? underKey(value, step.text, context) : member(value, step.text);
+  const own = member(value, step.text);
   if (own !== undefined) return [own];
-  if (step.kind === "descendants") return objectsIn(value).filter((object) => object === value || !isReference(object));
+  if (step.kind === "descendants") return typeof value === "object" && value !== null ? descendantsOf(value) : [];
   if (step.kind === "filter") return items.filter((item) => hasValue(item, step, context));
   if (step.kind === "look-up") return items.map((id) => context.references.lookUp(step.collection, id) ?? null);
   if (step.kind === "names") return items.filter(isRecord).flatMap(keysOf);
@@ -94,10 +98,10 @@ function follow(value: Json, step: JsonStep, context: JsonContext): readonly Jso
 export function followPath(root: Json, path: readonly JsonStep[], context: JsonContext): Json[] {
   let values = [root];
   for (const step of path) {
-    const found = values.flatMap((value) => {
-      const next = value === null ? [] : follow(value, step, context);
-      return next.length === 0 && step.kind === "key" ? [null] : next;
-    });
+    const found =
+      step.kind === "key"
+        ? values.map((value) => (value === null ? null : (underKey(value, step.text, context) ?? null)))
+        : values.flatMap((value) => (value === null ? [] : follow(value, step, context)));
     // A second `**` would come to each object once for each of its ancestors.
     values = step.kind === "descendants" ? [...new Set(found)] : found;
   }

@@ -1,6 +1,6 @@
-import type { Json } from "../../common/json.ts";
-import { readLiteral, readScript } from "./script.ts";
-import { MAX_DATA_DEPTH } from "./values.ts";
+import { isList, isRecord, type Json } from "../../common/json.ts";
+import { readScript } from "./script.ts";
+import { MAX_DATA_DEPTH, setMember } from "./values.ts";
 
 const STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"`;
 const TOKEN = new RegExp(String.raw`[\s,:]*(?:${STRING}|[{}[\]]|-?\d[\d.eE+-]*|true|false|null)`, "y");
@@ -110,18 +110,28 @@ export function isOnlyJson(text: string): boolean {
   return first !== undefined && first.end - first.start === text.trim().length;
 }
 
-const NUMBER_KEY = /"\d+"\s*:/;
+const NUMBER_KEY = /[{,]\s*"(?=\d+"\s*:)/g;
+
+/** JavaScript sorts keys that are numbers, so they are parsed with a mark before them. This takes the marks off, and notes the order. */
+function unmarked(value: Json): Json {
+  if (isList(value)) return value.map(unmarked);
+  if (!isRecord(value)) return value;
+  const object: Record<string, Json> = {};
+  for (const [key, inner] of Object.entries(value))
+    setMember(object, key.startsWith("\0") && /^.\d+$/.test(key) ? key.slice(1) : key, unmarked(inner));
+  return object;
+}
 
 const orderedValues = cached((text) =>
   literalsIn(text).map(({ start, end, value }) => {
-    const literal = text.slice(start, end);
-    return NUMBER_KEY.test(literal) ? (readLiteral(literal) ?? value) : value;
+    const marked = text.slice(start, end).replace(NUMBER_KEY, "$&\\u0000");
+    return marked.length === end - start ? value : unmarked(parseLiteral(marked) ?? value);
   }),
 );
 
 /**
  * The objects and arrays in a text that is JSON, or a script with JSON literals.
- * `inOrder` keeps keys that are numbers in their written order, which takes a slower parser.
+ * `inOrder` keeps keys that are numbers in their written order, which is slower.
  */
 export function jsonValues(text: string, inOrder = false): readonly Json[] {
   return inOrder ? orderedValues(text) : literalsIn(text).map(({ value }) => value);

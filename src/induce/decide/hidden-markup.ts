@@ -5,7 +5,7 @@ import { hiddenMarkupOn, isStreamed, kindsHolding, revealing, scopeBehind } from
 import { isWeak, jsonOccurrences, mayHold } from "../../locate/embedded/json-occurrences.ts";
 import { routesTo } from "../../locate/embedded/json-routes.ts";
 import { nodesOf, recordSource } from "../../locate/embedded/json-sources.ts";
-import { cheapest, labelOf, type Route } from "../../locate/embedded/route.ts";
+import { cheapest, labelOf, wildcardsIn, type Route } from "../../locate/embedded/route.ts";
 import { Mark } from "../../locate/mark.ts";
 import { locate, valueOf, type ExampleValue } from "../../locate/occurrences/occurrences.ts";
 import { joined } from "../../locate/readers/reader.ts";
@@ -14,7 +14,6 @@ import { costOf } from "../../weights/features.ts";
 import { withFeatures, type Candidate } from "../candidate.ts";
 import { sourcesFor } from "../candidates/embedded/embedded.ts";
 import { anchorsOf } from "../candidates/embedded/json-lists.ts";
-import { wildcardsIn } from "../candidates/embedded/json-values.ts";
 import { isExampleList, isExampleRecord, leavesOf, mapMarks, modelOf, withoutMarks } from "../data.ts";
 import { admits } from "../portable.ts";
 import { failuresIn, type Learner, type Rule } from "../rule.ts";

@@ -5,7 +5,7 @@ import { NO_ROUTE } from "../../locate/embedded/route.ts";
 import { printOps } from "../../schema/print.ts";
 import { allOps, op, type Op } from "../../schema/tree.ts";
 import { LIST_MARGIN } from "../../weights/embedded.ts";
-import { amountOf } from "../../weights/features.ts";
+import { amountOf, costOf } from "../../weights/features.ts";
 import { opsOf } from "../candidate.ts";
 import { embeddedCandidates, sourcesFor } from "../candidates/embedded/embedded.ts";
 import { aligned, withOnlyRecords, type AlignedList } from "../candidates/embedded/json-alignment.ts";
@@ -39,8 +39,8 @@ function fittingLists(lists: readonly JsonList[], task: Task, context: Induction
     const own = list.cost <= ceiling ? aligned(list, task, context) : undefined;
     if (!own) continue;
     found.push(own);
-    const opensWithExamples = own.held === 1 && amountOf(own.features, "laterRecords") === 0 && own.count > own.items.examples.length;
-    if (opensWithExamples) ceiling = Math.min(ceiling, list.cost + LIST_MARGIN);
+    const isWhole = own.held === 1 && own.count > own.items.examples.length;
+    if (isWhole) ceiling = Math.min(ceiling, list.cost + costOf(own.features.filter(({ name }) => name === "laterRecords")) + LIST_MARGIN);
   }
   return found.sort((a, b) => b.held - a.held || a.cost - b.cost);
 }

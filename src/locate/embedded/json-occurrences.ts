@@ -20,6 +20,8 @@ export interface JsonOccurrence {
 }
 
 const MAX_CUT_LENGTH = 2000;
+/** A store repeats a value in many places. */
+const MAX_SUREST = 60;
 const ESCAPES = /\\u|\\x|&#?\w+;|%[\dA-F]{2}/;
 const DURATION = /\bPT?\d[\d.]*[YMWDHS]/;
 
@@ -84,6 +86,13 @@ export function jsonOccurrences(nodes: readonly JsonNode[], wanted: string | num
 export function presenceAt(occurrences: readonly JsonOccurrence[], wanted: string | number): number {
   if (occurrences.some(({ whole }) => whole)) return 1;
   return occurrences.some(({ node, text }) => node.value === text && text.includes(String(wanted))) ? 1 / 2 : 0;
+}
+
+/** The first nodes at which a value is whole or, failing those, spelt out. */
+export function surest(occurrences: readonly JsonOccurrence[], wanted: string | number): JsonNode[] {
+  const best = Math.max(1 / 2, presenceAt(occurrences, wanted));
+  const found = occurrences.filter((one) => presenceAt([one], wanted) === best);
+  return found.slice(0, MAX_SUREST).map(({ node }) => node);
 }
 
 /** The readers that get the wanted value out of a JSON value as they would out of an element's text: "£12.50", or a part of it. */

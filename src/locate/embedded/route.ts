@@ -38,3 +38,9 @@ export function labelOf(ops: readonly Op[]): string {
   });
   return words.filter(Boolean).join(" ");
 }
+
+/** The steps by which some operations take every member of a collection. */
+export function wildcardsIn(ops: readonly Op[]): string[] {
+  const paths = ops.filter(({ name }) => name === "json-get-all").map(({ args }) => String(args[0]));
+  return paths.flatMap((path) => path.split(".")).filter((step) => step !== "**" && /(?<!\\)\*/.test(step));
+}

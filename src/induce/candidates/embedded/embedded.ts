@@ -13,7 +13,7 @@ import { missingFeatures } from "../../features/unlabelled.ts";
 import { admits } from "../../portable.ts";
 import { resultOf } from "../../results.ts";
 import type { InductionContext, Labelled, Task } from "../../task.ts";
-import { candidateOf, flagsInJson, valuesInJson } from "./json-values.ts";
+import { candidateOf, valuesInJson } from "./json-values.ts";
 
 const MAX_CUTS = 6;
 
@@ -60,7 +60,7 @@ export function embeddedCandidates(task: Task, context: InductionContext): Candi
   if (leaf === undefined) {
     const isNamed = naming(task.name);
     const mayHoldFlag: TextFilter = (text) => /^\s*[{[]/.test(text) || isNamed(text) || text.includes("schema.org");
-    return flagsInJson(jsonSourcesIn(model.scope, mayHoldFlag, isNamed), model, task, context);
+    return valuesInJson(jsonSourcesIn(model.scope, mayHoldFlag, isNamed), model, false, task, context);
   }
   return valueCandidates(model, leaf, task, context).map((candidate) => {
     const missing = task.unlabelled.filter((scope) => isAbsent(resultOf(candidate, scope, context)));

@@ -3,10 +3,10 @@ import { isList, isRecord, type Json } from "../../../common/json.ts";
 import { localName, typesOf } from "../../../dom/embedded/linked-data.ts";
 import { keysOf, setMember } from "../../../dom/embedded/values.ts";
 import { isCollection, lineTo, lookedUp, type JsonNode } from "../../../locate/embedded/json-nodes.ts";
-import { jsonOccurrences, presenceAt } from "../../../locate/embedded/json-occurrences.ts";
+import { jsonOccurrences, surest } from "../../../locate/embedded/json-occurrences.ts";
 import { routesTo } from "../../../locate/embedded/json-routes.ts";
 import { nodesOf, sourceOf, type JsonSource } from "../../../locate/embedded/json-sources.ts";
-import { cheapest, type Route } from "../../../locate/embedded/route.ts";
+import { cheapest, wildcardsIn, type Route } from "../../../locate/embedded/route.ts";
 import { valueOf } from "../../../locate/occurrences/occurrences.ts";
 import { escapeKey } from "../../../schema/json-path.ts";
 import { block, op, type Op } from "../../../schema/tree.ts";
@@ -16,12 +16,11 @@ import type { Candidate } from "../../candidate.ts";
 import { isExampleRecord, leavesOf } from "../../data.ts";
 import type { InductionContext, Labelled, Task } from "../../task.ts";
 import type { ExampleData } from "../../types.ts";
-import { candidateOf, valuesInJson, wildcardsIn } from "./json-values.ts";
+import { candidateOf, valuesInJson } from "./json-values.ts";
 
 const MAX_ANCHORS = 3;
 const MAX_SOURCES = 8;
-/** A store repeats a value in many places. These bound the places, the objects round them, and the routes to each of those. */
-const MAX_PLACES = 60;
+/** How many objects round the first record's values may be the record, and how many routes to each are tried. */
 const MAX_ITEMS = 6;
 const MAX_ROUTES = 5;
 
@@ -38,12 +37,7 @@ export function anchorsOf(record: ExampleData): (string | number)[] {
 }
 
 function nodesHolding(source: JsonSource, record: ExampleData, { site }: InductionContext): JsonNode[] {
-  return anchorsOf(record).flatMap((anchor) => {
-    const all = jsonOccurrences(nodesOf(source), anchor, source.element.page, site);
-    const best = presenceAt(all, anchor);
-    const surest = best > 0 ? all.filter((one) => presenceAt([one], anchor) === best) : [];
-    return surest.slice(0, MAX_PLACES).map(({ node }) => node);
-  });
+  return anchorsOf(record).flatMap((anchor) => surest(jsonOccurrences(nodesOf(source), anchor, source.element.page, site), anchor));
 }
 
 /**
@@ -162,11 +156,8 @@ export function columnsInJson(sources: readonly JsonSource[], model: ListExample
   // Reading every column of a large store is slow, so only a source in which a value is itself the member of an array is tried.
   const hasColumn = (source: JsonSource): boolean => {
     const members = nodesOf(source).filter(({ step }) => typeof step === "number");
-    const occurs = (value: string | number): boolean =>
-      presenceAt(jsonOccurrences(members, value, model.scope.page, context.site), value) === 1;
-    return leavesOf(model.data[0] ?? null)
-      .map(valueOf)
-      .some(occurs);
+    const values = leavesOf(model.data[0] ?? null).map(valueOf);
+    return values.some((value) => jsonOccurrences(members, value, model.scope.page, context.site).some(({ whole }) => whole));
   };
   const holding = sources.filter(hasColumn).slice(0, MAX_SOURCES);
   return [...holding, ...joinedSources(holding)].flatMap((source) => zipped(source, model, task, context));
