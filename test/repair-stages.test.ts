@@ -3,14 +3,14 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { parsePage } from "../src/dom/parse.ts";
 import { contextOf } from "../src/induce/context.ts";
+import { ailmentOf } from "../src/repair/diagnose/diagnose.ts";
 import { oldField } from "../src/repair/diagnose/old-field.ts";
 import { samePageTest } from "../src/repair/diagnose/pages.ts";
-import { symptomOf } from "../src/repair/diagnose/symptoms.ts";
 import { changesBetween } from "../src/repair/edit/changes.ts";
 import { SchemaEditor } from "../src/repair/edit/editor.ts";
-import { harmOf } from "../src/repair/edit/harm.ts";
 import { replaceStart } from "../src/repair/edit/operations.ts";
 import { matchesOf, surest } from "../src/repair/match/match.ts";
+import { harmOf } from "../src/repair/verify.ts";
 import { printOps } from "../src/schema/print.ts";
 import { op } from "../src/schema/tree.ts";
 
@@ -21,23 +21,23 @@ async function study(field: string, oldHtml: string, ...newHtml: string[]) {
   const context = {
     editor,
     induction: contextOf([], {}),
-    isSamePage: samePageTest(editor.traces([old]), pages),
+    isSamePage: samePageTest([editor.trace(old)], pages),
     path: "",
     run: editor.runner(editor.main, []),
     oldScopes: [old.document],
     newScopes: pages.map(({ document }) => document),
   };
-  const [{ cuts }] = oldField(editor.main.fields[0], "field", context);
-  return { cuts, context, symptom: symptomOf(cuts[0], context), matches: () => matchesOf(cuts[0], context.newScopes) };
+  const known = oldField(editor.main.fields[0], "field", context)!;
+  return { known, context, ailment: ailmentOf(known), matches: () => matchesOf(known, context.newScopes) };
 }
 
 const PRICE = 'price { css ".price"; text; fallback #null }';
 const priced = (text: string, name = "price") => `<h1 class="top">Kettle</h1><p class="box"><span class="${name}">${text}</span></p>`;
 
 test("diagnose: a pipeline is cut after its text, and again after the part that it takes", async () => {
-  const { cuts } = await study('by { css "p"; text; re "By (.+)"; upper }', "<p>By Ann Lee</p>", "<p></p>");
+  const { known } = await study('by { css "p"; text; re "By (.+)"; upper }', "<p>By Ann Lee</p>", "<p></p>");
   assert.deepEqual(
-    cuts.map(({ rest, oldValues }) => [printOps(rest), oldValues[0].texts]),
+    [known, known.recut!].map(({ rest, oldValues }) => [printOps(rest), oldValues[0].texts]),
     [
       ['re "By (.+)"; upper', ["By Ann Lee"]],
       ["upper", ["Ann Lee"]],
@@ -46,7 +46,10 @@ test("diagnose: a pipeline is cut after its text, and again after the part that 
 });
 
 test("diagnose: symptoms tell a broken field from an absent one", async () => {
-  const outcome = async (...pages: string[]) => (await study(PRICE, priced("£5.00"), ...pages)).symptom?.otherwise;
+  const outcome = async (...pages: string[]) => {
+    const { ailment } = await study(PRICE, priced("£5.00"), ...pages);
+    return ailment && !ailment.mayBeHealthy ? (ailment.mayBeAbsent ? "doubtful" : "broken") : undefined;
+  };
   assert.equal(await outcome(priced("£7.00")), undefined);
   assert.equal(await outcome(priced("£7.00"), priced("", "gone")), undefined);
   assert.equal(await outcome(priced("£7.00"), '<div class="Tile">£9.00</div>'), "doubtful");
@@ -65,11 +68,11 @@ test("diagnose: a title shows that a page was saved again only if the schema rea
   assert.equal(await isSame(PRICE, "<h1>Kettle</h1>"), false);
 });
 
-test("match: the struck price loses to today's, by a named feature", async () => {
+test("match: today's price is found by a named feature, and the struck one is no candidate", async () => {
   const { matches } = await study(PRICE, priced("£5.00"), '<h1>Pot</h1><p><del class="cost">£9.00</del> <b class="cost">£7.00</b></p>');
   const [best, ...others] = matches();
   assert.deepEqual([best.values[0].texts, best.features.samePattern], [["£7.00"], 1]);
-  assert.ok(others.filter(({ values }) => values[0].texts[0] === "£9.00").every(({ features }) => features.struck === 1));
+  assert.ok(!others.some(({ values }) => values[0].texts[0] === "£9.00"));
 });
 
 test("match: a tie is refused, and a narrow lead is named as a doubt", async () => {
@@ -85,7 +88,7 @@ test("match: a tie is refused, and a narrow lead is named as a doubt", async () 
 test("edit: the old start becomes a fallback, stays first, or goes", async () => {
   const editor = await SchemaEditor.open({ source: 'struct Page { a { css ".old"; text; upper } }' });
   const edited = async (fate, ...start) =>
-    (await editor.after([replaceStart(editor.source, editor.main.fields[0].ops.slice(0, 2), start, fate)])).text.slice(18, -11);
+    (await editor.after(replaceStart(editor.source, editor.main.fields[0].ops.slice(0, 2), start, fate))).text.slice(18, -11);
   const text = [op("css", ".new"), op("text")];
   assert.equal(await edited("fallback", ...text), 'css { ".new"; ".old" }; text');
   assert.equal(await edited("first", ...text), 'css { ".old"; ".new" }; text');
@@ -100,9 +103,8 @@ test("edit: harm is a changed column of a field that was not edited, even if onl
   const list = (split: string) => `(list)struct Rows { @split-doc { css-all "${split}" }; a { css "b"; text; fallback #null } }`;
   const pages = [parsePage('<p class="x"><b>1</b></p><p></p>', { name: "a.html" })];
   const [none, one, both] = await Promise.all([".none", ".x", "p"].map((split) => SchemaEditor.open({ source: list(split) })));
-  const harm = (before: SchemaEditor, after: SchemaEditor, edited: string[] = []) =>
-    harmOf(before.outputs, edited, before.traces(pages), after.traces(pages));
-  assert.deepEqual(harm(one, both), { path: "[].a", page: "a.html" });
+  const harm = (before: SchemaEditor, after: SchemaEditor, edited: string[] = []) => harmOf(before, after, edited, pages)?.[0];
+  assert.equal(harm(one, both), "[].a");
   assert.equal(harm(one, both, ["[]"]), undefined);
   assert.equal(harm(none, one), undefined);
 });

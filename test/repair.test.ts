@@ -504,3 +504,88 @@ test("a working field is not moved to the example's own item, which another page
   const schema = 'struct Page { status { css ".shown span"; text } }';
   assert.equal((await mend(schema, page(third, first), [page(first, second), page(second, third)])).schema, schema);
 });
+
+const OFFER = 'struct Page { price { css ".price"; text; fallback #null } }';
+const offer = (name: string, lines: string) => `<h1 class="name">${name}</h1><div class="offer">${lines}</div>`;
+const KETTLE_OFFER = offer("Kettle", '<p><span class="price">$60.00</span></p>');
+
+for (const instalment of [
+  '<p><span class="price">4 payments of $12</span></p>',
+  '<p>or 4 payments of <span class="price">$12.00</span></p>',
+  '<p>Oder 4 Raten à <span class="price">$12.00</span></p>',
+  '<p><span class="price">$12.00</span>/mo</p>',
+]) {
+  test(`a price that an instalment has displaced is not healthy: ${instalment}`, async () => {
+    const page = offer("Teapot", `${instalment}<p class="total"><span class="price">$48.00</span></p>`);
+    const result = await mend(OFFER, KETTLE_OFFER, [page]);
+    assert.deepEqual([statuses(result), await run(result.schema, page)], [{ price: "mended" }, { price: "$48.00" }]);
+    const alone = await mend(OFFER, KETTLE_OFFER, [offer("Teapot", instalment)]);
+    assert.deepEqual([alone.schema, codes(alone)], [OFFER, ["repair-failed price"]]);
+    assert.match(alone.diagnostics[0].message, /instalment/);
+  });
+}
+
+test("a saving or an instalment after the price leaves it healthy", async () => {
+  const pages = ["(20% off)", "+ shipping", "or 4 payments of $12"].map((words) =>
+    offer("Teapot", `<p><span class="price">$48.00</span> ${words}</p>`),
+  );
+  for (const page of pages) assert.deepEqual(statuses(await mend(OFFER, KETTLE_OFFER, [page])), { price: "healthy" });
+});
+
+test("a list is not mended from the pages of another site, and those are left out beside the site's own", async () => {
+  const at = (host: string, page: string) => page.replace("<head>", `<head><link rel="canonical" href="https://${host}/list">`);
+  const titled = (site: string, page: string) => page.replace("</title>", ` | ${site}$&`);
+  const [old, page] = [oldGrid("Green teas", GREEN), newGrid("Black teas", BLACK)];
+  for (const [own, other, named] of [
+    ["leaf.example", "kiln.example", at],
+    ["Leaf and Water", "The Kiln", titled],
+  ] as const) {
+    const refused = await mend(GRID, named(own, old), [named(other, page)]);
+    assert.deepEqual([refused.schema, statuses(refused)["teas[]"]], [GRID, "broken"]);
+    assert.match(refused.diagnostics[0].message, /another site/);
+    const mixed = await mend(GRID, named(own, old), [named(other, page), named(own, page)]);
+    assert.deepEqual([statuses(mixed)["teas[]"], codes(mixed)], ["mended", ["other-page-kind"]]);
+  }
+  assert.equal(statuses(await mend(GRID, at("leaf.example", old), [at("shop.leaf.example", page)]))["teas[]"], "mended");
+});
+
+for (const intruder of ['<p class="part-header">For the filling</p>', "<aside><p>Sign up for our letter</p></aside>"]) {
+  test(`an item that does not belong is left out of a list that still works: ${intruder}`, async () => {
+    const page = (...items: string[]) => `<h1>Pie</h1><div class="items">${items.join("")}</div>`;
+    const [old, items] = [
+      ["3 apples", "200 g flour", "1 egg"],
+      ["2 pears", "150 g oats", "1 lemon", "50 g sugar"],
+    ];
+    const rows = (texts: string[]) => texts.map((text) => `<p>${text}</p>`);
+    const changed = page(...rows(items).toSpliced(2, 0, intruder));
+    const { schema } = await mend('struct Page { items { css-all ".items p"; text } }', page(...rows(old)), [changed]);
+    assert.deepEqual([await run(schema, changed), await run(schema, page(...rows(old)))], [{ items }, { items: old }]);
+  });
+}
+
+test("a value that has gained words on its own page moves to the copy that has not", async () => {
+  const page = (byline: string) => `<meta name="author" content="Marlow"><h1>The ferry sails</h1><p class="byline">${byline}</p>`;
+  const schema = 'struct Page { title { css "h1"; text }; author { css ".byline"; text } }';
+  const changed = page("Marlow, harbour correspondent");
+  assert.deepEqual(await run((await mend(schema, page("Marlow"), [changed])).schema, changed), {
+    title: "The ferry sails",
+    author: "Marlow",
+  });
+});
+
+test("a row that a page lacks is not replaced by another, where the value follows its label as bare text", async () => {
+  const schema = 'struct Page { year { css "span:contains(Year)"; text after; trim; fallback #null } }';
+  const page = (name: string, year: string) =>
+    `<h1 class="${name}">${name}</h1><div id="info">${year}<span class="key">Pages:</span> 312<br><span class="key">ISBN:</span> 2007-3</div>`;
+  const result = await mend(schema, page("Tides", '<span class="key">Year:</span> 1998-4<br>'), [page("Ebb", "")]);
+  assert.equal(result.schema, schema);
+});
+
+test("pages without a name are of another site if their menus share nothing", async () => {
+  const menu = (word: string) =>
+    `<nav>${Array.from({ length: 80 }, (_, at) => `<a href="/${at}">${word} ${at}</a>`).join("")}</nav></body>`;
+  const old = oldGrid("Green teas", GREEN).replace("</body>", menu("Leaf"));
+  const statusWith = async (word: string) =>
+    statuses(await mend(GRID, old, [newGrid("Black teas", BLACK).replace("</body>", menu(word))]))["teas[]"];
+  assert.deepEqual([await statusWith("Kiln"), await statusWith("Leaf")], ["broken", "mended"]);
+});

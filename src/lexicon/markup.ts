@@ -48,6 +48,8 @@ export const MARKUP = {
   inStock: ["InStock", "LimitedAvailability", "OnlineOnly", "InStoreOnly"],
 
   label: words("label key term lbl"),
+  /** An item of a list that heads those after it. */
+  groupHeading: words("section group header heading subhead subheading divider"),
   carousel: words("carousel slider swiper slick"),
   pager: words("pagination pager paging paginator paginate pages pagenav"),
   badge: words("badge flag tag pill"),

@@ -8,7 +8,7 @@ export interface RepairContext {
   readonly editor: SchemaEditor;
   readonly induction: InductionContext;
   /** Whether a new page is a later save of an old one. */
-  isSamePage(old: Page, page: Page): boolean;
+  readonly isSamePage: (old: Page, page: Page) => boolean;
 }
 
 /** One struct, and the scopes that its fields run in: pages, records, or the elements that a field hands on. */

@@ -23,7 +23,8 @@ export interface Finding {
   readonly mend: Mend | Refusal;
 }
 
-export const NO_MATCH: Refusal = "nothing on the new pages resembles the old values closely enough";
+export const GUARD = "@guard";
+export const EMPTY = "it is empty on the new pages";
 export const NO_SELECTOR: Refusal = "a likely value was found, but no selector reads it";
 
 export function isRefusal(result: object | Refusal): result is Refusal {

@@ -1,4 +1,3 @@
-import { sum } from "../common/collections.ts";
 import { squash } from "../dom/fold.ts";
 import { memo } from "../dom/memo.ts";
 import { overlaps, type Element } from "../dom/tree.ts";
@@ -8,11 +7,11 @@ import { Mark } from "../locate/mark.ts";
 export interface PageValue {
   readonly scope: Element;
   readonly isList: boolean;
-  /** The first of `elements`. */
-  readonly element: Element;
-  readonly elements: readonly Element[];
-  /** As they stand on the page, before the field's own operations. */
+  readonly marks: readonly Mark[];
+  /** The marks' texts, as they stand on the page before the field's own operations. */
   readonly texts: readonly string[];
+  /** Those of the first mark. */
+  readonly element: Element;
   readonly attribute: string | undefined;
   /** The label or the JSON key that comes with it. */
   readonly label?: string;
@@ -22,34 +21,32 @@ export interface PageValue {
   readonly isPart?: boolean;
 }
 
+export type Notes = Pick<PageValue, "label" | "role" | "isPart">;
+
 /** There is none without a mark. */
-export function pageValue(scope: Element, found: Mark | readonly Mark[] | undefined, more: Partial<PageValue> = {}): PageValue[] {
+export function pageValue(scope: Element, found: Mark | readonly Mark[] | undefined, notes: Notes = {}): PageValue[] {
   const marks = [found ?? []].flat();
   const [first] = marks;
   if (!first) return [];
-  const [elements, texts] = [marks.map(({ element }) => element), marks.map(({ value }) => String(value))];
-  return [{ scope, isList: !(found instanceof Mark), element: first.element, elements, texts, attribute: first.attribute, ...more }];
-}
-
-export function marksOf({ element, elements, texts, attribute, isList }: PageValue): Mark | Mark[] {
-  if (!isList) return new Mark(element, texts.join(""), attribute);
-  return texts.map((text, at) => new Mark(elements[at] ?? element, text, attribute));
+  const texts = marks.map(({ value }) => String(value));
+  return [{ ...notes, scope, isList: !(found instanceof Mark), marks, texts, element: first.element, attribute: first.attribute }];
 }
 
 /** A value's text in a form that two spellings of it share. */
 export const foldedText: (value: PageValue) => string = memo(({ texts }) => texts.map(squash).join("\n"));
 
-export function lengthOf({ texts }: PageValue): number {
-  return sum(texts, ({ length }) => length);
+export function isSameText(one: PageValue, other: PageValue): boolean {
+  return foldedText(one) === foldedText(other);
 }
 
 const MAX_COMPARED_ITEMS = 20;
+const PICTURE_SIZE = /-\d+x\d+(?=\.\w{3,4}$)/;
 
-/** Whether one is the other with a little more, as a title is with the site's name after it, or a list with one more item. */
+/** Whether one is the other with a little more, as a title with the site's name, a picture with its size, or a longer list. */
 export function isVariant(one: PageValue, other: PageValue): boolean {
   const [less, more] = foldedText(one).length < foldedText(other).length ? [one, other] : [other, one];
   const [short, long] = [foldedText(less), foldedText(more)];
-  if (short === long) return true;
+  if (short.replace(PICTURE_SIZE, "") === long.replace(PICTURE_SIZE, "")) return true;
   if (!one.isList) return short.length > 5 && short.length > 0.4 * long.length && long.includes(short);
   const isAlmostAsLong = short.length > 0.8 * long.length && less.texts.length > 0.7 * more.texts.length;
   return isAlmostAsLong && less.texts.slice(0, MAX_COMPARED_ITEMS).every((text) => long.includes(squash(text)));

@@ -3,8 +3,7 @@ import { isFilled, isWithin, valuesAt, type Trace } from "../runtime/trace.ts";
 import type { FieldPath } from "../schema/outline.ts";
 import type { Json } from "../schema/tree.ts";
 import type { SchemaEditor } from "./edit/editor.ts";
-import { isRefusal, type Finding } from "./finding.ts";
-import { GUARD } from "./mend/guard.ts";
+import { GUARD, isRefusal, type Finding } from "./finding.ts";
 
 export interface FieldRepair {
   /** `title`, `steps[]`, `teas[]` for the records of a list, `teas[].name`, or `@guard`. */
@@ -56,7 +55,7 @@ function commandFor({ path }: Finding, old: readonly Trace[], now: readonly Trac
   const page = (now.find((trace) => !isFilled(field, trace)) ?? now[0])?.page.name ?? "PAGE";
   const [value] = [firstValue(field, old)].flat();
   const example = field + (TYPED_VALUES[typeof value] ?? "=VALUE");
-  const schema = editor.file ?? "SCHEMA";
+  const schema = editor.options.file ?? "SCHEMA";
   return ["selby", "infer", page, "--field", example, "--into", schema, "-o", schema].map(shellWord).join(" ");
 }
 

@@ -1,9 +1,30 @@
 import type { Weight } from "./weight.ts";
 
 export interface MatchWeight extends Weight {
+  /** Its weight for a list of values, where that is another. */
+  readonly inList?: number;
   /** Whether it says which field a value is. Tags, lengths and positions fit many values, and are never enough alone. */
   readonly identifies?: true;
+  /** Whether a field must never read such a value, however much else speaks for it. */
+  readonly excludes?: true;
+  /** Whether a few such items among the others are no part of a list. */
+  readonly intrudes?: true;
 }
+
+/** What counts against a value on a new page if no old value of the field was so. */
+export const TRAIT_WEIGHTS = {
+  struck: { weight: -7, excludes: true, because: "it is a struck-out price, and the old value was not" },
+  notStruck: { weight: -7, because: "the old value was a struck-out price, and it is not" },
+  otherAmount: { weight: -7, excludes: true, because: "it is an instalment, a saving or a fee, and the old value was not" },
+  caption: { weight: -8, intrudes: true, because: "it is a picture's caption, and the old value was not" },
+  teaser: { weight: -7, because: "it stands in a link to another page, and the old value did not" },
+  scattered: { weight: -6, because: "its items stand far apart, as in teasers, and the old ones stood together" },
+  boilerplate: { weight: -4, intrudes: true, because: "it stands outside the page's content" },
+  hidden: { weight: -2, because: "it is hidden" },
+  heading: { weight: -1, inList: -5, intrudes: true, because: "it is a heading, and the old value was not" },
+  linked: { weight: -0.8, inList: -2, because: "it is a link, and the old value was not" },
+  notLinked: { weight: -0.8, inList: -2, because: "the old value was a link, and it is not" },
+} as const satisfies Record<string, MatchWeight>;
 
 /** What speaks for a value on a new page being an old field, and with a negative weight against it. Higher is better. */
 export const MATCH_WEIGHTS = {
@@ -11,38 +32,27 @@ export const MATCH_WEIGHTS = {
   samePlace: { weight: 5, identifies: true, because: "the same markup held the value on the old page" },
   sameBarePlace: { weight: 1.5, identifies: true, because: "the same tags held the value on the old page" },
   sameSlot: { weight: 4, identifies: true, because: "its record has the old structure, and it stands at the same place in it" },
-  sameLabel: { weight: 6, identifies: true, because: "it has the same label" },
-  sameHeading: { weight: 3.3, identifies: true, because: "it stands under the same heading" },
+  sameLabel: { weight: 6, inList: 3.3, identifies: true, because: "it has the same label or heading" },
   sameRole: { weight: 4, identifies: true, because: "discovery gives it the same name as the old value" },
   named: { weight: 4, identifies: true, because: "its markup or label resembles the field's name" },
   sameWords: { weight: 3, identifies: true, because: "its markup shares words with the old element's" },
   headline: { weight: 3, identifies: true, because: "it is the headline of its page or record, as the old value was" },
   samePattern: { weight: 3, identifies: true, because: "its value has the same pattern" },
   largest: { weight: 4, identifies: true, because: "it is the page's largest list, as the old one was" },
-  sameTag: { weight: 1.5, because: "it has the same tag" },
-  sameItemTag: { weight: 2.4, because: "its items have the same tag" },
+  sameTag: { weight: 1.5, inList: 2.4, because: "it has the same tag" },
   sameLength: { weight: 2, because: "its value is about as long" },
   near: { weight: 1.5, because: "it stands at about the same position" },
   confirmed: { weight: 2, because: "other elements that could be the field hold the same value" },
 
+  ...TRAIT_WEIGHTS,
   otherPlace: { weight: -7, because: "the same markup held something else on the old page" },
   otherText: { weight: -4, because: "this text was something else on the old page" },
   otherLabel: { weight: -7, because: "it has another label" },
   renamedColumn: { weight: -2.1, because: "its column has another heading, and no column has the old one" },
   otherShape: { weight: -7, because: "its value is of another type" },
   otherCount: { weight: -6, because: "it has far more or far fewer items" },
-  otherLinking: { weight: -0.8, because: "either it or the old value is a link, but not both" },
-  otherItemLinking: { weight: -2, because: "either it or the old list is made of links, but not both" },
-  headings: { weight: -5, because: "its items are headings, and the old ones were not" },
-  heading: { weight: -1, because: "it is a heading, and the old value was not" },
-  caption: { weight: -8, because: "it is a picture's caption, and the old value was not" },
-  teaser: { weight: -7, because: "it stands in a link to another page, and the old value did not" },
   part: { weight: -2, because: "it is only a part of a longer list" },
-  scattered: { weight: -6, because: "its items stand far apart, as in teasers, and the old ones stood together" },
   joined: { weight: -6, because: "it joins several lists, and the old field kept to one" },
-  boilerplate: { weight: -4, because: "it stands outside the page's content" },
-  hidden: { weight: -2, because: "it is hidden" },
-  struck: { weight: -7, because: "either it or the old value is a struck-out price, but not both" },
   constant: { weight: -5, because: "it is the same everywhere, and the old values were not" },
   absent: { weight: -4, because: "it is missing more often than the old value was" },
   taken: { weight: -6, because: "another field reads it, or a part of it" },
@@ -75,9 +85,35 @@ export const MATCH_THRESHOLDS = {
   /** Below this score or this margin, a mend is made, but named as a doubt. */
   sure: 7,
   sureMargin: 4,
+  /** A field that scores this much in some records is surely found. More must not make up for the lack of others. */
+  certain: 14,
   recordsMargin: 1.5,
   /** How much better a match must be than what a field reads now, if it still reads something. */
   move: 5,
   /** A field that still reads something is broken if that scores little, and has one feature that counts this much against it. */
   objection: -6,
+} as const;
+
+/** The shares, from 0 to 1, at which repair acts. */
+export const REPAIR_SHARES = {
+  /** A page of the same design keeps so many of an old page's class names. */
+  sameDesign: 0.6,
+  /** Two pages of one site share so many of their links' texts. */
+  sameSite: 0.1,
+  /** A page shows a symptom when so many of its records do. */
+  symptom: 0.6,
+  /** A value at this distance from the old values' pattern is another kind of thing. */
+  otherKind: 0.8,
+  /** Records that keep fewer of their values may be other elements than before. */
+  hollow: 0.6,
+  /** A column must have so many of the values that the old field had. */
+  fill: 0.4,
+  /** A list whose items have less of the text from its first to its last is spread over other things. */
+  scattered: 0.1,
+  /** An item that is this much shorter than the median one is a stub. */
+  stub: 0.2,
+  /** A selector may read other things than the match in so many of the scopes. */
+  strays: 0.25,
+  /** How nearly a selector must give as many records as were found. */
+  records: 0.9,
 } as const;

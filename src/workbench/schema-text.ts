@@ -1,6 +1,5 @@
 import { SelbyError } from "../diagnostics/diagnostic.ts";
 import { structName } from "../induce/emit/assemble.ts";
-import { applyEdits } from "../repair/edit/source.ts";
 import { stepsOf } from "../repair/edit/runner.ts";
 import type { Edit, Source } from "../repair/edit/source.ts";
 import { SchemaEditor, type EditOptions } from "../repair/edit/editor.ts";
@@ -62,10 +61,7 @@ export class SchemaText {
   async #edited(piece: SchemaEditor, edits: readonly Edit[], struct?: Struct): Promise<SchemaText> {
     const file = struct && piece.importedFrom(struct);
     if (file !== undefined) throw new SelbyError("struct-imported", `this field is written in ${file}`, { hint: "Edit that file." });
-    return new SchemaText(
-      (await piece.edited([])).text.replace(piece.source.text, () => applyEdits(piece.source.text, edits)),
-      this.#origin,
-    );
+    return new SchemaText(piece.textAfter(edits), this.#origin);
   }
 
   /** Without the structs and defines that `earlier` used and this schema no longer does. */

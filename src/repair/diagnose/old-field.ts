@@ -1,20 +1,27 @@
+import { spread } from "../../common/collections.ts";
+import { isAbsoluteLink } from "../../dom/fold.ts";
 import { memo } from "../../dom/memo.ts";
 import { normalizeSpace } from "../../dom/text.ts";
 import type { Element } from "../../dom/tree.ts";
+import { Mark } from "../../locate/mark.ts";
 import { lineOf } from "../../page/content.ts";
+import { patternDistanceTo, type PatternDistance } from "../../page/value-pattern.ts";
+import { vocabularyOf, type Vocabulary } from "../../page/vocabulary.ts";
 import { keyOf } from "../../schema/keys.ts";
 import { isList, type Value } from "../../schema/operations/rule.ts";
+import { shapeOf } from "../../schema/shape.ts";
 import { allOps, isSpecial, splitAtFallback, type Field, type Op } from "../../schema/tree.ts";
 import type { StructContext } from "../context.ts";
 import { isNothing, stepsOf, type Run } from "../edit/runner.ts";
-import type { PageValue } from "../page-value.ts";
+import { pageValue, type PageValue } from "../page-value.ts";
 
 /**
- * A field's pipeline cut in two. Its start finds a text on the page, and is what a redesign breaks.
- * The rest works on that text, may be a person's own, and is kept.
+ * A field that read text in the old scopes, with its pipeline cut in two. The start finds a text on the page, and is what a redesign
+ * breaks. The rest works on that text, may be a person's own, and is kept.
  */
-export interface Cut {
-  readonly name: string | undefined;
+export interface OldField {
+  readonly field: Field;
+  readonly path: string;
   readonly context: StructContext;
   /** The operations to replace, as they are written. */
   readonly start: readonly Op[];
@@ -25,20 +32,20 @@ export interface Cut {
   readonly reader: Op | undefined;
   /** What the start read in the old scopes. */
   readonly oldValues: readonly [PageValue, ...PageValue[]];
+  /** Some of their texts. */
+  readonly texts: readonly string[];
+  readonly distance: PatternDistance;
+  readonly isLink: boolean;
+  readonly vocabulary: Vocabulary;
+  /** The same field, cut after the operations that take its value out of a longer text. */
+  readonly recut: OldField | undefined;
   /** What the start reads in a scope. */
-  valueIn(scope: Element): PageValue | undefined;
+  readonly valueIn: (scope: Element) => PageValue | undefined;
   /** Whether the rest gives something for a value. */
-  accepts(value: PageValue): boolean;
+  readonly accepts: (value: PageValue) => boolean;
 }
 
-/** A field that holds text, numbers or a list of them, and that had a value in the old scopes. */
-export interface OldField {
-  readonly field: Field;
-  readonly path: string;
-  /** The cut that keeps most of the pipeline comes first. */
-  readonly cuts: readonly [Cut, ...Cut[]];
-}
-
+const MAX_TEXTS = 60;
 /** These take a value out of a longer text, and so depend on the page's wording. */
 const TAKES_PART = /^(?:re|re-all|split|join|index|first|last|slice|srcset)$/;
 
@@ -49,6 +56,21 @@ export function readsMarkup(step: Op | undefined): boolean {
 
 function isText(value: Value | undefined): value is string | string[] {
   return typeof value === "string" || (isList(value) && typeof value[0] === "string");
+}
+
+/** The text that some operations read in a scope. */
+export function valueRead(ops: readonly Op[], scope: Element, run: Run): PageValue | undefined {
+  const { value, elements } = run(ops, scope);
+  if (!isText(value)) return undefined;
+  const source = allOps(ops).find(({ name }) => name === "attr" || name === "image-url");
+  const attribute = source && String(source.name === "attr" ? source.args.at(-1) : "src");
+  const texts = readsMarkup(ops.at(-1)) ? elements.map(lineOf) : [value].flat().map(normalizeSpace);
+  const marks = texts.flatMap((text, at) => {
+    const element = elements[at] ?? elements[0];
+    return element && text !== "" ? new Mark(element, text, attribute) : [];
+  });
+  const isAfterLabel = ops.some(({ name, args }) => name === "text" && args.includes("after"));
+  return pageValue(scope, isList(value) ? marks : marks[0], { label: isAfterLabel ? elements.map(lineOf)[0] : undefined })[0];
 }
 
 /** The pipeline without a `first-of` at its start: the operations of the `try` that fires in a scope, then the others. */
@@ -70,38 +92,44 @@ function cutPoints(ops: readonly Op[], scope: Element, run: Run): number[] {
   return first < 0 ? [] : [read, ...(part > read ? [part] : [])];
 }
 
-function valueOf(steps: readonly Op[], scope: Element, cut: number, run: Run): PageValue | undefined {
-  const { ops } = firingOps(steps, scope, run);
-  const points = isNothing(run(steps, scope).value) ? [] : cutPoints(ops, scope, run);
-  const start = ops.slice(0, points[cut] ?? points[0] ?? 0);
-  const { value, elements } = run(start, scope);
-  const [element] = elements;
-  if (!isText(value) || !element) return undefined;
-  const texts = (readsMarkup(start.at(-1)) ? elements.map(lineOf) : [value].flat().map(normalizeSpace)).filter(Boolean);
-  const attribute = allOps(start)
-    .find(({ name }) => name === "attr")
-    ?.args.at(-1);
-  const source = start.some(({ name }) => name === "image-url") ? "src" : attribute?.toString();
-  return texts.length === 0 ? undefined : { scope, isList: isList(value), element, elements, texts, attribute: source };
+/** `cut` says which of the pipeline's cut points is taken. */
+export function oldField(field: Field, path: string, context: StructContext, steps = stepsOf(field), cut = 0): OldField | undefined {
+  const { oldScopes, run } = context;
+  const valueIn = memo((scope: Element): PageValue | undefined => {
+    if (isNothing(run(steps, scope).value)) return undefined;
+    const { ops } = firingOps(steps, scope, run);
+    const points = cutPoints(ops, scope, run);
+    return valueRead(ops.slice(0, points[cut] ?? points[0] ?? 0), scope, run);
+  });
+  const [model, ...others] = oldScopes.flatMap((scope) => valueIn(scope) ?? []);
+  if (!model) return undefined;
+  const { ops, inTry } = firingOps(steps, model.scope, run);
+  const [point = 0, later] = cutPoints(ops, model.scope, run).slice(cut);
+  const length = inTry === 0 ? point : 1 + Math.max(0, point - inTry);
+  const kept = ops.slice(point);
+  const reader = ops.find((step) => step.name === "text" || readsMarkup(step));
+  const texts = spread([...model.texts, ...others.flatMap((other) => other.texts)], MAX_TEXTS);
+  const isAddress = (text: string): boolean => shapeOf(text) === "url" && (model.attribute !== undefined || isAbsoluteLink(text));
+  return {
+    field,
+    path,
+    context,
+    start: steps.slice(0, length),
+    carried: ops.slice(point, inTry),
+    rest: steps.slice(length),
+    reader,
+    oldValues: [model, ...others],
+    texts,
+    distance: patternDistanceTo(texts),
+    isLink: model.attribute === "href" || model.attribute === "src" || texts.every(isAddress),
+    vocabulary: vocabularyOf(isSpecial(field) ? undefined : keyOf(field), []),
+    recut: later === undefined ? undefined : oldField(field, path, context, steps, cut + 1),
+    valueIn,
+    accepts: (value) => readsMarkup(reader) || !isNothing(run(kept, value.scope, value.isList ? value.texts : value.texts[0]).value),
+  };
 }
 
-/** There is none if the field read no text in the old scopes. */
-export function oldField(field: Field, path: string, context: StructContext, steps: readonly Op[] = stepsOf(field)): OldField[] {
-  const { oldScopes, run } = context;
-  const filled = oldScopes.find((scope) => !isNothing(run(steps, scope).value));
-  if (!filled) return [];
-  const { ops, inTry } = firingOps(steps, filled, run);
-  const reader = ops.find(({ name }) => /^(?:text|raw|markdown)$/.test(name));
-  const [first, ...others] = cutPoints(ops, filled, run).flatMap((point, at): Cut[] => {
-    const valueIn = memo((scope: Element) => valueOf(steps, scope, at, run));
-    const [old, ...more] = oldScopes.flatMap((scope) => valueIn(scope) ?? []);
-    if (!old) return [];
-    const length = inTry === 0 ? point : 1 + Math.max(0, point - inTry);
-    const kept = ops.slice(point);
-    const accepts = ({ scope, texts, isList: many }: PageValue): boolean =>
-      readsMarkup(reader) || !isNothing(run(kept, scope, many ? texts : texts[0]).value);
-    const parts = { start: steps.slice(0, length), carried: ops.slice(point, inTry), rest: steps.slice(length) };
-    return [{ name: isSpecial(field) ? undefined : keyOf(field), context, ...parts, reader, oldValues: [old, ...more], valueIn, accepts }];
-  });
-  return first ? [{ field, path, cuts: [first, ...others] }] : [];
+/** The field's old values on the page that a scope's page is a later save of. */
+export function earlierValues({ oldValues, context }: OldField, { page }: Element): PageValue[] {
+  return oldValues.filter(({ scope }) => context.isSamePage(scope.page, page));
 }

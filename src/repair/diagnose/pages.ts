@@ -1,20 +1,22 @@
 import { share } from "../../common/collections.ts";
 import { addressOf } from "../../dom/address.ts";
+import { squash } from "../../dom/fold.ts";
 import { memo } from "../../dom/memo.ts";
 import { normalizeSpace } from "../../dom/text.ts";
-import { classNames, type Element, type Page } from "../../dom/tree.ts";
+import { attribute, classNames, type Element, type Page } from "../../dom/tree.ts";
 import { lineOf } from "../../page/content.ts";
 import { headlineOf, titlesOf } from "../../page/headline.ts";
 import { signatureOf } from "../../page/similarity.ts";
 import type { Trace } from "../../runtime/trace.ts";
+import { REPAIR_SHARES } from "../../weights/repair.ts";
 
-/** A page of the same design keeps this share of an old page's class names. */
-const SAME_DESIGN = 0.6;
+/** A page with fewer links may have no menu. */
+const MIN_LINKS = 15;
 
 const namesOn = memo((page: Page) => new Set(page.elements.filter((element) => classNames(element).length > 0).flatMap(signatureOf)));
 
 const differsFrom = memo((old: Page) =>
-  memo((page: Page) => namesOn(old).size > 0 && share([...namesOn(old)], (name) => namesOn(page).has(name)) < SAME_DESIGN),
+  memo((page: Page) => namesOn(old).size > 0 && share([...namesOn(old)], (name) => namesOn(page).has(name)) < REPAIR_SHARES.sameDesign),
 );
 
 /** Whether a page has the design of none of the old scopes' pages. */
@@ -22,9 +24,36 @@ export function isRedesigned(page: Page, oldScopes: readonly Element[]): boolean
   return oldScopes.every((scope) => differsFrom(scope.page)(page));
 }
 
-function pathOf(page: Page): string {
+function urlOf(page: Page): URL | undefined {
   const address = addressOf(page);
-  const url = address === undefined ? undefined : new URL(address);
+  return address === undefined ? undefined : new URL(address);
+}
+
+/** What a page calls its site: its host and its declared name or, without an address, the parts of its title. */
+function siteNames(page: Page): string[] {
+  const host = urlOf(page)?.hostname.replace(/^www\./, "");
+  const declared = page.elements.filter((meta) => meta.tag === "meta" && attribute(meta, "property") === "og:site_name");
+  const parts = titlesOf(page)[0]?.split(/ [|•·–—-] /) ?? [];
+  const names = [host, ...declared.map((meta) => attribute(meta, "content")), ...(!host && parts.length > 1 ? parts : [])];
+  return names.flatMap((name) => (name ? name.toLowerCase() : []));
+}
+
+const linkTexts = memo((page: Page) => new Set(page.elements.filter(({ tag }) => tag === "a").map((link) => squash(lineOf(link)))));
+
+/** Whether two pages of unlike design show that they are of two sites: neither mentions the other's name, or their menus differ. */
+export function isOtherSite(page: Page, old: Page): boolean {
+  if ((namesOn(old).size > 0 && !differsFrom(old)(page)) || (urlOf(page) && urlOf(page)?.host === urlOf(old)?.host)) return false;
+  const isUnknownTo = (one: Page, other: Page): boolean => {
+    const [names, text] = [siteNames(one), [addressOf(other), ...titlesOf(other), other.source].join().toLowerCase()];
+    return names.length > 0 && !names.some((name) => text.includes(name));
+  };
+  const sharesFewLinks = (one: Page, other: Page): boolean =>
+    linkTexts(one).size >= MIN_LINKS && share([...linkTexts(one)], (text) => linkTexts(other).has(text)) < REPAIR_SHARES.sameSite;
+  return [isUnknownTo, sharesFewLinks].some((differs) => differs(old, page) && differs(page, old));
+}
+
+function pathOf(page: Page): string {
+  const url = urlOf(page);
   return url ? url.pathname.replace(/\/$/, "") + url.search : "";
 }
 

@@ -7,15 +7,9 @@ export type OldStart = "fallback" | "first" | "dropped";
 
 /** Operations with a line for each. */
 function printLines(ops: readonly Op[]): string {
-  return ops.map((step) => (step.children?.length ? printBlock(step) : printOps([step]))).join("\n");
-}
-
-function printBlock(step: Op): string {
-  // A filler keeps the field from going on one line, so that the printer lays out the block alone.
-  const lines = printField({ name: "field", ops: [block("first-of"), step] }, "")
-    .split("\n")
-    .slice(2, -1);
-  return lines.map((line) => line.slice(4)).join("\n");
+  // A filler keeps the field from going on one line.
+  const lines = printField({ name: "field", ops: [block("first-of"), ...ops] }, "").split("\n");
+  return lines.slice(2, -1).join("\n").replace(/^ {4}/gm, "");
 }
 
 /** Operations laid out as one that is already written: on lines of their own, or in one. */
@@ -29,31 +23,12 @@ export function printTexts(texts: readonly string[]): string {
 }
 
 /** Whether the two differ in their selector alone, and so can share a block of selectors. */
-export function differInSelector(old: readonly Op[], start: readonly Op[]): boolean {
-  return (
-    /^css(?:-all)?$/.test(old[0]!.name) &&
-    old[0]!.name === start[0]?.name &&
-    !start[0].children &&
-    printOps(old.slice(1)) === printOps(start.slice(1))
-  );
+export function differInSelector([old, ...oldRest]: readonly Op[], [start, ...rest]: readonly Op[]): boolean {
+  return /^css(?:-all)?$/.test(old?.name ?? "") && old?.name === start?.name && !start?.children && printOps(oldRest) === printOps(rest);
 }
 
-function addChild(source: Source, parent: Op, printed: string, fate: OldStart): Edit {
-  return fate === "fallback" ? source.addBefore(parent.children![0]!, printed) : source.addLast(parent, printed);
-}
-
-function addSelector(source: Source, old: Op, start: Op, fate: OldStart): Edit {
-  const selector = printTexts([String(start.args[0])]);
-  if (old.children) return addChild(source, old, selector, fate);
-  return fate === "fallback" ? source.intoBlock(old, `${selector}; `, "") : source.intoBlock(old, "", `; ${selector}`);
-}
-
-function addTry(source: Source, old: readonly Op[], start: readonly Op[], fate: OldStart): Edit {
-  const [first, last] = [old[0]!, old.at(-1)!];
-  const attempt = block("try", ...start);
-  if (old.length === 1 && first.name === "first-of") {
-    return addChild(source, first, printLike(first.children![0]!, [attempt], source), fate);
-  }
+/** Makes the operations from `first` to `last` one `try` of a `first-of`, beside another. */
+function intoTries(source: Source, first: Op, last: Op, attempt: Op, fate: OldStart): Edit {
   const [ahead, behind] = fate === "fallback" ? [[attempt], []] : [[], [attempt]];
   if (!source.opensLine(first)) {
     const closing = [" }", ...behind.map((each) => printOps([each]))].join("; ");
@@ -63,15 +38,24 @@ function addTry(source: Source, old: readonly Op[], start: readonly Op[], fate: 
   return source.wrap(first, last, `first-of {\n${lines(ahead)}    try {\n        `, `\n    }\n${lines(behind)}}`, 2);
 }
 
-/** Gives a pipeline a new start in place of `old`, its first operations. Those that follow are not touched. */
-export function replaceStart(source: Source, old: readonly Op[], start: readonly Op[], fate: OldStart): Edit {
-  if (differInSelector(old, start)) {
-    return fate === "dropped" ? replaceOps(source, old.slice(0, 1), start.slice(0, 1)) : addSelector(source, old[0]!, start[0]!, fate);
-  }
-  return fate === "dropped" ? replaceOps(source, old, start) : addTry(source, old, start, fate);
+/** Replaces a run of operations. Comments among them stay. */
+export function replaceOps(source: Source, ops: readonly Op[], others: readonly Op[]): Edit[] {
+  const [first] = ops;
+  return first ? [source.replace(first, ops.at(-1) ?? first, printLike(first, others, source))] : [];
 }
 
-/** Replaces a run of operations. Comments among them stay. */
-export function replaceOps(source: Source, ops: readonly Op[], others: readonly Op[]): Edit {
-  return source.replace(ops[0]!, ops.at(-1)!, printLike(ops[0]!, others, source));
+/** Gives a pipeline a new start in place of `old`, its first operations. Those that follow are not touched. */
+export function replaceStart(source: Source, old: readonly Op[], start: readonly Op[], fate: OldStart): Edit[] {
+  const [first] = old;
+  const isSelector = differInSelector(old, start);
+  if (!first || fate === "dropped")
+    return isSelector ? replaceOps(source, old.slice(0, 1), start.slice(0, 1)) : replaceOps(source, old, start);
+  const [selector, attempt] = [printTexts([String(start[0]?.args[0])]), block("try", ...start)];
+  const [child] = isSelector || (old.length === 1 && first.name === "first-of") ? (first.children ?? []) : [];
+  if (child) {
+    const printed = isSelector ? selector : printLike(child, [attempt], source);
+    return [fate === "fallback" ? source.addBefore(child, printed) : source.addLast(first, printed)];
+  }
+  if (!isSelector) return [intoTries(source, first, old.at(-1) ?? first, attempt, fate)];
+  return [fate === "fallback" ? source.intoBlock(first, `${selector}; `, "") : source.intoBlock(first, "", `; ${selector}`)];
 }

@@ -2,75 +2,59 @@ import { assemble } from "../../induce/emit/assemble.ts";
 import type { Rule } from "../../induce/rule.ts";
 import type { InductionContext } from "../../induce/task.ts";
 import { fieldNames, keyOf } from "../../schema/keys.ts";
-import { printDefine, printOps, printStruct } from "../../schema/print.ts";
+import { printDefine, printStruct } from "../../schema/print.ts";
 import { isSpecial, type Define, type Field, type Op, type Struct } from "../../schema/tree.ts";
-import type { Edit } from "../edit/source.ts";
 import type { SchemaEditor } from "../edit/editor.ts";
-
-function spelling({ value }: Define): string {
-  return typeof value === "object" && value !== null ? printOps(value) : JSON.stringify(value);
-}
+import type { Edit } from "../edit/source.ts";
 
 /** The defines and helper structs that new fields bring into a schema, under names that it does not have yet. */
 export class Additions {
+  readonly edits: Edit[] = [];
   readonly #editor: SchemaEditor;
-  readonly #defines: Define[] = [];
-  readonly #edits: Edit[] = [];
-  readonly #structNames: Set<string>;
+  readonly #named: (Define | Struct)[];
 
   constructor(editor: SchemaEditor) {
     this.#editor = editor;
-    this.#structNames = new Set(editor.program.structs.keys());
+    this.#named = [...editor.program.schema.defines, ...editor.program.schema.structs];
   }
 
-  /** A define is shared by fields anywhere, so it goes before the first struct. */
-  get edits(): Edit[] {
-    const first = this.#editor.program.schema.structs.find((struct) => this.#editor.importedFrom(struct) === undefined)!;
-    return [...this.#defines.map((define) => this.#editor.source.addBefore(first, `${printDefine(define)}\n`)), ...this.#edits];
-  }
-
-  #defineName(define: Define): string {
-    const known = [...this.#editor.program.schema.defines, ...this.#defines];
-    const same = known.find((other) => spelling(other) === spelling(define));
+  /** Gives the name under which the schema has a define or a struct from now on. A define that it has already is shared. */
+  #add(node: Define | Struct, owner: Struct): string {
+    const isSame = (other: Define | Struct): boolean =>
+      "value" in node && "value" in other && printDefine({ ...other, name: node.name }) === printDefine(node);
+    const same = this.#named.find(isSame);
     if (same) return same.name;
-    let { name } = define;
-    for (let count = 2; known.some((other) => other.name === name); count++) name = `${define.name}-${count}`;
-    this.#defines.push({ ...define, name });
-    return name;
-  }
-
-  #structName(base: string): string {
-    let name = base;
-    for (let count = 2; this.#structNames.has(name); count++) name = `${base}${count}`;
-    this.#structNames.add(name);
+    let { name } = node;
+    for (let count = 2; this.#named.some((other) => other.name === name); count++) name = `${node.name}${count}`;
+    this.#named.push({ ...node, name });
+    // A define is shared by fields anywhere, so it goes before the first struct.
+    const first = this.#editor.program.schema.structs.find((struct) => this.#editor.importedFrom(struct) === undefined) ?? owner;
+    const [next, printed] = "value" in node ? [first, printDefine({ ...node, name })] : [owner, printStruct({ ...node, name })];
+    this.edits.push(this.#editor.source.addBefore(next, `${printed}\n`));
     return name;
   }
 
   /** What was learnt for a key, as a field of `owner`. */
-  field(key: string, rule: Rule, owner: Struct, induction: InductionContext): Field {
+  field(key: string, rule: Rule, owner: Struct, induction: InductionContext): Field | undefined {
     const object: Rule = { kind: "object", task: rule.task, members: new Map([[key, rule]]), cost: 0 };
     const { defines, structs } = assemble(object, induction, { name: "", guard: undefined, tables: true });
-    const defineNames = new Map(defines.map((define) => [define.name, this.#defineName(define)]));
-    const structNames = new Map(structs.slice(0, -1).map(({ name }) => [name, this.#structName(name)]));
+    const names = new Map<unknown, string>(defines.map((define) => [define.name, this.#add(define, owner)]));
     const renamed = (step: Op): Op => ({
       ...step,
-      name: defineNames.get(step.name) ?? step.name,
-      args: step.name === "nested" ? [structNames.get(String(step.args[0]))!] : step.args,
+      name: names.get(step.name) ?? step.name,
+      args: step.name === "nested" ? step.args.map((name) => names.get(name) ?? name) : step.args,
       children: step.children?.map(renamed),
     });
     const fieldsOf = ({ fields }: Struct): Field[] => fields.map((field) => ({ ...field, ops: field.ops.map(renamed) }));
-    for (const struct of structs.slice(0, -1)) {
-      const printed = printStruct({ ...struct, name: structNames.get(struct.name)!, fields: fieldsOf(struct) });
-      this.#edits.push(this.#editor.source.addBefore(owner, `${printed}\n`));
-    }
-    return fieldsOf(structs.at(-1)!)[0]!;
+    for (const helper of structs.slice(0, -1)) names.set(helper.name, this.#add({ ...helper, fields: fieldsOf(helper) }, owner));
+    return structs.slice(-1).flatMap(fieldsOf)[0];
   }
 }
 
 /** A new field under a name that differs from those of the struct's fields. */
 export function freelyNamed(field: Field, others: readonly Field[]): Field {
   const taken = others.filter((other) => !isSpecial(other)).map(({ name }) => name);
-  const { name } = fieldNames([...taken, field.name]).at(-1)!;
+  const { name } = fieldNames([...taken, field.name]).at(-1) ?? field;
   const free = taken.includes(name) ? `${name}_${taken.length + 1}` : name;
   return free === field.name ? field : { ...field, name: free, props: { ...field.props, key: keyOf(field) } };
 }

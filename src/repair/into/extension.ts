@@ -91,7 +91,7 @@ export class Extension {
     const { source } = this.#editor;
     const { shape, ...kept } = old.props ?? {};
     const head = { name: old.name, props: { ...kept, ...(props?.shape !== undefined && { shape: props.shape }) } };
-    this.#edits.push(replaceOps(source, old.ops, ops));
+    this.#edits.push(...replaceOps(source, old.ops, ops));
     if (shape !== undefined && shape !== props?.shape) this.#edits.push(source.replaceHead(old, head));
   }
 
@@ -120,7 +120,7 @@ export class Extension {
     if (kept || !this.#isEditable(struct, task)) return kept;
     const rule = await learn(task, this.#induction);
     if (!this.#accept([rule]) || rule.kind !== "records") return undefined;
-    this.#edits.push(replaceOps(this.#editor.source, split.ops, pipelineOf(rule, this.#induction)));
+    this.#edits.push(...replaceOps(this.#editor.source, split.ops, pipelineOf(rule, this.#induction)));
     return rule.item.task;
   }
 
@@ -147,7 +147,7 @@ export class Extension {
     const labels = best && rowLabels(task, layoutOf(struct.fields), afterText(best.readOps), run, this.#induction);
     if (rule.kind === "value" && best && labels) {
       const field = this.#additions.field(key, { ...rule, alternatives: [best] }, struct, this.#induction);
-      return { ...field, ops: [block("match", op("eq", ...labels)), ...afterText(field.ops.slice(best.findOps.length))] };
+      return field && { ...field, ops: [block("match", op("eq", ...labels)), ...afterText(field.ops.slice(best.findOps.length))] };
     }
     const hint = "A table struct can only read its rows. Put the table in a field of a plain struct, and add this one there.";
     const message = `${task.path}: the value is not in a row of the table ${struct.name}`;

@@ -1,18 +1,17 @@
 import { spread } from "../../common/collections.ts";
 import { brief } from "../../common/words.ts";
 import { error, SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { memo } from "../../dom/memo.ts";
 import type { Page } from "../../dom/tree.ts";
 import { contextOf } from "../../induce/context.ts";
 import { mismatches } from "../../induce/data.ts";
 import { reportOf } from "../../induce/emit/report.ts";
 import type { Example, ExampleData, FieldReport, InduceOptions } from "../../induce/types.ts";
-import { isFilled, isWithin, traceOn, type Trace } from "../../runtime/trace.ts";
+import { isFilled, isWithin, type Trace } from "../../runtime/trace.ts";
 import { isBare, type Struct } from "../../schema/tree.ts";
 import { SchemaEditor, type Editable } from "../edit/editor.ts";
-import { harmOf, type Harm } from "../edit/harm.ts";
 import { editsOf } from "../finding.ts";
 import { isStopped, mendGuard } from "../mend/guard.ts";
+import { harmOf } from "../verify.ts";
 import { Extension } from "./extension.ts";
 import { fits, MAX_UNLABELLED } from "./tasks.ts";
 
@@ -46,8 +45,8 @@ function misfit(main: Struct): SelbyError {
   return new SelbyError("into-misfit", `the examples have another form than the ${main.kind} struct ${main.name}`, { ...main.span, hint });
 }
 
-function changesField({ path, page }: Harm): SelbyError {
-  return new SelbyError("into-changes-field", `learning these values would also change what ${path} gives on ${page}`, {
+function changesField(path: string, page: Page): SelbyError {
+  return new SelbyError("into-changes-field", `learning these values would also change what ${path} gives on ${page.name}`, {
     field: path,
     hint: `Check that the values stand in the list's records. If its records should change, give an example of ${path} too.`,
   });
@@ -75,20 +74,19 @@ export async function extendSchema(
   const guard = stopped.length > 0 ? await mendGuard(stopped, [], extension.edits, { editor, induction }) : [];
   const edited = await editor.after([...extension.edits, ...editsOf(guard)]);
 
-  const traceOf = memo((page: Page) => traceOn(page, edited.program, edited.main.name));
   const rules = extension.rules.flatMap((rule) => (rule.kind === "object" || rule.kind === "failure" ? [] : rule));
   const isLearnt = (path: string): boolean =>
     rules.some((rule) => isWithin(path, rule.task.path)) && !extension.diagnostics.some(({ field = "" }) => isWithin(path, field));
-  const faults = examples.flatMap(({ page, data }) => faultsOf(traceOf(page), data, isLearnt));
+  const faults = examples.flatMap(({ page, data }) => faultsOf(edited.trace(page), data, isLearnt));
   const missed = faults.find(({ level }) => level === "error");
   if (missed) throw new SelbyError(missed.code, missed.message, missed, faults);
   const pages = [...new Set([...examples.map(({ page }) => page), ...unlabelled])];
-  const harm = harmOf(editor.outputs, [...extension.shown, ...(schema.relearn ?? [])], editor.traces(pages), pages.map(traceOf));
-  if (harm) throw changesField(harm);
+  const harm = harmOf(editor, edited, [...extension.shown, ...(schema.relearn ?? [])], pages);
+  if (harm) throw changesField(...harm);
 
   const fields = rules
     .filter((rule) => isLearnt(rule.task.path))
-    .map((rule) => reportOf(rule, samples, (path, page) => isFilled(path, traceOf(page))));
-  const { text } = await edited.expecting(pages.map(traceOf), isLearnt);
+    .map((rule) => reportOf(rule, samples, (path, page) => isFilled(path, edited.trace(page))));
+  const { text } = await edited.expecting(pages, isLearnt);
   return { schema: text, fields, diagnostics: [...extension.diagnostics, ...faults] };
 }

@@ -1,50 +1,76 @@
-import { ranked, share, spread, sum } from "../../common/collections.ts";
+import { commonest, share, spread, sum } from "../../common/collections.ts";
 import { memo } from "../../dom/memo.ts";
-import { ancestors, attribute, contains, descendants, type Element } from "../../dom/tree.ts";
-import { regionOf } from "../../page/boilerplate.ts";
-import { hasText, innermost, isHeading, linkShare, sizeOf } from "../../page/content.ts";
+import { descendants, overlaps, type Element } from "../../dom/tree.ts";
+import { inBoilerplate, regionOf } from "../../page/boilerplate.ts";
+import { innermost, sizeOf } from "../../page/content.ts";
 import { headlineOf } from "../../page/headline.ts";
 import { wordsOf } from "../../page/names.ts";
 import { overlap } from "../../page/similarity.ts";
 import { rangeOf } from "../../page/text-index.ts";
 import { patternOf, typeOf } from "../../page/value-types.ts";
-import { shapeOf } from "../../schema/shape.ts";
-import type { Amounts } from "../../weights/discovery.ts";
 import type { MATCH_WEIGHTS } from "../../weights/repair.ts";
+import { earlierValues, type OldField } from "../diagnose/old-field.ts";
 import { isRedesigned } from "../diagnose/pages.ts";
-import { foldedText, lengthOf, type PageValue } from "../page-value.ts";
-import type { Profile } from "./profile.ts";
-import { surroundingsOf, type Surroundings } from "./surroundings.ts";
+import { foldedText, isSameText, isVariant, type PageValue } from "../page-value.ts";
+import { candidatesIn, withRole } from "./candidates.ts";
+import { holdersOf, placeOf, shownLabel, wordsRound } from "./setting.ts";
+import { isHeadline, traitsOf } from "./traits.ts";
 
 /** How far each feature holds, from 0 to 1. One that says nothing of a value is left out. */
-export type MatchFeatures = Amounts<typeof MATCH_WEIGHTS>;
+export type MatchFeatures = Partial<Record<keyof typeof MATCH_WEIGHTS, number | boolean | undefined>>;
 
-/** What a value is measured against, among all the candidates of its scope. */
-export interface Rivals {
-  /** The length of the largest list. */
-  readonly largest: number;
-  readonly hasOldLabel: boolean;
-  readonly hasOldValue: boolean;
-}
+/** The features of one value. `key` is its place among the candidates. */
+export type Scorer = (value: PageValue, key?: string) => MatchFeatures;
 
+const MAX_STUDIED = 4;
+const MAX_COPIES = 12;
+const MAX_ITEMS = 10;
+/** Shorter values agree by chance, as a width and a height do. */
+const LEAST_TELLING = 5;
 /** So many characters from the headline count as beside it. */
 const NEAR_HEADLINE = 500;
-const MAX_ITEMS = 10;
+/** Lists from this length on come in any length. */
 const LONG_LIST = 30;
-/** A list whose items have less than this share of the text from its first to its last is spread over other things. */
-const SPARSE = 0.1;
 
-export function rivalsAmong(values: readonly PageValue[], { model, cut }: Profile): Rivals {
-  const content = values.filter((value) => !surroundingsOf(value).isBoilerplate);
-  return {
-    largest: content.reduce((most, value) => (value.texts.length > 1 ? Math.max(most, lengthOf(value)) : most), 1),
-    hasOldValue: content.some((value) => cut.oldValues.some((old) => foldedText(old) === foldedText(value))),
-    hasOldLabel: content.some((value) => surroundingsOf(value).label === surroundingsOf(model).label),
-  };
+function lengthOf({ texts }: PageValue): number {
+  return sum(texts, ({ length }) => length);
 }
 
+function isContent({ element, scope }: PageValue): boolean {
+  return !inBoilerplate(element) || inBoilerplate(scope);
+}
+
+function largestList(values: readonly PageValue[]): number {
+  return values.reduce((most, value) => (value.texts.length > 1 && isContent(value) ? Math.max(most, lengthOf(value)) : most), 1);
+}
+
+/** What else the old scopes held. Studying them takes time, which a healthy field does not need. */
+const pastOf = memo((field: OldField) => {
+  const { oldScopes } = field.context;
+  const olds = field.oldValues.map((old) => withRole(old, oldScopes));
+  const studied = spread(olds, MAX_STUDIED);
+  const beside = studied.flatMap((old) => [...candidatesIn(old.scope, oldScopes, field)].map(([key, value]) => ({ old, key, value })));
+  const related = beside.filter(
+    ({ old, value }) => isVariant(old, value) || (old.isList && old.marks.some(({ element }) => overlaps(element, value.element))),
+  );
+  const relatedKeys = new Set(related.map(({ key }) => key));
+  const others = beside.filter(({ key }) => !relatedKeys.has(key) && !key.startsWith("column "));
+  const copies = related.flatMap(({ old, value }) => (isSameText(old, value) && foldedText(old).length >= LEAST_TELLING ? value : []));
+  return {
+    /** A few old values, and the other elements that held the same text. */
+    copies: [...studied, ...copies.slice(0, MAX_COPIES)],
+    otherKeys: new Set(others.map(({ key }) => key)),
+    otherTexts: new Set(others.map(({ value }) => foldedText(value))),
+    role: commonest(olds.map(({ role }) => role)),
+    traits: new Set(traitsOf(olds, field)),
+    slots: new Set(olds.map(slotOf)),
+    wasLargest: others.every(({ old, value }) => largestList([value]) < 1.5 * lengthOf(old)),
+    wasPart: copies.some(({ isPart }) => isPart),
+  };
+});
+
 /** The overlap of two sets of words, raised so that half of them in common counts for two thirds. */
-function sharedWords(one: Iterable<string>, other: Iterable<string>): number {
+function sharedWords(one: readonly string[], other: readonly string[]): number {
   const common = overlap(new Set(one), new Set(other));
   return (2 * common) / (1 + common);
 }
@@ -54,183 +80,96 @@ function closeness(one: number, other: number): number {
   return 1 - Math.abs(Math.log((one + 4) / (other + 4))) / Math.log(3);
 }
 
-const wordsIn = memo(({ texts }: PageValue) => new Set(texts.flatMap(wordsOf)));
-
 /**
  * A short value must be the same, and may be so by chance. A long text may have been edited since, unless it is still there as it was.
  * The records of a list come back on any page, but a page's own values only when it is saved again.
  */
-function oldValue(value: PageValue, { hasOldValue }: Rivals, { cut, sort }: Profile): number | undefined {
-  const text = foldedText(value);
-  const inRecord = value.scope.parent !== undefined;
-  const earlier = cut.oldValues.filter(({ scope }) => inRecord || cut.context.isSamePage(scope.page, value.scope.page));
+function oldValue(value: PageValue, field: OldField, isStillThere: boolean): number | undefined {
+  const { length } = foldedText(value);
+  const earlier = value.scope.parent ? field.oldValues : earlierValues(field, value.scope);
   if (earlier.length === 0) return undefined;
-  if (earlier.some((old) => foldedText(old) === text)) return Math.min(1, 0.3 + text.length / 10);
-  if (hasOldValue || inRecord || sort.link || text.length < 16) return 0;
-  const alike = earlier.filter((old) => closeness(foldedText(old).length, text.length) > 0);
-  return Math.max(0, ...alike.map((old) => 1.6 * (sharedWords(wordsIn(old), wordsIn(value)) - 0.45)));
+  if (earlier.some((old) => isSameText(old, value))) return Math.min(1, 0.3 + length / 10);
+  if (isStillThere || value.scope.parent || field.isLink || length < 16) return 0;
+  const alike = earlier.filter((old) => closeness(foldedText(old).length, length) > 0);
+  return Math.max(0, ...alike.map((old) => 1.6 * (sharedWords(old.texts.flatMap(wordsOf), value.texts.flatMap(wordsOf)) - 0.45)));
 }
 
-function named(value: PageValue, { sort: { vocabulary, isList } }: Profile): number {
-  const { words, outerWords, label } = surroundingsOf(value);
-  const covered = (tokens: readonly string[]): number => vocabulary.coverage(tokens) ?? 0;
-  // A list's name stands on the box round it, and a single value's on the element itself.
-  const fading = isList ? 0.9 : 0.6;
-  return Math.max(
-    // `author` says more than `author-bio-link` does.
-    covered(words) * (0.75 + 0.25 * share(words, (word) => vocabulary.named(word).length > 0)),
-    covered([label ?? ""]),
-    covered([typeOf(value.texts[0] ?? "") ?? ""]) / 2,
-    ...outerWords.map((outer, level) => covered(outer) * fading ** (level + 1)),
-  );
-}
-
-/** Whether discovery calls a value what it called the old one, or by a word for the field. */
-function hasDiscoveredName({ role }: PageValue, profile: Profile): boolean {
-  // Discovery falls back on these names where it knows none.
-  if (role === undefined || /^(?:text|number)(?:_\d+)?$/.test(role)) return false;
-  const { vocabulary } = profile.sort;
-  return role === profile.role || (wordsOf(role).length === vocabulary.named(role).length && (vocabulary.coverage([role]) ?? 0) > 0.8);
-}
-
-function sameWords(own: Surroundings, old: Surroundings): number {
-  const all = ({ words, outerWords }: Surroundings): string[] => [...words, ...outerWords.flat()];
-  return Math.min(1, 0.8 * sharedWords(own.words, old.words) + 0.6 * sharedWords(all(own), all(old)));
-}
-
-function labelFeatures(value: PageValue, { hasOldLabel }: Rivals, { model, sort }: Profile): MatchFeatures {
-  const [own, old] = [surroundingsOf(value).label, surroundingsOf(model).label];
+function labelFeatures(value: PageValue, { oldValues: [model], vocabulary }: OldField, isStillThere: boolean): MatchFeatures {
+  const [own, old] = [shownLabel(value), shownLabel(model)];
   if (old === undefined) return {};
-  if (own === undefined) return { otherLabel: sort.attribute === "href" && !value.scope.parent };
+  if (own === undefined) return { otherLabel: model.attribute === "href" && !value.scope.parent };
   const likeness = sharedWords(wordsOf(own), wordsOf(old));
-  if (value.isList) return { sameHeading: likeness };
   // `Weight with trailer` may be the new name of `Weight`, but not while that is still there.
-  const isOther = hasOldLabel ? own !== old : likeness === 0 && !sort.vocabulary.coverage([own]);
+  const isOther = isStillThere ? own !== old : likeness === 0 && !vocabulary.coverage([own]);
+  if (value.isList || !isOther) return { sameLabel: likeness };
   // A redesign often renames a table's columns, but a sheet of labelled values only gains and loses rows.
-  if (isOther) return !hasOldLabel && value.scope.parent ? { renamedColumn: true } : { otherLabel: true };
-  return { sameLabel: likeness };
+  return !isStillThere && value.scope.parent ? { renamedColumn: true } : { otherLabel: true };
 }
 
-/** A record's first heading, or else its link with the most text. */
-const recordHeadline = memo((record: Element): Element | undefined => {
-  const parts = [record, ...descendants(record)].filter(hasText);
-  const links = parts.filter(({ tag }) => tag === "a");
-  return parts.find(isHeading) ?? ranked(links, sizeOf)[0];
-});
-
-/** Whether a value is the text of its page's or its record's headline, or the address that a record's headline links to. */
-function isHeadline({ scope, element, attribute: source }: PageValue): boolean {
-  const headline = scope.parent ? recordHeadline(scope) : headlineOf(scope.page);
-  if (!headline) return false;
-  if (source === undefined) return contains(headline, element) && 2 * sizeOf(element) > sizeOf(headline);
-  const link = [headline, ...descendants(headline), ...ancestors(headline)].find(({ tag }) => tag === "a");
-  return source === "href" && link !== undefined && attribute(link, "href") === attribute(element, "href");
-}
-
-/** Whether a page's value belongs to a teaser: it is part of a larger link, or a title that is a link and not the headline. */
-function isTeaser(value: PageValue, { sort }: Profile): boolean {
-  const { scope, element } = value;
-  const link = scope.parent ? undefined : [element, ...ancestors(element)].find(({ tag }) => tag === "a");
-  if (!link || sort.link) return false;
-  return sizeOf(link) > 2 * sizeOf(element) + 10 || (Boolean(sort.vocabulary.coverage(["title"])) && !isHeadline(value));
-}
-
-function isFormerPrice(value: PageValue, role: string | undefined): boolean {
-  return surroundingsOf(value).isStruck || role === "old_price";
-}
-
-function markupFeatures(value: PageValue, profile: Profile): MatchFeatures {
-  const { model, copies, sort } = profile;
-  const [own, old] = [surroundingsOf(value), surroundingsOf(model)];
-  // Levels of heading below the first are changed freely.
-  const tagsOf = ({ tags }: Surroundings): string[] => tags.map((tag) => tag.replace(/^h[2-6]$/, "h"));
-  const sharesTag = tagsOf(old).some((tag) => tag !== "div" && tag !== "span" && tagsOf(own).includes(tag));
-  const naming = named(value, profile);
-  const wasHeading = copies.some((copy) => surroundingsOf(copy).tags.some((tag) => /^h\d$/.test(tag)));
+/** What the names that the markup and discovery give a value say. */
+function nameFeatures(value: PageValue, field: OldField): MatchFeatures {
+  const { copies, role } = pastOf(field);
+  const [words, ...outer] = wordsRound(value);
+  const covered = (tokens: readonly string[]): number => field.vocabulary.coverage(tokens) ?? 0;
+  const purity = (tokens: readonly string[]): number => share(tokens, (token) => covered([token]) > 0);
+  // A list's name stands on the box round it, and a single value's on the element itself.
+  const fading = value.isList ? 0.9 : 0.6;
+  const named = Math.max(
+    // `author` says more than `author-bio-link` does.
+    covered(words) * (0.75 + 0.25 * purity(words)),
+    covered([shownLabel(value) ?? ""]),
+    covered([typeOf(value.texts[0] ?? "") ?? ""]) / 2,
+    ...outer.map((tokens, level) => covered(tokens) * fading ** (level + 1)),
+  );
+  // Discovery falls back on `text` and `number` where it knows no name.
+  const own = value.role?.replace(/^(?:text|number)(?:_\d+)?$/, "") ?? "";
+  const hasRole = own !== "" && (own === role || (purity(wordsOf(own)) === 1 && covered([own]) > 0.8));
+  const likeness = (old: PageValue): number =>
+    0.8 * sharedWords(words, wordsRound(old)[0]) + 0.6 * sharedWords(wordsRound(value).flat(), wordsRound(old).flat());
   return {
-    named: naming,
+    named,
     // On a page, discovery takes the first of several elements with a fitting name, which is no further evidence.
-    sameRole: hasDiscoveredName(value, profile) && (value.scope.parent || value.isList ? 1 : 1 - naming),
-    sameWords: Math.max(...copies.map((copy) => sameWords(own, surroundingsOf(copy)))),
-    [value.isList ? "sameItemTag" : "sameTag"]: sharesTag && value.attribute === sort.attribute,
-    headline: isHeadline(value) && copies.some(isHeadline),
-    [value.isList ? "headings" : "heading"]: tagsOf(own).includes("h") && !wasHeading && !sort.link,
-    caption: own.isCaption && !old.isCaption && !value.scope.parent && !sort.link,
-    teaser: isTeaser(value, profile) && !isTeaser(model, profile),
-    boilerplate: own.isBoilerplate && !old.isBoilerplate,
-    hidden: own.isHidden && !old.isHidden,
-    struck: isFormerPrice(value, value.role) !== isFormerPrice(model, profile.role),
+    sameRole: hasRole && (value.scope.parent || value.isList ? 1 : 1 - named),
+    sameWords: Math.min(1, Math.max(...copies.map(likeness))),
   };
 }
 
 /** For an address, its folder and the type of its file. */
-function patternsOf(text: string, { sort }: Profile): string[] {
-  if (!sort.link) return [patternOf(text) ?? []].flat();
+function patternsOf(text: string, { isLink }: OldField): string[] {
+  if (!isLink) return [patternOf(text) ?? []].flat();
   const [path = ""] = text.replace(/^(?:https?:)?\/\/[^/]+/, "").split(/[?#]/);
   return [/^\/[^/]+\/(?=.)/.exec(path)?.[0], /\.(?!html?$|php$)\w{3,4}$/.exec(path)?.[0]].flatMap((part) => part ?? []);
 }
 
 /** A pattern that only a stray item had says nothing. */
-const oldPatterns = memo((profile: Profile) => {
-  const patterns = profile.texts.map((text) => patternsOf(text, profile));
+const oldPatterns = memo((field: OldField) => {
+  const patterns = field.texts.map((text) => patternsOf(text, field));
   return new Set(share(patterns, ({ length }) => length > 0) > 0.5 ? patterns.flat() : []);
 });
 
-function linkedShare({ elements }: PageValue): number {
-  return share(spread(elements, MAX_ITEMS), (element) => linkShare(element) > 0.8 || element.parent?.tag === "a");
-}
-
-function isPicture({ element, texts, role }: PageValue): boolean {
-  return element.tag === "img" || role === "image" || texts.some((text) => /\.(?:jpe?g|png|gif|webp|avif)\b/i.test(text));
-}
-
-/** A redesign often changes how addresses are spelt, but a picture stays a picture. */
-function isOtherLink(value: PageValue, model: PageValue): boolean {
-  const isAddress = value.attribute === "href" || value.element.tag === "img" || value.texts.every((text) => shapeOf(text) === "url");
-  return !isAddress || isPicture(value) !== isPicture(model) || value.texts.some((text) => /^(?:#|javascript:|data:)/.test(text));
-}
-
-function densityOf(value: PageValue): number {
-  const span = rangeOf(value.elements.at(-1) ?? value.element)[1] - rangeOf(value.element)[0];
-  return value.attribute === undefined ? Math.min(1, lengthOf(value) / span) : 1;
-}
-
-function textFeatures(value: PageValue, profile: Profile): MatchFeatures {
-  const { sort, model, meanLength, meanCount, distance } = profile;
+function textFeatures(value: PageValue, field: OldField): MatchFeatures {
   const [texts, count] = [spread(value.texts, MAX_ITEMS), value.texts.length];
-  const length = closeness(lengthOf(value) / count, meanLength);
+  const hasOldPattern = (text: string): boolean => patternsOf(text, field).some((pattern) => oldPatterns(field).has(pattern));
+  const oldCount = sum(field.oldValues, (old) => old.texts.length) / field.oldValues.length;
+  const length = closeness(lengthOf(value) / count, field.texts.join("").length / field.texts.length);
   // Lists differ in size from page to page, but their items do not.
-  const listLength = (length + Math.min(1, 0.4 + closeness(3 * count, 3 * meanCount))) / 2 + 2 * Math.min(0, length);
-  // Long lists come in any length.
-  const countGap = Math.min(1, Math.max(0, Math.abs(Math.log2(Math.min(count, LONG_LIST) / Math.min(meanCount, LONG_LIST))) - 2));
-  // A page has many links into one folder, and a record has few.
-  const isPatternTelling = value.scope.parent !== undefined || value.attribute !== "href";
-  const hasOldPattern = (text: string): boolean => patternsOf(text, profile).some((pattern) => oldPatterns(profile).has(pattern));
-  const isText = value.attribute === undefined && sort.attribute === undefined;
+  const listLength = (length + Math.min(1, 0.4 + closeness(3 * count, 3 * oldCount))) / 2 + 2 * Math.min(0, length);
+  const countGap = Math.abs(Math.log2(Math.min(count, LONG_LIST) / Math.min(oldCount, LONG_LIST))) - 2;
   return {
-    samePattern: isPatternTelling && share(texts, hasOldPattern),
-    otherShape: sort.link
-      ? isOtherLink(value, model)
-      : sum(texts, (text) => distance(text) * (hasOldPattern(text) ? 0.5 : 1)) / texts.length,
-    sameLength: !sort.link && Math.max(-2, value.isList ? listLength : length),
-    otherCount: count === 1 && meanCount > 2 ? 1 : countGap,
-    scattered: densityOf(value) < SPARSE && densityOf(model) > 3 * SPARSE,
-    [value.isList ? "otherItemLinking" : "otherLinking"]: isText && Math.abs(linkedShare(value) - linkedShare(model)),
+    // A page has many links into one folder, and a record has few.
+    samePattern: (value.scope.parent !== undefined || value.attribute !== "href") && share(texts, hasOldPattern),
+    otherShape: sum(texts, (text) => field.distance(text) * (hasOldPattern(text) ? 0.5 : 1)) / texts.length,
+    sameLength: !field.isLink && Math.max(-2, value.isList ? listLength : length),
+    otherCount: (count === 1 && oldCount > 2) || Math.min(1, Math.max(0, countGap)),
   };
 }
 
 /** How a record's elements nest, whatever their tags and names. */
-const nestingOf = memo((record: Element) =>
-  descendants(record)
-    .map(({ index, end }) => end - index)
-    .join(),
-);
+const nestingOf = memo((record: Element) => String(descendants(record).map(({ index, end }) => end - index)));
 
-function slotKey({ scope, element, attribute: source }: PageValue): string {
-  return `${nestingOf(scope)} ${innermost(element).index - scope.index} ${source}`;
+function slotOf({ scope, element, attribute }: PageValue): string | undefined {
+  return scope.parent && `${nestingOf(scope)} ${innermost(element).index - scope.index} ${attribute}`;
 }
-
-const oldSlots = memo(({ cut }: Profile) => new Set(cut.oldValues.map(slotKey)));
 
 /** In a record, how far through its text a value stands. In a page, 0 if it is beside the headline. */
 function positionOf({ scope, element }: PageValue): number | undefined {
@@ -240,35 +179,52 @@ function positionOf({ scope, element }: PageValue): number | undefined {
   return headline && regionOf(element) !== "head" && Math.abs(start - rangeOf(headline)[0]) < NEAR_HEADLINE ? 0 : undefined;
 }
 
-function placeFeatures(value: PageValue, key: string, profile: Profile): MatchFeatures {
-  const { model, copies, otherPlaces } = profile;
-  const { place, label } = surroundingsOf(value);
+/** The tags that say something of a value. Levels of heading below the first are changed freely. */
+function tagsOf({ element, scope, attribute }: PageValue): string[] {
+  const tags = holdersOf(element, scope).flatMap(({ tag }) => (tag === "div" || tag === "span" ? [] : tag.replace(/^h[2-6]$/, "h")));
+  return tags.map((tag) => `${tag} ${attribute}`);
+}
+
+function placeFeatures(value: PageValue, key: string, field: OldField): MatchFeatures {
+  const { copies, otherKeys, slots, wasPart } = pastOf(field);
+  const [model] = field.oldValues;
+  const place = placeOf(value);
   const [here, there] = [positionOf(value), positionOf(model)];
   // Bare tags are alike all over a site, and from one design to the next.
   const isNamed = /^meta |\./.test(place);
-  const isTelling = isNamed || place === "h1" || label !== undefined || !isRedesigned(value.scope.page, [model.scope]);
+  const isTelling = isNamed || place === "h1" || shownLabel(value) !== undefined || !isRedesigned(value.scope.page, [model.scope]);
   // A place that a page has many of, such as a link in a menu, does not say which one held the value.
-  const isOneOfMany = !value.scope.parent && [0, 1].some((at) => otherPlaces.has(`${place} #${at}`));
+  const isOneOfMany = !value.scope.parent && [0, 1].some((at) => otherKeys.has(`${place} #${at}`));
   return {
-    [isNamed ? "samePlace" : "sameBarePlace"]: !isOneOfMany && copies.some((copy) => surroundingsOf(copy).place === place),
-    otherPlace: isTelling && otherPlaces.has(key),
-    sameSlot: value.scope.parent !== undefined && oldSlots(profile).has(slotKey(value)),
+    [isNamed ? "samePlace" : "sameBarePlace"]: !isOneOfMany && copies.some((copy) => placeOf(copy) === place),
+    otherPlace: isTelling && otherKeys.has(key),
+    sameSlot: value.scope.parent !== undefined && slots.has(slotOf(value)),
+    sameTag: tagsOf(value).some((tag) => tagsOf(model).includes(tag)),
+    headline: isHeadline(value) && copies.some(isHeadline),
     near: here !== undefined && there !== undefined && Math.max(0, 1 - 2 * Math.abs(here - there)),
+    part: value.isPart === true && !wasPart,
+    joined: wasPart && value.marks.some(({ element }) => element.parent !== value.element.parent),
   };
 }
 
-/** What speaks for and against one value being the old field. `key` is its place among the candidates. */
-export function featuresOf(value: PageValue, key: string, rivals: Rivals, profile: Profile): MatchFeatures {
-  const old = oldValue(value, rivals, profile);
-  return {
-    oldValue: old,
-    otherText: !old && value.attribute !== "href" && profile.otherTexts.has(foldedText(value)),
-    ...labelFeatures(value, rivals, profile),
-    ...markupFeatures(value, profile),
-    ...textFeatures(value, profile),
-    ...placeFeatures(value, key, profile),
-    largest: profile.wasLargest && value.texts.length > 1 && Math.min(1, lengthOf(value) / rivals.largest),
-    part: value.isPart === true && profile.wasWhole,
-    joined: !profile.wasWhole && value.elements.some(({ parent }) => parent !== value.element.parent),
+/** Says what speaks for and against a value being an old field, among the `rivals` of its scope. */
+export function scorerAmong(rivals: readonly PageValue[], field: OldField): Scorer {
+  const { otherTexts, traits, wasLargest } = pastOf(field);
+  const content = rivals.filter(isContent);
+  const hasOldValue = content.some((value) => field.oldValues.some((old) => isSameText(old, value)));
+  const hasOldLabel = content.some((value) => shownLabel(value) === shownLabel(field.oldValues[0]));
+  const largest = largestList(rivals);
+  return (value, key = "") => {
+    const old = oldValue(value, field, hasOldValue);
+    return {
+      oldValue: old,
+      otherText: !old && value.attribute !== "href" && otherTexts.has(foldedText(value)),
+      largest: wasLargest && value.texts.length > 1 && Math.min(1, lengthOf(value) / largest),
+      ...labelFeatures(value, field, hasOldLabel),
+      ...nameFeatures(value, field),
+      ...textFeatures(value, field),
+      ...placeFeatures(value, key, field),
+      ...Object.fromEntries(traitsOf([value], field).map((trait) => [trait, !traits.has(trait)])),
+    };
   };
 }

@@ -3,22 +3,20 @@ import { pause } from "../../common/pause.ts";
 import { brief } from "../../common/words.ts";
 import { memo } from "../../dom/memo.ts";
 import { overlaps, type Element } from "../../dom/tree.ts";
-import { scoreBy } from "../../weights/discovery.ts";
-import { MATCH_THRESHOLDS, MATCH_WEIGHTS, type MatchWeight } from "../../weights/repair.ts";
-import type { StructContext } from "../context.ts";
-import type { Cut, OldField } from "../diagnose/old-field.ts";
-import { isRefusal, NO_MATCH, type Refusal } from "../finding.ts";
+import { MATCH_THRESHOLDS, MATCH_WEIGHTS, REPAIR_SHARES, type MatchWeight } from "../../weights/repair.ts";
+import type { OldField } from "../diagnose/old-field.ts";
+import { isRefusal, type Refusal } from "../finding.ts";
 import { coincide, foldedText, isVariant, type PageValue } from "../page-value.ts";
-import { candidatesIn, roleOf } from "./candidates.ts";
-import { discoveredIn } from "./discovered.ts";
-import { featuresOf, rivalsAmong, type MatchFeatures } from "./features.ts";
-import { profileOf } from "./profile.ts";
+import { candidatesIn, withRole } from "./candidates.ts";
+import { scorerAmong, type MatchFeatures } from "./features.ts";
 
 /** One place of the new design, with its values in several scopes, and how likely it is to be an old field. */
 export interface Match {
-  readonly cut: Cut;
+  readonly field: OldField;
   readonly values: readonly PageValue[];
   readonly features: MatchFeatures;
+  /** The features that hold, each with what it adds to the score. The best comes first. */
+  readonly reasons: readonly (MatchWeight & { readonly points: number })[];
   readonly score: number;
   /** Why it may be wrong, although it was chosen. */
   readonly doubt?: string;
@@ -28,30 +26,24 @@ const MAX_PAGES = 6;
 const MAX_RECORDS = 24;
 /** A column is scored by so many of its values. */
 const MAX_SCORED = 8;
-/** A column must have this share of the values that the old field had. */
-const LEAST_FILL = 0.4;
-/** An item this much shorter than the median one is a stub. */
-const STUB = 1 / 5;
 
 /** The few scopes that are looked into. */
 export const studied: (scopes: readonly Element[]) => readonly Element[] = memo((scopes) =>
   spread(scopes, scopes[0]?.parent ? MAX_RECORDS : MAX_PAGES),
 );
 
-function weighted(features: MatchFeatures): (MatchWeight & { points: number })[] {
-  return Object.entries(features).map(([name, amount]) => {
+function matchOf(field: OldField, values: readonly PageValue[], features: MatchFeatures): Match {
+  const held = Object.entries(features).flatMap(([name, amount]) => {
     const row: MatchWeight = MATCH_WEIGHTS[name as keyof MatchFeatures];
-    return { ...row, points: row.weight * Number(amount ?? 0) };
+    return amount ? { ...row, points: Number(amount) * (field.oldValues[0].isList ? (row.inList ?? row.weight) : row.weight) } : [];
   });
+  return { field, values, features, reasons: ranked(held, ({ points }) => points), score: sum(held, ({ points }) => points) };
 }
 
-function matchOf(cut: Cut, values: readonly PageValue[], features: MatchFeatures): Match {
-  return { cut, values, features, score: scoreBy(MATCH_WEIGHTS, features) };
-}
-
-function isIdentified(features: MatchFeatures): boolean {
-  const identifying = sum(weighted(features), ({ identifies, points }) => (identifies ? points : 0));
-  return identifying >= MATCH_THRESHOLDS.identified && scoreBy(MATCH_WEIGHTS, features) > 0;
+function isPlausible({ reasons, score }: Match): boolean {
+  const identifying = sum(reasons, ({ identifies, points }) => (identifies ? points : 0));
+  const isExcluded = reasons.some(({ excludes, points, weight }) => excludes && points < weight / 2);
+  return identifying >= MATCH_THRESHOLDS.identified && score > 0 && !isExcluded;
 }
 
 /** The mean of each feature, over the values of which it says something. */
@@ -65,153 +57,130 @@ function varies(values: readonly PageValue[]): boolean {
   return new Set(values.map(foldedText)).size > 1;
 }
 
-/** Whether two columns read the same in most of the scopes where both read something. */
-export function agree(one: readonly PageValue[], other: readonly PageValue[]): boolean {
-  const pairs = one.flatMap((own) => other.filter(({ scope }) => scope === own.scope).map((rival) => isVariant(own, rival)));
+/** Whether two matches read the same in most of the scopes where both read something. */
+export function agree(one: Match, other: Match): boolean {
+  const pairs = one.values.flatMap((own) => other.values.filter(({ scope }) => scope === own.scope).map((rival) => isVariant(own, rival)));
   return share(pairs, (same) => !same) < 0.5;
 }
 
-/** How far other likely elements hold a column's first value too. Two of them count in full. */
-function confirmation([own]: readonly PageValue[], likely: ReadonlyMap<string, readonly PageValue[]>): number {
-  const copies = own ? likely.get(foldedText(own))?.filter(({ element }) => !overlaps(element, own.element)) : [];
-  return Math.min(1, new Set(copies?.map(({ element }) => element)).size / 2);
-}
-
 /** The places in some scopes that could be a field, before other fields are taken into account. */
-function scoredPlaces(cut: Cut, scopes: readonly Element[]): Match[] {
-  const profile = profileOf(cut);
+function scoredPlaces(field: OldField, scopes: readonly Element[]): Match[] {
+  const oldFill = field.oldValues.length / field.context.oldScopes.length;
   const cells = scopes.flatMap((scope) => {
-    const candidates = candidatesIn(scope, profile.sort, discoveredIn(scopes).get(scope) ?? []);
-    const rivals = rivalsAmong([...candidates.values()], profile);
-    return [...candidates].map(([key, value]) => ({ key, value, rivals }));
+    const candidates = candidatesIn(scope, scopes, field);
+    const scorer = scorerAmong([...candidates.values()], field);
+    return [...candidates].map(([key, value]) => ({ key, value, scorer }));
   });
-  const columns: Match[] = [];
-  for (const column of groupBy(cells, ({ key }) => key).values()) {
-    if (scopes[0]?.parent && column.length < LEAST_FILL * profile.fill * scopes.length) continue;
-    const features = averaged(spread(column, MAX_SCORED).map(({ value, key, rivals }) => featuresOf(value, key, rivals, profile)));
-    const values = isIdentified(features) ? column.map(({ value }) => value).filter((value) => cut.accepts(value)) : [];
-    if (values.length > 0) columns.push(matchOf(cut, values, features));
-  }
-  const firstValues = columns.flatMap(({ score, values }) => (score >= MATCH_THRESHOLDS.likely ? values.slice(0, 1) : []));
-  const likely = groupBy(firstValues, foldedText);
+  const columns = [...groupBy(cells, ({ key }) => key).values()].flatMap((column) => {
+    if (scopes[0]?.parent && column.length < REPAIR_SHARES.fill * oldFill * scopes.length) return [];
+    const features = averaged(spread(column, MAX_SCORED).map(({ value, key, scorer }) => scorer(value, key)));
+    const values = isPlausible(matchOf(field, [], features)) ? column.map(({ value }) => value).filter(field.accepts) : [];
+    return values.length > 0 ? matchOf(field, values, features) : [];
+  });
+  const likely = columns.flatMap(({ score, values }) => (score >= MATCH_THRESHOLDS.likely ? values.slice(0, 1) : []));
+  const byText = groupBy(likely, foldedText);
+  const copiesOf = (own: PageValue): Element[] =>
+    (byText.get(foldedText(own)) ?? []).map(({ element }) => element).filter((element) => !overlaps(element, own.element));
   return columns.map(({ values, features }) =>
-    matchOf(cut, values, {
+    matchOf(field, values, {
       ...features,
-      confirmed: confirmation(values, likely),
-      constant: values.length > 2 && !varies(values) && varies(cut.oldValues),
-      absent: Math.max(0, profile.fill - values.length / scopes.length),
+      confirmed: Math.min(1, new Set(values.slice(0, 1).flatMap(copiesOf)).size / 2),
+      constant: values.length > 2 && !varies(values) && varies(field.oldValues),
+      absent: Math.max(0, oldFill - values.length / scopes.length),
     }),
   );
 }
 
-const knownPlaces = memo((cut: Cut) => memo((scopes: readonly Element[]) => scoredPlaces(cut, scopes)));
+const knownPlaces = memo((field: OldField) => memo((scopes: readonly Element[]) => scoredPlaces(field, scopes)));
 
-/** Whether one text has another within it, as a whole card has its price. */
+/** Whether a value is another, or has it within its text, as a whole card has its price. */
 function holds(outer: PageValue, inner: PageValue): boolean {
-  return (
-    outer.attribute === undefined &&
-    inner.attribute === undefined &&
-    overlaps(outer.element, inner.element) &&
-    foldedText(outer).includes(foldedText(inner))
-  );
+  const areTexts = outer.attribute === undefined && inner.attribute === undefined;
+  return coincide(outer, inner) || (areTexts && overlaps(outer.element, inner.element) && foldedText(outer).includes(foldedText(inner)));
 }
 
 /** The places that could be a field, likeliest first. `taken` is what other fields read. */
-export function matchesOf(cut: Cut, scopes: readonly Element[], taken: readonly PageValue[] = []): Match[] {
+export function matchesOf(field: OldField, scopes: readonly Element[], taken: readonly PageValue[] = []): Match[] {
   const takenIn = groupBy(taken, ({ scope }) => scope);
-  const isTaken = (value: PageValue): boolean =>
-    takenIn.get(value.scope)?.some((other) => coincide(value, other) || holds(value, other)) ?? false;
-  const matches = knownPlaces(cut)(studied(scopes)).map(({ values, features }) =>
-    matchOf(cut, values, { ...features, taken: share(values, isTaken) > 0.5 }),
+  const isTaken = (value: PageValue): boolean => takenIn.get(value.scope)?.some((other) => holds(value, other)) ?? false;
+  const matches = knownPlaces(field)(studied(scopes)).map(({ values, features }) =>
+    matchOf(field, values, { ...features, taken: share(values, isTaken) > 0.5 }),
   );
   return ranked(matches, ({ score }) => score);
 }
 
-/** What a field's own pipeline reads in the new scopes, as a match. */
-export function currentMatch(cut: Cut, scopes: readonly Element[]): Match {
-  const [profile, discovered] = [profileOf(cut), discoveredIn(studied(scopes))];
-  const current = studied(scopes)
-    .flatMap((scope) => cut.valueIn(scope) ?? [])
-    .map((value) => ({ ...value, role: roleOf(value, discovered.get(value.scope) ?? []) }));
-  const own = matchOf(cut, current, averaged(current.map((value) => featuresOf(value, "", rivalsAmong([value], profile), profile))));
-  const twin = matchesOf(cut, scopes).find(({ values }) => agree(values, current));
-  return twin && twin.score > own.score ? twin : own;
-}
-
-/** What rules a match out, if it is poor and one feature alone speaks strongly against it. */
-export function objectionTo({ features, score }: Match): string | undefined {
-  const strongest = weighted(features).find(({ points }) => points <= MATCH_THRESHOLDS.objection);
-  return score < MATCH_THRESHOLDS.identified ? strongest?.because : undefined;
+/** What a field's own pipeline reads in the new scopes, as a match. It scores no less than another place with the same values. */
+export function currentMatch(field: OldField, scopes: readonly Element[]): Match {
+  const values = studied(scopes).flatMap((scope) => field.valueIn(scope) ?? []);
+  const features = values.map((value) => scorerAmong([value], field)(withRole(value, studied(scopes))));
+  const own = matchOf(field, values, averaged(features));
+  const twin = matchesOf(field, scopes).find((other) => agree(other, own));
+  return twin && twin.score > own.score ? { ...twin, values } : own;
 }
 
 /** A last item that is far shorter than the others. */
 function stubOf({ texts }: PageValue): string | undefined {
   const [median = "", last = ""] = [ranked(texts, ({ length }) => length)[texts.length >> 1], texts.at(-1)];
-  return last.length < STUB * median.length ? last : undefined;
+  return last.length < REPAIR_SHARES.stub * median.length ? last : undefined;
 }
 
 /** The best match, if it is good enough and well ahead of the others. */
 export function surest(matches: readonly Match[]): Match | Refusal {
   const [best] = matches;
-  if (!best || best.score < MATCH_THRESHOLDS[best.cut.oldValues[0].isList ? "list" : "value"]) return NO_MATCH;
+  if (!best || best.score < MATCH_THRESHOLDS[best.field.oldValues[0].isList ? "list" : "value"]) {
+    return "nothing on the new pages resembles the old values closely enough";
+  }
   const shown = ({ values }: Match): string => brief(values[0]?.texts.join(", "));
-  const rival = matches.find(({ score, values }) => score > best.score - MATCH_THRESHOLDS.sureMargin && !agree(best.values, values));
+  const rival = matches.find((other) => other.score > best.score - MATCH_THRESHOLDS.sureMargin && !agree(best, other));
   if (rival && rival.score > best.score - MATCH_THRESHOLDS.margin) return `${shown(best)} and ${shown(rival)} are about equally likely`;
   // A list often ends in a credit or a plug, in the markup of its items. Only the old values can vouch for such an end.
-  const stub = best.cut.oldValues.some(stubOf) ? undefined : best.values.map(stubOf).find(Boolean);
+  const stub = best.field.oldValues.some(stubOf) ? undefined : best.values.map(stubOf).find(Boolean);
   if (stub !== undefined) return `a likely list was found, but it ends in ${brief(stub)}, which may not belong to it`;
   if (rival) return { ...best, doubt: `It now reads ${shown(best)}, but ${shown(rival)} is likely too.` };
   return best.score < MATCH_THRESHOLDS.sure ? { ...best, doubt: `It now reads ${shown(best)}, on little evidence.` } : best;
 }
 
-/** Whether two fields read one element on the old pages, and so may do that again. */
-function sharedElement(one: OldField, other: OldField): boolean {
-  return one.cuts[0].oldValues.slice(0, 3).some((own) => other.cuts[0].oldValues.some((theirs) => coincide(own, theirs)));
+/** A field to look for, and where. */
+export interface Wanted {
+  readonly field: OldField;
+  readonly scopes: readonly Element[];
 }
 
 /** Looks for each field in its scopes. The surest goes first, and no later one may take its element, or one that a healthy field reads. */
-export async function matchFields(
-  wanted: ReadonlyMap<OldField, readonly Element[]>,
-  healthy: readonly OldField[],
-  { newScopes, induction }: StructContext,
-): Promise<Map<OldField, Match | Refusal>> {
+export async function matchFields<W extends Wanted>(
+  wanted: readonly W[],
+  healthy: readonly OldField[] = [],
+): Promise<(W & { readonly match: Match | Refusal })[]> {
   const claims = new Map<OldField, readonly PageValue[]>(
-    healthy.map((field) => [field, newScopes.flatMap((scope) => field.cuts[0].valueIn(scope) ?? [])]),
+    healthy.map((field) => [field, field.context.newScopes.flatMap((scope) => field.valueIn(scope) ?? [])]),
   );
-  const attempt = (field: OldField, scopes: readonly Element[]): Match | Refusal => {
-    const taken = [...claims].flatMap(([other, values]) => (sharedElement(field, other) ? [] : values));
-    const [first, ...others] = field.cuts;
-    const result = surest(matchesOf(first, scopes, taken));
-    if (!isRefusal(result)) return result;
-    return others.map((cut) => surest(matchesOf(cut, scopes, taken))).find((other) => !isRefusal(other)) ?? result;
+  const attempt = ({ field, scopes }: Wanted): Match | Refusal => {
+    // Two fields that read one element on the old pages may do so again.
+    const shared = (other: OldField): boolean => other.oldValues.some((theirs) => coincide(field.oldValues[0], theirs));
+    const taken = [...claims].flatMap(([other, values]) => (shared(other) ? [] : values));
+    const whole = surest(matchesOf(field, scopes, taken));
+    const part = isRefusal(whole) && field.recut ? surest(matchesOf(field.recut, scopes, taken)) : whole;
+    return isRefusal(part) ? whole : part;
   };
-  const scores = new Map<OldField, number>();
-  for (const [field, scopes] of wanted) {
-    await pause(induction.signal);
-    const result = attempt(field, scopes);
-    scores.set(field, isRefusal(result) ? 0 : result.score);
+  const results = [];
+  for (const each of wanted) {
+    await pause(each.field.context.induction.signal);
+    results.push({ ...each, match: attempt(each) });
   }
-  const found = new Map<OldField, Match | Refusal>();
-  for (const [field, scopes] of ranked([...wanted], ([each]) => scores.get(each) ?? 0)) {
-    const result = attempt(field, scopes);
-    found.set(field, result);
-    if (!isRefusal(result)) claims.set(field, result.values);
+  for (const result of ranked(results, ({ match }) => (isRefusal(match) ? 0 : match.score))) {
+    result.match = attempt(result);
+    if (!isRefusal(result.match)) claims.set(result.field, result.match.values);
   }
-  return found;
+  return results;
 }
 
-/** Those fields that are found in some scopes. */
-export async function fieldsFoundIn(
-  scopes: readonly Element[],
-  fields: readonly OldField[],
-  context: StructContext,
-): Promise<Map<OldField, Match>> {
-  const found = await matchFields(new Map(fields.map((field) => [field, scopes])), [], context);
-  return new Map([...found].flatMap(([field, result]) => (isRefusal(result) ? [] : [[field, result] as const])));
+/** The matches of those fields that are found in some scopes. */
+export async function fieldsFoundIn(scopes: readonly Element[], fields: readonly OldField[]): Promise<Match[]> {
+  const results = await matchFields(fields.map((field) => ({ field, scopes })));
+  return results.flatMap(({ match }) => (isRefusal(match) ? [] : match));
 }
 
 /** The weightiest reasons for a match, in words. */
-export function evidenceOf({ features }: Match): string[] {
-  const weightiest = ranked(weighted(features), ({ points }) => points).slice(0, 4);
-  return weightiest.filter(({ points }) => points >= 1).map(({ because }) => because);
+export function evidenceOf({ reasons }: Match): string[] {
+  return reasons.slice(0, 4).flatMap(({ points, because }) => (points >= 1 ? because : []));
 }

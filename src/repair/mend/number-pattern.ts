@@ -1,25 +1,19 @@
-import { sum } from "../../common/collections.ts";
+import { ranked, sum } from "../../common/collections.ts";
 import type { Page } from "../../dom/tree.ts";
 import { mismatches } from "../../induce/data.ts";
 import type { Example } from "../../induce/types.ts";
 import { withProperties } from "../../locate/readers/reader.ts";
-import { Program } from "../../runtime/program.ts";
-import type { Trace } from "../../runtime/trace.ts";
-import { printOps } from "../../schema/print.ts";
+import { valuesAt } from "../../runtime/trace.ts";
 import { allOps, op, type Op } from "../../schema/tree.ts";
 import { numberPattern } from "../../schema/values/number-pattern.ts";
 import type { NumberOptions } from "../../schema/values/number.ts";
 import { releasedNumbers, type ReleasedNumber } from "../../schema/values/released-number.ts";
-import { SchemaEditor } from "../edit/editor.ts";
+import type { SchemaEditor } from "../edit/editor.ts";
+import { replaceOps } from "../edit/operations.ts";
 import type { Edit } from "../edit/source.ts";
 
-/** The old regex took any unit and any brackets. The strictest setting that changes the fewest values takes its place. */
+/** The old regex took any unit and any brackets. The strictest setting that loses the fewest values takes its place. */
 const SETTINGS: readonly NumberOptions[] = [{}, { unit: "any" }, { brackets: "plain" }, { unit: "any", brackets: "plain" }];
-
-function replacement({ decimal }: ReleasedNumber, setting: NumberOptions, isPortable: boolean): Op[] {
-  const options = { decimal, ...setting };
-  return (isPortable ? numberPattern(options, true) : undefined) ?? [withProperties(op("to-number"), options)];
-}
 
 /** Plain `text` runs raised cents into the figures before any regex sees them. */
 function figureEdits(runs: readonly ReleasedNumber[], editor: SchemaEditor): Edit[] {
@@ -31,23 +25,8 @@ function figureEdits(runs: readonly ReleasedNumber[], editor: SchemaEditor): Edi
     const at = ops.findIndex(({ name, args }) => name === "text" && args.length === 0);
     const [text, spaces, ...rest] = at < 0 ? [] : ops.slice(at);
     const converts = names.has(rest.find(({ name }) => name !== "assert")?.name ?? "");
-    return text && spaces?.name === "normalize-space" && converts && !editor.importedFrom(text)
-      ? editor.source.replace(text, spaces, "text figures")
-      : [];
-  });
-}
-
-function valuesOf(traces: readonly Trace[]): string[] {
-  return traces.flatMap(({ readings }) =>
-    [...readings.values()].flat().map(({ value }) => (typeof value === "object" && value !== null ? "" : String(value))),
-  );
-}
-
-/** How many of the examples' values a schema does not give. */
-function misses(examples: readonly Example[], editor: SchemaEditor, program: Program): number {
-  return sum(examples, ({ page, data }) => {
-    const [trace] = editor.traces([page], program);
-    return mismatches(data, trace?.value).length;
+    const isPlain = text && spaces?.name === "normalize-space" && converts && !editor.importedFrom(text);
+    return isPlain ? editor.source.replace(text, spaces, "text figures") : [];
   });
 }
 
@@ -59,20 +38,16 @@ export async function withNumberOperation(
 ): Promise<SchemaEditor> {
   const runs = releasedNumbers(editor.program.schema).filter(({ first }) => !editor.importedFrom(first));
   if (runs.length === 0) return editor;
-  const before = valuesOf(editor.traces(pages));
-  const figures = editor.isPortable ? [] : figureEdits(runs, editor);
-  let best: { edits: Edit[]; changes: number } | undefined;
+  const conversion = (options: NumberOptions): readonly Op[] =>
+    (editor.options.portable ? numberPattern(options, true) : undefined) ?? [withProperties(op("to-number"), { ...options })];
+  const misses = (schema: SchemaEditor): number => sum(examples, ({ page, data }) => mismatches(data, schema.trace(page).value).length);
+  const filled = (schema: SchemaEditor): number =>
+    sum(pages, (page) => sum(schema.outputs, ({ path }) => valuesAt(path, schema.trace(page)).length));
+  const versions: SchemaEditor[] = [];
   for (const setting of SETTINGS) {
-    const printed = (run: ReleasedNumber): string =>
-      replacement(run, setting, editor.isPortable)
-        .map((step) => printOps([step]))
-        .join("\n");
-    const edits = [...figures, ...runs.map((run) => editor.source.replace(run.first, run.last, printed(run)))];
-    const { program } = await editor.edited(edits);
-    if (!program || misses(examples, editor, program) > misses(examples, editor, editor.program)) continue;
-    // A value that is now read otherwise was misread; one that is now null may be a loss.
-    const changes = valuesOf(editor.traces(pages, program)).filter((value, at) => value === "null" && before[at] !== "null").length;
-    if (!best || changes < best.changes) best = { edits, changes };
+    const edits = runs.flatMap(({ first, last, decimal }) => replaceOps(editor.source, [first, last], conversion({ decimal, ...setting })));
+    const version = await editor.attempt([...(editor.options.portable ? [] : figureEdits(runs, editor)), ...edits]);
+    if (typeof version !== "string" && misses(version) <= misses(editor)) versions.push(version);
   }
-  return editor.after(best?.edits ?? []);
+  return ranked(versions, filled)[0] ?? editor;
 }

@@ -1,156 +1,116 @@
-import { ranked, share, spread } from "../../common/collections.ts";
-import { commonAncestor, type Element, type Page } from "../../dom/tree.ts";
+import { share, spread } from "../../common/collections.ts";
+import type { Element, Page } from "../../dom/tree.ts";
 import { joinPath, outputsOf, rootPath } from "../../schema/outline.ts";
-import { op, special, type Field, type Struct } from "../../schema/tree.ts";
-import { searchSelectors } from "../../search/select.ts";
+import { special, type Field, type Op, type Struct } from "../../schema/tree.ts";
+import { REPAIR_SHARES } from "../../weights/repair.ts";
 import type { RepairContext, StructContext } from "../context.ts";
+import { diagnose, emptiness, type Ailment } from "../diagnose/diagnose.ts";
 import { oldField, type OldField } from "../diagnose/old-field.ts";
-import { emptiness, findingOf, type Symptom } from "../diagnose/symptoms.ts";
 import { elementsGiven, stepsOf } from "../edit/runner.ts";
-import { isRefusal, NO_SELECTOR, type Finding, type Refusal } from "../finding.ts";
-import { fieldsFoundIn, studied } from "../match/match.ts";
-import { matchRecords } from "../match/records.ts";
+import { isRefusal, type Finding, type Refusal } from "../finding.ts";
 import { isFlag, mendFlag } from "./flag.ts";
-import { recordsExtractor } from "./records.ts";
-import { editStart } from "./start.ts";
+import { boxStart, recordsStart } from "./scopes.ts";
+import { mendStart, type Start } from "./start.ts";
 import { mendTable } from "./table.ts";
-import { mendValues } from "./value.ts";
+import { startFor } from "./value.ts";
 
 const RECORDS_PER_PAGE = 60;
 const MAX_RECORDS = 240;
-/** Records that keep less than this share of their values may be other elements than before. */
-const HOLLOW = 0.6;
 
 /** A struct's output fields, as they are written. */
 function outputsIn(struct: Struct, { path, editor: { program } }: StructContext): { field: Field; path: string }[] {
-  const checked = program.struct(struct.name);
-  const steps = new Map(outputsOf(checked, program.structs).map(({ field, step }) => [field.name, step]));
+  const steps = new Map(outputsOf(program.struct(struct.name), program.structs).map(({ field, step }) => [field.name, step]));
   return struct.fields.flatMap((field) => [steps.get(field.name) ?? []].flat().map((step) => ({ field, path: joinPath(path, step) })));
-}
-
-function enter(
-  struct: Struct,
-  path: string,
-  oldScopes: readonly Element[],
-  newScopes: readonly Element[],
-  context: RepairContext,
-): StructContext {
-  return { ...context, path, oldScopes, newScopes, run: context.editor.runner(struct, [...oldScopes, ...newScopes]) };
 }
 
 function valueFields(struct: Struct, context: StructContext): OldField[] {
   const outputs = outputsIn(struct, context).filter(({ field }) => !context.editor.nested(field) && !isFlag(field));
-  return outputs.flatMap(({ field, path }) => oldField(field, path, context));
+  return struct.kind === "table" ? [] : outputs.flatMap(({ field, path }) => oldField(field, path, context) ?? []);
 }
 
-/** Some from each scope, so that one long list does not crowd out the other pages. */
-function recordsOf(scopes: readonly Element[], read: (scope: Element) => readonly Element[]): readonly Element[] {
-  return spread(
-    scopes.flatMap((scope) => spread(read(scope), RECORDS_PER_PAGE)),
-    MAX_RECORDS,
-  );
+function enter(struct: Struct, path: string, context: Omit<StructContext, "path" | "run">): StructContext {
+  return { ...context, path, run: context.editor.runner(struct, [...context.oldScopes, ...context.newScopes]) };
 }
 
-function insideRecords(split: Field, context: StructContext): StructContext {
-  const read = (scope: Element): Element[] => elementsGiven(stepsOf(split), scope, context.run);
-  return { ...context, oldScopes: recordsOf(context.oldScopes, read), newScopes: recordsOf(context.newScopes, read) };
+/** The scopes that some operations lead to: some from each outer one, so that one long list does not crowd out the other pages. */
+function through(steps: readonly Op[], context: StructContext, stepsIn: (scope: Element) => readonly Op[] = () => steps): StructContext {
+  const inner = (scopes: readonly Element[], opsIn: typeof stepsIn): readonly Element[] => {
+    const some = scopes.flatMap((scope) => spread(elementsGiven(opsIn(scope), scope, context.run), RECORDS_PER_PAGE));
+    return spread(some, MAX_RECORDS);
+  };
+  return { ...context, oldScopes: inner(context.oldScopes, () => steps), newScopes: inner(context.newScopes, stepsIn) };
 }
 
-function hollowness(fields: readonly OldField[], inner: StructContext, { newScopes }: StructContext): Symptom | undefined {
-  const fillOf = (records: readonly Element[]): number =>
+function hollowness(fields: readonly OldField[], inner: StructContext, { newScopes }: StructContext): Ailment | undefined {
+  const fillOf = (scopes: readonly Element[]): number =>
     share(
-      records.flatMap((record) => fields.map(({ cuts }) => cuts[0].valueIn(record))),
+      scopes.flatMap((scope) => fields.map(({ valueIn }) => valueIn(scope))),
       Boolean,
     );
-  if (fillOf(inner.newScopes) >= HOLLOW * fillOf(inner.oldScopes)) return undefined;
-  return { scopes: newScopes, description: "most fields of its records are empty", otherwise: "healthy" };
+  const isHollow = fillOf(inner.newScopes) < REPAIR_SHARES.hollow * fillOf(inner.oldScopes);
+  return isHollow ? { scopes: newScopes, symptom: "most fields of its records are empty", mayBeHealthy: true } : undefined;
 }
 
-/** Whether the found records are the current ones, or lie one in each. */
+/** Whether the found elements are the current ones, or lie one in each. */
 function areSame(current: readonly Element[], found: readonly Element[]): boolean {
-  const liesInCurrent = ({ index, end }: Element, at: number): boolean => {
-    const record = current[at];
-    return record !== undefined && record.index <= index && end <= record.end;
-  };
+  const liesInCurrent = ({ index, end }: Element, at: number): boolean =>
+    index >= (current[at]?.index ?? 0) && end <= (current[at]?.end ?? 0);
   return current.length === found.length && found.every(liesInCurrent);
 }
 
-async function mendList(struct: Struct, split: Field, context: StructContext): Promise<Finding[]> {
-  const read = (scope: Element, ops = stepsOf(split)): Element[] => elementsGiven(ops, scope, context.run);
-  const inner = insideRecords(split, context);
-  if (inner.oldScopes.length === 0) return [];
-  const fields = valueFields(struct, inner);
-  const symptom = emptiness((scope) => read(scope).length === 0, context) ?? hollowness(fields, inner, context);
-  if (!symptom) return mendFields(struct, inner);
-
-  const refuse = async (refusal: Refusal): Promise<Finding[]> => [
-    ...(symptom.otherwise === "healthy" ? [] : [findingOf(context.path, split, symptom, refusal)]),
-    ...(await mendFields(struct, inner)),
-  ];
-  // Records are looked for on one page, and the largest shows most of their kinds.
-  const scopes = ranked(symptom.scopes, ({ page }) => page.elements.length);
-  const match = await matchRecords(fields, scopes, inner);
-  if (isRefusal(match)) return refuse(match);
-  const extractor = await recordsExtractor(match, scopes, inner);
-  if (isRefusal(extractor)) return refuse(extractor);
-  const readAnew = (scope: Element): Element[] => read(scope, scopes.includes(scope) ? extractor.findOps : stepsOf(split));
-  if (scopes.every((scope) => areSame(read(scope), readAnew(scope)))) return mendFields(struct, inner);
-  const edits = [editStart(stepsOf(split), extractor.findOps, scopes, context)];
-  return [
-    findingOf(context.path, split, symptom, { edits, selector: extractor.selector, evidence: match.evidence }),
-    ...(await mendFields(struct, { ...inner, newScopes: recordsOf(context.newScopes, readAnew) })),
-  ];
+/** Mends a field that leads to further scopes, which are a list's records or a nested struct's element, and gives those scopes. */
+async function mendScopes(
+  { field, path, steps }: { field: Field; path: string; steps: readonly Op[] },
+  otherAilment: Ailment | undefined,
+  find: (scopes: readonly Element[]) => Promise<Start | Refusal>,
+  context: StructContext,
+): Promise<{ findings: Finding[]; inner: StructContext }> {
+  const read = (scope: Element, ops = steps): Element[] => elementsGiven(ops, scope, context.run);
+  const inner = through(steps, context);
+  const ailment = emptiness((scope) => read(scope).length === 0, context) ?? otherAilment;
+  if (!ailment || inner.oldScopes.length === 0) return { findings: [], inner };
+  const { scopes, mayBeHealthy } = ailment;
+  const start = await find(scopes);
+  if (isRefusal(start)) return { findings: mayBeHealthy ? [] : [{ ...ailment, path, at: field, mend: start }], inner };
+  if (scopes.every((scope) => areSame(read(scope), read(scope, start.ops)))) return { findings: [], inner };
+  return {
+    findings: [{ ...ailment, path, at: field, mend: mendStart(steps, start, scopes, context) }],
+    inner: through(steps, context, (scope) => (scopes.includes(scope) ? start.ops : steps)),
+  };
 }
 
-/** The elements that hold what was found of a struct's content in a scope: its records, or its fields. */
-async function contentOf(struct: Struct, scope: Element, context: StructContext): Promise<readonly Element[]> {
-  const split = special(struct, "@split-doc");
-  const inner = split ? insideRecords(split, context) : context;
-  const fields = struct.kind === "table" ? [] : valueFields(struct, inner);
-  if (split) {
-    const match = await matchRecords(fields, [scope], inner);
-    return isRefusal(match) ? [] : match.records;
-  }
-  const found = [...(await fieldsFoundIn([scope], fields, context)).values()];
-  return found.length < fields.length / 2 ? [] : found.flatMap(({ values }) => values.map(({ element }) => element));
+async function mendList(struct: Struct, split: Field, context: StructContext): Promise<Finding[]> {
+  const steps = stepsOf(split);
+  const records = through(steps, context);
+  const fields = valueFields(struct, records);
+  const find = (scopes: readonly Element[]): Promise<Start | Refusal> => recordsStart(fields, scopes, context);
+  const { findings, inner } = await mendScopes(
+    { field: split, path: context.path, steps },
+    hollowness(fields, records, context),
+    find,
+    context,
+  );
+  return [...findings, ...(await mendFields(struct, inner))];
 }
 
 /** A field that hands an element, or its own scope, to another struct. */
 async function mendNested(field: Field, path: string, struct: Struct, context: StructContext): Promise<Finding[]> {
   const steps = stepsOf(field).slice(0, -1);
-  const read = (scope: Element, ops = steps): Element[] => elementsGiven(ops, scope, context.run);
-  const inner = enter(
-    struct,
-    path,
-    context.oldScopes.flatMap((scope) => read(scope)),
-    context.newScopes.flatMap((scope) => read(scope)),
-    context,
-  );
-  const symptom = inner.oldScopes.length > 0 ? emptiness((scope) => read(scope).length === 0, context) : undefined;
-  if (!symptom) return mendStruct(struct, inner);
-
-  const [first, ...others] = studied(symptom.scopes);
-  const content = first && !first.parent ? await contentOf(struct, first, inner) : [];
-  const box = content.length > 0 ? commonAncestor(content.map((element) => element.parent ?? element)) : undefined;
-  const samples = others.map(({ page }) => page);
-  const [best] = box?.parent ? await searchSelectors({ goals: [box], samples, signal: context.induction.signal }) : [];
-  if (!best) {
-    const refusal = box ? NO_SELECTOR : "no element on the new pages holds its fields";
-    return [findingOf(path, field, symptom, refusal), ...(await mendStruct(struct, inner))];
-  }
-  const start = [op("css", best.css)];
-  const boxes = context.newScopes.flatMap((scope) => read(scope, symptom.scopes.includes(scope) ? start : steps));
-  const mend = {
-    edits: [editStart(steps, start, symptom.scopes, context)],
-    selector: best.css,
-    evidence: ["its fields were found in this element"],
+  const find = (scopes: readonly Element[]): Promise<Start | Refusal> => {
+    const [boxes, split] = [enter(struct, path, through(steps, context)), special(struct, "@split-doc")];
+    return boxStart(valueFields(struct, split ? through(stepsOf(split), boxes) : boxes), split !== undefined, scopes, context);
   };
-  return [findingOf(path, field, symptom, mend), ...(await mendStruct(struct, enter(struct, path, inner.oldScopes, boxes, context)))];
+  const { findings, inner } = await mendScopes({ field, path, steps }, undefined, find, context);
+  return [...findings, ...(await mendStruct(struct, enter(struct, path, inner)))];
 }
 
 async function mendFields(struct: Struct, context: StructContext): Promise<Finding[]> {
-  if (context.newScopes.length === 0) return [];
-  const findings = await mendValues(valueFields(struct, context), context);
+  if (context.oldScopes.length === 0 || context.newScopes.length === 0) return [];
+  const findings: Finding[] = [];
+  for (const { field, match, ...ailment } of await diagnose(valueFields(struct, context))) {
+    const mend = isRefusal(match) ? match : mendStart(match.field.start, await startFor(match, ailment.scopes), ailment.scopes, context);
+    findings.push({ ...ailment, path: field.path, at: field.field, mend });
+  }
   for (const { field, path } of outputsIn(struct, context)) {
     const nested = context.editor.nested(field);
     if (nested) findings.push(...(await mendNested(field, path, nested, context)));
@@ -170,6 +130,6 @@ async function mendStruct(struct: Struct, context: StructContext): Promise<Findi
 /** The findings for a schema's main struct, from old and new pages. */
 export function mendMain(old: readonly Page[], pages: readonly Page[], context: RepairContext): Promise<Finding[]> {
   const { main, program } = context.editor;
-  const documentsOf = (some: readonly Page[]): Element[] => some.map(({ document }) => document);
-  return mendStruct(main, enter(main, rootPath(program.struct(main.name)), documentsOf(old), documentsOf(pages), context));
+  const scopes = { oldScopes: old.map(({ document }) => document), newScopes: pages.map(({ document }) => document) };
+  return mendStruct(main, enter(main, rootPath(program.struct(main.name)), { ...context, ...scopes }));
 }
