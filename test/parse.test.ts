@@ -27,7 +27,7 @@ function assertSameTree(source: string) {
 }
 
 const TAGS = `p b a i div DIV Span table tr td caption colgroup select option pre textarea title script style template svg math mi desc
-  foreignObject frameset body html head noscript xmp plaintext br li form x-y é`.split(/\s+/);
+  foreignObject frameset body html head noscript xmp plaintext br li ul button form x-y é`.split(/\s+/);
 const SCRAPS = [
   ..." \n\t\f\r\0<>/=\"'&-!;`".split(""),
   "\r\n",

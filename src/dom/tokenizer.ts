@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities/decode";
-import { InsertionMode, Parser, Token, Tokenizer, type TreeAdapter } from "parse5";
+import { html, InsertionMode, Parser, Token, Tokenizer, type TreeAdapter } from "parse5";
 import type { Draft, DraftTypes } from "./adapter.ts";
 import { detached, isSpace, NOT_LITERAL, PlainTagReader } from "./plain-tag.ts";
 
@@ -17,6 +17,9 @@ const LESS_THAN = 0x3c;
 
 /** The modes in which the tree builder treats white space after a word as it treats the word. */
 const SPACE_IS_TEXT: ReadonlySet<InsertionMode> = new Set([InsertionMode.IN_BODY, InsertionMode.IN_CELL, InsertionMode.TEXT]);
+
+/** Of the commonest end tags, those for which the standard comes down to closing the current element, if it has their name. */
+const ONLY_CLOSES: ReadonlySet<html.TAG_ID> = new Set(["div", "span", "li", "ul", "p", "button"].map(html.getTagID));
 
 /**
  * parse5's tokenizer, except that it takes plain markup, or a run of ordinary characters, in one step.
@@ -44,7 +47,7 @@ class RunSkippingTokenizer extends Tokenizer {
     this._emitCurrentCharacterToken(null);
     while (token) {
       preprocessor.pos = tags.at;
-      if (token.type === Token.TokenType.END_TAG) parser.onEndTag(token);
+      if (token.type === Token.TokenType.END_TAG) this.close(token);
       else {
         this.lastStartTagName = token.tagName;
         parser.onStartTag(token);
@@ -54,6 +57,13 @@ class RunSkippingTokenizer extends Tokenizer {
       token = next === undefined ? undefined : tags.read(next);
     }
     return true;
+  }
+
+  private close(token: Token.TagToken): void {
+    const { parser } = this;
+    const isCurrent = parser.openElements.currentTagId === token.tagID && parser.openElements.current?.namespace === html.NS.HTML;
+    if (isCurrent && parser.insertionMode === InsertionMode.IN_BODY && ONLY_CLOSES.has(token.tagID)) parser.openElements.pop();
+    else parser.onEndTag(token);
   }
 
   /** Takes the text from `start` up to the next `<`, and gives the place of that. Nothing means that the text needs the state machine. */
