@@ -1,3 +1,5 @@
+import { detached } from "./detach.ts";
+
 /** Remembers a function's result for each page or element. Trees never change, so nothing goes stale. */
 export function memo<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
@@ -15,7 +17,8 @@ export function memoByText<V>(compute: (text: string) => V, most = 20_000): (tex
     let value = known.get(text);
     if (value === undefined && !known.has(text)) {
       if (known.size >= most) known.clear();
-      known.set(text, (value = compute(text)));
+      const kept = detached(text);
+      known.set(kept, (value = compute(kept)));
     }
     return value as V;
   };

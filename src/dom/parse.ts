@@ -16,6 +16,8 @@ export interface ParseOptions {
   readonly url?: string;
   /** The charset of the HTTP response that brought the bytes. */
   readonly charset?: string;
+  /** The tree's texts may share the source's memory. That is quicker, but each text that outlives the page keeps all of the source. */
+  readonly sharesSource?: boolean;
 }
 
 interface Source {
@@ -63,9 +65,9 @@ function pageOf(document: Draft, facts: Facts, quirks = false): Page {
   return page;
 }
 
-function htmlPage(facts: Facts): Page {
+function htmlPage(facts: Facts, sharesSource = false): Page {
   const adapter = adapterFor(facts);
-  const document = parseDocument(facts.source, adapter);
+  const document = parseDocument(facts.source, adapter, sharesSource);
   return pageOf(document, facts, adapter.getDocumentMode(document) === html.DOCUMENT_MODE.QUIRKS);
 }
 
@@ -75,7 +77,7 @@ export function parseHtml(source: string, { name = "page", url }: ParseOptions =
 }
 
 /** Builds the tree that a browser would build from HTML, MHTML, XML or JSON. Throws a `SelbyError` for anything else, or past the limits. */
-export function parsePage(input: string | Uint8Array, { name = "page", url, charset }: ParseOptions = {}): Page {
+export function parsePage(input: string | Uint8Array, { name = "page", url, charset, sharesSource }: ParseOptions = {}): Page {
   const { text, encoding, url: archived } = sourceOf(input, name, charset);
   refuseOtherTexts(text, name);
   const json = jsonIn(text, name);
@@ -85,5 +87,5 @@ export function parsePage(input: string | Uint8Array, { name = "page", url, char
   const kind = xmlKindOf(text, name);
   const xml = kind && parseXml(text, adapterFor(facts), name);
   // XHTML that is not well-formed can only have been served as HTML.
-  return xml && (kind === "xml" || xml.isWellFormed) ? pageOf(xml.document, facts) : htmlPage(facts);
+  return xml && (kind === "xml" || xml.isWellFormed) ? pageOf(xml.document, facts) : htmlPage(facts, sharesSource);
 }

@@ -1,5 +1,6 @@
 import { decodeHTMLAttribute } from "entities/decode";
 import { html, Token } from "parse5";
+import { detached } from "./detach.ts";
 
 const [QUOTE, APOSTROPHE, SLASH, EQUALS, GREATER] = [0x22, 0x27, 0x2f, 0x3d, 0x3e];
 /** Past this, looking for a repeated name one by one would be slow. */
@@ -19,11 +20,6 @@ function isLetter(code: number): boolean {
 /** Visible ASCII, other than what ends a name. */
 function isInName(code: number): boolean {
   return code > 0x20 && code < 0x7f && code !== SLASH && code !== EQUALS && code !== GREATER;
-}
-
-/** V8 lets a long slice share its source's memory, so one kept link would keep its whole page. Joining makes a copy. */
-export function detached(slice: string): string {
-  return slice.length < 13 ? slice : ` ${slice}`.slice(1);
 }
 
 /** The name of a tag or an attribute. */
@@ -49,13 +45,21 @@ const recentNames: Name[] = new Array<Name>(4096).fill(nameOf("a"));
 /** Reads a whole tag at once if it is written in the usual way, which nearly all are. */
 export class PlainTagReader {
   readonly #source: string;
+  readonly #sharesSource: boolean;
   /** The tag's attributes are gathered here and then copied, since an array that grows takes far more room than it needs. */
   readonly #attributes: Token.Attribute[] = [];
   /** After a tag is read, the place of its `>`. */
   at = 0;
 
-  constructor(source: string) {
+  constructor(source: string, sharesSource: boolean) {
     this.#source = source;
+    this.#sharesSource = sharesSource;
+  }
+
+  /** A piece of the source, for the tree. */
+  slice(start: number, end: number): string {
+    const slice = this.#source.slice(start, end);
+    return this.#sharesSource ? slice : detached(slice);
   }
 
   /** The tag whose `<` is at `start`. Nothing means that it is left to the standard's state machine. */
@@ -116,7 +120,7 @@ export class PlainTagReader {
     const end = isQuoted ? source.indexOf(first === QUOTE ? '"' : "'", start) : this.#endOfUnquoted();
     if (end < 0) return undefined;
     this.at = isQuoted ? end + 1 : end;
-    const value = detached(source.slice(start, end));
+    const value = this.slice(start, end);
     if (!NOT_LITERAL.test(value)) return value;
     return value.includes("\0") ? undefined : decodeHTMLAttribute(value);
   }

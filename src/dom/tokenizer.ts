@@ -1,7 +1,7 @@
 import { decodeHTML } from "entities/decode";
 import { html, InsertionMode, Parser, Token, Tokenizer, type TreeAdapter } from "parse5";
 import type { Draft, DraftTypes } from "./adapter.ts";
-import { detached, isSpace, NOT_LITERAL, PlainTagReader } from "./plain-tag.ts";
+import { isSpace, NOT_LITERAL, PlainTagReader } from "./plain-tag.ts";
 
 // Each pattern finds the end of what its state would only append, one code point at a time.
 const SPACES_END = /[^ \n\t\f]/g;
@@ -30,10 +30,10 @@ class RunSkippingTokenizer extends Tokenizer {
   private readonly parser: Parser<DraftTypes>;
   private readonly tags: PlainTagReader;
 
-  constructor(parser: Parser<DraftTypes>, input: string) {
+  constructor(parser: Parser<DraftTypes>, tags: PlainTagReader) {
     super(parser.options, parser);
     this.parser = parser;
-    this.tags = new PlainTagReader(input);
+    this.tags = tags;
     // Positions must stay those of the input.
     this.preprocessor.bufferWaterline = Infinity;
   }
@@ -77,13 +77,13 @@ class RunSkippingTokenizer extends Tokenizer {
       if (end === start) return end;
       parser.onWhitespaceCharacter({
         type: Token.TokenType.WHITESPACE_CHARACTER,
-        chars: detached(source.slice(start, end)),
+        chars: this.tags.slice(start, end),
         location: null,
       });
     } else {
       end = source.indexOf("<", end);
       if (end < 0 || parser.skipNextNewLine || !SPACE_IS_TEXT.has(parser.insertionMode)) return undefined;
-      let chars = detached(source.slice(start, end));
+      let chars = this.tags.slice(start, end);
       if (NOT_LITERAL.test(chars)) {
         chars = decodeHTML(chars);
         if (chars.includes("\0") || !NOT_SPACE.test(chars)) return undefined;
@@ -144,10 +144,10 @@ class RunSkippingTokenizer extends Tokenizer {
 }
 
 /** The document that parse5's `parse` would give. */
-export function parseDocument(source: string, treeAdapter: TreeAdapter<DraftTypes>): Draft {
+export function parseDocument(source: string, treeAdapter: TreeAdapter<DraftTypes>, sharesSource: boolean): Draft {
   const input = source.includes("\r") ? source.replaceAll("\r\n", "\n").replaceAll("\r", "\n") : source;
   const parser = new Parser({ treeAdapter });
-  parser.tokenizer = new RunSkippingTokenizer(parser, input);
+  parser.tokenizer = new RunSkippingTokenizer(parser, new PlainTagReader(input, sharesSource));
   parser.tokenizer.write(input, true);
   return parser.document;
 }

@@ -58,13 +58,14 @@ export function extractPage(
   { struct, check }: ExtractOptions,
 ): PageResult {
   try {
-    const page = parsePage(bytes, { name, url, charset });
+    // Only copies of the page's texts leave this function: the JSON, and clones of the diagnostics.
+    const page = parsePage(bytes, { name, url, charset, sharesSource: true });
     const { value, warnings } =
       check === undefined ? program.run(page, { struct }) : { value: program.check(page, check, { struct }), warnings: [] };
     const json = JSON.stringify(value);
-    return json.length > LIMITS.resultLength ? failure(name, resultTooLarge(name)) : { json, warnings };
+    return json.length > LIMITS.resultLength ? failure(name, resultTooLarge(name)) : { json, warnings: structuredClone(warnings) };
   } catch (thrown) {
-    return failure(name, thrown);
+    return structuredClone(failure(name, thrown));
   }
 }
 
