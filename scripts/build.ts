@@ -48,4 +48,5 @@ await build({
 writeFileSync("dist/LICENSES.txt", bundledLicences([program.metafile, ...packages, studio.metafile]));
 buildTypes();
 warmUp("selby.cjs", "run", "bench/speed.kdl", "corpus/recipe-page/pages");
-warmUp("front.cjs", "infer", "--examples", "corpus/recipe-page/examples.json");
+// A real `infer` would change V8's flags, and with them the mark by which V8 knows its own code.
+warmUp("front.cjs", "infer", "--help");

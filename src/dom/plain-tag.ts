@@ -40,7 +40,7 @@ function nameOf(written: string): Name {
 }
 
 /** Pages use a few names over and over. This holds the last one that was read for each value of a hash. */
-const recentNames: Name[] = new Array<Name>(4096).fill(nameOf("a"));
+const recentNames: Name[] = Array<Name>(4096).fill(nameOf("a"));
 
 /** Reads a whole tag at once if it is written in the usual way, which nearly all are. */
 export class PlainTagReader {
