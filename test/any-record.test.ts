@@ -101,3 +101,13 @@ test("a reply as the only example gives the whole thread", async () => {
     schema,
   );
 });
+
+test("a promotion in the products' markup is no record, but a promoted or sold-out product is", async () => {
+  const tile = (name, price, mark = "") =>
+    `<li class="product ${mark}"><a href="/p"><h3>${name}</h3></a>${optional(price, (text) => `<span class="price">${text}</span>`)}</li>`;
+  const tools = ["Saw", "Plane", "Level", "Rasp", "Vice"].map((name, at) => ({ name, price: at === 3 ? null : `£${11 + at}.25` }));
+  const tiles = tools.map(({ name, price }, at) => tile(name, price, at === 2 ? "promo-price" : ""));
+  const page = `<ul>${tiles.toSpliced(4, 0, tile("Summer sale starts now", null, "promo-tile")).join("")}</ul>`;
+  const { schema, outputs } = await learnt({ tools: tools.slice(0, 2) }, page);
+  assert.deepEqual(outputs, [{ tools }], schema);
+});

@@ -3,12 +3,13 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import fc from "fast-check";
 import { parsePage } from "../src/dom/parse.ts";
-import { itemCandidates, itemSeeds } from "../src/induce/candidates/lists/items.ts";
+import { itemSeeds } from "../src/induce/candidates/lists/items.ts";
+import { listCandidates } from "../src/induce/candidates/lists/members.ts";
 import { valueCandidates } from "../src/induce/candidates/value/value.ts";
 import { contextOf } from "../src/induce/context.ts";
 import { learn } from "../src/induce/decide/learn.ts";
 import { emit } from "../src/induce/emit/emit.ts";
-import { listFit } from "../src/induce/features/list-fit.ts";
+import { expectedList, listFit } from "../src/induce/features/list-fit.ts";
 import { assess } from "../src/induce/rank/confidence.ts";
 import { rank, shortlist } from "../src/induce/rank/rank.ts";
 import { outputOf, resultOf } from "../src/induce/results.ts";
@@ -115,9 +116,10 @@ describe("features", () => {
   test("a list's fit names the look-alikes that it misses and the strangers that it takes", () => {
     const { document } = parsePage('<ul><li class="tea">A<li class="tea">B<li class="tea">C<li class="pager">2</ul>');
     const [a, b, c, pager] = selectAll(document, "li");
-    const membership = { likeness: (one, model) => similarity(one, model), size: () => 1, drops: () => false };
+    const evidence = { scope: document, items: [a] as const, holders: [], rejected: [], isPassedOver: () => false };
+    const expected = expectedList(evidence, (one, model) => similarity(one, model));
     const errors = (...members) => {
-      const { missed, extra } = listFit({ scope: document, members, items: [a], holders: [] }, membership, () => false, []);
+      const { missed, extra } = listFit(members, expected, false);
       return [amountOf(missed, "missedMember") > 0, amountOf(extra, "extraMember") > 0];
     };
     assert.deepEqual(
@@ -150,7 +152,7 @@ describe("candidates", () => {
 
   test("those for a list hold the items that the example passes over", async () => {
     const { page, task, context } = taskOf("<ol><li>Slice<li>Warm<li>Fold<li>Bake</ol>", "steps", ["Warm", "Bake"]);
-    const [best] = await itemCandidates(task, itemSeeds(task, context), false, context);
+    const [best] = await listCandidates(task, itemSeeds(task, context), context);
     assert.deepEqual(resultOf(best, page.document, context), ["Slice", "Warm", "Fold", "Bake"]);
   });
 });

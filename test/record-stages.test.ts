@@ -6,7 +6,8 @@ import { normalizeSpace, textOf } from "../src/dom/text.ts";
 import { childElements } from "../src/dom/tree.ts";
 import { compile } from "../src/index.ts";
 import { nonRecordFilter, nonRecordTest } from "../src/induce/candidates/records/non-records.ts";
-import { locateList, placementsOf, rootsOf } from "../src/induce/candidates/records/extents.ts";
+import { placementsOf, rootsOf } from "../src/induce/candidates/records/extents.ts";
+import { located as locatedTask } from "../src/induce/candidates/records/located.ts";
 import { segmentationsOf } from "../src/induce/candidates/records/segmentation.ts";
 import { contextOf } from "../src/induce/context.ts";
 import { applyOps } from "../src/schema/apply.ts";
@@ -14,7 +15,9 @@ import { op } from "../src/schema/tree.ts";
 import { selectAll } from "../src/selector/query.ts";
 
 const text = (element) => normalizeSpace(textOf(element));
-const located = (html, data) => locateList({ scope: parsePage(html).document, data }, contextOf([], {}));
+const located = (html, data) =>
+  locatedTask({ path: "", name: undefined, examples: [{ scope: parsePage(html).document, data }], unlabelled: [] }, contextOf([], {}))
+    .examples[0];
 const TEAS = [
   { name: "Sencha", land: "Japan" },
   { name: "Assam", land: "India" },
@@ -42,7 +45,7 @@ test("a list that holds several like items is no root, though the next example s
 
 test("records without an element of their own are offered as runs of siblings", () => {
   const list = located(`<dl>${TEAS.map(({ name, land }) => `<dt>${name}<dd>${land}`).join("")}</dl>`, TEAS);
-  assert.deepEqual(segmentationsOf(list)[1], { form: "siblings", inherited: [] });
+  assert.deepEqual(segmentationsOf(list)[0], { form: "siblings", inherited: [] });
 });
 
 test("a value that two records share, above them, is offered as inherited", () => {

@@ -66,6 +66,8 @@ export const MARKUP = {
   highlight: words("highlight hilite match search keyword term query brand"),
   /** Entries that a list keeps at its top, and those that are like all others but for their state. */
   pinned: words("sticky pinned"),
+  /** A card that advertises something, among the cards of a list. */
+  promotion: words("promo promotion banner campaign"),
   offer: words("sale sold new"),
   /** The number of the page that is being shown, in a pager. */
   currentPage: words("current active selected"),

@@ -7,6 +7,7 @@ export const LIST_WEIGHTS = {
   missedShare: { weight: 14, risk: "high", because: "it leaves out many elements that look like the examples" },
   extraMember: { weight: 16, risk: "severe", because: "it includes an element that looks unlike the examples" },
   extraShare: { weight: 14, risk: "high", because: "it includes many elements that look unlike the examples" },
+  passedMember: { weight: 24, risk: "severe", because: "it includes an element that an example passes over" },
   shorter: { weight: 6, risk: "medium", because: "a longer list starts in the same way" },
   hiddenCopy: { weight: 8, risk: "medium", because: "the page also shows a list that starts in the same way" },
   unreadableItems: { weight: 30, risk: "severe", because: "some items cannot be read" },
@@ -37,5 +38,39 @@ export const LIST_WEIGHTS = {
     risk: "medium",
     because: "another way to split the page fits the examples too, and gives twice as many records",
   },
-  mergedRecords: { weight: 30, risk: "severe", because: "some of its records hold several entries, of which it reads only the first" },
 } as const satisfies Record<string, ExtractorWeight>;
+
+/** The shares and limits by which lists are judged. A likeness runs from 1 to -1, and a share from 0 to 1. */
+export const LIST_THRESHOLDS = {
+  /** How much riskier than the safest a list's selector may be. */
+  slack: 9,
+  /** From this likeness, a sibling between an example's items is one that it skipped. */
+  skippedItem: 0.2,
+  /** A comment also holds its replies, so it shares only this much of its structure with one that has none. */
+  reply: 0.4,
+  /** What is left of the certainty of a look-alike in a later box, where an earlier box was passed over. */
+  laterBox: 1 / 3,
+
+  /** How much an error on the samples counts, beside one on an example. */
+  onSamples: 1 / 2,
+  /** Plain items vary much from page to page, so an odd one there says less than an odd record does. */
+  oddValueOnSamples: 1 / 8,
+  /** A record, or a page of another layout, often lacks a list. */
+  emptyRecord: 1 / 4,
+  /** A list's items differ among themselves more than one field's values do. */
+  unlikeItems: 1 / 3,
+
+  /** From this distance to the examples' pattern, a value is another kind of thing. */
+  unlikeValue: 0.8,
+  /** How much such a value fills its place in a record. */
+  unlikeFill: 0.25,
+  /** The fill of a card that has the example's name and nothing else, and of a row under the example's headings. */
+  namedCard: 0.7,
+  dataRow: 0.9,
+  /** The least likeness of an empty slot, which gives no value and so no record. */
+  emptySlot: -0.3,
+  /** A record with no more than this share of the fields that the others have may be something else. */
+  sparse: 0.5,
+  /** Another way to divide a page is only worth a look if it gives this many times more records. */
+  clearlyMore: 1.2,
+} as const;

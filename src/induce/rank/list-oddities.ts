@@ -7,11 +7,13 @@ import { regionOf } from "../../page/boilerplate.ts";
 import { innermost, lineOf, outermost, withinAny } from "../../page/content.ts";
 import { headingsBefore } from "../../page/headline.ts";
 import { withoutNested } from "../../page/repeats.ts";
-import { kindOf, LIKELY_ALIKE, similarity } from "../../page/similarity.ts";
+import { kindOf, similarity } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import { patternDistanceTo } from "../../page/value-pattern.ts";
-import { inside, withTag } from "../../search/match.ts";
+import { inside } from "../../search/match.ts";
+import { LIST_THRESHOLDS } from "../../weights/lists.ts";
 import { leavesOf } from "../data.ts";
+import { likelyAlike, type Likeness } from "../features/look-alikes.ts";
 import { elementsOf, fillOf, firingIn, readItems } from "../results.ts";
 import type { Candidate } from "../candidate.ts";
 import type { FieldRule, RecordsRule, ValueRule } from "../rule.ts";
@@ -30,11 +32,6 @@ export interface ListOddities {
   readonly boxes: readonly (readonly Element[])[];
   readonly hasMoreBoxes: boolean;
 }
-
-/** A record with no more than this share of the fields that the others have may be something else. */
-const SPARSE = 0.5;
-const UNLIKE_VALUE = 0.8;
-const MAX_COMPARED = 2000;
 
 function placeOf(element: Element): string {
   return [element, ...ancestors(element).slice(0, 2)].map(({ tag }) => tag).join();
@@ -66,7 +63,7 @@ function oddValues(rule: ValueRule, candidate: Candidate, members: readonly Elem
       !places.has(placeOf(member)) ||
       (!wrappers.has(kindOf(innermost(member))) && innermost(member).tag !== "a") ||
       (first !== undefined && member.tag === first.tag && similarity(member, first) < 0) ||
-      distance(readItems(candidate, [member], context)[0]) >= UNLIKE_VALUE,
+      distance(readItems(candidate, [member], context)[0]) >= LIST_THRESHOLDS.unlikeValue,
   );
 }
 
@@ -78,21 +75,22 @@ function fillShare({ item }: RecordsRule, record: Element, context: InductionCon
 
 function sparseRecords(rule: RecordsRule, members: readonly Element[], context: InductionContext): Element[] {
   const usual = commonest(members.map((record) => fillShare(rule, record, context))) ?? 0;
-  return members.filter((record) => fillShare(rule, record, context) <= SPARSE * usual);
+  return members.filter((record) => fillShare(rule, record, context) <= LIST_THRESHOLDS.sparse * usual);
 }
 
-function lookAlikesOf(rule: FieldRule, members: readonly Element[], scope: Element, context: InductionContext): Element[] {
-  const model = members[0];
-  if (!model || isStandIn(model)) return [];
-  const isTaken = withinAny(model.page, members);
-  const isLike = (element: Element): boolean => {
-    if (rule.kind !== "records") return !isHeadingLike(element) && similarity(element, model) >= LIKELY_ALIKE;
+/** The look-alikes that are no members. Records are compared by the fields that were learnt, which the search for them did not know. */
+function leftOut(rule: FieldRule, members: readonly Element[], scope: Element, context: InductionContext): Element[] {
+  const [first] = members;
+  if (!first || isStandIn(first)) return [];
+  const isTaken = withinAny(first.page, members);
+  const likeness: Likeness = (element, model, floor) => {
+    if (isTaken(element) || textLength(element) === 0 || inside(members, element).length > 0) return 0;
+    if (rule.kind !== "records") return isHeadingLike(element) ? 0 : similarity(element, model);
     const fill = (): number => fillShare(rule, element, context);
-    const isBuiltAlike = regionOf(element) === regionOf(model) && kindOf(element) === kindOf(model) && fill() > SPARSE;
-    return isBuiltAlike || similarity(element, model, fill) >= LIKELY_ALIKE;
+    const isBuiltAlike = regionOf(element) === regionOf(model) && kindOf(element) === kindOf(model) && fill() > LIST_THRESHOLDS.sparse;
+    return isBuiltAlike ? 1 : similarity(element, model, fill, floor);
   };
-  const others = inside(withTag(model.page, model.tag), scope).filter((element) => !isTaken(element) && textLength(element) > 0);
-  return withoutNested(others.slice(0, MAX_COMPARED).filter((element) => inside(members, element).length === 0 && isLike(element)));
+  return withoutNested(likelyAlike(likeness, first, scope));
 }
 
 /** Headings between the members, and one of the same kind before the first. */
@@ -123,7 +121,7 @@ export function odditiesOf(rule: FieldRule, scope: Element, context: InductionCo
   const candidate = firingIn(scope, rule.alternatives, context);
   const members = elementsOf(rule, scope, context);
   if (!candidate || members.length === 0) return { members, odd: [], lookAlikes: [], headings: [], boxes: [], hasMoreBoxes: false };
-  const lookAlikes = lookAlikesOf(rule, members, scope, context);
+  const lookAlikes = leftOut(rule, members, scope, context);
   const usual = Math.max(...rule.task.examples.map((example) => boxesOf(elementsOf(rule, example.scope, context)).length));
   const boxes = boxesOf(members);
   const common = { members, lookAlikes, boxes, hasMoreBoxes: boxes.length > usual };

@@ -4,9 +4,10 @@ import { representatives } from "../../../page/representatives.ts";
 import { classAtom, type Atom } from "../../../search/atom.ts";
 import { exclusionAtoms, wordingAtoms } from "../../../search/narrowing.ts";
 import { isMarked } from "../../data.ts";
+import { siblingsBefore } from "../../features/passed-over.ts";
 import { rejectedBy } from "../../features/unlabelled.ts";
-import type { InductionContext, Labelled, ListTask } from "../../task.ts";
-import type { ExampleData } from "../../types.ts";
+import type { InductionContext, ListTask } from "../../task.ts";
+import type { MemberSeed } from "./members.ts";
 
 const MAX_RIVALS = 8;
 const MAX_ADVERT_CLASSES = 4;
@@ -19,41 +20,35 @@ function skippingHeader({ tag, previous, position }: Element): Atom[] {
 }
 
 /** One kind of advert needs no atom of its own: it is a rival like any other. */
-function skippingAdverts(goal: Element, siblings: readonly Element[]): Atom[] {
+function skippingAdverts(goal: Element): Atom[] {
+  const siblings = goal.parent ? childElements(goal.parent) : [];
   const names = [...new Set(siblings.flatMap(advertClasses))].filter((name) => !classNames(goal).includes(name));
   const css = names.slice(0, MAX_ADVERT_CLASSES).map((name) => `:not(${classAtom(name).css})`);
   return css.length > 1 ? [{ css: css.join(""), kind: "not" }] : [];
 }
 
-/** The siblings of an example's items that it shows not to belong: all others if its list is whole, else those before its last item. */
-export function passedOver(
-  { data, complete }: Labelled<readonly ExampleData[]>,
-  holders: readonly ReadonlySet<Element>[],
-  tag: string,
-): Element[] {
-  if (isMarked(data) && !complete) return [];
-  const items = new Set(holders.flatMap((holder) => [...holder].filter((element) => element.tag === tag)));
-  const end = complete ? Infinity : ([...(holders.at(-1) ?? [])].find((element) => items.has(element))?.index ?? 0);
-  const parents = new Set([...items].flatMap(({ parent }) => parent ?? []));
-  return [...parents].flatMap(childElements).filter((sibling) => sibling.tag === tag && sibling.index < end && !items.has(sibling));
+/** The siblings of the examples' items that they do not show: all others where a list is whole, else those before its last item. */
+export function unshownSiblings({ goal, holders }: Pick<MemberSeed, "goal" | "holders">, { examples }: ListTask): Element[] {
+  return examples.flatMap(({ data, complete }, at) => {
+    const byItem = (holders[at] ?? []).map((elements) => [...elements].filter(({ tag }) => tag === goal.tag));
+    const last = isMarked(data) ? undefined : byItem.at(-1)?.[0];
+    return siblingsBefore(byItem.flat(), complete ? Infinity : (last?.index ?? 0));
+  });
 }
 
-/** Atoms that leave out what the examples pass over, or what the user rejected. */
-export function excludingAtoms(
-  goal: Element,
-  holders: readonly (readonly ReadonlySet<Element>[])[],
-  task: ListTask,
-  context: InductionContext,
-): Atom[] {
+/** Atoms that leave out what the user rejected, what the examples do not show, and siblings that surely are something else. */
+export function excludingAtoms(seed: MemberSeed, task: ListTask, context: InductionContext): Atom[] {
+  const { goal } = seed;
   const rejected = rejectedBy(task, context).map(
     (element) => [element, ...ancestors(element)].find(({ tag }) => tag === goal.tag) ?? element,
   );
-  const passed = task.examples.flatMap((example, at) => passedOver(example, holders[at] ?? [], goal.tag));
-  const rivals = [...rejected, ...representatives(passed, MAX_RIVALS, (element) => element)].slice(0, MAX_RIVALS);
+  const unlike = siblingsBefore([goal], Infinity).filter((sibling) => seed.likeness(sibling, goal) === -1);
+  const others = [unshownSiblings(seed, task), unlike].flatMap((some) => representatives(some, MAX_RIVALS, (element) => element));
+  const rivals = [...new Set([...rejected, ...others])].slice(0, MAX_RIVALS);
   const vocabulary = context.vocabulary(task.name);
   return [
     ...skippingHeader(goal),
-    ...skippingAdverts(goal, goal.parent ? childElements(goal.parent) : []),
+    ...skippingAdverts(goal),
     ...exclusionAtoms(goal, rivals, vocabulary),
     ...wordingAtoms(goal, rivals, vocabulary),
   ];

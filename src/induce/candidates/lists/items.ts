@@ -1,3 +1,4 @@
+import { groupBy, ranked } from "../../../common/collections.ts";
 import { isSameValue } from "../../../dom/fold.ts";
 import { isHeadingLike } from "../../../dom/heading.ts";
 import { memo } from "../../../dom/memo.ts";
@@ -15,22 +16,21 @@ import { textLength } from "../../../page/text-index.ts";
 import { patternDistanceTo } from "../../../page/value-pattern.ts";
 import { shapeOf } from "../../../schema/shape.ts";
 import { block, op, type Op } from "../../../schema/tree.ts";
+import type { Matches } from "../../../search/search.ts";
 import { feature, riskOf, scaled, type Feature } from "../../../weights/features.ts";
+import { LIST_THRESHOLDS } from "../../../weights/lists.ts";
 import { leavesOf } from "../../data.ts";
 import { choiceFeatures, likeliest } from "../../features/occurrence.ts";
 import { cachedRead, valueFeatures } from "../../features/unlabelled.ts";
+import { admits } from "../../portable.ts";
 import { WITHOUT_HEADINGS } from "../../results.ts";
-import type { Candidate } from "../../candidate.ts";
-import { readContext, type InductionContext, type ListTask } from "../../task.ts";
-import { excludingAtoms, passedOver } from "./exclusions.ts";
-import { locatorOfAll } from "../locator.ts";
-import { findMembers, type MemberSeed } from "./members.ts";
+import { inRecords, readContext, type InductionContext, type ListTask } from "../../task.ts";
+import { unshownSiblings } from "./exclusions.ts";
+import type { MemberSeed } from "./members.ts";
 
 /** One guess at the elements of a list of values, and at how each is read. */
 export interface ItemSeed extends MemberSeed {
   readonly reader: Reader;
-  /** Whether headings among the items are left out. */
-  readonly withoutHeadings?: boolean;
 }
 
 const MAX_SEEDS = 10;
@@ -41,23 +41,18 @@ const MAX_LONE_REACH = 2;
 const PLAIN_TEXT = [op("text"), op("normalize-space")];
 
 /** These work on one element, or give several strings for it, so they cannot follow `css-all`. */
-function mapsOverLists({ ops }: Reader): boolean {
-  return ops.every(({ name }) => !["css-remove", "css-all", "first", "assert", "split"].includes(name));
-}
+const NOT_FOR_LISTS = ["css-remove", "css-all", "first", "assert", "split"];
 
-/** How many of a reader's operations get an item's text, before anything is cut from it or converted. */
-function sourceLength(ops: readonly Op[]): number {
-  return /^(?:normalize-space|trim)$/.test(ops[1]?.name ?? "") ? 2 : 1;
-}
-
-const sourceOps = memo(({ ops }: Reader) => ops.slice(0, sourceLength(ops)));
+/** The operations of a reader that get an item's text, before anything is cut from it or converted. */
+const sourceOps = memo(({ ops }: Reader) => ops.slice(0, /^(?:normalize-space|trim)$/.test(ops[1]?.name ?? "") ? 2 : 1));
 
 /** A blank item is no item, and would fail whatever is cut from it. */
-export function listReading({ ops }: Reader): Op[] {
-  const [first, ...rest] = ops;
-  if (first && isTidyText(first)) return [first, block("filter", op("ne", "")), ...rest];
+export function listReading(reader: Reader): Op[] {
+  const source = sourceOps(reader);
+  const [first] = source;
   const present = first?.name === "attr" ? [block("filter", op("has-attr", ...first.args.slice(0, 1)))] : [];
-  return [...present, ...(sourceLength(ops) === 2 ? ops.toSpliced(2, 0, block("filter", op("ne", ""))) : ops)];
+  const filled = source.length > 1 || (first && isTidyText(first)) ? [block("filter", op("ne", ""))] : [];
+  return [...present, ...source, ...filled, ...reader.ops.slice(source.length)];
 }
 
 export function hasListTag({ tag }: Element): boolean {
@@ -81,110 +76,92 @@ function isFar(element: Element, model: Element): boolean {
   return ancestors(model).indexOf(commonAncestor([element, model])) > MAX_LONE_REACH;
 }
 
+/** One of an example's items, and the places where it stands. */
+interface LocatedItem {
+  readonly item: ExampleValue;
+  readonly occurrences: readonly Occurrence[];
+}
+
 function itemReaders(occurrence: Occurrence, item: ExampleValue, readerContext: ReadContext): Reader[] {
   const value = valueOf(item);
-  const isKept = ({ ops }: Reader): boolean =>
-    String(value).length <= MAX_CUT_LENGTH || shapeOf(value) === "url" || ops.every(({ name }) => name !== "re");
+  const mayCut = String(value).length <= MAX_CUT_LENGTH || shapeOf(value) === "url";
   return readersOf(occurrence, value, readerContext)
-    .filter((reader) => mapsOverLists(reader) && isKept(reader))
+    .filter(({ ops }) => ops.every(({ name }) => !NOT_FOR_LISTS.includes(name) && (mayCut || name !== "re")))
     .slice(0, MAX_READERS);
 }
 
+/** The operations that read the items. Group headings among them are left out, unless an example shows one as an item. */
+function readingOf(
+  seed: Pick<ItemSeed, "goal" | "holders" | "reader">,
+  task: ListTask,
+  context: InductionContext,
+): { dropsHeadings: boolean; readOps: ItemSeed["readOps"] } {
+  const { goal, holders, reader } = seed;
+  const showsHeading = holders.flat().some((elements) => [...elements].some((each) => each.tag === goal.tag && isHeadingLike(each)));
+  const dropsHeadings = !showsHeading && unshownSiblings(seed, task).some(isHeadingLike);
+  const [plain, filtered] = [listReading(reader), [WITHOUT_HEADINGS, ...listReading(reader)]];
+  // A list that has no headings on the examples' pages often has them on others.
+  const expectsHeadings = (matches: Matches): boolean => {
+    const first = matches.findIndex((members) => members.some(isHeadingLike));
+    return first < 0 ? goal.tag === "li" : first >= task.examples.length;
+  };
+  const mayFilter = !inRecords(task) && admits(filtered, context);
+  return { dropsHeadings, readOps: (matches) => (dropsHeadings || (mayFilter && expectsHeadings(matches)) ? filtered : plain) };
+}
+
+/** The likeliest pairs of a place of the first item and a reader that gives all the first example's items. */
 export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[] {
   const lists = task.examples.map(({ scope, data }) =>
-    leavesOf(data).map((item) => ({ item, occurrences: locate(item, scope, context.site) })),
+    leavesOf(data).map((item): LocatedItem => ({ item, occurrences: locate(item, scope, context.site) })),
   );
   const scope = task.examples[0]?.scope;
   const [firstList = []] = lists;
   const [first, second] = firstList;
   if (!scope || !first) return [];
   const [read, readerContext] = [cachedRead(context), readContext(task, context)];
-  const isBeside = besideColumn(firstList.flatMap(({ item }) => (item instanceof Mark ? item.element : [])));
-  const isLone = lists.every(({ length }) => length < 2) && !(first.item instanceof Mark);
-  const distance = patternDistanceTo(lists.flat().map(({ item }) => valueOf(item)));
+  const holding = ({ item, occurrences }: LocatedItem, ops: readonly Op[]): Element[] =>
+    occurrences.map(({ element }) => element).filter((element) => isSameValue(read(ops, element), valueOf(item)));
+  const holdersOf = memo(({ ops }: Reader) => lists.map((list) => list.map((located) => new Set(holding(located, ops)))));
+
   // A reader that the first item does not call for may be the only one that fits them all, as for an item with a line break.
-  const lenders = lists
-    .flat()
-    .filter(
-      ({ item, occurrences }, at) =>
-        at === 1 || (at > 1 && !occurrences.some(({ element }) => isSameValue(read(PLAIN_TEXT, element), valueOf(item)))),
-    );
+  const lenders = lists.flat().filter((located, at) => at === 1 || (at > 1 && holding(located, PLAIN_TEXT).length === 0));
   const borrowed = lenders.slice(0, MAX_READERS).flatMap(({ item, occurrences }) =>
     likeliest(occurrences, scope)
       .slice(0, MAX_READERS)
       .flatMap((occurrence) => itemReaders(occurrence, item, readerContext)),
   );
-  const holdersOf = memo(({ ops }: Reader) => {
-    const holders = ({ item, occurrences }: (typeof lists)[0][0]): Element[] =>
-      occurrences.map(({ element }) => element).filter((element) => isSameValue(read(ops, element), valueOf(item)));
-    return lists.map((list) => list.map((located) => new Set(holders(located))));
-  });
-
-  const seedOf = ({ element: goal, source }: Occurrence, reader: Reader): ItemSeed => ({
-    goal,
-    scope,
-    reader,
-    features: [
-      ...reader.features,
+  const pairsAt = (occurrence: Occurrence): Pick<ItemSeed, "goal" | "reader" | "features">[] => {
+    const { element: goal, source, whole } = occurrence;
+    const fits = (reader: Reader): boolean => holdersOf(reader)[0]?.every((all, at) => (at === 0 ? all.has(goal) : all.size > 0)) === true;
+    const readers = goal === scope ? [] : [...itemReaders(occurrence, first.item, readerContext), ...borrowed].filter(fits);
+    const distinct = [...groupBy(readers, ({ ops }) => JSON.stringify(ops)).values()].flatMap((same) => same.slice(0, 1));
+    const features = [
       ...choiceFeatures(goal, scope, { value: valueOf(first.item), places: [] }),
       ...(source === "text" ? levelFeatures(goal, !second) : []),
-    ],
-    narrowing: excludingAtoms(goal, holdersOf(reader), task, context),
-    holders: holdersOf(reader),
-    likeness: (element, model) => (isBeside(element, model) || (isLone && isFar(element, model)) ? -1 : similarity(element, model)),
-    size: (element) => Math.max(1, textLength(element)),
-    drops: (element) => read(sourceOps(reader), element) === undefined,
-    memberFeatures: (members) => [
-      ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [feature("otherColumns")] : []),
-      ...(members.some((member) => read(reader.ops, member) === undefined) ? [feature("unreadableItems")] : []),
-      // A list's items differ among themselves more than one field's values do.
-      ...scaled(valueFeatures(members, reader.ops, goal, distance, read), 1 / 3),
-    ],
-  });
-
-  const seeds = likeliest(first.occurrences, scope).flatMap((occurrence) => {
-    const fits = (reader: Reader): boolean => {
-      const [byItem = []] = holdersOf(reader);
-      return byItem[0]?.has(occurrence.element) === true && byItem.every(({ size }) => size > 0);
-    };
-    const readers = occurrence.element === scope ? [] : [...itemReaders(occurrence, first.item, readerContext), ...borrowed].filter(fits);
-    const distinct = new Map(readers.toReversed().map((reader) => [JSON.stringify(reader.ops), reader]));
-    const kept = readers.filter((reader) => distinct.get(JSON.stringify(reader.ops)) === reader);
-    return kept.slice(0, occurrence.whole ? 1 : 2).map((reader) => seedOf(occurrence, reader));
-  });
-  const likely = seeds.sort((a, b) => riskOf(a.features) - riskOf(b.features)).slice(0, MAX_SEEDS);
-  return likely.map((seed) => (passesOverHeading(seed, task) ? withoutHeadings(seed) : seed));
-}
-
-/** Whether an example leaves out a heading that stands among its items, in the same markup. */
-function passesOverHeading({ goal, holders }: ItemSeed, { examples }: ListTask): boolean {
-  const isHeadingItem = (element: Element): boolean => element.tag === goal.tag && isHeadingLike(element);
-  if (holders.flat().some((item) => [...item].some(isHeadingItem))) return false;
-  return examples.some((example, at) => passedOver(example, holders[at] ?? [], goal.tag).some(isHeadingLike));
-}
-
-function withoutHeadings(seed: ItemSeed): ItemSeed {
-  return {
-    ...seed,
-    withoutHeadings: true,
-
-    drops: (element) => seed.drops(element) || isHeadingLike(element),
+    ];
+    return distinct.slice(0, whole ? 1 : 2).map((reader) => ({ goal, reader, features: [...reader.features, ...features] }));
   };
-}
+  const pairs = ranked(likeliest(first.occurrences, scope).flatMap(pairsAt), ({ features }) => -riskOf(features));
 
-/** Candidates for a list whose items one selector finds. */
-export async function itemCandidates(
-  task: ListTask,
-  seeds: readonly ItemSeed[],
-  partial: boolean,
-  context: InductionContext,
-): Promise<Candidate[]> {
-  return (await findMembers(task, seeds, partial, context)).map(({ seed, path, features, cost }) => ({
-    ...locatorOfAll([path], seed.scope, context),
-    readOps: [...(seed.withoutHeadings ? [WITHOUT_HEADINGS] : []), ...listReading(seed.reader)],
-    features,
-    cost,
-    paths: [path],
-    goal: seed.goal,
-  }));
+  const isBeside = besideColumn(firstList.flatMap(({ item }) => (item instanceof Mark ? item.element : [])));
+  const isLone = lists.every(({ length }) => length < 2) && !(first.item instanceof Mark);
+  const distance = patternDistanceTo(lists.flat().map(({ item }) => valueOf(item)));
+  return pairs.slice(0, MAX_SEEDS).map((pair): ItemSeed => {
+    const { goal, reader } = pair;
+    const { dropsHeadings, readOps } = readingOf({ goal, reader, holders: holdersOf(reader) }, task, context);
+    return {
+      ...pair,
+      scope,
+      holders: holdersOf(reader),
+      readOps,
+      likeness: (element, model) => (isBeside(element, model) || (isLone && isFar(element, model)) ? -1 : similarity(element, model)),
+      size: (element) => Math.max(1, textLength(element)),
+      drops: (element) => read(sourceOps(reader), element) === undefined || (dropsHeadings && isHeadingLike(element)),
+      memberFeatures: (members) => [
+        ...(members.some((member) => member.page === goal.page && isBeside(member, goal)) ? [feature("otherColumns")] : []),
+        ...(members.some((member) => read(reader.ops, member) === undefined) ? [feature("unreadableItems")] : []),
+        ...scaled(valueFeatures(members, reader.ops, goal, distance, read), LIST_THRESHOLDS.unlikeItems),
+      ],
+    };
+  });
 }

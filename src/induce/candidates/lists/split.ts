@@ -25,15 +25,12 @@ function splitting(separator: string): Op[] {
   return [op("split", separator), NORMALIZE, block("filter", op("ne", ""))];
 }
 
-/** The operations that drop the "By" of a byline, if the text opens with such a word. */
-function withoutBy(text: string): Op[] {
-  const words = normalizeSpace(text).split(" ");
-  const length = [3, 2, 1].find(
-    (count) =>
-      means(words.slice(0, count).join(" "), "by") ||
-      (count > 1 && means(words[count - 1] ?? "", "by") && /^\p{Ll}/u.test(words[count - 1] ?? "")),
-  );
-  return length === undefined ? [] : [NORMALIZE, op("rm-prefix", `${words.slice(0, length).join(" ")} `)];
+/** The words that open a byline, such as "By" or "Written by". */
+function bylineOpening(line: string): string | undefined {
+  const words = line.split(" ");
+  const endsInBy = (last: string): boolean => means(last, "by") && /^\p{Ll}/u.test(last);
+  const length = [3, 2, 1].find((count) => means(words.slice(0, count).join(" "), "by") || (count > 1 && endsInBy(words[count - 1] ?? "")));
+  return length === undefined ? undefined : `${words.slice(0, length).join(" ")} `;
 }
 
 /** The last two names of a list are parted by a word, which then counts as a comma. */
@@ -54,17 +51,23 @@ interface Splitting {
 function splittings({ attribute, source, element }: Occurrence, firstItem: string, vocabulary: Vocabulary): Splitting[] {
   const start = attribute === undefined ? op("text", ...(source === "after" ? ["after"] : [])) : op("attr", attribute);
   const text = String(applyOps([start], element));
-  const by = withoutBy(text);
-  const openings = [[], [DROP_LABEL], ...(by.length > 0 ? [by] : [])];
-  const listsPeople = by.length > 0 || NAME_WORDS.people.some((word) => vocabulary.named(word).length > 0);
-  const bySign = SEPARATORS.flatMap((separator) => openings.map((opening) => [start, ...opening, ...splitting(separator)]));
+  const by = bylineOpening(normalizeSpace(text));
   // A list of names may open with other words too, such as "With".
   const [lead = ""] = normalizeSpace(text).split(firstItem);
-  const leads = /^(?:\p{L}+ ){1,2}$/u.test(lead) && !/ (?:and|und|et) $/.test(lead) ? [[NORMALIZE, op("rm-prefix", lead)]] : [];
-  const byWord = [...openings, ...leads].map((opening) => [start, ...opening, conjunctionAsComma(text, element), ...splitting(",")]);
+  const isOpening = /^(?:\p{L}+ ){1,2}$/u.test(lead) && ![...wordsFor("and")].some((word) => lead.endsWith(` ${word} `));
+  const without = (prefix: string | undefined): Op[][] => (prefix === undefined ? [] : [[NORMALIZE, op("rm-prefix", prefix)]]);
+  const openings = [[], [DROP_LABEL], ...without(by)];
+  const listsPeople = by !== undefined || NAME_WORDS.people.some((word) => vocabulary.named(word).length > 0);
+  const bySign = SEPARATORS.flatMap((separator) => openings.map((opening) => [start, ...opening, ...splitting(separator)]));
+  const byWord = [...openings, ...without(isOpening ? lead : undefined)].map((opening) => [
+    start,
+    ...opening,
+    conjunctionAsComma(text, element),
+    ...splitting(","),
+  ]);
   const byLine = source === "text" ? [[op("text", "block"), ...splitting("\n")]] : [];
   const unworded = [...bySign, ...byLine].map((readOps) => ({ readOps, listsPeople: false }));
-  const worded = byWord.map((readOps) => ({ readOps, listsPeople: by.length > 0 }));
+  const worded = byWord.map((readOps) => ({ readOps, listsPeople: by !== undefined }));
   return listsPeople && !/[;|·•]/.test(text) ? [...worded, ...unworded] : [...unworded, ...worded];
 }
 

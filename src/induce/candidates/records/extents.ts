@@ -1,34 +1,13 @@
 // Where the example records stand: from the places of their values to the elements that could be each record.
-import { isCell, rowCells } from "../../../dom/table.ts";
+import { isCell } from "../../../dom/table.ts";
 import { ancestors, childElements, contains, isStandIn, type Element } from "../../../dom/tree.ts";
-import { ownParts } from "../../../locate/occurrences/joined.ts";
 import { Mark } from "../../../locate/mark.ts";
-import { locate, type ExampleValue } from "../../../locate/occurrences/occurrences.ts";
-import type { Occurrence } from "../../../locate/occurrences/text.ts";
 import { ownSize } from "../../../page/content.ts";
-import { areBuiltAlike, isBare, kindOf, signatureOf } from "../../../page/similarity.ts";
+import { areBuiltAlike, hasRecordTag, isBare, kindOf, signatureOf } from "../../../page/similarity.ts";
 import { inside } from "../../../search/match.ts";
-import { isExampleRecord, leavesOf } from "../../data.ts";
+import { haveSamePath } from "../../features/look-alikes.ts";
 import { placeFeatures } from "../../features/occurrence.ts";
-import type { InductionContext, Labelled } from "../../task.ts";
-import type { ExampleData } from "../../types.ts";
-
-/** One value of an example record, and the places where it stands, in document order. */
-export interface LocatedValue {
-  readonly key: string;
-  readonly wanted: ExampleValue;
-  readonly occurrences: readonly Occurrence[];
-  /** The occurrences' elements, and the later rows that a cell with the value spans. */
-  readonly elements: readonly Element[];
-}
-
-/** Those of an example record's values that stand in its list's scope. */
-export type LocatedRecord = readonly LocatedValue[];
-
-/** One example of a list, with the places of its records' values. */
-export interface LocatedList extends Labelled<readonly ExampleData[]> {
-  readonly records: readonly LocatedRecord[];
-}
+import type { LocatedRecord, LocatedValue } from "./located.ts";
 
 /** The least markup that holds a record's values: one element, or a run of siblings. */
 export interface Extent {
@@ -39,7 +18,6 @@ export interface Extent {
 /** A record has an `element` of its own, or is a run of `siblings` that is known by its first. */
 export type RecordForm = "element" | "siblings";
 
-const MAX_VALUES_PER_KEY = 3;
 const MAX_EXTENTS = 60;
 const MAX_PLACEMENTS = 6;
 const MAX_RUN = 12;
@@ -47,38 +25,6 @@ const MAX_RUN = 12;
 const MAX_LONE_LEVELS = 4;
 const NEVER_A_RECORD = new Set("html body main head tbody thead".split(" "));
 const CONTAINERS = new Set("ul ol table".split(" "));
-
-function rowsBelow(element: Element): Element[] {
-  const cell = [element, ...ancestors(element)].find(isCell);
-  const rows: Element[] = [];
-  for (let row = cell?.parent?.next; row && cell && rowCells(row).includes(cell); row = row.next) rows.push(row);
-  return rows;
-}
-
-function placesOf(occurrences: readonly Occurrence[]): Element[] {
-  return [...new Set(occurrences.flatMap(({ element }) => [element, ...rowsBelow(element)]))].sort((a, b) => a.index - b.index);
-}
-
-function locateRecord(record: ExampleData, scope: Element, { site }: InductionContext): LocatedRecord {
-  const entries: [string, ExampleData][] = isExampleRecord(record) ? Object.entries(record) : [["", record]];
-  const located = (key: string, wanted: ExampleValue): LocatedRecord => {
-    const occurrences = locate(wanted, scope, site)
-      .filter(({ element }) => element !== scope)
-      .sort((a, b) => a.element.index - b.element.index);
-    if (occurrences.length > 0) return [{ key, wanted, occurrences, elements: placesOf(occurrences) }];
-    // A value that stands nowhere in one piece may be joined from several.
-    return typeof wanted === "string" ? ownParts(wanted, scope).flatMap((part) => located(key, part)) : [];
-  };
-  return entries.flatMap(([key, value]) =>
-    leavesOf(value)
-      .slice(0, MAX_VALUES_PER_KEY)
-      .flatMap((wanted) => located(key, wanted)),
-  );
-}
-
-export function locateList(example: Labelled<readonly ExampleData[]>, context: InductionContext): LocatedList {
-  return { ...example, records: example.data.map((record) => locateRecord(record, example.scope, context)) };
-}
 
 function holds({ first, last }: Extent, { elements }: LocatedValue): boolean {
   return inside(elements, { ...first, index: first.index - 1, end: last.end }).length > 0;
@@ -89,7 +35,7 @@ function extentOf(element: Element): Extent {
 }
 
 /** How many elements an extent has. */
-export function extentSize({ first, last }: Extent): number {
+function extentSize({ first, last }: Extent): number {
   return last.end - first.index;
 }
 
@@ -130,7 +76,7 @@ function knownExtents(record: Element, form: RecordForm): Extent[] {
 }
 
 /** The places where a record could stand. */
-export function extentsOf(record: LocatedRecord, scope: Element, form: RecordForm): Extent[] {
+function extentsOf(record: LocatedRecord, scope: Element, form: RecordForm): Extent[] {
   const [known] = record.flatMap(({ wanted }) => (wanted instanceof Mark && wanted.record) || []);
   if (known && known.index > scope.index) return knownExtents(known, form);
   const alone = (element: Element): Extent[] =>
@@ -152,10 +98,6 @@ export function extentsOf(record: LocatedRecord, scope: Element, form: RecordFor
   return [...runs, ...above.filter((first) => !runs.some((run) => run.first === first)).flatMap(alone)];
 }
 
-function tagPath(element: Element): string {
-  return element.parent ? `${tagPath(element.parent)} ${element.tag}` : "";
-}
-
 /** A reply sits inside the comment that it answers, in markup like the comment's own. */
 function nestsIn(inner: Element, outer: Element): boolean {
   return (
@@ -171,14 +113,13 @@ export type Placement = readonly [Extent, ...Extent[]];
 
 /** From one extent of the first record, the extents of the others that follow it and are most like it. */
 function placementFrom(start: Extent, others: readonly (readonly Extent[])[]): Placement | undefined {
-  const path = tagPath(start.first);
   const placed: Extent[] = [];
   for (const extents of others) {
     const before = placed.at(-1) ?? start;
     const later = extents.filter(
       ({ first }) => first.index >= before.last.end || (before.first === before.last && nestsIn(first, before.first)),
     );
-    const next = later.find(({ first }) => tagPath(first) === path) ?? later[0];
+    const next = later.find(({ first }) => haveSamePath(first, start.first)) ?? later[0];
     if (!next) return undefined;
     placed.push(next);
   }
@@ -189,7 +130,7 @@ function placementFrom(start: Extent, others: readonly (readonly Extent[])[]): P
 export function placementsOf(records: readonly LocatedRecord[], scope: Element, form: RecordForm): Placement[] {
   const [starts = [], ...others] = records.map((record) => extentsOf(record, scope, form));
   const looseness = (extent: Extent): number => Math.log(extentSize(extent)) + placeFeatures(extent.first, scope).length;
-  const isEven = ([first, second = first]: Placement): boolean => tagPath(first.first) === tagPath(second.first);
+  const isEven = ([first, second = first]: Placement): boolean => haveSamePath(first.first, second.first);
   return starts
     .toSorted((a, b) => looseness(a) - looseness(b))
     .map((start) => placementFrom(start, others))
@@ -198,23 +139,19 @@ export function placementsOf(records: readonly LocatedRecord[], scope: Element, 
     .slice(0, MAX_PLACEMENTS);
 }
 
-/** Whether a sibling has the same names and the same parts: then the parent is a row of records, and no record. */
-function hasTwin(element: Element): boolean {
-  const build = (box: Element): string => [box, ...childElements(box)].map(kindOf).join();
+/** Whether an element has a sibling like itself. Then its parent is a row of records, though examples from far apart do not show that. */
+function hasTwin(element: Element, extent: Element): boolean {
+  const parts = (box: Element): string[] => [box, ...childElements(box)].map(kindOf);
   const [opening, second] = childElements(element);
-  // The cells of a calendar all open with a day, and only some go on.
-  const opensAlike = (other: Element): boolean =>
-    opening !== undefined && !isBare(opening) && childElements(other).slice(0, 1).map(kindOf).join() === kindOf(opening);
-  const isTwin = (other: Element): boolean =>
-    (isCell(element) && opensAlike(other)) || (!isBare(element) && build(other) === build(element));
-  return second !== undefined && [element.previous, element.next].some((other) => other && isTwin(other));
-}
-
-/** Whether an item that holds several values has a sibling that is built like it. Examples from far apart do not show that neighbour. */
-function hasLikeItem(item: Element, extent: Element): boolean {
-  const isLike = (other: Element): boolean => other.tag === item.tag && areBuiltAlike(other, item);
-  const holdsSeveral = childElements(extent).length + Number(ownSize(extent) > 0) > 1;
-  return holdsSeveral && /^(?:li|tr|td|article)$/.test(item.tag) && [item.previous, item.next].some((other) => other && isLike(other));
+  const isItem = (hasRecordTag(element) || element.tag === "td") && childElements(extent).length + Number(ownSize(extent) > 0) > 1;
+  const isTwin = (other: Element): boolean => {
+    if (isItem && other.tag === element.tag && areBuiltAlike(other, element)) return true;
+    if (!opening || !second) return false;
+    // The cells of a calendar all open with a day, and only some go on.
+    const opensAlike = isCell(element) && !isBare(opening) && parts(other)[1] === kindOf(opening);
+    return opensAlike || (!isBare(element) && parts(other).join() === parts(element).join());
+  };
+  return [element.previous, element.next].some((other) => other && isTwin(other));
 }
 
 /** The elements that could be a record: the first of its extent, and each ancestor that holds no neighbouring record. Innermost first. */
@@ -231,7 +168,7 @@ export function rootsOf(placement: Placement, at: number, scope: Element, form: 
     const root = roots.at(-1) ?? first;
     const holdsReply = !isBare(above) && childElements(above).length > 1 && roots.some((inner) => kindOf(inner) === kindOf(above));
     const holdsNeighbour = neighbours.some((neighbour) => contains(above, neighbour) && !isInReply(neighbour, above));
-    if (holdsNeighbour || holdsReply || hasTwin(root) || hasLikeItem(root, first)) break;
+    if (holdsNeighbour || holdsReply || hasTwin(root, first)) break;
     if (placement.length === 1 && (roots.length > MAX_LONE_LEVELS || CONTAINERS.has(above.tag))) break;
     if (!NEVER_A_RECORD.has(above.tag)) roots.push(above);
   }

@@ -4,24 +4,20 @@ import { cellsIn, repeatsAfter } from "../../../dom/rows/grids.ts";
 import { isPreformatted } from "../../../dom/rows/lines.ts";
 import { columnHeadings } from "../../../dom/table.ts";
 import { blockText, textOf } from "../../../dom/text.ts";
-import { ancestors, contains, descendants, type Element } from "../../../dom/tree.ts";
+import { ancestors, contains, overlaps, type Element } from "../../../dom/tree.ts";
 import { locate, valueOf } from "../../../locate/occurrences/occurrences.ts";
 import { applyOps } from "../../../schema/apply.ts";
 import { block, op, type Op } from "../../../schema/tree.ts";
-import { searchPaths, type Matches, type Verdict } from "../../../search/search.ts";
-import { costOf, feature } from "../../../weights/features.ts";
+import { feature } from "../../../weights/features.ts";
 import { placeFeatures } from "../../features/occurrence.ts";
-import { missingFeatures } from "../../features/unlabelled.ts";
-import { scopesOf, type InductionContext } from "../../task.ts";
-import { locatorOfAll } from "../locator.ts";
-import { itemsAmong } from "../lists/members.ts";
-import { holdersOf, type LocatedList, type LocatedRecord } from "./extents.ts";
-import type { RecordCandidate, RecordsTask } from "./records.ts";
+import type { InductionContext } from "../../task.ts";
+import { itemsAmong, listCandidates, type ListCandidate, type MemberSeed } from "../lists/members.ts";
+import { holdersOf } from "./extents.ts";
+import type { LocatedList, LocatedRecord, RecordsTask } from "./located.ts";
 
 const MAX_BOXES = 3;
 const WIDTHS = [2, 3, 4, 5, 6, 7, 8];
 const SEPARATORS = ["|", "\t", ";", " · ", " • ", " – ", " — ", " - ", " / ", ", "];
-const SLACK = 9;
 
 function asRows(form: string, props?: Op["props"]): Op {
   return { ...op("as-rows", form), ...(props && { props }) };
@@ -37,9 +33,8 @@ function holdsRecord(row: Element, record: LocatedRecord | undefined, { site }: 
 }
 
 /** The rows that are the example's records, if each has one of its own. */
-function exampleRowsIn(rows: readonly Element[], { records }: LocatedList, context: InductionContext): Element[] | undefined {
-  const tests = records.map((record) => ({ has: (row: Element) => holdsRecord(row, record, context) }));
-  return rows.length > 1 ? itemsAmong(rows, tests) : undefined;
+function exampleRowsIn(rows: readonly Element[], { records }: LocatedList, context: InductionContext): readonly Element[] | undefined {
+  return rows.length > 1 ? itemsAmong(rows, records.length, (row, item) => holdsRecord(row, records[item], context)) : undefined;
 }
 
 /** The elements that could hold the records: the smallest that holds the first, and for a part of a table or a line also what is round it. */
@@ -102,56 +97,36 @@ function readingOf(box: Element, list: LocatedList, context: InductionContext): 
   return (readings.find(({ opensList }) => opensList) ?? readings[0])?.ops;
 }
 
-async function candidatesIn(
-  box: Element,
-  ops: Op[],
-  list: LocatedList,
-  task: RecordsTask,
-  context: InductionContext,
-): Promise<RecordCandidate[]> {
-  const rowsOf = memo((element: Element) => rowsIn(element, ops));
-  const headingsOf = (element: Element): string => rowsOf(element).slice(0, 1).flatMap(columnHeadings).flat().join();
-  // The list goes on in another box only if that has the same headings.
-  const goesOn = (other: Element): boolean => other === box || (headingsOf(box) !== "" && headingsOf(other) === headingsOf(box));
-  const boxes = descendants(list.scope).filter((other) => other.tag === box.tag && !contains(other, box) && !contains(box, other));
-  const further = /^(?:table|pre)$/.test(box.tag) ? boxes.filter(goesOn) : [];
-  const judge = ([own = [], ...others]: Matches): Verdict<undefined> => {
-    const holdsExample = (example: LocatedList, at: number): boolean =>
-      example.records.length === 0 || exampleRowsIn((others[at] ?? []).flatMap(rowsOf), example, context) !== undefined;
-    if (!own.includes(box) || !task.examples.slice(1).every(holdsExample)) return "too-narrow";
-    if (!own.every(goesOn)) return "too-wide";
-    const empty = others.slice(task.examples.length - 1).filter(({ length }) => length === 0);
-    const missed = further.some((other) => !own.includes(other)) ? [feature("missedMember")] : [];
-    return { features: [...missed, ...missingFeatures(empty.length, task.unlabelled.length, 1 / 2)], result: undefined };
-  };
-  const found = await searchPaths({
-    seeds: [{ goal: box, scope: list.scope, features: [feature("builtRows"), ...placeFeatures(box, list.scope)] }],
-    scopes: scopesOf(task),
-    vocabulary: context.vocabulary(task.name),
-    labels: false,
-    judge,
-    slack: SLACK,
-    signal: context.signal,
-  });
-  return found.map(({ path, features }) => ({
-    ...locatorOfAll([path], list.scope, context),
-    readOps: ops,
-    features,
-    cost: costOf(features),
-    paths: [path],
+/** The boxes are a list of their own, of which each example shows one. It goes on in another box only if that has the same headings. */
+async function candidatesIn(box: Element, ops: Op[], task: RecordsTask, context: InductionContext): Promise<ListCandidate[]> {
+  const headingsOf = memo((element: Element) => rowsIn(element, ops).slice(0, 1).flatMap(columnHeadings).flat().join());
+  const boxesIn = (list: LocatedList): Element[] => boxesOf(list).filter((other) => exampleRowsIn(rowsIn(other, ops), list, context));
+  const scope = task.examples[0]?.scope ?? box.page.document;
+  const seed: MemberSeed = {
     goal: box,
+    scope,
+    features: [feature("builtRows"), ...placeFeatures(box, scope)],
+    holders: task.examples.map((list, at) => (list.records.length === 0 ? [] : [new Set(at === 0 ? [box] : boxesIn(list))])),
+    likeness: (other, model) => (!overlaps(other, model) && headingsOf(model) !== "" && headingsOf(other) === headingsOf(model) ? 1 : -1),
+    readOps: () => ops,
+  };
+  const ofBoxes = { ...task, examples: task.examples.map((list) => ({ scope: list.scope, data: [] })) };
+  // What the user rejected is a row, and no reason to leave out its box.
+  const found = await listCandidates(ofBoxes, [seed], { ...context, rejected: undefined });
+  return found.map((candidate) => ({
+    ...candidate,
     isExampleItem: (row, example, item) => holdsRecord(row, task.examples[example]?.records[item], context),
   }));
 }
 
 /** Candidates that find the box round the records, and build rows from it. */
-export async function builtRowCandidates(task: RecordsTask, context: InductionContext): Promise<RecordCandidate[]> {
+export async function builtRowCandidates(task: RecordsTask, context: InductionContext): Promise<ListCandidate[]> {
   const [list] = task.examples;
   // Records of one value each do not show whether they are rows or columns.
   if (!list || (list.records[0]?.length ?? 0) < 2) return [];
   for (const box of boxesOf(list)) {
     const ops = readingOf(box, list, context);
-    if (ops) return candidatesIn(box, ops, list, task, context);
+    if (ops) return candidatesIn(box, ops, task, context);
   }
   return [];
 }
