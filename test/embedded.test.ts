@@ -84,6 +84,13 @@ test("endless nesting in a script gives nothing, and does not hide what follows"
   }
 });
 
+test("data that holds itself does not hide its values from infer", async () => {
+  const html = (sku: string) =>
+    `<script>var item = { "@id": "#a", sku: '${sku}', parts: [] }; item.self = item; item.parts.push(item.parts)</script>`;
+  const { schema } = await infer({ examples: [{ page: html("AB-1207"), data: { sku: "AB-1207" } }] });
+  assert.deepEqual(await extract(schema, html("ZZ-9")), { sku: "ZZ-9" });
+});
+
 test("a payload that unfolds without end is refused by run, and passed over by infer", async () => {
   const bomb = JSON.stringify([...Array.from({ length: 40 }, (_, at) => [at + 1, at + 1]), "Borlotti"]);
   const html = `<h1>Beans</h1><script type="application/json">${bomb}</script>`;

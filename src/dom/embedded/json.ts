@@ -117,8 +117,10 @@ function unmarked(value: Json): Json {
   if (isList(value)) return value.map(unmarked);
   if (!isRecord(value)) return value;
   const object: Record<string, Json> = {};
-  for (const [key, inner] of Object.entries(value))
-    setMember(object, key.startsWith("\0") && /^.\d+$/.test(key) ? key.slice(1) : key, unmarked(inner));
+  for (const [key, inner] of Object.entries(value)) {
+    const isMarked = key.startsWith("\0") && /^.\d+$/.test(key);
+    setMember(object, isMarked ? key.slice(1) : key, unmarked(inner));
+  }
   return object;
 }
 

@@ -32,13 +32,15 @@ export function childrenOf(value: Json): readonly Json[] {
 
 /** Every object in some JSON, in the page's order. */
 export function objectsIn(root: Json): JsonObject[] {
-  const objects: JsonObject[] = [];
+  const seen = new Set<Json>();
   const pending = [root];
   for (let value = pending.pop(); value !== undefined; value = pending.pop()) {
-    if (isRecord(value)) objects.push(value);
+    // A script's data may hold itself.
+    if (seen.has(value)) continue;
+    seen.add(value);
     for (const child of childrenOf(value).toReversed()) if (typeof child === "object" && child !== null) pending.push(child);
   }
-  return objects;
+  return [...seen].filter(isRecord);
 }
 
 /** Several fields, and many candidates for one field, ask for the same records. */

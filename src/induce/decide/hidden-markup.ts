@@ -94,10 +94,9 @@ function kindsShowing(value: string | number, scope: Element, shown: number, con
 function routesIntoMarkup(model: Labelled, task: Task, context: InductionContext): Route[] {
   const { scope, data } = model;
   const leaves = leavesOf(data).slice(0, MAX_VALUES);
-  if (recordSource(scope))
-    return anchorsOf(data)
-      .slice(0, 1)
-      .flatMap((anchor) => intoStrings(model, anchor, context));
+  const [anchor] = anchorsOf(data);
+  if (anchor === undefined) return [];
+  if (recordSource(scope)) return intoStrings(model, anchor, context);
   if (revealedKinds(scope.page).length > 0) return [];
   const marked = leaves.flatMap((leaf) =>
     leaf instanceof Mark && leaf.element.page !== scope.page ? revealedKinds(leaf.element.page) : [],

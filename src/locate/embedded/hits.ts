@@ -40,8 +40,8 @@ function dataHits(page: Page, wanted: string | number): EmbeddedHit[] {
       const value = holdsMarkup(text) ? String(wanted) : normalizeSpace(decodeHTML(text, 1));
       // A script's JSON is found both as JSON and under its variable's name.
       const key = JSON.stringify([element.index, steps.slice(-2), text]);
-      if (!hits.has(key))
-        hits.set(key, { element, value, embedded: { kind: "data", path: [...(name ? [name] : []), ...steps].join(".") } });
+      const path = [...(name ? [name] : []), ...steps].join(".");
+      if (!hits.has(key)) hits.set(key, { element, value, embedded: { kind: "data", path } });
     }
   }
   return [...hits.values()].sort((a, b) => a.value.length - b.value.length);

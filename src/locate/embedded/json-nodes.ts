@@ -1,7 +1,7 @@
 import { share } from "../../common/collections.ts";
 import { isList, isRecord, member, type Json } from "../../common/json.ts";
 import type { References } from "../../dom/embedded/references.ts";
-import { childrenOf, keysOf } from "../../dom/embedded/values.ts";
+import { childrenOf, keysOf, MAX_DATA_DEPTH } from "../../dom/embedded/values.ts";
 import { memo } from "../../dom/memo.ts";
 import { tokenKind } from "../../page/names.ts";
 
@@ -22,7 +22,9 @@ const MAX_HOPS = 3;
 
 /** From the root down to a node. */
 export function lineTo(node: JsonNode): JsonNode[] {
-  return node.parent ? [...lineTo(node.parent), node] : [node];
+  const line = node.parent ? lineTo(node.parent) : [];
+  line.push(node);
+  return line;
 }
 
 /** The key that a node stands under, past any arrays. */
@@ -33,21 +35,25 @@ export function keyAbove({ step, parent }: JsonNode): string {
 
 /** The nodes, and every value below them, breadth first. What a reference leads to also stands below the reference. */
 export function nodesFrom(starts: readonly JsonNode[], references: References): JsonNode[] {
-  const nodes: JsonNode[] = [];
-  // References come last, so that the limit never costs a value its own place.
-  for (let hops = 0, round = [...starts]; hops <= MAX_HOPS; hops++) {
-    const referred: JsonNode[] = [];
-    for (const parent of round) {
-      if (nodes.push(parent) > MAX_NODES) return nodes;
-      const { value } = parent;
-      if (isList(value)) value.forEach((item, step) => round.push({ value: item, parent, step, hops }));
+  const nodes = [...starts];
+  const referred: JsonNode[] = [];
+  // A script's data may share its parts, or hold itself.
+  for (let level = starts, depth = 0; level.length > 0 && depth < MAX_DATA_DEPTH; depth++) {
+    const first = nodes.length;
+    for (const parent of level) {
+      const { value, hops } = parent;
+      if (nodes.length >= MAX_NODES) return nodes;
+      if (isList(value)) value.forEach((item, step) => nodes.push({ value: item, parent, step, hops }));
       if (!isRecord(value)) continue;
-      for (const step of keysOf(value)) round.push({ value: value[step] ?? null, parent, step, hops });
-      for (const [step, more] of Object.entries(references.target(value) ?? {})) {
+      for (const step of keysOf(value)) nodes.push({ value: value[step] ?? null, parent, step, hops });
+      const target = hops < MAX_HOPS && referred.length < MAX_NODES ? references.target(value) : undefined;
+      for (const [step, more] of Object.entries(target ?? {})) {
         if (!Object.hasOwn(value, step)) referred.push({ value: more, parent, step, hops: hops + 1 });
       }
     }
-    round = referred;
+    // References come last, so that the limit never costs a value its own place.
+    if (nodes.length === first) for (const node of referred.splice(0)) nodes.push(node);
+    level = nodes.slice(first);
   }
   return nodes;
 }
