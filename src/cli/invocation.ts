@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { fstatSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { error, SelbyError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { diagnosticsOf } from "../system/faults.ts";
 import { reasonOf } from "../system/reason.ts";
@@ -86,7 +86,9 @@ export class Invocation implements Context {
   async #deliver({ output, display, json, summary, empty, incomplete, diagnostics = [] }: Outcome): Promise<void> {
     const replacing = this.#file && (await import("../output/replace.ts"));
     // A signal that came during synchronous work is still waiting for its turn, and must come before the file is replaced.
+    // Signals are heard when the event loop polls, which it always does between a timer and an immediate.
     await sleep(1);
+    await nextTurn();
     this.signal.throwIfAborted();
     if (output !== undefined) await this.write(output);
     if (display !== undefined && !this.json) await this.write(display);
