@@ -253,3 +253,14 @@ test("a value takes as its label the words that stand before it on every page", 
   const { built_by } = await extracted([boat("Skua", "Fairlie"), boat("Tern", "Sandbank")], boat("Gannet", "Rosneath"));
   assert.equal(built_by, "Rosneath");
 });
+
+test("a comment does not take the labelled values of its replies", async () => {
+  const comment = (name: string, votes: number, replies = "") =>
+    `<details class="comment"><summary><cite>${name}</cite> <small>${votes} pts</small></summary><blockquote>Says ${name}.</blockquote>${replies}</details>`;
+  const thread = comment("russet", 12, comment("codlin", 3, comment("pippin", 1))) + comment("bramley", 7);
+  const { comments } = await extracted([site(`<div>${thread}</div>`)]);
+  assert.deepEqual(
+    comments!.map(({ source }) => source),
+    ["russet", "codlin", "pippin", "bramley"],
+  );
+});

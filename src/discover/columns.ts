@@ -109,36 +109,39 @@ function alignedColumns(roots: readonly Element[], read: readonly Element[]): Fi
   return inSlot(new Map(roots.entries()));
 }
 
+/** A record's own values end where the next record begins, which may be within it, as a reply is. */
+function precedes(element: Element, next: Element | undefined): boolean {
+  return !next || element.index < firstOf(next).index;
+}
+
 /** By label, the values that have it in many records, wherever in the record it stands. */
-function commonLabels(spans: readonly Element[]): [label: string, values: Map<number, LabelledValue>][] {
-  const values = spans.flatMap((span, record) =>
-    labelledValuesIn(span).flatMap((value) =>
-      isHidden(value.element) || (isCell(value.labelElement) && value.labelElement === value.element) ? [] : { ...value, record },
-    ),
+function commonLabels(roots: readonly Element[]): [label: string, values: Map<number, LabelledValue>][] {
+  const isShown = ({ element, labelElement }: LabelledValue): boolean =>
+    !isHidden(element) && !(isCell(element) && labelElement === element);
+  const values = roots.flatMap((root, record) =>
+    labelledValuesIn(root).flatMap((value) => (isShown(value) && precedes(value.element, roots[record + 1]) ? { ...value, record } : [])),
   );
   const byLabel = groupBy(values, ({ label }) => label);
   // Any two texts side by side look like a label and its value. They are so if the same few labels recur.
   const isPaired = ({ labelElement, element }: LabelledValue): boolean =>
     labelElement !== element && labelElement.parent === element.parent && !isMarkedLabel(labelElement);
-  const recurs = ({ label }: LabelledValue): boolean => (byLabel.get(label)?.length ?? 0) >= SHARE.half * spans.length;
+  const recurs = ({ label }: LabelledValue): boolean => (byLabel.get(label)?.length ?? 0) >= SHARE.half * roots.length;
   const arePairsLabelled = share(values.filter(isPaired), recurs) > SHARE.most;
   return [...byLabel].flatMap(([label, group]) => {
     const cells = new Map(group.filter(({ record }, at) => record !== group[at - 1]?.record).map((value) => [value.record, value]));
-    const isCommon = cells.size > Math.max(1, SHARE.some * spans.length) && (arePairsLabelled || !group.some(isPaired));
+    const isCommon = cells.size > Math.max(1, SHARE.some * roots.length) && (arePairsLabelled || !group.some(isPaired));
     return isCommon ? [[label, cells]] : [];
   });
 }
 
 /** Prices are found by what they are, labelled values by their label, and the rest by their place. */
 function allColumns(roots: readonly Element[]): Field[] {
-  // A record's own values end where a record within it, such as a reply, begins.
-  const spans = roots.map((root, at) => ({ ...root, end: Math.min(root.end, (roots[at + 1]?.index ?? Infinity) + 1) }));
-  const [price, old] = priceFields(spans.map(descendants));
+  const [price, old] = priceFields(roots.map((root, at) => descendants(root).filter((inner) => precedes(inner, roots[at + 1]))));
   // A table's columns name their own amounts.
   const isPriced = price && price.marks.size >= SHARE.half * roots.length && (old || roots.every((root) => firstOf(root).tag !== "tr"));
   const prices = isPriced ? [price, old ?? []].flat() : [];
   const priced = new Set(prices.flatMap(marksOf).map(({ element }) => outermost(element)));
-  const labels = commonLabels(spans);
+  const labels = commonLabels(roots);
   const labelled = labels.flatMap(([label, values]) => {
     const unread = [...values].filter(([, { element }]) => !priced.has(outermost(element)));
     const slot = new Map(
@@ -172,9 +175,7 @@ function informs(column: Field, records: number): boolean {
   const { element, value, attribute: source } = column.first;
   const fill = column.marks.size / records;
   const isNamed = (column.label ?? column.role ?? (column.kind === "text" ? source : undefined)) !== undefined;
-  // What few records have, and neither a label nor a class names, is an accident of their content.
-  const isAnonymous = !isNamed && withWrappers(element).every((above) => isBare(above) && !isCell(above));
-  if (!textsOf(column).some(isWorded) || (fill < (isAnonymous ? SHARE.some : SHARE.few) && column.role !== "old_price")) return false;
+  if (!textsOf(column).some(isWorded) || (fill < SHARE.few && column.role !== "old_price")) return false;
   if (distinctValues(column) > 1) return true;
   const around = elementsWithin(outermost(element));
   const isLink = around.some(({ tag }) => tag === "a" || tag === "button");

@@ -63,8 +63,8 @@ const valueOf = memo((field: Field): string =>
 /** Whether a field says again what an earlier one does. A title does so with the site's name after it too. */
 function repeats(field: Field, earlier: Field): boolean {
   const [text, known] = [valueOf(field), valueOf(earlier)];
-  if (text !== known)
-    return field.role === "title" && earlier.role === "title" && text.startsWith(known) && /^ [|–—-] /.test(text.slice(known.length));
+  const isTitleAgain = field.role === "title" && earlier.role === "title" && text.startsWith(known);
+  if (text !== known) return isTitleAgain && /^ [|–—-] /.test(text.slice(known.length));
   return (text.length > MAX_COINCIDENCE && field.label === undefined) || namesOf(field)[0] === namesOf(earlier)[0];
 }
 

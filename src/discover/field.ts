@@ -28,9 +28,15 @@ type Cell = Mark | readonly Mark[] | undefined;
 
 /** The field that `read` gives in some records, or none if it gives nothing. */
 export function fieldOf<T>(about: Omit<Field, "marks" | "first">, records: Iterable<readonly [number, T]>, read: (at: T) => Cell): Field[] {
-  const cells = [...records].map(([record, at]) => [record, [read(at) ?? []].flat()] as const).filter(([, marks]) => marks.length > 0);
-  const first = cells[0]?.[1][0];
-  return first ? [{ ...about, marks: new Map(cells), first }] : [];
+  const marks = new Map<number, readonly Mark[]>();
+  let first: Mark | undefined;
+  for (const [record, at] of records) {
+    const cell = read(at) ?? [];
+    const own = cell instanceof Mark ? [cell] : cell;
+    if (own.length > 0) marks.set(record, own);
+    first ??= own[0];
+  }
+  return first ? [{ ...about, marks, first }] : [];
 }
 
 /** A field of a page about one thing. */

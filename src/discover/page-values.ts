@@ -1,15 +1,14 @@
 import { groupBy, ranked, share } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
-import { isBlock } from "../dom/text.ts";
 import { ancestors, attribute, contains, overlaps, type Element, type Page } from "../dom/tree.ts";
 import { fieldNamedBy, means, wordsFor, wordsOf } from "../lexicon/index.ts";
 import type { Mark } from "../locate/mark.ts";
 import { inBoilerplate, isTemplateText, regionOf } from "../page/boilerplate.ts";
-import { childrenWithText, isHeading, lineOf, linkShare, ownSize, withWrappers } from "../page/content.ts";
+import { isHeading, lineOf, linkShare, withWrappers } from "../page/content.ts";
 import { headlineOf, titlesOf } from "../page/headline.ts";
 import { labelledValuesOn, type LabelledValue } from "../page/labels.ts";
 import { hasRole } from "../page/names.ts";
-import { isBare, overlap } from "../page/similarity.ts";
+import { overlap } from "../page/similarity.ts";
 import { typeOf } from "../page/value-types.ts";
 import { FIELD_WEIGHTS, LENGTH, scoreBy, SHARE } from "../weights/discovery.ts";
 import { metaFields, PLUMBING } from "./declared.ts";
@@ -42,15 +41,6 @@ function isPlumbing(element: Element): boolean {
   return property !== undefined && (PLUMBING.test(property) || /(?:Image|Video)Object|ListItem/.test(owner ?? ""));
 }
 
-function isInProse(element: Element): boolean {
-  const block = [element, ...ancestors(element).slice(0, 3)].find(isBlock);
-  return block?.parent !== undefined && isBare(block) && holdsParagraphs(block.parent);
-}
-
-const holdsParagraphs = memo(
-  (box: Element) => childrenWithText(box).filter((child) => child.tag === "p" && ownSize(child) > LENGTH.line / 2).length > 1,
-);
-
 /** What holds a labelled value together with its neighbours. */
 function sheetOf({ labelElement, element }: LabelledValue): Element | undefined {
   const isOneLine = labelElement === element || (contains(element, labelElement) && element.tag === "p");
@@ -66,7 +56,7 @@ function labelTest(page: Page, others: readonly Page[]): (value: LabelledValue) 
     const sheet = sheets.get(sheetOf(value)) ?? [];
     if (others.length > 0) return known.has(label) || share(sheet, (other) => known.has(other.label)) > SHARE.some;
     // A bold lead-in to a paragraph or a tip is the writer's.
-    const isLeadIn = isInProse(element) || (contains(element, labelElement) && text.length > LENGTH.line / 2);
+    const isLeadIn = contains(element, labelElement) && text.length > LENGTH.line / 2;
     return labelElement === element ? sheet.length > 1 : isSure && !isLeadIn;
   };
 }
@@ -78,9 +68,7 @@ function candidatesOn(page: Page, others: readonly Page[], skips: (element: Elem
   const headline = headlineOf(page);
   // A card further down, such as a recipe's, starts with the subject's name again.
   const echo = headline && echoOf(headline);
-  const starts = [headline ?? page.document, echo ?? []]
-    .flat()
-    .map(({ index }) => shown.filter(({ mark }) => mark.element.index < index).length);
+  const starts = [headline, echo ?? headline].map((start) => shown.filter(({ mark }) => mark.element.index < (start?.index ?? 0)).length);
   const summary = [...titlesOf(page), metaFields(page).find(({ role }) => role === "description")?.first.value].join("\n");
   const isLabel = labelTest(page, others);
   let rank = 0;
@@ -92,9 +80,9 @@ function candidatesOn(page: Page, others: readonly Page[], skips: (element: Elem
     const type = typeOf(text);
     if (shown[rank] === value) rank++;
     const alike = atPlaceOf(value, page);
-    const rivals = labelled
-      ? alike.slice(0, MAX_LABELLED).filter((other) => !skips(other.mark.element) && !inBoilerplate(other.mark.element))
-      : alike;
+    const rivals = alike
+      .slice(0, MAX_LABELLED)
+      .filter(({ mark: other }) => !labelled || !(skips(other.element) || inBoilerplate(other.element)));
     if (rivals.length > MAX_ALIKE && !(isImage && alike[0] === value)) return [];
     const label = labelled && isLabel(labelled) ? labelled.label : undefined;
     if (labelled && label === undefined && contains(element, labelled.labelElement) && type === undefined) return [];
@@ -125,10 +113,9 @@ function candidatesOn(page: Page, others: readonly Page[], skips: (element: Elem
         // Two pages may well share an author or a section.
         fixed: fixed && (label === undefined ? others.length / (others.length + 1) : SHARE.some),
         unmatched: others.length > 0 && counterparts.length === 0,
-        distance: Math.log2(1 + Math.min(...starts.map((start) => (rank >= start ? rank - start : 3 * (start - rank)))) / 4),
+        distance: Math.log2(1 + Math.min(...starts.map((start) => Math.max(rank - start, 3 * (start - rank)))) / 4),
         repeated: Math.max(0, rivals.length - 1),
         caption: withWrappers(element).some(isHeading) && counterparts.length === 0,
-        prose: isInProse(element),
         hidden: regionOf(element) === "hidden",
         boilerplate: inBoilerplate(element) && (fixed || counterparts.length === 0 ? 2 : 1),
         control: around.slice(0, 3).some(({ tag }) => tag === "button" || tag === "label"),
@@ -151,15 +138,11 @@ function clash(one: Field, other: Field): boolean {
  */
 export function pageValues(page: Page, others: readonly Page[], skips: (element: Element) => boolean, room: number): Field[] {
   const values: Field[] = [];
-  for (const value of candidatesOn(page, others, skips).slice(0, MAX_CANDIDATES))
+  for (const value of candidatesOn(page, others, skips).slice(0, MAX_CANDIDATES)) {
     if (!values.some((better) => clash(value, better))) values.push(value);
+  }
   const nameOf = memo((value: Field) => namesOf(value)[0] ?? "");
-  const pictures = [
-    ...groupBy(
-      values.filter(({ kind }) => kind === "image"),
-      nameOf,
-    ).values(),
-  ].flatMap((alike) => alike.slice(0, 1));
+  const pictures = ["image", "logo"].flatMap((name) => values.find((value) => value.kind === "image" && nameOf(value) === name) ?? []);
   const labelled = values.filter(({ label }) => label !== undefined).slice(0, MAX_LABELLED);
   // An amount that is neither the price nor labelled is an instalment, a saving or another thing's price.
   const rest = values.filter(({ kind, label, first }) => kind === "text" && label === undefined && typeOf(String(first.value)) !== "price");

@@ -64,8 +64,8 @@ export const valuesOn: (page: Page) => readonly Value[] = memo((page) => {
     for (const labelled of byElement.get(element) ?? []) add(textMark(element, labelled.text), { labelled });
     // The links and stressed words in a longer text are no values of their own.
     const isSentence = isPrice || (hasWords && ownSize(element) > LENGTH.line / 2 && sizeOf(element) > LENGTH.line);
-    for (const child of visibleChildren(element))
-      if (!labels.has(child) && (!isSentence || isBlock(child) || child.tag === "img")) visit(child);
+    const parts = visibleChildren(element).filter((child) => !isSentence || isBlock(child) || child.tag === "img");
+    for (const part of parts) if (!labels.has(part)) visit(part);
   };
   visit(page.document);
   return values;
@@ -73,9 +73,8 @@ export const valuesOn: (page: Page) => readonly Value[] = memo((page) => {
 
 /** The same on all pages of a template. */
 function placeOf({ mark: { element, attribute: source }, labelled }: Value): string {
-  if (labelled) return labelled.label;
   const around = [...withWrappers(element).slice(0, 3), ...ancestors(outermost(element)).slice(0, isBare(element) ? 2 : 1)];
-  return [source, ...around.map(kindOf)].join(" ");
+  return labelled?.label ?? [source, ...around.map(kindOf)].join(" ");
 }
 
 /** The same where a page's own state or styles change the markup round a value. */
@@ -84,22 +83,22 @@ function roughPlaceOf({ mark: { element }, labelled }: Value): string {
   return labelled?.label ?? `${element.tag} ${name}`;
 }
 
-/** The values that stand on a page at some value's place. */
-type Lookup = (value: Value, page: Page) => readonly Value[];
-
-function lookupBy(place: (value: Value) => string): Lookup {
+/** Gives the values that stand at a value's place, on its own page or on another. */
+function lookupBy(place: (value: Value) => string): (value: Value, page: Page) => readonly Value[] {
   const placesOn = memo((page: Page) => groupBy(valuesOn(page), place));
   return (value, page) => placesOn(page).get(place(value)) ?? [];
 }
 
-export const atPlaceOf: Lookup = lookupBy(placeOf);
-const nearPlaceOf: Lookup = lookupBy(roughPlaceOf);
+export const atPlaceOf = lookupBy(memo(placeOf));
+const nearPlaceOf = lookupBy(memo(roughPlaceOf));
 
 /** The value that stands on another page where a value does on its own. */
 export function counterpartOn(other: Page, value: Value): Value | undefined {
-  const among = (lookup: Lookup): Value | undefined => {
-    const rank = lookup(value, value.mark.element.page).indexOf(value);
-    return rank <= MAX_ALIKE ? lookup(value, other)[rank] : undefined;
+  const among = (lookup: typeof atPlaceOf): Value | undefined => {
+    const rank = lookup(value, value.mark.element.page)
+      .slice(0, MAX_ALIKE + 1)
+      .indexOf(value);
+    return lookup(value, other)[rank];
   };
   return among(atPlaceOf) ?? among(nearPlaceOf);
 }

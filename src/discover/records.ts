@@ -33,8 +33,10 @@ interface ScoredRepeat extends Pick<Records, "extent" | "features" | "score"> {
 /** So many repeats get a close look, each at so many of its members. */
 const FINALISTS = 12;
 const SAMPLE = 12;
-/** Fewer are looked at if they are large, and none if they are the halves of a layout. */
-const SAMPLED_ELEMENTS = 1500;
+/** Fewer are looked at if they are large. */
+const SAMPLED_ELEMENTS = 600;
+/** Larger members are the halves of a layout. */
+const MAX_RECORD_ELEMENTS = 750;
 /** Columns are found in so many records at most. */
 const MAX_RECORDS = 150;
 /** More labelled rows than this are a glossary, whose terms are data. */
@@ -142,10 +144,11 @@ function elementsPer(repeat: Repeat): number {
 
 function scoredRepeat(extent: Repeat, scattered: boolean): ScoredRepeat[] {
   const members = withNested(genuine(extent));
-  const sample = spread(members, Math.min(SAMPLE, Math.floor(SAMPLED_ELEMENTS / elementsPer(members))));
-  const columns = sample.length < 2 ? [] : columnsOf(sample).filter((column) => column.role === "price" || distinctValues(column) > 1);
+  const sample = spread(members, Math.min(SAMPLE, Math.ceil(2 + SAMPLED_ELEMENTS / elementsPer(members))));
+  if (sample.length < 2 || elementsPer(members) > MAX_RECORD_ELEMENTS || isSheet(members, sample)) return [];
+  const columns = columnsOf(sample).filter((column) => column.role === "price" || distinctValues(column) > 1);
   const steady = columns.filter(({ marks }) => marks.size >= SHARE.most * sample.length);
-  if (steady.length < 2 || isProse(sample, steady) || isSheet(members, sample)) return [];
+  if (steady.length < 2 || isProse(sample, steady)) return [];
   const texts = columns.filter(({ kind, marks }) => (kind === "text" || kind === "list") && marks.size >= sample.length / 2);
   const width = sum(columns, ({ kind, marks }) => (marks.size / sample.length) ** 2 * (kind === "text" ? 1 : 0.5));
   const read = sum(texts, (column) => textsOf(column).join("").replace(/\s/g, "").length);

@@ -1,17 +1,16 @@
 import { groupBy, ranked, share, sum } from "../common/collections.ts";
-import { memo } from "../dom/memo.ts";
+import { isCell } from "../dom/table.ts";
 import { ancestors, attribute, descendants, overlaps, type Element, type Page } from "../dom/tree.ts";
 import type { Mark } from "../locate/mark.ts";
 import { inBoilerplate, isTemplateText } from "../page/boilerplate.ts";
-import { childrenWithText, hasText, lineOf, linkShare, sizeOf } from "../page/content.ts";
-import { headingsBefore } from "../page/headline.ts";
+import { hasText, isHeading, lineOf, linkShare, sizeOf } from "../page/content.ts";
 import { labelOf } from "../page/labels.ts";
 import { withoutNested } from "../page/repeats.ts";
 import { isBare, kindOf } from "../page/similarity.ts";
 import { LENGTH, scoreBy, SHARE, VALUE_LIST_WEIGHTS } from "../weights/discovery.ts";
 import { marksOf, pageField, type Field } from "./field.ts";
 import { textMark } from "./marks.ts";
-import { classWords, microdataName } from "./names.ts";
+import { microdataName } from "./names.ts";
 import { givenListName, namesOf, PROSE } from "./naming.ts";
 
 const MAX_LISTS = 5;
@@ -20,35 +19,22 @@ export const MAX_ITEMS = 200;
 /** An item with more elements than this is a record or a section. */
 const MAX_ITEM = 60;
 
-function isValueItem(element: Element): boolean {
+function isItem(element: Element): boolean {
   if (/^(?:li|p|tr)$/.test(element.tag)) return true;
   const hasTwin = [element.previous, element.next].some((sibling) => sibling && kindOf(sibling) === kindOf(element));
-  const isMarkedUp =
-    !isBare(element) || microdataName(element) !== undefined || (element.tag === "a" && labelAround(element) !== undefined);
-  return hasTwin && isMarkedUp && !/^(?:h[1-6]|t[dh])$/.test(element.tag);
+  const isMarkedUp = !isBare(element) || (element.tag === "a" && labelAround(element) !== undefined);
+  return hasTwin && isMarkedUp && !isHeading(element) && !isCell(element);
+}
+
+/** Items of one list share a key, also where subheadings split the list. */
+function listKey(item: Element): string {
+  const holder = ancestors(item).find((above) => !isBare(above) || attribute(above, "id") !== undefined);
+  const property = microdataName(item) ?? (item.tag === "a" ? labelAround(item) : undefined);
+  return property ? `${item.tag} ${property}` : `${holder && kindOf(holder)} ${item.parent?.tag} ${kindOf(item)}`;
 }
 
 function labelAround({ parent }: Element): string | undefined {
   return parent && sizeOf(parent) < 2 * LENGTH.paragraph ? labelOf(parent) : undefined;
-}
-
-const isRunningText = memo(
-  (holder: Element) => sum(childrenWithText(holder), (child) => (child.tag === "p" ? sizeOf(child) : 0)) > SHARE.half * sizeOf(holder),
-);
-
-/** Whether an item is in a list that the writer put between paragraphs. */
-function isInRunningText(item: Element): boolean {
-  const list = item.parent;
-  return item.tag === "li" && list?.parent !== undefined && classWords([item, list]).length === 0 && isRunningText(list.parent);
-}
-
-/** Items of one list share a key, also where subheadings split the list. In running text, each list is a subject of its own. */
-function listKey(item: Element): string {
-  const { parent = item } = item;
-  const property = microdataName(item) ?? (item.tag === "a" ? labelAround(item) : undefined);
-  if (property) return `${item.tag} ${property}`;
-  const holder = ancestors(item).find((above) => !isBare(above) || attribute(above, "id") !== undefined) ?? parent;
-  return `${kindOf(holder)} ${parent.tag} ${kindOf(item)} ${isInRunningText(item) ? parent.index : ""}`;
 }
 
 /** Links alone are a menu or a table of contents, unless they are as short as tags. */
@@ -58,17 +44,15 @@ function isMenu(items: readonly Element[]): boolean {
   return areLinks && (sum(items, sizeOf) > LENGTH.word * items.length || items.every(jumps));
 }
 
-/** A list that every page has word for word is the site's. One under a heading that no other page has is this page's alone. */
+/** A list that every page has word for word is the site's. */
 function isList(items: readonly Element[], others: readonly Page[]): boolean {
   const [first, second] = items;
   if (!first || !second || (first.tag === "p" && sum(items, sizeOf) <= LENGTH.phrase)) return false;
   const holdsOneValue = (item: Element): boolean =>
     item.end - item.index < MAX_ITEM && !descendants(item).some(({ tag }) => /^(?:li|time|h[12]|table|article)$/.test(tag));
-  const heading = isInRunningText(first) && others.length > 0 ? headingsBefore(first).at(-1) : undefined;
   return (
     share(items, holdsOneValue) > SHARE.most &&
     new Set(items.map(lineOf)).size > SHARE.half * items.length &&
-    (!heading || others.some((page) => isTemplateText(lineOf(heading), [page]))) &&
     share(items, (item) => isTemplateText(lineOf(item), others)) < SHARE.most &&
     !isMenu(items)
   );
@@ -104,11 +88,11 @@ function repeats(list: Field, better: Field): boolean {
 
 /** The best lists of values in a page's content, such as features, steps, tags and paragraphs, in page order. */
 export function valueLists(page: Page, others: readonly Page[], skips: (element: Element) => boolean): Field[] {
-  const candidates = page.elements.filter(
-    (element) => hasText(element) && !inBoilerplate(element) && !skips(element) && isValueItem(element),
-  );
-  const groups = [...groupBy(candidates, listKey).values()].map(withoutNested).filter((items) => isList(items, others));
-  const lists = groups.flatMap((items) => pageField(itemMarks(items.slice(0, MAX_ITEMS)), { label: items[0] && labelAround(items[0]) }));
+  const candidates = page.elements.filter((element) => hasText(element) && !inBoilerplate(element) && !skips(element) && isItem(element));
+  const groups = [...groupBy(candidates, listKey).values()].map(withoutNested);
+  const lists = groups
+    .filter((items) => isList(items, others))
+    .flatMap((items) => pageField(itemMarks(items.slice(0, MAX_ITEMS)), { label: items[0] && labelAround(items[0]) }));
   const kept: Field[] = [];
   for (const list of ranked(lists, scoreOf)) if (kept.length < MAX_LISTS && !kept.some((better) => repeats(list, better))) kept.push(list);
   return ranked(kept, ({ first }) => -first.element.index);

@@ -82,7 +82,6 @@ export const FIELD_WEIGHTS = {
   distance: { weight: -0.4, because: "fields are near the headline; this counts once for each doubling of the distance" },
   repeated: { weight: -0.5, because: "it is one of several similar elements; this counts for each of the others" },
   caption: { weight: -1, because: "a subheading is a caption for what follows, not a value" },
-  prose: { weight: -1.5, because: "it is a part of the running text" },
   hidden: { weight: -1, because: "a reader does not see it" },
   boilerplate: { weight: -2.5, because: "it stands in a menu, a sidebar or a box of teasers" },
   control: { weight: -2, because: "it is the text of a button or of a form" },
