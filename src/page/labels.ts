@@ -5,8 +5,8 @@ import { normalizeSpace, textAfter } from "../dom/text.ts";
 import { contains, descendants, type Element, type Page } from "../dom/tree.ts";
 import { isHidden } from "./boilerplate.ts";
 import { childrenWithText, hasText, innermost, isWorded, lineOf, linkShare, outermost, ownSize, sizeOf, withWrappers } from "./content.ts";
-import { MARKUP } from "../lexicon/index.ts";
-import { roleNames, wordsOf } from "./names.ts";
+import { MARKUP, wordsOf } from "../lexicon/index.ts";
+import { roleNames } from "./names.ts";
 import { kindOf } from "./similarity.ts";
 import { patternOf } from "./value-types.ts";
 

@@ -5,8 +5,6 @@ import { MARKUP, wordsOf } from "../lexicon/index.ts";
 /** What a class name, an id or an attribute's value is made for. */
 export type TokenKind = "word" | "layout" | "utility" | "state" | "generated" | "perPage";
 
-export { wordsOf };
-
 const UTILITY_PREFIX =
   /^-?(?:[mp][trblxyse]?(?=-?\d|-(?:auto|px|x*[sl]|[slm][mgd]?|n\d)\b)|[wh](?=-?\d|-(?:auto|px|full|screen|fit|min|max)\b)|z|d(?=-(?:none|block|flex|inline|grid|table|print|[sl][mg]|md|x+l)\b)|u(?!-(?:url|photo|logo|email)$)|fs|fw|lh|gap|space|(?:min|max)-[wh]|leading|tracking|order|offset|opacity|overflow|z-index|basis|grow|shrink|self|inset|aspect|object|cursor|transition|duration|whitespace|break|line-clamp|ring|divide|items|bg|font|border|rounded|shadow|flex|justify|align|float|grid-cols|col-span|col-(?:xs|sm|md|lg|xl))(?:-|\d|$)/;
 

@@ -3,8 +3,8 @@ import { ancestors, attribute, childElements, classNames, descendants, type Elem
 import { BUILT_ALIKE, SIMILARITY } from "../weights/similarity.ts";
 import { advertClasses, regionOf } from "./boilerplate.ts";
 import { isHeading, lineOf, visibleChildren } from "./content.ts";
-import { mentions } from "../lexicon/index.ts";
-import { stemOf, tokenKind, wordsOf } from "./names.ts";
+import { mentions, wordsOf } from "../lexicon/index.ts";
+import { stemOf, tokenKind } from "./names.ts";
 
 /** The names that an element shares with others of its kind. */
 type Signature = readonly string[];
@@ -197,10 +197,6 @@ function asUnrelated(element: Element, model: Element, own: Resemblance, filled:
   if (own === "same" || (own === "wider" && filled === 1)) return agreeing;
   return filled < 1 && (own === "other" || own === "wider") ? differing : 0;
 }
-
-/** The similarity from which an element probably belongs to an example's list, and the one from which it surely does. */
-export const LIKELY_ALIKE = 0.5;
-export const SURELY_ALIKE = 0.7;
 
 /**
  * How surely an element belongs to the same list as an example, from 1 to -1, going by the markup round them.

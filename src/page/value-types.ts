@@ -3,7 +3,7 @@ import { findDate } from "../schema/dates.ts";
 import { CURRENCY } from "../schema/values/units.ts";
 import { means, mentions, wordsOf } from "../lexicon/index.ts";
 
-export type ValueType = "price" | "date" | "time" | "email" | "phone" | "rating" | "count" | "number" | "availability";
+type ValueType = "price" | "date" | "time" | "email" | "phone" | "rating" | "count" | "number" | "availability";
 
 const MAX_TYPED = 60;
 const MAX_TIME = 20;

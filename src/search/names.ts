@@ -1,7 +1,8 @@
 import { memo } from "../dom/memo.ts";
 import { normalizeSpace, textOf } from "../dom/text.ts";
 import { classNames, type Element, type Page } from "../dom/tree.ts";
-import { isStyledHash, stemOf, tokenKind, wordsOf, type TokenKind } from "../page/names.ts";
+import { isStyledHash, stemOf, tokenKind, type TokenKind } from "../page/names.ts";
+import { wordsOf } from "../lexicon/index.ts";
 import type { Vocabulary } from "../page/vocabulary.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { riskOfKind } from "../weights/features.ts";

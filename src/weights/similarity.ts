@@ -15,6 +15,10 @@ export const SIMILARITY = {
   otherSection: -0.9,
 } as const;
 
+/** The similarity from which an element probably belongs to an example's list, and the one from which it surely does. */
+export const LIKELY_ALIKE = 0.5;
+export const SURELY_ALIKE = 0.7;
+
 /** The overlap of their structures from which two elements are of one sort, and the one from which they are built alike. */
 export const ONE_SORT = 0.45;
 export const BUILT_ALIKE = 0.7;

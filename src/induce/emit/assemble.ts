@@ -1,5 +1,5 @@
 import { valueOf } from "../../locate/occurrences/occurrences.ts";
-import { wordsOf } from "../../page/names.ts";
+import { wordsOf } from "../../lexicon/index.ts";
 import { fieldNames } from "../../schema/keys.ts";
 import { shapeOf } from "../../schema/shape.ts";
 import { op, type Define, type Field, type Op, type Schema, type Struct } from "../../schema/tree.ts";

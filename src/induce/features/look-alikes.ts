@@ -1,6 +1,7 @@
 import { memo } from "../../dom/memo.ts";
 import type { Element } from "../../dom/tree.ts";
-import { kindOf, LIKELY_ALIKE, signatureOf } from "../../page/similarity.ts";
+import { kindOf, signatureOf } from "../../page/similarity.ts";
+import { LIKELY_ALIKE } from "../../weights/similarity.ts";
 import { inside, withTag } from "../../search/match.ts";
 
 /** How surely an element belongs to the same list as one that does, from 1 to -1. Results up to `floor` need not be exact. */

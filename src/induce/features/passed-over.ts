@@ -6,7 +6,8 @@ import { ancestors, childElements, classNames, type Element } from "../../dom/tr
 import { containsAny, mentions, MARKUP } from "../../lexicon/index.ts";
 import { isAdvert } from "../../page/boilerplate.ts";
 import { tokenKind } from "../../page/names.ts";
-import { hasOtherSignature, isBare, kindOf, LIKELY_ALIKE, overlap, structureOf } from "../../page/similarity.ts";
+import { hasOtherSignature, isBare, kindOf, overlap, structureOf } from "../../page/similarity.ts";
+import { LIKELY_ALIKE } from "../../weights/similarity.ts";
 import { withTag } from "../../search/match.ts";
 import { LIST_THRESHOLDS } from "../../weights/lists.ts";
 import type { Likeness } from "./look-alikes.ts";

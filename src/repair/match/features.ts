@@ -4,7 +4,7 @@ import { descendants, overlaps, type Element } from "../../dom/tree.ts";
 import { inBoilerplate, regionOf } from "../../page/boilerplate.ts";
 import { innermost, sizeOf } from "../../page/content.ts";
 import { headlineOf } from "../../page/headline.ts";
-import { wordsOf } from "../../page/names.ts";
+import { wordsOf } from "../../lexicon/index.ts";
 import { overlap } from "../../page/similarity.ts";
 import { rangeOf } from "../../page/text-index.ts";
 import { patternOf, typeOf } from "../../page/value-types.ts";

@@ -1,11 +1,11 @@
 import { memo } from "../../dom/memo.ts";
 import { ancestors, attribute, type Element } from "../../dom/tree.ts";
-import { means } from "../../lexicon/index.ts";
+import { means, wordsOf } from "../../lexicon/index.ts";
 import { regionOf } from "../../page/boilerplate.ts";
 import { hasText, innermost, lineOf, withWrappers } from "../../page/content.ts";
 import { headingsBefore } from "../../page/headline.ts";
 import { directionOf, headingsOver, isMarkedLabel, labelOf, readsAsLabel } from "../../page/labels.ts";
-import { roleWords, tokenKind, wordsOf } from "../../page/names.ts";
+import { roleWords, tokenKind } from "../../page/names.ts";
 import { kindOf } from "../../page/similarity.ts";
 import type { PageValue } from "../page-value.ts";
 

@@ -1,7 +1,8 @@
 import { isStruck } from "../../../dom/struck.ts";
 import { classNames, descendants, type Element } from "../../../dom/tree.ts";
 import { valueOf } from "../../../locate/occurrences/occurrences.ts";
-import { tokenKind, wordsOf } from "../../../page/names.ts";
+import { tokenKind } from "../../../page/names.ts";
+import { wordsOf } from "../../../lexicon/index.ts";
 import { patternDistanceTo } from "../../../page/value-pattern.ts";
 import { applyOps } from "../../../schema/apply.ts";
 import { classAtom } from "../../../search/atom.ts";

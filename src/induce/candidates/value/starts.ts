@@ -4,7 +4,8 @@ import { locate, type ExampleValue } from "../../../locate/occurrences/occurrenc
 import { lineOf, outermost, withWrappers } from "../../../page/content.ts";
 import { isMarkedLabel, labelledValuesOn } from "../../../page/labels.ts";
 import { firstOf } from "../../../page/repeats.ts";
-import { similarity, SURELY_ALIKE } from "../../../page/similarity.ts";
+import { similarity } from "../../../page/similarity.ts";
+import { SURELY_ALIKE } from "../../../weights/similarity.ts";
 import type { Vocabulary } from "../../../page/vocabulary.ts";
 import { applyOps } from "../../../schema/apply.ts";
 import { op, type Op } from "../../../schema/tree.ts";
