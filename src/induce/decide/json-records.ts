@@ -68,8 +68,12 @@ async function rulesFor(lists: readonly JsonList[], task: Task, context: Inducti
   return ranked(rules, ({ cost }) => -cost);
 }
 
+function cheaper(first: RecordsRule | undefined, second: RecordsRule | undefined): RecordsRule | undefined {
+  return second && (!first || second.cost < first.cost) ? second : first;
+}
+
 /** A list of records that stands in embedded JSON, row by row or column by column. */
-export async function embeddedRecords(task: Task, context: InductionContext, learn: Learner): Promise<RecordsRule | undefined> {
+async function embeddedRecords(task: Task, context: InductionContext, learn: Learner): Promise<RecordsRule | undefined> {
   const { scope, data } = modelOf(task.examples) ?? {};
   if (!scope || !isExampleList(data) || !admits([op("json-get", "")], context)) return undefined;
   const sources = sourcesOfList(task);
@@ -77,7 +81,18 @@ export async function embeddedRecords(task: Task, context: InductionContext, lea
   // A whole chart may pass for one record, whose fields are the first members of its arrays.
   if (rows?.alternatives.some(({ features }) => amountOf(features, "moreRecords") > 1) && failuresIn(rows).length === 0) return rows;
   const [columns] = await rulesFor(columnsInJson(sources, { scope, data }, task, context), task, context, learn);
-  return columns && (!rows || columns.cost < rows.cost) ? columns : rows;
+  return cheaper(rows, columns);
+}
+
+/** What was learnt of a list from a page's elements or, where that lacks something that JSON could give, from JSON. */
+export async function orInJson(
+  visible: RecordsRule | undefined,
+  task: Task,
+  context: InductionContext,
+  learn: Learner,
+): Promise<RecordsRule | undefined> {
+  const isWhole = visible && failuresIn(visible).every(({ diagnostic }) => diagnostic.code === "example-empty");
+  return isWhole ? visible : cheaper(visible, await embeddedRecords(task, context, learn));
 }
 
 /** Learns a field of records that are JSON, in which no selector can find anything. */

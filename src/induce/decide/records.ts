@@ -19,7 +19,7 @@ import { failuresIn, rulesIn, type Learner, type RecordsRule, type Rule } from "
 import { scopesOf, type InductionContext, type Labelled, type ListTask, type Task } from "../task.ts";
 import { noSelector, notFound } from "./failures.ts";
 import { withFallbacks } from "./fallbacks.ts";
-import { embeddedRecords } from "./json-records.ts";
+import { orInJson } from "./json-records.ts";
 import { layouts } from "./layouts.ts";
 
 const MAX_UNLABELLED = 48;
@@ -163,8 +163,7 @@ export async function learnRecords(given: ListTask, context: InductionContext, l
 
   const task = located(given, context);
   const visible = (await inOneLayout(task, context, learn)) ?? (await inLayouts(task, context, learn));
-  const embedded = !visible || failuresIn(visible).length > 0 ? await embeddedRecords(given, context, learn) : undefined;
-  const rule = embedded && (!visible || embedded.cost < visible.cost) ? embedded : visible;
+  const rule = await orInJson(visible, given, context, learn);
   if (rule) return rule;
   const values = task.examples.flatMap(({ scope, data }) => leavesOf(data).map((value) => ({ scope, data: value })));
   return notFound(task, values, context) ?? noSelector(task, "a list that holds these records", context);
