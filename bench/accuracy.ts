@@ -1,7 +1,8 @@
-// Usage: npm run bench:accuracy -- [--mode MODE] [--only REGEX] [--list] [--hindsight] [--fit] [--keep DIR] [--against DIR] [--shared FOLDER] SUITE...
+// Usage: npm run bench:accuracy -- [--mode MODE] [--swap] [--only REGEX] [--list] [--hindsight] [--fit] [--keep DIR] [--against DIR] [--shared FOLDER] SUITE...
 // Scores labelled cases in one process. A SUITE is a folder of cases, or one case.
 //   --mode     examples (the default), samples, ask, portable, repair or discover; or middle and middle-one, whose examples are two
 //              records, or one, from the middle of each list
+//   --swap     learn from each case's last other page, and score the rest
 //   --only     only the cases whose names match
 //   --list     print each cell that is not right
 //   --hindsight  also run every candidate, and say of each miss whether a right one was absent or outranked
@@ -19,12 +20,14 @@ import { askingFigures, type Asked } from "./accuracy/asking.ts";
 import { reportFit, tryCandidates, withHindsight, type TriedField } from "./accuracy/hindsight.ts";
 import { attempt, MODES, outputOf, type Attempt } from "./accuracy/modes.ts";
 import { loadScorer, type Cell } from "./accuracy/scorer.ts";
+import { swapped } from "./accuracy/swapped.ts";
 
 const { values: options, positionals: suites } = parseArgs({
   allowPositionals: true,
   options: {
     mode: { type: "string", default: "examples" },
     only: { type: "string", default: "" },
+    swap: { type: "boolean" },
     list: { type: "boolean" },
     hindsight: { type: "boolean" },
     fit: { type: "boolean" },
@@ -69,7 +72,9 @@ for (const suite of suites) {
   const answered: Asked[] = [];
   const started = process.cpuUsage();
   for (const folder of caseFolders(suite).filter((path) => new RegExp(options.only).test(basename(path)))) {
-    const labelled = await loadCase(folder);
+    const given = await loadCase(folder);
+    const labelled = options.swap ? swapped(given) : given;
+    if (!labelled?.expected.length) continue;
     const name = join(basename(resolve(folder, "..")), labelled.name);
     const { schema, messages, asked } = await attempt(labelled, mode).catch((fault: unknown): Attempt => {
       console.log(`${name} threw`, fault);
