@@ -296,3 +296,9 @@ test("a price learnt where there is no sale leaves out a struck-out one", async 
   const { run } = await learn(page("£53.50"), { price: "£53.50" });
   assert.deepEqual(await run(page("<s>£110.00</s> £81.00")), { price: "£81.00" });
 });
+
+test("a heading is read itself, and not the box round it, which holds more on other pages", async () => {
+  const page = (more: string, firm: string) => `<h1>Baker</h1><h2>Apply</h2><div class="intro"><h2>${firm}</h2>${more}</div>`;
+  const { run } = await learn(page("", "Veld"), { company: "Veld" });
+  assert.deepEqual(await run(page("<p>Bakers since 1902.</p>", "Orrin")), { company: "Orrin" });
+});

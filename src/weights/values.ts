@@ -8,6 +8,7 @@ export const VALUE_WEIGHTS = {
   hidden: { weight: 6, risk: "medium", because: "it is not shown on the page" },
   remote: { weight: 4, risk: "low", because: "it is far from the page's main heading" },
   box: { weight: 2, risk: "slight", because: "its element holds other things beside the value" },
+  aroundHeading: { weight: 4, risk: "slight", because: "it reads the box round a heading, which may hold more on other pages" },
   claimed: { weight: 9, risk: "high", because: "another field reads the same thing" },
   misnamed: { weight: 8, risk: "medium", because: "the same value also stands under a label that is the field's name" },
 

@@ -2,6 +2,7 @@ import { regionOf } from "../../page/boilerplate.ts";
 import { childElements, commonAncestor, contains, descendants, type Element } from "../../dom/tree.ts";
 import { shapeOf } from "../../schema/shape.ts";
 import { withTag } from "../../search/match.ts";
+import { innermost, isHeading, withWrappers } from "../../page/content.ts";
 import { textLength } from "../../page/text-index.ts";
 import type { Occurrence } from "../../locate/occurrences/text.ts";
 import { feature, type Feature } from "../../weights/features.ts";
@@ -37,6 +38,11 @@ function isBox(element: Element): boolean {
   return holder !== undefined && descendants(element).some((inner) => !contains(holder, inner) && /^(?:img|svg|a|button)$/.test(inner.tag));
 }
 
+/** Whether an element holds nothing but a heading, whose text may follow it on the next page. */
+function wrapsHeading(element: Element): boolean {
+  return withWrappers(innermost(element), element).some((inner) => inner !== element && isHeading(inner));
+}
+
 export interface Rivalry {
   readonly value: string | number;
   /** Every element that holds the value. */
@@ -51,6 +57,7 @@ export function choiceFeatures(element: Element, scope: Element, { value, places
     ...placeFeatures(element, scope),
     ...(isUnseen ? [feature("unseen")] : []),
     ...(isBox(element) ? [feature("box")] : []),
+    ...(wrapsHeading(element) ? [feature("aroundHeading")] : []),
     ...(isRemote(element, places, scope) ? [feature("remote")] : []),
   ];
 }
