@@ -18,6 +18,8 @@ export interface ParseOptions {
   readonly charset?: string;
   /** The tree's texts may share the source's memory. That is quicker, but each text that outlives the page keeps all of the source. */
   readonly sharesSource?: boolean;
+  /** Pages that are parsed already. One with the same source is given back, under its own name. */
+  readonly parsed?: readonly Page[];
 }
 
 interface Source {
@@ -77,8 +79,10 @@ export function parseHtml(source: string, { name = "page", url }: ParseOptions =
 }
 
 /** Builds the tree that a browser would build from HTML, MHTML, XML or JSON. Throws a `SelbyError` for anything else, or past the limits. */
-export function parsePage(input: string | Uint8Array, { name = "page", url, charset, sharesSource }: ParseOptions = {}): Page {
+export function parsePage(input: string | Uint8Array, { name = "page", url, charset, sharesSource, parsed }: ParseOptions = {}): Page {
   const { text, encoding, url: archived } = sourceOf(input, name, charset);
+  const same = parsed?.find(({ source }) => source === text);
+  if (same) return same;
   refuseOtherTexts(text, name);
   const json = jsonIn(text, name);
   const saved = [archived, json === undefined ? savedAddress(text) : undefined].find((address) => /^https?:\/\//i.test(address ?? ""));

@@ -123,9 +123,9 @@ export async function readPage(ref: PageRef, options: PageOptions = {}): Promise
   return { bytes: await gunzipped(bytes, ref.name, pageSizeLimit(options)), url: ref.url ?? url, charset };
 }
 
-export async function loadPage(ref: PageRef, options: PageOptions = {}): Promise<Page> {
+export async function loadPage(ref: PageRef, options: PageOptions = {}, parsed?: readonly Page[]): Promise<Page> {
   const { bytes, url, charset } = await readPage(ref, options);
-  return parsePage(bytes, { name: ref.name, url, charset });
+  return parsePage(bytes, { name: ref.name, url, charset, parsed });
 }
 
 /** Reads a page, then parses it and works on it within the time limit for one page. */

@@ -30,9 +30,14 @@ function coarseToFine<T>(items: readonly T[]): [at: number, item: T][] {
 
 /**
  * An even spread of unlabelled pages, up to limits in number and size, since all stay in memory together.
- * One that cannot be read is left out with a warning, unless none can.
+ * One that cannot be read is left out with a warning, unless none can. One that is among the `parsed` pages is not parsed again.
  */
-export async function loadSamples(args: readonly string[], options: PageOptions, listener: Listener): Promise<Page[]> {
+export async function loadSamples(
+  args: readonly string[],
+  options: PageOptions,
+  listener: Listener,
+  parsed?: readonly Page[],
+): Promise<Page[]> {
   if (args.length === 0 && options.pages === undefined) return [];
   const refs = await spreadOf(listPages(args, options));
   const loaded: (Page | SelbyError | undefined)[] = [];
@@ -45,7 +50,7 @@ export async function loadSamples(args: readonly string[], options: PageOptions,
       break;
     }
     try {
-      const page = (loaded[at] = await loadPage(ref, options));
+      const page = (loaded[at] = await loadPage(ref, options, parsed));
       length += page.source.length;
       elements += page.elements.length;
     } catch (cause) {

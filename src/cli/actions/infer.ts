@@ -84,11 +84,14 @@ export const action: Action<Options> = async (args, options, context) => {
   const spilt = options.field && options.sample ? args.slice(1).filter((word) => existsSync(word)) : [];
   const labelled = args.filter((word, at) => at === 0 || !spilt.includes(word));
   const examples = await examplesOf(labelled, options);
+  const shown = examples.map(({ page }) => page);
   // `--url` is the address of the page that was named, not of the samples.
-  const named = options.field ? [] : await loadSamples(args, examples.length > 0 ? { ...options, url: undefined } : options, context);
+  const named = options.field
+    ? []
+    : await loadSamples(args, examples.length > 0 ? { ...options, url: undefined } : options, context, shown);
   const samples = [
     ...named,
-    ...(await loadSamples([...(options.sample ?? []), ...spilt], { ...options, url: undefined, pages: undefined }, context)),
+    ...(await loadSamples([...(options.sample ?? []), ...spilt], { ...options, url: undefined, pages: undefined }, context, shown)),
   ];
   const { partial, portable, name } = options;
   const into = options.into === undefined ? undefined : await readEditable(options.into, options);
