@@ -546,7 +546,7 @@ test("a list is not mended from the pages of another site, and those are left ou
     const mixed = await mend(GRID, named(own, old), [named(other, page), named(own, page)]);
     assert.deepEqual([statuses(mixed)["teas[]"], codes(mixed)], ["mended", ["other-page-kind"]]);
   }
-  assert.equal(statuses(await mend(GRID, at("leaf.example", old), [at("shop.leaf.example", page)]))["teas[]"], "mended");
+  assert.equal(statuses(await mend(GRID, at("green.leaf.example", old), [at("black.leaf.example", page)]))["teas[]"], "mended");
 });
 
 for (const intruder of ['<p class="part-header">For the filling</p>', "<aside><p>Sign up for our letter</p></aside>"]) {

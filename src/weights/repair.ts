@@ -106,6 +106,11 @@ export const REPAIR_SHARES = {
   otherKind: 0.8,
   /** Records that keep fewer of their values may be other elements than before. */
   hollow: 0.6,
+  /** What is left of a name's weight with each box round a value. A list's name stands on its box, and a single value's on itself. */
+  boxOfValue: 0.6,
+  boxOfList: 0.9,
+  /** A list with so much of the text of the page's largest counts as the largest. */
+  largest: 0.67,
   /** A column must have so many of the values that the old field had. */
   fill: 0.4,
   /** A list whose items have less of the text from its first to its last is spread over other things. */

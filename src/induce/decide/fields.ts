@@ -9,7 +9,7 @@ import { scopesOf, type InductionContext, type Labelled, type Task } from "../ta
 const MAX_SILENT = 24;
 
 /** The task of learning one key. A record that leaves the key out says nothing of it, and so counts as unlabelled. */
-function fieldTask(task: Task, key: string): Task {
+export function fieldTask(task: Task, key: string): Task {
   const examples: Labelled[] = [];
   const silent = new Set<Element>();
   for (const { scope, data, complete } of task.examples) {

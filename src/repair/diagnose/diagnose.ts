@@ -95,8 +95,10 @@ function shouldMove(match: Match, { scopes, mayBeHealthy }: Ailment): boolean {
   const { field } = match;
   const own = currentMatch(field, scopes);
   if (!mayBeHealthy) return own.values.length === 0 || !agree(match, own) || own.values.some((value) => exclusionOf(value, field));
-  // Metadata is named for what it holds, so another value under the same name is an edit of the page.
-  if (own.values.every((value) => value.element.tag === "meta" && hasOldPlace(value, field))) return false;
+  // Metadata and JSON are named for what they hold, so another value under the same name is an edit of the page.
+  const isDeclared = (value: PageValue): boolean =>
+    value.element.tag === "script" || (value.element.tag === "meta" && hasOldPlace(value, field));
+  if (own.values.every(isDeclared)) return false;
   if (match.values.some((value) => restoresOldValue(value, field))) return true;
   // In the old design the selector still means what it did, unless its label has changed or something speaks against its value.
   const isRelabelled = Boolean(own.features.otherLabel) || Boolean(own.features.renamedColumn);

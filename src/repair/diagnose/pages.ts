@@ -29,12 +29,19 @@ function urlOf(page: Page): URL | undefined {
   return address === undefined ? undefined : new URL(address);
 }
 
-/** What a page calls its site: its host and its declared name or, without an address, the parts of its title. */
+/** A page's host without its subdomain. A short label is taken for a part of a suffix, as in `co.uk`. */
+function domainOf(page: Page): string | undefined {
+  return urlOf(page)
+    ?.hostname.replace(/^www\./, "")
+    .replace(/^.*\.(?=[^.]{4,}\.)/, "");
+}
+
+/** What a page calls its site: its domain and its declared name or, without an address, the parts of its title. */
 function siteNames(page: Page): string[] {
-  const host = urlOf(page)?.hostname.replace(/^www\./, "");
+  const domain = domainOf(page);
   const declared = page.elements.filter((meta) => meta.tag === "meta" && attribute(meta, "property") === "og:site_name");
   const parts = titlesOf(page)[0]?.split(/ [|•·–—-] /) ?? [];
-  const names = [host, ...declared.map((meta) => attribute(meta, "content")), ...(!host && parts.length > 1 ? parts : [])];
+  const names = [domain, ...declared.map((meta) => attribute(meta, "content")), ...(!domain && parts.length > 1 ? parts : [])];
   return names.flatMap((name) => (name ? name.toLowerCase() : []));
 }
 
@@ -42,7 +49,7 @@ const linkTexts = memo((page: Page) => new Set(page.elements.filter(({ tag }) =>
 
 /** Whether two pages of unlike design show that they are of two sites: neither mentions the other's name, or their menus differ. */
 export function isOtherSite(page: Page, old: Page): boolean {
-  if ((namesOn(old).size > 0 && !differsFrom(old)(page)) || (urlOf(page) && urlOf(page)?.host === urlOf(old)?.host)) return false;
+  if ((namesOn(old).size > 0 && !differsFrom(old)(page)) || (domainOf(page) && domainOf(page) === domainOf(old))) return false;
   const isUnknownTo = (one: Page, other: Page): boolean => {
     const [names, text] = [siteNames(one), [addressOf(other), ...titlesOf(other), other.source].join().toLowerCase()];
     return names.length > 0 && !names.some((name) => text.includes(name));

@@ -9,11 +9,13 @@ import type { Edit } from "../edit/source.ts";
 
 /** The defines and helper structs that new fields bring into a schema, under names that it does not have yet. */
 export class Additions {
-  readonly edits: Edit[] = [];
+  readonly #edits: Edit[];
   readonly #editor: SchemaEditor;
   readonly #named: (Define | Struct)[];
 
-  constructor(editor: SchemaEditor) {
+  /** The edits that add them are appended to `edits`. */
+  constructor(editor: SchemaEditor, edits: Edit[]) {
+    this.#edits = edits;
     this.#editor = editor;
     this.#named = [...editor.program.schema.defines, ...editor.program.schema.structs];
   }
@@ -30,7 +32,7 @@ export class Additions {
     // A define is shared by fields anywhere, so it goes before the first struct.
     const first = this.#editor.program.schema.structs.find((struct) => this.#editor.importedFrom(struct) === undefined) ?? owner;
     const [next, printed] = "value" in node ? [first, printDefine({ ...node, name })] : [owner, printStruct({ ...node, name })];
-    this.edits.push(this.#editor.source.addBefore(next, `${printed}\n`));
+    this.#edits.push(this.#editor.source.addBefore(next, `${printed}\n`));
     return name;
   }
 

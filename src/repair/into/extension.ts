@@ -1,10 +1,11 @@
 import { error, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import type { Element } from "../../dom/tree.ts";
 import { isAbsent, isExampleRecord, mismatches } from "../../induce/data.ts";
+import { fieldTask } from "../../induce/decide/fields.ts";
 import { learnInJsonRecords } from "../../induce/decide/json-records.ts";
 import { learn } from "../../induce/decide/learn.ts";
 import { pipelineOf } from "../../induce/emit/pipeline.ts";
-import { rulesIn, type Rule } from "../../induce/rule.ts";
+import { rulesIn, type FieldRule, type Rule } from "../../induce/rule.ts";
 import type { InductionContext, Task } from "../../induce/task.ts";
 import { isTidyText } from "../../locate/readers/sources.ts";
 import { printField } from "../../schema/print.ts";
@@ -15,15 +16,15 @@ import { stepsOf, type Run } from "../edit/runner.ts";
 import type { Edit } from "../edit/source.ts";
 import { layoutOf, rowsOf, type TableLayout } from "../edit/table-layout.ts";
 import { Additions, freelyNamed } from "./additions.ts";
-import { fieldFor, fits, innerTask, jointTask, memberTask, recordTask, serves, servesRecords } from "./tasks.ts";
+import { fieldFor, fits, innerTask, jointTask, recordTask, serves, servesRecords } from "./tasks.ts";
 
 /** Learns the examples' fields within the structs of a schema, and gathers the edits. */
 export class Extension {
-  readonly rules: Rule[] = [];
+  readonly rules: FieldRule[] = [];
   /** The paths of the fields that the examples give values for. */
   readonly shown: string[] = [];
   readonly diagnostics: Diagnostic[] = [];
-  readonly #edits: Edit[] = [];
+  readonly edits: Edit[] = [];
   readonly #additions: Additions;
   readonly #editor: SchemaEditor;
   readonly #induction: InductionContext;
@@ -34,11 +35,7 @@ export class Extension {
     this.#editor = editor;
     this.#induction = induction;
     this.#relearn = relearn;
-    this.#additions = new Additions(editor);
-  }
-
-  get edits(): Edit[] {
-    return [...this.#additions.edits, ...this.#edits];
+    this.#additions = new Additions(editor, this.edits);
   }
 
   async extend(struct: Struct, given: Task): Promise<void> {
@@ -49,7 +46,7 @@ export class Extension {
     if (!task) return;
     const keys: string[] = [];
     for (const key of new Set(task.examples.flatMap(({ data }) => (isExampleRecord(data) ? Object.keys(data) : [])))) {
-      if (await this.#needsLearning(struct, fieldFor(key, struct), memberTask(task, key), run)) keys.push(key);
+      if (await this.#needsLearning(struct, fieldFor(key, struct), fieldTask(task, key), run)) keys.push(key);
     }
     if (keys.length === 0 || !this.#isEditable(struct, task)) return;
     // The fields are learnt together, as in a new schema, so that two with one value get an element each.
@@ -83,7 +80,7 @@ export class Extension {
       if (field && old) this.#replace(old, field);
       else if (field) added.push(freelyNamed(field, [...struct.fields, ...added]));
     }
-    if (added.length > 0) this.#edits.push(this.#editor.source.addLast(struct, added.map((field) => printField(field, "")).join("\n")));
+    if (added.length > 0) this.edits.push(this.#editor.source.addLast(struct, added.map((field) => printField(field, "")).join("\n")));
   }
 
   /** The old field's `shape` told of the old values, so it follows the new ones. */
@@ -91,8 +88,8 @@ export class Extension {
     const { source } = this.#editor;
     const { shape, ...kept } = old.props ?? {};
     const head = { name: old.name, props: { ...kept, ...(props?.shape !== undefined && { shape: props.shape }) } };
-    this.#edits.push(...replaceOps(source, old.ops, ops));
-    if (shape !== undefined && shape !== props?.shape) this.#edits.push(source.replaceHead(old, head));
+    this.edits.push(...replaceOps(source, old.ops, ops));
+    if (shape !== undefined && shape !== props?.shape) this.edits.push(source.replaceHead(old, head));
   }
 
   #isAsked({ path }: Task): boolean {
@@ -110,7 +107,7 @@ export class Extension {
   #accept(rules: readonly Rule[]): boolean {
     const failures = rules.flatMap((rule) => (rule.kind === "failure" ? rule.diagnostic : []));
     this.diagnostics.push(...failures);
-    if (failures.length === 0) this.rules.push(...rules);
+    if (failures.length === 0) this.rules.push(...rules.filter((rule) => "candidates" in rule));
     return failures.length === 0;
   }
 
@@ -120,7 +117,7 @@ export class Extension {
     if (kept || !this.#isEditable(struct, task)) return kept;
     const rule = await learn(task, this.#induction);
     if (!this.#accept([rule]) || rule.kind !== "records") return undefined;
-    this.#edits.push(...replaceOps(this.#editor.source, split.ops, pipelineOf(rule, this.#induction)));
+    this.edits.push(...replaceOps(this.#editor.source, split.ops, pipelineOf(rule, this.#induction)));
     return rule.item.task;
   }
 

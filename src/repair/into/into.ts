@@ -74,7 +74,7 @@ export async function extendSchema(
   const guard = stopped.length > 0 ? await mendGuard(stopped, [], extension.edits, { editor, induction }) : [];
   const edited = await editor.after([...extension.edits, ...editsOf(guard)]);
 
-  const rules = extension.rules.flatMap((rule) => (rule.kind === "object" || rule.kind === "failure" ? [] : rule));
+  const { rules } = extension;
   const isLearnt = (path: string): boolean =>
     rules.some((rule) => isWithin(path, rule.task.path)) && !extension.diagnostics.some(({ field = "" }) => isWithin(path, field));
   const faults = examples.flatMap(({ page, data }) => faultsOf(edited.trace(page), data, isLearnt));

@@ -1,6 +1,6 @@
 import { spread } from "../../common/collections.ts";
 import { contains, type Element } from "../../dom/tree.ts";
-import { isAbsent, isExampleList, isExampleRecord, leavesOf, memberPath, mismatches, type ExampleRecord } from "../../induce/data.ts";
+import { isAbsent, isExampleList, isExampleRecord, leavesOf, mismatches, type ExampleRecord } from "../../induce/data.ts";
 import type { InductionContext, Labelled, Task } from "../../induce/task.ts";
 import type { ExampleData } from "../../induce/types.ts";
 import { hides } from "../../locate/embedded/hidden-markup.ts";
@@ -23,15 +23,6 @@ export function fits(struct: Struct, { examples }: Task): boolean {
   if (isBare(struct)) return false;
   if (struct.kind === "list") return values.every((data) => isExampleList(data) && data.every(isExampleRecord));
   return (struct.kind === "item" || struct.kind === "table") && values.every(isExampleRecord);
-}
-
-/** The task for one key of the records that a task shows. */
-export function memberTask({ path, examples, unlabelled }: Task, key: string): Task {
-  const own = examples.flatMap(({ data, ...example }) =>
-    isExampleRecord(data) && Object.hasOwn(data, key) ? { ...example, data: data[key] ?? null } : [],
-  );
-  const silent = examples.map(({ scope }) => scope).filter((scope) => !own.some((example) => example.scope === scope));
-  return { path: memberPath(path, key), name: key, examples: own, unlabelled: [...silent, ...unlabelled] };
 }
 
 /** The task for some keys, with the struct's other fields that give the same values: those must be told apart from the new ones. */

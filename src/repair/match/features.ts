@@ -8,7 +8,7 @@ import { wordsOf } from "../../lexicon/index.ts";
 import { overlap } from "../../page/similarity.ts";
 import { rangeOf } from "../../page/text-index.ts";
 import { patternOf, typeOf } from "../../page/value-types.ts";
-import type { MATCH_WEIGHTS } from "../../weights/repair.ts";
+import { REPAIR_SHARES, type MATCH_WEIGHTS } from "../../weights/repair.ts";
 import { earlierValues, type OldField } from "../diagnose/old-field.ts";
 import { isRedesigned } from "../diagnose/pages.ts";
 import { foldedText, isSameText, isVariant, type PageValue } from "../page-value.ts";
@@ -30,7 +30,7 @@ const LEAST_TELLING = 5;
 /** So many characters from the headline count as beside it. */
 const NEAR_HEADLINE = 500;
 /** Lists from this length on come in any length. */
-const LONG_LIST = 30;
+const LONG_LIST = 20;
 
 function lengthOf({ texts }: PageValue): number {
   return sum(texts, ({ length }) => length);
@@ -64,7 +64,7 @@ const pastOf = memo((field: OldField) => {
     role: commonest(olds.map(({ role }) => role)),
     traits: new Set(traitsOf(olds, field)),
     slots: new Set(olds.map(slotOf)),
-    wasLargest: others.every(({ old, value }) => largestList([value]) < 1.5 * lengthOf(old)),
+    wasLargest: others.every(({ old, value }) => largestList([value]) * REPAIR_SHARES.largest < lengthOf(old)),
     wasPart: copies.some(({ isPart }) => isPart),
   };
 });
@@ -112,8 +112,7 @@ function nameFeatures(value: PageValue, field: OldField): MatchFeatures {
   const [words, ...outer] = wordsRound(value);
   const covered = (tokens: readonly string[]): number => field.vocabulary.coverage(tokens) ?? 0;
   const purity = (tokens: readonly string[]): number => share(tokens, (token) => covered([token]) > 0);
-  // A list's name stands on the box round it, and a single value's on the element itself.
-  const fading = value.isList ? 0.9 : 0.6;
+  const fading = value.isList ? REPAIR_SHARES.boxOfList : REPAIR_SHARES.boxOfValue;
   const named = Math.max(
     // `author` says more than `author-bio-link` does.
     covered(words) * (0.75 + 0.25 * purity(words)),

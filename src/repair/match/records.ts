@@ -1,6 +1,5 @@
 import { ranked, share, spread, sum } from "../../common/collections.ts";
 import { mainRecords } from "../../discover/records.ts";
-import { memo } from "../../dom/memo.ts";
 import { contains, overlaps, type Element, type Page } from "../../dom/tree.ts";
 import { inBoilerplate, isAdvert } from "../../page/boilerplate.ts";
 import { sizeOf } from "../../page/content.ts";
@@ -25,10 +24,10 @@ export interface RecordsMatch {
 const MAX_REPEATS = 6;
 const NO_LIST = "no list on the new pages has its fields";
 
-const mainList = memo((page: Page): Repeat => {
+function mainList(page: Page): Repeat {
   const found = mainRecords(page);
   return (found?.isComplete ? found.roots : found?.extent) ?? [];
-});
+}
 
 function mostlyOverlap(one: Repeat, other: Repeat): boolean {
   return share(spread(one, 8), (member) => other.some((rival) => overlaps(member, rival))) > 0.5;
