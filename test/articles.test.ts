@@ -28,3 +28,13 @@ for (const ending of ["", "ends, quietly."]) {
     assert.deepEqual(await plain.run(OTHER), { body: "For forty years the old span sings. And so the story ends, quietly." });
   });
 }
+
+test("opening words in a first paragraph that is set in italics give the whole article, and no selector quotes them", async () => {
+  const page = (name: string) =>
+    pageOf(
+      `<div class="post"><p><em>Hello, <strong>${name}</strong>: a letter on tea.</em></p><p>Water matters.</p><p>So do leaves.</p></div>`,
+    );
+  const { schema, run } = await learnFrom(page("Steeped"), { body: "Hello, **Steeped**: a letter..." });
+  assert.doesNotMatch(schema, /Steeped/);
+  assert.match(((await run(page("Brewed"))) as { body: string }).body, /Brewed.*So do leaves\.$/s);
+});

@@ -5,7 +5,7 @@ import { parseHtml } from "../src/dom/parse.ts";
 import { compile, infer } from "../src/index.ts";
 import { locate } from "../src/locate/occurrences/occurrences.ts";
 import { workspace } from "./support/cli.ts";
-import { learnFrom, pageOf, recordsOf } from "./support/learning.ts";
+import { assertColumn, inElement, learnFrom, pageOf, recordsOf } from "./support/learning.ts";
 
 async function discovered(samples: string[]) {
   const { schema } = await infer({ samples });
@@ -126,4 +126,19 @@ test("a sample without a URL does not count against a link", async () => {
     samples: [page("/m/2"), page("/m/3")],
   });
   assert.deepEqual([diagnostics, questions], [[], []]);
+});
+
+test("a code that is cut from a text is taken whole, whatever its pattern on other records", async () => {
+  const codes = ["CAR714", "NKZ702", "TM351E", "ZS276", "NKZ24EK", "ISO24GM2"];
+  await assertColumn(inElement(codes.map((code) => [`Item no. ${code} in stock`, code])), { field: "code" });
+});
+
+test("a price learnt from one sale page is not a teaser's on a page without a sale", async () => {
+  const prices = (now: number, was?: number) =>
+    `<p class="price">${was ? `<del>$${was}.00</del> <ins>$${now}.00</ins>` : `$${now}.00`}</p>`;
+  const teaser = (name: string, price: string) => `<div><a href="/${name}">${name} with a long handle</a>${price}</div>`;
+  const page = (name: string, own: string, other: string) =>
+    `<div><h1>${name}</h1>${own}<p>It is made of steel.</p></div><h3>More tools</h3><div>${teaser("Rake", prices(41))}${teaser("Hoe", other)}</div>`;
+  const { run } = await learnFrom(page("Spade", prices(18, 24), prices(52)), { price: 18 });
+  assert.deepEqual(await run(page("Fork", prices(21), prices(52, 70))), { price: 21 });
 });

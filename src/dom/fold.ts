@@ -65,7 +65,9 @@ const MIN_LONG_TEXT = 100;
 function opens(text: string, typed: string): boolean {
   const opening = /\.\.\.|…/.test(typed) ? openingOf(typed) : undefined;
   if (opening) {
-    return text.startsWith(opening.start) && text.endsWith(opening.end) && text.length > opening.start.length + opening.end.length;
+    // Markdown puts a mark before a first paragraph in italics, which nobody would type.
+    const starts = text.startsWith(opening.start) || (/^[*_]/.test(text) && text.startsWith(opening.start, 1));
+    return starts && text.endsWith(opening.end) && text.length > opening.start.length + opening.end.length;
   }
   if (text.length < Math.max(MIN_LONG_TEXT, 2 * typed.length)) return false;
   const start = fold(typed);

@@ -7,7 +7,7 @@ export const MARKUP = {
   /** What state an element is in. */
   state: words(`active inactive selected current open opened closed collapsed expanded hover focus focused checked disabled visible
     hidden show shown loaded loading lazy lazyload lazyloaded lazyloading odd even first last alt alternate featured highlight highlighted
-    sticky pinned unread visited animated initialized ready sorting sorted online offline`),
+    placeholder seen sticky pinned unread visited animated initialized ready sorting sorted online offline`),
 
   /** Boxes that could hold anything. */
   layout: words(`container wrapper wrap inner outer row rows col cols column columns grid layout box block section module component

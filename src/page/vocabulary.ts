@@ -3,6 +3,7 @@ import { memoByText } from "../dom/memo.ts";
 import { fieldNamedBy, singular, wordsFor, wordsOf } from "../lexicon/index.ts";
 
 const SYNONYM_SHARE = 0.9;
+const MAX_SLUG = 200;
 
 function synonymsOf(word: string): ReadonlySet<string> {
   const field = fieldNamedBy(word);
@@ -31,10 +32,11 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
   const fits = (sense: ReadonlySet<string>, word: string): boolean =>
     sense.has(singular(word)) || [...sense].some((known) => known.length >= 6 && word.includes(known));
   const slug = (text: string): string => ` ${wordsOf(text).join(" ")} `;
-  const everySlug = [...new Set(values.filter((value) => value.length <= 200).map(slug))].filter(
+  const everySlug = [...new Set(values.filter((value) => value.length <= MAX_SLUG).map(slug))].filter(
     (value) => /\S/.test(value) && !own.includes(value.trim()),
   );
   const longSlugs = everySlug.filter((value) => /\S{3}/.test(value) && !/^[\d ]+$/.test(value));
+  const openings = values.map((value) => slug(value.slice(0, MAX_SLUG)));
   const repeatsAny = (slugs: readonly string[], text: string): boolean => {
     const words = slug(text);
     return slugs.some((value) => words.includes(value));
@@ -53,7 +55,9 @@ export function vocabularyOf(name: string | undefined, values: readonly string[]
       const best = senses.map((_, at) => Math.max(0, ...tokens.map((token) => sharesIn(token)[at] ?? 0)));
       return senses.length === 0 ? undefined : sum(best, (share) => share) / senses.length;
     },
-    opensValue: (text) => values.some((value) => value.startsWith(text)),
+    opensValue: memoByText(
+      (text) => values.some((value) => value.startsWith(text)) || openings.some((opening) => opening.startsWith(slug(text))),
+    ),
     repeatsValue: (text) => repeatsAny(everySlug, text),
     quotes: memoByText((text) => repeatsAny(longSlugs, text)),
   };

@@ -132,7 +132,7 @@ export function unlabelledFeatures(selected: Selected, distance: PatternDistance
     ...missingFeatures(count - found.length - unreadable, count, weight),
     ...(unreadable > 0 ? [feature("unreadable", (weight * unreadable) / count)] : []),
     ...(!optional && count >= MIN_FOR_RARITY && found.length < count / 4 ? [feature("rare")] : []),
-    ...(!optional && found.length < count ? saleFeatures(selected) : []),
+    ...(!optional && (count === 0 || found.length < count) ? saleFeatures(selected) : []),
     ...neighbourFeatures(selected),
     ...strayFeatures(selected, found),
     ...scaled(valueFeatures(found, ops, goal, distance, read), inRecords(task) ? 1 : PAGE_ODDITY),

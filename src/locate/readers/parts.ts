@@ -71,7 +71,9 @@ function kindPatterns(value: string): Fragment[] {
     return digits ? "\\d+" : escapeRegex(part);
   });
   const [, before, after = ""] = /^([^\p{L}\p{N}]*)\d[\d.,]*(?<=\d)( ?[^\p{N}\s]{0,5})$/u.exec(value) ?? [];
-  if (before === undefined || /\d\.\d+\.\d/.test(value)) return [fragment(literal, ...kind)];
+  // The next code may go on after such letters and digits, and a part of a code is a wrong one.
+  const rest = /[a-z]\d+$|\d[a-z]+$/i.test(value) ? "[A-Za-z\\d]*" : "";
+  if (before === undefined || /\d\.\d+\.\d/.test(value)) return [fragment(literal + rest, ...kind)];
   const amount = fragment(`${escapeRegex(before)}\\d+(?:[.,]\\d+)*${escapeRegex(after)}`, ...kind);
   return /^\d+$/.test(value) ? [amount, fragment(literal, "cutDigitsOnly")] : [amount];
 }
