@@ -1,5 +1,5 @@
 import { memo } from "../dom/memo.ts";
-import { isBlock, normalizeSpace, textOf } from "../dom/text.ts";
+import { blockText, isBlock, normalizeSpace, textOf } from "../dom/text.ts";
 import { attribute, childElements, descendants, type Element } from "../dom/tree.ts";
 import { regionOf } from "../page/boilerplate.ts";
 import { directionOf, isMarkedLabel } from "../page/labels.ts";
@@ -91,7 +91,11 @@ function leadingWords({ children }: Element, text: string): string | undefined {
 export function openingLabel(element: Element, vocabulary: Vocabulary): Atom[] {
   const own = shortText(element);
   const text = /^([^:：\d][^:：]*?) ?[:：](?!\/\/)./u.exec(own)?.[1];
-  if (text !== undefined) return vocabulary.opensValue(text) ? [] : labelAtom({ text, extent: "start" }, true, vocabulary);
+  if (text !== undefined) {
+    const [firstLine = ""] = blockText(element).trimStart().split("\n", 1);
+    const isLabel = normalizeSpace(firstLine).length >= text.length && !vocabulary.opensValue(text);
+    return isLabel ? labelAtom({ text, extent: "start" }, true, vocabulary) : [];
+  }
   const lead = own === "" ? undefined : leadingWords(element, own);
   return lead === undefined || vocabulary.opensValue(lead) ? [] : labelAtom({ text: lead, extent: "lead" }, false, vocabulary);
 }

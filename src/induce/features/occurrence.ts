@@ -3,7 +3,9 @@ import { childElements, commonAncestor, contains, descendants, type Element } fr
 import { shapeOf } from "../../schema/shape.ts";
 import { withTag } from "../../search/match.ts";
 import { innermost, isHeading, withWrappers } from "../../page/content.ts";
+import { roleNames } from "../../page/names.ts";
 import { textLength } from "../../page/text-index.ts";
+import type { Vocabulary } from "../../page/vocabulary.ts";
 import type { Occurrence } from "../../locate/occurrences/text.ts";
 import { feature, type Feature } from "../../weights/features.ts";
 
@@ -38,26 +40,28 @@ function isBox(element: Element): boolean {
   return holder !== undefined && descendants(element).some((inner) => !contains(holder, inner) && /^(?:img|svg|a|button)$/.test(inner.tag));
 }
 
-/** Whether an element holds nothing but a heading, whose text may follow it on the next page. */
-function wrapsHeading(element: Element): boolean {
-  return withWrappers(innermost(element), element).some((inner) => inner !== element && isHeading(inner));
+/** Whether an element holds nothing but a heading, whose text may follow it on the next page. A link or a box with the field's name will not. */
+function wrapsHeading(element: Element, vocabulary: Vocabulary): boolean {
+  const holdsHeading = withWrappers(innermost(element), element).some((inner) => inner !== element && isHeading(inner));
+  return holdsHeading && element.tag !== "a" && !vocabulary.coverage(roleNames(element));
 }
 
 export interface Rivalry {
   readonly value: string | number;
   /** Every element that holds the value. */
   readonly places: readonly Element[];
+  readonly vocabulary: Vocabulary;
 }
 
 /** What it costs to choose this one of the elements that hold a value. */
-export function choiceFeatures(element: Element, scope: Element, { value, places }: Rivalry): Feature[] {
+export function choiceFeatures(element: Element, scope: Element, { value, places, vocabulary }: Rivalry): Feature[] {
   // Someone who types a text saw it on the page; an address or a number is the same wherever it stands.
   const isUnseen = regionOf(element) === "head" && shapeOf(value) === "text";
   return [
     ...placeFeatures(element, scope),
     ...(isUnseen ? [feature("unseen")] : []),
     ...(isBox(element) ? [feature("box")] : []),
-    ...(wrapsHeading(element) ? [feature("aroundHeading")] : []),
+    ...(wrapsHeading(element, vocabulary) ? [feature("aroundHeading")] : []),
     ...(isRemote(element, places, scope) ? [feature("remote")] : []),
   ];
 }

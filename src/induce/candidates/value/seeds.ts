@@ -55,6 +55,7 @@ export function valueSeeds(search: ValueSearch): ValueSeed[] {
   const data = task.examples[0]?.data ?? null;
   if (data === null) return [];
   const value = valueOf(data);
+  const vocabulary = context.vocabulary(task.name);
   // Equal pipelines become one object, so that each element is read once by each.
   const pipelines = new Map<string, Reader["ops"]>();
   const shared = ({ ops, features }: Reader): Reader => {
@@ -75,8 +76,8 @@ export function valueSeeds(search: ValueSearch): ValueSeed[] {
     const readers = all.filter((reader, at) => all.findIndex(({ ops }) => ops === reader.ops) === at);
     if (readers.length === 0) return [];
     const expectedRisk = Math.min(...readers.map((reader) => riskOf(reader.features)));
-    const features = [...start.features, ...choiceFeatures(goal, scope, { value, places })];
-    const narrowing = exclusionAtoms(goal, rejectedBy(task, context).slice(0, 8), context.vocabulary(task.name));
+    const features = [...start.features, ...choiceFeatures(goal, scope, { value, places, vocabulary })];
+    const narrowing = exclusionAtoms(goal, rejectedBy(task, context).slice(0, 8), vocabulary);
     return [{ goal, scope, features, readers, expectedRisk, narrowing, named: start.named }];
   });
   return seeds.sort((a, b) => riskOf(a.features) + (a.expectedRisk ?? 0) - riskOf(b.features) - (b.expectedRisk ?? 0)).slice(0, MAX_SEEDS);
