@@ -6,11 +6,13 @@ import { representatives } from "../../page/representatives.ts";
 import { costOf, feature } from "../../weights/features.ts";
 import { LIST_THRESHOLDS } from "../../weights/lists.ts";
 import { hasFeature, opsOf, type Candidate } from "../candidate.ts";
-import { itemsAmong, type ListCandidate } from "../candidates/lists/members.ts";
+import { itemsAmong } from "../candidates/lists/judge.ts";
+import type { ListCandidate } from "../candidates/lists/members.ts";
+import { splitsGroups } from "../candidates/records/groups.ts";
 import { located, type LocatedList, type RecordsTask } from "../candidates/records/located.ts";
 import { recordCandidates } from "../candidates/records/records.ts";
 import { builtRowCandidates } from "../candidates/records/rows.ts";
-import { likelyRecords, PLAIN, segmentationOfGroups, segmentationsOf } from "../candidates/records/segmentation.ts";
+import { likelyRecords, PLAIN, segmentationsOf } from "../candidates/records/segmentation.ts";
 import { isAbsent, isExampleRecord, isMarked, leavesOf, withoutMarks } from "../data.ts";
 import { admits } from "../portable.ts";
 import { rank, shortlist } from "../rank/rank.ts";
@@ -120,14 +122,15 @@ function divides(records: readonly Element[], known: readonly Element[]): boolea
 async function inOneLayout(task: RecordsTask, context: InductionContext, learn: Learner): Promise<RecordsRule | undefined> {
   const [list] = task.examples;
   if (!list?.records[0]?.length) return undefined;
-  const grouped = segmentationOfGroups(list, scopesOf(task));
+  const segmentations = segmentationsOf(list);
+  const grouped = segmentations.find((segmentation) => splitsGroups(segmentation, list, scopesOf(task)));
   const entries = grouped && (await bestOf(await recordCandidates(task, grouped, context), task, context, learn));
   if (entries && failuresIn(entries).length === 0) return entries;
 
   const better = (rule: RecordsRule | undefined, other: RecordsRule | undefined): RecordsRule | undefined =>
     !rule || (other && scoreOf(other, list.scope, context) < scoreOf(rule, list.scope, context)) ? other : rule;
   let best: RecordsRule | undefined;
-  for (const segmentation of segmentationsOf(list)) {
+  for (const segmentation of segmentations) {
     // A more involved segmentation is only searched, and its fields only learnt, if it divides the records that are known.
     const isSound = best?.alternatives.some((candidate) => !hasFeature(candidate, "passedMember"));
     const known = best && isSound ? recordsIn(list.scope, best.alternatives, context) : undefined;

@@ -30,6 +30,8 @@ export interface ExpectedList {
   readonly wanted: ReadonlyMap<Element, number>;
   /** How surely an element should be no member, from 0 to 1. */
   oddness(element: Element): number;
+  /** Whether the evidence leaves an element out on purpose. */
+  isPassedOver(element: Element): boolean;
 }
 
 /** Boxes in which the list starts over, as a breadcrumb below the page does, or a copy for small screens. */
@@ -43,11 +45,11 @@ function copiesOf({ items: [first, second], holders: [firsts, seconds] }: Eviden
 
 /** The items' look-alikes, without those that are like what was passed over or rejected. */
 export function expectedList(evidence: Evidence, likeness: Likeness): ExpectedList {
-  const { scope, items, rejected } = evidence;
+  const { scope, items, rejected, isPassedOver } = evidence;
   const [model] = items;
   const alike = lookAlikes(likeness)(model)(scope);
   const [given, parents] = [new Set(items), new Set(items.map(({ parent }) => parent))];
-  const passed = [...alike.keys()].filter((element) => evidence.isPassedOver(element));
+  const passed = [...alike.keys()].filter(isPassedOver);
   const passedBeside = passed.filter(({ parent }) => parents.has(parent));
   const refused = [...alike.keys()].filter((element) => isRejected(element, rejected));
 
@@ -67,6 +69,7 @@ export function expectedList(evidence: Evidence, likeness: Likeness): ExpectedLi
   };
   const models = [...new Set([...items.slice(0, 2), ...items.slice(-1)])];
   return {
+    isPassedOver,
     wanted: new Map([...alike].map(([element, amount]) => [element, certainty(element, amount)])),
     oddness: memo((element) => {
       if (given.has(element)) return 0;
@@ -79,7 +82,7 @@ export function expectedList(evidence: Evidence, likeness: Likeness): ExpectedLi
 /** Where an example shows its whole list, nothing can be missed, and every other element is odd. */
 export function wholeList(items: readonly Element[]): ExpectedList {
   const given = new Set(items);
-  return { wanted: new Map(), oddness: (element) => Number(!given.has(element)) };
+  return { wanted: new Map(), oddness: (element) => Number(!given.has(element)), isPassedOver: () => false };
 }
 
 /** How far a selector's members are from the expected list. */

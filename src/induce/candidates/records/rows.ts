@@ -11,7 +11,8 @@ import { block, op, type Op } from "../../../schema/tree.ts";
 import { feature } from "../../../weights/features.ts";
 import { placeFeatures } from "../../features/occurrence.ts";
 import type { InductionContext } from "../../task.ts";
-import { itemsAmong, listCandidates, type ListCandidate, type MemberSeed } from "../lists/members.ts";
+import { itemsAmong } from "../lists/judge.ts";
+import { listCandidates, type ListCandidate, type MemberSeed } from "../lists/members.ts";
 import { holdersOf } from "./extents.ts";
 import type { LocatedList, LocatedRecord, RecordsTask } from "./located.ts";
 
