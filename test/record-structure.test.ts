@@ -263,3 +263,15 @@ for (const [title, write] of Object.entries(FORUMS)) {
     });
   }
 }
+
+test("one record whose day stands in the row above gives all the rows", async () => {
+  const page = FILLED_DOWN["an empty th"](SAILINGS);
+  const { schema, outputs } = await learnt({ sailings: SAILINGS.slice(4, 5) }, page);
+  assert.deepEqual(outputs, [{ sailings: SAILINGS }], schema);
+});
+
+test("a list in divs leaves out the group headings that only another page has", async () => {
+  const list = (items) => `<div class="cargo">${each(items, (item) => `<div class="load">${item}</div>`)}</div>`;
+  const { schema, outputs } = await learnt({ loads: ["Fish", "Timber"] }, list(["Fish", "Timber"]), list(["On deck:", "Salt", "Coal"]));
+  assert.deepEqual(outputs[1], { loads: ["Salt", "Coal"] }, schema);
+});

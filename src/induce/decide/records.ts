@@ -132,7 +132,9 @@ async function inOneLayout(task: RecordsTask, context: InductionContext, learn: 
   let best: RecordsRule | undefined;
   for (const segmentation of segmentations) {
     // A more involved segmentation is only searched, and its fields only learnt, if it divides the records that are known.
-    const isSound = best?.alternatives.some((candidate) => !hasFeature(candidate, "passedMember"));
+    const isSound = best?.alternatives.some(
+      (candidate) => !hasFeature(candidate, "passedMember") && !hasFeature(candidate, "missedMember"),
+    );
     const known = best && isSound ? recordsIn(list.scope, best.alternatives, context) : undefined;
     if (known && !divides(likelyRecords(list, segmentation), known)) continue;
     const found = await recordCandidates(task, segmentation, context);

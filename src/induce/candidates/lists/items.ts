@@ -103,7 +103,7 @@ function readingOf(
   // A list that has no headings on the examples' pages often has them on others.
   const expectsHeadings = (matches: Matches): boolean => {
     const first = matches.findIndex((members) => members.some(isHeadingLike));
-    return first < 0 ? goal.tag === "li" : first >= task.examples.length;
+    return first < 0 ? goal.tag === "li" || goal.tag === "div" : first >= task.examples.length;
   };
   const mayFilter = !inRecords(task) && admits(filtered, context);
   return { dropsHeadings, readOps: (matches) => (dropsHeadings || (mayFilter && expectsHeadings(matches)) ? filtered : plain) };

@@ -1,6 +1,7 @@
 import { groupBy } from "../../../common/collections.ts";
 import { isHeadingLike } from "../../../dom/heading.ts";
 import { memo } from "../../../dom/memo.ts";
+import { isRow } from "../../../dom/table.ts";
 import { childElements, contains, type Element } from "../../../dom/tree.ts";
 import { similarity } from "../../../page/similarity.ts";
 import { likelyAlike, type Likeness } from "../../features/look-alikes.ts";
@@ -68,8 +69,9 @@ export function likelyRecords(list: LocatedList, segmentation: Segmentation): El
   if (!record || firstRecord(list, PLAIN)?.tag === "tr") return [];
   const alike = likelyAlike(byMarkup, record, list.scope);
   // A title row has fewer cells than the rows that it heads.
-  const isPeer = (other: Element): boolean => other.end <= record.index && childElements(other).length >= childElements(record).length;
-  const peers = alike.filter((other) => isPeer(other) && !isHeadingLike(other));
+  const isTitle = (other: Element): boolean =>
+    isHeadingLike(other) || (isRow(other) && childElements(other).length < childElements(record).length);
+  const peers = alike.filter((other) => other.end <= record.index && !isTitle(other));
   const isInPeer = ({ key, elements }: LocatedValue): boolean =>
     segmentation.inherited.includes(key) && elements.some((element) => peers.some((peer) => contains(peer, element)));
   return list.records[0]?.some(isInPeer) ? [] : alike;
