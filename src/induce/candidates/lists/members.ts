@@ -3,8 +3,9 @@ import type { Element } from "../../../dom/tree.ts";
 import { regionOf } from "../../../page/boilerplate.ts";
 import { firstOf } from "../../../page/repeats.ts";
 import type { Op } from "../../../schema/tree.ts";
-import type { Path } from "../../../search/path.ts";
+import { pathCss, type Path } from "../../../search/path.ts";
 import { searchPaths, type Matches, type Seed } from "../../../search/search.ts";
+import { selectAll } from "../../../selector/query.ts";
 import { costOf, feature, type Feature } from "../../../weights/features.ts";
 import { LIST_THRESHOLDS } from "../../../weights/lists.ts";
 import type { Candidate } from "../../candidate.ts";
@@ -69,7 +70,10 @@ export async function listCandidates(
     signal: context.signal,
   });
   const hasVisible = found.some(({ seed }) => regionOf(seed.goal) !== "hidden");
-  const candidates = found.map(({ seed, path, matches, features: own }): ListCandidate => {
+  // Where elements with a label's tag nest, `:contains` selects more than the search saw.
+  const isFaithful = ({ path, seed, matches }: (typeof found)[number]): boolean =>
+    !labelStepOf(path) || selectAll(seed.scope, pathCss(path)).length <= (matches[0]?.length ?? 0);
+  const candidates = found.filter(isFaithful).map(({ seed, path, matches, features: own }): ListCandidate => {
     const features = [
       ...own,
       ...listSelectorFeatures(path, seed.goal, matches[0] ?? []),

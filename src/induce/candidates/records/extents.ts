@@ -119,7 +119,8 @@ function placementFrom(start: Extent, others: readonly (readonly Extent[])[]): P
     const later = extents.filter(
       ({ first }) => first.index >= before.last.end || (before.first === before.last && nestsIn(first, before.first)),
     );
-    const next = later.find(({ first }) => haveSamePath(first, start.first)) ?? later[0];
+    const even = later.filter(({ first }) => haveSamePath(first, start.first));
+    const next = even.find(({ first }) => kindOf(first) === kindOf(start.first)) ?? even[0] ?? later[0];
     if (!next) return undefined;
     placed.push(next);
   }
