@@ -7,7 +7,7 @@ import { containsAny, mentions, MARKUP } from "../../lexicon/index.ts";
 import { isAdvert } from "../../page/boilerplate.ts";
 import { tokenKind } from "../../page/names.ts";
 import { hasOtherSignature, isBare, kindOf, overlap, structureOf } from "../../page/similarity.ts";
-import { LIKELY_ALIKE } from "../../weights/similarity.ts";
+import { LIKELY_ALIKE, SURELY_ALIKE } from "../../weights/similarity.ts";
 import { withTag } from "../../search/match.ts";
 import { LIST_THRESHOLDS } from "../../weights/lists.ts";
 import type { Likeness } from "./look-alikes.ts";
@@ -82,7 +82,9 @@ function namesKind(name: string): boolean {
 function skipsBox([first, second]: readonly Element[], likeness: Likeness): boolean {
   if (!first || !second || first.parent === second.parent) return false;
   const between = withTag(first.page, first.tag).filter((other) => other.index >= first.end && other.end <= second.index);
-  return between.some((other) => likeness(other, first) >= LIKELY_ALIKE);
+  // Where the items themselves stand in unlike wrappers, no more can be asked of the others.
+  const least = likeness(second, first) < SURELY_ALIKE ? LIKELY_ALIKE : 1;
+  return between.some((other) => likeness(other, first) >= least);
 }
 
 /**
