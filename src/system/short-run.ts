@@ -1,13 +1,14 @@
-/** V8 otherwise compiles each regex twice: for its interpreter, and for the processor when it is used again. */
-const REGEXES_ONCE = "--no-regexp-tier-up";
 /** Ten and five times V8's own counts. */
 const OPTIMISE_LATE = "--invocation-count-for-turbofan=30000 --invocation-count-for-maglev=2000";
 
-/** By the version of V8, since it complains of a flag that it does not have. These are the versions in Node 20, 22 and 24. */
+/**
+ * By the version of V8, since it complains of a flag that it does not have. These are the versions in Node 20, 22 and 24.
+ * Only counts may change while V8 runs: a flag that changes how it compiles, such as `--no-regexp-tier-up`, crashes it.
+ */
 const FLAGS: Readonly<Record<string, string>> = {
-  "11.3": `${REGEXES_ONCE} --interrupt-budget=1000000`,
-  "12.4": `${REGEXES_ONCE} ${OPTIMISE_LATE}`,
-  "13.6": `${REGEXES_ONCE} ${OPTIMISE_LATE}`,
+  "11.3": "--interrupt-budget=1000000",
+  "12.4": OPTIMISE_LATE,
+  "13.6": OPTIMISE_LATE,
 };
 
 /**

@@ -136,7 +136,7 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
     const readers = goal === scope ? [] : [...itemReaders(occurrence, first.item, readerContext), ...borrowed].filter(fits);
     const distinct = [...groupBy(readers, ({ ops }) => JSON.stringify(ops)).values()].flatMap((same) => same.slice(0, 1));
     const features = [
-      ...choiceFeatures(goal, scope, { value: valueOf(first.item), places: [] }),
+      ...choiceFeatures(goal, scope, { value: valueOf(first.item), places: [], vocabulary: context.vocabulary(task.name) }),
       ...(source === "text" ? levelFeatures(goal, !second) : []),
     ];
     return distinct.slice(0, whole ? 1 : 2).map((reader) => ({ goal, reader, features: [...reader.features, ...features] }));
