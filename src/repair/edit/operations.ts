@@ -48,8 +48,9 @@ export function replaceOps(source: Source, ops: readonly Op[], others: readonly 
 export function replaceStart(source: Source, old: readonly Op[], start: readonly Op[], fate: OldStart): Edit[] {
   const [first] = old;
   const isSelector = differInSelector(old, start);
-  if (!first || fate === "dropped")
+  if (!first || fate === "dropped") {
     return isSelector ? replaceOps(source, old.slice(0, 1), start.slice(0, 1)) : replaceOps(source, old, start);
+  }
   const [selector, attempt] = [printTexts([String(start[0]?.args[0])]), block("try", ...start)];
   const [child] = isSelector || (old.length === 1 && first.name === "first-of") ? (first.children ?? []) : [];
   if (child) {

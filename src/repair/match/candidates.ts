@@ -124,8 +124,8 @@ const spellingOf = memo((field: OldField): ((mark: Mark) => Mark | undefined) =>
     const { element, attribute } = mark;
     const text = (dropsBadges && attribute === undefined && hasText(element) && ownLine(element)) || String(mark.value);
     if (!field.isLink) return new Mark(element, dropsLeadIn ? withoutLeadIn(text, field) : text, attribute);
-    if (/^(?:#|javascript:|data:)/.test(text) || (attribute !== "href" && element.tag !== "img" && shapeOf(text) !== "url"))
-      return undefined;
+    const isAddress = attribute === "href" || element.tag === "img" || shapeOf(text) === "url";
+    if (!isAddress || /^(?:#|javascript:|data:)/.test(text)) return undefined;
     if (attribute === undefined || element.tag === "meta") return mark;
     return isAbsolute ? addressMark(element, attribute, text) : attributeMark(element, attribute);
   };
