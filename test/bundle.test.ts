@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
+import { buildSync } from "esbuild";
 import { CLI, workspace } from "./support/cli.ts";
 
 /** Each thread tells whether V8 took the cached code of its script, and which of the lazy packages it loads. */
@@ -37,4 +38,14 @@ test("a Node that refuses that code compiles the source", () => {
 
 test("a lazy package is loaded when it is needed", () => {
   assert.ok(infer(Buffer.from(PAGE, "latin1")).includes("<./packages/encodings.cjs>"));
+});
+
+test("a program that imports the library can be bundled", () => {
+  const place = workspace({
+    "app.mjs": `import { infer } from ${JSON.stringify(CLI.replace(/cli\.js$/, "index.js"))};
+      infer({ examples: [{ page: "<h1>Tart</h1>", data: { title: "Tart" } }] }).then(({ schema }) => console.log(schema));`,
+  });
+  const external = ["playwright-core", "piscina", "msgpackr-extract"];
+  buildSync({ bundle: true, platform: "node", external, entryPoints: [place.path("app.mjs")], outfile: place.path("app.cjs") });
+  assert.match(spawnSync(process.execPath, [place.path("app.cjs")], { encoding: "utf8" }).stdout, /css "h1"/);
 });

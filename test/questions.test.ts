@@ -184,3 +184,26 @@ test("a fallback never cuts its value from a longer text that one example happen
   const { schema } = await infer({ examples: [{ page, data: { title: "Onion tart" } }] });
   assert.deepEqual(await run(schema, "<h1>Leek and potato soup</h1>"), { title: null });
 });
+
+test("an answer may change a field's type, or show that a list in JSON is another one", async () => {
+  const version = { name: "tea", html: `<h1>Tea</h1><b class="version">1.10</b>` };
+  const asText = await infer({
+    examples: [
+      { page: version, data: { version: 1.1 } },
+      { page: version, data: { version: "1.10" }, complete: true },
+    ],
+  });
+  assert.deepEqual(await run(asText.schema, version), { version: "1.10" });
+
+  const teas = (...names: string[]) => names.map((name) => ({ name, price: 7 * name.length }));
+  const page = (featured: Json, results: Json) =>
+    `<script type="application/json" id="d">${JSON.stringify({ featured, results })}</script>`;
+  const [some, none] = [teas("Sencha green", "Assam black", "Oolong"), page(teas("Mint leaf", "Rooibos"), [])];
+  const { schema } = await infer({
+    examples: [
+      { page: page(some, some), data: { teas: some.slice(0, 2) } },
+      { page: none, data: { teas: [] }, complete: true },
+    ],
+  });
+  assert.deepEqual(await run(schema, none), { teas: [] });
+});

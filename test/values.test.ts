@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { infer } from "../src/index.ts";
+import { compile, infer, type Json } from "../src/index.ts";
 import { assertColumn, inElement, learnFrom, pageOf, recordsOf, type ColumnOptions, type Row } from "./support/learning.ts";
 
 /** Each field is learnt from its first two rows. */
@@ -729,4 +729,18 @@ test("a middle size of a srcset is read by its size, wherever it is written", as
 test("a portable schema reads the line that a label opens", async () => {
   const book = (pages: number, code: string): Row => [`<p>Pages: ${pages}<br>Code: ${code}<br>Binding: cloth</p>`, code];
   await assertColumn([book(312, "AB 1"), book(96, "red"), book(40, "C-7 x")], { field: "code", portable: true });
+});
+
+test("a stock line is read in any of its forms, and a price is never guessed from an everyday word", async () => {
+  const { program } = await compile(`struct Page {
+    stocked { css "i"; to-flag; fallback #null }
+    price { css "b"; text; to-number unit="money"; fallback #null }
+  }`);
+  const read = async (markup: string) => (await program!.run(markup)).value as { stocked: Json; price: Json };
+  for (const text of ["Non disponibili - Add to cart", "Indisponíveis", "No disponibles", "Not in-stock"]) {
+    assert.equal((await read(`<i>${text}</i>`)).stocked, false, text);
+  }
+  assert.equal((await read("<i>3 disponibili</i>")).stocked, true);
+  assert.equal((await read("<b>$20 before, $10</b>")).price, null);
+  assert.equal((await read("<b>Was $20 now $10</b>")).price, 10);
 });

@@ -10,7 +10,8 @@ export function writeLaunchers(workers: readonly string[]): void {
   const command = `loadBundle(${isolated}.includes(process.argv[2]) ? "front.cjs" : "selby.cjs").entries.cli();\n`;
   writeFileSync("dist/cli.js", `#!/usr/bin/env node\n${LOADING}${command}`, { mode: 0o755 });
   const exported = Object.keys(library).join(", ");
-  writeFileSync("dist/index.js", `${LOADING}export const { ${exported} } = loadBundle("selby.cjs").entries.library();\n`);
+  // A plain import, which a user's bundler can follow.
+  writeFileSync("dist/index.js", `import entries from "./selby.cjs";\nexport const { ${exported} } = entries.library();\n`);
   for (const name of workers) {
     writeFileSync(`dist/${name}.cjs`, `module.exports = require("./load.cjs").loadBundle("selby.cjs").entries["${name}"]().default;\n`);
   }

@@ -4,6 +4,7 @@ import { memo, memoByText } from "../dom/memo.ts";
 import type { Element, Page } from "../dom/tree.ts";
 import { applyWithinLimits } from "../locate/embedded/route.ts";
 import { applyOps } from "../schema/apply.ts";
+import { isElement, type Value } from "../schema/operations/rule.ts";
 import { block, op, type Json, type Op } from "../schema/tree.ts";
 import { isAbsent, mismatches } from "./data.ts";
 import { admits } from "./portable.ts";
@@ -45,12 +46,8 @@ export function resultOf({ findOps, readOps }: Candidate, scope: Element, { site
   return byScope.get(scope);
 }
 
-function isElement(value: unknown): value is Element {
-  return (value as Element | undefined)?.type === "element";
-}
-
 function elementsIn(value: unknown): Element[] {
-  return [value].flat().filter(isElement);
+  return ([value].flat() as Value[]).filter(isElement);
 }
 
 function keyOfResult(result: unknown): string {

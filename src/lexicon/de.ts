@@ -36,6 +36,7 @@ export const GERMAN: Language = {
   ago: "vor, heute, gestern",
   total: "summe, gesamt, insgesamt, gesamtsumme, zwischensumme, zusammen, durchschnitt",
 
+  former: "statt, uvp",
   inStock: "auf lager, lieferbar, verfügbar, vorrätig",
   outOfStock: `ausverkauft, vergriffen, nicht lieferbar, nicht verfügbar, nicht auf lager, nicht vorrätig, nicht mehr lieferbar,
     nicht mehr verfügbar, nicht mehr auf lager, nicht mehr vorrätig`,

@@ -41,6 +41,7 @@ export const ENGLISH: Language = {
   ago: "ago, today, yesterday",
   total: "total, totals, subtotal, subtotals, sub total, grand total, sum, in all, overall, average",
 
+  former: "was, were, rrp, msrp, list, reg, regular, original, originally, compare at, save, saving",
   inStock: "in stock, low stock, limited stock, limited availability",
   outOfStock: "out of stock, sold out, unavailable, discontinued, back in stock, coming soon, pre-order, back-order",
   noValue: "none, unknown, unspecified, undisclosed, unavailable, empty, missing",

@@ -36,6 +36,7 @@ export const SPANISH: Language = {
   ago: "hace, hoy, ayer",
   total: "total, totales, subtotal, suma, promedio",
 
+  former: "antes",
   inStock: "disponible",
   outOfStock: "agotado, sin stock, no disponible",
   noValue: "desconocido, no disponible, sin datos",

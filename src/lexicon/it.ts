@@ -34,8 +34,8 @@ export const ITALIAN: Language = {
   ago: "fa, oggi, ieri",
   total: "totale, totali, subtotale, somma",
 
-  inStock: "disponibile",
-  outOfStock: "esaurito, non disponibile, indisponibile",
+  inStock: "disponibil",
+  outOfStock: "esaurito, non disponibil, indisponibil",
   numbers: "zero uno|una due tre quattro cinque sei sette otto nove dieci undici dodici",
   and: "e",
   to: "a",

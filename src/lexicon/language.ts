@@ -60,10 +60,12 @@ export type Language = Partial<Record<Field, string>> & {
   /** The words that make a date relative, as in "3 days ago". */
   readonly ago?: string;
 
-  // The operations of a schema read the entries below, and `oldPrice`. A word added here changes what stored schemas give.
-  /** That a product can be had, and that it cannot. They also count inside a longer text. */
+  // The operations of a schema read the entries below. A word added here changes what stored schemas give.
+  /** That a product can be had, and that it cannot. They also count inside a longer text or word, so a stem serves. */
   readonly inStock?: string;
   readonly outOfStock?: string;
+  /** What shows that the amount after it is a former price or a saving. Unlike `oldPrice`, it must mean just that in any prose. */
+  readonly former?: string;
   /** Whole texts that only say that there is no value. */
   readonly noValue?: string;
   /** The answers that a flag is read from. */

@@ -33,8 +33,8 @@ export const PORTUGUESE: Language = {
   ago: "há, hoje, ontem",
   total: "total, totais, subtotal, soma",
 
-  inStock: "em estoque, disponível",
-  outOfStock: "esgotado, indisponível, não disponível",
+  inStock: "em estoque, disponíve",
+  outOfStock: "esgotado, indisponíve, não disponíve",
   yes: "sim",
   no: "não",
   numbers: "zero um|uma dois|duas três quatro cinco seis sete oito nove dez onze doze",

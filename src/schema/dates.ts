@@ -1,6 +1,6 @@
 import { memoByText } from "../dom/memo.ts";
 import { anyOf, wordsFor } from "../lexicon/index.ts";
-import { patternOf, plainCharacters } from "./values/characters.ts";
+import { lazyRegex, plainCharacters } from "./values/characters.ts";
 import { COMMON_LANGUAGES, dateOrderOf, hasOtherCalendar, isEnglish, type DateOrder } from "./values/language.ts";
 import type { RangeEnd } from "./values/number.ts";
 
@@ -213,7 +213,7 @@ export function locateDate(given: string, options: DateOptions = {}): FoundDate 
     const last = borrowing({ day: parts.lastDay }, first, "end", language);
     return last === undefined ? undefined : found(range === "start" ? first : last, `${before} ${after}`);
   }
-  const openStarts = /\d/.test(before) ? OPEN_STARTS.map((source) => patternOf(source).exec(before.slice(-60))?.groups) : [];
+  const openStarts = /\d/.test(before) ? OPEN_STARTS.map((source) => lazyRegex(source).exec(before.slice(-60))?.groups) : [];
   const openStart = openStarts.find((start) => start && (start.month === undefined || monthNumber(start.month, language) !== undefined));
   if (openStart) return found(range === "start" ? borrowing(openStart, first, "start", language) : first, after);
   if (range === "end") {

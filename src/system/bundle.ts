@@ -1,4 +1,4 @@
-// The build makes this file into dist/load.cjs, through which the command, the library and every thread load their script.
+// The build makes this file into dist/load.cjs, through which the command and every thread load their script.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";

@@ -1,6 +1,6 @@
 import type { Candidate } from "../candidate.ts";
-import { isAbsent, isExampleList, isExampleRecord, mismatches } from "../data.ts";
-import { elementsOf, outputOf } from "../results.ts";
+import { isAbsent, isExampleList, isExampleRecord, leavesOf, mismatches } from "../data.ts";
+import { elementsOf, outputOf, recordsIn } from "../results.ts";
 import { failuresIn, type FieldRule, type RecordsRule, type Rule } from "../rule.ts";
 import type { InductionContext, Labelled, Task } from "../task.ts";
 import { learnFields } from "./fields.ts";
@@ -10,8 +10,10 @@ import { learn } from "./learn.ts";
 function answeredRecords(rule: RecordsRule, { examples }: Task, context: InductionContext): Labelled[] | undefined {
   const answered: Labelled[][] = [];
   for (const { scope, data } of examples.filter(({ complete }) => complete)) {
-    const records = elementsOf(rule, scope, context).filter((record) => !isAbsent(outputOf(rule.item, record, context)));
-    if (!isExampleList(data) || data.length !== records.length) return undefined;
+    const elements = elementsOf(rule, scope, context);
+    const records = elements.filter((record) => !isAbsent(outputOf(rule.item, record, context)));
+    const isInJson = elements.length < recordsIn(scope, rule.alternatives, context).length;
+    if (isInJson || !isExampleList(data) || data.length !== records.length) return undefined;
     answered.push(records.map((record, at) => ({ scope: record, data: data[at] ?? null, complete: true })));
   }
   return answered.flat();
@@ -31,18 +33,22 @@ async function revisedRecords(rule: RecordsRule, task: Task, context: InductionC
   const examples = [...earlier.examples.filter(({ scope }) => !settled.has(scope)), ...answered];
   const unlabelled = earlier.unlabelled.filter((scope) => !settled.has(scope));
   const item = await revised(rule.item, { path: rule.task.path, name: task.name, examples, unlabelled }, context);
-  if (failuresIn(item).length > 0) return undefined;
+  if (item.kind !== rule.item.kind || failuresIn(item).length > 0) return undefined;
 
   const findsAsMany = (rival: Candidate): boolean =>
     task.examples.every(
       ({ scope, complete }) =>
-        !complete || elementsOf({ ...rule, alternatives: [rival] }, scope, context).length === elementsOf(rule, scope, context).length,
+        !complete || recordsIn(scope, [rival], context).length === recordsIn(scope, rule.alternatives, context).length,
     );
   return confirmed({ ...rule, item }, task, findsAsMany);
 }
 
+/** An example may spell a number as a text, but an answer that does so asks for a text. */
 function gives(rule: Rule, { examples }: Task, context: InductionContext): boolean {
-  return examples.every(({ scope, data, complete }) => mismatches(data, outputOf(rule, scope, context), "", complete).length === 0);
+  return examples.every(({ scope, data, complete }) => {
+    const output = outputOf(rule, scope, context);
+    return mismatches(data, output, "", complete).length === 0 && (!complete || typeof leavesOf(data)[0] === typeof leavesOf(output)[0]);
+  });
 }
 
 async function kept(rule: Rule, task: Task, context: InductionContext): Promise<Rule | undefined> {

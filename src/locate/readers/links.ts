@@ -4,7 +4,7 @@ import { carriedAddresses } from "../../schema/values/redirects.ts";
 import { feature } from "../../weights/features.ts";
 import { joined, reader, type Reader, type TextToRead } from "./reader.ts";
 
-const RESOLVED = reader([feature("resolved")], op("resolve-url"));
+export const RESOLVED: Reader = reader([feature("resolved")], op("resolve-url"));
 
 /** The ways to get a link out of an attribute that holds more than the link. */
 function linkCuts(text: string, attribute: string): Reader[] {

@@ -17,7 +17,7 @@ import { joined, reader, type ReadContext, type Reader } from "./reader.ts";
 const FOLDERS_UP = ["", "../", "../../"];
 const FIRST_IN_SRCSET = op("re", String.raw`^[\s,]*(\S+?),*(?:\s|$)`);
 const LAST_IN_SRCSET = op("re", String.raw`(?:^|\d[wx]\s*,|,\s)\s*(\S+)\s+[\d.]+[wx][\s,]*$`);
-const WITHOUT_TAGS = reader(
+const TAGS_CUT_OUT = reader(
   [],
   op("re-sub", "<[^>]*>", ""),
   block("repl", op("&nbsp;", " "), op("&lt;", "<"), op("&gt;", ">"), op("&amp;", "&")),
@@ -55,7 +55,7 @@ function numberRegexes(text: string, options: NumberOptions): Reader[] {
 function onText(step: Op, text: string, page: Page, { site }: ReadContext): Reader[] {
   switch (step.name) {
     case "text":
-      return [WITHOUT_TAGS];
+      return [TAGS_CUT_OUT];
     case "to-number":
       return numberRegexes(text, step.props ?? {});
     case "resolve-url":
@@ -75,7 +75,7 @@ function onElement(step: Op, element: Element, context: ReadContext): Reader[] {
     case "text figures":
       return [UNRAISED];
     case "text block":
-      return markupWithout(element, String.raw`<(?:br|/?(?:p|div|li))\b[^>]*>`).map((markup) => joined(markup, WITHOUT_TAGS));
+      return markupWithout(element, String.raw`<(?:br|/?(?:p|div|li))\b[^>]*>`).map((markup) => joined(markup, TAGS_CUT_OUT));
     case "css-remove": {
       const tags = [...new Set(selectAll(element, argument).map(({ tag }) => tag))].join("|");
       return /^[a-z][a-z\d|]*$/.test(tags) ? markupWithout(element, String.raw`(?s)<(${tags})\b.*?</\1>`) : [];

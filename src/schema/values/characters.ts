@@ -18,4 +18,4 @@ export function raise(digits: string): string {
 }
 
 /** A regex that ignores case, made when it is first needed. One with Unicode classes takes long to make, and most runs need few. */
-export const patternOf: (source: string) => RegExp = memoByText((source) => new RegExp(source, "iu"));
+export const lazyRegex: (source: string) => RegExp = memoByText((source) => new RegExp(source, "iu"));

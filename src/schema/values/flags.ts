@@ -1,21 +1,22 @@
 import { blockText, normalizeSpace } from "../../dom/text.ts";
 import { attribute, descendants, type Element } from "../../dom/tree.ts";
 import { anyOf, wordsFor } from "../../lexicon/index.ts";
-import { patternOf } from "./characters.ts";
+import { lazyRegex } from "./characters.ts";
 
 const WORD_END = String.raw`(?![\p{L}\p{N}'’]| \p{Ll})`;
 const YES = String.raw`^(?:${anyOf(wordsFor("yes"))}|[✓✔☑✅√○◯]\ufe0f?)${WORD_END}`;
 const NO = String.raw`^(?:${anyOf(wordsFor("no"))}|[✗✘✕✖×❌☒]\ufe0f?)(?!/)${WORD_END}|^[-–—]$`;
+const IN_STOCK = anyOf(wordsFor("inStock"));
 /** A text that says no to being available often holds the words for yes, so these are tried first. */
-const UNAVAILABLE = String.raw`${anyOf(wordsFor("outOfStock"))}|\b(?:not|no longer|no|0) (?:\w+ )?(?:available|in stock|stock|left)|available (?:soon|from|on)`;
-const AVAILABLE = String.raw`${anyOf(wordsFor("inStock"))}|\bavailable\b|add to (?:cart|basket|bag)|\b(?:\d+|few) left`;
+const UNAVAILABLE = String.raw`${anyOf(wordsFor("outOfStock"))}|\b(?:not|no longer|no|0) (?:\w+ )?(?:available|${IN_STOCK}|stock|left)|available (?:soon|from|on)`;
+const AVAILABLE = String.raw`${IN_STOCK}|\bavailable\b|add to (?:cart|basket|bag)|\b(?:\d+|few) left`;
 const YES_ICON = /\b(?:tick|check|checkmark|checked|yes|true|ok|done)\b/;
 const NO_ICON = /\b(?:cross|times|xmark|x|close|no|false|minus|dash|cancel|ban|unchecked)\b/;
 const MAX_LENGTH = 80;
 const MAX_PARTS = 8;
 
 function says(text: string, source: string): boolean {
-  return patternOf(source).test(text);
+  return lazyRegex(source).test(text);
 }
 
 export function isAboutAvailability(text: string): boolean {

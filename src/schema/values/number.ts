@@ -1,6 +1,6 @@
 import { anyOf, wordsFor } from "../../lexicon/index.ts";
 import { amountOf, tokensIn, wordAfter, type Amount, type AmountOptions, type Token } from "./amounts.ts";
-import { patternOf, plainCharacters, raise } from "./characters.ts";
+import { lazyRegex, plainCharacters, raise } from "./characters.ts";
 import { withFigures } from "./number-words.ts";
 import { CURRENCY } from "./units.ts";
 
@@ -84,7 +84,7 @@ function onlyAmount(amounts: readonly Amount[]): Amount | undefined {
   return { ...previous, before: first.before, value: sum, isMoney: first.isMoney || previous.isMoney };
 }
 
-const FORMER_PRICE = String.raw`(?<!\p{L})(?:${anyOf(wordsFor("oldPrice"))}|were|list|reg|regular|originally|compare at|save|saving)(?!\p{L})[^()]{0,12}$`;
+const FORMER_PRICE = String.raw`(?<!\p{L})${anyOf(wordsFor("former"))}(?!\p{L})[^()]{0,12}$`;
 
 /** The amount with a currency. Of several, the one that is not a former price, a saving, or a price by weight in brackets. */
 function currentPrice(amounts: readonly Amount[]): Amount | undefined {
@@ -92,7 +92,7 @@ function currentPrice(amounts: readonly Amount[]): Amount | undefined {
   if (only) return only.isMoney || !/\p{L}{4}/u.test(only.after) ? only : undefined;
   const prices = amounts.filter(({ isMoney: hasCurrency }) => hasCurrency);
   const isAside = ({ before, after }: Amount): boolean =>
-    patternOf(FORMER_PRICE).test(before) || before.endsWith("(") || /^ off\b/i.test(after);
+    lazyRegex(FORMER_PRICE).test(before) || before.endsWith("(") || /^ off\b/i.test(after);
   const current = prices.length === 1 ? prices : prices.filter((price) => !isAside(price));
   // In `10-20 €` the currency belongs to both ends, and in `$12 99` the second figures may be cents.
   const isPart = (amount: Amount): boolean =>
@@ -114,7 +114,7 @@ const LOWER_BOUND = String.raw`(?:(?<!\p{L})${anyOf(wordsFor("atLeast"))}(?: at)
 function rangeEnd(tokens: readonly Token[], end: RangeEnd, options: NumberOptions): number | undefined {
   const [first, second, third] = tokens;
   if (!first) return undefined;
-  const joint = second && patternOf(RANGE_JOINT).exec(first.after);
+  const joint = second && lazyRegex(RANGE_JOINT).exec(first.after);
   if (!second || !joint) return second ? undefined : bound(first, end, options);
   // A third number may be a bonus or a period, but never the end of a longer range.
   if (third && /^ ?[-–—/] ?\S{0,4}$/.test(second.after)) return undefined;
@@ -129,9 +129,9 @@ function rangeEnd(tokens: readonly Token[], end: RangeEnd, options: NumberOption
 
 /** One number is both ends of its range, unless its words leave one end open. */
 function bound(token: Token, end: RangeEnd, options: NumberOptions): number | undefined {
-  const isUpper = patternOf(UPPER_BOUND).test(token.before) || /\bor (?:less|under|below)\b|以下/i.test(token.after);
+  const isUpper = lazyRegex(UPPER_BOUND).test(token.before) || /\bor (?:less|under|below)\b|以下/i.test(token.after);
   const isLower =
-    patternOf(LOWER_BOUND).test(token.before) ||
+    lazyRegex(LOWER_BOUND).test(token.before) ||
     /^\S{0,3} ?\+(?! \p{L})|^\S{0,3}\+|\b(?:or more|and (?:up|over|above))\b|以上|[〜～~]$/iu.test(token.after);
   if (end === "start" ? isUpper : isLower) return undefined;
   const amount = amountOf({ ...token, before: token.before.replace(/[<>≤≥]/g, "") }, options);

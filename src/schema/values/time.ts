@@ -1,5 +1,5 @@
 import { anyOf, wordsFor } from "../../lexicon/index.ts";
-import { patternOf } from "./characters.ts";
+import { lazyRegex } from "./characters.ts";
 
 /** A time of day, as a page writes it. */
 export interface TimeOfDay {
@@ -44,7 +44,7 @@ function halfOfDay({ half, eastern, hour }: Partial<Record<string, string>>, aft
 }
 
 function firstMatch(text: string): RegExpExecArray | undefined {
-  const matches = SPELLINGS.map((source) => patternOf(source).exec(text)).filter((match) => match !== null);
+  const matches = SPELLINGS.map((source) => lazyRegex(source).exec(text)).filter((match) => match !== null);
   return matches.sort((a, b) => a.index - b.index)[0];
 }
 
@@ -66,6 +66,6 @@ export function readTime(given: string, end = false): TimeOfDay | undefined {
   const text = given.replace(/\b(?:12(?::00)? )?noon\b/i, "12:00pm");
   const match = firstMatch(text);
   if (!match || !end) return match && timeAt(match, text);
-  const rest = patternOf(String.raw`^${TO}(\d.*)`).exec(text.slice(match.index + match[0].length))?.[1];
+  const rest = lazyRegex(String.raw`^${TO}(\d.*)`).exec(text.slice(match.index + match[0].length))?.[1];
   return rest === undefined ? undefined : readTime(rest);
 }
