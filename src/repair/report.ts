@@ -48,15 +48,20 @@ function shellWord(text: string): string {
 
 const TYPED_VALUES: Readonly<Record<string, string>> = { number: ":=NUMBER", boolean: ":=true" };
 
-/** The command that settles a field or, for a list or the guard, the first field in it. */
-function commandFor({ path }: Finding, old: readonly Trace[], now: readonly Trace[], editor: SchemaEditor): string {
+/** How to settle a field or, for a list or a struct, all the fields in it. Any one field settles the guard. */
+function hintFor({ path }: Finding, old: readonly Trace[], now: readonly Trace[], editor: SchemaEditor): string {
   const values = editor.outputs.filter(({ nests }) => !nests).map((output) => output.path);
-  const field = values.find((inner) => isWithin(inner, path)) ?? values[0] ?? "NAME";
+  const inner = values.filter((value) => isWithin(value, path));
+  const [field = values[0] ?? "NAME", ...others] = inner;
   const page = (now.find((trace) => !isFilled(field, trace)) ?? now[0])?.page.name ?? "PAGE";
-  const [value] = [firstValue(field, old)].flat();
-  const example = field + (TYPED_VALUES[typeof value] ?? "=VALUE");
+  const examples = [field, ...others].flatMap((own) => [
+    "--field",
+    own + (TYPED_VALUES[typeof [firstValue(own, old)].flat()[0]] ?? "=VALUE"),
+  ]);
   const schema = editor.options.file ?? "SCHEMA";
-  return ["selby", "infer", page, "--field", example, "--into", schema, "-o", schema].map(shellWord).join(" ");
+  const command = ["selby", "infer", page, ...examples, "--into", schema, "-o", schema].map(shellWord).join(" ");
+  if (others.length === 0) return `Show its value on a new page: ${command}`;
+  return `Show the values of one record on a new page (a field that you leave out may stay empty): ${command}`;
 }
 
 /** An error for each field that stays broken, and a warning for each that is doubtful. */
@@ -82,7 +87,7 @@ export function diagnosticsOf(
     }
     const hint = editor.importedFrom(at)
       ? "Edit that file; repair writes only the one that it is given."
-      : `Show its value on a new page: ${commandFor(finding, old, now, editor)}`;
+      : hintFor(finding, old, now, editor);
     return error("repair-failed", message, { ...details, hint });
   });
 }

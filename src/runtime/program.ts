@@ -79,7 +79,7 @@ export class Program {
     if (value === undefined) throw cursor.error();
     const isEmpty = isEmptyValue(value);
     if (isEmpty && !run.warnings.has("other-page-kind")) {
-      const hint = "If a script fills it, give its URL with --render. If the site has changed, selby health shows how.";
+      const hint = "If a script fills it, give its URL with --render. If the site has changed, mend the schema with selby repair.";
       run.warn("page-empty", "", "the page gives nothing at all", hint);
     }
     // One warning says that a page is empty, or why a field is.

@@ -29,23 +29,23 @@ export const TRAIT_WEIGHTS = {
 /** What speaks for a value on a new page being an old field, and with a negative weight against it. Higher is better. */
 export const MATCH_WEIGHTS = {
   oldValue: { weight: 9, identifies: true, because: "this was its value on the old pages" },
-  samePlace: { weight: 5, identifies: true, because: "the same markup held the value on the old page" },
+  samePlace: { weight: 5, identifies: true, because: "an element with the same tag and class held the value on the old page" },
   sameBarePlace: { weight: 1.5, identifies: true, because: "the same tags held the value on the old page" },
-  sameSlot: { weight: 4, identifies: true, because: "its record has the old structure, and it stands at the same place in it" },
+  sameSlot: { weight: 4, identifies: true, because: "its record's elements nest as before, and this one held the old value" },
   sameLabel: { weight: 6, inList: 3.3, identifies: true, because: "it has the same label or heading" },
-  sameRole: { weight: 4, identifies: true, because: "discovery gives it the same name as the old value" },
-  named: { weight: 4, identifies: true, because: "its markup or label resembles the field's name" },
-  sameWords: { weight: 3, identifies: true, because: "its markup shares words with the old element's" },
+  sameRole: { weight: 4, identifies: true, because: "it looks like the same kind of field as before, such as a title or a price" },
+  named: { weight: 4, identifies: true, because: "its class, attribute or label resembles the field's name" },
+  sameWords: { weight: 3, identifies: true, because: "its class or attribute names share words with the old element's" },
   headline: { weight: 3, identifies: true, because: "it is the headline of its page or record, as the old value was" },
-  samePattern: { weight: 3, identifies: true, because: "its value has the same pattern" },
+  samePattern: { weight: 3, identifies: true, because: "its value is written like the old ones" },
   largest: { weight: 4, identifies: true, because: "it is the page's largest list, as the old one was" },
-  sameTag: { weight: 1.5, inList: 2.4, because: "it has the same tag" },
-  sameLength: { weight: 2, because: "its value is about as long" },
-  near: { weight: 1.5, because: "it stands at about the same position" },
+  sameTag: { weight: 1.5, inList: 2.4, because: "it has the same HTML tag as the old element" },
+  sameLength: { weight: 2, because: "its value is about as long as the old ones" },
+  near: { weight: 1.5, because: "it comes about as early in its record, or as close to the page's headline, as the old value did" },
   confirmed: { weight: 2, because: "other elements that could be the field hold the same value" },
 
   ...TRAIT_WEIGHTS,
-  otherPlace: { weight: -7, because: "the same markup held something else on the old page" },
+  otherPlace: { weight: -7, because: "an element with the same tag and class held something else on the old page" },
   otherText: { weight: -4, because: "this text was something else on the old page" },
   otherLabel: { weight: -7, because: "it has another label" },
   renamedColumn: { weight: -2.1, because: "its column has another heading, and no column has the old one" },
@@ -119,6 +119,8 @@ export const REPAIR_SHARES = {
   stub: 0.2,
   /** A selector may read other things than the match in so many of the scopes. */
   strays: 0.25,
+  /** A list that shows so many of the old records again is the old list, however few of its fields are found. */
+  sameRecords: 0.8,
   /** How nearly a selector must give as many records as were found. */
   records: 0.9,
 } as const;

@@ -32,6 +32,8 @@ export interface OldField {
   readonly reader: Op | undefined;
   /** What the start read in the old scopes. */
   readonly oldValues: readonly [PageValue, ...PageValue[]];
+  /** The share of the old scopes that had one. */
+  readonly fill: number;
   /** Some of their texts. */
   readonly texts: readonly string[];
   readonly distance: PatternDistance;
@@ -41,6 +43,8 @@ export interface OldField {
   readonly recut: OldField | undefined;
   /** What the start reads in a scope. */
   readonly valueIn: (scope: Element) => PageValue | undefined;
+  /** What the rest makes of a value. */
+  readonly output: (value: PageValue) => Value | undefined;
   /** Whether the rest gives something for a value. */
   readonly accepts: (value: PageValue) => boolean;
 }
@@ -110,6 +114,7 @@ export function oldField(field: Field, path: string, context: StructContext, ste
   const reader = ops.find((step) => step.name === "text" || readsMarkup(step));
   const texts = spread([...model.texts, ...others.flatMap((other) => other.texts)], MAX_TEXTS);
   const isAddress = (text: string): boolean => shapeOf(text) === "url" && (model.attribute !== undefined || isAbsoluteLink(text));
+  const output = memo((value: PageValue) => run(kept, value.scope, value.isList ? value.texts : value.texts[0]).value);
   return {
     field,
     path,
@@ -119,13 +124,15 @@ export function oldField(field: Field, path: string, context: StructContext, ste
     rest: steps.slice(length),
     reader,
     oldValues: [model, ...others],
+    fill: (1 + others.length) / oldScopes.length,
     texts,
     distance: patternDistanceTo(texts),
     isLink: model.attribute === "href" || model.attribute === "src" || texts.every(isAddress),
     vocabulary: vocabularyOf(isSpecial(field) ? undefined : keyOf(field), []),
     recut: later === undefined ? undefined : oldField(field, path, context, steps, cut + 1),
     valueIn,
-    accepts: (value) => readsMarkup(reader) || !isNothing(run(kept, value.scope, value.isList ? value.texts : value.texts[0]).value),
+    output,
+    accepts: (value) => readsMarkup(reader) || !isNothing(output(value)),
   };
 }
 

@@ -1,6 +1,6 @@
 import { spread } from "../../common/collections.ts";
 import { brief } from "../../common/words.ts";
-import { error, SelbyError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
+import { error, SelbyError, warning, type Diagnostic } from "../../diagnostics/diagnostic.ts";
 import type { Page } from "../../dom/tree.ts";
 import { contextOf } from "../../induce/context.ts";
 import { mismatches } from "../../induce/data.ts";
@@ -38,6 +38,16 @@ function faultsOf({ page, value, fault }: Trace, data: ExampleData, isLearnt: (p
   ];
 }
 
+/** A warning for each field that had no records to run in, and is empty in those that have now been learnt. */
+function emptyColumns(before: SchemaEditor, after: SchemaEditor, pages: readonly Page[]): Diagnostic[] {
+  const isRun = (path: string, { trace }: SchemaEditor): boolean => pages.some((page) => trace(page).readings.get(path)?.length);
+  const hint = "Show its value too, from any record that has one, with selby infer --into.";
+  return before.outputs.flatMap(({ path, nests }) => {
+    const isLeft = !nests && !isRun(path, before) && isRun(path, after) && !pages.some((page) => isFilled(path, after.trace(page)));
+    return isLeft ? warning("field-missing", `${path} is empty in all the new records`, { field: path, hint }) : [];
+  });
+}
+
 function misfit(main: Struct): SelbyError {
   const hint = isBare(main)
     ? "It gives a bare @value, and so has no fields to add to. Learn a new schema, without --into."
@@ -70,7 +80,8 @@ export async function extendSchema(
   if (!fits(editor.main, task)) throw misfit(editor.main);
   const extension = new Extension(editor, induction, schema.relearn);
   await extension.extend(editor.main, task);
-  const stopped = examples.map(({ page }) => page).filter((page) => isStopped(page, editor));
+  const shown = examples.map(({ page }) => page);
+  const stopped = shown.filter((page) => isStopped(page, editor));
   const guard = stopped.length > 0 ? await mendGuard(stopped, [], extension.edits, { editor, induction }) : [];
   const edited = await editor.after([...extension.edits, ...editsOf(guard)]);
 
@@ -80,7 +91,7 @@ export async function extendSchema(
   const faults = examples.flatMap(({ page, data }) => faultsOf(edited.trace(page), data, isLearnt));
   const missed = faults.find(({ level }) => level === "error");
   if (missed) throw new SelbyError(missed.code, missed.message, missed, faults);
-  const pages = [...new Set([...examples.map(({ page }) => page), ...unlabelled])];
+  const pages = [...new Set([...shown, ...unlabelled])];
   const harm = harmOf(editor, edited, [...extension.shown, ...(schema.relearn ?? [])], pages);
   if (harm) throw changesField(...harm);
 
@@ -88,5 +99,5 @@ export async function extendSchema(
     .filter((rule) => isLearnt(rule.task.path))
     .map((rule) => reportOf(rule, samples, (path, page) => isFilled(path, edited.trace(page))));
   const { text } = await edited.expecting(pages, isLearnt);
-  return { schema: text, fields, diagnostics: [...extension.diagnostics, ...faults] };
+  return { schema: text, fields, diagnostics: [...extension.diagnostics, ...faults, ...emptyColumns(editor, edited, shown)] };
 }

@@ -19,6 +19,7 @@ import type { OldField } from "../diagnose/old-field.ts";
 import { isSameText, isVariant, pageValue, type PageValue } from "../page-value.ts";
 import { placeOf, wordsRound } from "./setting.ts";
 import { intrudersIn } from "./traits.ts";
+import { movedAttributes } from "./twins.ts";
 
 const detailsOn = memo((page: Page) => detailsOf(page, [], []));
 
@@ -40,13 +41,15 @@ export function withRole(value: PageValue, scopes: readonly Element[]): PageValu
   return { ...value, role: discoveredIn(scopes).get(value.scope)?.find(isSame)?.role };
 }
 
-/** The attributes that could hold a value. Of a page's own `data-` ones, which are mostly ids, only figures that are named like the field. */
-function attributeMarks(element: Element, { isLink, oldValues: [model], vocabulary }: OldField): Mark[] {
+/** The attributes that could hold a value. A page's own `data-` ones are mostly ids, so it takes the old values or the field's name. */
+function attributeMarks(element: Element, { isLink, oldValues: [model], vocabulary }: OldField, moved: readonly string[]): Mark[] {
   if (isLink && element.tag === "img") return [imageMark(element) ?? []].flat();
   const usual = isLink ? ["href", "content"] : ["datetime", "content"];
   const isNamedFigure = (name: string): boolean =>
     name.startsWith("data-") && Boolean(vocabulary.coverage([name.slice(5)])) && model.texts.every((text) => /\d/.test(text));
-  const names = element.attrs.map(({ name }) => name).filter((name) => [...usual, model.attribute].includes(name) || isNamedFigure(name));
+  const names = element.attrs
+    .map(({ name }) => name)
+    .filter((name) => [...usual, ...moved, model.attribute].includes(name) || isNamedFigure(name));
   return names.flatMap((name) => attributeMark(element, name) ?? []);
 }
 
@@ -59,14 +62,14 @@ function textMarks(element: Element): Mark[] {
   return [...whole, ...own].flatMap((text) => textMark(element, text) ?? []);
 }
 
-function singleValues(scope: Element, field: OldField, isShown: (element: Element) => boolean): PageValue[] {
+function singleValues(scope: Element, field: OldField, isShown: (element: Element) => boolean, moved: readonly string[]): PageValue[] {
   const labelled = field.isLink ? [] : labelledValuesIn(scope);
   const inline = labelled.filter(({ element, text }) => text !== lineOf(element));
   const labels = labelled.filter(({ isSure }) => isSure).map(({ labelElement }) => labelElement);
   const skipped = new Set([...inline.map(({ element }) => element), ...labels]);
   const marks = elementsWithin(scope).flatMap((element) => [
     ...(isShown(element) && !skipped.has(element) ? textMarks(element) : []),
-    ...attributeMarks(element, field),
+    ...attributeMarks(element, field, moved),
   ]);
   return [
     ...marks.flatMap((mark) => pageValue(scope, mark)),
@@ -82,11 +85,10 @@ function descentOf({ element, attribute }: Mark): string {
 }
 
 /** Like elements under like parents, those of one class anywhere, and those of one parent by themselves. */
-function lists(scope: Element, field: OldField, isShown: (element: Element) => boolean): PageValue[] {
+function lists(scope: Element, field: OldField, isShown: (element: Element) => boolean, moved: readonly string[]): PageValue[] {
   const elements = elementsWithin(scope).filter((element) => element !== scope);
-  const marks = field.isLink
-    ? elements.flatMap((element) => attributeMarks(element, field))
-    : elements.filter(isShown).flatMap((element) => textMark(element) ?? []);
+  const inAttributes = field.isLink || moved.length > 0 ? elements.flatMap((element) => attributeMarks(element, field, moved)) : [];
+  const marks = [...elements.filter(isShown).flatMap((element) => textMark(element) ?? []), ...inAttributes];
   const byDescent = [...groupBy(marks, descentOf).values()];
   const byKind = [...groupBy(marks, ({ element, attribute }) => `${attribute} ${kindOf(element)}`).values()];
   const scattered = byKind.filter((all) => !all.some(({ element }) => isBare(element)) && new Set(all.map(descentOf)).size > 1);
@@ -145,7 +147,7 @@ export function candidatesIn(scope: Element, scopes: readonly Element[], field: 
   };
   const declared = scope.parent ? [] : linkedDataFields(scope.page).flatMap(([label, found]) => pageValue(scope, found, { label }));
   const values = [
-    ...(model.isList ? lists : singleValues)(scope, field, isShown),
+    ...(model.isList ? lists : singleValues)(scope, field, isShown, movedAttributes(field)(scopes)),
     ...declared.filter(({ isList }) => isList === model.isList),
   ];
   const byPlace = groupBy(values.flatMap(likeOld), placeOf);

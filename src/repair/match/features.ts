@@ -15,6 +15,7 @@ import { foldedText, isSameText, isVariant, type PageValue } from "../page-value
 import { candidatesIn, withRole } from "./candidates.ts";
 import { holdersOf, placeOf, shownLabel, wordsRound } from "./setting.ts";
 import { isHeadline, traitsOf } from "./traits.ts";
+import { givesOldNumber, LEAST_TELLING } from "./twins.ts";
 
 /** How far each feature holds, from 0 to 1. One that says nothing of a value is left out. */
 export type MatchFeatures = Partial<Record<keyof typeof MATCH_WEIGHTS, number | boolean | undefined>>;
@@ -25,8 +26,6 @@ export type Scorer = (value: PageValue, key?: string) => MatchFeatures;
 const MAX_STUDIED = 4;
 const MAX_COPIES = 12;
 const MAX_ITEMS = 10;
-/** Shorter values agree by chance, as a width and a height do. */
-const LEAST_TELLING = 5;
 /** So many characters from the headline count as beside it. */
 const NEAR_HEADLINE = 500;
 /** Lists from this length on come in any length. */
@@ -88,6 +87,7 @@ function oldValue(value: PageValue, field: OldField, isStillThere: boolean): num
   const { length } = foldedText(value);
   const earlier = value.scope.parent ? field.oldValues : earlierValues(field, value.scope);
   if (earlier.length === 0) return undefined;
+  if (givesOldNumber(value, field)) return 1;
   if (earlier.some((old) => isSameText(old, value))) return Math.min(1, 0.3 + length / 10);
   if (isStillThere || value.scope.parent || field.isLink || length < 16) return 0;
   const alike = earlier.filter((old) => closeness(foldedText(old).length, length) > 0);

@@ -65,14 +65,13 @@ export function agree(one: Match, other: Match): boolean {
 
 /** The places in some scopes that could be a field, before other fields are taken into account. */
 function scoredPlaces(field: OldField, scopes: readonly Element[]): Match[] {
-  const oldFill = field.oldValues.length / field.context.oldScopes.length;
   const cells = scopes.flatMap((scope) => {
     const candidates = candidatesIn(scope, scopes, field);
     const scorer = scorerAmong([...candidates.values()], field);
     return [...candidates].map(([key, value]) => ({ key, value, scorer }));
   });
   const columns = [...groupBy(cells, ({ key }) => key).values()].flatMap((column) => {
-    if (scopes[0]?.parent && column.length < REPAIR_SHARES.fill * oldFill * scopes.length) return [];
+    if (scopes[0]?.parent && column.length < REPAIR_SHARES.fill * field.fill * scopes.length) return [];
     const features = averaged(spread(column, MAX_SCORED).map(({ value, key, scorer }) => scorer(value, key)));
     const values = isPlausible(matchOf(field, [], features)) ? column.map(({ value }) => value).filter(field.accepts) : [];
     return values.length > 0 ? matchOf(field, values, features) : [];
@@ -86,7 +85,7 @@ function scoredPlaces(field: OldField, scopes: readonly Element[]): Match[] {
       ...features,
       confirmed: Math.min(1, new Set(values.slice(0, 1).flatMap(copiesOf)).size / 2),
       constant: values.length > 2 && !varies(values) && varies(field.oldValues),
-      absent: Math.max(0, oldFill - values.length / scopes.length),
+      absent: Math.max(0, field.fill - values.length / scopes.length),
     }),
   );
 }
@@ -178,6 +177,11 @@ export async function matchFields<W extends Wanted>(
 export async function fieldsFoundIn(scopes: readonly Element[], fields: readonly OldField[]): Promise<Match[]> {
   const results = await matchFields(fields.map((field) => ({ field, scopes })));
   return results.flatMap(({ match }) => (isRefusal(match) ? [] : match));
+}
+
+/** How much of a usual old record some matches make up, of all its `fields`. An optional field counts as often as it had a value. */
+export function shareFound(found: readonly Match[], fields: readonly OldField[]): number {
+  return sum(found, ({ field }) => field.fill) / sum(fields, ({ fill }) => fill);
 }
 
 /** The weightiest reasons for a match, in words. */

@@ -6,10 +6,11 @@ import { sizeOf } from "../../page/content.ts";
 import { firstOf, repeatsOn, type Repeat } from "../../page/repeats.ts";
 import { kindOf } from "../../page/similarity.ts";
 import { scoreBy } from "../../weights/discovery.ts";
-import { LIST_MATCH_WEIGHTS, MATCH_THRESHOLDS } from "../../weights/repair.ts";
+import { LIST_MATCH_WEIGHTS, MATCH_THRESHOLDS, REPAIR_SHARES } from "../../weights/repair.ts";
 import type { OldField } from "../diagnose/old-field.ts";
 import type { Refusal } from "../finding.ts";
-import { fieldsFoundIn, type Match } from "./match.ts";
+import { fieldsFoundIn, shareFound, type Match } from "./match.ts";
+import { twinOf } from "./twins.ts";
 
 /** A repeat that could be a list's records, with the fields that were found in it. */
 export interface RecordsMatch {
@@ -66,12 +67,16 @@ export async function matchRecords(fields: readonly OldField[], scopes: readonly
     const records = repeat.filter((member) => !adverts.includes(member));
     const found = await fieldsFoundIn(records, fields);
     const isMain = repeat[0] === main[0] && repeat.length === main.length;
+    const twins = new Set(records.flatMap((record) => twinOf(record, oldRecords) ?? []));
+    const isSame = found.length > 0 && twins.size > 1 && twins.size >= REPAIR_SHARES.sameRecords * old.length;
     // Teasers and promotions have a title and a picture too, so another list than the main one must have more of the fields.
-    if (isMain ? found.length < fields.length / 2 : found.length <= fields.length / 2) continue;
+    const hasFields = isMain ? shareFound(found, fields) >= 0.5 : found.length > fields.length / 2;
+    if (!isSame && !hasFields) continue;
     const fieldsFound = sum(found, ({ score }) => Math.min(1, score / MATCH_THRESHOLDS.certain)) / fields.length;
     const score = scoreBy(LIST_MATCH_WEIGHTS, { fieldsFound, mainList: isMain, doublings: Math.log2(records.length) });
     const evidence = [
       `${found.length} of ${LIST_MATCH_WEIGHTS.fieldsFound.because}`,
+      ...(isSame ? [`${twins.size} of them were on the old pages`] : []),
       ...(isMain ? [LIST_MATCH_WEIGHTS.mainList.because] : []),
     ];
     matches.push({ records, adverts, found, score, evidence });

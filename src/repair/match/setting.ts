@@ -80,6 +80,6 @@ function markupKey(element: Element, scope: Element): string {
 /** A key that is equal for the values that one template writes at one place. */
 export const placeOf = memo((value: PageValue): string => {
   const { scope, element, isList } = value;
-  const inner = isList || !hasText(element) ? element : innermost(element);
+  const inner = isList || value.attribute !== undefined || !hasText(element) ? element : innermost(element);
   return [markupKey(inner, scope), value.attribute, ownLabel(value)].filter(Boolean).join(" ");
 });

@@ -24,7 +24,7 @@ const MAX_ITEMS = 10;
 const MAX_PHRASE = 70;
 
 /** A record's first heading, or else its link with the most text. */
-const recordHeadline = memo((record: Element): Element | undefined => {
+export const recordHeadline: (record: Element) => Element | undefined = memo((record) => {
   const parts = [record, ...descendants(record)].filter(hasText);
   const links = parts.filter(({ tag }) => tag === "a");
   return parts.find(isHeading) ?? ranked(links, sizeOf)[0];

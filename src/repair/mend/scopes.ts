@@ -11,7 +11,7 @@ import type { StructContext } from "../context.ts";
 import type { OldField } from "../diagnose/old-field.ts";
 import { elementsGiven } from "../edit/runner.ts";
 import { isRefusal, NO_SELECTOR, type Refusal } from "../finding.ts";
-import { fieldsFoundIn, studied } from "../match/match.ts";
+import { fieldsFoundIn, shareFound, studied, type Match } from "../match/match.ts";
 import { matchRecords } from "../match/records.ts";
 import type { Start } from "./start.ts";
 import { markedRecord } from "./value.ts";
@@ -33,7 +33,14 @@ export async function recordsStart(
   const here = scopes.filter(({ page }) => page === records[0]?.page);
   const marked = studied(records).map((record) => ({ record, data: markedRecord(found, record) }));
   // A header row or a banner holds few of the fields.
-  const full = marked.filter(({ data }) => Object.keys(data).length >= found.length / 2);
+  const foundIn = (record: Element): Match[] => found.filter(({ values }) => values.some(({ scope }) => scope === record));
+  const full = marked.filter(
+    ({ record }) =>
+      shareFound(
+        foundIn(record),
+        found.map(({ field }) => field),
+      ) >= 0.5,
+  );
   const examples = [...groupBy(full, ({ record }) => here.find((scope) => contains(scope, firstOf(record))))].flatMap(([scope, own]) =>
     scope ? { scope, data: own.map(({ data }) => data), complete: marked.length === records.length } : [],
   );

@@ -13,8 +13,9 @@ import { REPAIR_SHARES, SELECTOR_COSTS } from "../../weights/repair.ts";
 import { readsMarkup, valueRead } from "../diagnose/old-field.ts";
 import { NO_SELECTOR, type Refusal } from "../finding.ts";
 import { evidenceOf, studied, type Match } from "../match/match.ts";
-import { shownLabel } from "../match/setting.ts";
+import { placeOf, shownLabel } from "../match/setting.ts";
 import { exclusionOf } from "../match/traits.ts";
+import { twinOf } from "../match/twins.ts";
 import { foldedText, type PageValue } from "../page-value.ts";
 import { misreadsOldPages, textKey, type Start } from "./start.ts";
 
@@ -72,9 +73,13 @@ function strayShare(candidate: Candidate, { field, values }: Match, scopes: read
   const read = scopes.flatMap((scope) => valueRead(opsOf(candidate), scope, field.context.run) ?? []);
   const markedBeside = (value: PageValue): PageValue | undefined => values.find(({ scope }) => scope === value.scope);
   const [label] = values.map(shownLabel);
+  // In a record that lacks the field, a box round it gives its neighbour's text.
+  const isNeighbour = (value: PageValue): boolean =>
+    value.scope.parent !== undefined && !markedBeside(value) && !values.some((marked) => placeOf(marked) === placeOf(value));
   const isAnother = (value: PageValue): boolean => {
     const marked = markedBeside(value);
-    if (exclusionOf(value, field) !== undefined) return true;
+    const twin = isNeighbour(value) && twinOf(value.scope, field.context.oldScopes);
+    if (exclusionOf(value, field) !== undefined || (twin && !field.valueIn(twin))) return true;
     const hasOtherLabel = label !== undefined && (shownLabel(value) ?? label) !== label;
     return !value.isList && (marked ? !foldedText(marked).includes(foldedText(value)) : hasOtherLabel);
   };
@@ -84,6 +89,7 @@ function strayShare(candidate: Candidate, { field, values }: Match, scopes: read
     const texts = read.find((value) => value.scope === scope)?.texts ?? [];
     const marked = values.find((value) => value.scope === scope)?.texts;
     if (marked) return Math.abs(texts.length - marked.length) > marked.length / 5;
+    if (read.some((value) => value.scope === scope && isNeighbour(value))) return true;
     return share(texts, (text) => field.distance(text) >= REPAIR_SHARES.otherKind) > 0.5;
   });
 }
