@@ -62,7 +62,8 @@ const program = new Command("selby")
   .version(VERSION, "-V, --version", "print the version")
   .enablePositionalOptions()
   .exitOverride()
-  .configureOutput({ outputError: () => {} })
+  // A reader of the help may have seen enough before it ends, as `head` has.
+  .configureOutput({ outputError: () => {}, writeOut: (text) => process.stdout.once("error", () => {}).write(text) })
   .configureHelp({ subcommandTerm: (command) => command.name() })
   .addHelpText(
     "after",

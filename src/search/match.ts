@@ -133,6 +133,7 @@ function leadsTo(element: Element, link: Link | undefined, root: Element | undef
 export function narrowerFor({ steps, rooted }: Path): (pool: readonly Element[], scope: Element) => readonly Element[] {
   let page: Page | undefined;
   let last: Link | undefined;
+  const isSideways = /[+~]/.test(steps.at(-2)?.combinator ?? "");
   return (pool, scope) => {
     if (pool.length === 0) return pool;
     // Many scopes in a row are records of one page.
@@ -145,10 +146,15 @@ export function narrowerFor({ steps, rooted }: Path): (pool: readonly Element[],
     if (rooted && !root) return [];
     // Most steps exclude nothing in most scopes, so the pool is copied only once one does.
     let kept: Element[] | undefined;
-    pool.forEach((element, at) => {
-      if (leadsTo(element, last, rooted ? root : undefined)) kept?.push(element);
-      else kept ??= pool.slice(0, at);
-    });
+    let passes = false;
+    let before: Element | undefined;
+    for (const element of pool) {
+      // Siblings have the same ancestors.
+      if (isSideways || element.parent !== before?.parent) passes = leadsTo(element, last, rooted ? root : undefined);
+      before = element;
+      if (passes) kept?.push(element);
+      else kept ??= pool.slice(0, placeFrom(pool, element.index));
+    }
     return kept ?? pool;
   };
 }

@@ -95,21 +95,17 @@ const ATTEMPTS_PER_PAUSE = 500;
 /** Paths that select the same elements from the same anchor grow alike, so only the first few do. */
 const MAX_EQUIVALENT = 2;
 
-const MODULUS = 281_474_976_710_597;
-
-/** `%` on numbers this large calls a library function, which is many times slower. */
-function wrapped(hash: number): number {
-  const rest = hash - Math.floor(hash / MODULUS) * MODULUS;
-  return rest < 0 ? rest + MODULUS : rest;
-}
-
+/** Two hashes of 32 bits, cut to the 53 that a number holds, so that different matches as good as never share a key. */
 function matchesKey(matches: Matches): number {
-  let hash = 0;
+  let [one, other] = [1, 1];
   for (const list of matches) {
-    for (const { index } of list) hash = wrapped(hash * 31 + index + 1);
-    hash = wrapped(hash * 31);
+    one = Math.imul(one + list.length, 0x9e3779b1) + 1;
+    for (const { index } of list) {
+      one = Math.imul(one ^ (one >>> 15) ^ index, 0x85ebca6b);
+      other = Math.imul(other ^ (other >>> 13) ^ index, 0xc2b2ae35);
+    }
   }
-  return hash;
+  return (one | 0) * 2 ** 21 + (other >>> 11);
 }
 
 function size(matches: Matches): number {

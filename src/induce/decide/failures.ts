@@ -1,5 +1,6 @@
 import { notFoundHint } from "../../locate/closest-text.ts";
 import { isEmbedded } from "../../locate/embedded/hits.ts";
+import { Mark } from "../../locate/mark.ts";
 import { locate, valueOf, type ExampleValue } from "../../locate/occurrences/occurrences.ts";
 import { failure, type Failure } from "../rule.ts";
 import type { InductionContext, Labelled, Task } from "../task.ts";
@@ -20,10 +21,10 @@ export function listed(values: readonly Labelled<ExampleValue>[]): string {
     .join(" and ");
 }
 
-/** The failure for the first value that stands nowhere on its page, if there is one. */
+/** The failure for the first typed value that stands nowhere on its page, if there is one. */
 export function notFound(task: Task, values: readonly Labelled<ExampleValue>[], context: InductionContext): Failure | undefined {
   const isLost = ({ scope: { page }, data }: Labelled<ExampleValue>): boolean =>
-    locate(data, page.document, context.site).length === 0 && !isEmbedded(valueOf(data), page);
+    !(data instanceof Mark) && locate(data, page.document, context.site).length === 0 && !isEmbedded(valueOf(data), page);
   const lost = values.slice(0, MAX_CHECKED).find(isLost);
   if (!lost) return undefined;
   const { name, document } = lost.scope.page;

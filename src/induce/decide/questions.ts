@@ -36,6 +36,7 @@ interface OutputPart {
 
 const MAX_OPTIONS = 4;
 const MAX_QUESTIONS = 5;
+const OPTION_EFFORT = 0.25;
 /** Below this doubt, a question costs more of the user's time than it is worth. */
 export const WORTH_ASKING = 0.07;
 /** An answer about one page also says much about the others. */
@@ -200,9 +201,12 @@ function changes(variant: Variant, scopes: readonly Element[], context: Inductio
   );
 }
 
-/** An option is only offered if choosing it would give a schema. */
+/** An option is only offered if choosing it would give a schema. Most are never chosen, so each gets only a short search. */
 async function isLearnable({ task }: Rule, page: Page, data: Json, context: InductionContext): Promise<boolean> {
   const examples = [...task.examples.filter(({ scope }) => scope.page !== page), { scope: page.document, data, complete: true }];
-  const rule = await learn({ ...task, path: task.path.replace(/\[\]$/, ""), examples, unlabelled: [] }, context);
+  const rule = await learn(
+    { ...task, path: task.path.replace(/\[\]$/, ""), examples, unlabelled: [] },
+    { ...context, effort: OPTION_EFFORT },
+  );
   return failuresIn(rule).length === 0;
 }
