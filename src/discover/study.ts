@@ -9,7 +9,7 @@ import { headlineOf, titlesOf } from "../page/headline.ts";
 import { labelledValuesOn } from "../page/labels.ts";
 import { hasRole } from "../page/names.ts";
 import { firstOf } from "../page/repeats.ts";
-import { LENGTH, LISTING_WEIGHTS, RECORDS_FIELD_SHARE, scoreBy, SHARE, type Amounts } from "../weights/discovery.ts";
+import { LENGTH, LISTING_AMOUNTS, LISTING_WEIGHTS, RECORDS_FIELD_SHARE, scoreBy, SHARE, type Amounts } from "../weights/discovery.ts";
 import { isTypedAsSubject, linkedDataFields, metaFields } from "./declared.ts";
 import { marksOf } from "./field.ts";
 import { nextPageOf } from "./next-page.ts";
@@ -73,16 +73,18 @@ function listingFeatures(page: Page, { roots, columns, extent, features }: Recor
   const isLoose = first.tag === "p" || (root !== first && first.tag !== "tr" && first.tag !== "dt");
   const isDiscussion = [first, ...ancestors(first).slice(0, 3)].some((element) => hasRole(element, wordsFor("discussion")));
   const table = first.tag === "tr" && roots.length > 3 && share(roots, (row) => childElements(firstOf(row)).length > 2) > SHARE.most;
+  const { least, most, recordsForOne } = LISTING_AMOUNTS.priced;
+  const priced = features.carousel ? LISTING_AMOUNTS.pricedCarousel : Math.min(most, least + roots.length / recordsForOne);
   return {
     base: true,
     held,
     table,
     teasers: features.linked === true && roots.length > 5,
-    priced: features.priced === true && features.linked === true && (features.carousel ? 0.5 : Math.min(1.5, 0.7 + roots.length / 15)),
+    priced: features.priced === true && features.linked === true && priced,
     narrow: columns.size < 3 && !features.priced,
     few: roots.length < 5,
     sparse: share([...columns.values()], ({ marks }) => marks.size <= roots.length / 2),
-    sections: Number(isLoose) * (features.linked ? 0.4 : 1),
+    sections: Number(isLoose) * (features.linked ? LISTING_AMOUNTS.linkedSections : 1),
     subject: linkedDataFields(page).length > 2,
     typed: isTypedAsSubject(page) && !table,
     ...introduction(first),

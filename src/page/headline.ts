@@ -5,6 +5,7 @@ import { attribute, contains, type Element, type Page } from "../dom/tree.ts";
 import { inBoilerplate, isHidden, regionOf } from "./boilerplate.ts";
 import { childrenWithText, hasText, isHeading, lineOf, linkShare, outermost, ownLine, ownSize, sizeOf } from "./content.ts";
 import { wordsFor } from "../lexicon/index.ts";
+import { HEADLINE_WEIGHTS } from "../weights/page.ts";
 import { hasRole } from "./names.ts";
 
 const MAX_HEADLINE = 250;
@@ -39,10 +40,10 @@ export const headlineOf: (page: Page) => Element | undefined = memo((page) => {
   const namesPage = (element: Element): boolean => [lineOf(element), ownLine(element)].some((text) => opensTitle(text, page));
   const isApart = (element: Element): boolean => inBoilerplate(element.parent ?? element);
   const merit = (heading: Element): number =>
-    2 * Number(!isApart(heading)) +
-    1.5 * Number(namesPage(heading)) +
-    Number(regionOf(heading) !== "hidden") +
-    Number(linkShare(heading) < 1);
+    HEADLINE_WEIGHTS.inContent.weight * Number(!isApart(heading)) +
+    HEADLINE_WEIGHTS.inTitle.weight * Number(namesPage(heading)) +
+    HEADLINE_WEIGHTS.shown.weight * Number(regionOf(heading) !== "hidden") +
+    HEADLINE_WEIGHTS.unlinked.weight * Number(linkShare(heading) < 1);
   const headings = page.elements.filter((element) => element.tag === "h1" && hasText(element));
   const [main] = ranked(headings, merit);
   if (main && !isApart(main)) return main;

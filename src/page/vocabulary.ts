@@ -1,8 +1,8 @@
 import { sum } from "../common/collections.ts";
 import { memoByText } from "../dom/memo.ts";
 import { fieldNamedBy, singular, wordsFor, wordsOf } from "../lexicon/index.ts";
+import { SYNONYM_SHARE } from "../weights/page.ts";
 
-const SYNONYM_SHARE = 0.9;
 const MAX_SLUG = 200;
 
 function synonymsOf(word: string): ReadonlySet<string> {

@@ -87,6 +87,9 @@ export const FIELD_WEIGHTS = {
   control: { weight: -2, because: "it is the text of a button or of a form" },
 } as const satisfies Record<string, Weight>;
 
+/** How much of a listing's feature there is. Many priced records say more than a few, or than a carousel of them. */
+export const LISTING_AMOUNTS = { pricedCarousel: 0.5, priced: { least: 0.7, most: 1.5, recordsForOne: 15 }, linkedSections: 0.4 } as const;
+
 /** Which lists of values on a page about one thing are its fields. Sizes count by their doublings. */
 export const VALUE_LIST_WEIGHTS = {
   text: { weight: 0.5, because: "steps, features and paragraphs hold much text" },

@@ -124,3 +124,19 @@ export const REPAIR_SHARES = {
   /** How nearly a selector must give as many records as were found. */
   records: 0.9,
 } as const;
+
+/** How much of a match's feature there is, from the measures that it is made of. */
+export const MATCH_AMOUNTS = {
+  /** A short text equals an old one by chance more often than a long one. */
+  sameText: { least: 0.3, fullLength: 10 },
+  /** Any two texts of one site share some words. */
+  reworded: { byChance: 0.45, gain: 1.6 },
+  /** The part of a name's worth that depends on its having no other words. */
+  purity: 0.25,
+  /** The names of the element itself, and those of the boxes round it too. */
+  sameNames: { own: 0.8, all: 0.6 },
+  /** Lists differ in size from page to page, so any number of items gets this much. */
+  anyCount: 0.4,
+  /** A text with a pattern of the old ones, such as a date's, is less odd than its shape says. */
+  oldPattern: 0.5,
+} as const;

@@ -44,3 +44,16 @@ export const VALUE_WEIGHTS = {
   outgrownLink: { weight: 3, risk: "low", because: "elsewhere it holds more than the link that the examples show" },
   badgedLink: { weight: 7, risk: "medium", because: "elsewhere a badge stands beside the link" },
 } as const satisfies Record<string, ExtractorWeight>;
+
+/** The factors by which some of these features count less. */
+export const VALUE_FACTORS = {
+  /** A page may well lack a field, so finding nothing there says little against a candidate. */
+  gapOnPage: 1 / 4,
+  gapInRecord: 1 / 2,
+  /** An example has shown that the field is absent at times. */
+  optionalGap: 1 / 4,
+  /** One or two examples show little of how pages word a value, so an odd one there is rather a doubt to ask about. */
+  oddityOnPage: 1 / 5,
+  /** How odd a value is for standing in an element with other names than the example's. */
+  otherLooks: 0.4,
+} as const;

@@ -13,6 +13,7 @@ import type { Op } from "../../schema/tree.ts";
 import { lineage } from "../../search/full-path.ts";
 import type { Matches } from "../../search/search.ts";
 import { feature, scaled, type Feature } from "../../weights/features.ts";
+import { VALUE_FACTORS } from "../../weights/values.ts";
 import { inRecords, scopesOf, type Task } from "../task.ts";
 import { missingFeatures, valueFeatures, type Read } from "./unlabelled.ts";
 
@@ -28,10 +29,6 @@ export interface Selected {
 
 /** Records often lack a field for good reasons, so their gaps are weighed as if this many more had it. */
 const ASSUMED_FILLED = 3;
-/** A page may well lack a field, so finding nothing there says little against a candidate. */
-const PAGE_GAP = 1 / 4;
-/** One or two examples show little of how pages word a value, so an odd one there is rather a doubt to ask about. */
-const PAGE_ODDITY = 1 / 5;
 /** Fewer unlabelled scopes than this cannot show that a value is rare. */
 const MIN_FOR_RARITY = 6;
 const MAX_LATER_MATCHES = 7;
@@ -126,8 +123,8 @@ export function unlabelledFeatures(selected: Selected, distance: PatternDistance
   const unreadable = matches
     .slice(task.examples.length)
     .filter(([first]) => first && textLength(first) > 0 && read(ops, first) === undefined).length;
-  const importance = inRecords(task) ? count / (count + ASSUMED_FILLED) / 2 : PAGE_GAP;
-  const weight = optional ? importance / 4 : importance;
+  const importance = inRecords(task) ? (VALUE_FACTORS.gapInRecord * count) / (count + ASSUMED_FILLED) : VALUE_FACTORS.gapOnPage;
+  const weight = optional ? importance * VALUE_FACTORS.optionalGap : importance;
   return [
     ...missingFeatures(count - found.length - unreadable, count, weight),
     ...(unreadable > 0 ? [feature("unreadable", (weight * unreadable) / count)] : []),
@@ -135,6 +132,6 @@ export function unlabelledFeatures(selected: Selected, distance: PatternDistance
     ...(!optional && (count === 0 || found.length < count) ? saleFeatures(selected) : []),
     ...neighbourFeatures(selected),
     ...strayFeatures(selected, found),
-    ...scaled(valueFeatures(found, ops, goal, distance, read), inRecords(task) ? 1 : PAGE_ODDITY),
+    ...scaled(valueFeatures(found, ops, goal, distance, read), inRecords(task) ? 1 : VALUE_FACTORS.oddityOnPage),
   ];
 }

@@ -10,11 +10,10 @@ import type { PatternDistance } from "../../page/value-pattern.ts";
 import { op, type Op } from "../../schema/tree.ts";
 import type { Matches } from "../../search/search.ts";
 import { feature, type Feature } from "../../weights/features.ts";
+import { VALUE_FACTORS } from "../../weights/values.ts";
 import { readIn } from "../results.ts";
 import type { InductionContext, Task } from "../task.ts";
 
-/** How odd a value is for standing in an element with other names than the example's. */
-const OTHER_LOOKS = 0.4;
 /** A larger element is no price and no link. */
 const SMALL = 30;
 
@@ -78,7 +77,7 @@ export function valueFeatures(
   const odd = elements.map((element) =>
     (isFigure && isOtherPrice(element)) || pointsAway(element)
       ? 1
-      : Math.max(distance(read(ops, element)), hasOtherSignature(element, model) ? OTHER_LOOKS : 0),
+      : Math.max(distance(read(ops, element)), hasOtherSignature(element, model) ? VALUE_FACTORS.otherLooks : 0),
   );
   const [mean, worst] = [odd.reduce((sum, value) => sum + value, 0) / odd.length, odd.reduce((most, value) => Math.max(most, value))];
   // Plain `text` joins the words on both sides of a `<br>`.

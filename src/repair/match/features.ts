@@ -8,7 +8,7 @@ import { wordsOf } from "../../lexicon/index.ts";
 import { overlap } from "../../page/similarity.ts";
 import { rangeOf } from "../../page/text-index.ts";
 import { patternOf, typeOf } from "../../page/value-types.ts";
-import { REPAIR_SHARES, type MATCH_WEIGHTS } from "../../weights/repair.ts";
+import { MATCH_AMOUNTS, REPAIR_SHARES, type MATCH_WEIGHTS } from "../../weights/repair.ts";
 import { earlierValues, type OldField } from "../diagnose/old-field.ts";
 import { isRedesigned } from "../diagnose/pages.ts";
 import { foldedText, isSameText, isVariant, type PageValue } from "../page-value.ts";
@@ -88,10 +88,12 @@ function oldValue(value: PageValue, field: OldField, isStillThere: boolean): num
   const earlier = value.scope.parent ? field.oldValues : earlierValues(field, value.scope);
   if (earlier.length === 0) return undefined;
   if (givesOldNumber(value, field)) return 1;
-  if (earlier.some((old) => isSameText(old, value))) return Math.min(1, 0.3 + length / 10);
+  if (earlier.some((old) => isSameText(old, value)))
+    return Math.min(1, MATCH_AMOUNTS.sameText.least + length / MATCH_AMOUNTS.sameText.fullLength);
   if (isStillThere || value.scope.parent || field.isLink || length < 16) return 0;
   const alike = earlier.filter((old) => closeness(foldedText(old).length, length) > 0);
-  return Math.max(0, ...alike.map((old) => 1.6 * (sharedWords(old.texts.flatMap(wordsOf), value.texts.flatMap(wordsOf)) - 0.45)));
+  const { byChance, gain } = MATCH_AMOUNTS.reworded;
+  return Math.max(0, ...alike.map((old) => gain * (sharedWords(old.texts.flatMap(wordsOf), value.texts.flatMap(wordsOf)) - byChance)));
 }
 
 function labelFeatures(value: PageValue, { oldValues: [model], vocabulary }: OldField, isStillThere: boolean): MatchFeatures {
@@ -115,7 +117,7 @@ function nameFeatures(value: PageValue, field: OldField): MatchFeatures {
   const fading = value.isList ? REPAIR_SHARES.boxOfList : REPAIR_SHARES.boxOfValue;
   const named = Math.max(
     // `author` says more than `author-bio-link` does.
-    covered(words) * (0.75 + 0.25 * purity(words)),
+    covered(words) * (1 - MATCH_AMOUNTS.purity + MATCH_AMOUNTS.purity * purity(words)),
     covered([shownLabel(value) ?? ""]),
     covered([typeOf(value.texts[0] ?? "") ?? ""]) / 2,
     ...outer.map((tokens, level) => covered(tokens) * fading ** (level + 1)),
@@ -124,7 +126,8 @@ function nameFeatures(value: PageValue, field: OldField): MatchFeatures {
   const own = value.role?.replace(/^(?:text|number)(?:_\d+)?$/, "") ?? "";
   const hasRole = own !== "" && (own === role || (purity(wordsOf(own)) === 1 && covered([own]) > 0.8));
   const likeness = (old: PageValue): number =>
-    0.8 * sharedWords(words, wordsRound(old)[0]) + 0.6 * sharedWords(wordsRound(value).flat(), wordsRound(old).flat());
+    MATCH_AMOUNTS.sameNames.own * sharedWords(words, wordsRound(old)[0]) +
+    MATCH_AMOUNTS.sameNames.all * sharedWords(wordsRound(value).flat(), wordsRound(old).flat());
   return {
     named,
     // On a page, discovery takes the first of several elements with a fitting name, which is no further evidence.
@@ -152,12 +155,12 @@ function textFeatures(value: PageValue, field: OldField): MatchFeatures {
   const oldCount = sum(field.oldValues, (old) => old.texts.length) / field.oldValues.length;
   const length = closeness(lengthOf(value) / count, field.texts.join("").length / field.texts.length);
   // Lists differ in size from page to page, but their items do not.
-  const listLength = (length + Math.min(1, 0.4 + closeness(3 * count, 3 * oldCount))) / 2 + 2 * Math.min(0, length);
+  const listLength = (length + Math.min(1, MATCH_AMOUNTS.anyCount + closeness(3 * count, 3 * oldCount))) / 2 + 2 * Math.min(0, length);
   const countGap = Math.abs(Math.log2(Math.min(count, LONG_LIST) / Math.min(oldCount, LONG_LIST))) - 2;
   return {
     // A page has many links into one folder, and a record has few.
     samePattern: (value.scope.parent !== undefined || value.attribute !== "href") && share(texts, hasOldPattern),
-    otherShape: sum(texts, (text) => field.distance(text) * (hasOldPattern(text) ? 0.5 : 1)) / texts.length,
+    otherShape: sum(texts, (text) => field.distance(text) * (hasOldPattern(text) ? MATCH_AMOUNTS.oldPattern : 1)) / texts.length,
     sameLength: !field.isLink && Math.max(-2, value.isList ? listLength : length),
     otherCount: (count === 1 && oldCount > 2) || Math.min(1, Math.max(0, countGap)),
   };
