@@ -92,6 +92,13 @@ export function ancestors(element: Element): Element[] {
   return found;
 }
 
+/** The element and its ancestors inside `scope`, outermost first. */
+export function lineage(element: Element, scope: Element): Element[] {
+  const line: Element[] = [];
+  for (let step: Element | undefined = element; step && step.index > scope.index; step = step.parent) line.push(step);
+  return line.reverse();
+}
+
 /** Whether `inner` is `outer` or lies inside it. */
 export function contains(outer: Element, inner: Element): boolean {
   return outer === inner || (outer.index < inner.index && inner.index < outer.end);

@@ -1,7 +1,7 @@
 import { groupBy, ranked, share, sum } from "../common/collections.ts";
 import { memo } from "../dom/memo.ts";
 import { isCell, rowCells } from "../dom/table.ts";
-import { ancestors, attribute, childElements, contains, descendants, type Element } from "../dom/tree.ts";
+import { attribute, childElements, contains, descendants, lineage, type Element } from "../dom/tree.ts";
 import { hasText, lineOf, ownSize, sizeOf, visibleChildren } from "./content.ts";
 import { tokenKind } from "./names.ts";
 import { isBare, isOtherPart, signatureOf, structureOf } from "./similarity.ts";
@@ -191,9 +191,8 @@ function childrenLike(model: Element, parent: Element): Element[] {
 
 /** With only two records to go by: the elements of `other` that could stand where `element` does in `record`. */
 export function counterparts(element: Element, record: Element, other: Element): Element[] {
-  const path = [element, ...ancestors(element)].filter(({ index }) => index > record.index).reverse();
   let found = [other];
-  for (const step of path) {
+  for (const step of lineage(element, record)) {
     if (found.length === 0) break;
     const next = found.flatMap((parent) => (isCell(step) ? cellsLike(step, parent) : childrenLike(step, parent)));
     // Inline markup round a value comes and goes.

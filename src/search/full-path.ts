@@ -1,5 +1,5 @@
 import { memo } from "../dom/memo.ts";
-import { attribute, childElements, type Element } from "../dom/tree.ts";
+import { attribute, childElements, lineage, type Element } from "../dom/tree.ts";
 import { cssAttribute, cssName } from "../selector/print.ts";
 import { positionOfType } from "../selector/query.ts";
 import { mayBeImplied, tagAtom, type Atom } from "./atom.ts";
@@ -39,13 +39,6 @@ function identity(element: Element, idAttributes: readonly string[]): Atom | und
     return { css, kind: kind === "generated" || kind === "perPage" ? kind : "wordId", key: `[${name}` };
   }
   return undefined;
-}
-
-/** The element and its ancestors inside `scope`, outermost first. */
-export function lineage(element: Element, scope: Element): Element[] {
-  const line: Element[] = [];
-  for (let step: Element | undefined = element; step && step.index > scope.index; step = step.parent) line.push(step);
-  return line.reverse();
 }
 
 /** Every step from the scope down to an element, with positions or identifying attributes wherever a tag is not enough. */

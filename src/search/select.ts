@@ -1,8 +1,8 @@
-import type { Element, Page } from "../dom/tree.ts";
+import { lineage, type Element, type Page } from "../dom/tree.ts";
 import { selectAll } from "../selector/query.ts";
 import { toXPath } from "../selector/xpath/from-css.ts";
 import { searchPaths, type Matches, type Verdict } from "./search.ts";
-import { fullPath, lineage, type FullPathOptions } from "./full-path.ts";
+import { fullPath, type FullPathOptions } from "./full-path.ts";
 import { exclusionAtoms } from "./narrowing.ts";
 import { atomsOf, isAnchored, pathFeatures, pathCss, type Path } from "./path.ts";
 import { vocabularyOf } from "../page/vocabulary.ts";

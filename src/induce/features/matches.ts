@@ -1,7 +1,7 @@
 import { groupBy } from "../../common/collections.ts";
 import { memo } from "../../dom/memo.ts";
 import { isStruck } from "../../dom/struck.ts";
-import { childElements, contains, descendants, overlaps, type Element } from "../../dom/tree.ts";
+import { childElements, contains, descendants, lineage, overlaps, type Element } from "../../dom/tree.ts";
 import type { ExampleValue } from "../../locate/occurrences/occurrences.ts";
 import { inBoilerplate, regionOf } from "../../page/boilerplate.ts";
 import { lineOf, outermost } from "../../page/content.ts";
@@ -10,7 +10,6 @@ import { kindOf } from "../../page/similarity.ts";
 import { textLength } from "../../page/text-index.ts";
 import type { PatternDistance } from "../../page/value-pattern.ts";
 import type { Op } from "../../schema/tree.ts";
-import { lineage } from "../../search/full-path.ts";
 import type { Matches } from "../../search/search.ts";
 import { feature, scaled, type Feature } from "../../weights/features.ts";
 import { VALUE_FACTORS } from "../../weights/values.ts";

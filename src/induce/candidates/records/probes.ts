@@ -2,7 +2,7 @@
 import { sum } from "../../../common/collections.ts";
 import { memo } from "../../../dom/memo.ts";
 import { columnHeadings, isRow } from "../../../dom/table.ts";
-import { attribute, childElements, classNames, contains, descendants, type Element } from "../../../dom/tree.ts";
+import { attribute, childElements, classNames, contains, descendants, lineage, type Element } from "../../../dom/tree.ts";
 import { containsAny, MARKUP } from "../../../lexicon/index.ts";
 import type { Occurrence } from "../../../locate/occurrences/text.ts";
 import { counterparts } from "../../../page/alignment.ts";
@@ -13,7 +13,6 @@ import { kindOf } from "../../../page/similarity.ts";
 import { patternDistanceTo } from "../../../page/value-pattern.ts";
 import { typeOf } from "../../../page/value-types.ts";
 import { classAtom, tagAtom, type Atom } from "../../../search/atom.ts";
-import { lineage } from "../../../search/full-path.ts";
 import { LIST_THRESHOLDS } from "../../../weights/lists.ts";
 import type { LocatedRecord } from "./located.ts";
 
