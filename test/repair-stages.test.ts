@@ -48,7 +48,8 @@ test("diagnose: a pipeline is cut after its text, and again after the part that 
 test("diagnose: symptoms tell a broken field from an absent one", async () => {
   const outcome = async (...pages: string[]) => {
     const { ailment } = await study(PRICE, priced("£5.00"), ...pages);
-    return ailment && !ailment.mayBeHealthy ? (ailment.mayBeAbsent ? "doubtful" : "broken") : undefined;
+    if (!ailment || ailment.mayBeHealthy) return undefined;
+    return ailment.mayBeAbsent ? "doubtful" : "broken";
   };
   assert.equal(await outcome(priced("£7.00")), undefined);
   assert.equal(await outcome(priced("£7.00"), priced("", "gone")), undefined);

@@ -142,3 +142,11 @@ test("a price learnt from one sale page is not a teaser's on a page without a sa
   const { run } = await learnFrom(page("Spade", prices(18, 24), prices(52)), { price: 18 });
   assert.deepEqual(await run(page("Fork", prices(21), prices(52, 70))), { price: 21 });
 });
+
+test("a breadcrumb trail does not take in the menu, which has its first step too", async () => {
+  const links = (...names: string[]) => names.map((name) => `<a class="link" href="/${name}">${name}</a>`).join("");
+  const page = (...trail: string[]) =>
+    `<header><nav>${links("Offers", "Dairy", "Drinks")}</nav></header><main><nav class="trail">${links(...trail)}</nav><h1>Today</h1></main>`;
+  const { run } = await learnFrom(page("Dairy", "Cheese"), { categories: ["Dairy", "Cheese"] });
+  assert.deepEqual(await run(page("Drinks", "Tea", "Green")), { categories: ["Drinks", "Tea", "Green"] });
+});

@@ -34,7 +34,7 @@ export const FRENCH: Language = {
   ago: "il y a, aujourd'hui, hier",
   total: "total, totaux, sous-total, total général, ensemble, moyenne",
 
-  former: "avant",
+  former: "avant, au lieu de, prix conseillé",
   inStock: "en stock, disponible",
   outOfStock: "rupture, rupture de stock, épuisé, indisponible, non disponible",
   noValue: "inconnu, inconnue, non communiqué, non communiquée, non précisé, non précisée, non renseigné, non renseignée",

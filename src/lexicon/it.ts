@@ -34,6 +34,7 @@ export const ITALIAN: Language = {
   ago: "fa, oggi, ieri",
   total: "totale, totali, subtotale, somma",
 
+  former: "invece di, anziché, prezzo di listino",
   inStock: "disponibil",
   outOfStock: "esaurito, non disponibil, indisponibil",
   numbers: "zero uno|una due tre quattro cinque sei sette otto nove dieci undici dodici",

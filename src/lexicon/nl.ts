@@ -33,6 +33,7 @@ export const DUTCH: Language = {
   ago: "geleden, vandaag, gisteren",
   total: "totaal, subtotaal, gemiddelde",
 
+  former: "adviesprijs",
   inStock: "op voorraad, leverbaar",
   outOfStock: "uitverkocht, niet op voorraad, niet leverbaar",
   noValue: "onbekend",

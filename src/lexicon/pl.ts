@@ -32,6 +32,7 @@ export const POLISH: Language = {
   ago: "temu, dzisiaj, wczoraj",
   total: "razem, suma, ogółem, łącznie",
 
+  former: "zamiast, cena regularna",
   inStock: "dostępny",
   outOfStock: "niedostępny",
   yes: "tak",

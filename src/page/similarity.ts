@@ -186,6 +186,12 @@ function asRecord(own: Resemblance, filled: number): number {
   return filled === 0 ? -1 : Math.min(1, perFill * filled + base);
 }
 
+/** A breadcrumb trail and the site's menu are two lists, however alike their links are. */
+export function isInOtherMenu(element: Element, model: Element): boolean {
+  const menuOf = (inner: Element): Element | undefined => ancestors(inner).findLast(({ tag }) => tag === "nav");
+  return regionOf(model) === "boilerplate" && menuOf(element) !== menuOf(model);
+}
+
 function isInLink(element: Element): boolean {
   return ancestors(element).some(({ tag }) => tag === "a");
 }
@@ -205,7 +211,7 @@ function asUnrelated(element: Element, model: Element, own: Resemblance, filled:
  */
 export function similarity(element: Element, model: Element, fill?: () => number, floor: number = -Infinity): number {
   if (element === model) return 1;
-  if (regionOf(element) !== regionOf(model) || isOtherAdvert(element, model)) return -1;
+  if (regionOf(element) !== regionOf(model) || isOtherAdvert(element, model) || isInOtherMenu(element, model)) return -1;
   if (fill && opensOtherSection(element, model)) return SIMILARITY.otherSection;
   const line = levels(element, model);
   const own = element.tag === model.tag ? resemblance(element, model) : "other";

@@ -11,7 +11,7 @@ import { readersOf } from "../../../locate/readers/readers.ts";
 import { isTidyText } from "../../../locate/readers/sources.ts";
 import type { Occurrence } from "../../../locate/occurrences/text.ts";
 import { besideColumn } from "../../../page/column.ts";
-import { similarity } from "../../../page/similarity.ts";
+import { isInOtherMenu, similarity } from "../../../page/similarity.ts";
 import { textLength } from "../../../page/text-index.ts";
 import { patternDistanceTo } from "../../../page/value-pattern.ts";
 import { shapeOf } from "../../../schema/shape.ts";
@@ -130,7 +130,7 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
       .slice(0, MAX_READERS)
       .flatMap((occurrence) => itemReaders(occurrence, item, readerContext)),
   );
-  const pairsAt = (occurrence: Occurrence): Pick<ItemSeed, "goal" | "reader" | "features">[] => {
+  const pairsAt = (occurrence: Occurrence): Pick<ItemSeed, "goal" | "reader" | "holders" | "features">[] => {
     const { element: goal, source, whole } = occurrence;
     const fits = (reader: Reader): boolean => holdersOf(reader)[0]?.every((all, at) => (at === 0 ? all.has(goal) : all.size > 0)) === true;
     const readers = goal === scope ? [] : [...itemReaders(occurrence, first.item, readerContext), ...borrowed].filter(fits);
@@ -139,20 +139,28 @@ export function itemSeeds(task: ListTask, context: InductionContext): ItemSeed[]
       ...choiceFeatures(goal, scope, { value: valueOf(first.item), places: [], vocabulary: context.vocabulary(task.name) }),
       ...(source === "text" ? levelFeatures(goal, !second) : []),
     ];
-    return distinct.slice(0, whole ? 1 : 2).map((reader) => ({ goal, reader, features: [...reader.features, ...features] }));
+    return distinct
+      .slice(0, whole ? 1 : 2)
+      .map((reader) => ({ goal, reader, holders: holdersOf(reader), features: [...reader.features, ...features] }));
   };
-  const pairs = ranked(likeliest(first.occurrences, scope).flatMap(pairsAt), ({ features }) => -riskOf(features));
+  const all = ranked(likeliest(first.occurrences, scope).flatMap(pairsAt), ({ features }) => -riskOf(features));
+  // The first step of a breadcrumb trail is in the site's menu too, but the later ones are not.
+  const inOneMenu = all.flatMap((pair) => {
+    const [shown = [], ...others] = pair.holders;
+    const near = shown.map((holders) => new Set([...holders].filter((holder) => !isInOtherMenu(holder, pair.goal))));
+    return near.every(({ size }) => size > 0) ? { ...pair, holders: [near, ...others] } : [];
+  });
+  const pairs = inOneMenu.length > 0 ? inOneMenu : all;
 
   const isBeside = besideColumn(firstList.flatMap(({ item }) => (item instanceof Mark ? item.element : [])));
   const isLone = lists.every(({ length }) => length < 2) && !(first.item instanceof Mark);
   const distance = patternDistanceTo(lists.flat().map(({ item }) => valueOf(item)));
   return pairs.slice(0, MAX_SEEDS).map((pair): ItemSeed => {
     const { goal, reader } = pair;
-    const { dropsHeadings, readOps } = readingOf({ goal, reader, holders: holdersOf(reader) }, task, context);
+    const { dropsHeadings, readOps } = readingOf(pair, task, context);
     return {
       ...pair,
       scope,
-      holders: holdersOf(reader),
       readOps,
       likeness: (element, model) => (isBeside(element, model) || (isLone && isFar(element, model)) ? -1 : similarity(element, model)),
       size: (element) => Math.max(1, textLength(element)),

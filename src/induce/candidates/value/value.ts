@@ -173,8 +173,8 @@ export async function valueCandidates(task: ValueTask, context: InductionContext
     const [scope] = scopes;
     const occurrences = task.examples.map(({ data }, at) => (data !== null && scopes[at] ? locate(data, scopes[at], context.site) : []));
     const servesAll = task.examples.every(({ data }, at) => data === null || (partial && at > 0) || occurrences[at]?.length !== 0);
-    if (scope && servesAll)
-      candidates.push(...(await searchCandidates({ task, context, start, scope, occurrences, partial, read }, scopes)));
+    if (!scope || !servesAll) continue;
+    candidates.push(...(await searchCandidates({ task, context, start, scope, occurrences, partial, read }, scopes)));
   }
   return candidates.sort((a, b) => a.cost - b.cost);
 }
