@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { infer } from "../src/index.ts";
+import { compile, infer, type Json } from "../src/index.ts";
 import { extract } from "./support/schema.ts";
 
 type Book = { id: string; title: string; author: string; pages: number };
@@ -405,4 +405,11 @@ test("a value that the source holds is never said not to be on the page", async 
     const { diagnostics } = await infer({ examples: [{ page: html, data: { notice: value } }], portable: true });
     assert.equal(diagnostics[0].code, "field-not-portable");
   }
+});
+
+test("a JSON text is trimmed where some records have spaces round it", async () => {
+  const page = JSON.stringify({ people: [{ name: "Ann Ash" }, { name: "  Bo Birch " }, { name: " " }] });
+  const { schema } = await infer({ examples: [{ page, data: [{ name: "Ann Ash" }] }] });
+  const { value } = await (await compile(schema!)).program!.run(page);
+  assert.deepEqual((value as Json[]).slice(0, 2), [{ name: "Ann Ash" }, { name: "Bo Birch" }]);
 });

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { COMMANDS } from "../src/cli/commands/index.ts";
-import { workspace } from "./support/cli.ts";
+import { CLI, workspace } from "./support/cli.ts";
 
 const FILES = {
   "s.kdl": 'struct S {\n  title { css "h1"; text }\n}',
@@ -172,4 +173,10 @@ test("a closed pipe ends the command quietly", async () => {
   child.stdout.destroy();
   const { code, stderr } = await done;
   assert.deepEqual([code, stderr], [0, ""]);
+});
+
+test("the help ends quietly when its reader has gone", async () => {
+  const child = spawn(process.execPath, [CLI, "infer", "--help"], { stdio: ["ignore", "pipe", "ignore"] });
+  child.stdout.destroy();
+  assert.deepEqual(await once(child, "exit"), [0, null]);
 });

@@ -37,14 +37,15 @@ function listOps(alternatives: readonly Candidate[]): Op[] {
   return [...firstOfOps(alternatives), ...(mayFail ? [EMPTY_ON_FAILURE] : [])];
 }
 
-/** Whether an element was seen to be there with nothing in it, which must give null and not an empty string. */
-function givesBlanks({ alternatives, task }: ValueRule, context: InductionContext): boolean {
-  return scopesOf(task).some((scope) => alternatives.some((candidate) => resultOf(candidate, scope, context) === ""));
-}
-
-/** The operations that end a value's pipeline. */
-export function orNull(rule: ValueRule, context: InductionContext): Op[] {
-  return [...(givesBlanks(rule, context) ? [FAIL_ON_BLANK] : []), NULL_ON_FAILURE];
+/** The operations that end a value's pipeline. A text that was seen with spaces round it is trimmed, and one seen blank gives null. */
+export function orNull({ alternatives, task }: ValueRule, context: InductionContext): Op[] {
+  const results = scopesOf(task).flatMap((scope) => alternatives.map((candidate) => resultOf(candidate, scope, context)));
+  const texts = results.filter((result) => typeof result === "string");
+  return [
+    ...(texts.some((text) => text !== text.trim()) ? [op("trim")] : []),
+    ...(texts.some((text) => text.trim() === "") ? [FAIL_ON_BLANK] : []),
+    NULL_ON_FAILURE,
+  ];
 }
 
 /** Where a list was seen to take in an empty record, or its fields go by headings, which a title or pager row has none of. */
