@@ -36,6 +36,10 @@ test("a Node that refuses that code compiles the source", () => {
   assert.deepEqual(infer(PAGE, "--no-opt"), ["<front.cjs compiled>", "<selby.cjs compiled>"]);
 });
 
+test("infer works in a Node that imports a module first, as monitoring tools make it", () => {
+  assert.equal(infer(PAGE, "--import", "data:text/javascript,0").length, 2);
+});
+
 test("a lazy package is loaded when it is needed", () => {
   assert.ok(infer(Buffer.from(PAGE, "latin1")).includes("<./packages/encodings.cjs>"));
 });

@@ -13,6 +13,8 @@ export function writeLaunchers(workers: readonly string[]): void {
   // A plain import, which a user's bundler can follow.
   writeFileSync("dist/index.js", `import entries from "./selby.cjs";\nexport const { ${exported} } = entries.library();\n`);
   for (const name of workers) {
-    writeFileSync(`dist/${name}.cjs`, `module.exports = require("./load.cjs").loadBundle("selby.cjs").entries["${name}"]().default;\n`);
+    // Under `node --import`, a module must export something, and only a pool's thread has a function to give.
+    const loaded = `require("./load.cjs").loadBundle("selby.cjs").entries["${name}"]()`;
+    writeFileSync(`dist/${name}.cjs`, `module.exports = ${loaded}.default ?? {};\n`);
   }
 }
