@@ -1,4 +1,4 @@
-import { contains, type Element } from "../../dom/tree.ts";
+import { contains, overlaps, type Element } from "../../dom/tree.ts";
 import { locate } from "../../locate/occurrences/occurrences.ts";
 import { applyOps } from "../../schema/apply.ts";
 import { feature } from "../../weights/features.ts";
@@ -12,8 +12,8 @@ import { entered } from "./hidden-markup.ts";
 
 const MAX_CHECKED_VALUES = 24;
 
-/** The innermost section that has the list's name for its title, holds the example's items, and ends before the rule's list does. */
-function overrunSection(rule: Rule, { examples: [example], name }: ListTask, context: InductionContext): Section | undefined {
+/** The innermost section that has the list's name for its title, holds the example's items, and ends before the rule's list on some page. */
+function overrunSection(rule: Rule, { examples: [example], unlabelled, name }: ListTask, context: InductionContext): Section | undefined {
   if (!example || (rule.kind !== "values" && rule.kind !== "records")) return undefined;
   const vocabulary = context.vocabulary(name);
   const members = elementsOf(rule, example.scope, context);
@@ -22,12 +22,17 @@ function overrunSection(rule: Rule, { examples: [example], name }: ListTask, con
   const [first] = values;
   const start = first === undefined ? undefined : members.find((member) => locate(first, member, context.site).length > 0);
   const isNamed = (title: string): boolean => vocabulary.coverage([title]) === 1;
-  const isUnderName = (member: Element): boolean =>
-    headingsAbove(member, example.scope, vocabulary, isNamed).some((heading) => heading !== section?.heading);
   const [section] = start?.page === example.scope.page ? sectionsAround(start, example.scope, vocabulary, isNamed) : [];
   if (!section || !values.every((value) => locate(value, section.run, context.site).length > 0)) return undefined;
-  const outside = members.filter((member) => !contains(section.run, member));
-  return outside.length > 0 && !outside.slice(0, 3).some(isUnderName) ? section : undefined;
+  const overruns = (scope: Element, run: Element | undefined): boolean => {
+    if (!run) return false;
+    const isUnderName = (member: Element): boolean =>
+      headingsAbove(member, scope, vocabulary, isNamed).some((heading) => !overlaps(heading, run));
+    const outside = elementsOf(rule, scope, context).filter((member) => !contains(run, member));
+    return outside.length > 0 && !outside.slice(0, 3).some(isUnderName);
+  };
+  const onSample = (scope: Element): boolean => overruns(scope, applyOps(section.ops, scope) as Element | undefined);
+  return overruns(example.scope, section.run) || unlabelled.some(onSample) ? section : undefined;
 }
 
 /** Learns a list with `learn`. Where a heading names it and like items stand under other headings too, it is learnt again under its own. */
