@@ -88,8 +88,8 @@ function oldValue(value: PageValue, field: OldField, isStillThere: boolean): num
   const earlier = value.scope.parent ? field.oldValues : earlierValues(field, value.scope);
   if (earlier.length === 0) return undefined;
   if (givesOldNumber(value, field)) return 1;
-  if (earlier.some((old) => isSameText(old, value)))
-    return Math.min(1, MATCH_AMOUNTS.sameText.least + length / MATCH_AMOUNTS.sameText.fullLength);
+  const { least, fullLength } = MATCH_AMOUNTS.sameText;
+  if (earlier.some((old) => isSameText(old, value))) return Math.min(1, least + length / fullLength);
   if (isStillThere || value.scope.parent || field.isLink || length < 16) return 0;
   const alike = earlier.filter((old) => closeness(foldedText(old).length, length) > 0);
   const { byChance, gain } = MATCH_AMOUNTS.reworded;
