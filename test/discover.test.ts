@@ -240,7 +240,7 @@ test("a list that cannot be learnt with its optional fields is learnt without th
 
 test("items lose their running numbers and bullets, but not the amounts that they start with", async () => {
   const steps = ["Warm the pot.", "Add the leaves.", "Pour after 3 minutes."];
-  const needs = ["2 spoons of tea", "1 pot", "3 cups"];
+  const needs = ["1 pot", "2 spoons of tea", "3 cups"];
   const read = async (items: string[]) =>
     (await extracted([site(`<h1>Tea</h1><ul class="steps">${items.map((item) => `<li>${item}</li>`).join("")}</ul>`)])).steps;
   assert.deepEqual(await read(steps.map((step, at) => `${at + 1}. ${step}`)), steps);

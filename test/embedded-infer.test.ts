@@ -413,3 +413,14 @@ test("a JSON text is trimmed where some records have spaces round it", async () 
   const { value } = await (await compile(schema!)).program!.run(page);
   assert.deepEqual((value as Json[]).slice(0, 2), [{ name: "Ann Ash" }, { name: "Bo Birch" }]);
 });
+
+test("a short row of JSON cells is a record, and no header", async () => {
+  const page = JSON.stringify({ rows: [["Sencha", "Japan"], ["Assam", "India"], ["Rooibos"], ["Keemun", "China"]] });
+  const data = [
+    { name: "Sencha", origin: "Japan" },
+    { name: "Assam", origin: "India" },
+  ];
+  const { schema } = await infer({ examples: [{ page, data }] });
+  const { value } = await (await compile(schema!)).program!.run(page);
+  assert.deepEqual(value, [...data, { name: "Rooibos", origin: null }, { name: "Keemun", origin: "China" }]);
+});

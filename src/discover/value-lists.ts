@@ -58,8 +58,8 @@ function isList(items: readonly Element[], others: readonly Page[]): boolean {
   );
 }
 
-/** What counts or sets off an item, such as `Step 2`, `2.` or a bullet. Its figure is the first group. */
-const COUNTER = /^(?:(?:\p{L}+ )?(\d+)(?:[.:)](?!\d))?|[·•]) ?(?=\p{Lu}|(?<= ))/u;
+/** What counts or sets off an item, such as `Step 2`, `2.` or a bullet. A bare number may be an amount. Its figure is the first group. */
+const COUNTER = /^(?!\d+ )(?:(?:\p{L}+ )?(\d+)(?:[.:)](?!\d))?|[·•]) ?(?=\p{Lu}|(?<= ))/u;
 
 /** The items' texts, without the bullets or the running numbers that all of them start with. */
 function itemMarks(items: readonly Element[]): Mark[] {

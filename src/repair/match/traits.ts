@@ -65,10 +65,10 @@ function headsGroup(item: Element): boolean {
   return isShort && MARKUP.groupHeading.has(roleWords(item).at(-1) ?? "");
 }
 
-function isScattered({ element, marks, texts }: PageValue): boolean {
+const isScattered = memo(({ element, marks, texts }: PageValue): boolean => {
   const span = rangeOf(marks.at(-1)?.element ?? element)[1] - rangeOf(element)[0];
   return sum(texts, ({ length }) => length) < REPAIR_SHARES.scattered * span;
-}
+});
 
 /** The traits of a single value, or of one item of a list. */
 function traitsOfItem({ element }: Mark, value: PageValue, field: OldField): Trait[] {

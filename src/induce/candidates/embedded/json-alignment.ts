@@ -1,5 +1,5 @@
 import { spread, sum } from "../../../common/collections.ts";
-import { isList, member, type Json } from "../../../common/json.ts";
+import { isList, member, membersOf, type Json } from "../../../common/json.ts";
 import { scriptText } from "../../../dom/embedded/script-data.ts";
 import type { Element } from "../../../dom/tree.ts";
 import { MARKUP } from "../../../lexicon/index.ts";
@@ -116,12 +116,14 @@ export function withOnlyRecords(list: AlignedList, item: Rule, context: Inductio
     // One field that some records lack says nothing of what they are.
     return fields > 1 ? filled / fields : 1;
   };
-  // Rows of cells may start with a row that names the columns.
+  // Rows of cells may start with a row that names all the columns.
   const [row] = items.unlabelled
     .slice(0, 1)
     .filter((first) => fill(first) < 1)
     .map(valueIn);
-  if (isList(row) && row.every((cell) => typeof cell === "string" && !/^\d/.test(cell))) {
+  const isNarrower = (cells: readonly Json[]): boolean =>
+    items.examples.some(({ scope }) => cells.length < membersOf(valueIn(scope)).length);
+  if (isList(row) && !isNarrower(row) && row.every((cell) => typeof cell === "string" && !/^\d/.test(cell))) {
     const isHeading = op("starts", JSON.stringify(row.slice(0, 1)).slice(0, -1));
     return { ...list, readOps: [...readOps, block("filter", block("not", isHeading))] };
   }

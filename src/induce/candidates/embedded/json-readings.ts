@@ -55,7 +55,9 @@ function nodesByIds(record: JsonSource, wanted: string | number, { site }: Induc
     // A long id needs no name that says what it leads to.
     const isLikely = (id: JsonNode): boolean => {
       const words = wordsOf(keyAbove(id)).map(singular);
-      return words.some((word) => collection.includes(word)) || (keyAbove(id) !== "id" && (words.includes("id") || typeof id.value === "string"));
+      return (
+        words.some((word) => collection.includes(word)) || (keyAbove(id) !== "id" && (words.includes("id") || typeof id.value === "string"))
+      );
     };
     return lookedUp(member, ids.filter(isLikely), record.references);
   });
@@ -68,7 +70,13 @@ export interface Reach {
   readonly byIds?: boolean;
 }
 
-export function valueReadings(source: JsonSource, { scope, data }: Labelled, { asPart, byIds }: Reach, task: Task, context: InductionContext): Reading[] {
+export function valueReadings(
+  source: JsonSource,
+  { scope, data }: Labelled,
+  { asPart, byIds }: Reach,
+  task: Task,
+  context: InductionContext,
+): Reading[] {
   const [wanted = ""] = leavesOf(data).map(valueOf);
   const [many, vocabulary] = [isExampleList(data), context.vocabulary(task.name)];
   const nodes = byIds ? nodesByIds(source, wanted, context) : nodesOf(source);
