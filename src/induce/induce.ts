@@ -87,9 +87,10 @@ export class Inducer {
     const { name, samples } = this.#options;
     const examples = beforeAnswers(entries);
     const all = addedUp(entries);
-    const { rule: first, context: before } = await this.#learnt(examples);
-    const context = examples.length === entries.length ? before : contextOf(all, this.#options);
-    const rule = context === before ? first : await revised(first, rootTask(all, samples), context);
+    const hasAnswers = examples.length < entries.length;
+    const unanswered = await this.#learnt(examples);
+    const context = hasAnswers ? contextOf(all, this.#options) : unanswered.context;
+    const rule = hasAnswers ? await revised(unanswered.rule, rootTask(all, samples), context) : unanswered.rule;
     return { ...emit(rule, all, name === undefined ? "Page" : structName(name), context), context, warnings: [] };
   }
 

@@ -20,3 +20,6 @@ export const LIST_EDIT_WEIGHTS = {
   wordedAlike: { weight: 0.8, because: "another list on the page is worded like the examples" },
   earlyEnd: { weight: 0.7, because: "the list may end with one of its boxes" },
 } as const satisfies Record<string, Weight>;
+
+/** The share of a search's usual budget that is spent on checking that one of a question's options can be learnt. */
+export const OPTION_EFFORT = 0.25;

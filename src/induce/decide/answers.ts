@@ -43,7 +43,7 @@ async function revisedRecords(rule: RecordsRule, task: Task, context: InductionC
   return confirmed({ ...rule, item }, task, findsAsMany);
 }
 
-/** An example may spell a number as a text, but an answer that does so asks for a text. */
+/** Whether a rule gives every example back. An answer must also get its type: one that says "1.10" is not met by the number 1.1. */
 function gives(rule: Rule, { examples }: Task, context: InductionContext): boolean {
   return examples.every(({ scope, data, complete }) => {
     const output = outputOf(rule, scope, context);
@@ -51,6 +51,7 @@ function gives(rule: Rule, { examples }: Task, context: InductionContext): boole
   });
 }
 
+/** The rule with as little learnt again as the answers need. Nothing if all of it has to be. */
 async function kept(rule: Rule, task: Task, context: InductionContext): Promise<Rule | undefined> {
   if (rule.kind === "failure") return undefined;
   if (rule.kind === "records") return revisedRecords(rule, task, context);

@@ -2,6 +2,7 @@ import { groupBy, ranked } from "../../common/collections.ts";
 import { member } from "../../common/json.ts";
 import type { Element, Page } from "../../dom/tree.ts";
 import type { Json } from "../../schema/tree.ts";
+import { OPTION_EFFORT } from "../../weights/decisions.ts";
 import { isAbsent, isExampleRecord, memberPath, mismatches } from "../data.ts";
 import type { Assessment } from "../rank/confidence.ts";
 import { elementsOf, lacksAddress, outputOf } from "../results.ts";
@@ -36,7 +37,6 @@ interface OutputPart {
 
 const MAX_OPTIONS = 4;
 const MAX_QUESTIONS = 5;
-const OPTION_EFFORT = 0.25;
 /** Below this doubt, a question costs more of the user's time than it is worth. */
 export const WORTH_ASKING = 0.07;
 /** An answer about one page also says much about the others. */

@@ -38,7 +38,7 @@ function listOps(alternatives: readonly Candidate[]): Op[] {
 }
 
 /** The operations that end a value's pipeline. A text that was seen with spaces round it is trimmed, and one seen blank gives null. */
-export function orNull({ alternatives, task }: ValueRule, context: InductionContext): Op[] {
+export function valueEnding({ alternatives, task }: ValueRule, context: InductionContext): Op[] {
   const results = scopesOf(task).flatMap((scope) => alternatives.map((candidate) => resultOf(candidate, scope, context)));
   const texts = results.filter((result) => typeof result === "string");
   return [
@@ -62,5 +62,5 @@ export function skipsEmpty({ item }: RecordsRule, context: InductionContext): bo
 export function pipelineOf(rule: FieldRule, context: InductionContext): Op[] {
   if (rule.kind === "records" || rule.kind === "values") return listOps(rule.alternatives);
   if (rule.kind === "flag") return [...firstOfOps(rule.alternatives), op("fallback", false)];
-  return [...firstOfOps(rule.alternatives), ...orNull(rule, context)];
+  return [...firstOfOps(rule.alternatives), ...valueEnding(rule, context)];
 }

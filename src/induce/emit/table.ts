@@ -11,7 +11,7 @@ import { labelStepOf } from "../candidates/locator.ts";
 import { elementsOf } from "../results.ts";
 import type { ObjectRule, Rule, ValueRule } from "../rule.ts";
 import { scopesOf, type InductionContext } from "../task.ts";
-import { orNull } from "./pipeline.ts";
+import { valueEnding } from "./pipeline.ts";
 
 /** A value that stands beside its label. */
 interface LabelledRow {
@@ -99,7 +99,7 @@ export function asTable(
   const pipelineOf = ({ rule, text, refinement }: LabelledRow): Op[] => [
     block("match", op("eq", text)),
     ...refinement,
-    ...orNull(rule, context),
+    ...valueEnding(rule, context),
   ];
   return { specials, pipelines: new Map(rows.map((labelled) => [labelled.rule, pipelineOf(labelled)])) };
 }
